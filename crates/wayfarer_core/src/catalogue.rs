@@ -1,0 +1,107 @@
+use std::{
+    collections::BTreeMap,
+    convert::identity,
+    fmt::{Display, Write},
+};
+
+use bevy::prelude::*;
+
+use crate::{
+    Diagnostic, Diagnostics, Id, Template,
+    document::{Node, Table},
+};
+
+/// Every word that the rules say or understand, by key. A game overrides or translates them.
+#[derive(Resource, Default)]
+pub struct Catalogue {
+    defaults: BTreeMap<Id, (String, Template)>,
+    wording: Wording,
+}
+
+/// A game's own text for some keys of the [`Catalogue`].
+#[derive(Clone, Debug, Default)]
+pub struct Wording(BTreeMap<Id, Template>);
+
+impl Catalogue {
+    /// Adds entries, or replaces their default text. Text may have `{slots}`.
+    ///
+    /// # Panics
+    ///
+    /// If a text has a `{` that opens no slot.
+    pub fn define<'a>(&mut self, entries: impl IntoIterator<Item = (&'a str, &'a str)>) {
+        for (key, text) in entries {
+            let template = Template::parse(text, identity)
+                .unwrap_or_else(|error| panic!("in the message `{key}`: {error}"));
+            self.defaults.insert(key.into(), (text.into(), template));
+        }
+    }
+
+    /// Every key with its default text, in alphabetical order.
+    pub fn defaults(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.defaults
+            .iter()
+            .map(|(key, (text, _))| (key.as_str(), text.as_str()))
+    }
+
+    /// The text of `key` with its slots filled, or `None` if there is no such entry.
+    pub fn get(&self, key: &str, values: &[(&str, &dyn Display)]) -> Option<String> {
+        let default = || self.defaults.get(key).map(|(_, template)| template);
+        let template = self.wording.0.get(key).or_else(default)?;
+        Some(template.fill(|slot, text| {
+            if let Some((_, value)) = values.iter().find(|(name, _)| slot == name) {
+                write!(text, "{value}").ok();
+            }
+        }))
+    }
+
+    /// As [`get`](Self::get), but an unknown key stands for itself.
+    pub fn text(&self, key: &str, values: &[(&str, &dyn Display)]) -> String {
+        self.get(key, values).unwrap_or_else(|| key.to_owned())
+    }
+
+    /// Checks a game's `texts`, written at `node`, against the known keys and their slots.
+    pub fn check(
+        &self,
+        texts: &Table<String>,
+        node: Node<'_>,
+        problems: &mut Diagnostics,
+    ) -> Wording {
+        let mut wording = Wording::default();
+        for ((key, text), node) in texts.iter().zip(node.items()) {
+            match self.check_entry(key, text, node) {
+                Ok(template) => _ = wording.0.insert(key.clone(), template),
+                Err(problem) => problems.push(problem),
+            }
+        }
+        wording
+    }
+
+    /// Uses `wording` over the defaults, in place of any earlier wording.
+    pub fn set_wording(&mut self, wording: Wording) {
+        self.wording = wording;
+    }
+
+    fn check_entry(&self, key: &Id, text: &str, node: Node<'_>) -> Result<Template, Diagnostic> {
+        let Some((default_text, default)) = self.defaults.get(key) else {
+            let message = format!("there is no message `{key}`");
+            return Err(
+                Diagnostic::error("unknown-message", node.key_place(), message)
+                    .suggest(key, self.defaults.keys()),
+            );
+        };
+        let template = Template::parse(text, identity).map_err(|error| {
+            let place = node.place().within_string(error.bytes.clone());
+            Diagnostic::error("bad-value", place, error.to_string())
+        })?;
+        if let Some(slot) = template
+            .slots()
+            .find(|&slot| default.slots().all(|known| known != slot))
+        {
+            let message = format!("the message `{key}` has no slot `{{{slot}}}`");
+            return Err(Diagnostic::error("bad-value", node.place(), message)
+                .suggest(slot, default.slots())
+                .with_help(format!("its default is {default_text:?}")));
+        }
+        Ok(template)
+    }
+}

@@ -1,0 +1,245 @@
+use std::{fmt, ops::Deref};
+
+use annotate_snippets::{AnnotationKind, Group, Origin, Renderer, Snippet};
+
+use crate::Place;
+
+/// Whether a [`Diagnostic`] stops the game from loading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    /// The game runs all the same.
+    Warning,
+    /// The game does not load, or the event at fault ends.
+    Error,
+}
+
+/// A problem with a game's content, and where it is. It displays as a compiler's would.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// Whether it is an error.
+    pub level: Level,
+    /// A stable name for this kind of problem, such as `unknown-room`.
+    pub code: &'static str,
+    /// The text at fault.
+    pub place: Place,
+    /// What is wrong.
+    pub message: String,
+    /// Suggestions, and what was expected.
+    pub help: Vec<String>,
+}
+
+impl Diagnostic {
+    /// An error at `place`.
+    pub fn error(code: &'static str, place: Place, message: impl Into<String>) -> Self {
+        Self {
+            level: Level::Error,
+            code,
+            place,
+            message: message.into(),
+            help: Vec::new(),
+        }
+    }
+
+    /// A warning at `place`.
+    pub fn warning(code: &'static str, place: Place, message: impl Into<String>) -> Self {
+        Self {
+            level: Level::Warning,
+            ..Self::error(code, place, message)
+        }
+    }
+
+    /// Adds a line of help.
+    #[must_use]
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.help.push(help.into());
+        self
+    }
+
+    /// Adds "did you mean" if one of `known` is near `found`.
+    #[must_use]
+    pub fn suggest(self, found: &str, known: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        match nearest(found, known) {
+            Some(name) => self.with_help(format!("did you mean `{}`?", name.as_ref())),
+            None => self,
+        }
+    }
+
+    /// The message and its help on one line.
+    pub fn summary(&self) -> String {
+        let parts = [&self.message].into_iter().chain(&self.help);
+        parts.map(String::as_str).collect::<Vec<_>>().join("; ")
+    }
+
+    /// The message, the source line with the fault underlined, and the help.
+    pub fn render(&self, colour: bool) -> String {
+        let level = match self.level {
+            Level::Warning => annotate_snippets::Level::WARNING,
+            Level::Error => annotate_snippets::Level::ERROR,
+        };
+        let title = level.primary_title(&self.message).id(self.code);
+        let help = self.help.iter().map(|help| {
+            // Unlike titles and source lines, help is printed as it comes.
+            let help = help.replace(|c: char| c.is_control() && c != '\n', "\u{FFFD}");
+            annotate_snippets::Level::HELP.message(help)
+        });
+        let report = [self.quote(Group::with_title(title)).elements(help)];
+        let renderer = if colour {
+            Renderer::styled()
+        } else {
+            Renderer::plain()
+        };
+        renderer.render(&report)
+    }
+
+    fn quote<'a>(&'a self, group: Group<'a>) -> Group<'a> {
+        /// Laying out a longer line, such as a whole minified file, takes too long.
+        const LONGEST_QUOTED_LINE: usize = 20_000;
+
+        let Some(source) = self.place.source() else {
+            return group;
+        };
+        let number = self.place.line();
+        let line = source.line_bytes(number);
+        if source.text().is_empty() {
+            return group.element(Origin::path(source.name()));
+        }
+        if line.len() > LONGEST_QUOTED_LINE {
+            let origin = Origin::path(source.name()).line(number);
+            return group.element(origin.char_column(self.place.column()));
+        }
+        let fault = self.place.bytes();
+        let underlined = fault.start - line.start..fault.end.min(line.end) - line.start;
+        group.element(
+            Snippet::source(&source.text()[line])
+                .path(source.name())
+                .line_start(number)
+                .annotation(AnnotationKind::Primary.span(underlined)),
+        )
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(false))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// The problems found so far. It dereferences to a slice.
+#[derive(Clone, Default)]
+pub struct Diagnostics(Vec<Diagnostic>);
+
+impl Diagnostics {
+    /// How many problems are listed. One more entry then says that the list was cut.
+    pub const LIMIT: usize = 1000;
+
+    /// Adds a problem, unless the list is full.
+    pub fn push(&mut self, problem: Diagnostic) {
+        if self.0.len() < Self::LIMIT {
+            self.0.push(problem);
+            return;
+        }
+        let message = format!("only the first {} problems are listed", Self::LIMIT);
+        let cut = Diagnostic {
+            level: problem.level,
+            ..Diagnostic::error("limit", problem.place, message)
+        };
+        // The last entry stands for all that were left out, so an error among them must show.
+        if !self.is_full() {
+            self.0.truncate(Self::LIMIT);
+            self.0.push(cut);
+        }
+    }
+
+    /// Whether looking for more problems would change nothing.
+    pub fn is_full(&self) -> bool {
+        self.0
+            .get(Self::LIMIT)
+            .is_some_and(|cut| cut.level == Level::Error)
+    }
+
+    /// Whether any problem is an error.
+    pub fn has_errors(&self) -> bool {
+        self.0.iter().any(|problem| problem.level == Level::Error)
+    }
+
+    /// Puts the problems in reading order, by file and then position.
+    pub fn sort(&mut self) {
+        let listed = self.0.len().min(Self::LIMIT);
+        self.0[..listed].sort_by(|a, b| {
+            (a.place.file(), a.place.bytes().start).cmp(&(b.place.file(), b.place.bytes().start))
+        });
+    }
+}
+
+impl Deref for Diagnostics {
+    type Target = [Diagnostic];
+
+    fn deref(&self) -> &[Diagnostic] {
+        &self.0
+    }
+}
+
+impl From<Diagnostic> for Diagnostics {
+    fn from(problem: Diagnostic) -> Self {
+        Self(vec![problem])
+    }
+}
+
+impl Extend<Diagnostic> for Diagnostics {
+    fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, problems: I) {
+        problems.into_iter().for_each(|problem| self.push(problem));
+    }
+}
+
+impl IntoIterator for Diagnostics {
+    type Item = Diagnostic;
+    type IntoIter = std::vec::IntoIter<Diagnostic>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
+impl fmt::Display for Diagnostics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rendered: Vec<_> = self.0.iter().map(Diagnostic::to_string).collect();
+        f.write_str(&rendered.join("\n\n"))
+    }
+}
+
+/// Rendered in full, so that `unwrap` and `?` in `main` show something readable.
+impl fmt::Debug for Diagnostics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+impl std::error::Error for Diagnostics {}
+
+/// The one of `known` that `found` is most likely a misspelling of.
+///
+/// Ties go to the first in alphabetical order, so the order of `known` does not matter.
+pub fn nearest<T: AsRef<str>>(found: &str, known: impl IntoIterator<Item = T>) -> Option<T> {
+    const LONGEST_NAME: usize = 100;
+
+    if found.len() > LONGEST_NAME {
+        return None;
+    }
+    let found = found.to_lowercase();
+    let tolerance = found.chars().count().max(3) / 3;
+    known
+        .into_iter()
+        .filter(|name| name.as_ref().len().abs_diff(found.len()) <= tolerance * 2)
+        .map(|name| {
+            (
+                strsim::osa_distance(&found, &name.as_ref().to_lowercase()),
+                name,
+            )
+        })
+        .filter(|(distance, _)| *distance <= tolerance)
+        .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())))
+        .map(|(_, name)| name)
+}

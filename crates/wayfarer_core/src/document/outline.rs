@@ -1,0 +1,221 @@
+use std::{ops::Range, sync::Arc};
+
+use super::syntax::Syntax;
+use crate::{Diagnostic, Source};
+
+/// How deeply a file's brackets may nest.
+pub const MAX_NESTING: usize = 128;
+
+/// Where every value of a file is. Serde's parsers keep no positions, so this is a scan of its
+/// own; it only matches brackets and quotes, and leaves judging the syntax to them.
+pub(super) struct Outline {
+    pub source: Arc<Source>,
+    pub syntax: Syntax,
+    /// In written order, each followed by what it holds.
+    pub entries: Vec<Entry>,
+}
+
+pub(super) struct Entry {
+    pub shape: Shape,
+    /// Empty outside a struct or map.
+    pub key: Range<u32>,
+    pub value: Range<u32>,
+    /// The index after everything that this entry holds.
+    pub next: u32,
+    pub repair: Repair,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Shape {
+    Text,
+    /// A number, character or bare name.
+    Word,
+    List,
+    Map,
+    /// Parentheses, perhaps after a name.
+    Group,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Repair {
+    None,
+    Dropped,
+    /// A misspelt field, read as the one with this index among those expected.
+    Renamed(u8),
+}
+
+impl Outline {
+    pub fn scan(source: Arc<Source>, syntax: Syntax) -> Result<Self, Diagnostic> {
+        let mut scanner = Scanner {
+            text: source.text().as_bytes(),
+            at: 0,
+            entries: Vec::new(),
+        };
+        let scanned = scanner.file();
+        let Scanner { at, entries, .. } = scanner;
+        let place = || source.place(at..at + 1);
+        match scanned {
+            Ok(()) => Ok(Self {
+                source,
+                syntax,
+                entries,
+            }),
+            Err(Stop::TooDeep) => {
+                let message = format!("brackets nest more than {MAX_NESTING} deep");
+                Err(Diagnostic::error("limit", place(), message))
+            }
+            Err(Stop::Malformed) => {
+                syntax.check(&source)?;
+                Err(Diagnostic::error(
+                    "syntax",
+                    place(),
+                    "this was not expected here",
+                ))
+            }
+        }
+    }
+}
+
+enum Stop {
+    TooDeep,
+    Malformed,
+}
+
+struct Scanner<'a> {
+    text: &'a [u8],
+    at: usize,
+    entries: Vec<Entry>,
+}
+
+impl Scanner<'_> {
+    fn file(&mut self) -> Result<(), Stop> {
+        // RON's `#![enable(…)]` attributes.
+        while self.skip_blank() == Some(b'#') {
+            self.skip_past(b"]")?;
+        }
+        self.value(0)
+    }
+
+    fn value(&mut self, depth: usize) -> Result<(), Stop> {
+        let first = self.skip_blank().ok_or(Stop::Malformed)?;
+        let (index, start) = (self.entries.len(), self.at as u32);
+        let shape = match first {
+            b'[' => Shape::List,
+            b'{' => Shape::Map,
+            b'(' => Shape::Group,
+            _ => self.scalar()?,
+        };
+        self.entries.push(Entry {
+            shape,
+            key: 0..0,
+            value: start..self.at as u32,
+            next: index as u32 + 1,
+            repair: Repair::None,
+        });
+        let (shape, closer) = match shape {
+            Shape::List => (shape, b']'),
+            Shape::Map => (shape, b'}'),
+            Shape::Group => (shape, b')'),
+            Shape::Word if self.skip_blank() == Some(b'(') => (Shape::Group, b')'),
+            Shape::Word | Shape::Text => return Ok(()),
+        };
+        self.contents(closer, depth + 1)?;
+        let next = self.entries.len() as u32;
+        let entry = &mut self.entries[index];
+        (entry.shape, entry.value.end, entry.next) = (shape, self.at as u32, next);
+        Ok(())
+    }
+
+    fn contents(&mut self, closer: u8, depth: usize) -> Result<(), Stop> {
+        if depth > MAX_NESTING {
+            return Err(Stop::TooDeep);
+        }
+        self.at += 1;
+        while self.skip_blank() != Some(closer) {
+            let index = self.entries.len();
+            self.value(depth)?;
+            if self.skip_blank() == Some(b':') {
+                let key = self.entries[index].value.clone();
+                self.entries.truncate(index);
+                self.at += 1;
+                self.value(depth)?;
+                self.entries[index].key = key;
+            }
+            match self.skip_blank() {
+                Some(b',') => self.at += 1,
+                Some(next) if next == closer => {}
+                _ => return Err(Stop::Malformed),
+            }
+        }
+        self.at += 1;
+        Ok(())
+    }
+
+    fn scalar(&mut self) -> Result<Shape, Stop> {
+        let start = self.at;
+        let rest = &self.text[start..];
+        let in_word = |byte: &&u8| {
+            byte.is_ascii_alphanumeric() || b"_+-.#".contains(byte) || !byte.is_ascii()
+        };
+        let word = &rest[..rest.iter().take_while(in_word).count()];
+        self.at += word.len();
+        match (word, self.text.get(self.at)) {
+            ([b'r', hashes @ ..], Some(b'"')) => {
+                self.at += 1;
+                self.skip_past(&[b"\"", hashes].concat())?;
+                Ok(Shape::Text)
+            }
+            (_, Some(b'"')) => self.quoted(b'"').map(|()| Shape::Text),
+            (_, Some(b'\'')) => self.quoted(b'\'').map(|()| Shape::Word),
+            ([], _) => Err(Stop::Malformed),
+            _ => Ok(Shape::Word),
+        }
+    }
+
+    fn quoted(&mut self, quote: u8) -> Result<(), Stop> {
+        loop {
+            self.at += 1;
+            match *self.text.get(self.at).ok_or(Stop::Malformed)? {
+                b'\\' => self.at += 1,
+                byte if byte == quote => break,
+                _ => {}
+            }
+        }
+        self.at += 1;
+        Ok(())
+    }
+
+    fn skip_past(&mut self, end: &[u8]) -> Result<(), Stop> {
+        let mut windows = self.text[self.at..].windows(end.len());
+        self.at += windows
+            .position(|window| window == end)
+            .ok_or(Stop::Malformed)?
+            + end.len();
+        Ok(())
+    }
+
+    /// Skips spaces and comments, and gives the byte after them.
+    fn skip_blank(&mut self) -> Option<u8> {
+        let mut open_comments = 0_usize;
+        loop {
+            self.at += match self.text[self.at..] {
+                [b' ' | b'\t'..=b'\r', ..] => 1,
+                // The rest of what RON counts as white space: U+0085, U+200E/F, U+2028/9.
+                [0xC2, 0x85, ..] => 2,
+                [0xE2, 0x80, 0x8E | 0x8F | 0xA8 | 0xA9, ..] => 3,
+                [b'/', b'*', ..] => {
+                    open_comments += 1;
+                    2
+                }
+                [b'*', b'/', ..] if open_comments > 0 => {
+                    open_comments -= 1;
+                    2
+                }
+                [_, ..] if open_comments > 0 => 1,
+                [b'/', b'/', ref rest @ ..] => 2 + rest.iter().take_while(|&&b| b != b'\n').count(),
+                [byte, ..] => return Some(byte),
+                [] => return None,
+            };
+        }
+    }
+}

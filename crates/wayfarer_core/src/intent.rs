@@ -1,0 +1,67 @@
+use std::collections::VecDeque;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::{Id, InterceptSystems, WayfarerSystems};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Intents>().add_systems(
+        Update,
+        deal.in_set(WayfarerSystems::Intercept)
+            .before(InterceptSystems::Session),
+    );
+}
+
+/// Something the player wants, whether it came from a keyboard, a test or a tool.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Intent {
+    /// A typed line: commands, the number of a choice, or `save`, `load` and the like.
+    Line(String),
+    /// Take the exit in this direction, whatever the game's language.
+    Go(Id),
+    /// The action key: close the open line of dialogue.
+    Confirm,
+    /// Pick an option of the open choice, counted from 0.
+    Choose(usize),
+}
+
+impl From<&str> for Intent {
+    fn from(line: &str) -> Self {
+        Self::Line(line.into())
+    }
+}
+
+/// The player's intents, offered to the rules one a frame. Each has at most one consumer.
+#[derive(Resource, Debug, Default)]
+pub struct Intents {
+    waiting: VecDeque<Intent>,
+    current: Option<Intent>,
+}
+
+impl Intents {
+    /// Queues an intent. The queue waits for the game to load.
+    pub fn send(&mut self, intent: impl Into<Intent>) {
+        self.waiting.push_back(intent.into());
+    }
+
+    /// This frame's intent, if nothing has taken it yet. See [`InterceptSystems`].
+    pub fn current(&self) -> Option<&Intent> {
+        self.current.as_ref()
+    }
+
+    /// Takes this frame's intent, so that nothing later sees it.
+    pub fn take(&mut self) -> Option<Intent> {
+        self.current.take()
+    }
+
+    /// Whether any intent has yet to be offered.
+    pub fn is_waiting(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+}
+
+fn deal(mut intents: ResMut<Intents>) {
+    intents.current = intents.waiting.pop_front();
+}

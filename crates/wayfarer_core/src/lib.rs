@@ -1,0 +1,76 @@
+//! What the Wayfarer plugins share: ids, files and their diagnostics, chance, the message
+//! catalogue, saved state, player intents and the order of a frame.
+//!
+//! Games depend on `bevy_wayfarer`, which re-exports this crate.
+
+mod catalogue;
+mod chance;
+mod control;
+mod diagnostic;
+mod directory;
+pub mod document;
+mod id;
+mod intent;
+mod load_status;
+mod narration;
+mod player;
+pub mod save;
+mod schedule;
+mod source;
+mod template;
+pub mod testing;
+
+use bevy::prelude::*;
+
+pub use catalogue::{Catalogue, Wording};
+pub use chance::Chance;
+pub use control::{Activity, ControlLock};
+pub use diagnostic::{Diagnostic, Diagnostics, Level, nearest};
+pub use directory::{Directory, Identity, Kind};
+pub use id::Id;
+pub use intent::{Intent, Intents};
+pub use load_status::LoadStatus;
+pub use narration::{NarrateExt, Narration, NarrationKind};
+pub use player::{CurrentRoom, Player};
+pub use schedule::{InterceptSystems, WayfarerSystems};
+pub use source::{MAX_FILE_BYTES, Place, Source};
+pub use template::{Template, TemplateError};
+
+/// The types that most games use.
+pub mod prelude {
+    pub use crate::{
+        Catalogue, Chance, ControlLock, CurrentRoom, Directory, Id, Identity, Intent, Intents,
+        LoadStatus, NarrateExt, Narration, NarrationKind, Player, WayfarerSystems,
+        save::SaveAppExt,
+    };
+}
+
+/// Adds what the Wayfarer plugins share, and [`AssetPlugin`], unless they are there already.
+///
+/// A plugin that builds on this crate calls it first.
+pub fn init(app: &mut App) {
+    if !app.is_plugin_added::<CorePlugin>() {
+        app.add_plugins(CorePlugin);
+    }
+}
+
+struct CorePlugin;
+
+impl Plugin for CorePlugin {
+    fn build(&self, app: &mut App) {
+        if !app.is_plugin_added::<AssetPlugin>() {
+            app.add_plugins(AssetPlugin::default());
+        }
+        app.init_resource::<Catalogue>()
+            .init_resource::<LoadStatus>()
+            .init_resource::<Activity>()
+            .init_resource::<ControlLock>()
+            .add_message::<Narration>()
+            .add_plugins((
+                schedule::plugin,
+                intent::plugin,
+                chance::plugin,
+                player::plugin,
+            ));
+    }
+}

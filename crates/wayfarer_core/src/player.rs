@@ -1,0 +1,56 @@
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::{Directory, Id, Identity, Kind, save::SaveAppExt};
+
+pub(crate) fn plugin(app: &mut App) {
+    let identity = Identity {
+        kind: Kind::Player,
+        id: "player".into(),
+    };
+    let player = app
+        .world_mut()
+        .spawn((Player, Name::new("player"), identity))
+        .id();
+    app.insert_resource(Directory::new(player))
+        .init_resource::<CurrentRoom>()
+        .save_resource::<CurrentRoom>("room");
+}
+
+/// Marks the player's entity, which exists as soon as a Wayfarer plugin is added.
+#[derive(Component, Debug, Default, Reflect)]
+#[reflect(Component)]
+pub struct Player;
+
+/// The room that the player is in, by id.
+///
+/// The world plugin keeps it. A game that uses events alone calls [`enter`](Self::enter) itself.
+#[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize, Reflect)]
+#[reflect(Resource)]
+pub struct CurrentRoom {
+    id: Option<Id>,
+    just_arrived: bool,
+}
+
+impl CurrentRoom {
+    /// The room, or `None` before the game starts.
+    pub fn id(&self) -> Option<&Id> {
+        self.id.as_ref()
+    }
+
+    /// Records an arrival, even in the same room.
+    pub fn enter(&mut self, room: impl Into<Id>) {
+        self.id = Some(room.into());
+        self.just_arrived = true;
+    }
+
+    /// Whether there is an arrival that the event engine has yet to answer.
+    pub fn just_arrived(&self) -> bool {
+        self.just_arrived
+    }
+
+    /// Marks the arrival as answered.
+    pub fn settle(&mut self) {
+        self.just_arrived = false;
+    }
+}

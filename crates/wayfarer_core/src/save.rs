@@ -1,0 +1,96 @@
+//! The registry of everything that changes in play. Saves, undo and restart stand on it.
+
+mod parts;
+mod snapshot;
+
+use bevy::prelude::*;
+use serde::{Serialize, de::DeserializeOwned};
+
+pub use parts::{Redefined, Redefining};
+pub use snapshot::{Restored, Restoring, Snapshot};
+
+use crate::Diagnostics;
+
+/// A value that can go into a [`Snapshot`] and a save file.
+pub trait Savable:
+    Serialize + DeserializeOwned + Clone + PartialEq + Send + Sync + 'static
+{
+}
+
+impl<T: Serialize + DeserializeOwned + Clone + PartialEq + Send + Sync + 'static> Savable for T {}
+
+/// One plugin's share of a [`Snapshot`]: what differs from the definitions, named by id.
+pub trait SavedPart: Savable {
+    /// Reads the state, or says why it cannot be saved on this frame.
+    fn capture(world: &World) -> Result<Self, SaveError>;
+
+    /// Replaces the state. Whatever the game no longer has is dropped with a warning.
+    fn restore(&self, world: &mut World, warnings: &mut Diagnostics);
+
+    /// Whether undo would see no difference worth taking back.
+    fn same_progress(&self, other: &Self) -> bool {
+        self == other
+    }
+}
+
+/// Why a game could not be saved or loaded.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SaveError {
+    /// Something running on this frame cannot be saved.
+    #[error("{0}")]
+    Refused(String),
+    /// The save is cut short or altered, or a value could not be written.
+    #[error("the save is damaged: {0}")]
+    Damaged(String),
+    /// A later version of Wayfarer wrote the save.
+    #[error("the save has format {0}, which needs a newer version of the game")]
+    TooNew(u32),
+    /// The save belongs to the game with this title.
+    #[error("the save belongs to another game, {0:?}")]
+    OtherGame(String),
+    /// The slot's name is not one that every platform allows for a file.
+    #[error("{0:?} cannot name a save; use up to 64 letters, digits, spaces, `-` and `_`")]
+    BadName(String),
+    /// The slot is empty.
+    #[error("there is no save named {0:?}")]
+    NoSuchSlot(String),
+    /// The file system refused.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+}
+
+/// Registers state for saving. Each `name` is its key in save files, so keep it stable.
+///
+/// # Panics
+///
+/// Each method panics if `name` is taken.
+pub trait SaveAppExt {
+    /// Saves the resource, or its absence.
+    fn save_resource<R: Resource + Savable>(&mut self, name: &'static str) -> &mut Self;
+
+    /// Saves the component on every entity with an [`Identity`](crate::Identity), where it differs
+    /// from what the entity had when the world was loaded.
+    fn save_component<C: Component + Savable>(&mut self, name: &'static str) -> &mut Self;
+
+    /// Saves state that needs its own way in and out.
+    fn save_part<P: SavedPart>(&mut self, name: &'static str) -> &mut Self;
+}
+
+impl SaveAppExt for App {
+    fn save_resource<R: Resource + Savable>(&mut self, name: &'static str) -> &mut Self {
+        self.save_part::<parts::SavedResource<R>>(name)
+    }
+
+    fn save_component<C: Component + Savable>(&mut self, name: &'static str) -> &mut Self {
+        parts::track_component::<C>(self);
+        self.save_part::<parts::SavedComponents<C>>(name)
+    }
+
+    fn save_part<P: SavedPart>(&mut self, name: &'static str) -> &mut Self {
+        self.world_mut()
+            .get_resource_or_init::<snapshot::Registry>()
+            .add::<P>(name);
+        self
+    }
+}

@@ -1,0 +1,146 @@
+use std::{any::Any, collections::BTreeMap, sync::Arc};
+
+use bevy::prelude::*;
+use ron::{ser::PrettyConfig, value::RawValue};
+
+use super::{SaveError, SavedPart};
+use crate::{Diagnostic, Diagnostics, Place};
+
+/// Triggered before a [`Snapshot`] is restored, for what is running to clean up.
+#[derive(Event, Debug)]
+pub struct Restoring;
+
+/// Triggered after a [`Snapshot`] is restored, for views to catch up.
+#[derive(Event, Debug)]
+pub struct Restored;
+
+/// The state of a game on one frame, in memory. Cloning shares it.
+#[derive(Clone)]
+pub struct Snapshot(Vec<(&'static str, Arc<dyn AnyPart>)>);
+
+impl Snapshot {
+    /// Captures every registered part.
+    pub fn capture(world: &World) -> Result<Self, SaveError> {
+        let parts = Registry::of(world).iter();
+        parts
+            .map(|part| Ok((part.name, (part.capture)(world)?)))
+            .collect::<Result<_, _>>()
+            .map(Self)
+    }
+
+    /// Puts the game back as it was, and warns of anything that it no longer has.
+    pub fn restore(&self, world: &mut World) -> Diagnostics {
+        let mut warnings = Diagnostics::default();
+        world.trigger(Restoring);
+        world.flush();
+        for (_, part) in &self.0 {
+            part.restore(world, &mut warnings);
+        }
+        world.trigger(Restored);
+        world.flush();
+        warnings
+    }
+
+    /// Whether the two differ in nothing that undo would take back.
+    pub fn same_progress(&self, other: &Self) -> bool {
+        let mut pairs = self.0.iter().zip(&other.0);
+        self.0.len() == other.0.len() && pairs.all(|(a, b)| a.1.same_progress(&*b.1))
+    }
+
+    /// Each part as RON, by name.
+    pub fn to_ron(&self) -> Result<BTreeMap<String, Box<RawValue>>, SaveError> {
+        let written = self.0.iter().map(|(name, part)| match part.to_ron() {
+            Ok(ron) => Ok((name.to_string(), ron)),
+            Err(error) => Err(damaged(name, error)),
+        });
+        written.collect()
+    }
+
+    /// This snapshot with its parts replaced by those of `parts`. It changes no game, so a damaged
+    /// save is found before anything is restored. A part that nothing registers gets a warning.
+    pub fn with_ron(
+        &self,
+        parts: &BTreeMap<String, Box<RawValue>>,
+        warnings: &mut Diagnostics,
+    ) -> Result<Self, SaveError> {
+        let mut snapshot = self.clone();
+        for (name, ron) in parts {
+            match snapshot.0.iter_mut().find(|(known, _)| known == name) {
+                Some((_, part)) => {
+                    *part = part
+                        .parse_another(ron)
+                        .map_err(|error| damaged(name, error))?
+                }
+                None => warnings.push(Diagnostic::warning(
+                    "dropped-from-save",
+                    Place::default(),
+                    format!("the game no longer saves `{name}`"),
+                )),
+            }
+        }
+        Ok(snapshot)
+    }
+}
+
+fn damaged(part: &str, error: ron::Error) -> SaveError {
+    SaveError::Damaged(format!("in `{part}`: {error}"))
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Registry(Vec<Registration>);
+
+struct Registration {
+    name: &'static str,
+    capture: fn(&World) -> Result<Arc<dyn AnyPart>, SaveError>,
+}
+
+impl Registry {
+    pub fn add<P: SavedPart>(&mut self, name: &'static str) {
+        let taken = self.0.iter().any(|part| part.name == name);
+        assert!(
+            !taken,
+            "two things are saved as `{name}`; give one of them another name"
+        );
+        self.0.push(Registration {
+            name,
+            capture: |world| Ok(Arc::new(P::capture(world)?)),
+        });
+    }
+
+    fn of(world: &World) -> &[Registration] {
+        world
+            .get_resource::<Self>()
+            .map_or(&[], |registry| &registry.0)
+    }
+}
+
+trait AnyPart: Any + Send + Sync {
+    fn restore(&self, world: &mut World, warnings: &mut Diagnostics);
+    fn same_progress(&self, other: &dyn AnyPart) -> bool;
+    fn to_ron(&self) -> ron::Result<Box<RawValue>>;
+    /// Parses a part of the same type as this one.
+    fn parse_another(&self, ron: &RawValue) -> ron::Result<Arc<dyn AnyPart>>;
+}
+
+impl<P: SavedPart> AnyPart for P {
+    fn restore(&self, world: &mut World, warnings: &mut Diagnostics) {
+        SavedPart::restore(self, world, warnings);
+    }
+
+    fn same_progress(&self, other: &dyn AnyPart) -> bool {
+        let other: &dyn Any = other;
+        other
+            .downcast_ref()
+            .is_some_and(|other| SavedPart::same_progress(self, other))
+    }
+
+    fn to_ron(&self) -> ron::Result<Box<RawValue>> {
+        let layout = PrettyConfig::new().new_line("\n").depth_limit(2);
+        let text = ron::ser::to_string_pretty(self, layout)?;
+        Ok(RawValue::from_boxed_ron(text.into())?)
+    }
+
+    fn parse_another(&self, ron: &RawValue) -> ron::Result<Arc<dyn AnyPart>> {
+        Ok(Arc::new(ron.into_rust::<P>()?))
+    }
+}

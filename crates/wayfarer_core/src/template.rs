@@ -1,0 +1,70 @@
+use std::ops::Range;
+
+use crate::Id;
+
+/// Text with `{slots}`, parsed once. `{{` and `}}` are braces.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Template<S = Id> {
+    /// The text with its slots cut out.
+    literal: Box<str>,
+    /// Where in `literal` each slot goes.
+    slots: Box<[(usize, S)]>,
+}
+
+/// A brace that opens no `{name}`.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("expected a name and `}}` after `{{`; write `{{{{` for a plain brace")]
+pub struct TemplateError {
+    /// The bytes at fault.
+    pub bytes: Range<usize>,
+}
+
+impl<S> Template<S> {
+    /// Parses `text`, turning each slot's name into an `S`.
+    pub fn parse(text: &str, mut slot: impl FnMut(Id) -> S) -> Result<Self, TemplateError> {
+        let mut literal = String::with_capacity(text.len());
+        let mut slots = Vec::new();
+        let mut rest = text;
+        while let Some(brace) = rest.bytes().position(|byte| byte == b'{' || byte == b'}') {
+            literal.push_str(&rest[..brace]);
+            let (opener, after) = rest[brace..].split_at(1);
+            if opener == "}" || after.starts_with('{') {
+                literal.push_str(opener);
+                rest = after.strip_prefix(opener).unwrap_or(after);
+                continue;
+            }
+            let is_name = |name: &str| !name.trim().is_empty() && !name.contains('{');
+            let Some((name, after)) = after.split_once('}').filter(|(name, _)| is_name(name))
+            else {
+                let end = text.len() - after.len();
+                return Err(TemplateError {
+                    bytes: end - 1..end,
+                });
+            };
+            slots.push((literal.len(), slot(Id::new(name))));
+            rest = after;
+        }
+        literal.push_str(rest);
+        Ok(Self {
+            literal: literal.into(),
+            slots: slots.into(),
+        })
+    }
+
+    /// The slots, in order.
+    pub fn slots(&self) -> impl Iterator<Item = &S> {
+        self.slots.iter().map(|(_, slot)| slot)
+    }
+
+    /// The text, with `write` appending each slot's value. What it writes is never read again.
+    pub fn fill(&self, mut write: impl FnMut(&S, &mut String)) -> String {
+        let mut text = String::with_capacity(self.literal.len());
+        let mut done = 0;
+        for (at, slot) in &self.slots {
+            text.push_str(&self.literal[done..*at]);
+            write(slot, &mut text);
+            done = *at;
+        }
+        text + &self.literal[done..]
+    }
+}
