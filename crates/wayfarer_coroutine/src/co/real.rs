@@ -1,0 +1,42 @@
+//! The waits on real time, which go on while virtual time is paused or scaled.
+//!
+//! For a clock, see [`Clock::start_real`](super::Clock::start_real).
+
+use bevy::prelude::Result;
+use bevy_math::Curve;
+
+use super::{clock::over_at, combine::timeout_at, wait};
+use crate::{CoroutineError, CoroutineOutput, Seconds, time::Pace};
+
+/// Waits for the next tick, and gives its real delta in seconds.
+#[inline]
+pub fn next_frame() -> impl Future<Output = f32> {
+    wait::next_frame_at(Pace::Real)
+}
+
+/// Waits exactly `count` ticks.
+pub fn ticks(count: u64) -> impl Future<Output = ()> {
+    wait::ticks_at(Pace::Real, count)
+}
+
+/// [`co::sleep`](super::sleep) on real time.
+pub fn sleep(length: impl Seconds) -> impl Future<Output = ()> {
+    wait::sleep_at(Pace::Real, length)
+}
+
+/// [`co::over`](super::over) on real time.
+pub fn over<T, O: CoroutineOutput<Value = ()>>(
+    length: impl Seconds,
+    curve: impl Curve<T>,
+    step: impl FnMut(T) -> O,
+) -> impl Future<Output = Result> {
+    over_at(Pace::Real, length.into_duration(), curve, step)
+}
+
+/// [`co::timeout`](super::timeout) on real time.
+pub fn timeout<F: Future>(
+    limit: impl Seconds,
+    future: F,
+) -> impl Future<Output = Result<F::Output, CoroutineError>> {
+    timeout_at(Pace::Real, limit.into_duration(), future)
+}

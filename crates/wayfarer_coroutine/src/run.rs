@@ -1,0 +1,221 @@
+//! Starting, resuming and ending coroutines: every call into a game's code is made from here, with
+//! the scheduler not borrowed, since that code may start and stop coroutines in turn.
+
+use std::{
+    cell::RefCell,
+    panic::{self, AssertUnwindSafe},
+    sync::Arc,
+    task::{Context, Poll},
+    thread,
+};
+
+use bevy::{ecs::error::ErrorContext, prelude::*, utils::prelude::DebugName};
+
+use crate::{
+    CoroutineError, Coroutines,
+    error::MAX_DEPTH,
+    record::{Inbox, Outcome, Record},
+    scheduler::{Id, Job, Scheduler, Turn},
+    scope,
+    start::Unstarted,
+    time::Times,
+};
+
+/// Runs every coroutine that is ready.
+pub(crate) fn tick(world: &mut World) {
+    let step = time_step(world);
+    let inbox = scope::enter(world, |scheduler| {
+        let inbox = scheduler.borrow().inbox.clone();
+        scope::with_world(|world| {
+            for coroutine in world.resource_mut::<Coroutines>().drain_queued() {
+                scheduler.borrow_mut().enqueue(coroutine);
+            }
+        });
+        while let Some(relay) = { scheduler.borrow_mut().relays.pop() } {
+            relay.wake();
+        }
+        // Before time moves, so that a pause asked for between ticks holds from then.
+        read_mail(scheduler, &inbox);
+        scheduler.borrow_mut().begin_tick(step);
+        scope::set_delta(scheduler.borrow().delta);
+        resume_ready(scheduler, &inbox);
+        inbox
+    });
+    if let Some(inbox) = inbox {
+        report_failures(world, &inbox);
+    }
+}
+
+fn time_step(world: &World) -> Times {
+    let clocks = world
+        .get_resource::<Time<Virtual>>()
+        .zip(world.get_resource::<Time<Real>>());
+    let Some((game, real)) = clocks else {
+        warn_once!("No time passes for coroutines: add `TimePlugin` or `MinimalPlugins`");
+        return Times::step(Some(default()), default());
+    };
+    Times::step((!game.was_paused()).then(|| game.delta()), real.delta())
+}
+
+#[inline(never)]
+fn resume_ready(scheduler: &RefCell<Scheduler>, inbox: &Inbox) {
+    loop {
+        if inbox.has_mail() {
+            read_mail(scheduler, inbox);
+        }
+        let Some(turn) = scheduler.borrow_mut().next_turn() else {
+            return;
+        };
+        resume(scheduler, turn);
+    }
+}
+
+#[inline(never)]
+fn read_mail(scheduler: &RefCell<Scheduler>, inbox: &Inbox) {
+    loop {
+        inbox.collect_into(&mut scheduler.borrow_mut().mail);
+        let mut stopped_any = false;
+        while let Some(slot) = { scheduler.borrow_mut().mail.pop_front() } {
+            stopped_any |= obey(scheduler, slot);
+        }
+        // Cleanups may have asked for more.
+        if !stopped_any {
+            return;
+        }
+    }
+}
+
+/// Acts on a coroutine's requests, and tells whether one was to stop.
+fn obey(scheduler: &RefCell<Scheduler>, slot: u32) -> bool {
+    let stop = scheduler.borrow_mut().obey(slot);
+    if stop {
+        stop_slot(scheduler, slot);
+    }
+    stop
+}
+
+fn report_failures(world: &World, inbox: &Inbox) {
+    while let Some(record) = inbox.next_failure() {
+        if let Some(error) = record.take_unclaimed_error() {
+            let context = ErrorContext::System {
+                name: DebugName::owned(record.name()),
+                last_run: world.last_change_tick(),
+            };
+            world.fallback_error_handler()(error, context);
+        }
+    }
+}
+
+/// Runs a new coroutine to its first pause.
+pub(crate) fn start(world: &mut World, coroutine: Unstarted, owner: Option<Entity>) {
+    scope::enter(world, |scheduler| {
+        let (id, requests) = scheduler.borrow_mut().admit(coroutine, owner);
+        if requests.stop {
+            return stop_slot(scheduler, id.slot);
+        }
+        let Some(turn) = scheduler.borrow_mut().take_turn(id) else {
+            return;
+        };
+        if scope::depth() > MAX_DEPTH {
+            scope::begin_turn(&turn);
+            let outcome = Outcome::Failed(CoroutineError::EndlessStart.into());
+            return end(scheduler, id.slot, turn.job, Ok(outcome));
+        }
+        resume(scheduler, turn);
+        // It may have stopped itself.
+        if scheduler.borrow().inbox.has_mail() {
+            obey(scheduler, id.slot);
+        }
+    })
+    .expect("add `CoroutinePlugin` to the app before starting a coroutine");
+}
+
+/// Carries out a stop that has been requested.
+///
+/// If that cannot be done now, the request is still in the inbox.
+pub(crate) fn stop(world: &mut World, record: &Record) {
+    if scope::depth() > MAX_DEPTH {
+        return;
+    }
+    scope::enter(world, |scheduler| {
+        let slot = record.slot_in(&scheduler.borrow().inbox);
+        if let Some(slot) = slot {
+            stop_slot(scheduler, slot);
+        }
+    });
+}
+
+/// Stops `records`, which are oldest first, in the order a stack unwinds.
+pub(crate) fn stop_each(world: &mut World, records: &[Arc<Record>]) {
+    records.iter().rev().for_each(Record::request_stop);
+    for record in records.iter().rev() {
+        stop(world, record);
+    }
+}
+
+fn stop_slot(scheduler: &RefCell<Scheduler>, slot: u32) {
+    let now = scheduler.borrow().now();
+    let turn = scheduler.borrow_mut().slot(slot).and_then(|state| {
+        Some(Turn {
+            id: Id {
+                sequence: state.sequence,
+                slot,
+            },
+            job: state.job.take()?,
+            local_time: state.local_time(now),
+        })
+    });
+    if let Some(turn) = turn {
+        scope::begin_turn(&turn);
+        end(scheduler, slot, turn.job, Ok(Outcome::Stopped));
+    }
+}
+
+#[inline(always)]
+fn resume(scheduler: &RefCell<Scheduler>, turn: Turn) {
+    scope::begin_turn(&turn);
+    let Turn { id, mut job, .. } = turn;
+    let polled = catch(|| {
+        let polled = job
+            .body
+            .as_mut()
+            .resume(&mut Context::from_waker(&job.waker));
+        scope::run_postponed();
+        polled
+    });
+    match polled {
+        Ok(Poll::Pending) => {
+            let next_frame = scope::waits_for_next_frame();
+            scheduler.borrow_mut().park(id, job, next_frame);
+        }
+        Ok(Poll::Ready(outcome)) => end(scheduler, id.slot, job, Ok(outcome)),
+        Err(panic) => end(scheduler, id.slot, job, Err(panic)),
+    }
+}
+
+/// Drops the future, which runs its cleanups, and frees the slot. Only then may a panic go on.
+#[inline(never)]
+fn end(scheduler: &RefCell<Scheduler>, slot: u32, job: Job, outcome: thread::Result<Outcome>) {
+    let cleaned = catch(|| drop(job)).and(catch(scope::run_postponed));
+    let slot = scheduler.borrow_mut().remove(slot);
+    let (outcome, polled) = match outcome {
+        Ok(outcome) => (outcome, Ok(())),
+        Err(panic) => (Outcome::Panicked, Err(panic)),
+    };
+    slot.record.finish(outcome);
+    // With no handle left this drops the result, which may hold a cleanup too.
+    drop(slot);
+    rethrow(polled.and(cleaned));
+}
+
+/// Every caller puts the scheduler in order and then calls [`rethrow`].
+#[inline(always)]
+pub(crate) fn catch<R>(f: impl FnOnce() -> R) -> thread::Result<R> {
+    panic::catch_unwind(AssertUnwindSafe(f))
+}
+
+pub(crate) fn rethrow(caught: thread::Result<()>) {
+    if let Err(panic) = caught {
+        panic::resume_unwind(panic);
+    }
+}
