@@ -25,6 +25,9 @@ pub enum CoroutineError {
     /// The handle has already given its result.
     #[error("the coroutine's result was already taken; keep it from the first time")]
     Taken,
+    /// A coroutine awaited its own handle, which could never end.
+    #[error("a coroutine awaited its own handle; return from it instead")]
+    AwaitsItself,
     /// The time limit of a [`timeout`](crate::co::timeout) passed.
     #[error("the wait timed out")]
     TimedOut,

@@ -11,7 +11,7 @@ use std::{
 
 use bevy::prelude::*;
 
-use crate::{record::Record, run, scheduler::Wait, scope};
+use crate::{CoroutineError, record::Record, run, scheduler::Wait, scope};
 
 /// Stops, pauses and resumes a coroutine, from anywhere. Clones control the same coroutine.
 ///
@@ -120,7 +120,7 @@ impl<T: 'static> CoroutineHandle<T> {
     ///
     /// # Errors
     ///
-    /// The coroutine's own error, or a [`CoroutineError`](crate::CoroutineError) such as `Stopped`.
+    /// The coroutine's own error, or a [`CoroutineError`] such as `Stopped`.
     pub fn try_take(&mut self) -> Option<Result<T>> {
         self.control.0.take_result(None).map(downcast)
     }
@@ -141,6 +141,9 @@ impl<T: 'static> Future for CoroutineHandle<T> {
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Result<T>> {
         match self.control.0.take_result(Some(cx.waker())) {
             Some(result) => Poll::Ready(downcast(result)),
+            None if scope::is_current(&self.control.0) => {
+                Poll::Ready(Err(CoroutineError::AwaitsItself.into()))
+            }
             None => {
                 scope::describe(Wait::Coroutine);
                 Poll::Pending

@@ -14,7 +14,7 @@ use scoped_tls_hkt::scoped_thread_local;
 
 use crate::{
     Coroutines,
-    record::Inbox,
+    record::{Inbox, Record},
     scheduler::{Scheduler, Slot, Turn, Wait},
     time::{Counter, Pace, Times},
 };
@@ -250,6 +250,10 @@ pub(crate) fn with_slot<R>(f: impl FnOnce(&mut Slot, Times) -> R) -> R {
     result.unwrap_or_else(|| misuse())
 }
 
+pub(crate) fn is_current(record: &Arc<Record>) -> bool {
+    world_is_free() && with_slot(|slot, _| Arc::ptr_eq(&slot.record, record))
+}
+
 /// The current coroutine's reading of `counter`, which leaves out its pauses.
 #[inline]
 #[track_caller]
@@ -276,6 +280,7 @@ pub(crate) fn count_handover() -> u32 {
 /// Pauses until the next tick.
 #[inline]
 pub(crate) fn wait_for_next_frame<T>(cx: &Context) -> Poll<T> {
+    expect_free();
     CURRENT.with(|current| current.next_frame.set(true));
     relay_if_foreign(cx);
     Poll::Pending
@@ -283,6 +288,7 @@ pub(crate) fn wait_for_next_frame<T>(cx: &Context) -> Poll<T> {
 
 /// Pauses until `wait` may be over.
 pub(crate) fn wait_for<T>(cx: &Context, wait: Wait) -> Poll<T> {
+    expect_free();
     with_slot(|slot, _| slot.waits.push(wait));
     relay_if_foreign(cx);
     Poll::Pending
