@@ -21,10 +21,30 @@ pub enum Intent {
     Line(String),
     /// Take the exit in this direction, whatever the game's language.
     Go(Id),
-    /// The action key: close the open line of dialogue.
+    /// On a map: keep walking this way, as while a key is held, or stop with `None`.
+    Steer(Option<Heading>),
+    /// On a map: run from now on, or walk.
+    Run(bool),
+    /// On a map: find a way to this tile, counted from the top left.
+    WalkTo(i32, i32),
+    /// The action key: close the open line of dialogue, or use whatever the player faces.
     Confirm,
     /// Pick an option of the open choice, counted from 0.
     Choose(usize),
+}
+
+/// A way to face or step on a map, as the screen shows it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Reflect)]
+pub enum Heading {
+    /// Towards row 0.
+    Up,
+    /// Towards the viewer.
+    #[default]
+    Down,
+    /// Towards column 0.
+    Left,
+    /// Away from column 0.
+    Right,
 }
 
 impl From<&str> for Intent {

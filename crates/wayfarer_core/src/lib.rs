@@ -28,7 +28,7 @@ pub use control::{Activity, ControlLock};
 pub use diagnostic::{Diagnostic, Diagnostics, Level, nearest};
 pub use directory::{Directory, Identity, Kind};
 pub use id::Id;
-pub use intent::{Intent, Intents};
+pub use intent::{Heading, Intent, Intents};
 pub use load_status::LoadStatus;
 pub use narration::{NarrateExt, Narration, NarrationKind};
 pub use player::{CurrentRoom, Player};

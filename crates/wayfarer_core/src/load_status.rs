@@ -22,6 +22,11 @@ impl LoadStatus {
         self.0.values().any(|load| load.loading)
     }
 
+    /// Whether any loader but `loader` is still reading files.
+    pub fn is_loading_besides(&self, loader: &str) -> bool {
+        self.0.iter().any(|(&name, load)| load.loading && name != loader)
+    }
+
     /// Whether the game can run. After a broken edit it still can, as it was before the edit.
     pub fn is_ready(&self) -> bool {
         self.0.values().all(|load| load.playable)

@@ -1,1 +1,91 @@
-//! Placeholder.
+//! An event engine for Bevy: scripts in RON, made of multi-frame actions with typed parameters.
+//!
+//! Every line is checked when its file loads. A running script is plain data, so it can be saved
+//! on any frame.
+//!
+//! ```
+//! use bevy::prelude::*;
+//! use wayfarer_events::prelude::*;
+//!
+//! let mut app = App::new();
+//! app.add_plugins((MinimalPlugins, EventsPlugin));
+//! app.add_events(
+//!     "intro.events.ron",
+//!     r#"(events: [(name: "intro", actions: ["set_variable gold,5", "wait 1", "say Off we go."])])"#,
+//! );
+//! app.update();
+//!
+//! assert_eq!(app.world().resource::<Variables>().get("gold"), Some(&Value::Int(5)));
+//! assert!(app.world().resource::<EventEngine>().is_running("intro"));
+//! ```
+
+// The derives name this crate by its own name.
+extern crate self as wayfarer_events;
+
+mod action;
+mod awaiting;
+mod builtins;
+mod condition;
+mod dialogue;
+mod engine;
+mod file;
+mod line;
+mod loading;
+pub mod params;
+mod script;
+mod trigger;
+mod value;
+mod variables;
+mod vocabulary;
+
+use bevy::prelude::*;
+
+pub use action::{Action, ActionContext, ActionGuard, Ending, ExecuteExt, OnSave, Progress};
+pub use awaiting::{run_event, run_line};
+pub use condition::{Condition, ConditionContext, Nature};
+pub use dialogue::{Dialogue, DialogueChanged, OpenPrompt, Prompt};
+pub use engine::{
+    EventEnded, EventEngine, EventError, EventStarted, Explanation, RunningEvent, ScriptProblem,
+    Standing,
+};
+pub use file::EventsFile;
+pub use loading::LoadEventsExt;
+pub use script::{EventKey, Script, ScriptSources};
+pub use trigger::Trigger;
+pub use value::Value;
+pub use variables::{Variable, Variables};
+pub use vocabulary::{ExternalDeclarations, Externals, Vocabulary, VocabularyAppExt};
+
+/// The types that most games use.
+pub mod prelude {
+    pub use crate::{
+        Action, ActionContext, Condition, ConditionContext, Dialogue, Ending, EventEnded,
+        EventEngine, EventStarted, EventsPlugin, ExecuteExt, LoadEventsExt, OnSave, Progress,
+        Value, Variables, VocabularyAppExt,
+        params::{Param, Params},
+        run_event, run_line,
+    };
+}
+
+/// Loads `*.events.ron` files and runs them in [`WayfarerSystems::Events`](wayfarer_core::WayfarerSystems).
+///
+/// `async` actions, [`run_event`] and [`run_line`] also need `CoroutinePlugin`.
+#[derive(Debug, Default)]
+pub struct EventsPlugin;
+
+impl Plugin for EventsPlugin {
+    fn build(&self, app: &mut App) {
+        wayfarer_core::init(app);
+        app.add_plugins((
+            variables::plugin,
+            dialogue::plugin,
+            engine::plugin,
+            loading::plugin,
+        ))
+        .add_builtins(builtins::register)
+        .configure_sets(
+            Update,
+            wayfarer_coroutine::CoroutineSystems.in_set(wayfarer_core::WayfarerSystems::Coroutines),
+        );
+    }
+}

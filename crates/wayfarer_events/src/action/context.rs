@@ -1,0 +1,119 @@
+use std::{collections::BTreeMap, time::Duration};
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+use wayfarer_core::Id;
+
+use crate::{Value, Variable, Variables, engine::RunId};
+
+/// What an [`Action`](crate::Action) works with.
+pub struct ActionContext<'a> {
+    world: &'a mut World,
+    pub(crate) run: &'a mut RunState,
+    delta: Duration,
+    done: bool,
+    /// The action had the world to write to, so the player may have moved.
+    pub(crate) touched: bool,
+}
+
+/// What the actions of one run of an event have in common.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct RunState {
+    #[serde(skip)]
+    pub id: RunId,
+    pub shared: BTreeMap<Id, Value>,
+    pub lock: Lock,
+    /// The run has changed the game.
+    pub changed: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Lock {
+    #[default]
+    None,
+    UntilEnd,
+    /// Handed on if the event finishes.
+    Kept,
+}
+
+impl<'a> ActionContext<'a> {
+    #[inline]
+    pub(crate) fn new(world: &'a mut World, run: &'a mut RunState, delta: Duration) -> Self {
+        Self {
+            world,
+            run,
+            delta,
+            done: false,
+            touched: false,
+        }
+    }
+
+    /// Ends the action: there are no more updates, and the next step starts on this frame.
+    #[inline]
+    pub fn stop(&mut self) {
+        self.done = true;
+    }
+
+    /// Whether the action has stopped.
+    #[inline]
+    pub fn done(&self) -> bool {
+        self.done
+    }
+
+    /// The virtual time since the action's last update; zero on its first frame.
+    #[inline]
+    pub fn delta(&self) -> Duration {
+        self.delta
+    }
+
+    /// The world, to read.
+    #[inline]
+    pub fn world(&self) -> &World {
+        self.world
+    }
+
+    /// The world, to change.
+    #[inline]
+    pub fn world_mut(&mut self) -> &mut World {
+        self.run.changed = true;
+        self.world_for_showing()
+    }
+
+    /// As [`world_mut`](Self::world_mut), for a change that says whether it made a difference.
+    ///
+    /// A `While` event that makes none lets the game come to rest.
+    pub fn change<E>(
+        &mut self,
+        change: impl FnOnce(&mut World) -> Result<bool, E>,
+    ) -> Result<(), E> {
+        let changed = change(self.world_for_showing())?;
+        self.run.changed |= changed;
+        Ok(())
+    }
+
+    /// The game's variables.
+    pub fn variables(&self) -> &Variables {
+        self.world.resource()
+    }
+
+    /// Sets a variable, or unsets it with `None`.
+    pub fn set_variable(&mut self, variable: Variable, value: Option<Value>) {
+        self.run.changed |= self
+            .world
+            .resource_mut::<Variables>()
+            .assign(variable, value);
+    }
+
+    /// Values that the actions of this run of the event share. They are saved, and end with it.
+    pub fn shared(&mut self) -> &mut BTreeMap<Id, Value> {
+        &mut self.run.shared
+    }
+
+    /// The world, for what the player sees but no rule reads.
+    #[inline]
+    pub(crate) fn world_for_showing(&mut self) -> &mut World {
+        self.touched = true;
+        self.world
+    }
+}

@@ -1,0 +1,115 @@
+//! `async` functions as actions.
+
+use std::{future::poll_fn, pin::Pin, sync::Arc};
+
+use bevy::prelude::*;
+use ron::value::RawValue;
+use wayfarer_core::{CurrentRoom, save::SaveError};
+use wayfarer_coroutine::prelude::*;
+
+use super::{
+    ActionContext, Ending,
+    erased::{Running, Step},
+};
+use crate::{EventEngine, engine::RunId};
+
+/// What a save does about an `async` action that is running, since a coroutine cannot be saved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OnSave {
+    /// The game is saved, and the action starts from its beginning on load.
+    Restart,
+    /// The save is refused, for this reason.
+    Refuse(&'static str),
+}
+
+type Body = Pin<Box<dyn Future<Output = Result> + Send>>;
+
+pub(crate) struct AsyncAction {
+    pub name: Arc<str>,
+    pub on_save: OnSave,
+    pub begin: Box<dyn Fn() -> Body + Send + Sync>,
+}
+
+struct AsyncRun {
+    action: Arc<AsyncAction>,
+    coroutine: Option<CoroutineHandle<Result>>,
+}
+
+impl Step for AsyncAction {
+    fn pauses(&self) -> bool {
+        true
+    }
+
+    fn prepare(self: Arc<Self>) -> Box<dyn Running> {
+        Box::new(AsyncRun {
+            action: self,
+            coroutine: None,
+        })
+    }
+
+    fn revive(self: Arc<Self>, _: &RawValue) -> Option<Box<dyn Running>> {
+        None
+    }
+}
+
+impl Running for AsyncRun {
+    fn start(&mut self, cx: &mut ActionContext<'_>) -> Result {
+        if !cx.world().contains_resource::<Coroutines>() {
+            return Err("an `async` action needs `CoroutinePlugin`".into());
+        }
+        let body = on_behalf_of(cx.run.id, (self.action.begin)());
+        // It runs to its first pause before there is a handle to claim its error with.
+        let outcome = async { Ok(body.await) };
+        let coroutine = cx.world_mut().start_coroutine(outcome);
+        self.coroutine = Some(coroutine.named(self.action.name.to_string()).claim());
+        Ok(())
+    }
+
+    fn update(&mut self, cx: &mut ActionContext<'_>) -> Result {
+        if let Some(outcome) = self.coroutine.as_mut().and_then(CoroutineHandle::try_take) {
+            outcome??;
+            cx.stop();
+        }
+        Ok(())
+    }
+
+    fn resume(&mut self, cx: &mut ActionContext<'_>) -> Result {
+        self.start(cx)
+    }
+
+    fn cleanup(&mut self, cx: &mut ActionContext<'_>, _: Ending) {
+        if let Some(coroutine) = self.coroutine.take() {
+            coroutine.stop_now(cx.world_for_showing());
+        }
+    }
+
+    fn save(&self) -> Result<Option<Box<RawValue>>, SaveError> {
+        match self.action.on_save {
+            OnSave::Restart => Ok(None),
+            OnSave::Refuse(reason) => Err(SaveError::Refused(reason.into())),
+        }
+    }
+}
+
+/// Lets the engine know whose doing it is when `body` moves the player or awaits an event.
+fn on_behalf_of(run: RunId, mut body: Body) -> impl Future<Output = Result> {
+    let has_arrived = |world: &World| world.resource::<CurrentRoom>().just_arrived();
+    poll_fn(move |cx| {
+        let (outer, had_arrived) = co::with_world(|world| {
+            (
+                world.resource_mut::<EventEngine>().acting.replace(run),
+                has_arrived(world),
+            )
+        });
+        let poll = body.as_mut().poll(cx);
+        co::with_world(|world| {
+            let moved = has_arrived(world) && !had_arrived;
+            let mut engine = world.resource_mut::<EventEngine>();
+            engine.acting = outer;
+            if moved {
+                engine.mover = Some(run);
+            }
+        });
+        poll
+    })
+}

@@ -1,0 +1,68 @@
+//! Plain Bevy systems as actions.
+
+use std::marker::PhantomData;
+
+use bevy::{
+    ecs::system::{RegisteredSystemError, SystemId},
+    prelude::*,
+};
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::{Action, ActionContext};
+
+/// What a system that lasts several frames answers on each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    /// Run it again on the next frame.
+    Running,
+    /// Go on to the next step.
+    Done,
+}
+
+pub(crate) struct InstantSystem<P: 'static> {
+    pub system: SystemId<InRef<'static, P>>,
+    pub params: P,
+}
+
+impl<P: Send + Sync + 'static> Action for InstantSystem<P> {
+    type State = ();
+
+    fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
+        cx.world_mut()
+            .run_system_with(self.system, &self.params)
+            .map_err(cause)
+    }
+}
+
+pub(crate) struct LastingSystem<P: 'static, S: 'static> {
+    pub system: SystemId<(InRef<'static, P>, InMut<'static, S>), Progress>,
+    pub params: P,
+    pub state: PhantomData<S>,
+}
+
+impl<P, S> Action for LastingSystem<P, S>
+where
+    P: Send + Sync + 'static,
+    S: Default + Serialize + DeserializeOwned + Send + Sync + 'static,
+{
+    type State = S;
+    const PAUSES: bool = true;
+
+    fn update(&self, state: &mut S, cx: &mut ActionContext<'_>) -> Result {
+        let progress = cx
+            .world_mut()
+            .run_system_with(self.system, (&self.params, state));
+        if progress.map_err(cause)? == Progress::Done {
+            cx.stop();
+        }
+        Ok(())
+    }
+}
+
+/// The system's own error, without Bevy's wrapping.
+fn cause<I: SystemInput, O>(error: RegisteredSystemError<I, O>) -> BevyError {
+    match error {
+        RegisteredSystemError::Failed(error) => error,
+        other => other.to_string().into(),
+    }
+}

@@ -1,0 +1,30 @@
+//! The words that need no world. Their doc comments are the reference manual.
+
+mod flow;
+mod speech;
+mod variables;
+
+use bevy::prelude::*;
+use wayfarer_core::Id;
+
+use crate::{
+    Variable, VocabularyAppExt,
+    params::{EventName, Literal, Operand, Probability, Seconds, Text},
+};
+
+pub(crate) fn register(app: &mut App) {
+    app.add_plugins((flow::plugin, speech::plugin, variables::plugin))
+        .add_param_type::<Text>("text")
+        .add_param_type::<Id>("name")
+        .add_param_type::<i64>("int")
+        .add_param_type::<f64>("number")
+        .add_param_type::<f64>("float")
+        .add_param_type::<f64>("decimal")
+        .add_param_type::<bool>("bool")
+        .add_param_type::<Literal>("value")
+        .add_param_type::<Variable>("variable")
+        .add_param_type::<Operand>("operand")
+        .add_param_type::<Seconds>("seconds")
+        .add_param_type::<Probability>("probability")
+        .add_param_type::<EventName>("event");
+}

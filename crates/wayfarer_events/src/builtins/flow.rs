@@ -1,0 +1,170 @@
+use std::time::Duration;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Action, ActionContext, Condition, ConditionContext, EventEngine, Nature, Vocabulary,
+    VocabularyAppExt,
+    action::Lock,
+    params::{EventName, Param, Params, Probability, Seconds},
+    trigger::Start,
+    vocabulary::Deed,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_action::<Wait>("wait")
+        .add_action::<StartEvent>("start_event")
+        .add_action::<CancelEvent>("cancel_event")
+        .add_action::<LockControls>("lock_controls")
+        .add_action::<UnlockControls>("unlock_controls")
+        .add_condition::<Luck>("chance");
+
+    let mut words = app.world_mut().resource_mut::<Vocabulary>();
+    words
+        .actions
+        .add("call", true, |call: Call| Deed::Call(call.event.index));
+    words.triggers.add("Rising", true, |Rising| Start::Rising);
+    words.triggers.add("While", true, |While| Start::While);
+    words.triggers.add("Enter", true, |Enter| Start::Enter);
+    words.triggers.add("Called", true, |Called| Start::Called);
+}
+
+/// The default. Starts the event when its conditions become true, or are true as its room is
+/// entered (without a room: as the game starts).
+#[derive(Params)]
+struct Rising;
+
+/// Starts the event whenever its conditions hold and it is not running.
+#[derive(Params)]
+struct While;
+
+/// Starts the event each time the player enters its room, at the start of the game too.
+#[derive(Params)]
+struct Enter;
+
+/// Never starts the event by itself: `call`, `start_event` or Rust does.
+#[derive(Params)]
+struct Called;
+
+/// Runs an event inside this one and waits for it. One whose conditions fail is skipped.
+#[derive(Params)]
+struct Call {
+    event: EventName,
+}
+
+/// Waits in game time, and always for at least one frame.
+#[derive(Params)]
+struct Wait {
+    seconds: Seconds,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Countdown {
+    left: Duration,
+    begun: bool,
+}
+
+impl Action for Wait {
+    type State = Countdown;
+
+    fn start(&self, countdown: &mut Countdown, cx: &mut ActionContext<'_>) -> Result {
+        countdown.left = self.seconds.duration(cx.variables())?;
+        Ok(())
+    }
+
+    fn update(&self, countdown: &mut Countdown, cx: &mut ActionContext<'_>) -> Result {
+        countdown.left = countdown.left.saturating_sub(cx.delta());
+        if countdown.begun && countdown.left.is_zero() {
+            cx.stop();
+        }
+        countdown.begun = true;
+        Ok(())
+    }
+}
+
+/// Starts an event, if its conditions hold, without waiting for it. It takes its turn like any other.
+#[derive(Params)]
+struct StartEvent {
+    event: EventName,
+}
+
+impl Action for StartEvent {
+    type State = ();
+
+    fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
+        engine(cx).fire_index(self.event.index);
+        Ok(())
+    }
+}
+
+/// Cancels an event that is running or waiting, which may be this one.
+#[derive(Params)]
+struct CancelEvent {
+    event: EventName,
+}
+
+impl Action for CancelEvent {
+    type State = ();
+
+    fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
+        engine(cx).cancel_index(self.event.index);
+        Ok(())
+    }
+}
+
+/// Refuses the player's commands until this event ends, however it does.
+#[derive(Params)]
+struct LockControls {
+    /// If the event finishes, the lock stays until some event runs `unlock_controls`.
+    keep: Option<Keep>,
+}
+
+#[derive(Param)]
+enum Keep {
+    Keep,
+}
+
+impl Action for LockControls {
+    type State = ();
+
+    fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
+        let keep = self.keep.is_some() || cx.run.lock == Lock::Kept;
+        cx.run.lock = if keep { Lock::Kept } else { Lock::UntilEnd };
+        Ok(())
+    }
+}
+
+/// Releases this event's lock, and one that was kept. With neither, it does nothing.
+#[derive(Params)]
+struct UnlockControls;
+
+impl Action for UnlockControls {
+    type State = ();
+
+    fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
+        cx.run.lock = Lock::None;
+        cx.run.changed |= engine(cx).release_kept_lock();
+        Ok(())
+    }
+}
+
+fn engine<'a>(cx: &'a mut ActionContext<'_>) -> Mut<'a, EventEngine> {
+    cx.world_for_showing().resource_mut()
+}
+
+/// True this often, by luck. Not allowed among the conditions of a `Rising` or `While` event.
+#[derive(Params)]
+struct Luck {
+    probability: Probability,
+}
+
+impl Condition for Luck {
+    fn nature(&self) -> Nature {
+        Nature::Random
+    }
+
+    fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
+        Ok(cx.chance()?.happens(self.probability.0))
+    }
+}

@@ -1,0 +1,89 @@
+use bevy::prelude::*;
+use wayfarer_core::{NarrateExt, NarrationKind};
+
+use crate::{
+    Action, ActionContext, Ending, OpenPrompt, Prompt, Vocabulary, VocabularyAppExt,
+    params::{Params, Text},
+    vocabulary::Deed,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_action::<Say>("say");
+    let speak = |speaker, text| Deed::Step(std::sync::Arc::new(Speak { speaker, text }));
+    let actions = &mut app.world_mut().resource_mut::<Vocabulary>().actions;
+    actions.add("dialog", true, move |line: Dialog| speak(None, line.text));
+    actions.add("dialog_as", true, move |line: DialogAs| {
+        speak(Some(line.speaker), line.text)
+    });
+}
+
+/// Tells the player something, and goes on.
+#[derive(Params)]
+struct Say {
+    text: Text,
+}
+
+impl Action for Say {
+    type State = ();
+
+    fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
+        let text = self.text.fill(cx.variables());
+        cx.world_for_showing().narrate(NarrationKind::Story, text);
+        Ok(())
+    }
+}
+
+/// Shows a line of dialogue, and waits for the player to close it.
+#[derive(Params)]
+struct Dialog {
+    text: Text,
+}
+
+/// As `dialog`, with the name of who is speaking.
+#[derive(Params)]
+struct DialogAs {
+    speaker: Text,
+    text: Text,
+}
+
+struct Speak {
+    speaker: Option<Text>,
+    text: Text,
+}
+
+impl Action for Speak {
+    type State = Option<OpenPrompt>;
+
+    fn start(&self, open: &mut Self::State, cx: &mut ActionContext<'_>) -> Result {
+        let line = Prompt::Line {
+            speaker: self
+                .speaker
+                .as_ref()
+                .map(|speaker| speaker.fill(cx.variables())),
+            text: self.text.fill(cx.variables()),
+        };
+        *open = Some(OpenPrompt::open(cx.world_for_showing(), line));
+        Ok(())
+    }
+
+    fn update(&self, open: &mut Self::State, cx: &mut ActionContext<'_>) -> Result {
+        if open
+            .as_ref()
+            .is_none_or(|open| open.answer(cx.world()).is_some())
+        {
+            cx.stop();
+        }
+        Ok(())
+    }
+
+    fn resume(&self, open: &mut Self::State, cx: &mut ActionContext<'_>) -> Result {
+        open.iter()
+            .for_each(|open| open.reopen(cx.world_for_showing()));
+        Ok(())
+    }
+
+    fn cleanup(&self, open: &mut Self::State, cx: &mut ActionContext<'_>, _: Ending) {
+        open.iter()
+            .for_each(|open| open.close(cx.world_for_showing()));
+    }
+}

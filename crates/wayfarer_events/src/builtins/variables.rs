@@ -1,0 +1,237 @@
+use std::cmp::Ordering;
+
+use bevy::prelude::*;
+use wayfarer_core::Chance;
+
+use crate::{
+    Action, ActionContext, Condition, ConditionContext, Value, Variable, VocabularyAppExt,
+    params::{Comparison, Literal, Operand, Param, Params},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_action::<SetVariable>("set_variable")
+        .add_action::<ClearVariable>("clear_variable")
+        .add_action::<CopyVariable>("copy_variable")
+        .add_action::<VariableMath>("variable_math")
+        .add_action::<RandomInteger>("random_integer")
+        .add_action::<SetRandomVariable>("set_random_variable")
+        .add_condition::<VariableSet>("variable_set")
+        .add_condition::<VariableIs>("variable_is");
+}
+
+/// Sets a variable.
+#[derive(Params)]
+struct SetVariable {
+    name: Variable,
+    #[param(default = true)]
+    value: Literal,
+}
+
+impl Action for SetVariable {
+    type State = ();
+
+    fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
+        cx.set_variable(self.name, Some(self.value.value(cx.variables())));
+        Ok(())
+    }
+}
+
+/// Unsets a variable.
+#[derive(Params)]
+struct ClearVariable {
+    name: Variable,
+}
+
+impl Action for ClearVariable {
+    type State = ();
+
+    fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
+        cx.set_variable(self.name, None);
+        Ok(())
+    }
+}
+
+/// Gives a variable the value of another, of whatever type, or unsets it if that is unset.
+#[derive(Params)]
+struct CopyVariable {
+    name: Variable,
+    from: Variable,
+}
+
+impl Action for CopyVariable {
+    type State = ();
+
+    fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
+        cx.set_variable(self.name, cx.variables().value(self.from).cloned());
+        Ok(())
+    }
+}
+
+/// Changes a number. Two whole numbers give a whole number, so `/` truncates. Overflow and
+/// division by zero fail the event.
+#[derive(Params)]
+struct VariableMath {
+    name: Variable,
+    op: Operator,
+    operand: Operand,
+}
+
+#[derive(Clone, Copy, Param)]
+enum Operator {
+    #[param(name = "+")]
+    Add,
+    #[param(name = "-")]
+    Subtract,
+    #[param(name = "*")]
+    Multiply,
+    #[param(name = "/")]
+    Divide,
+    #[param(name = "%")]
+    Remainder,
+}
+
+impl Action for VariableMath {
+    type State = ();
+
+    fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
+        let variables = cx.variables();
+        let result = self.op.apply(
+            variables.value_or_zero(self.name),
+            self.operand.value(variables),
+        )?;
+        cx.set_variable(self.name, Some(result));
+        Ok(())
+    }
+}
+
+impl Operator {
+    fn apply(self, left: &Value, right: &Value) -> Result<Value> {
+        let (a, b) = (number(left)?, number(right)?);
+        if matches!(self, Self::Divide | Self::Remainder) && b == 0.0 {
+            return Err("division by zero".into());
+        }
+        let (whole, decimal): (fn(i64, i64) -> Option<i64>, f64) = match self {
+            Self::Add => (i64::checked_add, a + b),
+            Self::Subtract => (i64::checked_sub, a - b),
+            Self::Multiply => (i64::checked_mul, a * b),
+            Self::Divide => (i64::checked_div, a / b),
+            Self::Remainder => (|a, b| Some(a.wrapping_rem(b)), a % b),
+        };
+        let result = match (left, right) {
+            (Value::Int(a), Value::Int(b)) => whole(*a, *b).map(Value::Int),
+            _ => decimal.is_finite().then_some(Value::Decimal(decimal)),
+        };
+        Ok(result.ok_or("overflow: the result is too large a number")?)
+    }
+}
+
+fn number(value: &Value) -> Result<f64> {
+    Ok(value
+        .as_f64()
+        .ok_or_else(|| format!("`{value}` is not a number"))?)
+}
+
+/// Sets a variable to a whole number by luck, from `low` to `high` with both included.
+#[derive(Params)]
+struct RandomInteger {
+    name: Variable,
+    low: Operand,
+    high: Operand,
+}
+
+impl Action for RandomInteger {
+    type State = ();
+
+    fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
+        let (low, high) = (
+            self.low.value(cx.variables()),
+            self.high.value(cx.variables()),
+        );
+        let (low, count) = match (low, high) {
+            (&Value::Int(low), &Value::Int(high)) if low <= high => {
+                (low, high.abs_diff(low).saturating_add(1))
+            }
+            _ => {
+                return Err(format!(
+                    "expected whole numbers, the lower first; found `{low}` and `{high}`"
+                )
+                .into());
+            }
+        };
+        let offset = cx.world_mut().resource_mut::<Chance>().pick(count);
+        cx.set_variable(self.name, Some(low.wrapping_add_unsigned(offset).into()));
+        Ok(())
+    }
+}
+
+/// Sets a variable to one of the values, by luck.
+#[derive(Params)]
+struct SetRandomVariable {
+    name: Variable,
+    value: Literal,
+    more: Vec<Literal>,
+}
+
+impl Action for SetRandomVariable {
+    type State = ();
+
+    fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
+        let picked = cx
+            .world_mut()
+            .resource_mut::<Chance>()
+            .pick(1 + self.more.len() as u64);
+        let value = picked
+            .checked_sub(1)
+            .map_or(&self.value, |other| &self.more[other as usize]);
+        cx.set_variable(self.name, Some(value.value(cx.variables())));
+        Ok(())
+    }
+}
+
+/// The variable has this value; without one, it is set and is not `false`.
+#[derive(Params)]
+struct VariableSet {
+    name: Variable,
+    value: Option<Literal>,
+}
+
+impl Condition for VariableSet {
+    fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
+        Ok(cx
+            .variables()
+            .value(self.name)
+            .is_some_and(|value| match &self.value {
+                Some(wanted) => wanted.same_as(value, cx.variables()),
+                None => !matches!(value, Value::Bool(false)),
+            }))
+    }
+}
+
+/// Compares a variable with a number or another variable. An unset one is 0. Text and booleans
+/// can only be equal or not.
+#[derive(Params)]
+struct VariableIs {
+    name: Variable,
+    cmp: Comparison,
+    operand: Operand,
+}
+
+impl Condition for VariableIs {
+    fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
+        let (left, right) = (
+            cx.variables().value_or_zero(self.name),
+            self.operand.value(cx.variables()),
+        );
+        match (left.order(right), self.cmp) {
+            (Some(order), cmp) => Ok(cmp.accepts(order)),
+            (None, Comparison::Equal | Comparison::NotEqual) => {
+                Ok(self.cmp.accepts(if left == right {
+                    Ordering::Equal
+                } else {
+                    Ordering::Less
+                }))
+            }
+            (None, _) => Err(format!("`{left}` and `{right}` are not both numbers").into()),
+        }
+    }
+}

@@ -1,0 +1,206 @@
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+use wayfarer_core::{
+    Activity, Catalogue, Intent, Intents, InterceptSystems, NarrateExt, NarrationKind,
+    WayfarerSystems,
+};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.world_mut().resource_mut::<Catalogue>().define([
+        ("dialogue.speaker", "{speaker}: {text}"),
+        ("dialogue.choose", "Choose by number, from 1 to {count}."),
+    ]);
+    app.init_resource::<Dialogue>()
+        .add_message::<DialogueChanged>()
+        .add_systems(
+            Update,
+            (
+                answer.in_set(InterceptSystems::Dialogue),
+                show.in_set(WayfarerSystems::Events)
+                    .after(crate::engine::tick),
+            ),
+        );
+}
+
+/// A line or a choice that waits for the player.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Prompt {
+    /// [`Intent::Confirm`] closes it.
+    Line {
+        /// Who says it.
+        speaker: Option<String>,
+        /// What is said.
+        text: String,
+    },
+    /// [`Intent::Choose`] answers it, or a typed line with an option's number or text.
+    Choice(Vec<String>),
+}
+
+/// The prompts that wait for the player, shown one at a time. Any view can draw it.
+#[derive(Resource, Debug, Default)]
+pub struct Dialogue {
+    /// In order of ticket. An answered one stays until its owner closes it.
+    entries: Vec<Entry>,
+    showing: bool,
+}
+
+#[derive(Debug)]
+struct Entry {
+    open: OpenPrompt,
+    answer: Option<usize>,
+    announced: bool,
+}
+
+/// Written when another prompt is shown, or, with `None`, when the last one has closed.
+#[derive(Message, Clone, Debug, PartialEq)]
+pub struct DialogueChanged(pub Option<Prompt>);
+
+impl Dialogue {
+    /// The prompt that the player is being shown.
+    pub fn current(&self) -> Option<&Prompt> {
+        let current = self.entries.iter().find(|entry| entry.answer.is_none());
+        current.map(|entry| &entry.open.prompt)
+    }
+
+    /// The options of the open choice, or none.
+    pub fn choices(&self) -> &[String] {
+        match self.current() {
+            Some(Prompt::Choice(options)) => options,
+            _ => &[],
+        }
+    }
+
+    fn current_mut(&mut self) -> Option<&mut Entry> {
+        self.entries.iter_mut().find(|entry| entry.answer.is_none())
+    }
+}
+
+/// A prompt in the [`Dialogue`]'s queue. The action that opened it keeps this in its state.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OpenPrompt {
+    ticket: u64,
+    prompt: Prompt,
+}
+
+impl OpenPrompt {
+    /// Shows `prompt` once those before it have closed.
+    pub fn open(world: &mut World, prompt: Prompt) -> Self {
+        let last = world.resource::<Dialogue>().entries.last();
+        let open = Self {
+            ticket: last.map_or(0, |last| last.open.ticket.wrapping_add(1)),
+            prompt,
+        };
+        open.reopen(world);
+        show(world);
+        open
+    }
+
+    /// Puts it back in its place in the queue. Call this in [`Action::resume`](crate::Action::resume).
+    pub fn reopen(&self, world: &mut World) {
+        let entries = &mut world.resource_mut::<Dialogue>().entries;
+        let place = entries.partition_point(|entry| entry.open.ticket < self.ticket);
+        entries.insert(
+            place,
+            Entry {
+                open: self.clone(),
+                answer: None,
+                announced: false,
+            },
+        );
+    }
+
+    /// The option that the player chose, or 0 once a line is confirmed.
+    pub fn answer(&self, world: &World) -> Option<usize> {
+        let entries = &world.resource::<Dialogue>().entries;
+        let place = entries.binary_search_by_key(&self.ticket, |entry| entry.open.ticket);
+        entries[place.ok()?].answer
+    }
+
+    /// Takes it out of the queue. Call this in [`Action::cleanup`](crate::Action::cleanup).
+    pub fn close(&self, world: &mut World) {
+        world
+            .resource_mut::<Dialogue>()
+            .entries
+            .retain(|entry| entry.open != *self);
+    }
+}
+
+fn answer(mut intents: ResMut<Intents>, mut dialogue: ResMut<Dialogue>, mut commands: Commands) {
+    let (Some(intent), Some(prompt)) = (intents.current(), dialogue.current()) else {
+        return;
+    };
+    let answer = match (prompt, intent) {
+        (Prompt::Line { .. }, Intent::Confirm) => Some(0),
+        // A key that is let go during a choice must not stay held after it.
+        (Prompt::Line { .. }, _) | (_, Intent::Steer(_) | Intent::Run(_)) => return,
+        (Prompt::Choice(options), intent) => {
+            let (count, chosen) = (options.len(), chosen(options, intent));
+            if chosen.is_none() && *intent != Intent::Confirm {
+                commands.queue(move |world: &mut World| {
+                    world.narrate_key(
+                        NarrationKind::Notice,
+                        "dialogue.choose",
+                        &[("count", &count)],
+                    );
+                });
+            }
+            chosen
+        }
+    };
+    intents.take();
+    if let Some(entry) = dialogue.current_mut() {
+        entry.answer = answer;
+    }
+}
+
+fn chosen(options: &[String], intent: &Intent) -> Option<usize> {
+    let index = match intent {
+        Intent::Choose(index) => *index,
+        Intent::Line(line) => match line.trim().trim_end_matches(['.', ')']).parse::<usize>() {
+            Ok(number) => number.checked_sub(1)?,
+            Err(_) => options
+                .iter()
+                .position(|option| option.to_lowercase() == line.trim().to_lowercase())?,
+        },
+        _ => return None,
+    };
+    (index < options.len()).then_some(index)
+}
+
+/// Announces the current prompt. Closing one does not call this, or cancelling several events
+/// would flash up each one's prompt in turn.
+fn show(world: &mut World) {
+    let mut resource = world.resource_mut::<Dialogue>();
+    let dialogue = resource.bypass_change_detection();
+    let showing = dialogue.showing;
+    let prompt = match dialogue.current_mut() {
+        Some(entry) if !entry.announced => {
+            entry.announced = true;
+            Some(entry.open.prompt.clone())
+        }
+        None if showing => None,
+        _ => return,
+    };
+    resource.showing = prompt.is_some();
+    world
+        .resource_mut::<Activity>()
+        .set("dialogue", prompt.is_some());
+    match &prompt {
+        Some(Prompt::Line {
+            speaker: None,
+            text,
+        }) => world.narrate(NarrationKind::Dialogue, text),
+        Some(Prompt::Line {
+            speaker: Some(speaker),
+            text,
+        }) => {
+            world.narrate_key(
+                NarrationKind::Dialogue,
+                "dialogue.speaker",
+                &[("speaker", speaker), ("text", text)],
+            );
+        }
+        _ => {}
+    }
+    world.write_message(DialogueChanged(prompt));
+}

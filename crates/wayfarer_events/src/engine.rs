@@ -1,0 +1,317 @@
+//! Decides which events run, and runs them.
+
+mod explain;
+mod frame;
+mod install;
+mod interpreter;
+mod position;
+mod run;
+mod saved;
+mod starting;
+mod watchers;
+
+use std::{
+    collections::VecDeque,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use bevy::prelude::*;
+use wayfarer_core::{CurrentRoom, Diagnostic, Diagnostics, Id, WayfarerSystems};
+
+pub use explain::{Explanation, RunningEvent, Standing};
+pub(crate) use frame::tick;
+pub(crate) use run::RunId;
+pub(crate) use watchers::Receipt;
+
+use crate::{
+    Ending, EventKey, Script, Trigger, action::Lock, condition::all_hold_with_chance,
+    script::EventCode,
+};
+use run::Run;
+use watchers::{LineRequest, Watcher};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<EventEngine>()
+        .add_message::<EventStarted>()
+        .add_message::<EventEnded>()
+        .add_message::<ScriptProblem>()
+        .add_plugins(saved::plugin)
+        .add_systems(Update, tick.in_set(WayfarerSystems::Events))
+        .add_systems(Last, frame::clean_up_on_exit.run_if(on_message::<AppExit>));
+}
+
+/// Written when an event starts, but not when it is called by another.
+#[derive(Message, Clone, Debug, PartialEq)]
+pub struct EventStarted {
+    /// The event.
+    pub event: EventKey,
+}
+
+/// Written once for each [`EventStarted`], after the event's cleanup.
+#[derive(Message, Clone, Debug, PartialEq)]
+pub struct EventEnded {
+    /// The event.
+    pub event: EventKey,
+    /// Why it ended.
+    pub ending: Ending,
+}
+
+/// An error or warning from a running script. It is logged too, and the game goes on.
+#[derive(Message, Clone, Debug)]
+pub struct ScriptProblem(pub Diagnostic);
+
+/// Why an event or line that Rust asked for did not run to its end.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum EventError {
+    /// No event has this name.
+    #[error("there is no event `{0}`")]
+    Unknown(String),
+    /// The line has faults.
+    #[error("{0}")]
+    BadLine(Diagnostics),
+    /// The event did not start: see [`EventEngine::explain`].
+    #[error("the event `{0}` did not start")]
+    NotStarted(EventKey),
+    /// It failed or was cut short.
+    #[error("`{0}` did not finish: {1:?}")]
+    Unfinished(EventKey, Ending),
+    /// The event cannot end before the event that awaits it does.
+    #[error("the event `{0}` waits for the one that awaits it; `call` it, or make it `background`")]
+    Deadlock(EventKey),
+}
+
+/// Starts, cancels and inspects events. What it is asked to do happens when events next run.
+///
+/// An event is named as `name`, which looks in the player's room, then among global events, then
+/// anywhere; or as `room/name`.
+#[derive(Resource, Default)]
+pub struct EventEngine {
+    script: Arc<Script>,
+    /// One for each event of the script.
+    status: Vec<Status>,
+    room: Option<Id>,
+    /// The events that can start in this room, and those of them that are asked on every frame.
+    in_room: Vec<usize>,
+    watched: Vec<usize>,
+    /// Events whose trigger has fired, with their conditions yet to be asked.
+    fired: Vec<usize>,
+    /// Events that are ready, in the order that they get their turn.
+    waiting: VecDeque<usize>,
+    /// Lent to the frame while `ticking`. A slot is empty while its run is stepping or has ended.
+    runs: Vec<Option<Box<Run>>>,
+    ticking: bool,
+    foreground: Option<RunId>,
+    last_run: RunId,
+    kept_lock: bool,
+    stopped: bool,
+    /// A run may have been cancelled or a lock changed hands, so an idle frame has work to do.
+    pub(crate) disturbed: bool,
+    lines: Vec<LineRequest>,
+    watchers: Vec<Watcher>,
+    /// The run whose `async` action is being polled, and the last such run to move the player.
+    pub(crate) acting: Option<RunId>,
+    pub(crate) mover: Option<RunId>,
+    /// Behind a lock because conditions report with only `&World`.
+    problems: Mutex<Vec<Diagnostic>>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Status {
+    /// Its own run, and each `call` of it.
+    running: u32,
+    queued: bool,
+    /// A `once` event that has started.
+    done: bool,
+    /// Its conditions must fail before it can start again: a `Rising` event that has seen them
+    /// hold, or a `While` event that failed.
+    held: bool,
+    /// A `While` event whose last run changed nothing.
+    quiet: bool,
+    /// It ended on this frame, so it lets others go first.
+    just_ran: bool,
+    /// Its conditions give an error, which has been reported.
+    faulty: bool,
+    cancelled: bool,
+}
+
+impl Status {
+    #[inline]
+    fn can_start(self) -> bool {
+        self.running == 0 && !self.queued && !self.done
+    }
+}
+
+impl EventEngine {
+    /// Starts an event, whatever its trigger, if its conditions hold and it is not running.
+    pub fn start(&mut self, name: &str) -> Result<(), EventError> {
+        self.fire_index(self.find(name)?);
+        Ok(())
+    }
+
+    /// Cancels an event, with cleanup, and any event that is calling it.
+    pub fn cancel(&mut self, name: &str) -> Result<(), EventError> {
+        self.cancel_index(self.find(name)?);
+        Ok(())
+    }
+
+    /// Cancels every event, releases a kept control lock, and starts none until [`resume`](Self::resume).
+    pub fn stop(&mut self) {
+        (0..self.status.len()).for_each(|event| self.cancel_index(event));
+        self.release_kept_lock();
+        self.stopped = true;
+    }
+
+    /// Lets events start again after [`stop`](Self::stop).
+    pub fn resume(&mut self) {
+        self.stopped = false;
+    }
+
+    /// Whether the event is running, by itself or inside a caller.
+    pub fn is_running(&self, name: &str) -> bool {
+        self.find(name)
+            .is_ok_and(|event| self.status[event].running > 0)
+    }
+
+    /// Whether any event with the trigger `T` is running or waiting for its turn.
+    pub fn is_answering<T: Trigger>(&self) -> bool {
+        let running = self.runs.iter().flatten().map(|run| &run.event);
+        let waiting = self.queue().map(|event| &self.script.events[event]);
+        running
+            .chain(waiting)
+            .any(|event| event.start.as_trigger::<T>().is_some())
+    }
+
+    /// Fires each event in the player's room whose trigger is a `T` that `fits`. Those whose
+    /// conditions hold then start.
+    pub fn fire<T: Trigger>(world: &mut World, fits: impl Fn(&T, &World) -> bool) {
+        for event in Self::fitting(world, fits) {
+            world.resource_mut::<Self>().fire_index(event);
+        }
+    }
+
+    /// As [`fire`](Self::fire), but for only the first that can start. Says whether there was one.
+    pub fn fire_first<T: Trigger>(world: &mut World, fits: impl Fn(&T, &World) -> bool) -> bool {
+        let script = world.resource::<Self>().script.clone();
+        let mut fitting = Self::fitting(world, fits).into_iter();
+        let Some(first) = fitting.find(|&event| Self::may_start(world, &script.events[event]))
+        else {
+            return false;
+        };
+        let mut engine = world.resource_mut::<Self>();
+        engine.enqueue(first);
+        engine.disturbed = true;
+        true
+    }
+
+    fn fitting<T: Trigger>(world: &World, fits: impl Fn(&T, &World) -> bool) -> Vec<usize> {
+        let (engine, room) = (
+            world.resource::<Self>(),
+            world.resource::<CurrentRoom>().id(),
+        );
+        // The player may have moved since events last ran.
+        let elsewhere = (engine.room.as_ref() != room).then(|| engine.script.events_in(room));
+        let in_room = elsewhere
+            .as_ref()
+            .unwrap_or(&engine.in_room)
+            .iter()
+            .copied();
+        let trigger = |event: usize| engine.script.events[event].start.as_trigger();
+        in_room
+            .filter(|&event| !engine.stopped && engine.status[event].can_start())
+            .filter(|&event| trigger(event).is_some_and(|trigger| fits(trigger, world)))
+            .collect()
+    }
+
+    /// Asks an event's conditions. One that gives an error is reported, and does not hold.
+    fn may_start(world: &mut World, event: &EventCode) -> bool {
+        all_hold_with_chance(&event.conditions, world).unwrap_or_else(|problem| {
+            world
+                .resource::<Self>()
+                .report(not_started(*problem, event));
+            false
+        })
+    }
+
+    fn find(&self, name: &str) -> Result<usize, EventError> {
+        let (index, id) = (&self.script.index, Id::new(name));
+        let in_named_room = || {
+            let (room, name) = name.split_once('/')?;
+            index
+                .get(&EventKey {
+                    room: Some(room.into()),
+                    name: name.into(),
+                })
+                .copied()
+        };
+        (index
+            .visible_from(self.room.as_ref(), &id)
+            .map(|(_, event)| event))
+        .or_else(in_named_room)
+        .or_else(|| index.anywhere(&id).map(|(_, event)| event))
+        .ok_or_else(|| EventError::Unknown(name.into()))
+    }
+
+    pub(crate) fn script(&self) -> &Script {
+        &self.script
+    }
+
+    pub(crate) fn fire_index(&mut self, event: usize) {
+        self.fired.push(event);
+    }
+
+    pub(crate) fn cancel_index(&mut self, event: usize) {
+        self.fired.retain(|&fired| fired != event);
+        let status = &mut self.status[event];
+        (status.queued, status.cancelled) = (false, status.running > 0);
+        self.disturbed = true;
+    }
+
+    pub(crate) fn hand_on_lock(&mut self, lock: Lock, why: Ending) {
+        if lock == Lock::Kept && why == Ending::Finished {
+            (self.kept_lock, self.disturbed) = (true, true);
+        }
+    }
+
+    /// Says whether there was one.
+    pub(crate) fn release_kept_lock(&mut self) -> bool {
+        self.disturbed = true;
+        std::mem::take(&mut self.kept_lock)
+    }
+
+    pub(crate) fn report(&self, problem: Diagnostic) {
+        self.problems
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push(problem);
+    }
+
+    fn enqueue(&mut self, event: usize) {
+        if !std::mem::replace(&mut self.status[event].queued, true) {
+            self.waiting.push_back(event);
+        }
+    }
+
+    /// The events that wait for their turn. `waiting` also has those cancelled since the last frame.
+    fn queue(&self) -> impl Iterator<Item = usize> {
+        self.waiting
+            .iter()
+            .copied()
+            .filter(|&event| self.status[event].queued)
+    }
+
+    fn set_room(&mut self, room: Option<Id>) {
+        self.in_room = self.script.events_in(room.as_ref());
+        let is_watched = |event: &usize| self.script.events[*event].start.is_watched();
+        self.watched = self.in_room.iter().copied().filter(is_watched).collect();
+        self.room = room;
+    }
+
+    fn is_in_room(&self, event: &EventCode) -> bool {
+        event.key.room.is_none() || event.key.room == self.room
+    }
+}
+
+fn not_started(problem: Diagnostic, event: &EventCode) -> Diagnostic {
+    problem.with_help(format!("the event `{}` did not start", event.key))
+}

@@ -1,0 +1,275 @@
+//! One frame of the engine, and the end of a run.
+
+use std::{mem, sync::PoisonError, time::Duration};
+
+use bevy::prelude::*;
+use wayfarer_core::{Activity, ControlLock, CurrentRoom, Level};
+
+use super::{
+    EventEnded, EventEngine, ScriptProblem,
+    interpreter::{Halt, MAX_STEPS},
+    run::{Role, Run},
+};
+use crate::{
+    ConditionContext, Ending, action::Lock, condition::all_hold, script::EventCode, trigger::Start,
+};
+
+/// How many `Enter` events may teleport, one inside another.
+const MAX_ARRIVALS: usize = 32;
+
+/// The engine at work. It holds the runs, so that their actions can have the whole world.
+pub(super) struct Tick<'w> {
+    pub world: &'w mut World,
+    pub runs: Vec<Option<Box<Run>>>,
+    pub steps_left: u32,
+    /// How many runs are waiting for the arrival that they caused to be answered.
+    pub arrivals: usize,
+    /// Something has happened, so locks and readiness must be worked out again.
+    pub eventful: bool,
+}
+
+pub(crate) fn tick(world: &mut World) {
+    let delta = world
+        .get_resource::<Time<Virtual>>()
+        .map(Time::delta)
+        .unwrap_or_default();
+    Tick::with(world, |tick| {
+        let under_way = tick.runs.len();
+        tick.end_cancelled();
+        tick.answer_arrival();
+        tick.gather();
+        for slot in 0..under_way {
+            tick.drive(slot, Some(delta));
+        }
+        tick.admit();
+        tick.start_lines();
+        tick.end_cancelled();
+        // Looking again now tells the prompt whether the game is at rest.
+        if tick.eventful {
+            tick.gather();
+        }
+    });
+}
+
+pub(super) fn clean_up_on_exit(world: &mut World) {
+    world.resource_mut::<EventEngine>().stop();
+    Tick::with(world, |tick| tick.end_cancelled());
+}
+
+impl Tick<'_> {
+    pub fn with(world: &mut World, work: impl FnOnce(&mut Tick<'_>)) {
+        let mut engine = world.resource_mut::<EventEngine>();
+        assert!(
+            !mem::replace(&mut engine.ticking, true),
+            "an action cannot load a save or a script itself; have a system do it"
+        );
+        let runs = mem::take(&mut engine.runs);
+        let mut tick = Tick {
+            world,
+            runs,
+            steps_left: MAX_STEPS,
+            arrivals: 0,
+            eventful: false,
+        };
+        work(&mut tick);
+        tick.finish();
+    }
+
+    pub fn engine(&mut self) -> &mut EventEngine {
+        self.world.resource_mut::<EventEngine>().into_inner()
+    }
+
+    /// Advances the run in `slot`, if there is one, and ends it if it is over.
+    #[inline]
+    pub fn drive(&mut self, slot: usize, delta: Option<Duration>) {
+        let Some(mut run) = self.runs[slot].take() else {
+            return;
+        };
+        if self.arrivals == 0 {
+            self.steps_left = MAX_STEPS;
+        }
+        match self.advance(&mut run, delta) {
+            Ok(()) if !run.threads.is_empty() => self.runs[slot] = Some(run),
+            outcome => self.conclude(*run, outcome),
+        }
+    }
+
+    pub fn conclude(&mut self, run: Run, outcome: Result<(), Halt>) {
+        let ending = match outcome {
+            Ok(()) => Ending::Finished,
+            Err(Halt::CutShort(ending)) => ending,
+            Err(Halt::Failed(problem)) => {
+                self.engine().report(
+                    problem.with_help(format!("the event `{}` was stopped", run.event.key)),
+                );
+                Ending::Failed
+            }
+        };
+        self.end(run, ending);
+        // A cleanup, or the trigger's answer, may have moved the player.
+        self.answer_arrival();
+    }
+
+    /// Takes up whatever an action of `run` did to the player's room or asked of the engine.
+    pub fn answer_action(&mut self, run: &mut Run, at: usize) -> Result<(), Halt> {
+        self.eventful = true;
+        if self.world.resource::<CurrentRoom>().just_arrived() {
+            if self.arrivals == MAX_ARRIVALS {
+                let cause = format_args!(
+                    "{MAX_ARRIVALS} `Enter` events in a row moved the player without pausing"
+                );
+                return Err(Halt::at(&run.threads[at], cause));
+            }
+            self.engine().mover = run.client.as_ref().and_then(|client| client.run);
+            self.arrivals += 1;
+            self.answer_arrival();
+            self.arrivals -= 1;
+            if run.room.is_some() {
+                run.room = self.engine().room.clone();
+            }
+        }
+        self.end_cancelled();
+        if self.engine().has_cancelled(run) {
+            Err(Halt::CutShort(Ending::Cancelled))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn end_cancelled(&mut self) {
+        if mem::take(&mut self.engine().disturbed) {
+            self.eventful = true;
+            self.end_where(Ending::Cancelled, |engine, run| engine.has_cancelled(run));
+        }
+    }
+
+    pub fn end_where(&mut self, ending: Ending, is_over: impl Fn(&EventEngine, &Run) -> bool) {
+        for slot in 0..self.runs.len() {
+            let engine = self.world.resource();
+            if let Some(run) = self.runs[slot].take_if(|run| is_over(engine, run)) {
+                self.end(*run, ending);
+            }
+        }
+    }
+
+    /// Cleans up after a run, and tells its trigger.
+    pub fn end(&mut self, run: Run, ending: Ending) {
+        let (event, changed) = (run.event.clone(), run.state.changed);
+        self.clean_up(run, ending);
+        let Some(index) = event.index else { return };
+        match &event.start {
+            // Asked now, so that a fall and a rise within this frame are not missed.
+            Start::Rising => {
+                let holds = all_hold(&event.conditions, &mut ConditionContext::new(self.world));
+                self.engine().status[index].held = holds.unwrap_or(true);
+            }
+            Start::While => {
+                let status = &mut self.engine().status[index];
+                (status.held, status.quiet, status.just_ran) =
+                    (ending == Ending::Failed, !changed, true);
+            }
+            Start::Fired(trigger) => trigger.ended(self.world, Some(ending)),
+            Start::Enter | Start::Called => {}
+        }
+    }
+
+    pub fn clean_up(&mut self, mut run: Run, ending: Ending) {
+        self.eventful = true;
+        for at in (0..run.threads.len()).rev() {
+            self.abandon_wait(&mut run, at, ending);
+        }
+        let engine = self.engine();
+        run.activations().for_each(|event| engine.leave(event));
+        engine.foreground.take_if(|id| *id == run.state.id);
+        engine.hand_on_lock(run.state.lock, ending);
+        engine.tell_watchers(&run, ending);
+        if let Some(index) = run.event.index {
+            engine.status[index].queued = false;
+            self.world.write_message(EventEnded {
+                event: run.event.key.clone(),
+                ending,
+            });
+        }
+    }
+
+    fn finish(mut self) {
+        let eventful = self.eventful || self.engine().disturbed;
+        let Self {
+            world, mut runs, ..
+        } = self;
+        let arrival_pending = world.resource::<CurrentRoom>().just_arrived();
+        let engine = world.resource_mut::<EventEngine>().into_inner();
+        if eventful {
+            runs.retain(Option::is_some);
+        }
+        (engine.runs, engine.ticking) = (runs, false);
+        engine.settle_watchers();
+        let problems = mem::take(
+            engine
+                .problems
+                .get_mut()
+                .unwrap_or_else(PoisonError::into_inner),
+        );
+        if eventful {
+            let held = engine
+                .runs
+                .iter()
+                .flatten()
+                .any(|run| run.state.lock != Lock::None);
+            let (locked, busy) = (
+                held || engine.kept_lock,
+                held || arrival_pending || engine.is_busy(),
+            );
+            world.resource_mut::<ControlLock>().set("events", locked);
+            world.resource_mut::<Activity>().set("events", busy);
+        }
+        for problem in problems {
+            match problem.level {
+                Level::Error => error!("\n{problem}"),
+                Level::Warning => warn!("\n{problem}"),
+            }
+            world.write_message(ScriptProblem(problem));
+        }
+    }
+}
+
+impl EventEngine {
+    /// Counts a run or a call of `event`.
+    pub(super) fn enter(&mut self, event: usize) {
+        self.status[event].running += 1;
+        self.status[event].done |= self.script.events[event].once;
+    }
+
+    pub(super) fn leave(&mut self, event: usize) {
+        let status = &mut self.status[event];
+        status.running -= 1;
+        status.cancelled &= status.running > 0;
+    }
+
+    pub(super) fn has_cancelled(&self, run: &Run) -> bool {
+        self.stopped
+            || run.activations().any(|event| self.status[event].cancelled)
+            || run
+                .client
+                .as_ref()
+                .is_some_and(|client| client.receipt.is_abandoned())
+    }
+
+    /// Whether more will follow without the player. A `While` event that changes nothing is
+    /// always about to run, so it does not count.
+    fn is_busy(&self) -> bool {
+        let is_quiet =
+            |event: &EventCode| event.index.is_some_and(|index| self.status[index].quiet);
+        let mut waiting = self.queue().map(|event| &*self.script.events[event]);
+        let mut in_foreground = self
+            .runs
+            .iter()
+            .flatten()
+            .filter(|run| run.role != Role::Background);
+        !self.fired.is_empty()
+            || waiting.any(|event| {
+                !(is_quiet(event) || event.background && matches!(event.start, Start::While))
+            })
+            || in_foreground.any(|run| run.state.changed || !is_quiet(&run.event))
+    }
+}

@@ -1,0 +1,274 @@
+//! Carries out a run's steps until each of its threads waits.
+
+use std::{fmt::Display, mem, time::Duration};
+
+use wayfarer_core::Diagnostic;
+
+use super::{
+    EventEngine,
+    frame::Tick,
+    run::{Frame, OpenChoice, Role, Run, Thread, Wait},
+};
+use crate::{
+    ActionContext, Ending, OpenPrompt, Prompt,
+    condition::all_hold_with_chance,
+    script::{ChoiceOption, OpKind},
+};
+
+/// How many steps an event may take in one frame, those of the `Enter` events it sets off included.
+pub(super) const MAX_STEPS: u32 = 100_000;
+const MAX_CALL_DEPTH: usize = 256;
+const MAX_THREADS: usize = 1024;
+
+/// Why a run cannot go on.
+pub(super) enum Halt {
+    Failed(Box<Diagnostic>),
+    CutShort(Ending),
+}
+
+impl From<Box<Diagnostic>> for Halt {
+    fn from(problem: Box<Diagnostic>) -> Self {
+        Self::Failed(problem)
+    }
+}
+
+impl Halt {
+    #[cold]
+    pub fn at(thread: &Thread, cause: impl Display) -> Self {
+        Self::Failed(thread.top().op().line.failure(&cause).into())
+    }
+}
+
+#[derive(PartialEq)]
+enum Flow {
+    GoesOn,
+    Waits,
+    Ended,
+}
+
+impl Tick<'_> {
+    /// Advances `run` until it has no threads left or they all wait. Without `delta`, the actions
+    /// under way have already had this frame's update.
+    #[inline]
+    pub fn advance(&mut self, run: &mut Run, delta: Option<Duration>) -> Result<(), Halt> {
+        let mut at = 0;
+        while at < run.threads.len() {
+            let mut flow = self.check_wait(run, at, delta)?;
+            while flow == Flow::GoesOn {
+                flow = self.step(run, at)?;
+            }
+            if flow == Flow::Waits {
+                at += 1;
+                continue;
+            }
+            run.threads.remove(at);
+            if at > 0 && run.has_joined(at - 1) {
+                at -= 1;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn check_wait(
+        &mut self,
+        run: &mut Run,
+        at: usize,
+        delta: Option<Duration>,
+    ) -> Result<Flow, Halt> {
+        match (&run.threads[at].wait, delta) {
+            (Wait::Action(_), Some(delta)) => self.update_action(run, at, delta, false),
+            (Wait::Action(_), None) => Ok(Flow::Waits),
+            (Wait::Nothing, _) => Ok(Flow::GoesOn),
+            (Wait::Choice(_), _) => Ok(self.check_choice(&mut run.threads[at])),
+            (Wait::Branches, _) => Ok(join(run, at)),
+        }
+    }
+
+    #[inline]
+    fn update_action(
+        &mut self,
+        run: &mut Run,
+        at: usize,
+        delta: Duration,
+        start: bool,
+    ) -> Result<Flow, Halt> {
+        let thread = &mut run.threads[at];
+        let Wait::Action(action) = &mut thread.wait else {
+            return Ok(Flow::GoesOn);
+        };
+        let mut cx = ActionContext::new(self.world, &mut run.state, delta);
+        let mut result = if start { action.start(&mut cx) } else { Ok(()) };
+        if result.is_ok() && !cx.done() {
+            result = action.update(&mut cx);
+        }
+        if let Err(error) = result {
+            return Err(Halt::at(thread, error));
+        }
+        let flow = if cx.done() {
+            action.cleanup(&mut cx, Ending::Finished);
+            thread.wait = Wait::Nothing;
+            thread.go_on();
+            Flow::GoesOn
+        } else {
+            Flow::Waits
+        };
+        if cx.touched {
+            self.answer_action(run, at)?;
+        }
+        Ok(flow)
+    }
+
+    fn check_choice(&mut self, thread: &mut Thread) -> Flow {
+        let (Wait::Choice(open), OpKind::Choice { options, .. }) =
+            (&thread.wait, &thread.top().op().kind)
+        else {
+            return Flow::GoesOn;
+        };
+        let Some(answer) = open.prompt.answer(self.world) else {
+            return Flow::Waits;
+        };
+        open.prompt.close(self.world);
+        // Only an altered save could lack the option; the choice is then put again.
+        let chosen = open
+            .options
+            .get(answer)
+            .and_then(|&option| options.get(option));
+        if let Some(start) = chosen.map(|option| option.start) {
+            thread.go_to(start);
+        }
+        thread.wait = Wait::Nothing;
+        Flow::GoesOn
+    }
+
+    fn step(&mut self, run: &mut Run, at: usize) -> Result<Flow, Halt> {
+        let Frame { event, step } = run.threads[at].top().clone();
+        let kind = &event.ops[step].kind;
+        if run.role == Role::Early && kind.pauses() {
+            return Ok(Flow::Waits);
+        }
+        self.eventful = true;
+        let thread = &mut run.threads[at];
+        self.steps_left = self.steps_left.checked_sub(1).ok_or_else(|| {
+            Halt::at(thread, format_args!("the script took {MAX_STEPS} steps without pausing; a loop needs a `wait` or a way out"))
+        })?;
+        match kind {
+            OpKind::Act(action) => {
+                thread.wait = Wait::Action(action.clone().prepare());
+                return self.update_action(run, at, Duration::ZERO, true);
+            }
+            OpKind::Call(callee) => self.call(run, at, *callee)?,
+            OpKind::Test { checks, otherwise } => {
+                let holds = all_hold_with_chance(checks, self.world)?;
+                thread.go_to(if holds { step + 1 } else { *otherwise });
+            }
+            OpKind::Jump(target) => thread.go_to(*target),
+            OpKind::Choice { options, after } => return self.open_choice(thread, options, *after),
+            OpKind::Parallel { branches, .. } => {
+                let level = thread.level + 1;
+                if run.threads.len() + branches.len() > MAX_THREADS {
+                    let cause =
+                        format_args!("the event has more than {MAX_THREADS} parallel branches");
+                    return Err(Halt::at(&run.threads[at], cause));
+                }
+                run.threads[at].wait = Wait::Branches;
+                let forked = branches
+                    .iter()
+                    .map(|&start| Thread::at(event.clone(), start, level));
+                run.threads.splice(at + 1..at + 1, forked);
+                return Ok(join(run, at));
+            }
+            OpKind::End if thread.frames.len() == 1 => return Ok(Flow::Ended),
+            OpKind::End => {
+                thread.frames.pop();
+                thread.go_on();
+                event
+                    .index
+                    .into_iter()
+                    .for_each(|event| self.engine().leave(event));
+            }
+        }
+        Ok(Flow::GoesOn)
+    }
+
+    fn call(&mut self, run: &mut Run, at: usize, callee: usize) -> Result<(), Halt> {
+        let engine = self.world.resource::<EventEngine>();
+        let event = engine.script.events[callee].clone();
+        if engine.status[callee].done || !all_hold_with_chance(&event.conditions, self.world)? {
+            run.threads[at].go_on();
+            return Ok(());
+        }
+        if run
+            .lineage(at)
+            .map(|thread| thread.frames.len() - 1)
+            .sum::<usize>()
+            >= MAX_CALL_DEPTH
+        {
+            let cause = format_args!(
+                "calls nest more than {MAX_CALL_DEPTH} deep; repeat with a `while` block instead"
+            );
+            return Err(Halt::at(&run.threads[at], cause));
+        }
+        self.engine().enter(callee);
+        run.threads[at].frames.push(Frame { event, step: 0 });
+        Ok(())
+    }
+
+    fn open_choice(
+        &mut self,
+        thread: &mut Thread,
+        written: &[ChoiceOption],
+        after: usize,
+    ) -> Result<Flow, Halt> {
+        let (mut options, mut texts) = (Vec::new(), Vec::new());
+        for (position, option) in written.iter().enumerate() {
+            if all_hold_with_chance(&option.checks, self.world)? {
+                options.push(position);
+                texts.push(option.text.fill(self.world.resource()));
+            }
+        }
+        if options.is_empty() {
+            thread.go_to(after);
+            return Ok(Flow::GoesOn);
+        }
+        let prompt = OpenPrompt::open(self.world, Prompt::Choice(texts));
+        thread.wait = Wait::Choice(Box::new(OpenChoice { prompt, options }));
+        Ok(Flow::Waits)
+    }
+
+    /// Ends whatever the thread at `at` is waiting for.
+    pub fn abandon_wait(&mut self, run: &mut Run, at: usize, why: Ending) {
+        match mem::take(&mut run.threads[at].wait) {
+            Wait::Action(mut action) => {
+                action.cleanup(
+                    &mut ActionContext::new(self.world, &mut run.state, Duration::ZERO),
+                    why,
+                );
+            }
+            Wait::Choice(open) => open.prompt.close(self.world),
+            Wait::Nothing | Wait::Branches => {}
+        }
+    }
+}
+
+fn join(run: &mut Run, at: usize) -> Flow {
+    if !run.has_joined(at) {
+        return Flow::Waits;
+    }
+    let thread = &mut run.threads[at];
+    if let OpKind::Parallel { after, .. } = thread.top().op().kind {
+        thread.go_to(after);
+    }
+    thread.wait = Wait::Nothing;
+    Flow::GoesOn
+}
+
+impl OpKind {
+    pub(super) fn pauses(&self) -> bool {
+        match self {
+            Self::Act(action) => action.pauses(),
+            Self::Choice { .. } => true,
+            _ => false,
+        }
+    }
+}

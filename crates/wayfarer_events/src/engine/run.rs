@@ -1,0 +1,138 @@
+//! A running event, as data.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use wayfarer_core::Id;
+
+use super::Receipt;
+use crate::{
+    OpenPrompt,
+    action::{RunState, erased::Running},
+    script::{EventCode, Op},
+};
+
+/// Tells runs apart while the app lives. Saves do not hold it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct RunId(pub u64);
+
+pub(super) struct Run {
+    /// The event's main thread, with each thread's parallel branches straight after it.
+    pub threads: Vec<Thread>,
+    pub state: RunState,
+    pub event: Arc<EventCode>,
+    /// The room that the player must stay in for it to go on.
+    pub room: Option<Id>,
+    pub role: Role,
+    /// Who waits for it, if it is a lone line.
+    pub client: Option<Client>,
+}
+
+pub(super) struct Client {
+    pub receipt: Receipt,
+    /// The run whose `async` action asked for the line.
+    pub run: Option<RunId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Role {
+    Foreground,
+    Background,
+    /// An `Enter` event doing its instant steps, which waits for its turn to do more.
+    Early,
+}
+
+pub(super) struct Thread {
+    pub wait: Wait,
+    /// The call stack. A branch starts with a position in the event that forked it.
+    pub frames: Vec<Frame>,
+    /// How many parallel blocks it is inside.
+    pub level: usize,
+}
+
+#[derive(Clone)]
+pub(super) struct Frame {
+    pub event: Arc<EventCode>,
+    /// The step that is under way, or about to be.
+    pub step: usize,
+}
+
+#[derive(Default)]
+pub(super) enum Wait {
+    #[default]
+    Nothing,
+    Action(Box<dyn Running>),
+    Choice(Box<OpenChoice>),
+    Branches,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct OpenChoice {
+    pub prompt: OpenPrompt,
+    /// For each option shown, its position among those written.
+    pub options: Vec<usize>,
+}
+
+impl Run {
+    /// The script's events that it is inside: its own, and one for each call.
+    pub fn activations(&self) -> impl Iterator<Item = usize> {
+        let calls = self.threads.iter().flat_map(|thread| &thread.frames[1..]);
+        self.event
+            .index
+            .into_iter()
+            .chain(calls.filter_map(|frame| frame.event.index))
+    }
+
+    /// Whether the thread at `at` has forked, and all its branches have ended.
+    pub fn has_joined(&self, at: usize) -> bool {
+        let thread = &self.threads[at];
+        matches!(thread.wait, Wait::Branches)
+            && self
+                .threads
+                .get(at + 1)
+                .is_none_or(|next| next.level <= thread.level)
+    }
+
+    /// The thread at `at`, then the one that forked it, and so on.
+    pub fn lineage(&self, at: usize) -> impl Iterator<Item = &Thread> {
+        let mut level = usize::MAX;
+        self.threads[..=at].iter().rev().filter(move |thread| {
+            let is_ancestor = thread.level < level;
+            level = level.min(thread.level);
+            is_ancestor
+        })
+    }
+}
+
+impl Thread {
+    pub fn at(event: Arc<EventCode>, step: usize, level: usize) -> Self {
+        Self {
+            wait: Wait::Nothing,
+            frames: vec![Frame { event, step }],
+            level,
+        }
+    }
+
+    pub fn top(&self) -> &Frame {
+        self.frames
+            .last()
+            .expect("a thread ends with its last frame")
+    }
+
+    pub fn go_to(&mut self, step: usize) {
+        self.frames
+            .last_mut()
+            .expect("a thread ends with its last frame")
+            .step = step;
+    }
+
+    pub fn go_on(&mut self) {
+        self.go_to(self.top().step + 1);
+    }
+}
+
+impl Frame {
+    pub fn op(&self) -> &Op {
+        &self.event.ops[self.step]
+    }
+}

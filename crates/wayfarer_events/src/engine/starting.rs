@@ -1,0 +1,255 @@
+//! Which events start, and in what order.
+
+use std::{mem, sync::Arc};
+
+use bevy::prelude::*;
+use wayfarer_core::CurrentRoom;
+
+use super::{
+    EventEngine, EventStarted, Status,
+    frame::Tick,
+    not_started,
+    run::{Client, Role, Run, RunId, Thread},
+};
+use crate::{
+    ConditionContext, Ending, Nature, action::RunState, condition::all_hold, script::EventCode,
+    trigger::Start,
+};
+
+impl Tick<'_> {
+    /// If the player has changed room: ends the old room's events, and begins the `Enter` ones.
+    pub fn answer_arrival(&mut self) {
+        if !self.world.resource::<CurrentRoom>().just_arrived() {
+            return;
+        }
+        self.eventful = true;
+        let mut current = self.world.resource_mut::<CurrentRoom>();
+        current.settle();
+        let room = current.id().cloned();
+
+        let engine = self.engine();
+        engine.set_room(room.clone());
+        let (script, in_room, mover) = (
+            engine.script.clone(),
+            engine.in_room.clone(),
+            engine.mover.take(),
+        );
+        for &event in in_room
+            .iter()
+            .filter(|&&event| script.events[event].key.room.is_some())
+        {
+            (engine.status[event].held, engine.status[event].quiet) = (false, false);
+        }
+        for run in self
+            .runs
+            .iter_mut()
+            .flatten()
+            .filter(|run| Some(run.state.id) == mover)
+        {
+            run.room = run.room.as_ref().and(room.clone());
+        }
+        self.end_where(Ending::RoomLeft, |_, run| {
+            run.room.is_some() && run.room != room
+        });
+
+        for index in in_room {
+            let (event, engine) = (&script.events[index], self.engine());
+            // An earlier one may have moved the player on already.
+            if engine.room != room || engine.stopped {
+                break;
+            }
+            if matches!(event.start, Start::Enter)
+                && engine.status[index].can_start()
+                && EventEngine::may_start(self.world, event)
+            {
+                self.begin_on_arrival(index, event);
+            }
+        }
+    }
+
+    fn begin_on_arrival(&mut self, index: usize, event: &Arc<EventCode>) {
+        if event.background {
+            return self.begin(event.clone(), Role::Background, None);
+        }
+        self.engine().enqueue(index);
+        if !event.ops[0].kind.pauses() {
+            self.begin(event.clone(), Role::Early, None);
+        }
+    }
+
+    /// Queues the events that have become ready, in written order.
+    pub fn gather(&mut self) {
+        if self.engine().stopped {
+            return self.engine().fired.clear();
+        }
+        let changes = poll(self.world);
+        let engine = self.engine();
+        let mut ready = Vec::new();
+        for (event, status, is_ready) in changes {
+            engine.status[event] = status;
+            ready.extend(is_ready.then_some(event));
+        }
+        let mut fired = mem::take(&mut engine.fired);
+        if fired.is_empty() && ready.is_empty() {
+            return;
+        }
+        fired.sort_unstable();
+        fired.dedup();
+        let script = engine.script.clone();
+        for index in fired {
+            let (event, engine) = (&script.events[index], self.engine());
+            if engine.status[index].can_start()
+                && engine.is_in_room(event)
+                && EventEngine::may_start(self.world, event)
+            {
+                ready.push(index);
+            }
+        }
+        let engine = self.engine();
+        ready.sort_unstable_by_key(|&event| (engine.status[event].just_ran, event));
+        for event in ready {
+            engine.status[event].just_ran = false;
+            engine.enqueue(event);
+        }
+        self.eventful = true;
+    }
+
+    /// Starts each waiting event whose turn has come. Those queued meanwhile wait for the next
+    /// frame, so that events which set each other off cannot freeze this one.
+    pub fn admit(&mut self) {
+        if self.engine().waiting.is_empty() {
+            return;
+        }
+        let mut waiting = mem::take(&mut self.engine().waiting);
+        waiting.retain(|&event| self.must_wait(event));
+        let engine = self.engine();
+        waiting.append(&mut engine.waiting);
+        engine.waiting = waiting;
+    }
+
+    fn must_wait(&mut self, index: usize) -> bool {
+        let engine = self.world.resource::<EventEngine>();
+        let (event, status) = (engine.script.events[index].clone(), engine.status[index]);
+        let (has_turn, in_room) = (
+            event.background || engine.foreground.is_none(),
+            engine.is_in_room(&event),
+        );
+        if !status.queued || (status.running > 0 && !has_turn) {
+            return status.queued;
+        }
+        if status.running > 0 {
+            return !self.promote(index);
+        }
+        if in_room && !has_turn {
+            return true;
+        }
+        self.eventful = true;
+        self.engine().status[index].queued = false;
+        if in_room && !status.done && still_holds(self.world, &event) {
+            let role = if event.background {
+                Role::Background
+            } else {
+                Role::Foreground
+            };
+            self.begin(event, role, None);
+        } else if let Start::Fired(trigger) = &event.start {
+            trigger.ended(self.world, (!in_room).then_some(Ending::RoomLeft));
+            self.answer_arrival();
+        }
+        false
+    }
+
+    /// Gives the foreground to the event's early run. Without one, it is only being called.
+    fn promote(&mut self, index: usize) -> bool {
+        let is_early = |run: &Run| run.role == Role::Early && run.event.index == Some(index);
+        let mut slots = self.runs.iter_mut().enumerate();
+        let Some((slot, Some(run))) = slots.find(|(_, run)| run.as_deref().is_some_and(is_early))
+        else {
+            return false;
+        };
+        run.role = Role::Foreground;
+        let id = run.state.id;
+        let engine = self.engine();
+        (engine.foreground, engine.status[index].queued) = (Some(id), false);
+        self.eventful = true;
+        self.drive(slot, None);
+        true
+    }
+
+    pub fn begin(&mut self, event: Arc<EventCode>, role: Role, client: Option<Client>) {
+        let engine = self.engine();
+        let id = engine.next_run_id();
+        if role == Role::Foreground {
+            engine.foreground = Some(id);
+        }
+        if let Some(index) = event.index {
+            engine.enter(index);
+            self.world.write_message(EventStarted {
+                event: event.key.clone(),
+            });
+        }
+        self.eventful = true;
+        self.runs.push(Some(Box::new(Run {
+            threads: vec![Thread::at(event.clone(), 0, 0)],
+            state: RunState { id, ..default() },
+            room: event.key.room.clone(),
+            event,
+            role,
+            client,
+        })));
+        self.drive(self.runs.len() - 1, None);
+    }
+}
+
+impl EventEngine {
+    pub(super) fn next_run_id(&mut self) -> RunId {
+        self.last_run.0 += 1;
+        self.last_run
+    }
+}
+
+/// Asks the conditions of `Rising` and `While` events. Gives those whose status changes or which
+/// are ready, and so allocates nothing on an idle frame.
+fn poll(world: &World) -> Vec<(usize, Status, bool)> {
+    let engine = world.resource::<EventEngine>();
+    let mut cx = ConditionContext::new(world);
+    let mut changes = Vec::new();
+    for &index in &engine.watched {
+        let before = engine.status[index];
+        if !before.can_start() {
+            continue;
+        }
+        let event = &engine.script.events[index];
+        let answer = all_hold(&event.conditions, &mut cx);
+        let holds = matches!(answer, Ok(true));
+        let after = Status {
+            held: holds && (before.held || matches!(event.start, Start::Rising)),
+            quiet: holds && before.quiet,
+            just_ran: holds && before.just_ran,
+            faulty: answer.is_err(),
+            ..before
+        };
+        let is_ready = holds && !before.held;
+        if is_ready || after != before {
+            changes.push((index, after, is_ready));
+        }
+        if let (Err(problem), false) = (answer, before.faulty) {
+            engine.report(not_started(*problem, event));
+        }
+    }
+    changes
+}
+
+/// Asks a queued event's conditions again, but for those that are only asked once.
+fn still_holds(world: &World, event: &EventCode) -> bool {
+    let steady = event
+        .conditions
+        .iter()
+        .filter(|check| check.condition.nature() == Nature::Steady);
+    all_hold(steady, &mut ConditionContext::new(world)).unwrap_or_else(|problem| {
+        world
+            .resource::<EventEngine>()
+            .report(not_started(*problem, event));
+        false
+    })
+}

@@ -1,0 +1,45 @@
+use std::{fmt::Display, ops::Range, sync::Arc};
+
+use serde::{Deserialize, Deserializer};
+use wayfarer_core::{Diagnostic, Place};
+
+/// A string of a script, and where it was written.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Line {
+    pub text: Arc<str>,
+    pub place: Place,
+}
+
+impl Line {
+    /// The first word at or after the byte `from`; empty at the end of the line.
+    pub fn word(&self, from: usize) -> Range<usize> {
+        let rest = self.text[from..].trim_start();
+        let start = self.text.len() - rest.len();
+        start..start + rest.find(char::is_whitespace).unwrap_or(rest.len())
+    }
+
+    pub fn place_of(&self, bytes: Range<usize>) -> Place {
+        self.place.within_string(bytes)
+    }
+
+    /// The error of a line that could not be carried out.
+    #[cold]
+    pub fn failure(&self, cause: &dyn Display) -> Diagnostic {
+        let cause = cause.to_string();
+        let problem = Diagnostic::error("event-failed", self.place.clone(), cause.trim_end());
+        match self.place.file() {
+            Some(_) => problem,
+            None => problem.with_help(format!("the line is `{}`", self.text)),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Line {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = Deserialize::deserialize(deserializer)?;
+        Ok(Self {
+            text,
+            place: Place::default(),
+        })
+    }
+}

@@ -1,0 +1,39 @@
+//! Typed parameters: how the text of a script line becomes a Rust value, once, at load.
+//!
+//! Derive [`Params`] on a struct and [`Param`] on an enum. Implement [`Param`] by hand for a type
+//! with a syntax of its own.
+
+mod args;
+mod kinds;
+mod resolver;
+mod signature;
+
+pub use args::{Args, Field};
+pub use kinds::{Comparison, EventName, Literal, Operand, Probability, Seconds, Text};
+pub use resolver::Resolver;
+pub(crate) use signature::Count;
+pub use signature::{ParamInfo, Signature};
+#[doc(hidden)]
+pub use wayfarer_core::Diagnostic;
+pub use wayfarer_macros::{Param, Params};
+
+/// All the parameters of an action, condition or trigger. Derive it.
+pub trait Params: Sized + Send + Sync + 'static {
+    /// The declaration, for error messages and the reference manual.
+    fn signature() -> Signature;
+
+    /// Reads the parameters, reporting each faulty one to `resolver`.
+    fn parse(args: &mut Args<'_>, resolver: &mut Resolver<'_>) -> Option<Self>;
+}
+
+/// The type of one parameter.
+pub trait Param: Sized + Send + Sync + 'static {
+    /// Whether, as the last parameter, it takes the rest of the line, commas and all.
+    const FREE_TEXT: bool = false;
+
+    /// How signatures name it, such as `int` or `day|night`.
+    fn kind() -> String;
+
+    /// Reads `text`, which is trimmed and not empty. [`Resolver`] makes the errors.
+    fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic>;
+}

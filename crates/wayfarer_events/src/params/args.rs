@@ -1,0 +1,177 @@
+use std::{borrow::Cow, ops::Range};
+
+use wayfarer_core::{Diagnostic, Place};
+
+use super::{Count, Param, Resolver};
+use crate::line::Line;
+
+/// The parameters of one line as written, read from left to right.
+pub struct Args<'a> {
+    /// The line, or a trigger's name.
+    line: &'a Line,
+    /// Where the next parameter starts in `line`, until the last has been read.
+    next: Option<usize>,
+    /// A trigger's parameters are whole strings.
+    listed: &'a [Line],
+}
+
+/// One parameter as written, trimmed. An empty one is omitted.
+struct Arg<'a> {
+    line: &'a Line,
+    bytes: Range<usize>,
+}
+
+/// A type that a field of [`Params`](super::Params) may have: a [`Param`], an `Option` of one, or
+/// a `Vec` of one that takes the rest of the line.
+pub trait Field: Sized {
+    /// The type of each value.
+    type Value: Param;
+
+    #[doc(hidden)]
+    const COUNT: Count;
+
+    #[doc(hidden)]
+    fn collect(values: impl Iterator<Item = Self::Value>) -> Option<Self>;
+}
+
+impl<P: Param> Field for P {
+    type Value = P;
+    const COUNT: Count = Count::One;
+
+    fn collect(mut values: impl Iterator<Item = P>) -> Option<Self> {
+        values.next()
+    }
+}
+
+impl<P: Param> Field for Option<P> {
+    type Value = P;
+    const COUNT: Count = Count::Optional;
+
+    fn collect(mut values: impl Iterator<Item = P>) -> Option<Self> {
+        Some(values.next())
+    }
+}
+
+impl<P: Param> Field for Vec<P> {
+    type Value = P;
+    const COUNT: Count = Count::Many;
+
+    fn collect(values: impl Iterator<Item = P>) -> Option<Self> {
+        Some(values.collect())
+    }
+}
+
+impl<'a> Args<'a> {
+    /// The parameters that start at the byte `from` of `line`.
+    pub(crate) fn of_line(line: &'a Line, from: usize) -> Self {
+        Self {
+            line,
+            next: Some(from),
+            listed: &[],
+        }
+    }
+
+    pub(crate) fn of_list(name: &'a Line, listed: &'a [Line]) -> Self {
+        Self {
+            line: name,
+            next: None,
+            listed,
+        }
+    }
+
+    /// Reads the next field, or reports why not. `default` stands for an omitted parameter.
+    pub fn read<F: Field>(
+        &mut self,
+        name: &str,
+        default: Option<&str>,
+        is_last: bool,
+        resolver: &mut Resolver<'_>,
+    ) -> Option<F> {
+        let faults_before = resolver.faults();
+        let takes_rest = is_last && F::Value::FREE_TEXT && F::COUNT != Count::Many;
+        let mut args_left = if F::COUNT == Count::Many {
+            usize::MAX
+        } else {
+            1
+        };
+        let mut default = default;
+        let field = F::collect(std::iter::from_fn(|| {
+            while args_left > 0 {
+                args_left -= 1;
+                let Some(arg) = self.next(takes_rest) else {
+                    break;
+                };
+                if !arg.bytes.is_empty() {
+                    default = None;
+                    resolver.point_at(arg.line, arg.bytes.clone());
+                    if let Some(value) = resolver.parse(&arg.text()) {
+                        return Some(value);
+                    }
+                }
+            }
+            let text = default.take()?;
+            resolver.point_at(self.line, 0..self.line.text.len());
+            resolver.parse(text)
+        }));
+        if resolver.faults() > faults_before {
+            return None;
+        }
+        if field.is_none() {
+            let message = format!("the parameter `{name}` is missing");
+            resolver.report(Diagnostic::error(
+                "missing-parameter",
+                self.place(),
+                message,
+            ));
+        }
+        field
+    }
+
+    /// Reports a parameter that no field took.
+    pub(crate) fn expect_end(&mut self, resolver: &mut Resolver<'_>) {
+        if let Some(spare) =
+            std::iter::from_fn(|| self.next(false)).find(|arg| !arg.bytes.is_empty())
+        {
+            let message = format!("`{}` is one parameter too many", spare.text());
+            let place = spare.line.place_of(spare.bytes);
+            resolver.report(Diagnostic::error("extra-parameter", place, message));
+        }
+    }
+
+    fn place(&self) -> Place {
+        self.line.place_of(0..self.line.text.len())
+    }
+
+    fn next(&mut self, takes_rest: bool) -> Option<Arg<'a>> {
+        if let Some(line) = self.listed.split_off_first() {
+            return Some(Arg::trimmed(line, 0..line.text.len()));
+        }
+        let (start, text) = (self.next?, self.line.text.as_bytes());
+        let is_separator = |&at: &usize| text[at] == b',' && !text[..at].ends_with(b"\\");
+        let comma = if takes_rest {
+            None
+        } else {
+            (start..text.len()).find(is_separator)
+        };
+        self.next = comma.map(|comma| comma + 1);
+        Some(Arg::trimmed(self.line, start..comma.unwrap_or(text.len())))
+    }
+}
+
+impl<'a> Arg<'a> {
+    fn trimmed(line: &'a Line, bytes: Range<usize>) -> Self {
+        let rest = line.text[bytes.clone()].trim_start();
+        let start = bytes.end - rest.len();
+        Self {
+            line,
+            bytes: start..start + rest.trim_end().len(),
+        }
+    }
+
+    fn text(&self) -> Cow<'a, str> {
+        match &self.line.text[self.bytes.clone()] {
+            text if text.contains('\\') => text.replace("\\,", ",").into(),
+            text => text.into(),
+        }
+    }
+}

@@ -1,0 +1,370 @@
+//! The built-in types of parameter.
+
+use std::{cmp::Ordering, fmt::Write, num::IntErrorKind, time::Duration};
+
+use wayfarer_core::{Diagnostic, Id, Template};
+
+use super::{Param, Resolver};
+use crate::{EventKey, Value, Variable, Variables};
+
+macro_rules! whole_numbers {
+    ($($ty:ty),*) => {$(
+        impl Param for $ty {
+            fn kind() -> String {
+                "int".into()
+            }
+
+            fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+                whole_number(text, (Self::MIN as i128, Self::MAX as i128), resolver)
+            }
+        }
+    )*};
+}
+
+whole_numbers!(i8, i16, i32, i64, u8, u16, u32, u64, usize);
+
+fn whole_number<N: TryFrom<i128>>(
+    text: &str,
+    (min, max): (i128, i128),
+    resolver: &Resolver<'_>,
+) -> Result<N, Diagnostic> {
+    match text.parse::<i128>() {
+        Err(error) if *error.kind() == IntErrorKind::InvalidDigit => {
+            Err(resolver.error(format!("expected a whole number, found `{text}`")))
+        }
+        number => number
+            .ok()
+            .and_then(|number| N::try_from(number).ok())
+            .ok_or_else(|| {
+                resolver.error(format!(
+                    "expected a whole number from {min} to {max}, found `{text}`"
+                ))
+            }),
+    }
+}
+
+macro_rules! decimals {
+    ($($ty:ty),*) => {$(
+        impl Param for $ty {
+            fn kind() -> String {
+                "number".into()
+            }
+
+            fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+                let number = text.parse().ok().filter(|number: &Self| number.is_finite());
+                number.ok_or_else(|| resolver.error(format!("expected a number, found `{text}`")))
+            }
+        }
+    )*};
+}
+
+decimals!(f32, f64);
+
+impl Param for bool {
+    fn kind() -> String {
+        "bool".into()
+    }
+
+    fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        boolean(text).ok_or_else(|| {
+            let message = format!("expected `true` or `false`, found `{text}`");
+            resolver.error(message).suggest(text, ["true", "false"])
+        })
+    }
+}
+
+fn boolean(text: &str) -> Option<bool> {
+    let is = |word| text.eq_ignore_ascii_case(word);
+    (is("true") || is("false")).then(|| is("true"))
+}
+
+/// Text exactly as written. See [`Text`] for text that shows variables.
+impl Param for String {
+    const FREE_TEXT: bool = true;
+
+    fn kind() -> String {
+        "text".into()
+    }
+
+    fn parse(text: &str, _: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        Ok(text.into())
+    }
+}
+
+/// Any name, with its case folded.
+impl Param for Id {
+    fn kind() -> String {
+        "name".into()
+    }
+
+    fn parse(text: &str, _: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        Ok(text.into())
+    }
+}
+
+impl Param for Variable {
+    fn kind() -> String {
+        "variable".into()
+    }
+
+    fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        if text.contains(['{', '}']) {
+            return Err(resolver.error("a variable is named without braces here"));
+        }
+        if Value::number(text).is_some() {
+            return Err(resolver.error(format!(
+                "expected a variable's name, found the number `{text}`"
+            )));
+        }
+        if text.contains(|c: char| c.is_whitespace() || c == '=') {
+            resolver.warn(format!(
+                "all of `{text}` is one variable's name; is a comma missing?"
+            ));
+        }
+        Ok(resolver.variable(text.into()))
+    }
+}
+
+/// Text for the player, in which `{name}` shows a variable and `{{` a brace.
+#[derive(Clone, Debug)]
+pub struct Text(Template<Variable>);
+
+impl Text {
+    /// The text with the variables' present values. An unset one shows as 0.
+    pub fn fill(&self, variables: &Variables) -> String {
+        self.0
+            .fill(|&variable, text| _ = write!(text, "{}", variables.value_or_zero(variable)))
+    }
+}
+
+impl Param for Text {
+    const FREE_TEXT: bool = true;
+
+    fn kind() -> String {
+        "text".into()
+    }
+
+    fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        Template::parse(text, |name| resolver.variable(name))
+            .map(Self)
+            .map_err(|error| {
+                let place = resolver.place_of(error.bytes.clone());
+                Diagnostic::error("bad-parameter", place, error.to_string())
+            })
+    }
+}
+
+/// A boolean, whole number or decimal if it reads as one, and otherwise [`Text`].
+#[derive(Clone, Debug)]
+pub struct Literal(LiteralForm);
+
+#[derive(Clone, Debug)]
+enum LiteralForm {
+    Fixed(Value),
+    Filled(Text),
+}
+
+impl Literal {
+    /// The value, with any `{variables}` filled in.
+    pub fn value(&self, variables: &Variables) -> Value {
+        match &self.0 {
+            LiteralForm::Fixed(value) => value.clone(),
+            LiteralForm::Filled(text) => Value::Text(text.fill(variables)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn same_as(&self, value: &Value, variables: &Variables) -> bool {
+        match &self.0 {
+            LiteralForm::Fixed(own) => own.same_as(value),
+            LiteralForm::Filled(_) => self.value(variables) == *value,
+        }
+    }
+}
+
+impl Param for Literal {
+    const FREE_TEXT: bool = true;
+
+    fn kind() -> String {
+        "value".into()
+    }
+
+    fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        let value = match (boolean(text), Value::number(text)) {
+            (Some(flag), _) => flag.into(),
+            (_, Some(number)) => number.map_err(|message| resolver.error(message))?,
+            _ => match Text::parse(text, resolver)? {
+                text if text.0.slots().next().is_some() => {
+                    return Ok(Self(LiteralForm::Filled(text)));
+                }
+                text => text.0.fill(|_, _| {}).into(),
+            },
+        };
+        Ok(Self(LiteralForm::Fixed(value)))
+    }
+}
+
+/// A number, or the name of a variable.
+#[derive(Clone, Debug)]
+pub struct Operand(OperandForm);
+
+#[derive(Clone, Debug)]
+enum OperandForm {
+    Number(Value),
+    Variable(Variable),
+}
+
+impl Operand {
+    /// The number, or what the variable holds; 0 if that is unset.
+    #[inline]
+    pub fn value<'a>(&'a self, variables: &'a Variables) -> &'a Value {
+        match &self.0 {
+            OperandForm::Number(number) => number,
+            OperandForm::Variable(variable) => variables.value_or_zero(*variable),
+        }
+    }
+}
+
+impl Param for Operand {
+    fn kind() -> String {
+        "number|variable".into()
+    }
+
+    fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        if boolean(text).is_some() {
+            let problem =
+                resolver.error(format!("expected a number or a variable, found `{text}`"));
+            return Err(problem.with_help("`variable_set` tests for `true` and `false`"));
+        }
+        Ok(Self(match Value::number(text) {
+            Some(number) => OperandForm::Number(number.map_err(|message| resolver.error(message))?),
+            None => {
+                OperandForm::Variable(Variable::parse(in_braces(text).unwrap_or(text), resolver)?)
+            }
+        }))
+    }
+}
+
+fn in_braces(text: &str) -> Option<&str> {
+    text.strip_prefix('{')?.strip_suffix('}')
+}
+
+/// A length of time: a number of seconds, or a `{variable}` that holds one.
+#[derive(Clone, Debug)]
+pub struct Seconds(Operand);
+
+impl Seconds {
+    /// The time, or why it is not one.
+    pub fn duration(&self, variables: &Variables) -> Result<Duration, String> {
+        duration(self.0.value(variables))
+    }
+}
+
+fn duration(seconds: &Value) -> Result<Duration, String> {
+    let duration = seconds
+        .as_f64()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.ok_or_else(|| format!("`{seconds}` is not a number of seconds that can be waited"))
+}
+
+impl Param for Seconds {
+    fn kind() -> String {
+        "seconds".into()
+    }
+
+    fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        if in_braces(text).is_some() {
+            return Operand::parse(text, resolver).map(Self);
+        }
+        let Ok(seconds) = text.parse().map(Value::Decimal) else {
+            return Err(resolver.error(format!(
+                "expected seconds or a `{{variable}}`, found `{text}`"
+            )));
+        };
+        if let Err(cause) = duration(&seconds) {
+            resolver.warn(format!("{cause}, so the event will fail here"));
+        }
+        Ok(Self(Operand(OperandForm::Number(seconds))))
+    }
+}
+
+/// A number from 0 to 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Probability(pub f64);
+
+impl Param for Probability {
+    fn kind() -> String {
+        "probability".into()
+    }
+
+    fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        let number = text
+            .parse()
+            .ok()
+            .filter(|number| (0.0..=1.0).contains(number));
+        number
+            .map(Self)
+            .ok_or_else(|| resolver.error(format!("expected a number from 0 to 1, found `{text}`")))
+    }
+}
+
+/// An event of the same room as the line, or else a global one.
+#[derive(Clone, Debug)]
+pub struct EventName {
+    key: EventKey,
+    pub(crate) index: usize,
+}
+
+impl EventName {
+    /// Which event it is.
+    pub fn key(&self) -> &EventKey {
+        &self.key
+    }
+}
+
+impl Param for EventName {
+    fn kind() -> String {
+        "event".into()
+    }
+
+    fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        let (events, room, name) = (resolver.events, resolver.room.as_ref(), Id::new(text));
+        let found = events
+            .visible_from(room, &name)
+            .map(|(key, index)| Self { key, index });
+        found.ok_or_else(|| events.unknown(room, &name, resolver.place()))
+    }
+}
+
+/// One of `<`, `<=`, `==`, `!=`, `>=` and `>`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Param)]
+#[expect(missing_docs, reason = "each is its symbol")]
+pub enum Comparison {
+    #[param(name = "<")]
+    Less,
+    #[param(name = "<=")]
+    AtMost,
+    #[param(name = "==")]
+    Equal,
+    #[param(name = "!=")]
+    NotEqual,
+    #[param(name = ">=")]
+    AtLeast,
+    #[param(name = ">")]
+    Greater,
+}
+
+impl Comparison {
+    /// Whether it holds of a left and a right side in this `order`.
+    #[inline]
+    pub fn accepts(self, order: Ordering) -> bool {
+        match self {
+            Self::Less => order.is_lt(),
+            Self::AtMost => order.is_le(),
+            Self::Equal => order.is_eq(),
+            Self::NotEqual => order.is_ne(),
+            Self::AtLeast => order.is_ge(),
+            Self::Greater => order.is_gt(),
+        }
+    }
+}

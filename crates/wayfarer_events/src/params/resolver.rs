@@ -1,0 +1,159 @@
+use std::ops::Range;
+
+use bevy::prelude::*;
+use wayfarer_core::{Diagnostic, Diagnostics, Directory, Id, Level, Place};
+
+use super::Param;
+use crate::{Variable, Variables, line::Line, script::EventIndex};
+
+/// What a [`Param`] can look things up in while a script is being loaded.
+pub struct Resolver<'a> {
+    world: &'a World,
+    directory: &'a Directory,
+    variables: &'a mut Variables,
+    pub(crate) events: &'a EventIndex,
+    /// The room of the event being read.
+    pub(crate) room: Option<Id>,
+    /// A fault in some file may have hidden the definition that a reference means.
+    pub(crate) definitions_missing: bool,
+    /// The parameter being read. Its exact place is only worked out for an error.
+    arg: (Place, Range<usize>),
+    pending: Vec<Diagnostic>,
+    faults: usize,
+}
+
+impl<'a> Resolver<'a> {
+    pub(crate) fn new(
+        world: &'a World,
+        directory: &'a Directory,
+        variables: &'a mut Variables,
+        events: &'a EventIndex,
+    ) -> Self {
+        Self {
+            world,
+            directory,
+            variables,
+            events,
+            room: None,
+            definitions_missing: false,
+            arg: default(),
+            pending: Vec::new(),
+            faults: 0,
+        }
+    }
+
+    /// The app's world, for a game's own tables. It lacks [`Variables`] for the moment.
+    pub fn world(&self) -> &'a World {
+        self.world
+    }
+
+    /// The rooms and things of the game being loaded, which the world may not have yet.
+    pub fn directory(&self) -> &'a Directory {
+        self.directory
+    }
+
+    /// Where the parameter is written.
+    pub fn place(&self) -> Place {
+        self.arg.0.within_string(self.arg.1.clone())
+    }
+
+    /// An error about the parameter.
+    pub fn error(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error("bad-parameter", self.place(), message)
+    }
+
+    /// Reports a warning about the parameter, which is read all the same.
+    pub fn warn(&mut self, message: impl Into<String>) {
+        self.report(Diagnostic::warning(
+            "doubtful-parameter",
+            self.place(),
+            message,
+        ));
+    }
+
+    #[doc(hidden)]
+    pub fn no_variant<P: Param>(
+        &self,
+        text: &str,
+        keywords: &[&str],
+        refusals: Vec<Diagnostic>,
+    ) -> Diagnostic {
+        let kinds = P::kind().replace('|', "`, `");
+        let mut problem = self.error(format!("expected one of `{kinds}`, found `{text}`"));
+        // Any one symbol is near any other.
+        if text.len() > 2 {
+            problem = problem.suggest(text, keywords);
+        }
+        problem
+            .help
+            .extend(refusals.into_iter().flat_map(|refusal| refusal.help));
+        problem
+    }
+
+    pub(crate) fn variable(&mut self, name: Id) -> Variable {
+        self.variables.variable(name)
+    }
+
+    /// The place of some bytes of the parameter.
+    pub(crate) fn place_of(&self, bytes: Range<usize>) -> Place {
+        let start = self.arg.1.start;
+        self.arg
+            .0
+            .within_string(start + bytes.start..start + bytes.end)
+    }
+
+    pub(crate) fn point_at(&mut self, line: &Line, bytes: Range<usize>) {
+        self.arg = (line.place.clone(), bytes);
+    }
+
+    pub(crate) fn parse<P: Param>(&mut self, text: &str) -> Option<P> {
+        P::parse(text, self)
+            .map_err(|problem| self.report(problem))
+            .ok()
+    }
+
+    pub(crate) fn report(&mut self, problem: Diagnostic) {
+        const REFERENCES: [&str; 5] = [
+            "unknown-room",
+            "unknown-item",
+            "unknown-monster",
+            "unknown-character",
+            "unknown-event",
+        ];
+
+        self.faults += usize::from(problem.level == Level::Error);
+        if !(self.definitions_missing && REFERENCES.contains(&problem.code)) {
+            self.pending.push(problem);
+        }
+    }
+
+    /// How many errors have been reported so far.
+    pub(crate) fn faults(&self) -> usize {
+        self.faults
+    }
+
+    /// Runs `read`, and adds `help` to each error that it reports.
+    pub(crate) fn with_help<T>(
+        &mut self,
+        help: impl Fn() -> String,
+        read: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let before = self.pending.len();
+        let value = read(self);
+        for problem in &mut self.pending[before..] {
+            if problem.level == Level::Error {
+                problem.help.push(help());
+            }
+        }
+        value
+    }
+
+    /// Whether so much has been reported that looking further is wasted.
+    pub(crate) fn is_full(&self) -> bool {
+        self.faults > Diagnostics::LIMIT
+    }
+
+    pub(crate) fn finish(self, problems: &mut Diagnostics) {
+        problems.extend(self.pending);
+    }
+}

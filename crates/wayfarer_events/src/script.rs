@@ -1,0 +1,92 @@
+//! Events as the engine runs them: checked, typed and laid out as flat lists of steps.
+
+mod blocks;
+mod compile;
+mod index;
+mod lines;
+
+use std::sync::Arc;
+
+use bevy::platform::collections::HashMap;
+use wayfarer_core::Id;
+
+pub use compile::ScriptSources;
+pub(crate) use compile::{compile_line, compile_step};
+pub(crate) use index::EventIndex;
+pub use index::EventKey;
+
+use crate::{
+    Externals, action::erased::Step, condition::Check, line::Line, params::Text, trigger::Start,
+};
+
+/// All the events of a game, checked and ready to [install](Self::install).
+#[derive(Default)]
+pub struct Script {
+    /// In written order.
+    pub(crate) events: Vec<Arc<EventCode>>,
+    pub(crate) index: EventIndex,
+    /// The events of each room that something other than `call` starts; `None` has the global ones.
+    by_room: HashMap<Option<Id>, Vec<usize>>,
+    externals: Externals,
+}
+
+impl Script {
+    /// The events that can start while the player is in `room`, in written order.
+    pub(crate) fn events_in(&self, room: Option<&Id>) -> Vec<usize> {
+        let rooms = [Some(None), room.map(|room| Some(room.clone()))];
+        let lists = rooms
+            .iter()
+            .flatten()
+            .filter_map(|room| self.by_room.get(room));
+        let mut events: Vec<_> = lists.flatten().copied().collect();
+        events.sort();
+        events
+    }
+}
+
+pub(crate) struct EventCode {
+    pub key: EventKey,
+    /// Its position in the script; `None` for a lone line that Rust runs.
+    pub index: Option<usize>,
+    pub start: Start,
+    pub conditions: Box<[Check]>,
+    /// The last is always [`OpKind::End`].
+    pub ops: Box<[Op]>,
+    pub once: bool,
+    pub background: bool,
+}
+
+pub(crate) struct Op {
+    pub kind: OpKind,
+    /// The line, or a description of the block. Saves recognise a step by this text.
+    pub line: Line,
+    /// The innermost [`OpKind::Parallel`] around this step.
+    pub within: Option<usize>,
+}
+
+pub(crate) enum OpKind {
+    Act(Arc<dyn Step>),
+    Call(usize),
+    /// Goes on if all hold, and otherwise jumps.
+    Test {
+        checks: Box<[Check]>,
+        otherwise: usize,
+    },
+    Jump(usize),
+    Choice {
+        options: Box<[ChoiceOption]>,
+        after: usize,
+    },
+    Parallel {
+        branches: Box<[usize]>,
+        after: usize,
+    },
+    /// The end of an event, or of a parallel branch.
+    End,
+}
+
+pub(crate) struct ChoiceOption {
+    pub text: Text,
+    pub checks: Box<[Check]>,
+    pub start: usize,
+}

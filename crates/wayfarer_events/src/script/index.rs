@@ -1,0 +1,67 @@
+use std::fmt;
+
+use bevy::{platform::collections::HashMap, prelude::*};
+use serde::{Deserialize, Serialize};
+use wayfarer_core::{Diagnostic, Id, Place};
+
+/// What names an event across edits and in saves. It displays as `name` or `room/name`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Reflect)]
+pub struct EventKey {
+    /// Its room, or `None` if it is global.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub room: Option<Id>,
+    /// Its name, unique in that room.
+    pub name: Id,
+}
+
+impl fmt::Display for EventKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.room {
+            Some(room) => write!(f, "{room}/{}", self.name),
+            None => self.name.fmt(f),
+        }
+    }
+}
+
+/// Finds an event's position in its script.
+#[derive(Default, Deref, DerefMut)]
+pub(crate) struct EventIndex(HashMap<EventKey, usize>);
+
+impl EventIndex {
+    /// The event of `room` with this name, or else the global one.
+    pub fn visible_from(&self, room: Option<&Id>, name: &Id) -> Option<(EventKey, usize)> {
+        [room, None].into_iter().find_map(|room| {
+            let key = EventKey {
+                room: room.cloned(),
+                name: name.clone(),
+            };
+            self.get(&key).map(|&index| (key, index))
+        })
+    }
+
+    /// The first event with this name, in any room.
+    pub fn anywhere(&self, name: &Id) -> Option<(&EventKey, usize)> {
+        let named = self.iter().filter(|(key, _)| key.name == *name);
+        named
+            .map(|(key, &index)| (key, index))
+            .min_by_key(|&(_, index)| index)
+    }
+
+    /// The error for a `name` that is not visible from `room`.
+    pub fn unknown(&self, room: Option<&Id>, name: &Id, place: Place) -> Diagnostic {
+        let problem = Diagnostic::error(
+            "unknown-event",
+            place,
+            format!("there is no event `{name}` here"),
+        );
+        if let Some(other_room) = self.anywhere(name).and_then(|(key, _)| key.room.as_ref()) {
+            return problem.with_help(format!(
+                "the room `{other_room}` has one, but an event reaches only those of its own room and global ones"
+            ));
+        }
+        let visible = self
+            .keys()
+            .filter(|key| key.room.is_none() || key.room.as_ref() == room);
+        problem.suggest(name, visible.map(|key| &key.name))
+    }
+}

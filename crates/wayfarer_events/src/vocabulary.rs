@@ -1,0 +1,108 @@
+mod app_ext;
+mod external;
+mod reference;
+
+use bevy::{platform::collections::HashMap, prelude::*};
+use std::sync::Arc;
+use wayfarer_core::Id;
+
+pub use app_ext::VocabularyAppExt;
+pub use external::{ExternalDeclarations, Externals};
+
+use crate::{
+    Condition,
+    action::erased::Step,
+    params::{Args, Params, Resolver, Signature},
+    trigger::Start,
+};
+
+/// Every action, condition, trigger and type of parameter that scripts may name.
+#[derive(Resource, Default)]
+pub struct Vocabulary {
+    pub(crate) actions: Words<Deed>,
+    pub(crate) conditions: Words<Box<dyn Condition>>,
+    pub(crate) triggers: Words<Start>,
+    kinds: HashMap<Id, external::ParamKind>,
+    adding_builtins: bool,
+}
+
+/// What an action's line becomes.
+pub(crate) enum Deed {
+    Step(Arc<dyn Step>),
+    /// `call`, which the interpreter carries out itself.
+    Call(usize),
+}
+
+pub(crate) struct Words<T>(HashMap<Id, Word<T>>);
+
+pub(crate) struct Word<T> {
+    /// As registered, before its case was folded.
+    name: String,
+    signature: Signature,
+    pub builtin: bool,
+    read: Box<dyn Fn(&mut Args<'_>, &mut Resolver<'_>) -> Option<T> + Send + Sync>,
+}
+
+impl<T> Default for Words<T> {
+    fn default() -> Self {
+        Self(HashMap::default())
+    }
+}
+
+impl<T> Words<T> {
+    pub fn get(&self, name: &Id) -> Option<&Word<T>> {
+        self.0.get(name)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.values().map(|word| word.name.as_str())
+    }
+
+    /// A game's word shadows a built-in one, whichever came first.
+    pub fn add<P: Params>(
+        &mut self,
+        name: &str,
+        builtin: bool,
+        make: impl Fn(P) -> T + Send + Sync + 'static,
+    ) {
+        assert!(
+            is_one_word(name),
+            "scripts could not name `{name}`; use letters, digits and `_`, and not `is` or `not`"
+        );
+        if let Some(earlier) = self.get(&name.into()) {
+            assert!(
+                earlier.builtin != builtin,
+                "`{name}` is registered twice; rename one of them"
+            );
+            if builtin {
+                return;
+            }
+        }
+        let word = Word {
+            name: name.to_owned(),
+            signature: P::signature(),
+            builtin,
+            read: Box::new(move |args, resolver| P::parse(args, resolver).map(&make)),
+        };
+        self.0.insert(name.into(), word);
+    }
+}
+
+fn is_one_word(name: &str) -> bool {
+    let is_prefix = ["", "is", "not"]
+        .iter()
+        .any(|word| name.eq_ignore_ascii_case(word));
+    !is_prefix && !name.contains(|c: char| c.is_whitespace() || c == ',')
+}
+
+impl<T> Word<T> {
+    /// Reads a use of this word. Each fault is reported with the signature.
+    pub fn read(&self, mut args: Args<'_>, resolver: &mut Resolver<'_>) -> Option<T> {
+        let usage = || format!("expected `{}`", self.signature.usage(&self.name));
+        resolver.with_help(usage, |resolver| {
+            let value = (self.read)(&mut args, resolver);
+            args.expect_end(resolver);
+            value
+        })
+    }
+}

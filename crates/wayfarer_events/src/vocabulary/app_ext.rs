@@ -1,0 +1,221 @@
+use std::{
+    marker::PhantomData,
+    sync::{Arc, Mutex},
+};
+
+use bevy::{
+    ecs::system::{BoxedReadOnlySystem, ReadOnlySystem},
+    prelude::*,
+};
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::{Deed, Vocabulary, external::ParamKind};
+use crate::{
+    Action, Condition, OnSave, Progress, Trigger,
+    action::{
+        coroutine::AsyncAction,
+        erased::Step,
+        system::{InstantSystem, LastingSystem},
+    },
+    condition::SystemCondition,
+    params::{Param, Params},
+    trigger::Start,
+};
+
+/// Teaches scripts new words. Do it before the first update, in which files are checked.
+///
+/// A game's word shadows a built-in one of the same name.
+///
+/// # Panics
+///
+/// Each method panics if the game has already registered `name`, or `name` is not one word.
+pub trait VocabularyAppExt {
+    /// Adds an action with the whole life cycle.
+    fn add_action<A: Action + Params>(&mut self, name: &str) -> &mut Self;
+
+    /// Adds an action that runs a system once. The system may return a [`Result`].
+    fn add_action_system<P: Params, M>(
+        &mut self,
+        name: &str,
+        system: impl IntoSystem<InRef<'static, P>, (), M> + 'static,
+    ) -> &mut Self;
+
+    /// Adds an action that runs a system on every frame until it answers [`Progress::Done`].
+    ///
+    /// `S` is the progress of one run, and is saved. A `Local` would be shared by all runs.
+    fn add_lasting_action_system<P: Params, S, M>(
+        &mut self,
+        name: &str,
+        system: impl IntoSystem<(InRef<'static, P>, InMut<'static, S>), Progress, M> + 'static,
+    ) -> &mut Self
+    where
+        S: Default + Serialize + DeserializeOwned + Send + Sync + 'static;
+
+    /// Adds an action that runs as a coroutine. Its error fails the event.
+    ///
+    /// A coroutine cannot be saved, so `on_save` says what happens to a save made while it runs.
+    fn add_async_action<P: Params + Clone, F>(
+        &mut self,
+        name: &str,
+        on_save: OnSave,
+        action: impl Fn(P) -> F + Send + Sync + 'static,
+    ) -> &mut Self
+    where
+        F: Future<Output = Result> + Send + 'static;
+
+    /// Adds a condition.
+    fn add_condition<C: Condition + Params>(&mut self, name: &str) -> &mut Self;
+
+    /// Adds a condition that is a read-only system. It is false whenever the system is skipped.
+    fn add_condition_system<P: Params, M>(
+        &mut self,
+        name: &str,
+        system: impl IntoSystem<InRef<'static, P>, bool, M, System: ReadOnlySystem>,
+    ) -> &mut Self;
+
+    /// Adds a trigger.
+    fn add_trigger<T: Trigger + Params>(&mut self, name: &str) -> &mut Self;
+
+    /// Lets `external` declarations use `name` as the type of a parameter.
+    fn add_param_type<P: Param>(&mut self, name: &str) -> &mut Self;
+
+    /// Makes the words that `register` adds built-in ones, which a game's own may shadow.
+    /// For libraries, so that a new word breaks none of their users.
+    fn add_builtins(&mut self, register: impl FnOnce(&mut Self)) -> &mut Self;
+}
+
+impl VocabularyAppExt for App {
+    fn add_action<A: Action + Params>(&mut self, name: &str) -> &mut Self {
+        add_step(self, name, |action: A| action)
+    }
+
+    fn add_action_system<P: Params, M>(
+        &mut self,
+        name: &str,
+        system: impl IntoSystem<InRef<'static, P>, (), M> + 'static,
+    ) -> &mut Self {
+        let system = self.register_system(system);
+        add_step(self, name, move |params| InstantSystem { system, params })
+    }
+
+    fn add_lasting_action_system<P: Params, S, M>(
+        &mut self,
+        name: &str,
+        system: impl IntoSystem<(InRef<'static, P>, InMut<'static, S>), Progress, M> + 'static,
+    ) -> &mut Self
+    where
+        S: Default + Serialize + DeserializeOwned + Send + Sync + 'static,
+    {
+        let system = self.register_system(system);
+        add_step(self, name, move |params| LastingSystem {
+            system,
+            params,
+            state: PhantomData,
+        })
+    }
+
+    fn add_async_action<P: Params + Clone, F>(
+        &mut self,
+        name: &str,
+        on_save: OnSave,
+        action: impl Fn(P) -> F + Send + Sync + 'static,
+    ) -> &mut Self
+    where
+        F: Future<Output = Result> + Send + 'static,
+    {
+        let (action, own_name) = (Arc::new(action), Arc::<str>::from(name));
+        add_step(self, name, move |params: P| {
+            let action = action.clone();
+            AsyncAction {
+                name: own_name.clone(),
+                on_save,
+                begin: Box::new(move || Box::pin(action(params.clone()))),
+            }
+        })
+    }
+
+    fn add_condition<C: Condition + Params>(&mut self, name: &str) -> &mut Self {
+        edit(self, |words| {
+            words
+                .conditions
+                .add(name, words.adding_builtins, |condition: C| {
+                    Box::new(condition)
+                });
+        })
+    }
+
+    fn add_condition_system<P: Params, M>(
+        &mut self,
+        name: &str,
+        system: impl IntoSystem<InRef<'static, P>, bool, M, System: ReadOnlySystem>,
+    ) -> &mut Self {
+        let mut system: BoxedReadOnlySystem<_, _> = Box::new(IntoSystem::into_system(system));
+        system.initialize(self.world_mut());
+        let system = Arc::new(Mutex::new(system));
+        edit(self, |words| {
+            words
+                .conditions
+                .add(name, words.adding_builtins, move |params: P| {
+                    Box::new(SystemCondition {
+                        system: system.clone(),
+                        params,
+                    })
+                });
+        })
+    }
+
+    fn add_trigger<T: Trigger + Params>(&mut self, name: &str) -> &mut Self {
+        edit(self, |words| {
+            words
+                .triggers
+                .add(name, words.adding_builtins, |trigger: T| {
+                    Start::Fired(Box::new(trigger))
+                });
+        })
+    }
+
+    fn add_param_type<P: Param>(&mut self, name: &str) -> &mut Self {
+        edit(self, |words| {
+            let builtin = words.adding_builtins;
+            let earlier = words
+                .kinds
+                .get(&wayfarer_core::Id::new(name))
+                .map(|kind| kind.builtin);
+            assert!(
+                earlier != Some(builtin),
+                "the type `{name}` is registered twice"
+            );
+            if earlier != Some(false) {
+                words.kinds.insert(name.into(), ParamKind::of::<P>(builtin));
+            }
+        })
+    }
+
+    fn add_builtins(&mut self, register: impl FnOnce(&mut Self)) -> &mut Self {
+        let mut was_adding = false;
+        edit(self, |words| {
+            was_adding = std::mem::replace(&mut words.adding_builtins, true)
+        });
+        register(self);
+        edit(self, |words| words.adding_builtins = was_adding)
+    }
+}
+
+fn add_step<'a, P: Params, S: Step>(
+    app: &'a mut App,
+    name: &str,
+    make: impl Fn(P) -> S + Send + Sync + 'static,
+) -> &'a mut App {
+    edit(app, |words| {
+        words
+            .actions
+            .add(name, words.adding_builtins, move |params| {
+                Deed::Step(Arc::new(make(params)))
+            });
+    })
+}
+
+fn edit(app: &mut App, change: impl FnOnce(&mut Vocabulary)) -> &mut App {
+    change(&mut app.world_mut().get_resource_or_init());
+    app
+}

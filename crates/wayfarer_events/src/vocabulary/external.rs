@@ -1,0 +1,226 @@
+//! Words that a game file declares and its host program supplies.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
+
+use bevy::prelude::*;
+use serde::Deserialize;
+use wayfarer_core::{
+    Diagnostic, Diagnostics, Id, Place,
+    document::{Node, Table},
+};
+
+use super::{Deed, Vocabulary, Word, Words, is_one_word};
+use crate::{
+    Action, ActionContext, Condition, ConditionContext, EventEngine,
+    params::{Args, Count, Param, ParamInfo, Resolver, Signature},
+};
+
+/// The `external` field of a game file.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ExternalDeclarations {
+    actions: Table<Declaration>,
+    conditions: Table<Declaration>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Declaration {
+    params: Vec<String>,
+    /// The variables that it writes. Nothing checks their use yet.
+    #[serde(rename = "sets")]
+    _sets: Vec<Id>,
+}
+
+/// Checked [`ExternalDeclarations`]: stand-ins for whichever words the host does not register.
+#[derive(Default)]
+pub struct Externals {
+    pub(crate) actions: Words<Deed>,
+    pub(crate) conditions: Words<Box<dyn Condition>>,
+}
+
+impl Externals {
+    /// Checks the declarations written at `node`.
+    pub fn check(
+        declared: &ExternalDeclarations,
+        node: Node<'_>,
+        vocabulary: &Vocabulary,
+        problems: &mut Diagnostics,
+    ) -> Self {
+        let mut checker = Checker {
+            vocabulary,
+            problems,
+        };
+        Self {
+            actions: checker.words(
+                &declared.actions,
+                node.field("actions"),
+                "does nothing",
+                |absent| Deed::Step(Arc::new(absent)),
+            ),
+            conditions: checker.words(
+                &declared.conditions,
+                node.field("conditions"),
+                "is false",
+                |absent| Box::new(absent),
+            ),
+        }
+    }
+}
+
+struct Checker<'a> {
+    vocabulary: &'a Vocabulary,
+    problems: &'a mut Diagnostics,
+}
+
+impl Checker<'_> {
+    fn words<T: 'static>(
+        &mut self,
+        declared: &Table<Declaration>,
+        node: Node<'_>,
+        effect: &str,
+        stand_in: fn(Absent) -> T,
+    ) -> Words<T> {
+        let mut words = Words::default();
+        for ((name, declaration), node) in declared.iter().zip(node.items()) {
+            if !is_one_word(name) {
+                let message = format!("scripts could not name `{name}`; use one word");
+                self.problems
+                    .push(Diagnostic::error("bad-value", node.key_place(), message));
+            }
+            let params = self.params(declaration, node.field("params"));
+            let message = format!("this program does not supply `{name}`, so it {effect}");
+            let warning = Diagnostic::warning("external-missing", node.key_place(), message);
+            let absent = Absent(Arc::new((warning, AtomicBool::new(false))));
+            let infos = params
+                .iter()
+                .flatten()
+                .map(|(info, _)| info.clone())
+                .collect();
+            let word = Word {
+                name: name.to_string(),
+                signature: Signature::new("", infos),
+                builtin: false,
+                read: Box::new(move |args, resolver| {
+                    match &params {
+                        Some(params) => {
+                            for (index, (info, read)) in params.iter().enumerate() {
+                                read(args, info, index + 1 == params.len(), resolver);
+                            }
+                        }
+                        // A faulty declaration is one error, not one for each use.
+                        None => _ = args.read::<Vec<String>>("", None, true, resolver),
+                    }
+                    Some(stand_in(absent.clone()))
+                }),
+            };
+            words.0.insert(name.clone(), word);
+        }
+        words
+    }
+
+    fn params(
+        &mut self,
+        declaration: &Declaration,
+        node: Node<'_>,
+    ) -> Option<Vec<(ParamInfo, ReadParam)>> {
+        let mut params = Vec::new();
+        for (index, (text, node)) in declaration.params.iter().zip(node.items()).enumerate() {
+            let is_last = index + 1 == declaration.params.len();
+            match self.param(text, is_last, node.place()) {
+                Ok(param) => params.push(param),
+                Err(problem) => self.problems.push(problem),
+            }
+        }
+        (params.len() == declaration.params.len()).then_some(params)
+    }
+
+    fn param(
+        &self,
+        text: &str,
+        is_last: bool,
+        place: Place,
+    ) -> Result<(ParamInfo, ReadParam), Diagnostic> {
+        let error = |message: String| Diagnostic::error("bad-value", place.clone(), message);
+        let Some((name, kind)) = text.split_once(':') else {
+            return Err(error(format!("expected `name:type`, found `{text}`")));
+        };
+        let kind = kind.trim();
+        let (kind, count) = match (kind.strip_suffix('?'), kind.strip_suffix("...")) {
+            (Some(kind), _) => (Id::new(kind), Count::Optional),
+            (_, Some(kind)) if is_last => (Id::new(kind), Count::Many),
+            (_, Some(_)) => return Err(error("only the last parameter can repeat".into())),
+            _ => (Id::new(kind), Count::One),
+        };
+        let kinds = &self.vocabulary.kinds;
+        let Some(ParamKind { read, .. }) = kinds.get(&kind) else {
+            let mut names: Vec<_> = kinds.keys().map(Id::as_str).collect();
+            names.sort_unstable();
+            return Err(error(format!("there is no type of parameter `{kind}`"))
+                .suggest(&kind, &names)
+                .with_help(format!("the types are `{}`", names.join("`, `"))));
+        };
+        let name = name.trim().to_owned();
+        Ok((
+            ParamInfo {
+                name,
+                about: "",
+                kind: kind.to_string(),
+                count,
+                default: None,
+            },
+            *read,
+        ))
+    }
+}
+
+type ReadParam = fn(&mut Args<'_>, &ParamInfo, bool, &mut Resolver<'_>);
+
+/// A [`Param`] that declarations can name.
+pub(super) struct ParamKind {
+    pub builtin: bool,
+    read: ReadParam,
+}
+
+impl ParamKind {
+    pub fn of<P: Param>(builtin: bool) -> Self {
+        let read: ReadParam = |args, ParamInfo { name, count, .. }, is_last, resolver| match count {
+            Count::One => _ = args.read::<P>(name, None, is_last, resolver),
+            Count::Optional => _ = args.read::<Option<P>>(name, None, is_last, resolver),
+            Count::Many => _ = args.read::<Vec<P>>(name, None, is_last, resolver),
+        };
+        Self { builtin, read }
+    }
+}
+
+/// Stands in for a word that the host lacks, and warns the first time that it is reached.
+#[derive(Clone)]
+struct Absent(Arc<(Diagnostic, AtomicBool)>);
+
+impl Absent {
+    fn warn_once(&self, world: &World) {
+        let (warning, warned) = &*self.0;
+        if !warned.swap(true, Ordering::Relaxed) {
+            world.resource::<EventEngine>().report(warning.clone());
+        }
+    }
+}
+
+impl Action for Absent {
+    type State = ();
+
+    fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
+        self.warn_once(cx.world());
+        Ok(())
+    }
+}
+
+impl Condition for Absent {
+    fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
+        self.warn_once(cx.world());
+        Ok(false)
+    }
+}

@@ -1,0 +1,38 @@
+use super::{Vocabulary, Word, Words};
+
+impl Vocabulary {
+    /// Markdown tables of every action, condition and trigger, made from their declarations.
+    pub fn reference(&self) -> String {
+        [
+            table("Actions", &self.actions),
+            table("Conditions", &self.conditions),
+            table("Triggers", &self.triggers),
+        ]
+        .join("\n")
+    }
+}
+
+fn table<T>(title: &str, words: &Words<T>) -> String {
+    let mut words: Vec<_> = words.0.iter().collect();
+    words.sort_unstable_by_key(|(name, _)| *name);
+    let rows: String = words.into_iter().map(|(_, word)| row(word)).collect();
+    format!("## {title}\n\n| Name and parameters | Meaning |\n|---|---|\n{rows}")
+}
+
+fn row<T>(word: &Word<T>) -> String {
+    let mut meaning = word.signature.about.to_owned();
+    for param in word
+        .signature
+        .params
+        .iter()
+        .filter(|param| !param.about.is_empty())
+    {
+        meaning += &format!("<br>`{}`: {}", param.name, param.about);
+    }
+    let cell = |text: &str| text.replace('|', "\\|");
+    format!(
+        "| `{}` | {} |\n",
+        cell(&word.signature.usage(&word.name)),
+        cell(&meaning)
+    )
+}

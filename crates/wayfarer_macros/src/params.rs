@@ -1,0 +1,51 @@
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::{Data, DeriveInput, Error, ext::IdentExt};
+
+use crate::{events_crate, setting, summary};
+
+pub fn derive(input: &DeriveInput) -> syn::Result<TokenStream> {
+    let Data::Struct(data) = &input.data else {
+        return Err(Error::new_spanned(
+            &input.ident,
+            "`Params` is for structs; an enum is a `Param`",
+        ));
+    };
+    let events = events_crate();
+    let (mut infos, mut reads, mut values) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, field) in data.fields.iter().enumerate() {
+        let Some(ident) = &field.ident else {
+            return Err(Error::new_spanned(
+                field,
+                "give each parameter a name, for error messages",
+            ));
+        };
+        let (name, about, ty) = (ident.unraw().to_string(), summary(&field.attrs), &field.ty);
+        let default = match setting(&field.attrs, "default")? {
+            Some(text) => quote!(::core::option::Option::Some(#text)),
+            None => quote!(::core::option::Option::None),
+        };
+        let is_last = index + 1 == data.fields.len();
+        let local = format_ident!("field_{index}");
+        infos.push(quote!(#events::params::ParamInfo::of::<#ty>(#name, #about, #default)));
+        reads.push(quote!(let #local = args.read::<#ty>(#name, #default, #is_last, resolver);));
+        values.push(quote!(#ident: #local?));
+    }
+    let (ident, about) = (&input.ident, summary(&input.attrs));
+    let (impl_generics, type_generics, bounds) = input.generics.split_for_impl();
+    Ok(quote! {
+        impl #impl_generics #events::params::Params for #ident #type_generics #bounds {
+            fn signature() -> #events::params::Signature {
+                #events::params::Signature::new(#about, ::std::vec![#(#infos),*])
+            }
+
+            fn parse(
+                args: &mut #events::params::Args<'_>,
+                resolver: &mut #events::params::Resolver<'_>,
+            ) -> ::core::option::Option<Self> {
+                #(#reads)*
+                ::core::option::Option::Some(Self { #(#values),* })
+            }
+        }
+    })
+}
