@@ -1,12 +1,11 @@
 use std::{
-    any::Any,
     borrow::Cow,
     fmt,
     marker::PhantomData,
     ops::Deref,
     pin::Pin,
     sync::Arc,
-    task::{Context, Poll},
+    task::{Context, Poll, Waker},
 };
 
 use bevy::prelude::*;
@@ -22,8 +21,9 @@ pub struct CoroutineControl(pub(crate) Arc<Record>);
 impl CoroutineControl {
     /// Stops the coroutine: it never resumes.
     ///
-    /// Called by a coroutine, this runs the cleanups at once. Called without the world, it leaves
-    /// them to the start of the next tick. A coroutine that stops itself goes on to its next pause.
+    /// Called by a coroutine, this runs the cleanups at once. From a system, or a closure that holds
+    /// the world, they run before the next coroutine resumes. A coroutine that stops itself goes on
+    /// to its next pause.
     pub fn stop(&self) {
         self.0.request_stop();
         if scope::world_is_free() {
@@ -91,6 +91,8 @@ impl fmt::Debug for CoroutineControl {
 /// the handle has [claimed](Self::claim) it. Dropping the handle gives up the claim.
 pub struct CoroutineHandle<T = ()> {
     control: CoroutineControl,
+    /// A copy of the record's flag, which saves most handles a lock when they are dropped.
+    claimed: bool,
     value: PhantomData<fn() -> T>,
 }
 
@@ -98,6 +100,7 @@ impl<T: 'static> CoroutineHandle<T> {
     pub(crate) fn new(record: Arc<Record>) -> Self {
         Self {
             control: CoroutineControl(record),
+            claimed: false,
             value: PhantomData,
         }
     }
@@ -111,7 +114,8 @@ impl<T: 'static> CoroutineHandle<T> {
     /// Keeps an error for this handle, out of Bevy's error handler.
     ///
     /// Awaiting, [`try_take`](Self::try_take) and [`co::start`](crate::co::start) claim too.
-    pub fn claim(self) -> Self {
+    pub fn claim(mut self) -> Self {
+        self.claimed = true;
         self.control.0.set_claimed(true);
         self
     }
@@ -122,7 +126,13 @@ impl<T: 'static> CoroutineHandle<T> {
     ///
     /// The coroutine's own error, or a [`CoroutineError`] such as `Stopped`.
     pub fn try_take(&mut self) -> Option<Result<T>> {
-        self.control.0.take_result(None).map(downcast)
+        self.take(None)
+    }
+
+    fn take(&mut self, waker: Option<&Waker>) -> Option<Result<T>> {
+        self.claimed = true;
+        let result = self.control.0.take_result(waker)?;
+        Some(result.map(|value| *value.downcast().expect("a handle has its coroutine's type")))
     }
 
     /// A control for the same coroutine, which can be cloned and kept anywhere.
@@ -131,16 +141,12 @@ impl<T: 'static> CoroutineHandle<T> {
     }
 }
 
-fn downcast<T: 'static>(result: Result<Box<dyn Any + Send>>) -> Result<T> {
-    result.map(|value| *value.downcast().expect("a handle has its coroutine's type"))
-}
-
 impl<T: 'static> Future for CoroutineHandle<T> {
     type Output = Result<T>;
 
-    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Result<T>> {
-        match self.control.0.take_result(Some(cx.waker())) {
-            Some(result) => Poll::Ready(downcast(result)),
+    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Result<T>> {
+        match self.take(Some(cx.waker())) {
+            Some(result) => Poll::Ready(result),
             None if scope::is_current(&self.control.0) => {
                 Poll::Ready(Err(CoroutineError::AwaitsItself.into()))
             }
@@ -162,7 +168,9 @@ impl<T> Deref for CoroutineHandle<T> {
 
 impl<T> Drop for CoroutineHandle<T> {
     fn drop(&mut self) {
-        self.control.0.set_claimed(false);
+        if self.claimed {
+            self.control.0.set_claimed(false);
+        }
     }
 }
 

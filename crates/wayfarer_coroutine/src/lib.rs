@@ -33,6 +33,7 @@
 //! A *tick* is one run of [`CoroutineSystems`]. In a tick, the coroutines that are ready run in the
 //! order they were started, each at most once, until their next pause.
 
+mod body;
 pub mod co;
 mod error;
 mod handle;
@@ -53,10 +54,15 @@ pub use plugin::{CoroutinePlugin, CoroutineSystems, Coroutines};
 pub use start::{CoroutineOutput, StartCoroutine};
 pub use time::Seconds;
 
-/// What most games need. Waits and world access stay behind [`co`](crate::co): `co::sleep(1.0)`.
+/// What most games need. Waits and world access stay behind [`co`]: `co::sleep(1.0)`.
 pub mod prelude {
     pub use crate::{
         CoroutineControl, CoroutineError, CoroutineHandle, CoroutinePlugin, CoroutineSystems,
         Coroutines, StartCoroutine, co,
     };
 }
+
+/// Compiles the guide's examples.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/coroutines.md")]
+struct Guide;

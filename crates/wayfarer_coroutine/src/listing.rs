@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::{
     CoroutineControl,
     record::Record,
-    scheduler::{Slot, Stage, Wait},
+    scheduler::{Seat, Slot, Wait},
     time::{Counter, Times},
 };
 
@@ -62,15 +62,21 @@ impl CoroutineInfo {
         }
     }
 
-    pub(crate) fn of(slot: &Slot, now: Times) -> Self {
+    pub(crate) fn of(seat: &Seat, slot: &Slot, now: Times) -> Self {
         let now = slot.local_time(now);
         let waits = slot.waits.iter().map(|wait| WaitingFor::of(*wait, now));
-        let waiting_for = match slot.stage {
-            _ if slot.is_running() => Vec::new(),
-            Stage::Unstarted => vec![WaitingFor::Start],
-            Stage::NextFrame => [WaitingFor::NextFrame].into_iter().chain(waits).collect(),
-            Stage::Waiting if slot.waits.is_empty() => vec![WaitingFor::Future],
-            Stage::Waiting => waits.collect(),
+        let waiting_for = match seat {
+            Seat { body: None, .. } => Vec::new(),
+            Seat {
+                polled_at: Seat::NEVER,
+                ..
+            } => vec![WaitingFor::Start],
+            Seat {
+                waits_for_next_frame: true,
+                ..
+            } => [WaitingFor::NextFrame].into_iter().chain(waits).collect(),
+            _ if slot.waits.is_empty() => vec![WaitingFor::Future],
+            _ => waits.collect(),
         };
         Self {
             control: CoroutineControl(slot.record.clone()),

@@ -1,17 +1,13 @@
-use std::{
-    cell::RefCell,
-    fmt, mem,
-    sync::{Arc, Mutex, PoisonError},
-};
+use std::{fmt, mem, sync::Arc};
 
 use bevy::{platform::cell::SyncCell, prelude::*};
 
 use crate::{
     CoroutineInfo, CoroutineOutput,
-    record::{Inbox, Record, lock},
+    record::Record,
     run,
     scheduler::Scheduler,
-    scope,
+    scope::{self, SharedScheduler},
     start::{HandleOf, Unstarted},
 };
 
@@ -35,11 +31,9 @@ pub struct CoroutineSystems;
 /// Every coroutine of a world.
 ///
 /// Dropping it, as dropping the `App` does, drops their futures and skips their cleanups.
-#[derive(Resource)]
+#[derive(Resource, Default)]
 pub struct Coroutines {
-    /// Lent to the running thread while coroutines run, so that resuming one needs no lookup or lock.
-    scheduler: Mutex<Option<Box<RefCell<Scheduler>>>>,
-    pub(crate) inbox: Arc<Inbox>,
+    pub(crate) scheduler: SharedScheduler,
     /// To start at the next tick.
     queued: Vec<(Arc<Record>, SyncCell<Unstarted>)>,
 }
@@ -72,7 +66,7 @@ impl Coroutines {
 
     /// How many coroutines have not ended.
     pub fn len(&self) -> usize {
-        self.inspect(Scheduler::len) + self.queued().count()
+        self.scheduler.inspect(Scheduler::len) + self.queued().count()
     }
 
     /// Whether every coroutine has ended.
@@ -82,8 +76,8 @@ impl Coroutines {
 
     /// Every coroutine that has not ended and what it is waiting for, oldest first.
     pub fn list(&self) -> Vec<CoroutineInfo> {
-        let mut list: Vec<_> = self.inspect(|scheduler| {
-            let describe = |slot| CoroutineInfo::of(slot, scheduler.now());
+        let mut list: Vec<_> = self.scheduler.inspect(|scheduler| {
+            let describe = |(seat, slot)| CoroutineInfo::of(seat, slot, scheduler.now());
             scheduler.oldest_first().map(describe).collect()
         });
         list.extend(self.queued().map(CoroutineInfo::queued));
@@ -91,9 +85,9 @@ impl Coroutines {
     }
 
     fn records(&self) -> Vec<Arc<Record>> {
-        let mut records: Vec<_> = self.inspect(|scheduler| {
+        let mut records: Vec<_> = self.scheduler.inspect(|scheduler| {
             let slots = scheduler.oldest_first();
-            slots.map(|slot| slot.record.clone()).collect()
+            slots.map(|(_, slot)| slot.record.clone()).collect()
         });
         records.extend(self.queued().cloned());
         records
@@ -104,33 +98,9 @@ impl Coroutines {
         records.filter(|record| !record.is_finished())
     }
 
-    fn inspect<R>(&self, f: impl FnOnce(&Scheduler) -> R) -> R {
-        match &*lock(&self.scheduler) {
-            Some(scheduler) => f(&scheduler.borrow()),
-            None => scope::with_lent(&self.inbox, |scheduler| f(&scheduler.borrow())),
-        }
-    }
-
-    pub(crate) fn scheduler_mut(&mut self) -> &mut Option<Box<RefCell<Scheduler>>> {
-        self.scheduler
-            .get_mut()
-            .unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub(crate) fn drain_queued(&mut self) -> impl Iterator<Item = Unstarted> {
         let queued = self.queued.drain(..);
         queued.map(|(_, coroutine)| SyncCell::to_inner(coroutine))
-    }
-}
-
-impl Default for Coroutines {
-    fn default() -> Self {
-        let scheduler = Scheduler::default();
-        Self {
-            inbox: scheduler.inbox.clone(),
-            scheduler: Mutex::new(Some(Box::new(RefCell::new(scheduler)))),
-            queued: Vec::new(),
-        }
     }
 }
 

@@ -75,8 +75,7 @@ pub(crate) struct Record(Mutex<Fields>);
 
 struct Fields {
     name: Cow<'static, str>,
-    outcome: Option<Outcome>,
-    awaiter: Option<Waker>,
+    life: Life,
     /// `None` until a scheduler admits the coroutine.
     inbox: Option<Weak<Inbox>>,
     slot: u32,
@@ -85,12 +84,17 @@ struct Fields {
     claimed: bool,
 }
 
+enum Life {
+    Alive { awaiter: Option<Waker> },
+    Ended(Outcome),
+}
+
 impl Record {
+    #[inline]
     pub fn new(name: &'static str) -> Arc<Self> {
         Arc::new(Self(Mutex::new(Fields {
             name: name.into(),
-            outcome: None,
-            awaiter: None,
+            life: Life::Alive { awaiter: None },
             inbox: None,
             slot: 0,
             requests: Requests::default(),
@@ -107,7 +111,7 @@ impl Record {
     }
 
     pub fn is_finished(&self) -> bool {
-        lock(&self.0).outcome.is_some()
+        !lock(&self.0).is_alive()
     }
 
     pub fn requests(&self) -> Requests {
@@ -115,6 +119,7 @@ impl Record {
     }
 
     /// Ties the record to its slot, and tells what was asked before that.
+    #[inline]
     pub fn admit(&self, inbox: &Arc<Inbox>, slot: u32) -> Requests {
         let mut fields = lock(&self.0);
         fields.inbox = Some(Arc::downgrade(inbox));
@@ -126,7 +131,7 @@ impl Record {
     pub fn slot_in(&self, inbox: &Arc<Inbox>) -> Option<u32> {
         let fields = lock(&self.0);
         let here = fields.inbox.as_ref()?.as_ptr() == Arc::as_ptr(inbox);
-        (here && fields.outcome.is_none()).then_some(fields.slot)
+        (here && fields.is_alive()).then_some(fields.slot)
     }
 
     /// Reads the requests, and counts a wake as delivered.
@@ -163,12 +168,12 @@ impl Record {
     }
 
     fn finish_locked(self: &Arc<Self>, mut fields: MutexGuard<Fields>, outcome: Outcome) {
-        if fields.outcome.is_some() {
+        let Life::Alive { awaiter } = &mut fields.life else {
             return;
-        }
-        fields.outcome = Some(outcome);
+        };
+        let awaiter = awaiter.take();
+        fields.life = Life::Ended(outcome);
         self.offer_failure(&fields);
-        let awaiter = fields.awaiter.take();
         drop(fields);
         if let Some(awaiter) = awaiter {
             awaiter.wake();
@@ -184,8 +189,7 @@ impl Record {
 
     /// Queues an unclaimed error for the end of the tick. It can still be claimed until then.
     fn offer_failure(self: &Arc<Self>, fields: &Fields) {
-        if !fields.claimed
-            && matches!(fields.outcome, Some(Outcome::Failed(_)))
+        if fields.has_unclaimed_error()
             && let Some(inbox) = fields.inbox()
         {
             lock(&inbox.failures).push_back(self.clone());
@@ -194,30 +198,26 @@ impl Record {
 
     pub fn take_unclaimed_error(&self) -> Option<BevyError> {
         let mut fields = lock(&self.0);
-        if fields.claimed || !matches!(fields.outcome, Some(Outcome::Failed(_))) {
-            return None;
+        let unclaimed = fields.has_unclaimed_error();
+        match &mut fields.life {
+            Life::Ended(outcome) if unclaimed => {
+                mem::replace(outcome, Outcome::Reported).into_result().err()
+            }
+            _ => None,
         }
-        fields
-            .outcome
-            .replace(Outcome::Reported)?
-            .into_result()
-            .err()
     }
 
-    /// Claims the result, and takes it if there is one. If not, `awaiter` is woken when there is.
-    pub fn take_result(&self, awaiter: Option<&Waker>) -> Option<Result<Box<dyn Any + Send>>> {
+    /// Claims the result, and takes it if there is one. If not, `waker` is woken when there is.
+    pub fn take_result(&self, waker: Option<&Waker>) -> Option<Result<Box<dyn Any + Send>>> {
         let mut fields = lock(&self.0);
         fields.claimed = true;
-        if fields.outcome.is_some() {
-            return fields
-                .outcome
-                .replace(Outcome::Taken)
-                .map(Outcome::into_result);
+        match &mut fields.life {
+            Life::Ended(outcome) => Some(mem::replace(outcome, Outcome::Taken).into_result()),
+            Life::Alive { awaiter } => {
+                *awaiter = waker.cloned().or(awaiter.take());
+                None
+            }
         }
-        if let Some(awaiter) = awaiter {
-            fields.awaiter = Some(awaiter.clone());
-        }
-        None
     }
 }
 
@@ -248,6 +248,14 @@ impl Outcome {
 }
 
 impl Fields {
+    fn is_alive(&self) -> bool {
+        matches!(self.life, Life::Alive { .. })
+    }
+
+    fn has_unclaimed_error(&self) -> bool {
+        !self.claimed && matches!(self.life, Life::Ended(Outcome::Failed(_)))
+    }
+
     fn name(&self) -> &str {
         // The type of an `async fn` or block is named after the function, plus this.
         self.name.trim_end_matches("::{{closure}}")
@@ -258,7 +266,7 @@ impl Fields {
     }
 
     fn post(&self) {
-        if self.outcome.is_none()
+        if self.is_alive()
             && let Some(inbox) = self.inbox()
         {
             inbox.post(self.slot);
@@ -269,7 +277,7 @@ impl Fields {
 impl Drop for Fields {
     fn drop(&mut self) {
         // Only when the `App` went before the error could reach its handler.
-        if let Some(Outcome::Failed(error)) = &self.outcome {
+        if let Life::Ended(Outcome::Failed(error)) = &self.life {
             error!("Coroutine `{}` failed: {error}", self.name());
         }
     }

@@ -5,7 +5,7 @@ use std::{
     cell::RefCell,
     panic::{self, AssertUnwindSafe},
     sync::Arc,
-    task::{Context, Poll},
+    task::Poll,
     thread,
 };
 
@@ -13,9 +13,10 @@ use bevy::{ecs::error::ErrorContext, prelude::*, utils::prelude::DebugName};
 
 use crate::{
     CoroutineError, Coroutines,
+    body::Body,
     error::MAX_DEPTH,
     record::{Inbox, Outcome, Record},
-    scheduler::{Id, Job, Scheduler, Turn},
+    scheduler::{Id, Scheduler},
     scope,
     start::Unstarted,
     time::Times,
@@ -63,14 +64,14 @@ fn resume_ready(scheduler: &RefCell<Scheduler>, inbox: &Inbox) {
         if inbox.has_mail() {
             read_mail(scheduler, inbox);
         }
-        let Some(turn) = scheduler.borrow_mut().next_turn() else {
+        let Some((id, body)) = scheduler.borrow_mut().next_turn() else {
             return;
         };
-        resume(scheduler, turn);
+        resume(scheduler, id, body, Scheduler::park);
     }
 }
 
-#[inline(never)]
+#[cold]
 fn read_mail(scheduler: &RefCell<Scheduler>, inbox: &Inbox) {
     loop {
         inbox.collect_into(&mut scheduler.borrow_mut().mail);
@@ -113,15 +114,14 @@ pub(crate) fn start(world: &mut World, coroutine: Unstarted, owner: Option<Entit
         if requests.stop {
             return stop_slot(scheduler, id.slot);
         }
-        let Some(turn) = scheduler.borrow_mut().take_turn(id) else {
+        let Some(body) = scheduler.borrow_mut().take_turn(id) else {
             return;
         };
         if scope::depth() > MAX_DEPTH {
-            scope::begin_turn(&turn);
             let outcome = Outcome::Failed(CoroutineError::EndlessStart.into());
-            return end(scheduler, id.slot, turn.job, Ok(outcome));
+            return end(scheduler, id.slot, body, Ok(outcome));
         }
-        resume(scheduler, turn);
+        resume(scheduler, id, body, Scheduler::park_newcomer);
         // It may have stopped itself.
         if scheduler.borrow().inbox.has_mail() {
             obey(scheduler, id.slot);
@@ -154,49 +154,34 @@ pub(crate) fn stop_each(world: &mut World, records: &[Arc<Record>]) {
 }
 
 fn stop_slot(scheduler: &RefCell<Scheduler>, slot: u32) {
-    let now = scheduler.borrow().now();
-    let turn = scheduler.borrow_mut().slot(slot).and_then(|state| {
-        Some(Turn {
-            id: Id {
-                sequence: state.sequence,
-                slot,
-            },
-            job: state.job.take()?,
-            local_time: state.local_time(now),
-        })
-    });
-    if let Some(turn) = turn {
-        scope::begin_turn(&turn);
-        end(scheduler, slot, turn.job, Ok(Outcome::Stopped));
+    let body = scheduler.borrow_mut().take_body(slot);
+    if let Some(body) = body {
+        end(scheduler, slot, body, Ok(Outcome::Stopped));
     }
 }
 
 #[inline(always)]
-fn resume(scheduler: &RefCell<Scheduler>, turn: Turn) {
-    scope::begin_turn(&turn);
-    let Turn { id, mut job, .. } = turn;
-    let polled = catch(|| {
-        let polled = job
-            .body
-            .as_mut()
-            .resume(&mut Context::from_waker(&job.waker));
-        scope::run_postponed();
-        polled
+fn resume(
+    scheduler: &RefCell<Scheduler>,
+    id: Id,
+    mut body: Body,
+    park: impl FnOnce(&mut Scheduler, Id, Body),
+) {
+    let mut ended = None;
+    let polled = catch(|| match body.as_mut().resume() {
+        Poll::Pending => scope::run_postponed(),
+        Poll::Ready(outcome) => ended = Some(outcome),
     });
-    match polled {
-        Ok(Poll::Pending) => {
-            let next_frame = scope::waits_for_next_frame();
-            scheduler.borrow_mut().park(id, job, next_frame);
-        }
-        Ok(Poll::Ready(outcome)) => end(scheduler, id.slot, job, Ok(outcome)),
-        Err(panic) => end(scheduler, id.slot, job, Err(panic)),
+    match polled.map(|()| ended).transpose() {
+        None => park(&mut scheduler.borrow_mut(), id, body),
+        Some(outcome) => end(scheduler, id.slot, body, outcome),
     }
 }
 
 /// Drops the future, which runs its cleanups, and frees the slot. Only then may a panic go on.
-#[inline(never)]
-fn end(scheduler: &RefCell<Scheduler>, slot: u32, job: Job, outcome: thread::Result<Outcome>) {
-    let cleaned = catch(|| drop(job)).and(catch(scope::run_postponed));
+#[cold]
+fn end(scheduler: &RefCell<Scheduler>, slot: u32, body: Body, outcome: thread::Result<Outcome>) {
+    let cleaned = catch(|| drop(body)).and(catch(scope::run_postponed));
     let slot = scheduler.borrow_mut().remove(slot);
     let (outcome, polled) = match outcome {
         Ok(outcome) => (outcome, Ok(())),

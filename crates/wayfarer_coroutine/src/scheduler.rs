@@ -13,9 +13,10 @@ use std::{collections::VecDeque, sync::Arc, task::Waker};
 use bevy::prelude::*;
 use slab::Slab;
 
-pub(crate) use self::slot::{Job, Slot, Stage, Wait};
+pub(crate) use self::slot::{Seat, Slot, Wait};
 use self::{ready::ReadyQueue, timers::Timers};
 use crate::{
+    body::Body,
     record::{Inbox, Outcome, Requests},
     scope,
     start::Unstarted,
@@ -29,15 +30,9 @@ pub(crate) struct Id {
     pub slot: u32,
 }
 
-/// A coroutine taken out of its slot to be polled.
-pub(crate) struct Turn {
-    pub id: Id,
-    pub job: Job,
-    pub local_time: Times,
-}
-
 #[derive(Default)]
 pub(crate) struct Scheduler {
+    seats: Vec<Seat>,
     slots: Slab<Slot>,
     started: u64,
     now: Times,
@@ -59,6 +54,7 @@ impl Scheduler {
         self.slots.len()
     }
 
+    #[inline]
     pub fn now(&self) -> Times {
         self.now
     }
@@ -68,28 +64,47 @@ impl Scheduler {
         self.now[Counter::RealTicks]
     }
 
-    pub fn slot(&mut self, slot: u32) -> Option<&mut Slot> {
-        self.slots.get_mut(slot as usize)
+    #[inline]
+    pub fn get(&mut self, slot: u32) -> Option<(&mut Seat, &mut Slot)> {
+        let index = slot as usize;
+        self.seats.get_mut(index).zip(self.slots.get_mut(index))
     }
 
-    pub fn oldest_first(&self) -> impl Iterator<Item = &Slot> {
-        let mut slots: Vec<_> = self.slots.iter().map(|(_, slot)| slot).collect();
-        slots.sort_unstable_by_key(|slot| slot.sequence);
-        slots.into_iter()
+    pub fn oldest_first(&self) -> impl Iterator<Item = (&Seat, &Slot)> {
+        let with_seat = |(index, slot)| (&self.seats[index], slot);
+        let mut all: Vec<(&Seat, _)> = self.slots.iter().map(with_seat).collect();
+        all.sort_unstable_by_key(|(seat, _)| seat.sequence);
+        all.into_iter()
     }
 
     /// Gives the coroutine a slot, and tells what was asked of it on the way here.
+    #[inline]
     pub fn admit(&mut self, coroutine: Unstarted, owner: Option<Entity>) -> (Id, Requests) {
         let (body, record) = coroutine.into_parts();
+        let index = self.slots.vacant_key();
         self.started += 1;
         let id = Id {
             sequence: self.started,
-            slot: u32::try_from(self.slots.vacant_key()).expect("fewer than 2^32 coroutines"),
+            slot: u32::try_from(index).expect("fewer than 2^32 coroutines"),
         };
         let requests = record.admit(&self.inbox, id.slot);
-        let mut slot = Slot::new(id.sequence, body, record, owner);
-        slot.set_paused(requests.pause, self.now);
-        self.slots.insert(slot);
+        self.slots.insert(Slot {
+            record,
+            owner,
+            waits: default(),
+            pauses: None,
+        });
+        let seat = Seat {
+            sequence: id.sequence,
+            polled_at: Seat::NEVER,
+            body: Some(body),
+            ..default()
+        };
+        match self.seats.get_mut(index) {
+            Some(vacant) => *vacant = seat,
+            None => self.seats.push(seat),
+        }
+        self.set_paused(index, requests.pause);
         (id, requests)
     }
 
@@ -99,10 +114,11 @@ impl Scheduler {
         if requests.stop {
             self.mail.push_back(id.slot);
         }
-        self.ready.push_later(id);
+        self.ready.push_next(id);
     }
 
     pub fn remove(&mut self, slot: u32) -> Slot {
+        self.seats[slot as usize] = Seat::default();
         self.slots.remove(slot as usize)
     }
 
@@ -110,91 +126,130 @@ impl Scheduler {
     pub fn begin_tick(&mut self, step: Times) {
         self.now = self.now + step;
         self.delta = step.seconds();
-        self.ready.begin_tick();
         for counter in Counter::ALL {
             let timers = &mut self.timers[counter as usize];
-            while let Some(id) = timers.pop_due(self.now[counter], &self.slots) {
-                self.ready.push_now(id);
+            while let Some(id) = timers.pop_due(self.now[counter], &self.seats) {
+                self.ready.push_next(id);
             }
         }
+        self.ready.begin_tick();
     }
 
     /// Pauses, resumes or wakes a coroutine as its record asks. Tells whether it is to be stopped.
     pub fn obey(&mut self, slot: u32) -> bool {
-        let (now, tick) = (self.now, self.tick());
-        let Some(state) = self.slot(slot) else {
+        let Some((seat, Slot { record, .. })) = self.get(slot) else {
             return false;
         };
-        let requests = state.record.take_requests();
-        let resumed = state.paused && !requests.pause;
-        state.set_paused(requests.pause, now);
-        if requests.wake || resumed {
-            let sequence = state.sequence;
+        let requests = record.take_requests();
+        if requests.wake || (seat.paused && !requests.pause) {
+            let id = Id {
+                sequence: seat.sequence,
+                slot,
+            };
             // One turn a tick, or two coroutines that wake each other would freeze the frame.
-            if state.polled_at == tick {
-                self.ready.push_later(Id { sequence, slot });
+            if seat.polled_at == self.tick() {
+                self.ready.push_next(id);
             } else {
-                self.ready.push_now(Id { sequence, slot });
+                self.ready.push_late(id);
             }
         }
+        self.set_paused(slot as usize, requests.pause);
         requests.stop
     }
 
-    /// Takes out the oldest coroutine that is ready in this tick.
+    fn set_paused(&mut self, index: usize, paused: bool) {
+        let seat = &mut self.seats[index];
+        if seat.paused != paused {
+            seat.paused = paused;
+            seat.uses_slot = true;
+            self.slots[index].set_paused(paused, self.now);
+        }
+    }
+
+    /// Begins the turn of the oldest coroutine that is ready in this tick.
     #[inline]
-    pub fn next_turn(&mut self) -> Option<Turn> {
+    pub fn next_turn(&mut self) -> Option<(Id, Body)> {
         loop {
             let id = self.ready.pop()?;
-            if let Some(turn) = self.take_turn(id) {
-                return Some(turn);
+            if let Some(body) = self.take_turn(id) {
+                return Some((id, body));
             }
         }
     }
 
-    /// Takes the coroutine out, unless it has ended, is paused or has had its turn.
+    /// Takes the coroutine out and makes it the current one, unless it has ended, is paused or has
+    /// had its turn.
     #[inline]
-    pub fn take_turn(&mut self, id: Id) -> Option<Turn> {
+    pub fn take_turn(&mut self, id: Id) -> Option<Body> {
         let tick = self.tick();
-        let slot = self.slots.get_mut(id.slot as usize)?;
-        if slot.sequence != id.sequence || slot.paused || slot.polled_at == tick {
+        let seat = &mut self.seats[id.slot as usize];
+        if seat.sequence != id.sequence || seat.paused || seat.polled_at == tick {
             return None;
         }
-        slot.polled_at = tick;
-        if !slot.waits.is_empty() {
-            slot.waits.clear();
-        }
-        Some(Turn {
-            id,
-            job: slot.job.take()?,
-            local_time: slot.local_time(self.now),
-        })
+        seat.polled_at = tick;
+        self.take_body(id.slot)
     }
 
-    /// Puts a coroutine back after a pause, and arranges its next turn.
+    /// Takes the coroutine out and makes it the current one, unless it is running or has ended.
     #[inline]
-    pub fn park(&mut self, id: Id, job: Job, next_frame: bool) {
-        let slot = &mut self.slots[id.slot as usize];
-        slot.job = Some(job);
-        if next_frame {
-            // Its other waits will be reported again then, so they need no timers.
-            slot.stage = Stage::NextFrame;
-            self.ready.push_later(id);
-        } else {
-            slot.stage = Stage::Waiting;
-            self.arrange_waits(id);
+    pub fn take_body(&mut self, slot: u32) -> Option<Body> {
+        let seat = &mut self.seats[slot as usize];
+        let body = seat.body.take()?;
+        scope::begin_turn(slot, self.now);
+        if seat.uses_slot {
+            let slot = &mut self.slots[slot as usize];
+            slot.waits.clear();
+            seat.uses_slot = slot.pauses.is_some();
+            scope::set_local_time(slot.local_time(self.now));
+        }
+        Some(body)
+    }
+
+    /// Puts back a coroutine from [`next_turn`](Self::next_turn), and arranges its next turn.
+    #[inline]
+    pub fn park(&mut self, id: Id, body: Body) {
+        if self.put_back(id, body) {
+            self.ready.push_again(id);
         }
     }
 
-    fn arrange_waits(&mut self, id: Id) {
-        let slot = &self.slots[id.slot as usize];
-        if slot.waits.iter().any(Wait::is_checked_every_tick) {
-            return self.ready.push_later(id);
+    /// [`park`](Self::park) for a first turn, which is taken out of order.
+    pub fn park_newcomer(&mut self, id: Id, body: Body) {
+        if self.put_back(id, body) {
+            self.ready.push_next(id);
         }
-        for counter in Counter::ALL {
+    }
+
+    /// Tells whether it must run in the next tick. If so it needs no timers, since it will report
+    /// its other waits again then.
+    #[inline]
+    fn put_back(&mut self, id: Id, body: Body) -> bool {
+        let seat = &mut self.seats[id.slot as usize];
+        seat.body = Some(body);
+        seat.waits_for_next_frame = scope::waits_for_next_frame();
+        seat.waits_for_next_frame || !self.set_timers(id)
+    }
+
+    /// False if one of its waits cannot do without a check every tick.
+    #[inline(never)]
+    fn set_timers(&mut self, id: Id) -> bool {
+        let slot = &self.slots[id.slot as usize];
+        // A lone sleep is by far the commonest.
+        if let [Wait::Until(counter, deadline)] = slot.waits[..]
+            && slot.pauses.is_none()
+        {
+            self.timers[counter as usize].push(deadline, id, &self.seats);
+            return true;
+        }
+        if slot.waits.iter().any(Wait::is_checked_every_tick) {
+            return false;
+        }
+        for (timers, counter) in self.timers.iter_mut().zip(Counter::ALL) {
             if let Some(deadline) = slot.deadline(counter) {
-                self.timers[counter as usize].push(deadline, id, &self.slots);
+                timers.push(deadline, id, &self.seats);
             }
         }
+        true
     }
 }
 
@@ -202,6 +257,7 @@ impl Drop for Scheduler {
     fn drop(&mut self) {
         // This may be happening inside a coroutine of another world, which is not theirs to clean.
         scope::without_world(|| {
+            self.seats.clear();
             for slot in self.slots.drain() {
                 slot.record.finish(Outcome::Stopped);
             }

@@ -4,8 +4,8 @@
 use std::{
     cell::{Cell, RefCell},
     ptr,
-    sync::Arc,
-    task::{Context, Poll},
+    sync::{Arc, Mutex},
+    task::{Context, Poll, Waker},
     thread,
 };
 
@@ -14,8 +14,8 @@ use scoped_tls_hkt::scoped_thread_local;
 
 use crate::{
     Coroutines,
-    record::{Inbox, Record},
-    scheduler::{Scheduler, Slot, Turn, Wait},
+    record::{Record, lock},
+    scheduler::{Scheduler, Seat, Slot, Wait},
     time::{Counter, Pace, Times},
 };
 
@@ -27,6 +27,7 @@ thread_local! {
     static CURRENT: Current = const {
         Current {
             access: Cell::new(Access::Outside),
+            scheduler: Cell::new(ptr::null()),
             depth: Cell::new(0),
             delta: Cell::new([0.0; 2]),
             slot: Cell::new(u32::MAX),
@@ -37,6 +38,12 @@ thread_local! {
             postponed: Cell::new(false),
         }
     };
+}
+
+/// `LocalKey::with` is not marked for inlining, and leaves a call in the game's code.
+#[inline(always)]
+fn with_current<R>(f: impl FnOnce(&Current) -> R) -> R {
+    CURRENT.try_with(f).expect("it has no destructor")
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,6 +57,8 @@ enum Access {
 #[derive(Clone)]
 struct Current {
     access: Cell<Access>,
+    /// Tells which scheduler this thread holds.
+    scheduler: Cell<*const ()>,
     /// How many calls of [`enter`] are on the stack.
     depth: Cell<u32>,
     delta: Cell<[f32; 2]>,
@@ -69,16 +78,17 @@ struct RestoreCurrent(Current);
 
 impl Drop for RestoreCurrent {
     fn drop(&mut self) {
-        CURRENT.with(|current| {
-            current.access.swap(&self.0.access);
-            current.depth.swap(&self.0.depth);
-            current.delta.swap(&self.0.delta);
-            current.slot.swap(&self.0.slot);
-            current.waker.swap(&self.0.waker);
-            current.local_time.swap(&self.0.local_time);
-            current.handovers.swap(&self.0.handovers);
-            current.next_frame.swap(&self.0.next_frame);
-            current.postponed.swap(&self.0.postponed);
+        with_current(|current| {
+            current.access.set(self.0.access.get());
+            current.scheduler.set(self.0.scheduler.get());
+            current.depth.set(self.0.depth.get());
+            current.delta.set(self.0.delta.get());
+            current.slot.set(self.0.slot.get());
+            current.waker.set(self.0.waker.get());
+            current.local_time.set(self.0.local_time.get());
+            current.handovers.set(self.0.handovers.get());
+            current.next_frame.set(self.0.next_frame.get());
+            current.postponed.set(self.0.postponed.get());
         });
     }
 }
@@ -88,76 +98,65 @@ struct RestoreAccess(Access);
 impl Drop for RestoreAccess {
     #[inline]
     fn drop(&mut self) {
-        CURRENT.with(|current| current.access.set(self.0));
+        with_current(|current| current.access.set(self.0));
     }
 }
 
 #[inline]
 fn set_access(access: Access) -> RestoreAccess {
-    RestoreAccess(CURRENT.with(|current| current.access.replace(access)))
+    RestoreAccess(with_current(|current| current.access.replace(access)))
 }
 
 #[inline]
 fn access() -> Access {
-    CURRENT.with(|current| current.access.get())
+    with_current(|current| current.access.get())
 }
 
-/// Returns the scheduler to its resource, also after a panic.
-struct Loan<'w> {
-    world: &'w mut World,
-    scheduler: Option<Box<RefCell<Scheduler>>>,
-}
+/// A world's scheduler. The thread that runs coroutines holds a clone and the lock throughout, so
+/// resuming one needs neither a lookup nor a lock.
+#[derive(Clone, Default)]
+pub(crate) struct SharedScheduler(Arc<Mutex<RefCell<Scheduler>>>);
 
-impl Drop for Loan<'_> {
-    fn drop(&mut self) {
-        // A coroutine may have removed or replaced the resource. Its scheduler then goes too.
-        if let Some(mut coroutines) = self.world.get_resource_mut::<Coroutines>()
-            && let Some(scheduler) = &mut self.scheduler
-            && Arc::ptr_eq(&coroutines.inbox, &scheduler.get_mut().inbox)
-        {
-            *coroutines.scheduler_mut() = self.scheduler.take();
+impl SharedScheduler {
+    pub fn inspect<R>(&self, f: impl FnOnce(&Scheduler) -> R) -> R {
+        assert!(
+            self.is_held_here() || Arc::strong_count(&self.0) == 1,
+            "`Coroutines` was read from another thread while a coroutine was running; \
+             run that system with `co::run_system`, or outside the coroutine"
+        );
+        self.hold(|scheduler| f(&scheduler.borrow()))
+    }
+
+    fn hold<R>(&self, f: impl FnOnce(&RefCell<Scheduler>) -> R) -> R {
+        if self.is_held_here() {
+            SCHEDULER.with(f)
+        } else {
+            f(&lock(&self.0))
         }
+    }
+
+    fn is_held_here(&self) -> bool {
+        with_current(|current| current.scheduler.get()) == self.address()
+    }
+
+    fn address(&self) -> *const () {
+        Arc::as_ptr(&self.0).cast()
     }
 }
 
 /// Runs `f` with `world` and its scheduler in reach. `None` if it has no [`Coroutines`].
 pub(crate) fn enter<R>(world: &mut World, f: impl FnOnce(&RefCell<Scheduler>) -> R) -> Option<R> {
-    let mut coroutines = world.get_resource_mut::<Coroutines>()?;
-    let Some(scheduler) = coroutines.scheduler_mut().take() else {
-        let inbox = coroutines.inbox.clone();
-        return Some(with_lent(&inbox, |scheduler| open(world, scheduler, f)));
-    };
-    let mut loan = Loan {
-        world,
-        scheduler: None,
-    };
-    let scheduler = &**loan.scheduler.insert(scheduler);
-    Some(SCHEDULER.set(scheduler, || open(loan.world, scheduler, f)))
-}
-
-fn open<R>(
-    world: &mut World,
-    scheduler: &RefCell<Scheduler>,
-    f: impl FnOnce(&RefCell<Scheduler>) -> R,
-) -> R {
-    let _restore = CURRENT.with(|current| {
-        let restore = RestoreCurrent(current.clone());
-        current.access.set(Access::Free);
-        current.depth.update(|depth| depth + 1);
-        restore
-    });
-    set_delta(scheduler.borrow().delta);
-    WORLD.set(world, || f(scheduler))
-}
-
-/// Reaches the scheduler that reads `inbox`, which a call further up the stack has borrowed.
-pub(crate) fn with_lent<R>(inbox: &Arc<Inbox>, f: impl FnOnce(&RefCell<Scheduler>) -> R) -> R {
-    assert!(
-        SCHEDULER.is_set() && SCHEDULER.with(|lent| Arc::ptr_eq(&lent.borrow().inbox, inbox)),
-        "`Coroutines` was read from another thread while a coroutine was running; \
-         run that system with `co::run_system`, or outside the coroutine"
-    );
-    SCHEDULER.with(f)
+    let shared = world.get_resource::<Coroutines>()?.scheduler.clone();
+    Some(shared.hold(|scheduler| {
+        let _restore = RestoreCurrent(with_current(Current::clone));
+        with_current(|current| {
+            current.access.set(Access::Free);
+            current.scheduler.set(shared.address());
+            current.depth.update(|depth| depth + 1);
+        });
+        set_delta(scheduler.borrow().delta);
+        SCHEDULER.set(scheduler, || WORLD.set(world, || f(scheduler)))
+    }))
 }
 
 /// Runs `f` as if no coroutine were running.
@@ -213,45 +212,55 @@ fn misuse() -> ! {
 }
 
 pub(crate) fn depth() -> u32 {
-    CURRENT.with(|current| current.depth.get())
+    with_current(|current| current.depth.get())
 }
 
 pub(crate) fn set_delta(delta: [f32; 2]) {
-    CURRENT.with(|current| current.delta.set(delta));
+    with_current(|current| current.delta.set(delta));
 }
 
-/// Makes `turn`'s coroutine the current one.
+/// Makes the coroutine in `slot` the current one.
 #[inline]
-pub(crate) fn begin_turn(turn: &Turn) {
-    CURRENT.with(|current| {
-        current.slot.set(turn.id.slot);
-        current.waker.set(turn.job.waker.data());
-        current.local_time.set(turn.local_time);
+pub(crate) fn begin_turn(slot: u32, now: Times) {
+    with_current(|current| {
+        current.slot.set(slot);
+        current.local_time.set(now);
         current.handovers.set(0);
         current.next_frame.set(false);
     });
 }
 
 #[inline]
-pub(crate) fn waits_for_next_frame() -> bool {
-    CURRENT.with(|current| current.next_frame.get())
+pub(crate) fn set_local_time(now: Times) {
+    with_current(|current| current.local_time.set(now));
 }
 
-/// Reaches the current coroutine's slot, and the scheduler's time.
+#[inline]
+pub(crate) fn set_own_waker(waker: &Waker) {
+    with_current(|current| current.waker.set(waker.data()));
+}
+
+#[inline]
+pub(crate) fn waits_for_next_frame() -> bool {
+    with_current(|current| current.next_frame.get())
+}
+
+/// Reaches the current coroutine's seat and slot, and the scheduler's time.
 #[track_caller]
-pub(crate) fn with_slot<R>(f: impl FnOnce(&mut Slot, Times) -> R) -> R {
+#[inline]
+pub(crate) fn with_slot<R>(f: impl FnOnce(&mut Seat, &mut Slot, Times) -> R) -> R {
     expect_inside();
-    let slot = CURRENT.with(|current| current.slot.get());
+    let slot = with_current(|current| current.slot.get());
     let result = SCHEDULER.with(|scheduler| {
         let mut scheduler = scheduler.borrow_mut();
         let now = scheduler.now();
-        scheduler.slot(slot).map(|slot| f(slot, now))
+        scheduler.get(slot).map(|(seat, slot)| f(seat, slot, now))
     });
     result.unwrap_or_else(|| misuse())
 }
 
 pub(crate) fn is_current(record: &Arc<Record>) -> bool {
-    world_is_free() && with_slot(|slot, _| Arc::ptr_eq(&slot.record, record))
+    world_is_free() && with_slot(|_, slot, _| Arc::ptr_eq(&slot.record, record))
 }
 
 /// The current coroutine's reading of `counter`, which leaves out its pauses.
@@ -259,19 +268,19 @@ pub(crate) fn is_current(record: &Arc<Record>) -> bool {
 #[track_caller]
 pub(crate) fn now(counter: Counter) -> u64 {
     expect_inside();
-    CURRENT.with(|current| current.local_time.get()[counter])
+    with_current(|current| current.local_time.get()[counter])
 }
 
 #[inline]
 pub(crate) fn delta(pace: Pace) -> f32 {
-    CURRENT.with(|current| current.delta.get()[pace as usize])
+    with_current(|current| current.delta.get()[pace as usize])
 }
 
 /// Counts a state handing over, and tells how many have in this turn.
 #[track_caller]
 pub(crate) fn count_handover() -> u32 {
     expect_inside();
-    CURRENT.with(|current| {
+    with_current(|current| {
         current.handovers.update(|count| count.saturating_add(1));
         current.handovers.get()
     })
@@ -281,23 +290,28 @@ pub(crate) fn count_handover() -> u32 {
 #[inline]
 pub(crate) fn wait_for_next_frame<T>(cx: &Context) -> Poll<T> {
     expect_free();
-    CURRENT.with(|current| current.next_frame.set(true));
+    with_current(|current| current.next_frame.set(true));
     relay_if_foreign(cx);
     Poll::Pending
 }
 
 /// Pauses until `wait` may be over.
+#[inline]
 pub(crate) fn wait_for<T>(cx: &Context, wait: Wait) -> Poll<T> {
     expect_free();
-    with_slot(|slot, _| slot.waits.push(wait));
+    describe(wait);
     relay_if_foreign(cx);
     Poll::Pending
 }
 
 /// Notes for listings a wait that brings its own wake. It may be polled outside any coroutine.
+#[inline]
 pub(crate) fn describe(wait: Wait) {
     if world_is_free() {
-        with_slot(|slot, _| slot.waits.push(wait));
+        with_slot(|seat, slot, _| {
+            seat.uses_slot = true;
+            slot.waits.push(wait);
+        });
     }
 }
 
@@ -305,12 +319,12 @@ pub(crate) fn describe(wait: Wait) {
 #[inline]
 fn relay_if_foreign(cx: &Context) {
     #[cold]
-    fn relay(cx: &Context) {
-        let waker = cx.waker().clone();
+    fn relay(waker: &Waker) {
+        let waker = waker.clone();
         SCHEDULER.with(|scheduler| scheduler.borrow_mut().relays.push(waker));
     }
-    if cx.waker().data() != CURRENT.with(|current| current.waker.get()) {
-        relay(cx);
+    if cx.waker().data() != with_current(|current| current.waker.get()) {
+        relay(cx.waker());
     }
 }
 
@@ -320,11 +334,11 @@ pub(crate) fn forget_waits_if_ready<T>(poll: impl FnOnce() -> Poll<T>) -> Poll<T
         return poll();
     }
     let next_frame = waits_for_next_frame();
-    let reported = with_slot(|slot, _| slot.waits.len());
+    let reported = with_slot(|_, slot, _| slot.waits.len());
     let polled = poll();
     if polled.is_ready() {
-        CURRENT.with(|current| current.next_frame.set(next_frame));
-        with_slot(|slot, _| slot.waits.truncate(reported));
+        with_current(|current| current.next_frame.set(next_frame));
+        with_slot(|_, slot, _| slot.waits.truncate(reported));
     }
     polled
 }
@@ -339,7 +353,7 @@ pub(crate) fn clean_up(cleanup: impl FnOnce(&mut World) + Send + 'static) {
             with_world(cleanup);
         }
         Access::Free | Access::Borrowed => {
-            CURRENT.with(|current| current.postponed.set(true));
+            with_current(|current| current.postponed.set(true));
             SCHEDULER.with(|scheduler| {
                 let postponed = &mut scheduler.borrow_mut().postponed;
                 postponed.push_back(Box::new(cleanup));
@@ -357,10 +371,10 @@ pub(crate) fn run_postponed() {
         while let Some(cleanup) = next() {
             panic = panic.and(crate::run::catch(|| with_world(cleanup)));
         }
-        CURRENT.with(|current| current.postponed.set(false));
+        with_current(|current| current.postponed.set(false));
         crate::run::rethrow(panic);
     }
-    if CURRENT.with(|current| current.postponed.get()) {
+    if with_current(|current| current.postponed.get()) {
         run();
     }
 }

@@ -1,14 +1,11 @@
-use std::{
-    any::type_name,
-    pin::Pin,
-    sync::Arc,
-    task::{Context, Poll},
-};
+use std::{any::type_name, sync::Arc};
 
 use bevy::prelude::*;
 
 use crate::{
-    CoroutineHandle, owner,
+    CoroutineHandle,
+    body::{self, Body},
+    owner,
     record::{Outcome, Record},
     run,
 };
@@ -135,24 +132,8 @@ impl StartCoroutine for EntityCommands<'_> {
     }
 }
 
-/// A coroutine's future, with its type erased.
-///
-/// Wrapping it in an `async` block instead would store it twice.
-pub(crate) trait Body: Send {
-    fn resume(self: Pin<&mut Self>, cx: &mut Context) -> Poll<Outcome>;
-}
-
-impl<F: Future<Output: CoroutineOutput> + Send> Body for F {
-    fn resume(self: Pin<&mut Self>, cx: &mut Context) -> Poll<Outcome> {
-        self.poll(cx).map(|output| match output.into_result() {
-            Ok(value) => Outcome::Value(Box::new(value)),
-            Err(error) => Outcome::Failed(error),
-        })
-    }
-}
-
 /// A coroutine on its way to a scheduler. If it never arrives, it counts as stopped.
-pub(crate) struct Unstarted(Option<(Pin<Box<dyn Body>>, Arc<Record>)>);
+pub(crate) struct Unstarted(Option<(Body, Arc<Record>)>);
 
 impl Unstarted {
     pub fn hand_to<F>(future: F, receiver: impl FnOnce(Self)) -> HandleOf<F>
@@ -160,7 +141,8 @@ impl Unstarted {
         F: Future<Output: CoroutineOutput> + Send + 'static,
     {
         let record = Record::new(type_name::<F>());
-        receiver(Self(Some((Box::pin(future), record.clone()))));
+        let body = body::new(future, record.clone().into());
+        receiver(Self(Some((body, record.clone()))));
         CoroutineHandle::new(record)
     }
 
@@ -168,7 +150,7 @@ impl Unstarted {
         &self.0.as_ref().expect("only `into_parts` empties it").1
     }
 
-    pub fn into_parts(mut self) -> (Pin<Box<dyn Body>>, Arc<Record>) {
+    pub fn into_parts(mut self) -> (Body, Arc<Record>) {
         self.0.take().expect("only `into_parts` empties it")
     }
 }

@@ -32,6 +32,7 @@ impl Seconds for f32 {
     }
 }
 
+#[inline]
 pub(crate) fn nanos(duration: Duration) -> u64 {
     duration.as_nanos().try_into().unwrap_or(u64::MAX)
 }

@@ -53,9 +53,9 @@ impl Clock {
 
     #[track_caller]
     fn start_at(pace: Pace) -> Self {
-        scope::with_slot(|slot, now| Self {
+        scope::with_slot(|seat, slot, now| Self {
             pace,
-            maker: slot.sequence,
+            maker: seat.sequence,
             local_origin: slot.local_time(now)[pace.nanos()],
             origin: now[pace.nanos()],
         })
@@ -90,8 +90,8 @@ impl Clock {
     #[track_caller]
     fn nanos(&self) -> u64 {
         let counter = self.pace.nanos();
-        scope::with_slot(|slot, now| {
-            if slot.sequence == self.maker {
+        scope::with_slot(|seat, slot, now| {
+            if seat.sequence == self.maker {
                 slot.local_time(now)[counter].saturating_sub(self.local_origin)
             } else {
                 now[counter].saturating_sub(self.origin)
@@ -138,7 +138,7 @@ pub(super) async fn over_at<T, O: CoroutineOutput<Value = ()>>(
     let mut progress = 0.0;
     loop {
         step(curve.sample_clamped(progress)).into_result()?;
-        next_frame_at(pace).await;
+        next_frame_at(move || pace).await;
         let elapsed = scope::now(pace.nanos()) - began;
         if elapsed >= wait_nanos(length) {
             return step(curve.sample_clamped(1.0)).into_result();

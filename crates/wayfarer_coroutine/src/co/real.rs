@@ -11,7 +11,7 @@ use crate::{CoroutineError, CoroutineOutput, Seconds, time::Pace};
 /// Waits for the next tick, and gives its real delta in seconds.
 #[inline]
 pub fn next_frame() -> impl Future<Output = f32> {
-    wait::next_frame_at(Pace::Real)
+    wait::next_frame_at(|| Pace::Real)
 }
 
 /// Waits exactly `count` ticks.

@@ -1,4 +1,4 @@
-use std::{future::poll_fn, task::Poll};
+use std::{future::poll_fn, num::NonZeroU64, task::Poll};
 
 use bevy::prelude::*;
 
@@ -12,7 +12,7 @@ use crate::{
 /// Waits for the next tick in which virtual time is not paused, and gives its delta in seconds.
 #[inline]
 pub fn next_frame() -> impl Future<Output = f32> {
-    next_frame_at(Pace::Virtual)
+    next_frame_at(|| Pace::Virtual)
 }
 
 /// Waits exactly `count` ticks, not counting those in which virtual time is paused.
@@ -39,13 +39,14 @@ pub fn until(mut condition: impl FnMut(&mut World) -> bool) -> impl Future<Outpu
     })
 }
 
+/// The pace comes from a closure so that, where it is a constant, the future need not store it.
 #[inline]
-pub(super) fn next_frame_at(pace: Pace) -> impl Future<Output = f32> {
-    let mut began = None;
+pub(super) fn next_frame_at(pace: impl Fn() -> Pace) -> impl Future<Output = f32> {
+    let mut due = None;
     poll_fn(move |cx| {
-        let now = scope::now(pace.ticks());
-        if now > *began.get_or_insert(now) {
-            Poll::Ready(scope::delta(pace))
+        let now = scope::now(pace().ticks());
+        if now >= due.get_or_insert(NonZeroU64::MIN.saturating_add(now)).get() {
+            Poll::Ready(scope::delta(pace()))
         } else {
             scope::wait_for_next_frame(cx)
         }
@@ -66,15 +67,19 @@ pub(super) fn ticks_at(pace: Pace, count: u64) -> impl Future<Output = ()> {
 }
 
 pub(super) fn sleep_at(pace: Pace, length: impl Seconds) -> impl Future<Output = ()> {
-    let length = wait_nanos(length);
-    let mut began = None;
+    // A length until the first poll, and a deadline from then on.
+    let mut nanos = wait_nanos(length);
+    let mut earliest_tick = None;
     poll_fn(move |cx| {
         let (tick, now) = (scope::now(pace.ticks()), scope::now(pace.nanos()));
-        let (first_tick, deadline) = *began.get_or_insert((tick, now.saturating_add(length)));
-        if tick > first_tick && now >= deadline {
+        let earliest_tick = earliest_tick.get_or_insert_with(|| {
+            nanos = now.saturating_add(nanos);
+            NonZeroU64::MIN.saturating_add(tick)
+        });
+        if tick >= earliest_tick.get() && now >= nanos {
             Poll::Ready(())
         } else {
-            scope::wait_for(cx, Wait::Until(pace.nanos(), deadline))
+            scope::wait_for(cx, Wait::Until(pace.nanos(), nanos))
         }
     })
 }

@@ -1,11 +1,13 @@
-use std::{pin::Pin, sync::Arc, task::Waker};
+//! The scheduler's side of a coroutine, in two halves with the same index.
+
+use std::sync::Arc;
 
 use bevy::prelude::*;
 use smallvec::SmallVec;
 
 use crate::{
+    body::Body,
     record::Record,
-    start::Body,
     time::{Counter, Times},
 };
 
@@ -30,92 +32,62 @@ impl Wait {
     }
 }
 
-/// What polling needs.
-pub(crate) struct Job {
-    pub body: Pin<Box<dyn Body>>,
-    pub waker: Waker,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Stage {
-    Unstarted,
-    NextFrame,
-    Waiting,
-}
-
-/// The scheduler's side of a coroutine.
-pub(crate) struct Slot {
+/// All that is read to resume a coroutine that only waits for the next frame.
+#[derive(Default)]
+pub(crate) struct Seat {
+    /// Zero when vacant.
     pub sequence: u64,
     /// The tick of its last turn.
     pub polled_at: u64,
     /// Out while it runs or is being dropped.
-    pub job: Option<Job>,
+    pub body: Option<Body>,
+    pub paused: bool,
+    pub waits_for_next_frame: bool,
+    /// Whether its [`Slot`] may hold waits or pauses, so that a turn must look there.
+    pub uses_slot: bool,
+}
+
+impl Seat {
+    pub const NEVER: u64 = u64::MAX;
+}
+
+/// The rest.
+pub(crate) struct Slot {
     pub record: Arc<Record>,
     pub owner: Option<Entity>,
     pub waits: SmallVec<[Wait; 1]>,
-    pub stage: Stage,
-    pub paused: bool,
     /// `None` for the many that are never paused.
-    pauses: Option<Box<Pauses>>,
+    pub pauses: Option<Box<Pauses>>,
 }
 
 #[derive(Default)]
-struct Pauses {
+pub(crate) struct Pauses {
     /// The length of those that are over.
     total: Times,
-    /// When the latest began.
-    since: Times,
+    /// When the present one began.
+    since: Option<Times>,
 }
 
 impl Slot {
-    pub fn new(
-        sequence: u64,
-        body: Pin<Box<dyn Body>>,
-        record: Arc<Record>,
-        owner: Option<Entity>,
-    ) -> Self {
-        let waker = record.clone().into();
-        Self {
-            sequence,
-            polled_at: u64::MAX,
-            job: Some(Job { body, waker }),
-            record,
-            owner,
-            waits: SmallVec::new(),
-            stage: Stage::Unstarted,
-            paused: false,
-            pauses: None,
-        }
-    }
-
-    pub fn is_running(&self) -> bool {
-        self.job.is_none()
-    }
-
     pub fn set_paused(&mut self, paused: bool, now: Times) {
-        if self.paused == paused {
-            return;
-        }
-        self.paused = paused;
         let pauses = self.pauses.get_or_insert_default();
         if paused {
-            pauses.since = now;
-        } else {
-            pauses.total = pauses.total + (now - pauses.since);
+            pauses.since.get_or_insert(now);
+        } else if let Some(since) = pauses.since.take() {
+            pauses.total = pauses.total + (now - since);
         }
     }
 
     /// The scheduler's time, less this coroutine's pauses.
-    #[inline]
     pub fn local_time(&self, now: Times) -> Times {
         match &self.pauses {
             None => now,
-            Some(pauses) if self.paused => pauses.since - pauses.total,
-            Some(pauses) => now - pauses.total,
+            Some(pauses) => pauses.since.unwrap_or(now) - pauses.total,
         }
     }
 
-    /// Its soonest deadline on `counter`, in the scheduler's time.
+    /// Its soonest deadline on `counter`, in the scheduler's time. The turn that this one brings
+    /// reports the later ones again.
     pub fn deadline(&self, counter: Counter) -> Option<u64> {
         let deadlines = self.waits.iter().filter_map(|wait| match *wait {
             Wait::Until(on, deadline) if on == counter => Some(deadline),

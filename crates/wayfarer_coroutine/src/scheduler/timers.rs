@@ -1,15 +1,12 @@
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::{cmp::Ordering, collections::BinaryHeap};
 
-use slab::Slab;
-
-use super::{Id, Slot};
+use super::{Id, slot::Seat};
 
 /// The deadlines on one counter, soonest first.
 #[derive(Default)]
-pub(super) struct Timers(BinaryHeap<Reverse<Timer>>);
+pub(super) struct Timers(BinaryHeap<Timer>);
 
 /// An [`Id`] is spelled out here so that the stamp can use its padding.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Timer {
     deadline: u64,
     sequence: u64,
@@ -19,31 +16,31 @@ struct Timer {
 }
 
 impl Timer {
-    fn is_current(&self, slots: &Slab<Slot>) -> bool {
-        slots.get(self.slot as usize).is_some_and(|slot| {
-            slot.sequence == self.sequence && slot.polled_at as u32 == self.stamp
-        })
+    fn is_current(&self, seats: &[Seat]) -> bool {
+        let seat = &seats[self.slot as usize];
+        seat.sequence == self.sequence && seat.polled_at as u32 == self.stamp
     }
 }
 
 impl Timers {
-    pub fn push(&mut self, deadline: u64, id: Id, slots: &Slab<Slot>) {
-        // A coroutine has at most one current timer here, so this sweeps out over half.
-        if self.0.len() > 2 * slots.len() + 16 {
-            self.0.retain(|Reverse(timer)| timer.is_current(slots));
+    #[inline]
+    pub fn push(&mut self, deadline: u64, id: Id, seats: &[Seat]) {
+        // A seat has at most one current timer here, so this sweeps out over half.
+        if self.0.len() > 2 * seats.len() + 16 {
+            self.0.retain(|timer| timer.is_current(seats));
         }
-        self.0.push(Reverse(Timer {
+        self.0.push(Timer {
             deadline,
             sequence: id.sequence,
             slot: id.slot,
-            stamp: slots[id.slot as usize].polled_at as u32,
-        }));
+            stamp: seats[id.slot as usize].polled_at as u32,
+        });
     }
 
-    pub fn pop_due(&mut self, now: u64, slots: &Slab<Slot>) -> Option<Id> {
-        while self.0.peek()?.0.deadline <= now {
-            let Reverse(timer) = self.0.pop()?;
-            if timer.is_current(slots) {
+    pub fn pop_due(&mut self, now: u64, seats: &[Seat]) -> Option<Id> {
+        while self.0.peek()?.deadline <= now {
+            let timer = self.0.pop()?;
+            if timer.is_current(seats) {
                 let Timer { sequence, slot, .. } = timer;
                 return Some(Id { sequence, slot });
             }
@@ -51,3 +48,24 @@ impl Timers {
         None
     }
 }
+
+/// The soonest is the greatest. Ties need no order: the ready queue sorts them.
+impl Ord for Timer {
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.deadline.cmp(&self.deadline)
+    }
+}
+
+impl PartialOrd for Timer {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Timer {
+    fn eq(&self, other: &Self) -> bool {
+        self.deadline == other.deadline
+    }
+}
+
+impl Eq for Timer {}
