@@ -1,1 +1,82 @@
-//! Placeholder.
+//! Tiled maps as rules for Bevy: collision, characters, grid movement and paths. It draws nothing.
+//!
+//! A [`TileMap`] is what was drawn. The [`Board`] is the map that the player is on, with everyone
+//! on it. A view reads those two, with the [`Stage`], the [`Scenery`] and [`Media`].
+//!
+//! ```no_run
+//! use bevy::prelude::*;
+//! use wayfarer_core::{CurrentRoom, Intent, Intents};
+//! use wayfarer_tiles::prelude::*;
+//!
+//! let mut app = App::new();
+//! app.add_plugins((MinimalPlugins, TilesPlugin)).load_map("quay", "maps/quay.tmx");
+//! app.world_mut().resource_mut::<CurrentRoom>().enter("quay");
+//! app.world_mut().resource_mut::<Intents>().send(Intent::WalkTo(4, 7));
+//! app.run();
+//! ```
+
+mod board;
+mod colour;
+mod grid;
+pub mod map;
+mod maps;
+mod media;
+mod scenery;
+pub mod stage;
+mod tile;
+
+use bevy::prelude::*;
+use wayfarer_core::WayfarerSystems;
+
+pub use board::{
+    Board, BoardError, Cause, Character, Goal, Habit, MAX_REPLANS, Mark, RUN_SPEED, Stepped,
+    WALK_SPEED, Walk, WalkEnded,
+};
+pub use colour::Colour;
+pub use grid::{Cell, Grid};
+pub use map::{TileMap, WatchedMap};
+pub use maps::{LoadMapExt, Maps, enter_room};
+pub use media::{Media, Medium};
+pub use scenery::{Anchor, Light, Look, Prop, Scenery};
+pub use stage::{PlaySound, Stage};
+pub use tile::{Area, HEADINGS, HeadingExt, Sides, Tile};
+
+/// The types that most games use.
+pub mod prelude {
+    pub use crate::{
+        Board, Character, Goal, LoadMapExt, Stage, Stepped, Tile, TileMap, TilesPlugin, WalkEnded,
+    };
+}
+
+/// Loads `*.tmx` maps and moves characters on them.
+#[derive(Debug, Default)]
+pub struct TilesPlugin;
+
+/// Where the plugin's systems run, in [`Update`].
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TilesSystems {
+    /// The player's intent to steer, run or walk is taken, in [`WayfarerSystems::Intercept`].
+    Control,
+    /// The board follows the player's room and characters move, in [`WayfarerSystems::Movement`].
+    Move,
+}
+
+impl Plugin for TilesPlugin {
+    fn build(&self, app: &mut App) {
+        wayfarer_core::init(app);
+        app.init_resource::<Media>()
+            .init_resource::<Scenery>()
+            .add_plugins((map::plugin, maps::plugin, board::plugin, stage::plugin))
+            .configure_sets(
+                Update,
+                (
+                    TilesSystems::Control
+                        .in_set(WayfarerSystems::Intercept)
+                        .after(wayfarer_core::InterceptSystems::Dialogue)
+                        .before(wayfarer_core::InterceptSystems::Parse),
+                    TilesSystems::Move.in_set(WayfarerSystems::Movement),
+                ),
+            );
+    }
+}

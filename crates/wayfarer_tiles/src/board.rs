@@ -1,0 +1,253 @@
+//! The map that the player is on, and everyone on it.
+
+mod character;
+mod control;
+mod movement;
+mod path;
+mod saved;
+mod terrain;
+
+use std::sync::Arc;
+
+use bevy::{platform::collections::HashMap, prelude::*};
+use serde::{Deserialize, Serialize};
+use wayfarer_core::{Chance, Heading, Id, save::SaveAppExt};
+
+pub use character::{Cause, Character, Habit, RUN_SPEED, WALK_SPEED};
+pub(crate) use movement::advance;
+pub use movement::{Stepped, WalkEnded};
+pub use path::{Goal, MAX_REPLANS, Walk};
+pub use terrain::Mark;
+
+use crate::{Tile, TileMap, TilesSystems};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Board>()
+        .add_message::<Stepped>()
+        .add_message::<WalkEnded>()
+        .save_part::<State>("board")
+        .add_systems(
+            Update,
+            (
+                control::take_intent.in_set(TilesSystems::Control),
+                advance.in_set(TilesSystems::Move),
+            ),
+        );
+}
+
+/// The player's place among the characters.
+const PLAYER: usize = 0;
+
+/// The map that the player is on, and everyone on it.
+///
+/// Characters are rows here and not entities, so that they move in one fixed order and a save or a
+/// search copies them cheaply. A view keeps a sprite for each [`Character::id`].
+#[derive(Resource, Debug)]
+pub struct Board {
+    state: State,
+    map: Option<Arc<TileMap>>,
+    index: HashMap<Id, usize>,
+    /// How many characters stand on each tile, or are stepping onto it.
+    crowd: Vec<u32>,
+    marks: HashMap<Tile, Mark>,
+    paused: bool,
+}
+
+/// The part of the board that is saved.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct State {
+    room: Option<Id>,
+    characters: Vec<Character>,
+    control: control::Control,
+    changes: terrain::Changes,
+    /// Wanderers have luck of their own, so that the time they are given cannot alter the story.
+    luck: Option<Chance>,
+    walks: u64,
+}
+
+/// Why the board could not do as it was asked.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BoardError {
+    /// The player's room is not a map.
+    #[error("this room has no map")]
+    NoMap,
+    /// No one on the board has this id.
+    #[error("the character `{0}` is not on this map")]
+    Absent(Id),
+    /// The tile is outside the map.
+    #[error("the tile {0} is off the map")]
+    OffMap(Tile),
+    /// The player cannot be taken off the board.
+    #[error("the player cannot be removed")]
+    Player,
+}
+
+impl Default for Board {
+    fn default() -> Self {
+        let mut board = Self {
+            state: State {
+                room: None,
+                characters: vec![Character::new("player", Tile::default())],
+                control: default(),
+                changes: default(),
+                luck: None,
+                walks: 0,
+            },
+            map: None,
+            index: default(),
+            crowd: Vec::new(),
+            marks: default(),
+            paused: false,
+        };
+        board.take_stock();
+        board
+    }
+}
+
+impl Board {
+    /// The room that it shows.
+    pub fn room(&self) -> Option<&Id> {
+        self.state.room.as_ref()
+    }
+
+    /// That room's map, if it has one. After an edit this is another [`Arc`].
+    pub fn map(&self) -> Option<&Arc<TileMap>> {
+        self.map.as_ref()
+    }
+
+    /// Everyone, in the order that they move: the player, then the others as they appeared.
+    pub fn characters(&self) -> &[Character] {
+        &self.state.characters
+    }
+
+    /// The player, whose place means nothing in a room without a map.
+    pub fn player(&self) -> &Character {
+        &self.state.characters[PLAYER]
+    }
+
+    /// The character with this id, which is in lower case.
+    pub fn character(&self, id: &str) -> Option<&Character> {
+        self.index.get(id).map(|&at| &self.state.characters[at])
+    }
+
+    /// A character, to change its sprite, speed, facing or habit.
+    pub fn character_mut(&mut self, id: &str) -> Result<&mut Character, BoardError> {
+        let at = self.find(id)?;
+        Ok(&mut self.state.characters[at])
+    }
+
+    /// Someone other than the player who stands on a tile or is stepping onto it.
+    pub fn character_at(&self, tile: Tile) -> Option<&Character> {
+        let others = &self.state.characters[PLAYER + 1..];
+        let is_there = |other: &&Character| other.tile() == tile || other.destination() == tile;
+        others.iter().find(is_there)
+    }
+
+    /// Adds a character, unless one with its id is there. Says whether it did.
+    pub fn add(&mut self, character: Character) -> Result<bool, BoardError> {
+        self.check(character.tile())?;
+        if self.index.contains_key(character.id()) {
+            return Ok(false);
+        }
+        let at = self.state.characters.len();
+        self.index.insert(character.id().clone(), at);
+        self.state.characters.push(character);
+        self.count(at, 1);
+        Ok(true)
+    }
+
+    /// Takes a character away. Says whether it was there.
+    pub fn remove(&mut self, id: &str) -> Result<bool, BoardError> {
+        let at = match self.index.get(id) {
+            None => return Ok(false),
+            Some(&PLAYER) => return Err(BoardError::Player),
+            Some(&at) => at,
+        };
+        self.count(at, -1);
+        self.state.characters.remove(at);
+        self.index.remove(id);
+        (self.index.values_mut()).for_each(|later| *later -= usize::from(*later > at));
+        Ok(true)
+    }
+
+    /// Puts a character on a tile at once, even a solid one, and ends its walk.
+    pub fn place(&mut self, id: &str, tile: Tile) -> Result<(), BoardError> {
+        self.check(tile)?;
+        let at = self.find(id)?;
+        self.count(at, -1);
+        self.state.characters[at].put(tile);
+        self.count(at, 1);
+        Ok(())
+    }
+
+    /// While paused, as for a dialogue, the player and wanderers start no step; scripted walks go on.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.paused = paused;
+    }
+
+    fn find(&self, id: &str) -> Result<usize, BoardError> {
+        let at = self.index.get(id).copied();
+        at.ok_or_else(|| BoardError::Absent(id.into()))
+    }
+
+    fn check(&self, tile: Tile) -> Result<(), BoardError> {
+        let map = self.map.as_ref().ok_or(BoardError::NoMap)?;
+        let index = map.grid.index(tile);
+        index.map(|_| ()).ok_or(BoardError::OffMap(tile))
+    }
+
+    pub(crate) fn enter(&mut self, room: Option<Id>, map: Option<Arc<TileMap>>, seed: u64) {
+        let state = &mut self.state;
+        state.luck.get_or_insert_with(|| Chance::seeded(!seed));
+        state.characters.truncate(PLAYER + 1);
+        (state.characters).extend(map.iter().flat_map(|map| map.characters.clone()));
+        state.control.forget_presses();
+        (state.room, state.changes, self.map) = (room, default(), map);
+        self.marks.clear();
+        self.put_player_at_start();
+    }
+
+    fn put_player_at_start(&mut self) {
+        let drawn = self.map.as_ref().and_then(|map| map.start);
+        self.state.characters[PLAYER].put(Tile::new(-1, -1));
+        self.take_stock();
+        let free = || {
+            let area = self.map.as_ref()?.grid.area();
+            let middle = Tile::new(area.max.x / 2, area.max.y / 2);
+            let free = area.tiles().filter(|&tile| self.is_free(tile));
+            free.min_by_key(|tile| tile.distance(middle))
+        };
+        let tile = drawn.map(|(tile, _)| tile).or_else(free);
+        let facing: Option<Heading> = drawn.and_then(|(_, facing)| facing);
+        let player = &mut self.state.characters[PLAYER];
+        player.put(tile.unwrap_or_default());
+        player.facing = facing.unwrap_or(player.facing);
+        self.count(PLAYER, 1);
+    }
+
+    /// Works out what follows from the saved state.
+    fn take_stock(&mut self) {
+        let ids = self.state.characters.iter().map(|it| it.id().clone());
+        self.index = ids.zip(0..).collect();
+        self.crowd.clear();
+        (self.crowd).resize(self.map.as_ref().map_or(0, |map| map.grid.len()), 0);
+        (0..self.state.characters.len()).for_each(|at| self.count(at, 1));
+    }
+
+    /// Counts a character into or out of the tiles that it takes up.
+    fn count(&mut self, at: usize, by: i32) {
+        let character = &self.state.characters[at];
+        let (from, to) = (character.tile(), character.destination());
+        self.count_on(from, by);
+        if to != from {
+            self.count_on(to, by);
+        }
+    }
+
+    fn count_on(&mut self, tile: Tile, by: i32) {
+        if let Some(index) = self.map.as_ref().and_then(|map| map.grid.index(tile)) {
+            self.crowd[index] = self.crowd[index].saturating_add_signed(by);
+        }
+    }
+}

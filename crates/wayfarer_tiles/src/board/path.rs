@@ -1,0 +1,197 @@
+//! Walks with a goal, and finding the way.
+
+use std::{collections::VecDeque, time::Duration};
+
+use serde::{Deserialize, Serialize};
+use wayfarer_core::{Heading, Id};
+
+use super::{Board, BoardError, Cause};
+use crate::{HEADINGS, Tile};
+
+/// How often a blocked walk tries again before it ends.
+pub const MAX_REPLANS: u8 = 16;
+
+/// How long a walk waits, after a try in vain, for someone to get out of its way.
+const PATIENCE: Duration = Duration::from_millis(250);
+
+/// Where a walk is to end.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Goal {
+    /// On this tile, by a shortest way.
+    Tile(Tile),
+    /// Next to this tile, facing it.
+    Beside(Tile),
+    /// Next to this character, facing it.
+    Character(Id),
+    /// After exactly these steps.
+    Steps(Vec<Heading>),
+}
+
+/// Names one walk, so that its owner can tell when it is over.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Walk(u64);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Route {
+    pub walk: Walk,
+    pub goal: Goal,
+    pub cause: Cause,
+    pub steps: VecDeque<Heading>,
+    plans: u8,
+    wait: Duration,
+}
+
+/// What a walk does on this frame.
+pub(super) enum Progress {
+    Step(Heading),
+    Wait,
+    End { arrived: bool },
+}
+
+/// A tile, and the way that it pushes whoever has just come in.
+type Stance = (Tile, Option<Heading>);
+
+impl Board {
+    /// Sends a character somewhere, in place of any walk that it was on.
+    pub fn walk(&mut self, id: &str, goal: Goal) -> Result<Walk, BoardError> {
+        let at = self.find(id)?;
+        match &goal {
+            Goal::Tile(tile) | Goal::Beside(tile) => self.check(*tile)?,
+            Goal::Character(other) => _ = self.find(other)?,
+            Goal::Steps(_) => {}
+        }
+        self.check(self.state.characters[at].tile)?;
+        Ok(self.set_off(at, goal, Cause::Scripted))
+    }
+
+    /// Whether a character is still on this walk.
+    pub fn is_on(&self, id: &str, walk: Walk) -> bool {
+        let route = self.character(id).and_then(|it| it.route.as_ref());
+        route.is_some_and(|route| route.walk == walk)
+    }
+
+    /// The steps of a shortest way from a tile, those that the ground forces included. With
+    /// `around_characters`, it avoids the tiles that are taken now.
+    pub fn path(&self, from: Tile, goal: &Goal, around_characters: bool) -> Option<Vec<Heading>> {
+        let (target, gap) = match goal {
+            Goal::Steps(steps) => return Some(steps.clone()),
+            _ => self.aim(goal)?,
+        };
+        let is_shut = |tile| around_characters && tile != from && self.is_taken(tile);
+        // Otherwise the search would cover the whole map to learn as much.
+        if gap == 0 && from != target && (self.cell(target)?.is_solid() || is_shut(target)) {
+            return None;
+        }
+        let successors = |&(tile, push): &Stance| {
+            let ways = HEADINGS.into_iter().filter(move |&way| {
+                let next = tile.step(way);
+                push.is_none_or(|push| push == way)
+                    && self.can_cross(tile, way)
+                    && !is_shut(next)
+                    && (self.mark(next).is_none() || (gap == 0 && next == target))
+            });
+            ways.map(move |way| {
+                let next = tile.step(way);
+                let push = self.push_from(next, way);
+                ((next, push.filter(|&push| !is_shut(next.step(push)))), 1)
+            })
+        };
+        let (stances, _) = pathfinding::directed::astar::astar(
+            &(from, None),
+            successors,
+            |(tile, _)| tile.distance(target).saturating_sub(gap),
+            |(tile, push)| tile.distance(target) == gap && (gap == 0 || push.is_none()),
+        )?;
+        let steps = stances.windows(2).map(|pair| pair[0].0.towards(pair[1].0));
+        steps.collect()
+    }
+
+    /// Where the ground sends someone who has come onto `tile` going this way.
+    pub(super) fn push_from(&self, tile: Tile, going: Heading) -> Option<Heading> {
+        let push = self.cell(tile)?.push(going);
+        push.filter(|&push| self.can_cross(tile, push))
+    }
+
+    pub(super) fn can_reach(&self, at: usize, goal: &Goal) -> bool {
+        let from = self.state.characters[at].destination();
+        self.path(from, goal, false).is_some()
+    }
+
+    pub(super) fn set_off(&mut self, at: usize, goal: Goal, cause: Cause) -> Walk {
+        self.state.walks = self.state.walks.wrapping_add(1);
+        let walk = Walk(self.state.walks);
+        let (goal, steps) = match goal {
+            Goal::Steps(steps) => (Goal::Steps(Vec::new()), steps.into()),
+            goal => (goal, VecDeque::new()),
+        };
+        self.state.characters[at].route = Some(Route {
+            walk,
+            goal,
+            cause,
+            steps,
+            plans: 0,
+            wait: Duration::ZERO,
+        });
+        walk
+    }
+
+    /// The tile that a goal is about, and how far from it the walk ends.
+    pub(super) fn aim(&self, goal: &Goal) -> Option<(Tile, u32)> {
+        match goal {
+            Goal::Tile(tile) => Some((*tile, 0)),
+            Goal::Beside(tile) => Some((*tile, 1)),
+            Goal::Character(id) => Some((self.character(id)?.destination(), 1)),
+            Goal::Steps(_) => None,
+        }
+    }
+
+    pub(super) fn has_arrived(&self, route: &Route, tile: Tile) -> bool {
+        match route.goal {
+            Goal::Steps(_) => route.steps.is_empty(),
+            _ => (self.aim(&route.goal)).is_some_and(|(target, gap)| tile.distance(target) == gap),
+        }
+    }
+
+    /// What someone who stands on `tile` does next about `route`.
+    pub(super) fn follow(&self, route: &mut Route, tile: Tile, delta: Duration) -> Progress {
+        if self.has_arrived(route, tile) {
+            return Progress::End { arrived: true };
+        }
+        let next = |route: &mut Route| {
+            route
+                .steps
+                .pop_front_if(|&mut way| self.can_step(tile, way))
+        };
+        if let Some(heading) = next(route) {
+            route.wait = Duration::ZERO;
+            return Progress::Step(heading);
+        }
+        route.wait = route.wait.saturating_sub(delta);
+        if !route.wait.is_zero() {
+            return Progress::Wait;
+        }
+        if route.plans > MAX_REPLANS {
+            return Progress::End { arrived: false };
+        }
+        route.plans += 1;
+        let may_clear = if let Goal::Steps(_) = route.goal {
+            (route.steps.front()).is_some_and(|&way| self.can_cross(tile, way))
+        } else {
+            route.steps = self
+                .path(tile, &route.goal, true)
+                .unwrap_or_default()
+                .into();
+            if let Some(heading) = next(route) {
+                return Progress::Step(heading);
+            }
+            self.path(tile, &route.goal, false).is_some()
+        };
+        route.wait = PATIENCE;
+        if may_clear {
+            Progress::Wait
+        } else {
+            Progress::End { arrived: false }
+        }
+    }
+}

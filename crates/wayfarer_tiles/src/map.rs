@@ -1,0 +1,145 @@
+//! A map as it was drawn in Tiled.
+
+mod asset;
+mod collision;
+mod data;
+mod files;
+mod object;
+mod properties;
+mod read;
+mod tileset;
+mod xml;
+
+use std::{io, time::Duration};
+
+use bevy::{asset::AssetPath, prelude::*};
+use wayfarer_core::{Diagnostics, Heading, Id, Place};
+
+pub use asset::WatchedMap;
+pub(crate) use asset::plugin;
+pub use files::beside;
+pub use object::MapObject;
+pub use properties::{FromProperty, Properties, Property};
+pub use tileset::{Frame, Picture, Tileset};
+
+use crate::{Character, Colour, Grid, Light, Tile};
+use files::Files;
+
+/// The most tiles that a map may have along one side.
+pub const MAX_SIDE: u32 = 1024;
+
+/// A map as far as it could be read, with the problems met on the way.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct TileMap {
+    /// Its columns and rows.
+    pub size: UVec2,
+    /// The size of a tile in pixels.
+    pub tile_size: UVec2,
+    /// What shows where nothing is drawn.
+    pub background: Option<Colour>,
+    /// The tilesets, as [`LayerTile::tileset`] counts them.
+    pub tilesets: Vec<Tileset>,
+    /// What is to be drawn, from the bottom up. Groups are folded into their layers.
+    pub layers: Vec<Layer>,
+    /// Its collision.
+    pub grid: Grid,
+    /// Its objects that have a class, other than collision, in the order of the file.
+    pub objects: Vec<MapObject>,
+    /// Its `character` objects.
+    pub characters: Vec<Character>,
+    /// Its `light` objects.
+    pub lights: Vec<Light>,
+    /// Its `start` object, and the way that it faces.
+    pub start: Option<(Tile, Option<Heading>)>,
+    /// The map's own properties.
+    pub properties: Properties,
+    /// Where the `<map>` element is.
+    pub place: Place,
+    /// What is wrong with it. After an error, parts or all of the map may be missing.
+    pub problems: Diagnostics,
+}
+
+impl TileMap {
+    /// Reads a map without the asset server. `read` gives the bytes of `path`, and of each tileset
+    /// and template that it names.
+    pub fn read(
+        path: impl Into<AssetPath<'static>>,
+        mut read: impl FnMut(&std::path::Path) -> io::Result<Vec<u8>>,
+    ) -> Self {
+        let mut files = Files::starting_from(path.into());
+        while let Some(wanted) = files.next_wanted() {
+            let bytes = read(wanted.path.path());
+            files.supply(wanted, bytes);
+        }
+        read::read(files)
+    }
+
+    /// Whether it could be read at all.
+    pub fn is_readable(&self) -> bool {
+        self.size != UVec2::ZERO
+    }
+
+    /// The picture of a tile, at this time into its animation.
+    pub fn picture(&self, tile: LayerTile, time: Duration) -> Option<Picture<'_>> {
+        let tileset = self.tilesets.get(usize::from(tile.tileset))?;
+        tileset.picture(tileset.shown_at(tile.id, time))
+    }
+
+    /// The objects of one class.
+    pub fn objects_of<'a>(&'a self, class: &'a str) -> impl Iterator<Item = &'a MapObject> {
+        self.objects.iter().filter(move |it| it.class == class)
+    }
+}
+
+/// One layer to draw.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Layer {
+    /// Its name in Tiled.
+    pub name: String,
+    /// Whether it lies over the characters.
+    pub above: bool,
+    /// What its colours are multiplied by, opacity included.
+    pub tint: Colour,
+    /// How far it is shifted, in pixels right and down.
+    pub offset: Vec2,
+    /// How fast it scrolls, where 1 is with the map.
+    pub parallax: Vec2,
+    /// What is in it.
+    pub content: Content,
+    /// The name of each group around it, then its own, with whether Tiled shows it.
+    /// See [`Stage::shows`](crate::Stage::shows).
+    pub visibility: Vec<(Id, bool)>,
+}
+
+/// What a [`Layer`] holds.
+#[derive(Clone, Debug)]
+pub enum Content {
+    /// One entry for each tile of the map, row by row from the top.
+    Tiles(Vec<Option<LayerTile>>),
+    /// Tile objects without a class, each with its box in pixels from the map's top left.
+    Decorations(Vec<(LayerTile, Rect)>),
+    /// One picture, with its top left at the layer's offset.
+    Image {
+        /// Its file.
+        path: AssetPath<'static>,
+        /// Whether it repeats across and down.
+        repeat: BVec2,
+    },
+}
+
+/// A tile of a tileset, as it is laid on a map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct LayerTile {
+    /// An index into [`TileMap::tilesets`].
+    pub tileset: u16,
+    /// The tile's number in that tileset, from 0.
+    pub id: u32,
+    /// Its x and y are swapped, before the other two flips.
+    pub flip_diagonal: bool,
+    /// Its left and right are swapped.
+    pub flip_x: bool,
+    /// Its top and bottom are swapped.
+    pub flip_y: bool,
+}

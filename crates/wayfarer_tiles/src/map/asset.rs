@@ -1,0 +1,136 @@
+use std::{io, sync::Arc};
+
+use bevy::{
+    asset::{
+        AssetLoadError, AssetLoader, AssetPath, AsyncReadExt, LoadContext, LoadState,
+        ReadAssetBytesError,
+        io::{AssetReaderError, Reader},
+    },
+    prelude::*,
+};
+use wayfarer_core::{MAX_FILE_BYTES, Place};
+
+use super::{
+    TileMap,
+    files::{Files, unreadable},
+    read,
+};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_asset::<MapAsset>()
+        .register_asset_loader(MapLoader);
+}
+
+/// A map with faults still loads, and carries them.
+#[derive(Asset, TypePath)]
+struct MapAsset(Arc<TileMap>);
+
+#[derive(TypePath)]
+struct MapLoader;
+
+impl AssetLoader for MapLoader {
+    type Asset = MapAsset;
+    type Settings = ();
+    type Error = io::Error;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        _: &(),
+        context: &mut LoadContext<'_>,
+    ) -> io::Result<MapAsset> {
+        let mut own = Vec::new();
+        let limit = MAX_FILE_BYTES as u64 + 1;
+        reader.take(limit).read_to_end(&mut own).await?;
+        let mut files = Files::starting_from(context.path().clone());
+        while let Some(wanted) = files.next_wanted() {
+            // Read through the context, a file that named itself would reload without end.
+            let bytes = if wanted.path == files.map {
+                Ok(own.clone())
+            } else {
+                let bytes = context.read_asset_bytes(&wanted.path).await;
+                bytes.map_err(|error| match error {
+                    ReadAssetBytesError::AssetReaderError(error) => io_error(&error),
+                    other => io::Error::other(other),
+                })
+            };
+            files.supply(wanted, bytes);
+        }
+        Ok(MapAsset(Arc::new(read::read(files))))
+    }
+
+    fn extensions(&self) -> &[&str] {
+        &["tmx"]
+    }
+}
+
+fn io_error(error: &AssetReaderError) -> io::Error {
+    match error {
+        AssetReaderError::NotFound(_) => io::ErrorKind::NotFound.into(),
+        other => io::Error::other(other.to_string()),
+    }
+}
+
+/// A map on its way through the asset server, followed across edits to it and its tilesets.
+pub struct WatchedMap {
+    path: AssetPath<'static>,
+    handle: Handle<MapAsset>,
+    named_at: Place,
+    map: Option<Arc<TileMap>>,
+}
+
+impl WatchedMap {
+    /// Starts loading. If the file cannot be read, the error is reported at `named_at`.
+    pub fn load(world: &World, path: AssetPath<'static>, named_at: Option<Place>) -> Self {
+        let mut file = Self {
+            handle: world.resource::<AssetServer>().load(&path),
+            named_at: named_at.unwrap_or_else(|| Place::of_file(&path.to_string())),
+            map: None,
+            path,
+        };
+        // The server answers a path that it will not try with a handle that never loads.
+        if file.handle.path().is_none() {
+            file.fail(&io::Error::other("it is outside the assets folder"));
+        }
+        file
+    }
+
+    /// The path that was asked for.
+    pub fn path(&self) -> &AssetPath<'static> {
+        &self.path
+    }
+
+    /// The latest version, or `None` while the first is loading.
+    pub fn map(&self) -> Option<&Arc<TileMap>> {
+        self.map.as_ref()
+    }
+
+    /// Takes up a new version, or a failure, and says whether there was one.
+    pub fn refresh(&mut self, world: &World) -> bool {
+        if let Some(MapAsset(latest)) = world.resource::<Assets<MapAsset>>().get(&self.handle) {
+            let is_new = self.map().is_none_or(|seen| !Arc::ptr_eq(seen, latest));
+            if is_new {
+                self.map = Some(latest.clone());
+            }
+            return is_new;
+        }
+        if self.map.is_none()
+            && let LoadState::Failed(error) =
+                world.resource::<AssetServer>().load_state(&self.handle)
+        {
+            self.fail(&match &*error {
+                AssetLoadError::AssetReaderError(error) => io_error(error),
+                other => io::Error::other(other.to_string()),
+            });
+            return true;
+        }
+        false
+    }
+
+    fn fail(&mut self, error: &io::Error) {
+        self.map = Some(Arc::new(TileMap {
+            problems: unreadable("map", &self.path, &self.named_at, error).into(),
+            ..default()
+        }));
+    }
+}

@@ -1,0 +1,210 @@
+//! The XML of Tiled's files. `tiled` keeps no places, so faults are found and placed here.
+
+use std::{str::FromStr, sync::Arc};
+
+use roxmltree::{Document, Node, ParsingOptions};
+use wayfarer_core::{Diagnostic, Diagnostics, Place, Source};
+
+/// Both parsers recurse, so deeper elements could overflow the stack.
+const MAX_DEPTH: usize = 32;
+const MAX_TILESET_TILES: u32 = 1 << 18;
+const MAX_PIXELS: u32 = 1 << 20;
+
+pub(super) fn parse(source: &Arc<Source>) -> Result<Document<'_>, Diagnostic> {
+    let text = source.text();
+    if text.trim_start().starts_with('{') {
+        let message = "Tiled's JSON formats are not supported";
+        return Err(
+            Diagnostic::error("unsupported-map", source.place(0..1), message)
+                .with_help("save maps as `.tmx`, tilesets as `.tsx` and templates as `.tx`"),
+        );
+    }
+    if let Some(at) = too_deep(text) {
+        let message = format!("elements are nested more than {MAX_DEPTH} deep");
+        return Err(Diagnostic::error(
+            "limit",
+            source.place(at..at + 1),
+            message,
+        ));
+    }
+    let options = ParsingOptions {
+        allow_dtd: true,
+        ..ParsingOptions::default()
+    };
+    Document::parse_with_options(text, options).map_err(|error| {
+        use roxmltree::Error::{UnclosedRootNode, UnexpectedEndOfStream};
+        let (row, column) = (error.pos().row as usize, error.pos().col as usize);
+        let line: usize = text.split_inclusive('\n').take(row - 1).map(str::len).sum();
+        let at = match text[line..].char_indices().nth(column - 1) {
+            Some((at, _)) if !matches!(error, UnclosedRootNode | UnexpectedEndOfStream) => {
+                line + at
+            }
+            _ => text.trim_end().len(),
+        };
+        let message = format!("this is not well-formed XML: {error}");
+        Diagnostic::error("syntax", source.place(at..at + 1), message)
+    })
+}
+
+fn too_deep(text: &str) -> Option<usize> {
+    let (mut depth, mut quote, mut in_tag) = (0_usize, None, false);
+    for (at, pair) in text.as_bytes().windows(2).enumerate() {
+        match (pair[0], pair[1]) {
+            (byte, _) if quote.is_some() => _ = quote.take_if(|quote| *quote == byte),
+            (byte @ (b'"' | b'\''), _) if in_tag => quote = Some(byte),
+            (b'<', b'!' | b'?') => {}
+            (b'<', b'/') => depth = depth.saturating_sub(1),
+            (b'/', b'>') if in_tag => depth = depth.saturating_sub(1),
+            (b'<', _) if depth == MAX_DEPTH => return Some(at),
+            (b'<', _) => (depth, in_tag) = (depth + 1, true),
+            (b'>', _) => in_tag = false,
+            _ => {}
+        }
+    }
+    None
+}
+
+/// An element, and the file that it is in.
+#[derive(Clone, Copy)]
+pub(super) struct Xml<'a> {
+    source: &'a Arc<Source>,
+    node: Node<'a, 'a>,
+}
+
+impl<'a> Xml<'a> {
+    pub fn root(source: &'a Arc<Source>, document: &'a Document<'a>) -> Self {
+        let node = document.root_element();
+        Self { source, node }
+    }
+
+    pub fn name(self) -> &'a str {
+        self.node.tag_name().name()
+    }
+
+    pub fn get(self, attribute: &str) -> Option<&'a str> {
+        self.node.attribute(attribute)
+    }
+
+    pub fn number<N: FromStr>(self, attribute: &str) -> Option<N> {
+        self.get(attribute)?.parse().ok()
+    }
+
+    pub fn text(self) -> &'a str {
+        self.node.text().unwrap_or_default()
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        let elements = self.node.children().filter(Node::is_element);
+        elements.map(move |node| Self { node, ..self })
+    }
+
+    pub fn all(self, name: &str) -> impl Iterator<Item = Self> {
+        self.children().filter(move |child| child.name() == name)
+    }
+
+    pub fn descendants(self) -> impl Iterator<Item = Self> {
+        let elements = self.node.descendants().filter(Node::is_element);
+        elements.map(move |node| Self { node, ..self })
+    }
+
+    pub fn place(self) -> Place {
+        let start = self.node.range().start;
+        self.source.place(start..start + 1 + self.name().len())
+    }
+
+    /// The place of an attribute's value, or else of the element.
+    pub fn place_of(self, attribute: &str) -> Place {
+        let written = self.node.attribute_node(attribute);
+        written.map_or_else(|| self.place(), |it| self.source.place(it.range_value()))
+    }
+
+    /// The place of the element's text.
+    pub fn place_of_text(self) -> Place {
+        let text = self.node.first_child().filter(Node::is_text);
+        text.map_or_else(|| self.place(), |text| self.source.place(text.range()))
+    }
+
+    /// The file without what `tiled` would refuse or trust too far: the tiles of its layers,
+    /// which `data` reads, and colours left unset.
+    pub fn simplified(self) -> String {
+        let text = self.source.text();
+        let (mut kept, mut from) = (String::new(), 0);
+        for element in self.descendants() {
+            let range = element.node.range();
+            if (element.name() == "data" || element.is_unset_colour()) && range.start >= from {
+                kept.push_str(&text[from..range.start]);
+                from = range.end;
+            }
+        }
+        kept + &text[from..]
+    }
+
+    fn is_unset_colour(self) -> bool {
+        self.name() == "property"
+            && self.get("type") == Some("color")
+            && self.get("value").is_none_or(str::is_empty)
+    }
+
+    /// Reports the attributes that are missing or make no sense.
+    pub fn check(self, problems: &mut Diagnostics) {
+        let name = self.name();
+        let needed: &[&str] = match name {
+            "map" => &["orientation", "width", "height", "tilewidth", "tileheight"],
+            "tileset" if self.get("source").is_some() => &["firstgid"],
+            "tileset" => &["tilewidth", "tileheight", "tilecount"],
+            "layer" => &["width", "height"],
+            "image" => &["source", "width", "height"],
+            "frame" => &["tileid", "duration"],
+            "property" => &["name"],
+            _ => &[],
+        };
+        for attribute in needed.iter().filter(|name| self.get(name).is_none()) {
+            let message = format!("`<{name}>` needs the attribute `{attribute}`");
+            problems.push(Diagnostic::error("bad-map", self.place(), message));
+        }
+        for attribute in self.node.attributes() {
+            if let Some(expected) = self.expectation(attribute.name(), attribute.value()) {
+                let message = format!("expected {expected}, found `{}`", attribute.value());
+                let place = self.source.place(attribute.range_value());
+                problems.push(Diagnostic::error("bad-map", place, message));
+            }
+        }
+    }
+
+    /// What the attribute should have been, if it is not.
+    fn expectation(self, attribute: &str, value: &str) -> Option<String> {
+        let whole = |min: u32, max: u32| {
+            let fits = value.parse().is_ok_and(|n| (min..=max).contains(&n));
+            (!fits).then(|| format!("a whole number from {min} to {max}"))
+        };
+        let is_number = |text: &str| text.parse().is_ok_and(|n: f32| n.abs() < 1e9);
+        let unless = |fits: bool, expected: &str| (!fits).then(|| expected.to_owned());
+        match (self.name(), attribute) {
+            ("map" | "layer", "width" | "height") => whole(1, super::MAX_SIDE),
+            ("map", "tilewidth" | "tileheight") => whole(1, MAX_PIXELS),
+            ("tileset", "tilecount" | "columns") => whole(0, MAX_TILESET_TILES),
+            ("tileset", "tilewidth" | "tileheight" | "margin" | "spacing")
+            | ("image", "width" | "height") => whole(0, MAX_PIXELS),
+            (_, "firstgid") => whole(1, u32::MAX),
+            (_, "id" | "gid" | "tileid" | "duration") => whole(0, u32::MAX),
+            (_, "visible") => whole(0, 1),
+            (
+                _,
+                "x" | "y" | "width" | "height" | "rotation" | "opacity" | "offsetx" | "offsety",
+            ) => unless(is_number(value), "a number"),
+            (_, "points") => {
+                let is_point = |point: &str| {
+                    (point.split_once(',')).is_some_and(|(x, y)| is_number(x) && is_number(y))
+                };
+                unless(value.split(' ').all(is_point), "points, as in `0,0 16,0`")
+            }
+            ("property", "value") => match self.get("type") {
+                Some("bool") => unless(value.parse::<bool>().is_ok(), "`true` or `false`"),
+                Some("int") => unless(value.parse::<i32>().is_ok(), "a whole number"),
+                Some("float") => unless(value.parse::<f32>().is_ok(), "a number"),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+}

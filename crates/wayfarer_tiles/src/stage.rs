@@ -1,0 +1,268 @@
+//! What scripts have done to the screen, the camera and the music. It is saved, and a view reads it.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+use wayfarer_core::{
+    Diagnostics, Id,
+    save::{SaveAppExt, SaveError, SavedPart},
+};
+
+use crate::{Anchor, Board, Colour, Tile, TilesSystems, map::Layer};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Stage>()
+        .add_message::<PlaySound>()
+        .save_part::<Stage>("stage")
+        .add_systems(Update, advance.in_set(TilesSystems::Move));
+}
+
+/// Asks a view to play a sound once.
+#[derive(Message, Clone, Debug, PartialEq)]
+pub struct PlaySound {
+    /// The name of a [`Medium::Sound`](crate::Medium::Sound).
+    pub name: String,
+    /// From 0 to 1.
+    pub volume: f32,
+}
+
+/// The screen, the camera and the music.
+#[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Stage {
+    /// Covers the map, but not a dialogue.
+    pub fade: Veil,
+    /// Lies over the map, under the fade.
+    pub tint: Veil,
+    /// Where the middle of the screen is.
+    pub camera: CameraWork,
+    /// Whether black bars show above and below.
+    pub cinema: bool,
+    /// The [`Medium::Emote`](crate::Medium::Emote) over each character that has one.
+    pub bubbles: BTreeMap<Id, String>,
+    /// The animations that are playing on the map.
+    pub animations: Vec<MapAnimation>,
+    /// The layers and groups that scripts have shown or hidden. See [`shows`](Self::shows).
+    pub layers: BTreeMap<Id, bool>,
+    /// The radius and colour of the light that scripts have given each character. A view finds
+    /// these among the [`Scenery`](crate::Scenery)'s lights.
+    pub lights: BTreeMap<Id, (f32, Colour)>,
+    /// What is playing, over and over.
+    pub music: Option<Music>,
+    /// How long the music that played before should take to die away.
+    pub music_fade: Duration,
+}
+
+impl Stage {
+    /// Whether a layer is to be drawn.
+    pub fn shows(&self, layer: &Layer) -> bool {
+        let set = |(name, drawn): &(Id, bool)| *self.layers.get(name).unwrap_or(drawn);
+        layer.visibility.iter().all(set)
+    }
+
+    /// Drops what belonged to the room that the player has left.
+    pub(crate) fn leave_room(&mut self) {
+        self.camera = CameraWork::default();
+        self.bubbles.clear();
+        self.animations.clear();
+        self.layers.clear();
+        self.lights.retain(|who, _| who == "player");
+    }
+
+    fn is_still(&self) -> bool {
+        let camera = &self.camera;
+        let clocks = [self.fade.clock, self.tint.clock, camera.clock, camera.shake];
+        self.animations.is_empty() && clocks.iter().all(Clock::is_over)
+    }
+}
+
+fn advance(mut stage: ResMut<Stage>, time: Res<Time<Virtual>>) {
+    if stage.is_still() {
+        return;
+    }
+    let (stage, delta) = (&mut *stage, time.delta());
+    stage.fade.clock.advance(delta);
+    stage.tint.clock.advance(delta);
+    stage.camera.clock.advance(delta);
+    stage.camera.shake.advance(delta);
+    stage
+        .animations
+        .retain_mut(|playing| playing.advance(delta));
+}
+
+impl SavedPart for Stage {
+    fn capture(world: &World) -> Result<Self, SaveError> {
+        Ok(world.resource::<Self>().clone())
+    }
+
+    fn restore(&self, world: &mut World, _: &mut Diagnostics) {
+        world.insert_resource(self.clone());
+    }
+
+    /// Effects that merely run their course are nothing to undo.
+    fn same_progress(&self, other: &Self) -> bool {
+        (self.fade.to, self.tint.to, &self.music, &self.layers)
+            == (other.fade.to, other.tint.to, &other.music, &other.layers)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Clock {
+    left: Duration,
+    length: Duration,
+}
+
+impl Clock {
+    fn new(length: Duration) -> Self {
+        let left = length;
+        Self { left, length }
+    }
+
+    fn advance(&mut self, delta: Duration) {
+        self.left = self.left.saturating_sub(delta);
+    }
+
+    fn is_over(&self) -> bool {
+        self.left.is_zero()
+    }
+
+    fn progress(&self) -> f32 {
+        if self.is_over() {
+            return 1.0;
+        }
+        (1.0 - self.left.div_duration_f32(self.length)).max(0.0)
+    }
+}
+
+/// A colour over the whole map, which changes smoothly.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Veil {
+    from: Colour,
+    to: Colour,
+    clock: Clock,
+}
+
+impl Veil {
+    /// The colour on this frame.
+    pub fn colour(&self) -> Colour {
+        self.from.mix(self.to, self.clock.progress())
+    }
+
+    /// The colour that it is changing to, or has.
+    pub fn target(&self) -> Colour {
+        self.to
+    }
+
+    /// Starts to change, from the present colour.
+    pub fn change_to(&mut self, to: Colour, over: Duration) {
+        (self.from, self.to, self.clock) = (self.colour(), to, Clock::new(over));
+    }
+
+    /// Whether it has stopped changing.
+    pub fn is_settled(&self) -> bool {
+        self.clock.is_over()
+    }
+}
+
+/// Where the camera looks.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CameraWork {
+    /// `None` follows the player.
+    target: Option<Anchor>,
+    from: [f32; 2],
+    clock: Clock,
+    shake: Clock,
+    strength: f32,
+}
+
+impl CameraWork {
+    /// What is in the middle of the screen, as [`Character::position`](crate::Character::position)
+    /// counts. A view may keep it from the map's edges, and then adds [`tremor`](Self::tremor).
+    pub fn position(&self, board: &Board) -> Vec2 {
+        let target = self.target.as_ref().and_then(|at| at.position(board));
+        let target = target.unwrap_or_else(|| board.player().position());
+        let progress = self.clock.progress();
+        let eased = progress * progress * (3.0 - 2.0 * progress);
+        Vec2::from(self.from).lerp(target, eased)
+    }
+
+    /// How far a shake moves the picture on this frame, in tiles.
+    pub fn tremor(&self) -> Vec2 {
+        let time = self.shake.left.as_secs_f32();
+        let wobble = Vec2::new((time * 71.0).sin(), (time * 53.0).cos());
+        wobble * self.strength * (1.0 - self.shake.progress())
+    }
+
+    /// What it is on, or going to. `None` is the player.
+    pub fn target(&self) -> Option<&Anchor> {
+        self.target.as_ref()
+    }
+
+    /// Starts to move to `target`, or back to the player.
+    pub fn move_to(&mut self, target: Option<Anchor>, over: Duration, board: &Board) {
+        self.from = self.position(board).into();
+        (self.target, self.clock) = (target, Clock::new(over));
+    }
+
+    /// Starts a shake of `strength` tiles, which dies away.
+    pub fn shake(&mut self, strength: f32, over: Duration) {
+        (self.strength, self.shake) = (strength, Clock::new(over));
+    }
+
+    /// Whether it has reached its target.
+    pub fn is_settled(&self) -> bool {
+        self.clock.is_over()
+    }
+}
+
+/// An animation on a tile, over the characters.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MapAnimation {
+    /// The name of a [`Medium::Animation`](crate::Medium::Animation).
+    pub name: String,
+    /// The tile that it is centred on.
+    pub tile: Tile,
+    looping: bool,
+    clock: Clock,
+}
+
+impl MapAnimation {
+    /// One that takes `length` to go through all its frames.
+    pub fn new(name: String, tile: Tile, length: Duration, looping: bool) -> Self {
+        Self {
+            name,
+            tile,
+            looping,
+            clock: Clock::new(length),
+        }
+    }
+
+    /// Which of its `frames` to show.
+    pub fn frame(&self, frames: u32) -> u32 {
+        ((self.clock.progress() * frames as f32) as u32).min(frames.saturating_sub(1))
+    }
+
+    /// Says whether it goes on.
+    fn advance(&mut self, delta: Duration) -> bool {
+        let Clock { left, length } = self.clock;
+        self.clock.advance(delta);
+        if self.looping && self.clock.is_over() && !length.is_zero() {
+            let past = (delta - left).as_nanos() % length.as_nanos();
+            self.clock.left = length - Duration::from_nanos(past as u64);
+        }
+        !self.clock.is_over()
+    }
+}
+
+/// A piece of music.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Music {
+    /// The name of a [`Medium::Music`](crate::Medium::Music).
+    pub name: String,
+    /// From 0 to 1.
+    pub volume: f32,
+    /// Whether it waits to go on.
+    pub paused: bool,
+}
