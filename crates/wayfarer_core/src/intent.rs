@@ -31,6 +31,14 @@ pub enum Intent {
     Confirm,
     /// Pick an option of the open choice, counted from 0.
     Choose(usize),
+    /// Save the game in the slot with this name.
+    Save(String),
+    /// Load the slot with this name.
+    Load(String),
+    /// Take back the last line that changed the game.
+    Undo,
+    /// Begin the game again.
+    Restart,
 }
 
 /// A way to face or step on a map, as the screen shows it.

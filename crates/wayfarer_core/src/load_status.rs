@@ -24,7 +24,9 @@ impl LoadStatus {
 
     /// Whether any loader but `loader` is still reading files.
     pub fn is_loading_besides(&self, loader: &str) -> bool {
-        self.0.iter().any(|(&name, load)| load.loading && name != loader)
+        self.0
+            .iter()
+            .any(|(&name, load)| load.loading && name != loader)
     }
 
     /// Whether the game can run. After a broken edit it still can, as it was before the edit.

@@ -105,6 +105,7 @@ pub struct EventEngine {
     last_run: RunId,
     kept_lock: bool,
     stopped: bool,
+    triggers_held: bool,
     /// A run may have been cancelled or a lock changed hands, so an idle frame has work to do.
     pub(crate) disturbed: bool,
     lines: Vec<LineRequest>,
@@ -165,6 +166,12 @@ impl EventEngine {
     /// Lets events start again after [`stop`](Self::stop).
     pub fn resume(&mut self) {
         self.stopped = false;
+    }
+
+    /// While `held`, as during a change of room, no event becomes ready or gets its turn. Running
+    /// ones go on, and `Enter` events still do their instant steps. It is not saved.
+    pub fn hold_triggers(&mut self, held: bool) {
+        self.disturbed |= std::mem::replace(&mut self.triggers_held, held) != held;
     }
 
     /// Whether the event is running, by itself or inside a caller.

@@ -10,7 +10,7 @@ use wayfarer_core::{
 use crate::line::Line;
 
 /// The contents of a `*.events.ron` or `*.events.json` file, before its lines are checked.
-#[derive(Deserialize, TypePath)]
+#[derive(Default, Deserialize, TypePath)]
 #[serde(deny_unknown_fields)]
 pub struct EventsFile {
     #[serde(default)]
@@ -40,6 +40,81 @@ pub(crate) struct EventDef {
     pub once: bool,
     #[serde(default)]
     pub background: bool,
+    #[serde(default)]
+    pub area: Option<Area>,
+}
+
+/// A rectangle of tiles, counted from 0,0 at the top left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Area {
+    /// Its leftmost column.
+    pub x: i32,
+    /// Its top row.
+    pub y: i32,
+    /// How many columns; 1 by default.
+    #[serde(default = "one")]
+    pub width: u32,
+    /// How many rows; 1 by default.
+    #[serde(default = "one")]
+    pub height: u32,
+}
+
+fn one() -> u32 {
+    1
+}
+
+impl Area {
+    /// Whether the tile is inside.
+    pub fn contains(self, tile: IVec2) -> bool {
+        let within = |at: i32, start: i32, len: u32| {
+            (0..i64::from(len)).contains(&(i64::from(at) - i64::from(start)))
+        };
+        within(tile.x, self.x, self.width) && within(tile.y, self.y, self.height)
+    }
+}
+
+/// An event without blocks, written somewhere other than an events file, such as in a map.
+#[derive(Clone, Debug, Default)]
+pub struct FlatEvent {
+    /// Its name.
+    pub name: Line,
+    /// Its room, unless it is global.
+    pub room: Option<Line>,
+    /// The name and parameters of its trigger, unless that is `Rising`.
+    pub trigger: Option<(Line, Vec<Line>)>,
+    /// Its conditions.
+    pub conditions: Vec<Line>,
+    /// Its actions.
+    pub actions: Vec<Line>,
+    /// Whether it runs only once.
+    pub once: bool,
+    /// Whether it runs alongside the foreground.
+    pub background: bool,
+    /// Its tiles.
+    pub area: Option<Area>,
+}
+
+impl FromIterator<FlatEvent> for EventsFile {
+    fn from_iter<I: IntoIterator<Item = FlatEvent>>(events: I) -> Self {
+        let events = events.into_iter().map(|event| EventDef {
+            name: event.name,
+            room: event.room,
+            _trigger: IgnoredAny,
+            trigger: event
+                .trigger
+                .map(|(name, args)| Ok(TriggerDef { name, args })),
+            conditions: event.conditions,
+            actions: event.actions.into_iter().map(StepDef::Short).collect(),
+            once: event.once,
+            background: event.background,
+            area: event.area,
+        });
+        Self {
+            events: events.collect(),
+            ..default()
+        }
+    }
 }
 
 pub(crate) struct TriggerDef {

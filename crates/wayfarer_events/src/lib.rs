@@ -48,7 +48,8 @@ pub use engine::{
     EventEnded, EventEngine, EventError, EventStarted, Explanation, RunningEvent, ScriptProblem,
     Standing,
 };
-pub use file::EventsFile;
+pub use file::{Area, EventsFile, FlatEvent};
+pub use line::Line;
 pub use loading::LoadEventsExt;
 pub use script::{EventKey, Script, ScriptSources};
 pub use trigger::Trigger;

@@ -5,26 +5,34 @@ use wayfarer_core::{Diagnostic, Place};
 
 /// A string of a script, and where it was written.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Line {
-    pub text: Arc<str>,
-    pub place: Place,
+pub struct Line {
+    pub(crate) text: Arc<str>,
+    pub(crate) place: Place,
 }
 
 impl Line {
+    /// The string `text`, written at `place`.
+    pub fn new(text: &str, place: Place) -> Self {
+        Self {
+            text: text.into(),
+            place,
+        }
+    }
+
     /// The first word at or after the byte `from`; empty at the end of the line.
-    pub fn word(&self, from: usize) -> Range<usize> {
+    pub(crate) fn word(&self, from: usize) -> Range<usize> {
         let rest = self.text[from..].trim_start();
         let start = self.text.len() - rest.len();
         start..start + rest.find(char::is_whitespace).unwrap_or(rest.len())
     }
 
-    pub fn place_of(&self, bytes: Range<usize>) -> Place {
+    pub(crate) fn place_of(&self, bytes: Range<usize>) -> Place {
         self.place.within_string(bytes)
     }
 
     /// The error of a line that could not be carried out.
     #[cold]
-    pub fn failure(&self, cause: &dyn Display) -> Diagnostic {
+    pub(crate) fn failure(&self, cause: &dyn Display) -> Diagnostic {
         let cause = cause.to_string();
         let problem = Diagnostic::error("event-failed", self.place.clone(), cause.trim_end());
         match self.place.file() {

@@ -99,6 +99,7 @@ impl<T> Word<T> {
     /// Reads a use of this word. Each fault is reported with the signature.
     pub fn read(&self, mut args: Args<'_>, resolver: &mut Resolver<'_>) -> Option<T> {
         let usage = || format!("expected `{}`", self.signature.usage(&self.name));
+        args.point_at_all(resolver);
         resolver.with_help(usage, |resolver| {
             let value = (self.read)(&mut args, resolver);
             args.expect_end(resolver);

@@ -134,6 +134,9 @@ impl<'a> Written<'a> {
     }
 
     pub fn key(self) -> Cow<'a, str> {
+        if let Repair::Renamed(meant) = self.entry().repair {
+            return (*meant).into();
+        }
         let key = self.slice(&self.entry().key);
         if key.ends_with(['"', '#']) {
             self.outline.syntax.unquote(key).unwrap_or(key.into())

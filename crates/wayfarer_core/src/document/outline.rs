@@ -40,8 +40,8 @@ pub(super) enum Shape {
 pub(super) enum Repair {
     None,
     Dropped,
-    /// A misspelt field, read as the one with this index among those expected.
-    Renamed(u8),
+    /// A misspelt field, read as the one that was probably meant.
+    Renamed(&'static &'static str),
 }
 
 impl Outline {

@@ -13,10 +13,7 @@ use serde::{
 
 pub(super) use fault::{Cause, Fault};
 
-use super::{
-    node::Written,
-    outline::{Repair, Shape},
-};
+use super::{node::Written, outline::Shape};
 
 pub(super) struct Reader<'a>(Written<'a>);
 
@@ -231,7 +228,6 @@ impl<'a, I: Iterator<Item = Written<'a>>> de::MapAccess<'a> for Fields<'a, I> {
         let key = Key {
             text: spelled_as(field.key(), self.names),
             names: self.names,
-            repair: field.entry().repair,
         };
         seed.deserialize(key)
             .map(Some)
@@ -246,7 +242,6 @@ impl<'a, I: Iterator<Item = Written<'a>>> de::MapAccess<'a> for Fields<'a, I> {
 struct Key<'a> {
     text: Cow<'a, str>,
     names: Names,
-    repair: Repair,
 }
 
 impl<'a> de::Deserializer<'a> for Key<'_> {
@@ -258,14 +253,13 @@ impl<'a> de::Deserializer<'a> for Key<'_> {
 
     /// Only fields are asked for as identifiers; a map's keys keep their case.
     fn deserialize_identifier<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
-        match self.repair {
-            _ if self.names.is_empty() => visitor.visit_str(&self.text.to_lowercase()),
-            Repair::Renamed(index) => visitor.visit_str(self.names[index as usize]),
+        if self.names.is_empty() {
+            visitor.visit_str(&self.text.to_lowercase())
+        } else if self.names.contains(&&*self.text) {
+            visitor.visit_str(&self.text)
+        } else {
             // Refused here too, for a game's own types that do not deny unknown fields.
-            _ if !self.names.contains(&&*self.text) => {
-                Err(Fault::unknown_field(&self.text, self.names))
-            }
-            _ => visitor.visit_str(&self.text),
+            Err(Fault::unknown_field(&self.text, self.names))
         }
     }
 

@@ -83,10 +83,8 @@ fn repair_for(fault: &Fault, value: Written<'_>) -> Repair {
     if let Cause::UnknownField(known) = fault.cause
         && value.entry().repair == Repair::None
         && let Some(meant) = nearest(&value.key(), known)
-        && let Some(index) = known.iter().position(|name| name == meant)
-        && let Ok(index) = u8::try_from(index)
     {
-        return Repair::Renamed(index);
+        return Repair::Renamed(meant);
     }
     Repair::Dropped
 }

@@ -14,16 +14,15 @@ use crate::{
     ConditionContext, Ending, action::Lock, condition::all_hold, script::EventCode, trigger::Start,
 };
 
-/// How many `Enter` events may teleport, one inside another.
-const MAX_ARRIVALS: usize = 32;
-
 /// The engine at work. It holds the runs, so that their actions can have the whole world.
 pub(super) struct Tick<'w> {
     pub world: &'w mut World,
     pub runs: Vec<Option<Box<Run>>>,
     pub steps_left: u32,
-    /// How many runs are waiting for the arrival that they caused to be answered.
+    /// How many arrivals are being answered, one inside another.
     pub arrivals: usize,
+    /// A run is in mid-step, waiting for the arrival that it caused to be answered.
+    mid_step: bool,
     /// Something has happened, so locks and readiness must be worked out again.
     pub eventful: bool,
 }
@@ -69,6 +68,7 @@ impl Tick<'_> {
             runs,
             steps_left: MAX_STEPS,
             arrivals: 0,
+            mid_step: false,
             eventful: false,
         };
         work(&mut tick);
@@ -85,7 +85,7 @@ impl Tick<'_> {
         let Some(mut run) = self.runs[slot].take() else {
             return;
         };
-        if self.arrivals == 0 {
+        if !self.mid_step {
             self.steps_left = MAX_STEPS;
         }
         match self.advance(&mut run, delta) {
@@ -111,19 +111,13 @@ impl Tick<'_> {
     }
 
     /// Takes up whatever an action of `run` did to the player's room or asked of the engine.
-    pub fn answer_action(&mut self, run: &mut Run, at: usize) -> Result<(), Halt> {
+    pub fn answer_action(&mut self, run: &mut Run) -> Result<(), Halt> {
         self.eventful = true;
         if self.world.resource::<CurrentRoom>().just_arrived() {
-            if self.arrivals == MAX_ARRIVALS {
-                let cause = format_args!(
-                    "{MAX_ARRIVALS} `Enter` events in a row moved the player without pausing"
-                );
-                return Err(Halt::at(&run.threads[at], cause));
-            }
             self.engine().mover = run.client.as_ref().and_then(|client| client.run);
-            self.arrivals += 1;
+            let was_mid_step = mem::replace(&mut self.mid_step, true);
             self.answer_arrival();
-            self.arrivals -= 1;
+            self.mid_step = was_mid_step;
             if run.room.is_some() {
                 run.room = self.engine().room.clone();
             }

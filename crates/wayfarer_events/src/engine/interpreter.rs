@@ -114,7 +114,7 @@ impl Tick<'_> {
             Flow::Waits
         };
         if cx.touched {
-            self.answer_action(run, at)?;
+            self.answer_action(run)?;
         }
         Ok(flow)
     }

@@ -16,6 +16,9 @@ use crate::{
     trigger::Start,
 };
 
+/// How many `Enter` events may move the player, one inside another.
+const MAX_ARRIVALS: usize = 32;
+
 impl Tick<'_> {
     /// If the player has changed room: ends the old room's events, and begins the `Enter` ones.
     pub fn answer_arrival(&mut self) {
@@ -52,6 +55,7 @@ impl Tick<'_> {
             run.room.is_some() && run.room != room
         });
 
+        self.arrivals += 1;
         for index in in_room {
             let (event, engine) = (&script.events[index], self.engine());
             // An earlier one may have moved the player on already.
@@ -65,9 +69,17 @@ impl Tick<'_> {
                 self.begin_on_arrival(index, event);
             }
         }
+        self.arrivals -= 1;
     }
 
     fn begin_on_arrival(&mut self, index: usize, event: &Arc<EventCode>) {
+        if self.arrivals > MAX_ARRIVALS {
+            let cause = format_args!(
+                "{MAX_ARRIVALS} `Enter` events in a row moved the player without pausing"
+            );
+            let problem = event.ops[0].line.failure(&cause);
+            return self.engine().report(not_started(problem, event));
+        }
         if event.background {
             return self.begin(event.clone(), Role::Background, None);
         }
@@ -81,6 +93,9 @@ impl Tick<'_> {
     pub fn gather(&mut self) {
         if self.engine().stopped {
             return self.engine().fired.clear();
+        }
+        if self.engine().triggers_held {
+            return;
         }
         let changes = poll(self.world);
         let engine = self.engine();
@@ -134,7 +149,7 @@ impl Tick<'_> {
             event.background || engine.foreground.is_none(),
             engine.is_in_room(&event),
         );
-        if !status.queued || (status.running > 0 && !has_turn) {
+        if !status.queued || engine.triggers_held || (status.running > 0 && !has_turn) {
             return status.queued;
         }
         if status.running > 0 {

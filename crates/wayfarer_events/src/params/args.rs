@@ -110,7 +110,7 @@ impl<'a> Args<'a> {
                 }
             }
             let text = default.take()?;
-            resolver.point_at(self.line, 0..self.line.text.len());
+            self.point_at_all(resolver);
             resolver.parse(text)
         }));
         if resolver.faults() > faults_before {
@@ -136,6 +136,10 @@ impl<'a> Args<'a> {
             let place = spare.line.place_of(spare.bytes);
             resolver.report(Diagnostic::error("extra-parameter", place, message));
         }
+    }
+
+    pub(crate) fn point_at_all(&self, resolver: &mut Resolver<'_>) {
+        resolver.point_at(self.line, 0..self.line.text.len());
     }
 
     fn place(&self) -> Place {

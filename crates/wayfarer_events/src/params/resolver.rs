@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use wayfarer_core::{Diagnostic, Diagnostics, Directory, Id, Level, Place};
 
 use super::Param;
-use crate::{Variable, Variables, line::Line, script::EventIndex};
+use crate::{Area, Variable, Variables, line::Line, script::EventIndex};
 
 /// What a [`Param`] can look things up in while a script is being loaded.
 pub struct Resolver<'a> {
@@ -14,6 +14,7 @@ pub struct Resolver<'a> {
     pub(crate) events: &'a EventIndex,
     /// The room of the event being read.
     pub(crate) room: Option<Id>,
+    pub(crate) area: Option<Area>,
     /// A fault in some file may have hidden the definition that a reference means.
     pub(crate) definitions_missing: bool,
     /// The parameter being read. Its exact place is only worked out for an error.
@@ -35,6 +36,7 @@ impl<'a> Resolver<'a> {
             variables,
             events,
             room: None,
+            area: None,
             definitions_missing: false,
             arg: default(),
             pending: Vec::new(),
@@ -52,7 +54,17 @@ impl<'a> Resolver<'a> {
         self.directory
     }
 
-    /// Where the parameter is written.
+    /// The room of the event that the line is in, unless that is global.
+    pub fn room(&self) -> Option<&Id> {
+        self.room.as_ref()
+    }
+
+    /// The area of the event that the line is in.
+    pub fn area(&self) -> Option<Area> {
+        self.area
+    }
+
+    /// Where the parameter is written; before the first, the whole line.
     pub fn place(&self) -> Place {
         self.arg.0.within_string(self.arg.1.clone())
     }
@@ -112,7 +124,8 @@ impl<'a> Resolver<'a> {
             .ok()
     }
 
-    pub(crate) fn report(&mut self, problem: Diagnostic) {
+    /// Reports a problem. [`Params::parse`](super::Params::parse) must, before it gives `None`.
+    pub fn report(&mut self, problem: Diagnostic) {
         const REFERENCES: [&str; 5] = [
             "unknown-room",
             "unknown-item",

@@ -138,7 +138,7 @@ fn check_rooms(file: &EventsFile, resolver: &mut Resolver<'_>) {
 
 impl Compiler<'_> {
     fn event(&mut self, key: EventKey, index: usize, def: &EventDef) -> EventCode {
-        self.resolver.room.clone_from(&key.room);
+        (self.resolver.room, self.resolver.area) = (key.room.clone(), def.area);
         let start = match &def.trigger {
             None => Some(Start::Rising),
             Some(Ok(trigger)) => self.trigger(trigger),

@@ -1,0 +1,65 @@
+//! Idle and waiting events allocate nothing.
+
+use std::{
+    alloc::{GlobalAlloc, Layout, System},
+    cell::Cell,
+};
+
+use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*};
+use wayfarer_events::prelude::*;
+
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+#[expect(unsafe_code, reason = "an allocator cannot be written without it")]
+// SAFETY: every call is passed on to the system's allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+#[test]
+fn idle_and_waiting_events_allocate_nothing() {
+    let events: String = (0..100)
+        .map(|n| {
+            format!(
+                r#"(name: "idle{n}", conditions: ["not variable_set off", "variable_is n,>,0"], actions: ["say {{n}}"]),
+                   (name: "wait{n}", background: true, actions: ["lock_controls", "wait 1000"]),
+                   (name: "talk{n}", actions: ["dialog Hello"]),"#
+            )
+        })
+        .collect();
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, EventsPlugin))
+        .add_events("a.events.ron", format!("(events: [{events}])"))
+        .edit_schedule(Update, |schedule| {
+            _ = schedule.set_executor(SingleThreadedExecutor::new())
+        });
+    (0..3).for_each(|_| app.update());
+    let allocations_of_a_frame = |app: &mut App| {
+        let before = ALLOCATIONS.get();
+        app.world_mut().run_schedule(Update);
+        ALLOCATIONS.get() - before
+    };
+
+    assert_eq!(app.world().resource::<EventEngine>().running().count(), 101);
+    assert_eq!(allocations_of_a_frame(&mut app), 0);
+    app.world_mut().resource_mut::<Variables>().set("n", 1);
+    assert_ne!(
+        allocations_of_a_frame(&mut app),
+        0,
+        "the count sees the engine"
+    );
+}
