@@ -178,14 +178,14 @@ impl Board {
         let may_clear = if let Goal::Steps(_) = route.goal {
             (route.steps.front()).is_some_and(|&way| self.can_cross(tile, way))
         } else {
-            route.steps = self
-                .path(tile, &route.goal, true)
-                .unwrap_or_default()
-                .into();
+            // With no way round, go as far as the one in the way, who may have left by then.
+            let mut ways = [true, false].into_iter();
+            let path = ways.find_map(|around| self.path(tile, &route.goal, around));
+            route.steps = path.unwrap_or_default().into();
             if let Some(heading) = next(route) {
                 return Progress::Step(heading);
             }
-            self.path(tile, &route.goal, false).is_some()
+            !route.steps.is_empty()
         };
         route.wait = PATIENCE;
         if may_clear {

@@ -182,9 +182,14 @@ impl<'a> Xml<'a> {
         match (self.name(), attribute) {
             ("map" | "layer", "width" | "height") => whole(1, super::MAX_SIDE),
             ("map", "tilewidth" | "tileheight") => whole(1, MAX_PIXELS),
+            ("image", "width") => {
+                let tileset = self.node.parent_element();
+                let margin = tileset.and_then(|it| it.attribute("margin")?.parse().ok());
+                whole(margin.unwrap_or(0), MAX_PIXELS)
+            }
             ("tileset", "tilecount" | "columns") => whole(0, MAX_TILESET_TILES),
             ("tileset", "tilewidth" | "tileheight" | "margin" | "spacing")
-            | ("image", "width" | "height") => whole(0, MAX_PIXELS),
+            | ("image", "height") => whole(0, MAX_PIXELS),
             (_, "firstgid") => whole(1, u32::MAX),
             (_, "id" | "gid" | "tileid" | "duration") => whole(0, u32::MAX),
             (_, "visible") => whole(0, 1),

@@ -1,0 +1,8 @@
+//! Tests of maps and movement, with no other Wayfarer plugin.
+
+mod collision;
+mod faults;
+mod reading;
+mod support;
+mod tuxemon;
+mod walking;
