@@ -224,35 +224,38 @@ pub struct MapAnimation {
     pub name: String,
     /// The tile that it is centred on.
     pub tile: Tile,
-    looping: bool,
-    clock: Clock,
+    /// Whether it starts again after its last frame.
+    pub looping: bool,
+    frame_time: Duration,
+    elapsed: Duration,
 }
 
 impl MapAnimation {
-    /// One that takes `length` to go through all its frames.
-    pub fn new(name: String, tile: Tile, length: Duration, looping: bool) -> Self {
+    /// The rules never see the picture, so they drop one that plays once after this many frames.
+    pub const MAX_FRAMES: u32 = 64;
+
+    /// One that shows each frame for `frame_time`.
+    pub fn new(name: String, tile: Tile, frame_time: Duration, looping: bool) -> Self {
         Self {
             name,
             tile,
             looping,
-            clock: Clock::new(length),
+            frame_time,
+            elapsed: Duration::ZERO,
         }
     }
 
-    /// Which of its `frames` to show.
-    pub fn frame(&self, frames: u32) -> u32 {
-        ((self.clock.progress() * frames as f32) as u32).min(frames.saturating_sub(1))
+    /// Which of its `frames` to show, or `None` once it has played.
+    pub fn frame(&self, frames: u32) -> Option<u32> {
+        let shown = self.elapsed.as_nanos() / self.frame_time.as_nanos().max(1);
+        let frame = shown.checked_rem(frames.into())?;
+        (self.looping || shown == frame).then_some(frame as u32)
     }
 
     /// Says whether it goes on.
     fn advance(&mut self, delta: Duration) -> bool {
-        let Clock { left, length } = self.clock;
-        self.clock.advance(delta);
-        if self.looping && self.clock.is_over() && !length.is_zero() {
-            let past = (delta - left).as_nanos() % length.as_nanos();
-            self.clock.left = length - Duration::from_nanos(past as u64);
-        }
-        !self.clock.is_over()
+        self.elapsed = self.elapsed.saturating_add(delta);
+        self.frame(Self::MAX_FRAMES).is_some()
     }
 }
 

@@ -32,6 +32,8 @@ pub struct Character {
     pub(super) left_foot: bool,
     /// How many steps in a row the ground has pushed it.
     pub(super) slid: u16,
+    /// How long each frame shows while it stands, and how long it has been doing so.
+    pub(super) fidget: Option<(Duration, Duration)>,
 }
 
 /// A step under way, or one that ended on the last frame.
@@ -110,6 +112,7 @@ impl Character {
             rest: None,
             left_foot: false,
             slid: 0,
+            fidget: None,
         }
     }
 
@@ -154,7 +157,9 @@ impl Character {
             Some(step) if step.cause == Cause::Pushed => 0,
             Some(step) if step.shown_part() < 0.5 => stride,
             Some(_) => (stride + 1) % 4,
-            None => 0,
+            None => self.fidget.map_or(0, |(frame_time, elapsed)| {
+                (elapsed.as_nanos() / frame_time.as_nanos().max(1) % 4) as u32
+            }),
         };
         UVec2::new(column, row.unwrap_or(0) as u32)
     }
@@ -185,6 +190,16 @@ impl Character {
         if habit != self.habit {
             (self.habit, self.rest) = (habit, None);
         }
+    }
+
+    /// Makes it go through its frames even while it stands, as a flame does, or not with `None`.
+    /// Says whether that changed anything.
+    pub fn set_animated(&mut self, frame_time: Option<Duration>) -> bool {
+        let changed = self.fidget.map(|(frame_time, _)| frame_time) != frame_time;
+        if changed {
+            self.fidget = frame_time.map(|frame_time| (frame_time, Duration::ZERO));
+        }
+        changed
     }
 
     /// Ends its walk, once any step under way is over.

@@ -75,6 +75,9 @@ struct Frame<'a, 'w1, 'w2> {
 impl Frame<'_, '_, '_> {
     fn advance(&mut self, at: usize) {
         let character = &mut self.board.state.characters[at];
+        if let Some((_, elapsed)) = &mut character.fidget {
+            *elapsed = elapsed.saturating_add(self.delta);
+        }
         if !character.is_stepping() {
             let last = character.step.take();
             if let Some((heading, cause)) = self.decide(at, last) {
@@ -218,13 +221,13 @@ impl Frame<'_, '_, '_> {
         let runs = at == PLAYER && board.state.control.running && cause != Cause::Scripted;
         let haste = if runs { RUN_SPEED / WALK_SPEED } else { 1.0 };
         let character = &mut board.state.characters[at];
-        let speed = (character.speed * ground * haste).max(0.05).min(1000.0);
+        let speed = (character.speed * ground * haste).clamp(0.05, 1000.0);
         (character.facing, character.left_foot) = (heading, !character.left_foot);
         character.step = Some(Step {
             from,
             heading,
             cause,
-            length: Duration::from_secs_f64(1.0 / f64::from(speed)),
+            length: Duration::try_from_secs_f64(1.0 / f64::from(speed)).unwrap_or_default(),
             elapsed,
             shown: elapsed,
         });

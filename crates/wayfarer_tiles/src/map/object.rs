@@ -19,6 +19,7 @@ const CLASSES: [(&str, &[&str]); 8] = [
             "speed",
             "wander",
             "range",
+            "animate",
             "act1",
             "cond1",
             "once",
@@ -27,7 +28,10 @@ const CLASSES: [(&str, &[&str]); 8] = [
     ),
     ("door", &["direction", "to", "x", "y", "facing"]),
     ("item", &["sprite", "solid"]),
-    ("monster", &["sprite", "facing", "speed", "wander", "range"]),
+    (
+        "monster",
+        &["sprite", "facing", "speed", "wander", "range", "animate"],
+    ),
     ("light", &["radius", "colour", "color"]),
 ];
 
@@ -71,6 +75,7 @@ impl MapObject {
         if let Some(speed) = properties.get("speed", problems) {
             character.speed = speed;
         }
+        character.set_animated(properties.get("animate", problems));
         let range = properties.get("range", problems).unwrap_or(RANGE);
         let period = properties.get::<Duration>("wander", problems);
         if let Some(period) = period.filter(|period| !period.is_zero()) {
