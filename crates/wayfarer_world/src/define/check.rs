@@ -1,0 +1,305 @@
+//! Resolves the ids in a world's files, and finds their faults.
+
+mod rooms;
+mod things;
+
+use std::{ops::Range, sync::Arc};
+
+use bevy::{ecs::entity::EntityHashMap, prelude::*};
+use wayfarer_core::{
+    Diagnostic, Diagnostics, Directory, Id, Kind, Place,
+    document::{Document, Node, Table},
+};
+
+use super::{Definitions, ExtraTypes, STORAGE, extra::Insertion};
+use crate::{Door, RoomDef, Thing, WorldFile, file::ThingDef, rules::Restrictions};
+
+/// Everything that a commit will spawn.
+pub(super) struct Plan {
+    pub directory: Directory,
+    /// The entities that the game does not have yet.
+    pub reserved: Vec<Entity>,
+    pub definitions: Definitions,
+    pub storage: Entity,
+    pub rooms: Vec<PlannedRoom>,
+    pub doors: Vec<Door>,
+    pub things: Vec<PlannedThing>,
+    room_indices: std::sync::OnceLock<EntityHashMap<usize>>,
+}
+
+pub(super) struct PlannedRoom {
+    pub entity: Entity,
+    pub id: Id,
+    pub def: Arc<RoomDef>,
+    /// Its part of [`Plan::doors`].
+    pub doors: Range<usize>,
+    pub extras: Vec<Insertion>,
+}
+
+pub(super) struct PlannedThing {
+    pub entity: Entity,
+    pub id: Id,
+    pub thing: Thing,
+    pub extras: Vec<Insertion>,
+}
+
+impl Plan {
+    pub fn has_door(&self, room: Entity, direction: &Id) -> bool {
+        let entities = self.rooms.iter().map(|room| room.entity);
+        let indices = self
+            .room_indices
+            .get_or_init(|| entities.zip(0..).collect());
+        indices.get(&room).is_some_and(|&index| {
+            let doors = &self.doors[self.rooms[index].doors.clone()];
+            doors.iter().any(|door| door.direction == *direction)
+        })
+    }
+}
+
+/// A definition that has been given its entity.
+struct Declared<'a, D> {
+    entity: Entity,
+    id: &'a Id,
+    def: D,
+    node: Node<'a>,
+}
+
+struct Checker<'a> {
+    world: &'a World,
+    documents: &'a [Document<WorldFile>],
+    plan: Plan,
+    problems: Diagnostics,
+    /// No fault has hidden a definition, so an id that is not found is really unknown.
+    whole: bool,
+    /// Help with an id searches all the others, so a huge world gets it for its first faults only.
+    searches_left: usize,
+}
+
+pub(super) fn check(world: &World, documents: &[Document<WorldFile>]) -> (Plan, Diagnostics) {
+    const MOST_IDS_SEARCHED: usize = 2_000_000;
+
+    let player = world.resource::<Directory>().player();
+    let sizes = files(documents).map(|(file, _)| file.rooms.len() + file.items.len());
+    let mut checker = Checker {
+        world,
+        documents,
+        problems: Diagnostics::default(),
+        whole: documents.iter().all(Document::is_whole),
+        searches_left: MOST_IDS_SEARCHED / (sizes.sum::<usize>() + 1) + 1,
+        plan: Plan {
+            directory: Directory::new(player),
+            reserved: Vec::new(),
+            definitions: Definitions::default(),
+            storage: Entity::PLACEHOLDER,
+            rooms: Vec::new(),
+            doors: Vec::new(),
+            things: Vec::new(),
+            room_indices: default(),
+        },
+    };
+    checker.run();
+    (checker.plan, checker.problems)
+}
+
+fn files(documents: &[Document<WorldFile>]) -> impl Iterator<Item = (&WorldFile, Node<'_>)> {
+    (documents.iter()).filter_map(|document| Some((document.value()?, document.root())))
+}
+
+fn entries<'a, D>(
+    table: &'a Table<D>,
+    node: Node<'a>,
+) -> impl Iterator<Item = (&'a Id, &'a D, Node<'a>)> {
+    (table.iter().zip(node.items())).map(|((id, def), node)| (id, def, node))
+}
+
+fn room_entries<'a>(
+    (file, root): (&'a WorldFile, Node<'a>),
+) -> impl Iterator<Item = (&'a Id, &'a Arc<RoomDef>, Node<'a>)> {
+    entries(&file.rooms, root.field("rooms"))
+}
+
+fn thing_entries<'a>(
+    (file, root): (&'a WorldFile, Node<'a>),
+) -> impl Iterator<Item = (&'a Id, ThingDef, Node<'a>)> {
+    fn of<'a, D>(
+        table: &'a Table<Arc<D>>,
+        node: Node<'a>,
+        wrap: fn(Arc<D>) -> ThingDef,
+    ) -> impl Iterator<Item = (&'a Id, ThingDef, Node<'a>)> {
+        entries(table, node).map(move |(id, def, node)| (id, wrap(def.clone()), node))
+    }
+
+    of(&file.items, root.field("items"), ThingDef::Item)
+        .chain(of(&file.weapons, root.field("weapons"), ThingDef::Weapon))
+        .chain(of(
+            &file.characters,
+            root.field("characters"),
+            ThingDef::Character,
+        ))
+        .chain(of(
+            &file.monsters,
+            root.field("monsters"),
+            ThingDef::Monster,
+        ))
+}
+
+impl<'a> Checker<'a> {
+    fn run(&mut self) {
+        for document in self.documents {
+            self.problems.extend(document.problems().iter().cloned());
+        }
+        self.settings();
+        self.plan.storage = self.entity_for(Kind::Room, &STORAGE.into());
+        let rooms: Vec<_> = (files(self.documents).flat_map(room_entries))
+            .filter_map(|(id, def, node)| self.declare(Kind::Room, id, def, node))
+            .collect();
+        let things: Vec<_> = (files(self.documents).flat_map(thing_entries))
+            .filter_map(|(id, def, node)| self.declare(def.kind(), id, def, node))
+            .collect();
+        self.plan.definitions.first_room = rooms.first().map(|room| room.id.clone());
+        self.rooms(&rooms);
+        self.things(&things);
+        self.restrictions();
+    }
+
+    fn settings(&mut self) {
+        let nighttime = self.setting("nighttime", |file| file.nighttime);
+        let night_length = self.setting("night_length", |file| file.night_length);
+        let cycle = &mut self.plan.definitions.day_cycle;
+        cycle.day = nighttime.unwrap_or(cycle.day);
+        cycle.night = night_length;
+        for (file, root) in files(self.documents) {
+            for (direction, node) in file.directions.iter().zip(root.field("directions").items()) {
+                let directions = &mut self.plan.definitions.directions;
+                if crate::parser::split_words(direction).is_empty() {
+                    self.bad_value(node, "a direction must be a word that the player can type");
+                } else if directions.rank(direction).is_none() {
+                    directions.custom.push(direction.clone());
+                }
+            }
+        }
+    }
+
+    /// The value on which all the files that give one agree.
+    fn setting<T: PartialEq>(&mut self, name: &str, get: fn(&WorldFile) -> Option<T>) -> Option<T> {
+        let mut given = files(self.documents)
+            .filter_map(|(file, root)| Some((get(file)?, root.field(name).place())));
+        let (first, first_place) = given.next()?;
+        for (_, place) in given.filter(|(value, _)| *value != first) {
+            let message = format!("`{name}` has another value in {first_place}");
+            self.problems
+                .push(Diagnostic::error("repeated", place, message));
+        }
+        Some(first)
+    }
+
+    fn declare<D>(
+        &mut self,
+        kind: Kind,
+        id: &'a Id,
+        def: D,
+        node: Node<'a>,
+    ) -> Option<Declared<'a, D>> {
+        let message = match id.as_str() {
+            "" => "an id cannot be empty".to_owned(),
+            "player" | STORAGE => format!("the id `{id}` is reserved; choose another"),
+            _ if find(&self.plan.directory, kind, id).is_some() => {
+                self.repeated(kind, id, node);
+                return None;
+            }
+            _ => {
+                let entity = self.entity_for(kind, id);
+                return Some(Declared {
+                    entity,
+                    id,
+                    def,
+                    node,
+                });
+            }
+        };
+        self.problems
+            .push(Diagnostic::error("bad-value", node.key_place(), message));
+        None
+    }
+
+    fn entity_for(&mut self, kind: Kind, id: &Id) -> Entity {
+        let current = find(self.world.resource(), kind, id);
+        let current = current.filter(|&entity| self.world.get_entity(entity).is_ok());
+        let entity = current.unwrap_or_else(|| {
+            let reserved = self.world.entity_allocator().alloc();
+            self.plan.reserved.push(reserved);
+            reserved
+        });
+        self.plan.directory.insert(kind, id.clone(), entity);
+        entity
+    }
+
+    fn repeated(&mut self, kind: Kind, id: &Id, node: Node<'_>) {
+        fn place_of<'a, D>(
+            id: &Id,
+            mut all: impl Iterator<Item = (&'a Id, D, Node<'a>)>,
+        ) -> Option<Place> {
+            all.find(|entry| entry.0 == id)
+                .map(|entry| entry.2.key_place())
+        }
+
+        let first = match kind {
+            _ if !self.may_search() => None,
+            Kind::Room => place_of(id, files(self.documents).flat_map(room_entries)),
+            _ => place_of(id, files(self.documents).flat_map(thing_entries)),
+        };
+        let message = format!("the id `{id}` is taken");
+        let mut problem = Diagnostic::error("repeated", node.key_place(), message);
+        problem
+            .help
+            .extend(first.map(|place| format!("it is also in {place}")));
+        self.problems.push(problem);
+    }
+
+    fn restrictions(&mut self) {
+        for room in self.world.resource::<Restrictions>().rooms() {
+            if self.whole && self.plan.directory.room(room).is_none() {
+                let message = format!("there is no room `{room}`, so its restriction never runs");
+                (self.problems).push(Diagnostic::warning(
+                    "unknown-room",
+                    Place::default(),
+                    message,
+                ));
+            }
+        }
+    }
+
+    fn extras(&mut self, extra: &crate::Extra, owner: Node<'_>) -> Vec<Insertion> {
+        (self.world.resource::<ExtraTypes>()).read(extra, owner, &mut self.problems)
+    }
+
+    fn unknown(&mut self, kinds: &[Kind], id: &Id, place: Place) {
+        if !self.whole {
+            return;
+        }
+        let problem = if self.may_search() {
+            self.plan.directory.unknown(kinds, id, place)
+        } else {
+            Directory::new(Entity::PLACEHOLDER).unknown(kinds, id, place)
+        };
+        self.problems.push(problem);
+    }
+
+    fn may_search(&mut self) -> bool {
+        let may = self.searches_left > 0;
+        self.searches_left -= usize::from(may);
+        may
+    }
+
+    fn bad_value(&mut self, node: Node<'_>, message: impl Into<String>) {
+        (self.problems).push(Diagnostic::error("bad-value", node.place(), message));
+    }
+}
+
+/// Items, monsters and characters share their ids.
+fn find(directory: &Directory, kind: Kind, id: &Id) -> Option<Entity> {
+    match kind {
+        Kind::Room => directory.get(kind, id),
+        _ => directory.thing(id),
+    }
+}

@@ -1,0 +1,206 @@
+use bevy::{ecs::entity::EntityHashMap, prelude::*};
+use wayfarer_core::{Diagnostic, Kind, document::Node};
+
+use super::{Checker, Declared, PlannedThing};
+use crate::{ItemDef, MonsterDef, Thing, file::ThingDef};
+
+const LOCATION: &[&str] = &["location", "initlocation"];
+
+/// The things, with a way from each entity to its declaration.
+struct Things<'a> {
+    all: &'a [Declared<'a, ThingDef>],
+    indices: EntityHashMap<usize>,
+}
+
+impl Things<'_> {
+    fn item(&self, entity: Entity) -> Option<&ItemDef> {
+        self.all[*self.indices.get(&entity)?].def.item()
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn things(&mut self, all: &[Declared<'_, ThingDef>]) {
+        let indices = all.iter().map(|thing| thing.entity).zip(0..).collect();
+        let things = Things { all, indices };
+        for (order, declared) in all.iter().enumerate() {
+            let &Declared {
+                entity,
+                id,
+                ref def,
+                node,
+            } = declared;
+            if let Some(item) = def.item() {
+                self.item(item, node);
+            }
+            if let Some(monster) = def.monster() {
+                self.monster(monster, node);
+                self.plan.definitions.spawners.add(entity, monster);
+            }
+            if let Some(other) = def.basics().other_id.filter(|&other| other != id) {
+                let message = format!("the id is `{id}`, the key in the table, and not `{other}`");
+                let place = node.field("id").place();
+                self.problems
+                    .push(Diagnostic::warning("bad-value", place, message));
+            }
+            let (def, stack) = self.stack(declared, &things);
+            let mut thing = Thing::new(id, def, order);
+            thing.stack = stack;
+            thing.home = self.home(declared, &things);
+            let extras = self.extras(declared.def.basics().extra, node);
+            self.plan.things.push(PlannedThing {
+                entity,
+                id: id.clone(),
+                thing,
+                extras,
+            });
+        }
+        self.loops(&things);
+    }
+
+    fn item(&mut self, item: &ItemDef, node: Node<'_>) {
+        let is_stack = item.count.is_some() || item.stack.is_some();
+        let is_elsewhere = item
+            .location
+            .as_ref()
+            .is_some_and(|place| *place != "player");
+        let faults = [
+            (
+                item.container && item.supporter,
+                "supporter",
+                "an item cannot be both a container and a supporter",
+            ),
+            (
+                item.closed.is_some() && !item.container,
+                "closed",
+                "only an item with `container: true` can be closed",
+            ),
+            (
+                item.lock.is_some() && !item.container,
+                "lock",
+                "only an item with `container: true` can have a lock",
+            ),
+            (
+                item.worn && is_elsewhere,
+                "worn",
+                "only an item whose location is `player` can be worn",
+            ),
+            (
+                is_stack && (item.holds_things() || item.can_be_worn()),
+                "count",
+                "a stack cannot hold things or be worn",
+            ),
+            (
+                !item.bonus.is_finite(),
+                "bonus",
+                "a bonus must be a finite number",
+            ),
+        ];
+        for (_, field, message) in faults.into_iter().filter(|fault| fault.0) {
+            self.bad_value(node.field(field), message);
+        }
+    }
+
+    fn monster(&mut self, monster: &MonsterDef, node: Node<'_>) {
+        if !(0.0..=1.0).contains(&monster.spawn_prob) {
+            let message = format!(
+                "a probability is from 0 to 1, and this is {}",
+                monster.spawn_prob
+            );
+            self.bad_value(node.field("spawn_prob"), message);
+        }
+        if !monster.strength.is_finite() {
+            self.bad_value(node.field("strength"), "a strength must be a finite number");
+        }
+    }
+
+    /// The thing's full definition, and the stack that it belongs to.
+    fn stack(
+        &mut self,
+        thing: &Declared<'_, ThingDef>,
+        things: &Things<'_>,
+    ) -> (ThingDef, Option<Entity>) {
+        let item = thing.def.item();
+        let Some((pile, id)) = item.and_then(|item| Some((item, item.stack.as_ref()?))) else {
+            let stack = item.and_then(|item| item.count).map(|_| thing.entity);
+            return (thing.def.clone(), stack);
+        };
+        let stack = self.plan.directory.get(Kind::Item, id);
+        let node = thing.node.field("stack");
+        match stack.and_then(|stack| Some((stack, things.item(stack)?))) {
+            Some((stack, def)) if def.count.is_some() && def.stack.is_none() => {
+                let name = things.all[things.indices[&stack]].id;
+                let merged = ItemDef {
+                    name: Thing::new(name, ThingDef::Item(def.clone().into()), 0)
+                        .name()
+                        .into(),
+                    id: None,
+                    description: pile.description.clone(),
+                    location: pile.location.clone(),
+                    extra: pile.extra.clone(),
+                    count: pile.count,
+                    stack: pile.stack.clone(),
+                    ..def.clone()
+                };
+                return (ThingDef::Item(merged.into()), Some(stack));
+            }
+            Some(_) if self.whole => {
+                self.bad_value(
+                    node,
+                    format!("`{id}` needs a `count`, and no `stack` of its own"),
+                );
+            }
+            _ => self.unknown(&[Kind::Item], id, node.place()),
+        }
+        (thing.def.clone(), None)
+    }
+
+    fn home(&mut self, thing: &Declared<'_, ThingDef>, things: &Things<'_>) -> Option<Entity> {
+        let directory = &self.plan.directory;
+        let Some(id) = thing.def.basics().location else {
+            let is_worn = thing.def.item().is_some_and(|item| item.worn);
+            return is_worn.then(|| directory.player());
+        };
+        if let Some(room) = directory.get(Kind::Room, id) {
+            return (room != self.plan.storage).then_some(room);
+        }
+        let node = thing.node.any_field(LOCATION);
+        let is_corpse = thing.def.monster().is_some_and(|it| !it.status.alive);
+        match directory.thing(id) {
+            None => self.unknown(&[Kind::Room, Kind::Item], id, node.place()),
+            Some(_) if thing.def.item().is_none() && !is_corpse => {
+                self.bad_value(
+                    node,
+                    format!("a {} can only be in a room", thing.def.kind()),
+                );
+            }
+            Some(holder) if holder == directory.player() => return Some(holder),
+            Some(holder) if things.item(holder).is_some_and(ItemDef::holds_things) => {
+                return Some(holder);
+            }
+            Some(_) => {
+                let message = format!("`{id}` cannot hold things");
+                let help = "an item can, with `container: true` or `supporter: true`";
+                let problem = Diagnostic::error("bad-value", node.place(), message);
+                self.problems.push(problem.with_help(help));
+            }
+        }
+        None
+    }
+
+    /// Reports each ring of things that hold one another, once.
+    fn loops(&mut self, things: &Things<'_>) {
+        let mut reached_from = vec![None; things.all.len()];
+        for start in 0..things.all.len() {
+            let mut next = Some(start);
+            while let Some(index) = next.filter(|&index| reached_from[index].is_none()) {
+                reached_from[index] = Some(start);
+                let home = self.plan.things[index].thing.home;
+                next = home.and_then(|home| things.indices.get(&home).copied());
+            }
+            if let Some(index) = next.filter(|&index| reached_from[index] == Some(start)) {
+                let Declared { id, node, .. } = things.all[index];
+                self.bad_value(node.any_field(LOCATION), format!("`{id}` is inside itself"));
+            }
+        }
+    }
+}

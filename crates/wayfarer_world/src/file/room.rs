@@ -1,0 +1,138 @@
+use serde::{Deserialize, Deserializer};
+use wayfarer_core::{
+    Id,
+    document::{ShortOrLong, Table},
+};
+
+use super::{Extra, lookup};
+
+/// A room as it starts.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RoomDef {
+    /// The heading above its description. Without one, there is no heading.
+    pub name: Option<String>,
+    /// Shown on the first visit and by `look`.
+    #[serde(alias = "descript")]
+    pub description: String,
+    /// Shown on later visits. If empty, the long one is.
+    #[serde(alias = "sdescript")]
+    pub short_description: String,
+    /// The score for first seeing it lit. The default is 5.
+    pub value: i64,
+    /// Whether it needs a light even by day.
+    #[serde(deserialize_with = "darkness")]
+    pub dark: bool,
+    /// Whether it has a light of its own at night.
+    pub lit: bool,
+    /// What `listen` says.
+    pub sound: String,
+    /// What `hint` sells.
+    pub hint: String,
+    /// The price of the hint. The default is 2.
+    #[serde(alias = "hint_value")]
+    pub hint_cost: u32,
+    /// The room that each direction leads to, one way.
+    pub doors: Table<Id>,
+    /// Doors that exist only once revealed, and then replace any in the same direction.
+    #[serde(alias = "hiddendoors")]
+    pub hidden_doors: Table<Id>,
+    /// The locks on this side of its doors, by direction.
+    pub locked: Table<LockDef>,
+    /// What to say when there is no door in a direction.
+    #[serde(alias = "errors")]
+    pub refusals: Table<String>,
+    /// What to say of the journey in a direction.
+    #[serde(alias = "dir_descriptions")]
+    pub travel: Table<String>,
+    /// The game's own components.
+    pub extra: Extra,
+}
+
+impl Default for RoomDef {
+    fn default() -> Self {
+        Self {
+            name: None,
+            description: String::new(),
+            short_description: String::new(),
+            value: 5,
+            dark: false,
+            lit: false,
+            sound: String::new(),
+            hint: String::new(),
+            hint_cost: 2,
+            doors: Table::default(),
+            hidden_doors: Table::default(),
+            locked: Table::default(),
+            refusals: Table::default(),
+            travel: Table::default(),
+            extra: Extra::default(),
+        }
+    }
+}
+
+impl RoomDef {
+    /// A room with this description.
+    pub fn new(description: impl Into<String>) -> Self {
+        Self {
+            description: description.into(),
+            ..Self::default()
+        }
+    }
+
+    /// Adds a door.
+    #[must_use]
+    pub fn door(mut self, direction: impl Into<Id>, to: impl Into<Id>) -> Self {
+        self.doors.push((direction.into(), to.into()));
+        self
+    }
+
+    /// Closes the door in `direction`, for a key with this code to open.
+    #[must_use]
+    pub fn lock(mut self, direction: impl Into<Id>, key: i64) -> Self {
+        let lock = LockDef {
+            key: Some(key),
+            closed: true,
+        };
+        self.locked.push((direction.into(), lock));
+        self
+    }
+
+    pub(crate) fn starts_closed(&self, direction: &Id) -> bool {
+        lookup(&self.locked, direction).is_some_and(|lock| lock.closed)
+    }
+}
+
+/// The lock on one side of a door.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct LockDef {
+    /// Whether it starts closed, as it does by default.
+    pub closed: bool,
+    /// The code of the key that fits. Without one, only a script opens it.
+    pub key: Option<i64>,
+}
+
+impl Default for LockDef {
+    fn default() -> Self {
+        Self {
+            closed: true,
+            key: None,
+        }
+    }
+}
+
+/// `true`, `false`, or textgame's pair of flags.
+fn darkness<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
+    #[derive(Default, Deserialize)]
+    #[serde(default, deny_unknown_fields)]
+    struct Flags {
+        now: bool,
+        always: bool,
+    }
+
+    Ok(match ShortOrLong::deserialize(deserializer)? {
+        ShortOrLong::Short(dark) => dark,
+        ShortOrLong::Long(Flags { now, always }) => now || always,
+    })
+}

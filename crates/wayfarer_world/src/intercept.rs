@@ -1,0 +1,92 @@
+//! Takes a command in place of its usual rule, as a `Command` trigger does.
+//!
+//! A system in [`InterceptSystems::Command`](wayfarer_core::InterceptSystems::Command) looks at
+//! this frame's command and may [`hold`] it. Later commands then wait, for as many frames and
+//! across as many saves as it takes, until the holder calls [`proceed`] or [`finish`].
+
+use bevy::prelude::*;
+
+pub use crate::parser::{EmptyPhrase, Phrase};
+use crate::{
+    Character,
+    parser::{Conversation, Extent, PlayerCommand, mark_activity},
+    rules, verbs,
+};
+
+fn current(world: &World) -> Option<&PlayerCommand> {
+    world.resource::<Conversation>().current.as_ref()
+}
+
+/// Whether there is a command this frame, understood or not, that nothing has taken yet.
+pub fn has_command(world: &World) -> bool {
+    current(world).is_some()
+}
+
+/// Whether this frame's command matches, after letter case, articles, abbreviations, the synonyms
+/// of verbs and the aliases of things are folded.
+///
+/// `*` stands for any words or none; alone, it matches only a command that would take a turn.
+/// A command that names several things matches if it would for any one of them.
+pub fn matches(world: &World, phrase: &Phrase) -> bool {
+    current(world).is_some_and(|command| phrase.extent(world, command).is_some())
+}
+
+/// The character that this frame's command talks to.
+pub fn talks_to(world: &World) -> Option<Entity> {
+    let command = current(world).filter(|it| it.verb.as_deref() == Some(verbs::TALK))?;
+    let thing = rules::thing(world, command.nouns[0].referents.first()?.thing()?)?;
+    rules::has::<Character>(world, thing).then_some(thing)
+}
+
+/// Takes this frame's command, and says whether there was one.
+///
+/// Give the phrase that matched, if any did. If it is about one of several things, as "drop cloak"
+/// is for `drop all`, only that thing is held. The others come up afterwards as a command of their
+/// own, which other phrases can match, and which takes no further turn.
+pub fn hold(world: &mut World, matched: Option<&Phrase>) -> bool {
+    let Some(mut command) = current(world).cloned() else {
+        return false;
+    };
+    let extent = matched.and_then(|phrase| phrase.extent(world, &command));
+    let mut conversation = world.resource_mut::<Conversation>();
+    if let Some(Extent::Member(index)) = extent {
+        let mut rest = PlayerCommand {
+            paid: true,
+            ..command.clone()
+        };
+        command.nouns[0].referents = vec![rest.nouns[0].referents.remove(index)];
+        conversation.rest = Some(rest);
+    }
+    (conversation.current, conversation.held) = (None, Some(command));
+    mark_activity(world);
+    true
+}
+
+/// Whether a command is held.
+pub fn is_held(world: &World) -> bool {
+    world.resource::<Conversation>().held.is_some()
+}
+
+/// Runs the held command's usual rule at once, and lets its turn pass. Says whether one was held.
+pub fn proceed(world: &mut World) -> bool {
+    release(world, true)
+}
+
+/// Lets the held command's turn pass without its usual rule, even if the game has ended meanwhile.
+/// Says whether one was held.
+pub fn finish(world: &mut World) -> bool {
+    release(world, false)
+}
+
+fn release(world: &mut World, with_rule: bool) -> bool {
+    let Some(command) = world.resource_mut::<Conversation>().held.take() else {
+        return false;
+    };
+    if with_rule && rules::outcome(world).is_none() {
+        verbs::apply_rule(world, &command);
+    }
+    if !command.paid {
+        rules::end_turn(world);
+    }
+    true
+}

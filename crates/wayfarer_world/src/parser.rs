@@ -1,0 +1,54 @@
+//! Turns typed lines into commands, at most one a frame.
+
+mod command;
+mod conversation;
+mod grammar;
+mod names;
+mod nouns;
+mod phrase;
+mod vocabulary;
+mod words;
+
+use bevy::prelude::*;
+use wayfarer_core::{Catalogue, Intent, Intents, InterceptSystems, WayfarerSystems};
+
+pub(crate) use command::{PlayerCommand, Referent};
+pub(crate) use conversation::{Conversation, Question, mark_activity};
+pub(crate) use names::{Names, Scope};
+pub(crate) use phrase::Extent;
+pub use phrase::{EmptyPhrase, Phrase};
+pub(crate) use vocabulary::{Class, Vocabulary};
+pub(crate) use words::{spell, split_words};
+
+use crate::{TurnTimer, define::Definitions, rules, verbs};
+
+pub(crate) fn plugin(app: &mut App) {
+    let words_changed = |catalogue: Res<Catalogue>, definitions: Res<Definitions>| {
+        catalogue.is_changed() || definitions.is_changed()
+    };
+    let has_input = |intents: Res<Intents>, conversation: Res<Conversation>| {
+        matches!(intents.current(), Some(Intent::Line(_) | Intent::Go(_)))
+            || conversation.has_queued()
+    };
+    let has_command = |conversation: Res<Conversation>| conversation.current.is_some();
+    app.init_resource::<Conversation>()
+        .init_resource::<Vocabulary>()
+        .add_systems(
+            Update,
+            (
+                (
+                    vocabulary::rebuild.run_if(words_changed),
+                    conversation::listen.run_if(has_input),
+                )
+                    .chain()
+                    .in_set(InterceptSystems::Parse),
+                (
+                    rules::pass_turns_on_timer
+                        .run_if(resource_exists::<TurnTimer>.and_then(not(has_command))),
+                    verbs::carry_out_current.run_if(has_command),
+                )
+                    .chain()
+                    .in_set(WayfarerSystems::Turn),
+            ),
+        );
+}

@@ -1,0 +1,333 @@
+//! What the parser remembers between frames: queued lines, an open question, and `it`.
+
+use std::{collections::VecDeque, mem};
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+use wayfarer_core::{Activity, ControlLock, Id, Intent, Intents, NarrationKind};
+
+use super::{
+    Class, PlayerCommand, Scope, Vocabulary,
+    nouns::{Ambiguity, understand},
+    words::{COMMA, STOP, as_direction, as_thing, direction_word, is_break},
+};
+use crate::{
+    progress::{id_of, is_default},
+    rules,
+    verbs::{self, Verbs},
+    wording::{Refusal, door_name, list, notify, the},
+};
+
+/// The longest line that is read, in characters.
+const LONGEST_LINE: usize = 1000;
+const WORKER: &str = "parser";
+
+#[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Conversation {
+    /// This frame's command.
+    #[serde(skip_serializing_if = "is_default")]
+    pub current: Option<PlayerCommand>,
+    /// The command that a script has taken.
+    #[serde(skip_serializing_if = "is_default")]
+    pub held: Option<PlayerCommand>,
+    /// What is left of a command, when a script has taken one of the things that it names.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rest: Option<PlayerCommand>,
+    /// The later commands of the line that is being carried out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub line: Vec<Id>,
+    #[serde(skip_serializing_if = "is_default")]
+    later_lines: VecDeque<Vec<Id>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub question: Option<Question>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) it: Vec<Id>,
+    /// For `again`.
+    #[serde(skip_serializing_if = "is_default")]
+    last: Vec<Id>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum Question {
+    /// Whether to buy this room's hint. Nothing but an answer will do.
+    Hint(Id),
+    /// Which noun should follow these words. A command will do as well.
+    What(Vec<Id>),
+    /// Which of the options belongs between two runs of words. A command will do as well.
+    Which {
+        before: Vec<Id>,
+        options: Vec<Id>,
+        after: Vec<Id>,
+        many: bool,
+        /// The rest of the line, which goes on only after an answer.
+        line: Vec<Id>,
+    },
+}
+
+impl Conversation {
+    pub fn has_queued(&self) -> bool {
+        self.rest.is_some() || !self.line.is_empty() || !self.later_lines.is_empty()
+    }
+
+    pub fn restore(&self, world: &mut World) {
+        if world.resource::<Self>() != self {
+            *world.resource_mut::<Self>() = self.clone();
+        }
+        mark_activity(world);
+    }
+}
+
+fn conversation(world: &mut World) -> &mut Conversation {
+    world.resource_mut::<Conversation>().into_inner()
+}
+
+pub(crate) fn mark_activity(world: &mut World) {
+    let busy = world.resource::<Conversation>().has_queued();
+    world.resource_mut::<Activity>().set(WORKER, busy);
+}
+
+fn refuse(world: &mut World, key: &'static str) {
+    Refusal::new(world, key, &[]).tell_as(world, NarrationKind::Notice);
+}
+
+pub(super) fn listen(world: &mut World) {
+    let was_idle = !world.resource::<Conversation>().has_queued();
+    accept_intent(world);
+    let others_are_busy = world
+        .resource::<Activity>()
+        .busy()
+        .iter()
+        .any(|&who| who != WORKER);
+    let state = world.resource::<Conversation>();
+    if state.has_queued() && state.held.is_none() && (was_idle || !others_are_busy) {
+        advance(world);
+    }
+    mark_activity(world);
+}
+
+fn accept_intent(world: &mut World) {
+    let words = match world.resource::<Intents>().current() {
+        Some(Intent::Line(line)) if line.chars().nth(LONGEST_LINE).is_some() => None,
+        Some(Intent::Line(line)) => Some(world.resource::<Vocabulary>().read_line(line)),
+        Some(Intent::Go(direction)) => Some(vec![direction_word(direction)]),
+        _ => return,
+    };
+    world.resource_mut::<Intents>().take();
+    match words {
+        _ if is_locked(world) => refuse(world, "parser.locked"),
+        Some(words) => conversation(world).later_lines.push_back(words),
+        None => refuse(world, "parser.too_long"),
+    }
+}
+
+fn is_locked(world: &World) -> bool {
+    world.resource::<ControlLock>().is_locked() || rules::player_room(world).is_none()
+}
+
+/// Deals with the next queued command.
+fn advance(world: &mut World) {
+    let (is_locked, is_over) = (is_locked(world), rules::outcome(world).is_some());
+    let state = conversation(world);
+    if is_locked || is_over {
+        (state.rest, state.line) = default();
+    }
+    if is_locked {
+        state.later_lines.clear();
+        return refuse(world, "parser.locked");
+    }
+    if let Some(rest) = state.rest.take() {
+        state.current = Some(rest);
+        return;
+    }
+    if state.line.is_empty() {
+        let Some(line) = state.later_lines.pop_front() else {
+            return;
+        };
+        state.line = line;
+    }
+    let question = state.question.take().filter(|_| !is_over);
+    let mut words = mem::take(&mut state.line);
+    let length = first_command(&Scope::new(world), &words);
+    conversation(world).line = words.drain(length..).skip(1).collect();
+    if let Some(words) = answer(world, question, words) {
+        interpret(world, words);
+    }
+}
+
+/// How many words of a line its first command has.
+fn first_command(scope: &Scope<'_>, line: &[Id]) -> usize {
+    let mut pieces = line.split(is_break);
+    let mut length = pieces.next().map_or(0, <[Id]>::len);
+    for next in pieces {
+        let ([.., last], [first, ..]) = (&line[..length], next) else {
+            break;
+        };
+        let continues_list = || match scope.vocabulary.readings(&line[..length]).first() {
+            // What the parser does not know may be a script's phrase, commas and all.
+            None => true,
+            Some(reading) => {
+                let names_something =
+                    !scope.named(&next[..1]).is_empty() || first.parse::<u32>().is_ok();
+                let verb = scope.world.resource::<Verbs>().get(&reading.verb);
+                let is_noun =
+                    next.len() == 1 || names_something || scope.vocabulary.is(Class::Except, first);
+                verb.is_some_and(|verb| verb.many) && is_noun
+            }
+        };
+        if scope.vocabulary.is_command(next)
+            || !(scope.has_in_a_row(last, first) || (line[length] == COMMA && continues_list()))
+        {
+            break;
+        }
+        length += 1 + next.len();
+    }
+    length
+}
+
+/// The command that `words` amount to after `question`, unless they only answer it.
+fn answer(world: &mut World, question: Option<Question>, words: Vec<Id>) -> Option<Vec<Id>> {
+    let scope = Scope::new(world);
+    let vocabulary = scope.vocabulary;
+    match question {
+        Some(Question::Hint(room)) => {
+            let is_yes = vocabulary.is_only(Class::Yes, &words);
+            if is_yes || vocabulary.is_only(Class::No, &words) {
+                verbs::answer_hint(world, &room, is_yes);
+            } else {
+                let state = conversation(world);
+                (state.question, state.line) = (Some(Question::Hint(room)), Vec::new());
+                refuse(world, "parser.yes_or_no");
+            }
+            None
+        }
+        Some(Question::What(before)) if !words.is_empty() => {
+            let whole = [&before[..], &words].concat();
+            let completes = !vocabulary.is_command(&words)
+                && understand(&scope, &whole).map_or(true, |command| !command.has_unknown_noun());
+            Some(if completes { whole } else { words })
+        }
+        Some(Question::Which {
+            before,
+            options,
+            after,
+            many,
+            mut line,
+        }) => {
+            let chosen = match choose(&scope, &options, &words)[..] {
+                _ if many && vocabulary.is_only(Class::All, &words) => {
+                    let each: Vec<_> = options.chunks(1).collect();
+                    each.join(&Id::from(COMMA))
+                }
+                [] => return Some(words),
+                [option] => vec![option.clone()],
+                _ => words,
+            };
+            let state = conversation(world);
+            if !line.is_empty() && !state.line.is_empty() {
+                line.push(STOP.into());
+            }
+            state.line.splice(..0, line);
+            Some([before, chosen, after].concat())
+        }
+        _ => Some(words),
+    }
+}
+
+/// The options that an answer can mean.
+fn choose<'a>(scope: &Scope<'_>, options: &'a [Id], answer: &[Id]) -> Vec<&'a Id> {
+    let vocabulary = scope.vocabulary;
+    if let [number] = answer
+        && let Ok(number) = number.parse::<usize>()
+        && let Some(option) = number.checked_sub(1).and_then(|index| options.get(index))
+    {
+        return vec![option];
+    }
+    let thing = |option: &Id| rules::thing(scope.world, as_thing(option)?);
+    let things = scope.best(options.iter().filter_map(thing), answer);
+    let way: Vec<_> = answer
+        .iter()
+        .filter(|it| !vocabulary.is(Class::Door, it))
+        .cloned()
+        .collect();
+    // A direction key is a wish to walk, never an answer.
+    let direction = vocabulary
+        .direction(&way)
+        .filter(|_| as_direction(&way[0]).is_none());
+    let is_meant = |option: &&Id| match as_direction(option) {
+        Some(option) => direction.as_deref() == Some(option),
+        None => thing(option).is_some_and(|thing| things.contains(&thing)),
+    };
+    options.iter().filter(is_meant).collect()
+}
+
+fn interpret(world: &mut World, mut words: Vec<Id>) {
+    if words.is_empty() {
+        return notify(world, "parser.empty", &[]);
+    }
+    if world.resource::<Vocabulary>().is_only(Class::Again, &words) {
+        words.clone_from(&world.resource::<Conversation>().last);
+        if words.is_empty() {
+            return refuse(world, "parser.nothing_to_repeat");
+        }
+    }
+    let scope = Scope::new(world);
+    match understand(&scope, &words) {
+        Ok(command) if rules::outcome(world).is_none() => {
+            let it = mentioned(&scope, &command);
+            let state = conversation(world);
+            if !it.is_empty() {
+                state.it = it;
+            }
+            (state.last, state.current) = (words, Some(command));
+        }
+        Ok(command) if verbs::works_after_the_end(world, &command) => {
+            verbs::apply_rule(world, &command)
+        }
+        Err(ambiguity) if rules::outcome(world).is_none() => ask_which(world, words, ambiguity),
+        _ => refuse(world, "parser.game_over"),
+    }
+}
+
+/// What `it` means after this command, if it names any things.
+fn mentioned(scope: &Scope<'_>, command: &PlayerCommand) -> Vec<Id> {
+    if command.verb.is_some() {
+        let things = command.nouns[0]
+            .referents
+            .iter()
+            .filter_map(|referent| referent.thing());
+        return things.cloned().collect();
+    }
+    match scope.named(&command.words[1..])[..] {
+        [thing] => Vec::from_iter(id_of(scope.world, thing).cloned()),
+        _ => Vec::new(),
+    }
+}
+
+fn ask_which(
+    world: &mut World,
+    words: Vec<Id>,
+    Ambiguity {
+        span,
+        options,
+        many,
+    }: Ambiguity,
+) {
+    let names = options
+        .iter()
+        .filter_map(|option| match as_direction(option) {
+            Some(direction) => Some(door_name(world, &direction.into())),
+            None => Some(the(world, rules::thing(world, as_thing(option)?)?)),
+        });
+    let names = list(world, "list.or", names).unwrap_or_default();
+    notify(world, "parser.which", &[("options", &names)]);
+    let state = conversation(world);
+    state.question = Some(Question::Which {
+        before: words[..span.start].to_vec(),
+        after: words[span.end..].to_vec(),
+        line: mem::take(&mut state.line),
+        options,
+        many,
+    });
+}

@@ -1,0 +1,256 @@
+//! Matches a command against a script's phrase.
+
+use std::str::FromStr;
+
+use bevy::prelude::*;
+use wayfarer_core::Id;
+
+use super::{
+    Class, Conversation, PlayerCommand, Referent, Scope,
+    command::Noun,
+    grammar::Reading,
+    words::{is_break, tokens},
+};
+use crate::{
+    rules,
+    verbs::{self, BACK, GO},
+};
+
+const STAR: &str = "*";
+/// The most words that are tried as one name.
+const LONGEST_NAME: usize = 8;
+
+/// A command as a script writes it, such as `hang * on hook`.
+///
+/// It holds only words, so it can be made before the world is defined, and outlasts a reload or a
+/// change of wording. See [`matches`](crate::intercept::matches).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Phrase(Vec<Id>);
+
+/// A phrase with no word in it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a phrase needs a word or `*`")]
+pub struct EmptyPhrase;
+
+impl FromStr for Phrase {
+    type Err = EmptyPhrase;
+
+    fn from_str(text: &str) -> Result<Self, EmptyPhrase> {
+        let mut words = tokens(text, |sign| (sign == '*').then_some(STAR));
+        words.dedup_by(|a, b| *a == STAR && *b == STAR);
+        (!words.is_empty())
+            .then_some(Self(words))
+            .ok_or(EmptyPhrase)
+    }
+}
+
+/// How much of a command a phrase matches.
+pub(crate) enum Extent {
+    Whole,
+    /// Only for the thing with this index, of the several that the command names.
+    Member(usize),
+}
+
+impl Phrase {
+    pub(crate) fn extent(&self, world: &World, command: &PlayerCommand) -> Option<Extent> {
+        if self.0 == [STAR] {
+            return verbs::takes_a_turn(world, command).then_some(Extent::Whole);
+        }
+        let scope = Scope::new(world);
+        let phrase = scope.vocabulary.plain(&self.0);
+        let mut readings = scope.vocabulary.readings(&phrase);
+        if readings.iter().any(|reading| reading.unfinished.is_empty()) {
+            readings.retain(|reading| reading.unfinished.is_empty());
+        }
+        let matcher = Matcher {
+            scope,
+            command,
+            phrase,
+            readings,
+        };
+        match &command.nouns[0].referents[..] {
+            [only] => (matcher.fits(Some(only), true) || matcher.fits_as_words(only))
+                .then_some(Extent::Whole),
+            _ if matcher.fits(None, true) => Some(Extent::Whole),
+            several => (several.iter())
+                .position(|member| matcher.fits(Some(member), false))
+                .map(Extent::Member),
+        }
+    }
+}
+
+/// A piece of a command. A resolved noun is one term, with the words that were typed for it.
+#[derive(Clone, Copy)]
+enum Term<'a> {
+    Word(&'a Id),
+    Thing(Entity, &'a [Id]),
+    Way(&'a Id, &'a [Id]),
+}
+
+fn plain_terms(words: &[Id]) -> impl Iterator<Item = Term<'_>> {
+    words.iter().filter(|word| !is_break(word)).map(Term::Word)
+}
+
+struct Matcher<'a> {
+    scope: Scope<'a>,
+    command: &'a PlayerCommand,
+    phrase: Vec<Id>,
+    /// The phrase as the parser would read it, which is what folds the synonyms of a verb.
+    readings: Vec<Reading>,
+}
+
+impl<'a> Matcher<'a> {
+    /// "The oak door" may be taken for an exit, and still be the scenery that a phrase names.
+    fn fits_as_words(&self, referent: &Referent) -> bool {
+        matches!(referent, Referent::Direction(_)) && self.fits(None, true)
+    }
+
+    /// Whether the phrase matches, with `first` as the first noun, or else its bare words.
+    fn fits(&self, first: Option<&'a Referent>, as_typed: bool) -> bool {
+        let [noun, other] = &self.command.nouns;
+        let nouns = [
+            self.terms(
+                first,
+                if as_typed {
+                    self.command.typed(noun)
+                } else {
+                    &[]
+                },
+            ),
+            self.terms(other.referents.first(), self.command.typed(other)),
+        ];
+        self.readings
+            .iter()
+            .any(|reading| self.fits_reading(reading, &nouns))
+            || self.glob(&self.phrase, &self.sentence(&nouns))
+    }
+
+    fn terms(&self, referent: Option<&'a Referent>, typed: &'a [Id]) -> Vec<Term<'a>> {
+        match referent {
+            Some(Referent::Thing(id, _))
+                if let Some(thing) = rules::thing(self.scope.world, id) =>
+            {
+                vec![Term::Thing(thing, typed)]
+            }
+            Some(Referent::Direction(direction)) => vec![Term::Way(direction, typed)],
+            Some(Referent::Unknown(words)) => plain_terms(words).collect(),
+            _ => plain_terms(typed).collect(),
+        }
+    }
+
+    fn fits_reading(&self, reading: &Reading, nouns: &[Vec<Term<'_>>; 2]) -> bool {
+        let is_same_verb = self.command.verb.as_ref().is_some_and(|verb| {
+            *verb == reading.verb || (*verb == BACK && reading.verb == GO && !nouns[0].is_empty())
+        });
+        let [first, second] = reading.nouns.clone().map(|span| &self.phrase[span]);
+        // A phrase that leaves out the second noun takes any: "attack rat" covers every weapon.
+        is_same_verb
+            && (reading.verb == BACK || self.glob(first, &nouns[0]))
+            && (second.is_empty() || (!nouns[1].is_empty() && self.glob(second, &nouns[1])))
+    }
+
+    fn sentence(&self, nouns: &[Vec<Term<'a>>; 2]) -> Vec<Term<'a>> {
+        let mut terms = Vec::new();
+        for (at, word) in self.command.words.iter().enumerate() {
+            let covers = |noun: &Noun| noun.span.contains(&at);
+            match self.command.nouns.iter().position(covers) {
+                Some(slot) if self.command.nouns[slot].span.start == at => {
+                    terms.extend(&nouns[slot])
+                }
+                None if !is_break(word) => terms.push(Term::Word(word)),
+                _ => {}
+            }
+        }
+        terms
+    }
+
+    /// Whether `phrase` covers exactly `terms`. Each pair of positions is tried once.
+    fn glob(&self, phrase: &[Id], terms: &[Term<'_>]) -> bool {
+        let mut reached = vec![vec![false; terms.len() + 1]; phrase.len() + 1];
+        reached[0][0] = true;
+        for (word, term) in
+            (0..phrase.len()).flat_map(|word| (0..=terms.len()).map(move |term| (word, term)))
+        {
+            if !reached[word][term] {
+                continue;
+            }
+            if phrase[word] == STAR {
+                reached[word + 1][term..].fill(true);
+                continue;
+            }
+            let most = phrase[word..]
+                .iter()
+                .take(LONGEST_NAME)
+                .take_while(|it| **it != STAR)
+                .count();
+            for length in 1..=most {
+                for covered in self.lengths_meaning(&phrase[word..word + length], &terms[term..]) {
+                    reached[word + length][term + covered] = true;
+                }
+            }
+        }
+        reached[phrase.len()][terms.len()]
+    }
+
+    /// The lengths of the runs at the start of `terms` that mean the same as `name`.
+    fn lengths_meaning(&self, name: &[Id], terms: &[Term<'_>]) -> Vec<usize> {
+        let vocabulary = self.scope.vocabulary;
+        let direction = vocabulary.direction(name);
+        let is_same = match terms.first() {
+            Some(&Term::Thing(thing, typed)) => name == typed || self.designates(name, thing),
+            Some(&Term::Way(way, typed)) => {
+                let (doors, rest): (Vec<_>, Vec<_>) = name
+                    .iter()
+                    .cloned()
+                    .partition(|word| vocabulary.is(Class::Door, word));
+                let is_any_door = rest.is_empty() && !doors.is_empty();
+                name == typed || is_any_door || vocabulary.direction(&rest).as_ref() == Some(way)
+            }
+            _ => false,
+        };
+        let words = terms
+            .iter()
+            .take(LONGEST_NAME)
+            .map_while(|term| match *term {
+                Term::Word(word) => Some(word.clone()),
+                _ => None,
+            });
+        let words: Vec<_> = words.collect();
+        let means_the_same = |typed: &[Id]| {
+            name == typed
+                || (direction.is_some() && vocabulary.direction(typed) == direction)
+                || self
+                    .meant(typed)
+                    .into_iter()
+                    .any(|thing| self.designates(name, thing))
+        };
+        let runs = (1..=words.len()).filter(|&length| means_the_same(&words[..length]));
+        runs.chain(is_same.then_some(1)).collect()
+    }
+
+    /// The things that unparsed words may mean, whether in reach or not.
+    fn meant(&self, typed: &[Id]) -> Vec<Entity> {
+        let (world, vocabulary) = (self.scope.world, self.scope.vocabulary);
+        if vocabulary.is_only(Class::It, typed) {
+            let ids = world.resource::<Conversation>().it.iter();
+            return ids.filter_map(|id| rules::thing(world, id)).collect();
+        }
+        match self.scope.named(typed) {
+            near if near.is_empty() => vocabulary.things_called(world, typed).to_vec(),
+            near => near,
+        }
+    }
+
+    /// Whether an author's `name` is for this thing. Part of a name will do, unless it is the
+    /// whole name of something else: "lamp" is not the lamp oil where there is a lamp.
+    fn designates(&self, name: &[Id], thing: Entity) -> bool {
+        let world = self.scope.world;
+        let thing = rules::stack_of(world, thing).unwrap_or(thing);
+        match self.scope.vocabulary.things_called(world, name) {
+            [] => self.scope.fit(thing, name).is_some(),
+            called => called
+                .iter()
+                .any(|&it| rules::stack_of(world, it).unwrap_or(it) == thing),
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! A word is an [`Id`]. Those that start with a sign cannot be typed, and are the parser's own.
+
+use bevy::prelude::*;
+use wayfarer_core::Id;
+
+use crate::{Thing, rules, wording::direction_name};
+
+/// A comma or "and", which may join either nouns or commands.
+pub(super) const COMMA: &str = ",";
+/// A full stop or "then".
+pub(super) const STOP: &str = ".";
+
+pub(super) fn is_break(word: &Id) -> bool {
+    *word == COMMA || *word == STOP
+}
+
+/// The word that names exactly this thing.
+pub(super) fn thing_word(id: &Id) -> Id {
+    format!("#{id}").into()
+}
+
+pub(super) fn as_thing(word: &Id) -> Option<&str> {
+    word.strip_prefix('#')
+}
+
+/// The word that names this direction in any language.
+pub(super) fn direction_word(id: &Id) -> Id {
+    format!("@{id}").into()
+}
+
+pub(super) fn as_direction(word: &Id) -> Option<&str> {
+    word.strip_prefix('@')
+}
+
+/// The words of `text`, and whatever `sign` makes of the characters between them.
+pub(super) fn tokens(text: &str, sign: fn(char) -> Option<&'static str>) -> Vec<Id> {
+    let is_gap = |c: char| {
+        let is_typographic = matches!(
+            c,
+            '\u{2000}'..='\u{206F}' | '\u{FEFF}' | '«' | '»' | '¿' | '¡'
+        );
+        c.is_whitespace() || c.is_control() || c.is_ascii_punctuation() || is_typographic
+    };
+    let mut tokens = Vec::new();
+    for piece in text.split_inclusive(is_gap) {
+        let gap = piece.chars().next_back().filter(|&last| is_gap(last));
+        let word = piece.trim_end_matches(is_gap);
+        tokens.extend((!word.is_empty()).then(|| Id::new(word)));
+        tokens.extend(gap.and_then(sign).map(Id::new));
+    }
+    tokens
+}
+
+pub(crate) fn split_words(text: &str) -> Vec<Id> {
+    tokens(text, |_| None)
+}
+
+/// Words as the player would write them.
+pub(crate) fn spell(world: &World, words: &[Id]) -> String {
+    let spell_one = |word: &Id| {
+        let thing = as_thing(word).map(|id| {
+            let thing = rules::thing(world, id).and_then(|thing| world.get::<Thing>(thing));
+            thing.map_or(id, Thing::name).to_owned()
+        });
+        let direction = || as_direction(word).map(|id| direction_name(world, &id.into()));
+        thing.or_else(direction).unwrap_or_else(|| word.to_string())
+    };
+    let spelled: Vec<_> = words.iter().map(spell_one).collect();
+    spelled.join(" ").replace(" ,", ",")
+}

@@ -1,0 +1,133 @@
+use std::{num::NonZeroU64, time::Duration};
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+use wayfarer_core::ControlLock;
+
+use super::{fight_round, outcome, player_room};
+use crate::{
+    define::Definitions,
+    happenings::{DaytimeChanged, TurnPassed, announce},
+    progress::Progress,
+    wording::say,
+};
+
+/// The time of day. The resource follows from the clock, so changing it has no lasting effect.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Daytime {
+    /// Only dark rooms need a light.
+    #[default]
+    Day,
+    /// Every room needs a light, unless it has its own.
+    Night,
+}
+
+/// While this resource exists, a turn also passes whenever the player lets this much virtual time
+/// go by without one. It waits while the controls are locked or a command is held.
+#[derive(Resource, Clone, Copy, Debug)]
+pub struct TurnTimer(pub Duration);
+
+#[derive(Resource, Default)]
+pub(crate) struct SinceLastTurn(pub Duration);
+
+pub(crate) struct DayCycle {
+    pub day: Option<u64>,
+    pub night: Option<NonZeroU64>,
+}
+
+impl Default for DayCycle {
+    fn default() -> Self {
+        Self {
+            day: Some(200),
+            night: None,
+        }
+    }
+}
+
+impl DayCycle {
+    fn at(&self, turn: u64) -> Daytime {
+        let is_night = self
+            .day
+            .zip(turn.checked_sub(1))
+            .is_some_and(|(day, gone)| {
+                let cycle = self.night.and_then(|night| night.checked_add(day));
+                cycle.map_or(gone, |cycle| gone % cycle) >= day
+            });
+        if is_night {
+            Daytime::Night
+        } else {
+            Daytime::Day
+        }
+    }
+}
+
+/// How many turns have passed.
+pub fn turn(world: &World) -> u64 {
+    world.resource::<Progress>().turn
+}
+
+/// Whether it is day or night.
+pub fn daytime(world: &World) -> Daytime {
+    *world.resource::<Daytime>()
+}
+
+/// Lets a turn pass: the clock, the fight, then the daylight. None does once the game is over.
+pub fn pass_turn(world: &mut World) -> bool {
+    let passes = outcome(world).is_none();
+    if passes {
+        end_turn(world);
+    }
+    passes
+}
+
+/// Counts the turn of a command, even one that ended the game.
+pub(crate) fn end_turn(world: &mut World) {
+    world.resource_mut::<SinceLastTurn>().0 = Duration::ZERO;
+    let turn = turn(world).saturating_add(1);
+    world.resource_mut::<Progress>().turn = turn;
+    fight_round(world);
+    if update_daytime(world) {
+        let daytime = daytime(world);
+        match daytime {
+            _ if outcome(world).is_some() => {}
+            Daytime::Day => say(world, "world.time.dawn", &[]),
+            Daytime::Night => say(world, "world.time.nightfall", &[]),
+        }
+        announce(world, DaytimeChanged { daytime });
+    }
+    announce(world, TurnPassed { turn });
+}
+
+pub(crate) fn update_daytime(world: &mut World) -> bool {
+    let now = world.resource::<Definitions>().day_cycle.at(turn(world));
+    world.resource_mut::<Daytime>().set_if_neq(now)
+}
+
+pub(crate) fn pass_turns_on_timer(world: &mut World) {
+    /// Keeps a period of zero from freezing the frame.
+    const SHORTEST: Duration = Duration::from_millis(1);
+
+    let is_running = |world: &World| {
+        !world.resource::<ControlLock>().is_locked()
+            && !crate::intercept::is_held(world)
+            && outcome(world).is_none()
+            && player_room(world).is_some()
+    };
+    let (Some(timer), Some(time)) = (
+        world.get_resource::<TurnTimer>(),
+        world.get_resource::<Time>(),
+    ) else {
+        return;
+    };
+    if !is_running(world) {
+        return;
+    }
+    let period = timer.0.max(SHORTEST);
+    let mut waited = world.resource::<SinceLastTurn>().0.min(period) + time.delta();
+    while waited >= period && is_running(world) {
+        waited -= period;
+        end_turn(world);
+    }
+    world.resource_mut::<SinceLastTurn>().0 = waited;
+}

@@ -1,0 +1,136 @@
+use bevy::prelude::*;
+use wayfarer_core::{NarrateExt, NarrationKind};
+
+use super::*;
+use crate::{
+    components::*,
+    happenings::{DescriptionChanged, Discovered, announce},
+    progress::{change_room, change_thing, room_changes, thing_changes},
+    wording::{indefinite, list, say, tell, text, the},
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Detail {
+    /// Short, if the room has been visited.
+    Usual,
+    Full,
+}
+
+/// A room's long description, or a thing's line in the description of its room.
+pub fn description(world: &World, entity: Entity) -> Option<&str> {
+    if let Some(room) = world.get::<Room>(entity) {
+        let changed = room_changes(world, entity).and_then(|it| it.description.as_deref());
+        return Some(changed.unwrap_or(&room.description));
+    }
+    let thing = world.get::<Thing>(entity)?;
+    let as_defined = match thing.def.monster() {
+        Some(monster) if !monster_alive(world, entity) => &monster.dead_description,
+        // It may well say how many there are.
+        _ if thing.spare || count(world, entity) != thing.first_count() => "",
+        _ => thing.def.basics().description,
+    };
+    Some(new_description(world, entity).unwrap_or(as_defined))
+}
+
+pub(crate) fn new_description(world: &World, thing: Entity) -> Option<&str> {
+    thing_changes(world, thing)?.description.as_deref()
+}
+
+/// Replaces both descriptions of a room, or a thing's line in its room and its details.
+pub fn set_description(world: &mut World, entity: Entity, text: &str) -> Result<bool, RuleError> {
+    let changed = if has::<Room>(world, entity) {
+        change_room(world, entity, |changes| {
+            changes.description = Some(text.into())
+        })
+    } else {
+        require::<Thing>(world, entity, "a room or thing")?;
+        change_thing(world, entity, |changes| {
+            changes.description = Some(text.into())
+        })
+    };
+    if changed {
+        announce(world, DescriptionChanged { entity });
+    }
+    Ok(changed)
+}
+
+pub(super) fn describe_room(world: &mut World, room: Entity, detail: Detail) {
+    let (false, Some(def)) = (is_dark(world, room), world.get::<Room>(room).cloned()) else {
+        return say(world, "world.look.dark", &[]);
+    };
+    let is_brief =
+        detail == Detail::Usual && visited(world, room) && !def.short_description.is_empty();
+    let text = match room_changes(world, room).and_then(|it| it.description.as_deref()) {
+        Some(changed) => changed.to_owned(),
+        None if is_brief => def.short_description.clone(),
+        None => def.description.clone(),
+    };
+    world.narrate(NarrationKind::Heading, def.name.clone().unwrap_or_default());
+    tell(world, text);
+    let mut things = contents(world, room).to_vec();
+    things.sort_by_key(|&thing| (monster_alive(world, thing), has::<Character>(world, thing)));
+    for thing in things {
+        if !is_scenery(world, thing) {
+            mention(world, thing);
+        }
+        mention_contents(world, thing);
+    }
+    if !visited(world, room) && change_room(world, room, |changes| changes.visited = true) {
+        add_score(world, def.value);
+        announce(world, Discovered { room });
+    }
+}
+
+/// Says a thing's line in the description of its room.
+pub(super) fn mention(world: &mut World, thing: Entity) {
+    let line = match description(world, thing) {
+        Some("") if has::<Monster>(world, thing) && !monster_alive(world, thing) => {
+            text(world, "world.look.corpse", &[("thing", &the(world, thing))])
+        }
+        Some("") => text(
+            world,
+            "world.look.thing",
+            &[("thing", &indefinite(world, thing))],
+        ),
+        line => line.unwrap_or_default().to_owned(),
+    };
+    tell(world, line);
+}
+
+/// Lists what can be seen in or on a thing, at every depth, and says whether there was anything.
+pub(crate) fn mention_contents(world: &mut World, thing: Entity) -> bool {
+    if contents(world, thing).is_empty() || has::<Closed>(world, thing) {
+        return false;
+    }
+    let holders = [thing].into_iter().chain(within(world, thing));
+    let lines: Vec<_> = holders
+        .filter_map(|holder| contents_line(world, holder))
+        .collect();
+    let any = !lines.is_empty();
+    lines.into_iter().for_each(|line| tell(world, line));
+    any
+}
+
+fn contents_line(world: &World, holder: Entity) -> Option<String> {
+    let item = world
+        .get::<Item>(holder)
+        .filter(|_| !has::<Closed>(world, holder))?;
+    let listed = contents(world, holder)
+        .iter()
+        .filter(|&&thing| !is_scenery(world, thing));
+    let things = list(
+        world,
+        "list.and",
+        listed.map(|&thing| indefinite(world, thing)),
+    )?;
+    let key = if item.supporter {
+        "world.look.on"
+    } else {
+        "world.look.in"
+    };
+    Some(text(
+        world,
+        key,
+        &[("holder", &the(world, holder)), ("things", &things)],
+    ))
+}

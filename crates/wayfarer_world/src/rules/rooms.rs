@@ -1,0 +1,119 @@
+use bevy::prelude::*;
+use wayfarer_core::Id;
+
+use super::*;
+use crate::{
+    components::*,
+    define::Definitions,
+    file::name_from_id,
+    happenings::{DarkChanged, DoorsRevealed, OpenChanged, announce},
+    progress::{change_room, change_thing},
+};
+
+/// Whether this is a built-in direction, or one that the world declares.
+pub fn is_direction(world: &World, word: &Id) -> bool {
+    (world.resource::<Definitions>().directions.rank(word)).is_some()
+}
+
+/// The room's name, or else its id with spaces for underscores.
+pub fn room_name(world: &World, room: Entity) -> Option<String> {
+    let name = world.get::<Room>(room)?.name.clone();
+    name.or_else(|| id_of(world, room).map(|id| name_from_id(id)))
+}
+
+/// Whether the player has seen the room lit.
+pub fn visited(world: &World, room: Entity) -> bool {
+    has::<Visited>(world, room)
+}
+
+/// Whether the room is dark now, given the time of day and any light in it or on the player there.
+pub fn is_dark(world: &World, room: Entity) -> bool {
+    let Some(def) = world.get::<Room>(room) else {
+        return false;
+    };
+    let has_light = |holder| within(world, holder).any(|thing| has::<Shining>(world, thing));
+    let needs_light = has::<Dark>(world, room) || (daytime(world) == Daytime::Night && !def.lit);
+    needs_light
+        && !(has_light(room) || (player_room(world) == Some(room) && has_light(player(world))))
+}
+
+/// Whether the player's room [is dark](is_dark).
+pub fn in_darkness(world: &World) -> bool {
+    player_room(world).is_some_and(|room| is_dark(world, room))
+}
+
+/// Says whether the room needs a light even by day.
+pub fn set_dark(world: &mut World, room: Entity, dark: bool) -> Result<bool, RuleError> {
+    require::<Room>(world, room, "a room")?;
+    let changed = change_room(world, room, |changes| changes.dark = Some(dark));
+    if changed {
+        announce(world, DarkChanged { room, dark });
+    }
+    Ok(changed)
+}
+
+fn doors(world: &World, room: Entity) -> impl Iterator<Item = (Entity, &Door)> {
+    let doors = world
+        .get::<Doors>(room)
+        .into_iter()
+        .flat_map(|doors| doors.as_slice());
+    doors.filter_map(|&entity| Some((entity, world.get::<Door>(entity)?)))
+}
+
+/// The room's doors that are not hidden, open or closed.
+pub fn exits(world: &World, room: Entity) -> impl Iterator<Item = (Entity, &Door)> {
+    doors(world, room).filter(|(_, door)| door.leads_to().is_some())
+}
+
+/// The room's door in this direction, even if it is hidden.
+pub fn door(world: &World, room: Entity, direction: &Id) -> Option<Entity> {
+    let found = doors(world, room).find(|(_, door)| door.direction == *direction);
+    found.map(|(entity, _)| entity)
+}
+
+/// The door in this direction and the room beyond it, unless it is hidden.
+pub(crate) fn exit(world: &World, room: Entity, direction: &Id) -> Option<(Entity, Entity)> {
+    let door = door(world, room, direction)?;
+    let beyond = world.get::<Door>(door)?.leads_to()?;
+    has::<Room>(world, beyond).then_some((door, beyond))
+}
+
+/// Whether the room has a door in this direction that is neither hidden nor closed.
+pub fn door_open(world: &World, room: Entity, direction: &Id) -> bool {
+    exit(world, room, direction).is_some_and(|(door, _)| is_open(world, door))
+}
+
+/// Whether this is a door or container, and not closed.
+pub fn is_open(world: &World, entity: Entity) -> bool {
+    let is_container = world.get::<Item>(entity).is_some_and(|item| item.container);
+    (is_container || has::<Door>(world, entity)) && !has::<Closed>(world, entity)
+}
+
+/// Opens or closes a [`door`] or container, with no need for its key.
+pub fn set_open(world: &mut World, entity: Entity, open: bool) -> Result<bool, RuleError> {
+    let door = world.get::<Door>(entity).zip(world.get::<DoorOf>(entity));
+    let changed = if let Some((door, &DoorOf(room))) = door {
+        let direction = door.direction.clone();
+        change_room(world, room, |changes| {
+            _ = changes.closed.insert(direction, !open)
+        })
+    } else if world.get::<Item>(entity).is_some_and(|item| item.container) {
+        change_thing(world, entity, |changes| changes.closed = Some(!open))
+    } else {
+        return Err(wrong_kind(world, entity, "a door or container"));
+    };
+    if changed {
+        announce(world, OpenChanged { entity, open });
+    }
+    Ok(changed)
+}
+
+/// Makes the room's hidden doors exist, in place of any others in their directions.
+pub fn reveal_doors(world: &mut World, room: Entity) -> Result<bool, RuleError> {
+    require::<Room>(world, room, "a room")?;
+    let changed = change_room(world, room, |changes| changes.revealed = true);
+    if changed {
+        announce(world, DoorsRevealed { room });
+    }
+    Ok(changed)
+}

@@ -1,0 +1,158 @@
+//! A stack is one or more piles, each an entity. Piles that meet join, and a pile that is used up
+//! goes to storage, from where the next split takes it again.
+
+use bevy::prelude::*;
+use wayfarer_core::{Directory, Id, Identity, Kind};
+
+use super::*;
+use crate::{
+    components::*,
+    define::insert_thing,
+    happenings::{CountChanged, announce},
+    progress::{change_thing, mirror_thing},
+};
+
+pub(crate) fn stack_of(world: &World, pile: Entity) -> Option<Entity> {
+    world.get::<Stack>(pile).map(|stack| stack.of)
+}
+
+/// How many are in this pile; 1 for anything else.
+pub(crate) fn count(world: &World, thing: Entity) -> u32 {
+    world.get::<Stack>(thing).map_or(1, |stack| stack.count)
+}
+
+fn piles_in(world: &World, stack: Entity, holder: Entity) -> impl Iterator<Item = Entity> {
+    descend(world, holder, |_| true).filter(move |&pile| stack_of(world, pile) == Some(stack))
+}
+
+/// How many of a thing `holder` has, at any depth: 0 or 1, unless it is a stack.
+pub fn count_in(world: &World, thing: Entity, holder: Entity) -> u64 {
+    match stack_of(world, thing) {
+        Some(stack) => {
+            (piles_in(world, stack, holder).map(|pile| u64::from(count(world, pile)))).sum()
+        }
+        None => is_inside(world, thing, holder).into(),
+    }
+}
+
+/// Gives a room, container, supporter or the player more of a stack, or takes some away.
+pub fn add_to_stack(
+    world: &mut World,
+    stack: Entity,
+    holder: Entity,
+    amount: i64,
+) -> Result<bool, RuleError> {
+    let stack = require::<Stack>(world, stack, "a stack")?.of;
+    if !can_hold(world, holder, stack) || has::<Storage>(world, holder) {
+        return Err(RuleError::CannotHold(
+            label(world, holder),
+            label(world, stack),
+        ));
+    }
+    let total = amount.saturating_add_unsigned(count_in(world, stack, holder));
+    let (Ok(_), Ok(mut left)) = (u32::try_from(total), u32::try_from(amount.unsigned_abs())) else {
+        return Err(RuleError::BadCount(label(world, stack), total));
+    };
+    let piles: Vec<_> = piles_in(world, stack, holder).collect();
+    if amount > 0 {
+        match piles
+            .iter()
+            .find(|&&pile| location(world, pile) == Some(holder))
+        {
+            Some(&pile) => set_count(world, pile, count(world, pile) + left),
+            None => _ = new_pile(world, stack, holder, left),
+        }
+        return Ok(true);
+    }
+    for pile in piles {
+        let taken = count(world, pile).min(left);
+        left -= taken;
+        set_count(world, pile, count(world, pile) - taken);
+    }
+    Ok(amount != 0)
+}
+
+/// Moves `some` of a pile that has more, and gives the pile that they end up in.
+pub(crate) fn split_pile(world: &mut World, pile: Entity, some: u32, to: Entity) -> Option<Entity> {
+    let stack = stack_of(world, pile)?;
+    set_count(world, pile, count(world, pile).saturating_sub(some));
+    let moved = new_pile(world, stack, to, some)?;
+    Some(join_piles(world, moved))
+}
+
+/// Joins a pile with another beside it, and gives the one that is left.
+pub(super) fn join_piles(world: &mut World, pile: Entity) -> Entity {
+    let (Some(stack), Some(&Inside(holder))) = (stack_of(world, pile), world.get(pile)) else {
+        return pile;
+    };
+    let mut neighbours = contents(world, holder).iter().copied();
+    if let Some(other) = neighbours.find(|&it| it != pile && stack_of(world, it) == Some(stack))
+        && let Some(total) = count(world, pile).checked_add(count(world, other))
+    {
+        let (kept, emptied) = if pile == stack {
+            (pile, other)
+        } else {
+            (other, pile)
+        };
+        set_count(world, emptied, 0);
+        set_count(world, kept, total);
+        return kept;
+    }
+    pile
+}
+
+fn set_count(world: &mut World, pile: Entity, new: u32) {
+    if count(world, pile) == new {
+        return;
+    }
+    change_thing(world, pile, |changes| changes.count = Some(new));
+    if let (0, Some(storage)) = (new, storage(world)) {
+        place(world, pile, storage);
+    }
+    announce(world, CountChanged { pile, count: new });
+}
+
+fn new_pile(world: &mut World, stack: Entity, holder: Entity, count: u32) -> Option<Entity> {
+    let id = id_of(world, stack)?.clone();
+    let is_free = |world: &World, pile| !has::<Inside>(world, pile);
+    let pile = if is_free(world, stack) {
+        stack
+    } else {
+        (2..=u32::MAX).find_map(|number| {
+            let pile = spare_pile(world, &format!("{id}#{number}").into())?;
+            is_free(world, pile).then_some(pile)
+        })?
+    };
+    change_thing(world, pile, |changes| changes.count = Some(count));
+    place(world, pile, holder);
+    announce(world, CountChanged { pile, count });
+    Some(pile)
+}
+
+/// The pile with an id such as `coin#2`, which is made on first use.
+pub(crate) fn spare_pile(world: &mut World, id: &Id) -> Option<Entity> {
+    if let Some(pile) = thing(world, id) {
+        return world.get::<Thing>(pile)?.spare.then_some(pile);
+    }
+    let stack = thing(world, id.rsplit_once('#')?.0)?;
+    let mut copy = world
+        .get::<Thing>(stack)
+        .filter(|it| it.stack == Some(stack))?
+        .clone();
+    (copy.home, copy.spare) = (None, true);
+    let (kind, pile) = (Kind::Item, world.spawn_empty().id());
+    world
+        .resource_mut::<Directory>()
+        .insert(kind, id.clone(), pile);
+    insert_thing(
+        world,
+        pile,
+        Identity {
+            kind,
+            id: id.clone(),
+        },
+        copy,
+    );
+    mirror_thing(world, pile, &default());
+    Some(pile)
+}

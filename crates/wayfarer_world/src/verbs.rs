@@ -1,0 +1,301 @@
+//! The verbs, built in or a game's own, and how a command reaches their rules.
+
+mod built_in;
+mod deed;
+mod handling;
+mod opening;
+mod others;
+mod senses;
+
+use std::sync::Arc;
+
+use bevy::{ecs::system::SystemId, prelude::*};
+use wayfarer_core::{Catalogue, Id, NarrationKind, nearest};
+
+pub use deed::{Deed, Object};
+pub(crate) use others::answer_hint;
+
+use crate::{
+    parser::{Conversation, PlayerCommand, Question, Referent, Vocabulary, mark_activity, spell},
+    rules,
+    wording::Refusal,
+};
+
+pub(crate) const GO: &str = "go";
+pub(crate) const BACK: &str = "back";
+pub(crate) const TALK: &str = "talk";
+const HINT: &str = "hint";
+
+type Test = fn(&World, Entity) -> bool;
+type Ruling = Result<(), Refusal>;
+type Rule = Arc<dyn Fn(&mut World, &Deed) -> Ruling + Send + Sync>;
+
+/// How the parser knows a verb. See [`add_verb`](crate::WorldAppExt::add_verb).
+#[derive(Clone, Debug)]
+pub struct Verb {
+    pub(crate) id: Id,
+    patterns: String,
+    free: bool,
+    any_words: bool,
+    pub(crate) many: bool,
+    pub(crate) prefers: Test,
+    pub(crate) prefers_other: Test,
+    pub(crate) in_all: Test,
+    /// Its first noun is more likely a direction or door than a thing.
+    pub(crate) takes_ways: bool,
+    /// Its second noun says where the first is.
+    pub(crate) other_is_source: bool,
+}
+
+impl Verb {
+    /// A verb that takes a turn, typed as `patterns` say. They go into the catalogue as `verb.<id>`.
+    ///
+    /// `|` separates patterns and `/` the choices for one word. `{thing}` and `{other}` are nouns:
+    /// `"rub/polish {thing}|rub/polish {thing} with {other}"`.
+    pub fn new(id: impl Into<Id>, patterns: impl Into<String>) -> Self {
+        Self {
+            id: id.into(),
+            patterns: patterns.into(),
+            free: false,
+            any_words: false,
+            many: false,
+            prefers: |_, _| true,
+            prefers_other: |_, _| true,
+            in_all: |_, _| true,
+            takes_ways: false,
+            other_is_source: false,
+        }
+    }
+
+    /// It takes no turn.
+    #[must_use]
+    pub fn free(self) -> Self {
+        Self { free: true, ..self }
+    }
+
+    /// Its first noun may be a list, or `all`.
+    #[must_use]
+    pub fn many(self) -> Self {
+        Self { many: true, ..self }
+    }
+
+    /// Its rule also runs for nouns that are not things in reach, which are otherwise refused.
+    #[must_use]
+    pub fn any_words(self) -> Self {
+        Self {
+            any_words: true,
+            ..self
+        }
+    }
+
+    /// Says which things it suits. They make up `all`, and win when a noun is ambiguous.
+    #[must_use]
+    pub fn preferring(self, suits: fn(&World, Entity) -> bool) -> Self {
+        Self {
+            prefers: suits,
+            in_all: suits,
+            ..self
+        }
+    }
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Verbs(Vec<Entry>);
+
+struct Entry {
+    verb: Verb,
+    rule: Rule,
+    is_built_in: bool,
+}
+
+impl Verbs {
+    /// In order of precedence.
+    pub fn iter(&self) -> impl Iterator<Item = &Verb> {
+        self.0.iter().map(|entry| &entry.verb)
+    }
+
+    pub fn get(&self, id: &Id) -> Option<&Verb> {
+        self.iter().find(|verb| verb.id == *id)
+    }
+
+    fn of(&self, command: &PlayerCommand) -> Option<&Entry> {
+        let id = command.verb.as_ref()?;
+        self.0.iter().find(|entry| entry.verb.id == *id)
+    }
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Verbs>();
+    for (verb, rule) in built_in::verbs().into_iter().rev() {
+        add(
+            app.world_mut(),
+            Entry {
+                verb,
+                rule: Arc::new(rule),
+                is_built_in: true,
+            },
+        );
+    }
+}
+
+pub(crate) fn add_game_verb(world: &mut World, verb: Verb, system: SystemId<In<Deed>>) {
+    let (id, any_words) = (verb.id.clone(), verb.any_words);
+    let rule = Arc::new(move |world: &mut World, deed: &Deed| {
+        for object in [&deed.object, &deed.other] {
+            if !any_words && *object != Object::Nothing {
+                object.require(world)?;
+            }
+        }
+        if let Err(error) = world.run_system_with(system, deed.clone()) {
+            warn!("the rule of the verb `{id}` did not run: {error}");
+        }
+        Ok(())
+    });
+    add(
+        world,
+        Entry {
+            verb,
+            rule,
+            is_built_in: false,
+        },
+    );
+}
+
+fn add(world: &mut World, entry: Entry) {
+    let key = format!("verb.{}", entry.verb.id);
+    world
+        .resource_mut::<Catalogue>()
+        .define([(&*key, &*entry.verb.patterns)]);
+    let verbs = &mut world.resource_mut::<Verbs>().into_inner().0;
+    verbs.retain(|other| other.verb.id != entry.verb.id);
+    verbs.insert(0, entry);
+}
+
+pub(crate) fn takes_a_turn(world: &World, command: &PlayerCommand) -> bool {
+    world
+        .resource::<Verbs>()
+        .of(command)
+        .is_some_and(|entry| !entry.verb.free)
+}
+
+pub(crate) fn works_after_the_end(world: &World, command: &PlayerCommand) -> bool {
+    let entry = world.resource::<Verbs>().of(command);
+    entry.is_some_and(|entry| entry.verb.free && entry.verb.id != HINT)
+}
+
+pub(crate) fn carry_out_current(world: &mut World) {
+    let Some(command) = world.resource_mut::<Conversation>().current.take() else {
+        return;
+    };
+    if rules::outcome(world).is_some() {
+        return;
+    }
+    apply_rule(world, &command);
+    if takes_a_turn(world, &command) && !command.paid {
+        rules::end_turn(world);
+    }
+}
+
+/// Does what a command says, without its turn.
+pub(crate) fn apply_rule(world: &mut World, command: &PlayerCommand) {
+    let Some(entry) = world.resource::<Verbs>().of(command) else {
+        return not_understood(world, command);
+    };
+    let rule = entry.rule.clone();
+    if let Err(refusal) = check_complete(world, command) {
+        return refusal.tell(world);
+    }
+    let [noun, other] = &command.nouns;
+    let outcome = rules::outcome(world);
+    let is_one_of_several = command.paid || noun.referents.len() > 1;
+    let nothing = noun.referents.is_empty().then_some(None);
+    for referent in noun.referents.iter().map(Some).chain(nothing) {
+        let deed = Deed::new(world, referent, other.referents.first());
+        let is_gone =
+            referent.is_some_and(|it| it.thing().is_some()) && deed.object.thing().is_none();
+        if rules::outcome(world) != outcome || (is_gone && is_one_of_several) {
+            continue;
+        }
+        if let Err(refusal) = rule(world, &deed) {
+            refusal.tell(world);
+        }
+    }
+}
+
+/// Refuses a command that lacks a noun, and asks for it, or one whose `all` is nothing.
+fn check_complete(world: &mut World, command: &PlayerCommand) -> Ruling {
+    let [noun, other] = &command.nouns;
+    if command.unfinished.is_empty() && (noun.span.is_empty() || !noun.referents.is_empty()) {
+        return Ok(());
+    }
+    for referent in noun.referents.iter().chain(&other.referents) {
+        if let Referent::Unknown(_) = referent {
+            Object::new(world, Some(referent)).require(world)?;
+        }
+    }
+    if command.verb.as_deref() == Some(BACK) {
+        return Ok(());
+    }
+    if command.unfinished.is_empty() {
+        let verb = spell(
+            world,
+            command.words.get(..noun.span.start).unwrap_or_default(),
+        );
+        let key = if rules::in_darkness(world) {
+            "world.noun.dark"
+        } else {
+            "world.noun.nothing"
+        };
+        return Err(Refusal::new(world, key, &[("words", &verb)]));
+    }
+    world.resource_mut::<Conversation>().question =
+        Some(Question::What(command.unfinished.clone()));
+    let key = if command.verb.as_deref() == Some(GO) {
+        "world.go.where"
+    } else {
+        "parser.what"
+    };
+    Err(Refusal::new(
+        world,
+        key,
+        &[("words", &spell(world, &command.unfinished))],
+    ))
+}
+
+/// The rest of the line is dropped, since it probably counted on this command.
+fn not_understood(world: &mut World, command: &PlayerCommand) {
+    let words = spell(world, &command.words);
+    let known = || world.resource::<Vocabulary>().first_words();
+    let refusal = match correct(command.words.get(..1).unwrap_or_default(), known) {
+        Some(mut corrected) => {
+            corrected.extend_from_slice(&command.words[1..]);
+            let suggestion = spell(world, &corrected);
+            Refusal::new(
+                world,
+                "parser.typo",
+                &[("words", &words), ("suggestion", &suggestion)],
+            )
+        }
+        None => Refusal::new(world, "parser.unknown", &[("words", &words)]),
+    };
+    world.resource_mut::<Conversation>().line.clear();
+    mark_activity(world);
+    refusal.tell_as(world, NarrationKind::Notice);
+}
+
+/// The words with their typos mended, if they have some and each can be.
+fn correct<'a, I: Iterator<Item = &'a Id>>(words: &[Id], known: impl Fn() -> I) -> Option<Vec<Id>> {
+    /// Any shorter word is near too many others.
+    const SHORTEST: usize = 3;
+
+    let is_long = |word: &&Id| word.chars().count() >= SHORTEST;
+    let mend = |word: &Id| match known().find(|&known| known == word) {
+        Some(known) => Some(known.clone()),
+        None => nearest(Some(word).filter(is_long)?, known().filter(is_long)).cloned(),
+    };
+    words
+        .iter()
+        .map(mend)
+        .collect::<Option<Vec<_>>>()
+        .filter(|mended| mended != words)
+}

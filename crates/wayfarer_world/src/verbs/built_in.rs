@@ -1,0 +1,133 @@
+use bevy::prelude::*;
+
+use super::{
+    BACK, Deed, GO, HINT, Ruling, TALK, Verb, deed::is_carried, handling, opening, others, senses,
+};
+use crate::{
+    Character, Closed, Item, Weapon,
+    rules::{self, has},
+};
+
+fn item_is(world: &World, thing: Entity, test: fn(&Item) -> bool) -> bool {
+    world.get::<Item>(thing).is_some_and(test)
+}
+
+fn is_in_hand(world: &World, thing: Entity) -> bool {
+    rules::location(world, thing) == Some(rules::player(world)) && !rules::is_worn(world, thing)
+}
+
+/// What `take all` tries: not what the player has, nor what would come along inside something else.
+fn lies_about(world: &World, thing: Entity) -> bool {
+    let comes_along = |holder| holder == rules::player(world) || rules::is_takable(world, holder);
+    (has::<Item>(world, thing) || rules::is_takable(world, thing))
+        && !rules::holders(world, thing).any(comes_along)
+}
+
+fn carried_key(world: &World, thing: Entity) -> bool {
+    is_carried(world, thing) && item_is(world, thing, |item| item.key.is_some())
+}
+
+/// In order of precedence.
+pub(super) fn verbs() -> Vec<(Verb, fn(&mut World, &Deed) -> Ruling)> {
+    let go = Verb {
+        takes_ways: true,
+        prefers: |_, _| false,
+        ..Verb::new(GO, "go/walk {thing}|go/walk to/through {thing}")
+    };
+    let examine = Verb {
+        takes_ways: true,
+        ..Verb::new(
+            "examine",
+            "examine/x/inspect {thing}|look/l at/in/inside/into/on {thing}|look/l {thing}",
+        )
+    };
+    let read = Verb::new("read", "read {thing}")
+        .preferring(|world, thing| item_is(world, thing, |item| !item.text.is_empty()));
+    let take = Verb {
+        prefers: |world, thing| rules::location(world, thing) != Some(rules::player(world)),
+        in_all: lies_about,
+        other_is_source: true,
+        ..Verb::new(
+            "take",
+            "take/get/grab {thing}|pick up {thing}|pick {thing} up|\
+             take/get/remove {thing} from/off {other}|take/get {thing} out of {other}",
+        )
+    };
+    let drop = Verb {
+        prefers: is_carried,
+        in_all: is_in_hand,
+        ..Verb::new("drop", "drop {thing}|put down {thing}|put {thing} down")
+    };
+    let put = Verb {
+        prefers: is_carried,
+        prefers_other: |world, thing| item_is(world, thing, |item| item.holds_things()),
+        in_all: is_in_hand,
+        ..Verb::new(
+            "put",
+            "put/place/insert/drop {thing} in/into/inside/on/onto {other}|\
+             hang {thing} on/onto/from/in {other}|hang up {thing} on {other}|hang {thing} up on {other}",
+        )
+    };
+    let wear = Verb::new("wear", "wear/don {thing}|put on {thing}|put {thing} on").preferring(
+        |world, thing| is_in_hand(world, thing) && item_is(world, thing, |item| item.can_be_worn()),
+    );
+    let remove = Verb::new(
+        "remove",
+        "remove/doff {thing}|take off {thing}|take {thing} off",
+    )
+    .preferring(rules::is_worn);
+    let open = Verb {
+        takes_ways: true,
+        prefers: has::<Closed>,
+        prefers_other: carried_key,
+        ..Verb::new(
+            "open",
+            "open/unlock {thing}|open/unlock {thing} with {other}",
+        )
+    };
+    let close = Verb {
+        takes_ways: true,
+        prefers: rules::is_open,
+        prefers_other: carried_key,
+        ..Verb::new(
+            "close",
+            "close/shut/lock {thing}|close/shut/lock {thing} with {other}",
+        )
+    };
+    let attack = Verb {
+        prefers: rules::monster_alive,
+        prefers_other: |world, thing| has::<Weapon>(world, thing) && is_carried(world, thing),
+        ..Verb::new(
+            "attack",
+            "attack/kill/hit/fight {thing}|attack/kill/hit/fight {thing} with {other}",
+        )
+    };
+    let talk = Verb::new(TALK, "talk/speak to/with {thing}|talk/speak {thing}")
+        .preferring(has::<Character>);
+    vec![
+        (go, others::go),
+        (Verb::new(BACK, "back|go back"), others::back),
+        (Verb::new("look", "look/l|look/l around"), senses::look),
+        (examine, senses::examine),
+        (read, senses::read),
+        (Verb::new("listen", "listen"), senses::listen),
+        (take.many(), handling::take),
+        (drop.many(), handling::drop),
+        (put.many(), handling::put),
+        (wear.many(), handling::wear),
+        (remove.many(), handling::remove),
+        (open, opening::open),
+        (close, opening::close),
+        (attack, others::attack),
+        (talk, others::talk),
+        (Verb::new("wait", "wait/z"), others::wait),
+        (
+            Verb::new("inventory", "inventory/inv/i").free(),
+            senses::inventory,
+        ),
+        (Verb::new("exits", "exits").free(), senses::exits),
+        (Verb::new("score", "score").free(), others::score),
+        (Verb::new(HINT, "hint/hints").free(), others::hint),
+        (Verb::new("help", "help").free(), others::help),
+    ]
+}

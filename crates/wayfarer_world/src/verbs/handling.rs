@@ -1,0 +1,126 @@
+//! Taking, dropping, putting and wearing.
+
+use bevy::prelude::*;
+
+use super::{Deed, Object, Ruling};
+use crate::{
+    Closed, Item,
+    happenings::{Dropped, Taken, announce},
+    rules::{self, has},
+    wording::{Refusal, counted, indefinite, say, say_about, the},
+};
+
+pub(super) fn take(world: &mut World, deed: &Deed) -> Ruling {
+    let player = rules::player(world);
+    if rules::in_darkness(world) {
+        return Err(Refusal::new(world, "world.noun.dark", &[]));
+    }
+    let source = (deed.other != Object::Nothing)
+        .then(|| deed.other.require(world))
+        .transpose()?;
+    if let Some(source) = source.filter(|&source| has::<Closed>(world, source)) {
+        return Err(Refusal::about(world, "world.put.closed", source));
+    }
+    let thing = deed.object.require(world)?;
+    let key = match source {
+        _ if rules::location(world, thing) == Some(player) => "world.take.already",
+        Some(source) if !rules::is_inside(world, thing, source) => "world.take.not_there",
+        _ if !rules::is_takable(world, thing) => "world.take.fixed",
+        _ => {
+            let name = name_of_some(world, thing, deed.count)?;
+            say(world, "world.take.done", &[("thing", &name)]);
+            let thing = carry(world, thing, deed.count, player);
+            announce(world, Taken { thing });
+            return Ok(());
+        }
+    };
+    Err(Refusal::about(world, key, thing))
+}
+
+pub(super) fn drop(world: &mut World, deed: &Deed) -> Ruling {
+    let thing = deed.object.require_carried(world)?;
+    let name = name_of_some(world, thing, deed.count)?;
+    if let Some(holder) = rules::player_room(world) {
+        say(world, "world.drop.done", &[("thing", &name)]);
+        let thing = carry(world, thing, deed.count, holder);
+        announce(world, Dropped { thing, holder });
+    }
+    Ok(())
+}
+
+pub(super) fn put(world: &mut World, deed: &Deed) -> Ruling {
+    let thing = deed.object.require_carried(world)?;
+    let holder = deed.other.require(world)?;
+    let Some(def) = world.get::<Item>(holder).filter(|item| item.holds_things()) else {
+        return Err(Refusal::about(world, "world.put.no_room", holder));
+    };
+    if holder == thing || rules::is_inside(world, holder, thing) {
+        return Err(Refusal::about(world, "world.put.itself", thing));
+    }
+    if has::<Closed>(world, holder) {
+        return Err(Refusal::about(world, "world.put.closed", holder));
+    }
+    if rules::location(world, thing) == Some(holder) {
+        return Err(Refusal::about(world, "world.put.already", thing));
+    }
+    let key = if def.supporter {
+        "world.put.on"
+    } else {
+        "world.put.in"
+    };
+    let (name, holder_name) = (name_of_some(world, thing, deed.count)?, the(world, holder));
+    say(world, key, &[("thing", &name), ("holder", &holder_name)]);
+    let thing = carry(world, thing, deed.count, holder);
+    announce(world, Dropped { thing, holder });
+    Ok(())
+}
+
+pub(super) fn wear(world: &mut World, deed: &Deed) -> Ruling {
+    let thing = deed.object.require(world)?;
+    if !world
+        .get::<Item>(thing)
+        .is_some_and(|item| item.can_be_worn())
+    {
+        return Err(Refusal::about(world, "world.wear.cannot", thing));
+    }
+    deed.object.require_carried(world)?;
+    if rules::is_worn(world, thing) {
+        return Err(Refusal::about(world, "world.wear.already", thing));
+    }
+    say_about(world, "world.wear.done", thing);
+    rules::set_worn(world, thing, true).ok();
+    Ok(())
+}
+
+pub(super) fn remove(world: &mut World, deed: &Deed) -> Ruling {
+    let thing = deed.object.require(world)?;
+    if !rules::is_worn(world, thing) {
+        return Err(Refusal::about(world, "world.remove.not_worn", thing));
+    }
+    say_about(world, "world.remove.done", thing);
+    rules::set_worn(world, thing, false).ok();
+    Ok(())
+}
+
+/// Names the thing, or as many of its pile as the player asked for.
+fn name_of_some(world: &World, thing: Entity, count: Option<u32>) -> Result<String, Refusal> {
+    let all = rules::count(world, thing);
+    match count {
+        Some(count) if count > all => Err(Refusal::new(
+            world,
+            "world.noun.too_few",
+            &[("thing", &indefinite(world, thing))],
+        )),
+        Some(count) if count < all => Ok(counted(world, thing, count)),
+        _ => Ok(the(world, thing)),
+    }
+}
+
+/// Moves the thing, or some of its pile, and gives what arrives.
+fn carry(world: &mut World, thing: Entity, count: Option<u32>, to: Entity) -> Entity {
+    let arrived = match count.filter(|&count| count < rules::count(world, thing)) {
+        Some(some) => rules::split_pile(world, thing, some, to),
+        None => rules::move_exactly(world, thing, to).ok().flatten(),
+    };
+    arrived.unwrap_or(thing)
+}

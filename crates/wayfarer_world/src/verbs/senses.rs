@@ -1,0 +1,133 @@
+//! The verbs that only find things out.
+
+use bevy::prelude::*;
+
+use super::{Deed, Object, Ruling};
+use crate::{
+    Closed, Item, Monster, Room, Thing,
+    happenings::{Examined, announce},
+    rules::{self, has},
+    wording::{Refusal, direction_name, indefinite, list, say, say_about, tell},
+};
+
+pub(super) fn look(world: &mut World, _: &Deed) -> Ruling {
+    rules::look(world);
+    Ok(())
+}
+
+fn need_light(world: &World) -> Ruling {
+    if rules::in_darkness(world) {
+        return Err(Refusal::new(world, "world.noun.dark", &[]));
+    }
+    Ok(())
+}
+
+pub(super) fn examine(world: &mut World, deed: &Deed) -> Ruling {
+    need_light(world)?;
+    if let Object::Direction(direction) = &deed.object {
+        let exit = rules::player_room(world).and_then(|room| rules::exit(world, room, direction));
+        let key = match exit {
+            Some((door, _)) if has::<Closed>(world, door) => "world.go.closed",
+            Some(_) => "world.examine.exit",
+            None => "world.go.no_exit",
+        };
+        let direction = direction_name(world, direction);
+        say(world, key, &[("direction", &direction)]);
+        return Ok(());
+    }
+    let thing = deed.object.require(world)?;
+    let details = details(world, thing).map(str::to_owned);
+    let has_details = details.is_some();
+    tell(world, details.unwrap_or_default());
+    if has::<Closed>(world, thing) {
+        say_about(world, "world.examine.closed", thing);
+    } else if !rules::mention_contents(world, thing) {
+        if rules::is_open(world, thing) && rules::contents(world, thing).is_empty() {
+            say_about(world, "world.examine.empty", thing);
+        } else if !has_details {
+            say_about(world, "world.examine.nothing", thing);
+        }
+    }
+    announce(world, Examined { thing });
+    Ok(())
+}
+
+/// The best that there is to say of a thing. Its line in the room will do while it lies there.
+fn details(world: &World, thing: Entity) -> Option<&str> {
+    let def = &world.get::<Thing>(thing)?.def;
+    let is_corpse = has::<Monster>(world, thing) && !rules::monster_alive(world, thing);
+    let lies_here = rules::location(world, thing) == rules::player_room(world);
+    let texts = [
+        rules::new_description(world, thing),
+        Some(def.basics().details).filter(|_| !is_corpse),
+        def.item().map(|item| item.text.as_str()),
+        rules::description(world, thing).filter(|_| lies_here),
+    ];
+    texts.into_iter().flatten().find(|text| !text.is_empty())
+}
+
+pub(super) fn read(world: &mut World, deed: &Deed) -> Ruling {
+    need_light(world)?;
+    let thing = deed.object.require(world)?;
+    let text = world
+        .get::<Item>(thing)
+        .map(|item| item.text.clone())
+        .filter(|it| !it.is_empty());
+    tell(
+        world,
+        text.ok_or_else(|| Refusal::about(world, "world.read.nothing", thing))?,
+    );
+    announce(world, Examined { thing });
+    Ok(())
+}
+
+pub(super) fn listen(world: &mut World, _: &Deed) -> Ruling {
+    let room = rules::player_room(world).and_then(|room| world.get::<Room>(room));
+    match room
+        .map(|room| room.sound.clone())
+        .filter(|sound| !sound.is_empty())
+    {
+        Some(sound) => tell(world, sound),
+        None => say(world, "world.listen.nothing", &[]),
+    }
+    Ok(())
+}
+
+pub(super) fn inventory(world: &mut World, _: &Deed) -> Ruling {
+    let things = rules::contents(world, rules::player(world)).to_vec();
+    if things.is_empty() {
+        say(world, "world.inventory.empty", &[]);
+    }
+    for (key, worn) in [
+        ("world.inventory.carried", false),
+        ("world.inventory.worn", true),
+    ] {
+        let listed = things
+            .iter()
+            .filter(|&&thing| rules::is_worn(world, thing) == worn);
+        if let Some(things) = list(
+            world,
+            "list.and",
+            listed.map(|&thing| indefinite(world, thing)),
+        ) {
+            say(world, key, &[("things", &things)]);
+        }
+    }
+    for thing in things {
+        rules::mention_contents(world, thing);
+    }
+    Ok(())
+}
+
+pub(super) fn exits(world: &mut World, _: &Deed) -> Ruling {
+    need_light(world)?;
+    let doors = rules::player_room(world)
+        .into_iter()
+        .flat_map(|room| rules::exits(world, room));
+    let names = doors.map(|(_, door)| direction_name(world, door.direction()));
+    match list(world, "list.or", names) {
+        Some(directions) => say(world, "world.exits.list", &[("directions", &directions)]),
+        None => say(world, "world.exits.none", &[]),
+    }
+    Ok(())
+}

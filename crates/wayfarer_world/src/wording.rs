@@ -1,0 +1,189 @@
+//! Turns keys of the catalogue into sentences.
+
+mod english;
+
+use std::fmt::Display;
+
+use bevy::prelude::*;
+use wayfarer_core::{Catalogue, Id, NarrateExt, NarrationKind};
+
+use crate::{
+    Character, Thing,
+    happenings::{Refused, announce},
+    rules,
+};
+
+pub(crate) type Slots<'a> = &'a [(&'a str, &'a dyn Display)];
+
+pub(crate) fn plugin(app: &mut App) {
+    let entries = [english::WORDS, english::MESSAGES].concat();
+    app.world_mut().resource_mut::<Catalogue>().define(entries);
+}
+
+/// A sentence. One that starts with the name of a thing gets its capital letter here.
+pub(crate) fn text(world: &World, key: &str, slots: Slots<'_>) -> String {
+    let text = phrase(world, key, slots);
+    let mut names = slots
+        .iter()
+        .filter(|(slot, _)| matches!(*slot, "thing" | "holder"));
+    match text.chars().next().filter(|first| first.is_lowercase()) {
+        Some(first) if names.any(|(_, name)| text.starts_with(&name.to_string())) => {
+            first.to_uppercase().chain(text.chars().skip(1)).collect()
+        }
+        _ => text,
+    }
+}
+
+fn phrase(world: &World, key: &str, slots: Slots<'_>) -> String {
+    world.resource::<Catalogue>().text(key, slots)
+}
+
+pub(crate) fn tell(world: &mut World, text: impl Into<String>) {
+    world.narrate(NarrationKind::Story, text);
+}
+
+pub(crate) fn say(world: &mut World, key: &str, slots: Slots<'_>) {
+    tell(world, text(world, key, slots));
+}
+
+pub(crate) fn say_about(world: &mut World, key: &str, thing: Entity) {
+    let name = the(world, thing);
+    say(world, key, &[("thing", &name)]);
+}
+
+pub(crate) fn notify(world: &mut World, key: &str, slots: Slots<'_>) {
+    world.narrate(NarrationKind::Notice, text(world, key, slots));
+}
+
+/// "the lamp", "Mara", "the 3 coins".
+pub(crate) fn the(world: &World, entity: Entity) -> String {
+    let Some(thing) = world.get::<Thing>(entity) else {
+        return String::new();
+    };
+    let name = match (rules::count(world, entity), thing.def.basics().definite) {
+        (1, Some(definite)) => return definite.to_owned(),
+        (1, None) if is_proper(world, entity) => return thing.name().to_owned(),
+        (1, None) => thing.name().to_owned(),
+        (count, _) => counted(world, entity, count),
+    };
+    phrase(world, "name.definite", &[("name", &name)])
+}
+
+/// "a lamp", "Mara", "3 coins".
+pub(crate) fn indefinite(world: &World, thing: Entity) -> String {
+    counted(world, thing, rules::count(world, thing))
+}
+
+pub(crate) fn counted(world: &World, entity: Entity, count: u32) -> String {
+    let Some(thing) = world.get::<Thing>(entity) else {
+        return String::new();
+    };
+    let name = thing.name();
+    if count != 1 {
+        return phrase(
+            world,
+            "name.counted",
+            &[("count", &count), ("name", &plural(world, thing))],
+        );
+    }
+    let initial = name.chars().flat_map(char::to_lowercase).next();
+    match thing.def.basics().indefinite {
+        Some(indefinite) => indefinite.to_owned(),
+        None if is_proper(world, entity) => name.to_owned(),
+        None if initial.is_some_and(|it| phrase(world, "name.vowels", &[]).contains(it)) => {
+            phrase(world, "name.indefinite_vowel", &[("name", &name)])
+        }
+        None => phrase(world, "name.indefinite", &[("name", &name)]),
+    }
+}
+
+pub(crate) fn plural(world: &World, thing: &Thing) -> String {
+    let own = thing.def.item().and_then(|item| item.plural.clone());
+    own.unwrap_or_else(|| phrase(world, "name.plural", &[("name", &thing.name())]))
+}
+
+fn is_proper(world: &World, entity: Entity) -> bool {
+    (world.get::<Character>(entity)).is_some_and(|it| it.name.starts_with(char::is_uppercase))
+}
+
+/// "a, b and c", with the last two joined by the entry `conjunction`. `None` if there are none.
+pub(crate) fn list(
+    world: &World,
+    conjunction: &str,
+    items: impl Iterator<Item = String>,
+) -> Option<String> {
+    let mut items: Vec<_> = items.collect();
+    let last = items.pop()?;
+    if items.is_empty() {
+        return Some(last);
+    }
+    let others = items.join(&phrase(world, "list.separator", &[]));
+    Some(phrase(
+        world,
+        conjunction,
+        &[("others", &others), ("last", &last)],
+    ))
+}
+
+/// Every way to type a direction, separated by `|`.
+pub(crate) fn direction_words(catalogue: &Catalogue, direction: &str) -> String {
+    let entry = catalogue.get(&format!("direction.{direction}"), &[]);
+    entry.unwrap_or_else(|| crate::file::name_from_id(direction))
+}
+
+pub(crate) fn direction_name(world: &World, direction: &Id) -> String {
+    let words = direction_words(world.resource(), direction);
+    words
+        .split('|')
+        .next()
+        .unwrap_or_default()
+        .trim()
+        .to_owned()
+}
+
+pub(crate) fn door_name(world: &World, direction: &Id) -> String {
+    phrase(
+        world,
+        "name.door",
+        &[("direction", &direction_name(world, direction))],
+    )
+}
+
+/// Why a command failed.
+pub(crate) struct Refusal {
+    key: &'static str,
+    text: String,
+}
+
+impl Refusal {
+    pub fn new(world: &World, key: &'static str, slots: Slots<'_>) -> Self {
+        let text = text(world, key, slots);
+        Self { key, text }
+    }
+
+    pub fn about(world: &World, key: &'static str, thing: Entity) -> Self {
+        Self::new(world, key, &[("thing", &the(world, thing))])
+    }
+
+    /// Prefers the author's words, if there are any.
+    pub fn or_rather(mut self, own_words: Option<&String>) -> Self {
+        if let Some(text) = own_words.filter(|text| !text.is_empty()) {
+            self.text.clone_from(text);
+        }
+        self
+    }
+
+    pub fn tell(self, world: &mut World) {
+        self.tell_as(world, NarrationKind::Story);
+    }
+
+    pub fn tell_as(self, world: &mut World, kind: NarrationKind) {
+        world.narrate(kind, self.text);
+        announce(
+            world,
+            Refused {
+                reason: self.key.into(),
+            },
+        );
+    }
+}
