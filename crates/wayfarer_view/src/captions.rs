@@ -1,0 +1,132 @@
+use std::{collections::VecDeque, sync::Arc};
+
+use bevy::prelude::*;
+use wayfarer_core::{Narration, NarrationKind, save::Restoring};
+
+use crate::{
+    Controls, Focus, ViewSystems,
+    ui::{Canvas, Layer, Look, Sides, cover},
+};
+
+const MOST_SHOWN: usize = 3;
+/// Past this many, the oldest are dropped unread. The text view still has them.
+const MOST_WAITING: usize = 12;
+/// How much faster captions pass while others wait for room.
+const HURRY: f32 = 2.5;
+
+/// Shows narration over a map for as long as it takes to read, without stopping the game.
+#[derive(Debug, Default)]
+pub struct CaptionsPlugin;
+
+impl Plugin for CaptionsPlugin {
+    fn build(&self, app: &mut App) {
+        crate::init(app);
+        app.init_resource::<Captions>()
+            .add_observer(|_: On<Restoring>, mut captions: ResMut<Captions>| captions.0.clear())
+            .add_systems(Update, (gather, draw).chain().in_set(ViewSystems::Draw));
+    }
+}
+
+#[derive(Resource, Default)]
+struct Captions(VecDeque<Caption>);
+
+struct Caption {
+    kind: NarrationKind,
+    text: Arc<str>,
+    seconds_left: f32,
+}
+
+fn gather(
+    mut narration: MessageReader<Narration>,
+    controls: Res<Controls>,
+    mut captions: ResMut<Captions>,
+) {
+    let captions = &mut captions.0;
+    let in_text_view = controls.is_open(Focus::Text);
+    if in_text_view {
+        captions.retain(|it| it.kind == NarrationKind::Notice && controls.is_open(Focus::Menu));
+    }
+    for Narration { text, kind, .. } in narration.read() {
+        let shown_elsewhere = match kind {
+            NarrationKind::Notice if controls.is_open(Focus::Menu) => false,
+            NarrationKind::Dialogue if controls.is_open(Focus::Dialogue) => true,
+            _ => in_text_view,
+        };
+        if shown_elsewhere {
+            continue;
+        }
+        let is_heading = *kind == NarrationKind::Heading;
+        captions.retain(|old| *old.text != **text && !(is_heading && old.kind == *kind));
+        if captions.len() == MOST_WAITING {
+            captions.pop_front();
+        }
+        captions.push_back(Caption {
+            kind: *kind,
+            text: text.as_str().into(),
+            seconds_left: 2.2 + text.chars().count() as f32 / 20.0,
+        });
+    }
+}
+
+fn draw(
+    mut captions: ResMut<Captions>,
+    controls: Res<Controls>,
+    sides: Res<Sides>,
+    time: Res<Time<Real>>,
+    look: Look,
+    mut canvas: Canvas<(Vec<(NarrationKind, Arc<str>)>, bool)>,
+) {
+    let captions = &mut captions.0;
+    captions.retain(|caption| caption.seconds_left > 0.0);
+    let pace = if captions.len() > MOST_SHOWN {
+        HURRY
+    } else {
+        1.0
+    };
+    // The story's captions wait behind a menu; a notice may be the menu's answer.
+    let in_menu = controls.is_open(Focus::Menu);
+    let shown: Vec<_> = captions
+        .iter_mut()
+        .filter(|caption| !in_menu || caption.kind == NarrationKind::Notice)
+        .take(MOST_SHOWN)
+        .map(|caption| {
+            // A long frame, as when a map loads, is no time to read in.
+            caption.seconds_left -= time.delta_secs().min(0.25) * pace;
+            (caption.kind, caption.text.clone())
+        })
+        .collect();
+    let model = (!shown.is_empty()).then_some((shown, sides.box_at_top == Some(true)));
+    canvas.show(&look, Layer::Captions, model, |root, (shown, at_bottom)| {
+        let theme = &look.theme;
+        let screen = Node {
+            padding: look.pad(0.6, 0.6),
+            row_gap: look.em(0.2),
+            align_items: AlignItems::Start,
+            justify_content: if *at_bottom {
+                JustifyContent::End
+            } else {
+                JustifyContent::Start
+            },
+            ..cover()
+        };
+        root.spawn(screen).with_children(|screen| {
+            for (kind, text) in shown {
+                let (size, colour) = match kind {
+                    NarrationKind::Heading => (1.15, theme.accent),
+                    NarrationKind::Notice => (0.85, theme.accent),
+                    _ => (0.85, theme.text),
+                };
+                screen.spawn((
+                    Node {
+                        max_width: look.em(24.0),
+                        padding: look.pad(0.6, 0.2),
+                        border_radius: BorderRadius::all(look.em(0.25)),
+                        ..default()
+                    },
+                    BackgroundColor(theme.background.with_alpha(0.93)),
+                    children![look.text(&**text, size, colour)],
+                ));
+            }
+        });
+    });
+}

@@ -1,0 +1,176 @@
+//! Everything on a map that is drawn as a sprite.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use wayfarer_tiles::{
+    Board, Character, Look, Medium, Prop, Scenery, Stage, TileMap,
+    map::{Content, LayerTile},
+    stage::MapAnimation,
+};
+
+use super::{
+    colour,
+    cutouts::{Cutout, Sprites},
+    depth, layer_depth, layer_origin,
+    pictures::{Found, Pictures},
+    stand_ins::{self, SIDE, StandIns},
+};
+
+/// The frames across and down a character's sheet.
+const SHEET: UVec2 = UVec2::splat(4);
+/// How many times an image layer may repeat along one side of the screen.
+const MOST_REPEATS: f32 = 64.0;
+
+#[derive(SystemParam)]
+pub(super) struct Painter<'w, 's> {
+    sprites: Sprites<'w, 's>,
+    pictures: Pictures<'w>,
+    stand_ins: Res<'w, StandIns>,
+    time: Res<'w, Time<Virtual>>,
+}
+
+pub(super) fn draw(
+    board: Res<Board>,
+    stage: Res<Stage>,
+    scenery: Res<Scenery>,
+    mut painter: Painter,
+) {
+    if let Some(map) = board.map() {
+        for index in (0..map.layers.len()).filter(|&index| stage.shows(&map.layers[index])) {
+            painter.layer(map, index);
+        }
+        for prop in &scenery.props {
+            painter.prop(map, prop);
+        }
+        for character in board.characters() {
+            painter.character(map, character, stage.bubbles.get(character.id()));
+        }
+        for animation in &stage.animations {
+            painter.animation(map, animation);
+        }
+    }
+    painter.sprites.finish();
+}
+
+impl Painter<'_, '_> {
+    fn layer(&mut self, map: &TileMap, index: usize) {
+        let layer = &map.layers[index];
+        let origin = layer_origin(layer, &self.sprites.lens);
+        let (z, room) = layer_depth(map, index);
+        let colour = colour(layer.tint);
+        match &layer.content {
+            Content::Tiles(_) => {}
+            Content::Decorations(decorations) => {
+                for (order, &(tile, area)) in decorations.iter().enumerate() {
+                    if let Some(mut cutout) = self.tile(map, tile) {
+                        (cutout.size, cutout.colour) = (area.size(), colour);
+                        let z = z + room * order as f32 / decorations.len() as f32;
+                        self.sprites.put(cutout, origin + area.min, z);
+                    }
+                }
+            }
+            Content::Image { path, repeat } => {
+                let Found::Ready(image, size) = self.pictures.file(path, None) else {
+                    return;
+                };
+                let view = self.sprites.lens.view;
+                let first = Vec2::select(*repeat, ((view.min - origin) / size).floor(), Vec2::ZERO);
+                let filling = ((view.size() / size).ceil() + 1.0).min(Vec2::splat(MOST_REPEATS));
+                let count = Vec2::select(*repeat, filling, Vec2::ONE).as_uvec2();
+                for copy in 0..count.element_product() {
+                    let copy = first + UVec2::new(copy % count.x, copy / count.x).as_vec2();
+                    let cutout = Cutout {
+                        colour,
+                        ..Cutout::whole(image.clone(), size)
+                    };
+                    self.sprites.put(cutout, origin + copy * size, z);
+                }
+            }
+        }
+    }
+
+    fn prop(&mut self, map: &TileMap, prop: &Prop) {
+        let place = prop.tile.as_vec2();
+        let cutout = match &prop.look {
+            Look::Tile(tile) => self.tile(map, *tile),
+            Look::Named(name) => self.named(map, Medium::Item, name),
+        };
+        let Some(cutout) = cutout else {
+            return;
+        };
+        let mut corner = standing(map, place, cutout.size);
+        if matches!(prop.look, Look::Tile(_)) {
+            // Tiled draws a wide tile from its left edge.
+            corner.x = place.x * map.tile_size.x as f32;
+        }
+        // Behind whoever stands on it, or is stepping onto it from above.
+        self.sprites
+            .put(cutout, corner, figure_depth(map, place.y - 0.99));
+    }
+
+    fn character(&mut self, map: &TileMap, character: &Character, emote: Option<&String>) {
+        let Some(sheet) = self.named(map, Medium::Sprite, &character.sprite) else {
+            return;
+        };
+        let (place, frame) = (character.position(), sheet.cell(character.frame(), SHEET));
+        let corner = standing(map, place, frame.size);
+        let height = frame.size.y;
+        self.sprites.put(frame, corner, figure_depth(map, place.y));
+        if let Some(bubble) = emote.and_then(|emote| self.named(map, Medium::Emote, emote)) {
+            let bob = (self.time.elapsed_secs_wrapped() * 2.5).fract().round();
+            let corner = standing(map, place, bubble.size) - Vec2::Y * (height + bob);
+            self.sprites.put(bubble, corner, depth::EMOTES);
+        }
+    }
+
+    fn animation(&mut self, map: &TileMap, animation: &MapAnimation) {
+        let Some(strip) = self.named(map, Medium::Animation, &animation.name) else {
+            return;
+        };
+        let frames = ((strip.image_size.x / strip.image_size.y) as u32).max(1);
+        let Some(frame) = animation.frame(frames) else {
+            return;
+        };
+        let frame = strip.cell(UVec2::new(frame, 0), UVec2::new(frames, 1));
+        let centre = (animation.tile.as_vec2() + 0.5) * map.tile_size.as_vec2();
+        let corner = (centre - frame.size / 2.0).floor();
+        self.sprites.put(frame, corner, depth::ANIMATIONS);
+    }
+
+    fn tile(&mut self, map: &TileMap, tile: LayerTile) -> Option<Cutout> {
+        let time = self.time.elapsed();
+        Cutout::of_tile(map, tile, time, &mut self.pictures, &self.stand_ins)
+    }
+
+    /// The whole image for `name`, or a stand-in. `None` while it loads.
+    fn named(&mut self, map: &TileMap, medium: Medium, name: &str) -> Option<Cutout> {
+        match self.pictures.named(medium, name) {
+            Found::Loading => return None,
+            Found::Ready(image, size) => return Some(Cutout::whole(image, size)),
+            Found::Missing => {}
+        }
+        let (image, cells, colour) = match medium {
+            Medium::Sprite => (&self.stand_ins.person, SHEET, stand_ins::tint(name)),
+            Medium::Item => (&self.stand_ins.item, UVec2::ONE, stand_ins::tint(name)),
+            Medium::Emote => (&self.stand_ins.emote, UVec2::ONE, Color::WHITE),
+            _ => (&self.stand_ins.animation, UVec2::ONE, stand_ins::tint(name)),
+        };
+        Some(Cutout {
+            size: (cells * map.tile_size.min_element()).as_vec2(),
+            colour,
+            ..Cutout::whole(image.clone(), (cells * SIDE).as_vec2())
+        })
+    }
+}
+
+/// The top left corner of a picture that stands in the middle of the bottom of a tile.
+fn standing(map: &TileMap, place: Vec2, size: Vec2) -> Vec2 {
+    let tile = map.tile_size.as_vec2();
+    place * tile + Vec2::new(((tile.x - size.x) / 2.0).floor(), tile.y - size.y)
+}
+
+fn figure_depth(map: &TileMap, row: f32) -> f32 {
+    let range = depth::FIGURES;
+    range
+        .start
+        .lerp(range.end, (row + 2.0) / (map.size.y as f32 + 2.0))
+}

@@ -1,0 +1,183 @@
+//! What each page of the menus says and offers.
+
+use bevy::prelude::*;
+use wayfarer_core::Intent;
+use wayfarer_game::Game;
+use wayfarer_world::Outcome;
+
+use super::{Act, Page, items, keys, openers::HasInventory, slots};
+use crate::{
+    Control, KeyBindings,
+    facts::Facts,
+    ui::{Look, list::Row},
+};
+
+#[derive(Default, PartialEq)]
+pub(super) struct Sheet {
+    pub style: Style,
+    pub title: String,
+    pub body: Vec<String>,
+    pub rows: Vec<Row>,
+    /// One for each row.
+    pub acts: Vec<Act>,
+    /// Under the rows.
+    pub note: String,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Style {
+    #[default]
+    Panel,
+    /// A whole screen, under a large title of this colour.
+    Banner(Color),
+}
+
+impl Sheet {
+    pub fn of(page: &Page, world: &World, look: &Look) -> Self {
+        match page {
+            Page::Title => title(world, look),
+            Page::Pause => pause(world, look),
+            Page::Ending(last_words) => ending(world, look, last_words),
+            Page::Inventory => items::inventory(world, look),
+            Page::Item(item) => items::actions(world, look, *item),
+            Page::Save => slots::save(world, look),
+            Page::Load => slots::load(world, look),
+            Page::Keys => keys::list(look),
+            Page::Rebind(control) => keys::ask(look, *control),
+            Page::Sure {
+                action,
+                warning,
+                act,
+            } => {
+                let mut sheet = Self::titled(look.fill("view.menu.sure", &[("action", action)]));
+                sheet.body.push(warning.clone());
+                sheet.offer(Row::new(action, ""), (**act).clone());
+                sheet.with_back(look)
+            }
+        }
+    }
+
+    pub fn titled(title: String) -> Self {
+        Self { title, ..default() }
+    }
+
+    pub fn offer(&mut self, row: Row, act: Act) {
+        self.rows.push(row);
+        self.acts.push(act);
+    }
+
+    /// Offers a row with the catalogue's words for `key`.
+    pub fn offer_word(&mut self, look: &Look, key: &str, act: Act) {
+        self.offer(Row::new(look.word(key), ""), act);
+    }
+
+    pub fn with_back(mut self, look: &Look) -> Self {
+        self.offer_word(look, "view.menu.back", Act::Back);
+        self
+    }
+
+    fn offer_keys(&mut self, world: &World, look: &Look) {
+        if world.contains_resource::<KeyBindings>() {
+            self.offer_word(look, "view.menu.keys", Act::Open(Page::Keys));
+        }
+    }
+
+    /// Offers something that throws the game in progress away.
+    fn offer_with_care(&mut self, look: &Look, key: &str, act: Act) {
+        let sure = Page::Sure {
+            action: look.word(key),
+            warning: look.word("view.menu.unsaved"),
+            act: Box::new(act),
+        };
+        self.offer_word(look, key, Act::Open(sure));
+    }
+}
+
+/// A web page is closed by its reader.
+const CAN_QUIT: bool = cfg!(not(target_family = "wasm"));
+
+fn title(world: &World, look: &Look) -> Sheet {
+    let title = world.get_resource::<Game>().map_or("", Game::title);
+    let mut sheet = Sheet::titled(title.into());
+    sheet.style = Style::Banner(look.theme.accent);
+    let newest = slots::newest(world);
+    if let Some(name) = &newest {
+        let load = Act::Session(Intent::Load(name.clone()));
+        sheet.offer_word(look, "view.menu.continue", load);
+    }
+    sheet.offer_word(look, "view.menu.new_game", Act::Close);
+    if newest.is_some() {
+        sheet.offer_word(look, "view.menu.load", Act::Open(Page::Load));
+    }
+    sheet.offer_keys(world, look);
+    if CAN_QUIT {
+        sheet.offer_word(look, "view.menu.quit", Act::Quit);
+    }
+    if world.contains_resource::<KeyBindings>() {
+        let controls = [Control::Up, Control::Down, Control::Confirm, Control::Menu];
+        let [up, down, confirm, menu] = &controls.map(|control| look.key_name(control));
+        sheet.note = look.fill(
+            "view.title.hint",
+            &[
+                ("up", up),
+                ("down", down),
+                ("confirm", confirm),
+                ("menu", menu),
+            ],
+        );
+    }
+    sheet
+}
+
+fn pause(world: &World, look: &Look) -> Sheet {
+    let facts = world.resource::<Facts>();
+    let has_game = world.contains_resource::<Game>();
+    let mut sheet = Sheet::titled(look.word("view.menu.paused"));
+    sheet.offer_word(look, "view.menu.resume", Act::Close);
+    if world.contains_resource::<HasInventory>() {
+        sheet.offer_word(look, "view.menu.inventory", Act::Open(Page::Inventory));
+    }
+    if has_game && slots::EXIST {
+        sheet.offer_word(look, "view.menu.save", Act::Open(Page::Save));
+        sheet.offer_word(look, "view.menu.load", Act::Open(Page::Load));
+    }
+    sheet.offer_keys(world, look);
+    if has_game {
+        sheet.offer_with_care(look, "view.menu.new_game", Act::Session(Intent::Restart));
+    }
+    if CAN_QUIT {
+        sheet.offer_with_care(look, "view.menu.quit", Act::Quit);
+    }
+    sheet.note = format!("{}\n{}", facts.room_name, facts.status(look))
+        .trim()
+        .into();
+    sheet
+}
+
+fn ending(world: &World, look: &Look, last_words: &[String]) -> Sheet {
+    let facts = world.resource::<Facts>();
+    let won = facts.outcome == Some(Outcome::Won);
+    let (title, colour) = if won {
+        ("view.ending.won", look.theme.accent)
+    } else {
+        ("view.ending.lost", look.theme.danger)
+    };
+    let mut sheet = Sheet::titled(look.word(title));
+    sheet.style = Style::Banner(colour);
+    sheet.body = last_words.to_vec();
+    // First, so that a player who is still pressing the action key loses nothing.
+    sheet.offer_word(look, "view.menu.look_back", Act::Close);
+    if world.contains_resource::<Game>() {
+        if !won {
+            sheet.offer_word(look, "view.menu.undo", Act::Session(Intent::Undo));
+        }
+        if slots::newest(world).is_some() {
+            sheet.offer_word(look, "view.menu.load", Act::Open(Page::Load));
+        }
+        sheet.offer_word(look, "view.menu.new_game", Act::Session(Intent::Restart));
+    }
+    if CAN_QUIT {
+        sheet.offer_word(look, "view.menu.quit", Act::Quit);
+    }
+    sheet
+}

@@ -1,0 +1,106 @@
+//! The pages that save and load.
+
+use std::{io, time::Duration};
+
+use bevy::prelude::*;
+use wayfarer_core::Intent;
+
+use super::{Act, Page, sheet::Sheet};
+use crate::ui::{Look, list::Row};
+
+/// Whether this platform has files to save in.
+pub(super) const EXIST: bool = cfg!(not(target_family = "wasm"));
+/// How many slots the menu offers. A typed `save NAME` makes others.
+const NUMBERED: u32 = 5;
+
+struct Saved {
+    name: String,
+    room: String,
+    age: Duration,
+}
+
+/// Newest first.
+#[cfg(not(target_family = "wasm"))]
+fn list(world: &World) -> io::Result<Vec<Saved>> {
+    let room_name = |room| crate::facts::room_name(world, &room);
+    let saved = |slot: wayfarer_game::Slot| Saved {
+        name: slot.name,
+        room: slot.room.map(room_name).unwrap_or_default(),
+        age: slot.saved_at.elapsed().unwrap_or_default(),
+    };
+    let slots = wayfarer_game::SaveSlots::of(world).list()?;
+    Ok(slots.into_iter().map(saved).collect())
+}
+
+#[cfg(target_family = "wasm")]
+fn list(_: &World) -> io::Result<Vec<Saved>> {
+    Ok(Vec::new())
+}
+
+pub(super) fn newest(world: &World) -> Option<String> {
+    Some(list(world).ok()?.into_iter().next()?.name)
+}
+
+pub(super) fn save(world: &World, look: &Look) -> Sheet {
+    let (mut sheet, saves) = begin(world, look, "view.menu.save");
+    for name in (1..=NUMBERED).map(|number| number.to_string()) {
+        let save = Act::Session(Intent::Save(name.clone()));
+        match saves.iter().find(|saved| saved.name == name) {
+            None => sheet.offer(
+                Row::new(label(look, &name), look.word("view.slot.empty")),
+                save,
+            ),
+            Some(saved) => {
+                let row = row(look, saved);
+                let sure = Page::Sure {
+                    action: look.word("view.slot.replace"),
+                    warning: format!("{}\n{}", row.label, row.detail),
+                    act: Box::new(save),
+                };
+                sheet.offer(row, Act::Open(sure));
+            }
+        }
+    }
+    sheet.with_back(look)
+}
+
+pub(super) fn load(world: &World, look: &Look) -> Sheet {
+    let (mut sheet, saves) = begin(world, look, "view.menu.load");
+    if saves.is_empty() && sheet.body.is_empty() {
+        sheet.body.push(look.word("view.slot.none"));
+    }
+    for saved in saves {
+        sheet.offer(row(look, &saved), Act::Session(Intent::Load(saved.name)));
+    }
+    sheet.with_back(look)
+}
+
+fn begin(world: &World, look: &Look, title: &str) -> (Sheet, Vec<Saved>) {
+    let mut sheet = Sheet::titled(look.word(title));
+    let saves = list(world).unwrap_or_else(|reason| {
+        let excuse = look.fill("view.slot.unreadable", &[("reason", &reason)]);
+        sheet.body.push(excuse);
+        Vec::new()
+    });
+    (sheet, saves)
+}
+
+fn label(look: &Look, name: &str) -> String {
+    match name.parse::<u32>() {
+        Ok(_) => look.fill("view.slot.name", &[("number", &name)]),
+        Err(_) => name.into(),
+    }
+}
+
+fn row(look: &Look, Saved { name, room, age }: &Saved) -> Row {
+    let minutes = age.as_secs() / 60;
+    let (key, count) = match minutes / 60 {
+        0 if minutes == 0 => ("view.age.now", 0),
+        0 => ("view.age.minutes", minutes),
+        hours @ ..48 => ("view.age.hours", hours),
+        hours => ("view.age.days", hours / 24),
+    };
+    let age = look.fill(key, &[("count", &count)]);
+    let detail = look.fill("view.slot.detail", &[("room", room), ("age", &age)]);
+    Row::new(label(look, name), detail)
+}

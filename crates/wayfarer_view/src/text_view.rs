@@ -1,0 +1,180 @@
+mod drawing;
+mod editor;
+
+use std::collections::VecDeque;
+
+use bevy::prelude::*;
+use wayfarer_core::{Intent, Intents, LoadStatus, Narration, NarrationKind, save::Restored};
+use wayfarer_events::{DialogueChanged, Prompt};
+use wayfarer_game::SessionOutcome;
+
+use crate::{
+    Control, Controls, Focus, ViewSystems,
+    controls::Press,
+    dialogue_box::Chosen,
+    facts::Facts,
+    ui::scroller::{Scroll, Scroller},
+};
+use drawing::Scrollback;
+use editor::{Edit, Editor};
+
+/// How many paragraphs the player can scroll back through.
+const KEPT_PARAGRAPHS: usize = 400;
+
+/// A status line, the story so far and a line to type on.
+///
+/// It fills the window in a room without a map. [`Control::Console`] lays it over a map.
+#[derive(Debug, Default)]
+pub struct TextViewPlugin;
+
+impl Plugin for TextViewPlugin {
+    fn build(&self, app: &mut App) {
+        use drawing::{draw, draw_input, draw_status, draw_story, make_room};
+
+        crate::init(app);
+        app.init_resource::<Transcript>()
+            .init_resource::<Editor>()
+            .init_resource::<Console>()
+            .add_observer(|_: On<Restored>, mut story: ResMut<Transcript>| story.spoken = None)
+            .add_systems(
+                Update,
+                (
+                    (edit, scroll, toggle).chain().in_set(ViewSystems::Respond),
+                    claim.in_set(ViewSystems::Follow),
+                    (record, draw, draw_status, draw_story, draw_input, make_room)
+                        .chain()
+                        .in_set(ViewSystems::Draw),
+                ),
+            );
+    }
+}
+
+/// Whether the player has asked for the text view over a map.
+#[derive(Resource, Default)]
+struct Console(bool);
+
+#[derive(Resource, Default)]
+struct Transcript {
+    paragraphs: VecDeque<Paragraph>,
+    /// How many there have ever been.
+    written: usize,
+    /// The line in the dialogue box. It joins the rest once it has been read there.
+    spoken: Option<String>,
+}
+
+struct Paragraph {
+    /// `None` for the player's own words.
+    kind: Option<NarrationKind>,
+    text: String,
+}
+
+impl Transcript {
+    fn push(&mut self, kind: Option<NarrationKind>, text: String) {
+        if self.paragraphs.len() == KEPT_PARAGRAPHS {
+            self.paragraphs.pop_front();
+        }
+        self.paragraphs.push_back(Paragraph { kind, text });
+        self.written += 1;
+    }
+
+    fn close_spoken(&mut self) {
+        if let Some(text) = self.spoken.take() {
+            self.push(Some(NarrationKind::Dialogue), text);
+        }
+    }
+}
+
+fn edit(
+    mut controls: ResMut<Controls>,
+    mut editor: ResMut<Editor>,
+    mut story: ResMut<Transcript>,
+    mut intents: ResMut<Intents>,
+) {
+    while let Some(edit) = controls.take_with(Focus::Text, |press| match press {
+        Press::Key(stroke) => editor.apply(stroke),
+        _ => None,
+    }) {
+        match edit {
+            Edit::Changed => controls.offer_next(),
+            // Without the dialogue box, Enter alone is how a line of dialogue is closed.
+            Edit::Submitted(line) if line.is_empty() => intents.send(Intent::Confirm),
+            Edit::Submitted(line) => {
+                story.push(None, line.clone());
+                intents.send(Intent::Line(line));
+            }
+        }
+    }
+    // A gamepad cannot type, but it can walk.
+    let direction = controls.take_with(Focus::Text, |press| match press {
+        Press::Control(Control::Up) => Some("north"),
+        Press::Control(Control::Down) => Some("south"),
+        Press::Control(Control::Left) => Some("west"),
+        Press::Control(Control::Right) => Some("east"),
+        _ => None,
+    });
+    if let Some(direction) = direction {
+        intents.send(Intent::Go(direction.into()));
+    }
+}
+
+fn scroll(mut controls: ResMut<Controls>, mut story: Single<&mut Scroller, With<Scrollback>>) {
+    if let Some(scroll) = controls.take_with(Focus::Text, Scroll::read) {
+        story.scroll(scroll);
+    }
+}
+
+fn toggle(mut controls: ResMut<Controls>, mut console: ResMut<Console>, facts: Res<Facts>) {
+    let parts = [Focus::Map, Focus::Fight, Focus::Text];
+    if !facts.on_map {
+        console.0 = false;
+    } else if controls.take_control(&parts, Control::Console)
+        || controls.take_control(&[Focus::Text], Control::Menu)
+    {
+        console.0 = !console.0;
+    }
+}
+
+fn claim(
+    mut controls: ResMut<Controls>,
+    console: Res<Console>,
+    status: Res<LoadStatus>,
+    facts: Res<Facts>,
+) {
+    let open = status.is_ready() && (console.0 || !facts.on_map);
+    controls.claim(Focus::Text, open);
+}
+
+fn record(
+    mut narration: MessageReader<Narration>,
+    mut prompts: MessageReader<DialogueChanged>,
+    mut chosen: MessageReader<Chosen>,
+    mut outcomes: MessageReader<SessionOutcome>,
+    controls: Res<Controls>,
+    mut story: ResMut<Transcript>,
+) {
+    if outcomes.read().any(|it| it.intent == Intent::Restart) {
+        story.paragraphs.clear();
+    }
+    let prompt = prompts.read().last();
+    if prompt.is_some() {
+        story.close_spoken();
+    }
+    for Chosen(option) in chosen.read() {
+        story.push(None, option.clone());
+    }
+    for Narration { text, kind, .. } in narration.read() {
+        if *kind == NarrationKind::Dialogue && controls.is_open(Focus::Dialogue) {
+            story.close_spoken();
+            story.spoken = Some(text.clone());
+        } else {
+            story.push(Some(*kind), text.clone());
+        }
+    }
+    if let Some(DialogueChanged(Some(Prompt::Choice(options)))) = prompt
+        && !controls.is_open(Focus::Dialogue)
+    {
+        for (option, number) in options.iter().zip(1..) {
+            story.push(Some(NarrationKind::Dialogue), format!("{number}. {option}"));
+        }
+    }
+}

@@ -1,0 +1,43 @@
+use bevy::{app::PluginGroupBuilder, prelude::*, window::PrimaryWindow};
+use wayfarer_game::Game;
+
+/// What a window is called until its game has loaded.
+const UNTITLED: &str = "Wayfarer";
+
+/// Bevy's `DefaultPlugins`, set up for pixel art in a window of 1280 by 720.
+///
+/// Change any of them with [`set`](PluginGroupBuilder::set).
+pub fn window_plugins() -> PluginGroupBuilder {
+    let window = Window {
+        title: UNTITLED.into(),
+        resize_constraints: WindowResizeConstraints {
+            min_width: 480.0,
+            min_height: 360.0,
+            ..default()
+        },
+        fit_canvas_to_parent: true,
+        ..default()
+    };
+    DefaultPlugins
+        .set(ImagePlugin::default_nearest())
+        .set(WindowPlugin {
+            primary_window: Some(window),
+            ..default()
+        })
+}
+
+/// Names the window after the game.
+#[derive(Debug, Default)]
+pub struct WindowTitlePlugin;
+
+impl Plugin for WindowTitlePlugin {
+    fn build(&self, app: &mut App) {
+        app.add_systems(PostUpdate, name.run_if(resource_exists::<Game>));
+    }
+}
+
+fn name(game: Res<Game>, mut window: Single<&mut Window, With<PrimaryWindow>>) {
+    if game.is_changed() && window.title != game.title() {
+        window.title = game.title().into();
+    }
+}

@@ -1,0 +1,8 @@
+//! The view, driven by a device's own messages, with real layout but no window or GPU.
+
+mod dialogue;
+mod maps;
+mod menus;
+mod problems;
+mod support;
+mod typing;
