@@ -16,6 +16,7 @@ use crate::{
 pub struct Catalogue {
     defaults: BTreeMap<Id, (String, Template)>,
     wording: Wording,
+    unchecked_prefixes: Vec<&'static str>,
 }
 
 /// A game's own text for some keys of the [`Catalogue`].
@@ -59,6 +60,13 @@ impl Catalogue {
         self.get(key, values).unwrap_or_else(|| key.to_owned())
     }
 
+    /// Lets [`check`](Self::check) pass over keys with this prefix, whose plugin is absent.
+    pub fn allow_unknown(&mut self, prefix: &'static str) {
+        if !self.unchecked_prefixes.contains(&prefix) {
+            self.unchecked_prefixes.push(prefix);
+        }
+    }
+
     /// Checks a game's `texts`, written at `node`, against the known keys and their slots.
     pub fn check(
         &self,
@@ -68,6 +76,13 @@ impl Catalogue {
     ) -> Wording {
         let mut wording = Wording::default();
         for ((key, text), node) in texts.iter().zip(node.items()) {
+            if self
+                .unchecked_prefixes
+                .iter()
+                .any(|prefix| key.starts_with(prefix))
+            {
+                continue;
+            }
             match self.check_entry(key, text, node) {
                 Ok(template) => _ = wording.0.insert(key.clone(), template),
                 Err(problem) => problems.push(problem),

@@ -50,6 +50,8 @@ pub(crate) fn plugin(app: &mut App) {
                 Load, Input, Intercept, Turn, Events, Coroutines, Movement, View,
             )
                 .chain(),
+            // Each loader has its own files, and waits for any other that it needs.
+            Load.ambiguous_with(Load),
             (Intercept, Turn, Events, Movement).run_if(|status: Res<LoadStatus>| status.is_ready()),
             (
                 Offer::Session,

@@ -180,38 +180,44 @@ impl EventEngine {
             .is_ok_and(|event| self.status[event].running > 0)
     }
 
-    /// Whether any event with the trigger `T` is running or waiting for its turn.
-    pub fn is_answering<T: Trigger>(&self) -> bool {
-        let running = self.runs.iter().flatten().map(|run| &run.event);
-        let waiting = self.queue().map(|event| &self.script.events[event]);
-        running
-            .chain(waiting)
-            .any(|event| event.start.as_trigger::<T>().is_some())
+    /// Whether the event is running, or has been fired or queued and may yet.
+    pub fn is_pending(&self, event: &EventKey) -> bool {
+        self.script.index.get(event).is_some_and(|&index| {
+            self.status[index].running > 0
+                || self.status[index].queued
+                || self.fired.contains(&index)
+        })
     }
 
     /// Fires each event in the player's room whose trigger is a `T` that `fits`. Those whose
     /// conditions hold then start.
     pub fn fire<T: Trigger>(world: &mut World, fits: impl Fn(&T, &World) -> bool) {
-        for event in Self::fitting(world, fits) {
+        for (event, ()) in Self::fitting(world, |trigger, world| fits(trigger, world).then_some(()))
+        {
             world.resource_mut::<Self>().fire_index(event);
         }
     }
 
-    /// As [`fire`](Self::fire), but for only the first that can start. Says whether there was one.
-    pub fn fire_first<T: Trigger>(world: &mut World, fits: impl Fn(&T, &World) -> bool) -> bool {
+    /// As [`fire`](Self::fire), but for only the first whose conditions hold. Gives that event, and
+    /// what `fits` found in its trigger.
+    pub fn fire_first<T: Trigger, R>(
+        world: &mut World,
+        fits: impl Fn(&T, &World) -> Option<R>,
+    ) -> Option<(EventKey, R)> {
         let script = world.resource::<Self>().script.clone();
         let mut fitting = Self::fitting(world, fits).into_iter();
-        let Some(first) = fitting.find(|&event| Self::may_start(world, &script.events[event]))
-        else {
-            return false;
-        };
+        let (first, found) =
+            fitting.find(|(event, _)| Self::may_start(world, &script.events[*event]))?;
         let mut engine = world.resource_mut::<Self>();
         engine.enqueue(first);
         engine.disturbed = true;
-        true
+        Some((script.events[first].key.clone(), found))
     }
 
-    fn fitting<T: Trigger>(world: &World, fits: impl Fn(&T, &World) -> bool) -> Vec<usize> {
+    fn fitting<T: Trigger, R>(
+        world: &World,
+        fits: impl Fn(&T, &World) -> Option<R>,
+    ) -> Vec<(usize, R)> {
         let (engine, room) = (
             world.resource::<Self>(),
             world.resource::<CurrentRoom>().id(),
@@ -226,7 +232,7 @@ impl EventEngine {
         let trigger = |event: usize| engine.script.events[event].start.as_trigger();
         in_room
             .filter(|&event| !engine.stopped && engine.status[event].can_start())
-            .filter(|&event| trigger(event).is_some_and(|trigger| fits(trigger, world)))
+            .filter_map(|event| Some((event, fits(trigger(event)?, world)?)))
             .collect()
     }
 

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::Id;
 
-use crate::{Value, Variable, Variables, engine::RunId};
+use crate::{EventKey, Value, Variable, Variables, engine::RunId};
 
 /// What an [`Action`](crate::Action) works with.
 pub struct ActionContext<'a> {
@@ -22,6 +22,8 @@ pub struct ActionContext<'a> {
 pub(crate) struct RunState {
     #[serde(skip)]
     pub id: RunId,
+    #[serde(skip)]
+    pub event: Option<EventKey>,
     pub shared: BTreeMap<Id, Value>,
     pub lock: Lock,
     /// The run has changed the game.
@@ -103,6 +105,11 @@ impl<'a> ActionContext<'a> {
             .world
             .resource_mut::<Variables>()
             .assign(variable, value);
+    }
+
+    /// The event that is running, and not one that it has called. `None` outside the engine.
+    pub fn event(&self) -> Option<&EventKey> {
+        self.run.event.as_ref()
     }
 
     /// Values that the actions of this run of the event share. They are saved, and end with it.

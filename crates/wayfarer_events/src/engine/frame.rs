@@ -1,6 +1,6 @@
 //! One frame of the engine, and the end of a run.
 
-use std::{mem, sync::PoisonError, time::Duration};
+use std::{mem, sync::PoisonError};
 
 use bevy::prelude::*;
 use wayfarer_core::{Activity, ControlLock, CurrentRoom, Level};
@@ -38,7 +38,7 @@ pub(crate) fn tick(world: &mut World) {
         tick.answer_arrival();
         tick.gather();
         for slot in 0..under_way {
-            tick.drive(slot, Some(delta));
+            tick.update(slot, delta);
         }
         tick.admit();
         tick.start_lines();
@@ -79,16 +79,20 @@ impl Tick<'_> {
         self.world.resource_mut::<EventEngine>().into_inner()
     }
 
-    /// Advances the run in `slot`, if there is one, and ends it if it is over.
-    #[inline]
-    pub fn drive(&mut self, slot: usize, delta: Option<Duration>) {
+    /// Takes the run in `slot` through `steps`, and ends it if it is over.
+    #[inline(never)]
+    pub fn drive(
+        &mut self,
+        slot: usize,
+        steps: impl FnOnce(&mut Self, &mut Run) -> Result<(), Halt>,
+    ) {
         let Some(mut run) = self.runs[slot].take() else {
             return;
         };
         if !self.mid_step {
             self.steps_left = MAX_STEPS;
         }
-        match self.advance(&mut run, delta) {
+        match steps(self, &mut run) {
             Ok(()) if !run.threads.is_empty() => self.runs[slot] = Some(run),
             outcome => self.conclude(*run, outcome),
         }
@@ -162,7 +166,7 @@ impl Tick<'_> {
                 (status.held, status.quiet, status.just_ran) =
                     (ending == Ending::Failed, !changed, true);
             }
-            Start::Fired(trigger) => trigger.ended(self.world, Some(ending)),
+            Start::Fired(trigger) => trigger.ended(self.world, &event.key, Some(ending)),
             Start::Enter | Start::Called => {}
         }
     }

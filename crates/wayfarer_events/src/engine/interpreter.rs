@@ -2,6 +2,7 @@
 
 use std::{fmt::Display, mem, time::Duration};
 
+use bevy::prelude::Result;
 use wayfarer_core::Diagnostic;
 
 use super::{
@@ -11,6 +12,7 @@ use super::{
 };
 use crate::{
     ActionContext, Ending, OpenPrompt, Prompt,
+    action::erased::Running,
     condition::all_hold_with_chance,
     script::{ChoiceOption, OpKind},
 };
@@ -46,10 +48,60 @@ enum Flow {
     Ended,
 }
 
+/// What came of one update of an action.
+struct Updated {
+    result: Result,
+    done: bool,
+    touched: bool,
+}
+
+impl Updated {
+    #[inline]
+    fn call(action: &mut dyn Running, mut cx: ActionContext<'_>, start: bool) -> Self {
+        let mut result = if start { action.start(&mut cx) } else { Ok(()) };
+        if result.is_ok() && !cx.done() {
+            result = action.update(&mut cx);
+        }
+        Self {
+            result,
+            done: cx.done(),
+            touched: cx.touched,
+        }
+    }
+}
+
 impl Tick<'_> {
+    /// Gives the run in `slot` this frame's update.
+    #[inline]
+    pub fn update(&mut self, slot: usize, delta: Duration) {
+        let Some(run) = self.runs[slot].as_deref_mut() else {
+            return;
+        };
+        // Most runs, on most frames, are one action that carries on. That needs no interpreter.
+        let [
+            Thread {
+                wait: Wait::Action(action),
+                ..
+            },
+        ] = &mut run.threads[..]
+        else {
+            return self.drive(slot, |tick, run| tick.advance(run, Some(delta)));
+        };
+        let updated = Updated::call(
+            &mut **action,
+            ActionContext::new(self.world, &mut run.state, delta),
+            false,
+        );
+        if updated.result.is_err() || updated.done || updated.touched {
+            self.drive(slot, |tick, run| {
+                tick.follow_up(run, 0, updated)?;
+                tick.advance(run, None)
+            });
+        }
+    }
+
     /// Advances `run` until it has no threads left or they all wait. Without `delta`, the actions
     /// under way have already had this frame's update.
-    #[inline]
     pub fn advance(&mut self, run: &mut Run, delta: Option<Duration>) -> Result<(), Halt> {
         let mut at = 0;
         while at < run.threads.len() {
@@ -69,7 +121,6 @@ impl Tick<'_> {
         Ok(())
     }
 
-    #[inline]
     fn check_wait(
         &mut self,
         run: &mut Run,
@@ -85,7 +136,6 @@ impl Tick<'_> {
         }
     }
 
-    #[inline]
     fn update_action(
         &mut self,
         run: &mut Run,
@@ -93,30 +143,32 @@ impl Tick<'_> {
         delta: Duration,
         start: bool,
     ) -> Result<Flow, Halt> {
-        let thread = &mut run.threads[at];
-        let Wait::Action(action) = &mut thread.wait else {
+        let Wait::Action(action) = &mut run.threads[at].wait else {
             return Ok(Flow::GoesOn);
         };
-        let mut cx = ActionContext::new(self.world, &mut run.state, delta);
-        let mut result = if start { action.start(&mut cx) } else { Ok(()) };
-        if result.is_ok() && !cx.done() {
-            result = action.update(&mut cx);
-        }
-        if let Err(error) = result {
-            return Err(Halt::at(thread, error));
-        }
-        let flow = if cx.done() {
+        let cx = ActionContext::new(self.world, &mut run.state, delta);
+        let updated = Updated::call(&mut **action, cx, start);
+        self.follow_up(run, at, updated)
+    }
+
+    fn follow_up(&mut self, run: &mut Run, at: usize, updated: Updated) -> Result<Flow, Halt> {
+        let Updated {
+            result,
+            done,
+            mut touched,
+        } = updated;
+        let thread = &mut run.threads[at];
+        result.map_err(|error| Halt::at(thread, error))?;
+        if done && let Wait::Action(mut action) = mem::take(&mut thread.wait) {
+            let mut cx = ActionContext::new(self.world, &mut run.state, Duration::ZERO);
             action.cleanup(&mut cx, Ending::Finished);
-            thread.wait = Wait::Nothing;
+            touched |= cx.touched;
             thread.go_on();
-            Flow::GoesOn
-        } else {
-            Flow::Waits
-        };
-        if cx.touched {
+        }
+        if touched {
             self.answer_action(run)?;
         }
-        Ok(flow)
+        Ok(if done { Flow::GoesOn } else { Flow::Waits })
     }
 
     fn check_choice(&mut self, thread: &mut Thread) -> Flow {
@@ -175,7 +227,7 @@ impl Tick<'_> {
                 let forked = branches
                     .iter()
                     .map(|&start| Thread::at(event.clone(), start, level));
-                run.threads.splice(at + 1..at + 1, forked);
+                run.threads.insert_many(at + 1, forked);
                 return Ok(join(run, at));
             }
             OpKind::End if thread.frames.len() == 1 => return Ok(Flow::Ended),

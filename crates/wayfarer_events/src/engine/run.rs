@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use wayfarer_core::Id;
 
 use super::Receipt;
@@ -18,7 +19,7 @@ pub(crate) struct RunId(pub u64);
 
 pub(super) struct Run {
     /// The event's main thread, with each thread's parallel branches straight after it.
-    pub threads: Vec<Thread>,
+    pub threads: SmallVec<[Thread; 1]>,
     pub state: RunState,
     pub event: Arc<EventCode>,
     /// The room that the player must stay in for it to go on.

@@ -5,6 +5,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use wayfarer_core::{
     Diagnostic, Diagnostics, Id, Place,
     save::{Restored, Restoring, SaveAppExt, SaveError, SavedPart},
@@ -150,6 +151,7 @@ impl SavedRun {
             room: run.room.clone(),
             state: RunState {
                 id: default(),
+                event: None,
                 ..run.state.clone()
             },
             cancelled: engine.has_cancelled(run),
@@ -231,7 +233,7 @@ impl Tick<'_> {
         }
         let Some(found) = found else { return };
         let levels = saved.threads.iter().map(|thread| thread.at.level);
-        let threads: Vec<Thread> = found
+        let threads: SmallVec<[Thread; 1]> = found
             .into_iter()
             .zip(levels)
             .map(|((thread, wait), level)| thread.into_thread(level, wait))
@@ -242,6 +244,7 @@ impl Tick<'_> {
             event: threads[0].frames[0].event.clone(),
             state: RunState {
                 id: engine.next_run_id(),
+                event: Some(threads[0].frames[0].event.key.clone()),
                 ..saved.state.clone()
             },
             room: saved.room.clone(),

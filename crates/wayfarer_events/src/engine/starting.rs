@@ -168,7 +168,11 @@ impl Tick<'_> {
             };
             self.begin(event, role, None);
         } else if let Start::Fired(trigger) = &event.start {
-            trigger.ended(self.world, (!in_room).then_some(Ending::RoomLeft));
+            trigger.ended(
+                self.world,
+                &event.key,
+                (!in_room).then_some(Ending::RoomLeft),
+            );
             self.answer_arrival();
         }
         false
@@ -187,7 +191,7 @@ impl Tick<'_> {
         let engine = self.engine();
         (engine.foreground, engine.status[index].queued) = (Some(id), false);
         self.eventful = true;
-        self.drive(slot, None);
+        self.drive(slot, |tick, run| tick.advance(run, None));
         true
     }
 
@@ -205,14 +209,18 @@ impl Tick<'_> {
         }
         self.eventful = true;
         self.runs.push(Some(Box::new(Run {
-            threads: vec![Thread::at(event.clone(), 0, 0)],
-            state: RunState { id, ..default() },
+            threads: [Thread::at(event.clone(), 0, 0)].into(),
+            state: RunState {
+                id,
+                event: Some(event.key.clone()),
+                ..default()
+            },
             room: event.key.room.clone(),
             event,
             role,
             client,
         })));
-        self.drive(self.runs.len() - 1, None);
+        self.drive(self.runs.len() - 1, |tick, run| tick.advance(run, None));
     }
 }
 

@@ -117,14 +117,6 @@ impl EventEngine {
         }
     }
 
-    fn is_pending(&self, event: &EventKey) -> bool {
-        self.script.index.get(event).is_some_and(|&index| {
-            self.status[index].running > 0
-                || self.status[index].queued
-                || self.fired.contains(&index)
-        })
-    }
-
     /// Whether `event` cannot end before the run `awaiter` does.
     fn waits_for(&self, event: &EventKey, awaiter: RunId, seen: &mut Vec<RunId>) -> bool {
         let Some(&index) = self.script.index.get(event) else {

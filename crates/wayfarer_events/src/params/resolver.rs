@@ -126,12 +126,13 @@ impl<'a> Resolver<'a> {
 
     /// Reports a problem. [`Params::parse`](super::Params::parse) must, before it gives `None`.
     pub fn report(&mut self, problem: Diagnostic) {
-        const REFERENCES: [&str; 5] = [
+        const REFERENCES: [&str; 6] = [
             "unknown-room",
             "unknown-item",
             "unknown-monster",
             "unknown-character",
             "unknown-event",
+            "unknown-door",
         ];
 
         self.faults += usize::from(problem.level == Level::Error);

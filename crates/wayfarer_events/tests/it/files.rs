@@ -107,10 +107,9 @@ fn json_gives_the_same_game() {
             r#"{"events": [{"name": "a", "trigger": {"Bell": ["x", "y"]}}]}"#,
         )
         .update();
-    assert!(EventEngine::fire_first::<Bell>(
-        stage.world_mut(),
-        |bell, _| bell.notes == ["x", "y"]
-    ));
+    let fired =
+        EventEngine::fire_first(stage.world_mut(), |bell: &Bell, _| Some(bell.notes.clone()));
+    assert_eq!(fired.unwrap().1, ["x", "y"]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use wayfarer_core::{Diagnostics, prelude::*, testing::TestAppExt};
-use wayfarer_events::{ScriptProblem, Trigger, prelude::*};
+use wayfarer_events::{EventKey, ScriptProblem, Trigger, prelude::*};
 
 pub const FRAME: Duration = Duration::from_millis(250);
 
@@ -63,7 +63,7 @@ pub struct Bell {
 }
 
 impl Trigger for Bell {
-    fn ended(&self, world: &mut World, why: Option<Ending>) {
+    fn ended(&self, world: &mut World, _: &EventKey, why: Option<Ending>) {
         log(world, format!("bell {why:?}"));
     }
 }

@@ -79,13 +79,13 @@ fn a_custom_trigger_gets_its_parameters_and_hears_of_the_end() {
     );
     stage.frame();
     let ring = |stage: &mut Stage, note: &str| {
-        EventEngine::fire_first::<Bell>(stage.world_mut(), |bell, _| {
-            bell.notes.iter().any(|own| own == note)
+        EventEngine::fire_first(stage.world_mut(), |bell: &Bell, _| {
+            bell.notes.iter().position(|own| own == note)
         })
     };
-    assert!(!ring(&mut stage, "do"));
-    assert!(ring(&mut stage, "do, re"));
-    assert!(stage.engine().is_answering::<Bell>());
+    assert_eq!(ring(&mut stage, "do"), None);
+    let (event, position) = ring(&mut stage, "do, re").unwrap();
+    assert!(stage.engine().is_pending(&event) && position == 1);
     assert_eq!(stage.frames(2), ["first"]);
     assert_eq!(stage.take_log(), ["bell Some(Finished)"]);
 }

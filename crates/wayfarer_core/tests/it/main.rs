@@ -1,0 +1,6 @@
+//! The shared floor, through its public API.
+
+mod catalogue;
+mod chance;
+mod documents;
+mod saving;
