@@ -3,7 +3,7 @@
 //! The arrow keys move, and space pauses the game.
 
 use bevy::{color::palettes::css, prelude::*};
-use wayfarer_coroutine::prelude::*;
+use bevy_wayfarer::prelude::*;
 
 const POSTS: [Vec2; 2] = [Vec2::new(300.0, 100.0), Vec2::new(-300.0, 100.0)];
 const SIGHT: f32 = 220.0;

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use bevy::prelude::*;
-use wayfarer_coroutine::prelude::*;
+use bevy_wayfarer::prelude::*;
 
 const LEFT: Vec3 = Vec3::new(-300.0, 0.0, 0.0);
 const RIGHT: Vec3 = Vec3::new(300.0, 0.0, 0.0);

@@ -1,1 +1,35 @@
-//! Placeholder.
+//! The `wayfarer` command's tools, as functions.
+//!
+//! Each takes a game's setup: a function that adds the rule plugins, the game's own words and the
+//! game itself to an [`App`]. The tool builds a headless app from it, so it knows those words too.
+
+mod check;
+mod play;
+
+use std::time::Duration;
+
+use bevy::{
+    ecs::schedule::{Schedules, SingleThreadedExecutor},
+    prelude::*,
+};
+use wayfarer_core::testing::TestAppExt;
+
+pub use check::{check, problem_json};
+pub use play::{Playthrough, Reply, play_lines, play_terminal};
+
+/// The virtual time of one frame in a headless app.
+const FRAME: Duration = Duration::from_micros(16_667);
+
+fn headless_app(setup: impl Fn(&mut App)) -> App {
+    let mut app = App::new();
+    app.add_plugins(MinimalPlugins);
+    setup(&mut app);
+    app.set_frame_time(FRAME);
+    // The rules run in a chain, so threads would only add their cost to each of many frames.
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    }
+    app.finish();
+    app.cleanup();
+    app
+}

@@ -1,0 +1,53 @@
+use bevy::{asset::AssetPath, prelude::*};
+use wayfarer_core::{Chance, Id, save::Snapshot};
+use wayfarer_world::rules;
+
+/// The game that is being played. The resource exists once its files have loaded without error.
+#[derive(Resource)]
+pub struct Game {
+    pub(crate) title: String,
+    pub(crate) path: AssetPath<'static>,
+    pub(crate) start: Id,
+    pub(crate) seed: Option<u64>,
+    /// The state before the player entered the first room.
+    pub(crate) beginning: Snapshot,
+}
+
+/// Insert this before the game loads to override its file, as `--start` and `--seed` do.
+#[derive(Resource, Clone, Debug, Default)]
+pub struct GameOverrides {
+    /// The first room.
+    pub start: Option<Id>,
+    /// The seed of [`Chance`].
+    pub seed: Option<u64>,
+}
+
+impl Game {
+    /// The title, by which saves know the game.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// The game file, or the lone world file.
+    pub fn path(&self) -> &AssetPath<'static> {
+        &self.path
+    }
+
+    pub(crate) fn begin(world: &mut World) {
+        if let Some(start) = rules::room(world, &world.resource::<Self>().start) {
+            rules::begin(world, start).expect("it is a room");
+        }
+    }
+
+    pub(crate) fn restart(world: &mut World) {
+        let (beginning, seed) = (
+            world.resource::<Self>().beginning.clone(),
+            world.resource::<Self>().seed,
+        );
+        // Drawn from the old game's luck, so that a recording can repeat it.
+        let seed = seed.unwrap_or_else(|| world.resource_mut::<Chance>().pick(u64::MAX));
+        beginning.restore(world);
+        world.insert_resource(Chance::seeded(seed));
+        Self::begin(world);
+    }
+}

@@ -1,0 +1,176 @@
+//! Follows a game's files through the asset server, and builds the game whenever they change.
+
+mod build;
+
+use std::path::PathBuf;
+
+use bevy::{asset::AssetPath, prelude::*};
+use wayfarer_core::{
+    Diagnostic, Diagnostics, LoadStatus, Place, WayfarerSystems,
+    document::{Document, DocumentAppExt, FileFormat, WatchedFile},
+};
+use wayfarer_events::EventsFile;
+use wayfarer_world::WorldFile;
+
+pub(crate) use build::Staging;
+
+use crate::file::{FileKind, GameFile};
+
+const LOADER: &str = "game";
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_document::<GameFile>().add_systems(
+        Update,
+        take_up_changes
+            .run_if(resource_exists::<GameFiles>)
+            .in_set(WayfarerSystems::Load),
+    );
+}
+
+/// Loads a game.
+pub trait LoadGameExt {
+    /// Loads a `*.game.ron` asset, or a lone world, and starts it. [`LoadStatus`] has the outcome.
+    ///
+    /// # Panics
+    ///
+    /// Without [`GamePlugin`](crate::GamePlugin), or if a game has been loaded already.
+    fn load_game<'a>(&mut self, path: impl Into<AssetPath<'a>>) -> &mut Self;
+}
+
+impl LoadGameExt for World {
+    fn load_game<'a>(&mut self, path: impl Into<AssetPath<'a>>) -> &mut Self {
+        assert!(
+            self.contains_resource::<Assets<Document<GameFile>>>(),
+            "add `WayfarerPlugins` before loading a game"
+        );
+        assert!(
+            !self.contains_resource::<GameFiles>(),
+            "an app plays one game"
+        );
+        let files = GameFiles::load(self, path.into().into_owned());
+        self.insert_resource(files);
+        self.resource_mut::<LoadStatus>().begin(LOADER);
+        self
+    }
+}
+
+impl LoadGameExt for App {
+    fn load_game<'a>(&mut self, path: impl Into<AssetPath<'a>>) -> &mut Self {
+        self.world_mut().load_game(path);
+        self
+    }
+}
+
+#[derive(Resource, Default)]
+struct GameFiles {
+    path: AssetPath<'static>,
+    /// `None` for a lone world.
+    game: Option<WatchedFile<GameFile>>,
+    worlds: Vec<WatchedFile<WorldFile>>,
+    events: Vec<WatchedFile<EventsFile>>,
+    /// Faults in the list of files.
+    problems: Diagnostics,
+    changed: bool,
+}
+
+/// One version of all of a game's files.
+struct Sources {
+    path: AssetPath<'static>,
+    game: Document<GameFile>,
+    worlds: Vec<Document<WorldFile>>,
+    events: Vec<Document<EventsFile>>,
+    problems: Diagnostics,
+}
+
+fn take_up_changes(world: &mut World) {
+    let sources = world.resource_scope(|world, mut files: Mut<GameFiles>| files.take_change(world));
+    if let Some(sources) = sources {
+        let problems = build::build(world, sources);
+        world.resource_mut::<LoadStatus>().finish(LOADER, problems);
+    }
+}
+
+impl GameFiles {
+    fn load(world: &World, path: AssetPath<'static>) -> Self {
+        let mut files = Self {
+            path: path.clone(),
+            changed: true,
+            ..default()
+        };
+        match FileKind::of(&path.to_string()) {
+            Some(FileKind::Game) => files.game = Some(WatchedFile::load(world, path, None)),
+            Some(FileKind::World) | None => files.worlds.push(WatchedFile::load(world, path, None)),
+            Some(FileKind::Events) => files.problems.push(
+                Diagnostic::error(
+                    "file-kind",
+                    Place::of_file(&path.to_string()),
+                    "events alone are not a game",
+                )
+                .with_help("name the `*.game.ron` file that lists them"),
+            ),
+        }
+        files
+    }
+
+    /// All the files, if one has changed and none is still loading.
+    fn take_change(&mut self, world: &World) -> Option<Sources> {
+        if let Some(game) = &mut self.game
+            && game.refresh(world)
+        {
+            let game = game.document()?.clone();
+            self.follow(world, &game);
+        }
+        self.changed |= refresh_all(&mut self.worlds, world) | refresh_all(&mut self.events, world);
+        if !self.changed {
+            return None;
+        }
+        let sources = Sources {
+            game: match &self.game {
+                Some(game) => game.document()?.clone(),
+                None => GameFile::default().into(),
+            },
+            worlds: documents(&self.worlds)?,
+            events: documents(&self.events)?,
+            problems: self.problems.clone(),
+            path: self.path.clone(),
+        };
+        self.changed = false;
+        Some(sources)
+    }
+
+    /// Loads the files that `game` lists.
+    fn follow(&mut self, world: &World, game: &Document<GameFile>) {
+        let (mut worlds, mut events, mut problems) =
+            (Vec::new(), Vec::new(), Diagnostics::default());
+        let mut seen = bevy::platform::collections::HashSet::new();
+        let names = game.value().into_iter().flat_map(|game| &game.files);
+        for (name, node) in names.zip(game.root().field("files").items()) {
+            // From a path, since a file's name may have a `#` in it.
+            let relative = AssetPath::from_path_buf(PathBuf::from(name.trim().replace('\\', "/")));
+            let (path, place) = (self.path.resolve_embed(&relative), node.place());
+            match FileKind::of(name.trim()) {
+                _ if !seen.insert(path.clone()) => {
+                    problems.push(Diagnostic::error("repeated", place, format!("`{name}` is listed twice")));
+                }
+                Some(FileKind::World) => worlds.push(WatchedFile::load(world, path, Some(place))),
+                Some(FileKind::Events) => events.push(WatchedFile::load(world, path, Some(place))),
+                _ => problems.push(
+                    Diagnostic::error("file-kind", place, format!("`{name}` is neither a world nor events"))
+                        .with_help("its name must end in `.world.ron` or `.events.ron`, or the same with `.json`"),
+                ),
+            }
+        }
+        // Only now are the old handles dropped, so that files which stay are not read again.
+        (self.worlds, self.events, self.problems, self.changed) = (worlds, events, problems, true);
+    }
+}
+
+fn refresh_all<T: FileFormat>(files: &mut [WatchedFile<T>], world: &World) -> bool {
+    files
+        .iter_mut()
+        .fold(false, |changed, file| file.refresh(world) | changed)
+}
+
+fn documents<T: FileFormat>(files: &[WatchedFile<T>]) -> Option<Vec<Document<T>>> {
+    files.iter().map(|file| file.document().cloned()).collect()
+}

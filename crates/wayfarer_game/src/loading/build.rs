@@ -1,0 +1,171 @@
+//! Checks all of a game's files together, and then changes the game all at once or not at all.
+
+use bevy::prelude::*;
+use wayfarer_core::{
+    Catalogue, Chance, Diagnostic, Diagnostics, Id, Kind, Place, Wording,
+    document::{Document, Node},
+    save::Snapshot,
+};
+use wayfarer_events::{Externals, Script, ScriptSources};
+use wayfarer_world::{Staged, rules};
+
+use super::Sources;
+use crate::{
+    Game, GameOverrides,
+    file::{FORMAT, GameFile},
+};
+
+/// The world that scripts are being checked against, while they are.
+#[derive(Resource, Deref)]
+pub(crate) struct Staging(Staged);
+
+pub(super) fn build(world: &mut World, sources: Sources) -> Diagnostics {
+    let Sources {
+        path,
+        game,
+        worlds,
+        events,
+        mut problems,
+    } = sources;
+    let root = game.root();
+    if let Some(problem) = newer_format(root) {
+        return problem.into();
+    }
+    let is_whole =
+        game.is_whole() && !problems.has_errors() && worlds.iter().all(Document::is_whole);
+    problems.extend(game.problems().iter().cloned());
+    let Some(file) = game.value() else {
+        return problems;
+    };
+    let overrides = world
+        .get_resource::<GameOverrides>()
+        .cloned()
+        .unwrap_or_default();
+
+    let staged = wayfarer_world::stage(world, &worlds, &mut problems);
+    let start = start_room(&staged, &overrides, file, root, || {
+        Place::of_file(&path.to_string())
+    });
+    let start = start
+        .map_err(|problem| problems.extend(is_whole.then_some(problem)))
+        .ok();
+    let wording = wording(world, file, root.field("messages"), &mut problems);
+    let externals = Externals::check(
+        &file.external,
+        root.field("external"),
+        world.resource(),
+        &mut problems,
+    );
+    let directory = staged.directory().clone();
+    world.insert_resource(Staging(staged));
+    let sources = ScriptSources {
+        files: &events,
+        directory: &directory,
+        directory_is_whole: is_whole,
+        externals,
+    };
+    let script = Script::compile(world, sources, &mut problems);
+    let Staging(staged) = world.remove_resource().expect("it was inserted above");
+
+    let Some(start) = start.filter(|_| !problems.has_errors()) else {
+        staged.discard(world);
+        return problems;
+    };
+    world.resource_mut::<Catalogue>().set_wording(wording);
+    rules::set_start_room(world, &start);
+    problems.extend(staged.commit(world));
+    problems.extend(script.install(world));
+
+    let seed = overrides.seed.or(file.seed);
+    let title = file
+        .title
+        .clone()
+        .unwrap_or_else(|| title_from(&path.to_string()));
+    if let Some(mut game) = world.get_resource_mut::<Game>() {
+        (game.title, game.start, game.seed) = (title, start, seed);
+        return problems;
+    }
+    if let Some(seed) = seed {
+        world.insert_resource(Chance::seeded(seed));
+    }
+    match Snapshot::capture(world) {
+        Ok(beginning) => {
+            world.insert_resource(Game {
+                title,
+                path,
+                start,
+                seed,
+                beginning,
+            });
+            Game::begin(world);
+        }
+        Err(error) => {
+            let message = format!("the game's first state must be one that can be saved: {error}");
+            problems.push(Diagnostic::error("unsavable", Place::default(), message));
+        }
+    }
+    problems
+}
+
+/// Looked for first, since a newer file may have faults only in this version's eyes.
+fn newer_format(root: Node<'_>) -> Option<Diagnostic> {
+    let node = root.field("format");
+    let format = node
+        .read::<u32>()
+        .ok()
+        .filter(|format| !(1..=FORMAT).contains(format))?;
+    let message = format!("this version of Wayfarer reads format {FORMAT}, not {format}");
+    Some(Diagnostic::error("format", node.place(), message))
+}
+
+fn start_room(
+    staged: &Staged,
+    overrides: &GameOverrides,
+    file: &GameFile,
+    root: Node<'_>,
+    whole_file: impl Fn() -> Place,
+) -> Result<Id, Diagnostic> {
+    let (start, place) = match (&overrides.start, &file.start, staged.first_room()) {
+        (Some(start), ..) => (start, whole_file()),
+        (_, Some(start), _) => (start, root.field("start").place()),
+        (.., Some(first)) => return Ok(first.clone()),
+        _ => {
+            return Err(Diagnostic::error(
+                "missing-field",
+                whole_file(),
+                "the game has no room to start in",
+            ));
+        }
+    };
+    match staged.directory().room(start) {
+        Some(_) if *start == "storage" => Err(Diagnostic::error(
+            "bad-value",
+            place,
+            "the player cannot be in the storage",
+        )),
+        Some(_) => Ok(start.clone()),
+        None => Err(staged.directory().unknown(&[Kind::Room], start, place)),
+    }
+}
+
+fn wording(
+    world: &mut World,
+    file: &GameFile,
+    node: Node<'_>,
+    problems: &mut Diagnostics,
+) -> Wording {
+    let mut catalogue = world.resource_mut::<Catalogue>();
+    // A headless app has no view to define these, and must take the same game all the same.
+    if catalogue
+        .defaults()
+        .all(|(key, _)| !key.starts_with("view."))
+    {
+        catalogue.allow_unknown("view.");
+    }
+    catalogue.check(&file.messages, node, problems)
+}
+
+fn title_from(path: &str) -> String {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    name.split('.').next().unwrap_or(name).to_owned()
+}

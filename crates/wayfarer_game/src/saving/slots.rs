@@ -1,0 +1,187 @@
+//! Saves as files in a folder.
+
+use std::{
+    cmp::Reverse,
+    env, fs,
+    io::{self, Read, Write},
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
+
+use bevy::prelude::*;
+use wayfarer_core::{Id, MAX_FILE_BYTES, save::SaveError};
+
+use super::format::{self, SaveFile};
+
+const EXTENSION: &str = ".save.ron";
+const LONGEST_NAME: usize = 64;
+
+/// Where saves go. Without this resource it is `$WAYFARER_SAVE_DIR`, or else
+/// `wayfarer/<title>` in the platform's data folder.
+#[derive(Resource, Clone, Debug)]
+pub struct SaveFolder(pub PathBuf);
+
+/// One game's saves on disk.
+#[derive(Clone, Debug)]
+pub struct SaveSlots {
+    folder: PathBuf,
+    title: String,
+}
+
+/// A save on disk.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Slot {
+    /// Its name, in lower case.
+    pub name: String,
+    /// The room that the player was in.
+    pub room: Option<Id>,
+    /// How many turns had passed.
+    pub turn: u64,
+    /// When its file was written.
+    pub saved_at: SystemTime,
+}
+
+impl SaveSlots {
+    /// The slots of the game that is loaded.
+    pub fn of(world: &World) -> Self {
+        let title = format::game(world).map_or("", |game| game.title());
+        let chosen = world
+            .get_resource::<SaveFolder>()
+            .map(|folder| folder.0.clone());
+        let from_environment =
+            || env::var_os("WAYFARER_SAVE_DIR").filter(|folder| !folder.is_empty());
+        let folder = chosen
+            .or_else(|| from_environment().map(PathBuf::from))
+            .unwrap_or_else(|| {
+                dirs::data_dir()
+                    .unwrap_or_default()
+                    .join("wayfarer")
+                    .join(folder_name(title))
+            });
+        Self {
+            folder,
+            title: title.into(),
+        }
+    }
+
+    /// The folder, which exists once something has been saved.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// The saves that this game can load, newest first.
+    pub fn list(&self) -> io::Result<Vec<Slot>> {
+        let entries = match fs::read_dir(&self.folder) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries?,
+        };
+        let mut slots: Vec<_> = entries
+            .filter_map(|entry| self.describe(&entry.ok()?))
+            .collect();
+        slots.sort_by_cached_key(|slot| (Reverse(slot.saved_at), slot.name.clone()));
+        Ok(slots)
+    }
+
+    /// The bytes of a slot, for [`load_save`](super::SaveGameExt::load_save).
+    pub fn read(&self, name: &str) -> Result<Vec<u8>, SaveError> {
+        let file = fs::File::open(self.path(name)?).map_err(|error| missing(error, name))?;
+        let mut bytes = Vec::new();
+        file.take(MAX_FILE_BYTES as u64 + 1)
+            .read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// Puts a save in a slot. Whatever happens meanwhile, the slot holds either this save or the
+    /// one before, whole. Another game's save in a shared folder is not overwritten.
+    pub fn write(&self, name: &str, save: &str) -> Result<(), SaveError> {
+        let path = self.path(name)?;
+        if let Ok(earlier) = self.read(name).and_then(|bytes| SaveFile::parse(&bytes))
+            && earlier.game != self.title
+        {
+            return Err(SaveError::OtherGame(earlier.game));
+        }
+        fs::create_dir_all(&self.folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
+        file.write_all(save.as_bytes())?;
+        file.as_file().sync_all()?;
+        file.persist(path).map_err(io::Error::from)?;
+        // Makes the rename durable. Windows cannot open a folder, and some file systems refuse.
+        fs::File::open(&self.folder)
+            .and_then(|folder| folder.sync_all())
+            .ok();
+        Ok(())
+    }
+
+    /// Empties a slot.
+    pub fn delete(&self, name: &str) -> Result<(), SaveError> {
+        fs::remove_file(self.path(name)?).map_err(|error| missing(error, name))
+    }
+
+    fn describe(&self, entry: &fs::DirEntry) -> Option<Slot> {
+        let name = entry
+            .file_name()
+            .to_str()?
+            .strip_suffix(EXTENSION)?
+            .to_owned();
+        let save = SaveFile::parse(&self.read(&name).ok()?)
+            .ok()
+            .filter(|save| save.game == self.title)?;
+        let saved_at = entry.metadata().ok()?.modified().ok()?;
+        Some(Slot {
+            name,
+            room: save.room,
+            turn: save.turn,
+            saved_at,
+        })
+    }
+
+    /// Names fold case, since some file systems do.
+    fn path(&self, name: &str) -> Result<PathBuf, SaveError> {
+        let folded = Id::new(name);
+        let is_plain = folded
+            .chars()
+            .all(|c| c.is_alphanumeric() || " -_".contains(c));
+        if !is_plain || !(1..=LONGEST_NAME).contains(&folded.chars().count()) || is_device(&folded)
+        {
+            return Err(SaveError::BadName(name.into()));
+        }
+        Ok(self.folder.join(format!("{folded}{EXTENSION}")))
+    }
+}
+
+fn missing(error: io::Error, name: &str) -> SaveError {
+    match error.kind() {
+        io::ErrorKind::NotFound => SaveError::NoSuchSlot(name.into()),
+        _ => error.into(),
+    }
+}
+
+/// Whether Windows takes the name for a device, whatever its extension.
+fn is_device(name: &str) -> bool {
+    let port = name
+        .strip_prefix("com")
+        .or_else(|| name.strip_prefix("lpt"));
+    matches!(name, "con" | "prn" | "aux" | "nul")
+        || port.is_some_and(|number| {
+            number.chars().count() == 1 && number.starts_with(char::is_numeric)
+        })
+}
+
+fn folder_name(title: &str) -> String {
+    let words = title
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty());
+    let name: String = words
+        .collect::<Vec<_>>()
+        .join("-")
+        .to_lowercase()
+        .chars()
+        .take(LONGEST_NAME)
+        .collect();
+    if name.is_empty() || is_device(&name) {
+        format!("game-{name}")
+    } else {
+        name
+    }
+}

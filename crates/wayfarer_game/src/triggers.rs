@@ -1,0 +1,152 @@
+//! The triggers that follow the world's turns and commands.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+use wayfarer_core::{Diagnostic, InterceptSystems, save::SaveAppExt};
+use wayfarer_events::{
+    Action, ActionContext, Ending, EventEngine, EventKey, Trigger, VocabularyAppExt,
+    params::{Param, Params, Resolver},
+};
+use wayfarer_world::{
+    happenings::TurnPassed,
+    intercept::{self, Phrase},
+    rules,
+};
+
+use crate::CharacterRef;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_trigger::<Turn>("Turn")
+        .add_trigger::<Command>("Command")
+        .add_trigger::<Talk>("Talk")
+        .add_action::<Proceed>("proceed")
+        .save_resource::<HeldBy>("command_held_by")
+        .add_observer(|_: On<TurnPassed>, mut commands: Commands| commands.queue(fire_turn))
+        .add_systems(
+            Update,
+            (release_orphan, offer_command)
+                .chain()
+                .in_set(InterceptSystems::Command),
+        );
+}
+
+/// Starts the event after each turn of the world.
+#[derive(Params)]
+struct Turn;
+
+impl Trigger for Turn {}
+
+fn fire_turn(world: &mut World) {
+    if rules::outcome(world).is_none() {
+        EventEngine::fire::<Turn>(world, |_, _| true);
+    }
+}
+
+/// Starts the event in place of a typed command that matches one of the phrases, as in
+/// `Command(["hail ferry", "wave *"])`.
+#[derive(Params)]
+struct Command {
+    phrase: CommandPhrase,
+    more: Vec<CommandPhrase>,
+}
+
+struct CommandPhrase(Phrase);
+
+impl Param for CommandPhrase {
+    fn kind() -> String {
+        "phrase".into()
+    }
+
+    fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        text.parse::<Phrase>()
+            .map(Self)
+            .map_err(|error| resolver.error(error.to_string()))
+    }
+}
+
+impl Trigger for Command {
+    fn ended(&self, world: &mut World, event: &EventKey, why: Option<Ending>) {
+        answered(world, event, why);
+    }
+}
+
+/// Starts the event when the player talks to this character, as in `Talk("ada")`.
+#[derive(Params)]
+pub(crate) struct Talk {
+    pub character: CharacterRef,
+}
+
+impl Trigger for Talk {
+    fn ended(&self, world: &mut World, event: &EventKey, why: Option<Ending>) {
+        answered(world, event, why);
+    }
+}
+
+/// In a `Command` or `Talk` event: lets the command's usual rule run after all, and its turn pass.
+#[derive(Params)]
+struct Proceed;
+
+impl Action for Proceed {
+    type State = ();
+
+    fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
+        let event = cx.event().cloned();
+        cx.change(|world| Ok(event.is_some_and(|event| release(world, &event, intercept::proceed))))
+    }
+}
+
+/// The event that has taken the player's command. An earlier one may still be running.
+#[derive(Resource, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+struct HeldBy(EventKey);
+
+fn offer_command(world: &mut World) {
+    if !intercept::has_command(world) {
+        return;
+    }
+    let by_phrase = EventEngine::fire_first(world, |command: &Command, world| {
+        let mut phrases = [&command.phrase].into_iter().chain(&command.more);
+        phrases
+            .find(|phrase| intercept::matches(world, &phrase.0))
+            .map(|phrase| Some(phrase.0.clone()))
+    });
+    let taker = by_phrase.or_else(|| {
+        let character = intercept::talks_to(world)?;
+        EventEngine::fire_first(world, |talk: &Talk, _| {
+            (*talk.character == character).then_some(None)
+        })
+    });
+    if let Some((event, phrase)) = taker {
+        intercept::hold(world, phrase.as_ref());
+        world.insert_resource(HeldBy(event));
+    }
+}
+
+/// An event that lost its turn leaves the command to the usual rule.
+fn answered(world: &mut World, event: &EventKey, why: Option<Ending>) {
+    release(
+        world,
+        event,
+        if why.is_some() {
+            intercept::finish
+        } else {
+            intercept::proceed
+        },
+    );
+}
+
+/// An event can vanish without ending: cancelled in the queue, or missing from an edited game.
+fn release_orphan(world: &mut World) {
+    if let Some(HeldBy(event)) = world.get_resource().cloned()
+        && !world.resource::<EventEngine>().is_pending(&event)
+    {
+        release(world, &event, intercept::finish);
+    }
+}
+
+fn release(world: &mut World, event: &EventKey, how: fn(&mut World) -> bool) -> bool {
+    let is_holder = world
+        .get_resource::<HeldBy>()
+        .is_some_and(|held| held.0 == *event);
+    is_holder && world.remove_resource::<HeldBy>().is_some() && how(world)
+}

@@ -1,0 +1,118 @@
+//! The words with which scripts see and change the world. Their doc comments are the manual.
+
+mod monsters;
+mod references;
+mod rooms;
+mod story;
+mod things;
+
+use bevy::prelude::*;
+use wayfarer_core::Diagnostic;
+use wayfarer_events::{
+    Action, ActionContext, Condition, ConditionContext, VocabularyAppExt,
+    params::{Args, Params, Resolver, Signature},
+};
+use wayfarer_world::RuleError;
+
+pub use references::{CharacterRef, ItemRef, MonsterRef, PlaceRef, RoomRef, ThingRef};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_plugins((
+        rooms::plugin,
+        things::plugin,
+        monsters::plugin,
+        story::plugin,
+    ))
+    .add_param_type::<RoomRef>("room")
+    .add_param_type::<ItemRef>("item")
+    .add_param_type::<MonsterRef>("monster")
+    .add_param_type::<CharacterRef>("character")
+    .add_param_type::<ThingRef>("thing")
+    .add_param_type::<PlaceRef>("place");
+}
+
+/// An action that is one call of the world's rules.
+pub(crate) trait Change: Params {
+    /// Says whether it made a difference.
+    fn apply(&self, world: &mut World) -> Result<bool, RuleError>;
+
+    /// Finds what is wrong with the parameters together.
+    fn check(&self, _: &Resolver<'_>) -> Result<(), Diagnostic> {
+        Ok(())
+    }
+}
+
+/// A condition that is one question to the world's rules.
+pub(crate) trait Question: Params {
+    fn answer(&self, world: &World) -> bool;
+
+    /// Finds what is wrong with the parameters together.
+    fn check(&self, _: &Resolver<'_>) -> Result<(), Diagnostic> {
+        Ok(())
+    }
+}
+
+pub(crate) trait RulesAppExt {
+    fn add_change<C: Change>(&mut self, name: &str) -> &mut Self;
+    fn add_question<Q: Question>(&mut self, name: &str) -> &mut Self;
+}
+
+impl RulesAppExt for App {
+    fn add_change<C: Change>(&mut self, name: &str) -> &mut Self {
+        self.add_action::<Changing<C>>(name)
+    }
+
+    fn add_question<Q: Question>(&mut self, name: &str) -> &mut Self {
+        self.add_condition::<Asking<Q>>(name)
+    }
+}
+
+struct Changing<C>(C);
+
+impl<C: Change> Params for Changing<C> {
+    fn signature() -> Signature {
+        C::signature()
+    }
+
+    fn parse(args: &mut Args<'_>, resolver: &mut Resolver<'_>) -> Option<Self> {
+        parse_and_check(args, resolver, C::check).map(Self)
+    }
+}
+
+impl<C: Change> Action for Changing<C> {
+    type State = ();
+
+    fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
+        Ok(cx.change(|world| self.0.apply(world))?)
+    }
+}
+
+struct Asking<Q>(Q);
+
+impl<Q: Question> Params for Asking<Q> {
+    fn signature() -> Signature {
+        Q::signature()
+    }
+
+    fn parse(args: &mut Args<'_>, resolver: &mut Resolver<'_>) -> Option<Self> {
+        parse_and_check(args, resolver, Q::check).map(Self)
+    }
+}
+
+impl<Q: Question> Condition for Asking<Q> {
+    fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
+        Ok(self.0.answer(cx.world()))
+    }
+}
+
+fn parse_and_check<P: Params>(
+    args: &mut Args<'_>,
+    resolver: &mut Resolver<'_>,
+    check: impl Fn(&P, &Resolver<'_>) -> Result<(), Diagnostic>,
+) -> Option<P> {
+    let params = P::parse(args, resolver)?;
+    check(&params, resolver)
+        .map_err(|problem| resolver.report(problem))
+        .ok()?;
+    Some(params)
+}

@@ -1,0 +1,202 @@
+use bevy::prelude::*;
+use wayfarer_core::{Diagnostic, Id};
+use wayfarer_events::params::{Params, Resolver, Text};
+use wayfarer_world::{RuleError, rules};
+
+use super::{Change, Question, RoomRef, RulesAppExt};
+use crate::loading::Staging;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_change::<Teleport>("teleport")
+        .add_change::<Look>("look")
+        .add_change::<OpenDoor>("open_door")
+        .add_change::<CloseDoor>("close_door")
+        .add_change::<RevealDoors>("reveal_doors")
+        .add_change::<SetDark>("set_dark")
+        .add_change::<DescribeRoom>("describe_room")
+        .add_question::<InRoom>("in_room")
+        .add_question::<Visited>("visited")
+        .add_question::<DoorOpen>("door_open")
+        .add_question::<IsDark>("is_dark");
+}
+
+/// Puts the player in a room, past any door or monster, and describes it. It costs no turn.
+#[derive(Params)]
+struct Teleport {
+    room: RoomRef,
+}
+
+impl Change for Teleport {
+    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
+        rules::teleport(world, *self.room).map(|()| true)
+    }
+}
+
+/// Does what the command `look` does, without its turn.
+#[derive(Params)]
+struct Look;
+
+impl Change for Look {
+    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
+        rules::look(world);
+        Ok(true)
+    }
+}
+
+/// Opens one side of a door, with no need for its key.
+#[derive(Params)]
+struct OpenDoor {
+    room: RoomRef,
+    direction: Id,
+}
+
+impl Change for OpenDoor {
+    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
+        set_open(world, &self.room, &self.direction, true)
+    }
+
+    fn check(&self, resolver: &Resolver<'_>) -> Result<(), Diagnostic> {
+        check_door(&self.room, &self.direction, resolver)
+    }
+}
+
+/// Closes one side of a door.
+#[derive(Params)]
+struct CloseDoor {
+    room: RoomRef,
+    direction: Id,
+}
+
+impl Change for CloseDoor {
+    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
+        set_open(world, &self.room, &self.direction, false)
+    }
+
+    fn check(&self, resolver: &Resolver<'_>) -> Result<(), Diagnostic> {
+        check_door(&self.room, &self.direction, resolver)
+    }
+}
+
+fn set_open(
+    world: &mut World,
+    room: &RoomRef,
+    direction: &Id,
+    open: bool,
+) -> Result<bool, RuleError> {
+    rules::door(world, **room, direction)
+        .map_or(Ok(false), |door| rules::set_open(world, door, open))
+}
+
+fn check_door(room: &RoomRef, direction: &Id, resolver: &Resolver<'_>) -> Result<(), Diagnostic> {
+    let world = resolver.world();
+    let staging = world.get_resource::<Staging>();
+    let has_door = |direction: &Id| match staging {
+        Some(staged) => staged.has_door(**room, direction),
+        None => rules::door(world, **room, direction).is_some(),
+    };
+    if has_door(direction) {
+        return Ok(());
+    }
+    let message = format!("the room `{}` has no door `{direction}`", room.id());
+    let problem = Diagnostic::error("unknown-door", resolver.place(), message);
+    let directions = staging.into_iter().flat_map(|staged| staged.directions());
+    let doors: Vec<_> = directions
+        .filter(|&direction| has_door(&direction.into()))
+        .collect();
+    Err(match problem.suggest(direction, &doors) {
+        problem if problem.help.is_empty() && !doors.is_empty() => {
+            problem.with_help(format!("its doors are `{}`", doors.join("`, `")))
+        }
+        problem => problem,
+    })
+}
+
+/// Makes a room's hidden doors exist.
+#[derive(Params)]
+struct RevealDoors {
+    room: RoomRef,
+}
+
+impl Change for RevealDoors {
+    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
+        rules::reveal_doors(world, *self.room)
+    }
+}
+
+/// Says whether a room needs a light even by day.
+#[derive(Params)]
+struct SetDark {
+    room: RoomRef,
+    dark: bool,
+}
+
+impl Change for SetDark {
+    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
+        rules::set_dark(world, *self.room, self.dark)
+    }
+}
+
+/// Gives a room a new description.
+#[derive(Params)]
+struct DescribeRoom {
+    room: RoomRef,
+    text: Text,
+}
+
+impl Change for DescribeRoom {
+    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
+        let text = self.text.fill(world.resource());
+        rules::set_description(world, *self.room, &text)
+    }
+}
+
+/// The player is in this room.
+#[derive(Params)]
+struct InRoom {
+    room: RoomRef,
+}
+
+impl Question for InRoom {
+    fn answer(&self, world: &World) -> bool {
+        world.resource::<wayfarer_core::CurrentRoom>().id() == Some(self.room.id())
+    }
+}
+
+/// The player has seen this room lit.
+#[derive(Params)]
+struct Visited {
+    room: RoomRef,
+}
+
+impl Question for Visited {
+    fn answer(&self, world: &World) -> bool {
+        rules::visited(world, *self.room)
+    }
+}
+
+/// The door is neither closed nor hidden.
+#[derive(Params)]
+struct DoorOpen {
+    room: RoomRef,
+    direction: Id,
+}
+
+impl Question for DoorOpen {
+    fn answer(&self, world: &World) -> bool {
+        rules::door_open(world, *self.room, &self.direction)
+    }
+
+    fn check(&self, resolver: &Resolver<'_>) -> Result<(), Diagnostic> {
+        check_door(&self.room, &self.direction, resolver)
+    }
+}
+
+/// The player's room is dark now, given the time of day and any light.
+#[derive(Params)]
+struct IsDark;
+
+impl Question for IsDark {
+    fn answer(&self, world: &World) -> bool {
+        rules::in_darkness(world)
+    }
+}

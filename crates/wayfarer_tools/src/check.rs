@@ -1,0 +1,28 @@
+use bevy::prelude::*;
+use serde_json::json;
+use wayfarer_core::{Diagnostic, Diagnostics, Level, WayfarerSystems, testing::TestAppExt};
+
+use crate::headless_app;
+
+/// Every error and warning in a game's files. None of its scripts is run.
+pub fn check(setup: impl Fn(&mut App) + Sync) -> Diagnostics {
+    let mut app = headless_app(setup);
+    app.configure_sets(Update, WayfarerSystems::Events.run_if(|| false));
+    app.finish_loading().unwrap_or_else(|problems| problems)
+}
+
+/// A problem as `wayfarer check --json` prints it: one line of JSON.
+pub fn problem_json(problem: &Diagnostic) -> String {
+    json!({
+        "severity": match problem.level {
+            Level::Error => "error",
+            Level::Warning => "warning",
+        },
+        "code": problem.code,
+        "file": problem.place.file(),
+        "line": problem.place.line(),
+        "column": problem.place.column(),
+        "message": problem.summary(),
+    })
+    .to_string()
+}

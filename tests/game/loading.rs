@@ -1,0 +1,235 @@
+use bevy::prelude::*;
+use bevy_wayfarer::{core::testing::TestAppExt, events::Value, prelude::*, tools::Playthrough};
+
+use crate::folder::*;
+
+#[test]
+fn the_faults_of_every_file_come_in_one_go() {
+    let folder = GameFolder::with_files(&[
+        (
+            "main.game.ron",
+            "(\nstart: \"quya\",\ntitel: \"T\",\nfiles: [\"a.world.ron\", \"a.events.ron\"],\nmessages: {\"session.undnoe\": \"\"})",
+        ),
+        (
+            "a.world.ron",
+            &WORLD.replace(r#""west": "quay""#, r#""west": "nowhere""#),
+        ),
+        (
+            "a.events.ron",
+            r#"(room: "celar", events: [(name: "a", trigger: Talk("adam"), conditions: [
+                "has_item rat",
+                "door_open quay,nroth",
+                "daytime dusk",
+            ], actions: [
+                "teleport storage",
+                "summon rta",
+                "move_item key,bnak",
+                "open_door bank,up",
+            ])])"#,
+        ),
+    ]);
+    let expected = [
+        "a.events.ron:1: there is no room `celar`; did you mean `cellar`?",
+        "a.events.ron:1: there is no character `adam`; did you mean `ada`?",
+        "a.events.ron:2: there is no item `rat`; there is the monster `rat`",
+        "a.events.ron:3: the room `quay` has no door `nroth`; did you mean `north`?",
+        "a.events.ron:4: expected one of `day`, `night`, found `dusk`",
+        "a.events.ron:6: the storage is offstage",
+        "a.events.ron:7: there is no monster `rta`; did you mean `rat`?",
+        "a.events.ron:8: there is no room `bnak`; did you mean `bank`?",
+        "a.events.ron:9: the room `bank` has no door `up`",
+        "a.world.ron:6: there is no room `nowhere`",
+        "main.game.ron:2: there is no room `quya`; did you mean `quay`?",
+        "main.game.ron:3: unknown field `titel`; did you mean `title`?",
+        "main.game.ron:5: there is no message `session.undnoe`; did you mean `session.undone`?",
+    ];
+    let problems = folder.check();
+    assert_eq!(problems.len(), expected.len(), "{problems:#?}");
+    for (problem, expected) in problems.iter().zip(expected) {
+        assert!(problem.starts_with(expected), "{problem}");
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_read_hides_no_fault_and_invents_none() {
+    let folder = GameFolder::new(
+        WORLD,
+        r#"(name: "a", room: "hill", actions: ["teleport hill", "wiat 1"])"#,
+    );
+    folder.write("main.game.ron", "(start: \"hill\", files: [\n\"hill.world.ron\",\n\"notes.txt\",\n\"a.events.ron\",\n\"./a.events.ron\"])");
+    assert_eq!(
+        folder
+            .check()
+            .iter()
+            .map(|problem| problem.split(';').next().unwrap())
+            .collect::<Vec<_>>(),
+        [
+            "a.events.ron:1: there is no action `wiat`",
+            "main.game.ron:2: cannot read `hill.world.ron`: there is no such file",
+            "main.game.ron:3: `notes.txt` is neither a world nor events",
+            "main.game.ron:5: `./a.events.ron` is listed twice",
+        ]
+    );
+}
+
+#[test]
+fn a_game_with_errors_never_starts() {
+    let folder = GameFolder::new(WORLD, r#"(name: "a", actions: ["say hello", "nope"])"#);
+    let mut app = App::new();
+    folder.set_up(app.add_plugins(MinimalPlugins));
+    app.finish_loading().unwrap_err();
+    app.world_mut().resource_mut::<Intents>().send("look");
+    app.update();
+    assert!(app.take_narration().is_empty() && !app.world().contains_resource::<Game>());
+    assert_eq!(rules::room(app.world(), "quay"), None);
+}
+
+#[test]
+fn a_newer_format_or_an_empty_game_is_refused_for_that_reason() {
+    for (game, problem) in [
+        (
+            "(format: 2, novelty: true)",
+            "main.game.ron:1: this version of Wayfarer reads format 1, not 2",
+        ),
+        ("()", "main.game.ron:1: the game has no room to start in"),
+    ] {
+        assert_eq!(
+            GameFolder::with_files(&[("main.game.ron", game)]).check(),
+            [problem]
+        );
+    }
+}
+
+#[test]
+fn paths_are_relative_to_the_game_file_however_they_are_written() {
+    let folder = GameFolder::with_files(&[
+        (
+            "jeu été/main.game.json",
+            r#"{"files": ["parts\\a #1.World.RON", "../shared.events.json"]}"#,
+        ),
+        ("jeu été/parts/a #1.World.RON", WORLD),
+        (
+            "shared.events.json",
+            r#"{"events": [{"name": "a", "actions": ["say Bonjour"]}]}"#,
+        ),
+    ]);
+    let set_up = |app: &mut App| {
+        _ = app
+            .add_plugins((folder.assets(), WayfarerPlugins))
+            .load_game("jeu été/main.game.json")
+    };
+    assert!(
+        Playthrough::open(set_up)
+            .unwrap()
+            .1
+            .text
+            .ends_with("Bonjour")
+    );
+}
+
+#[test]
+fn a_game_has_its_own_wording() {
+    let folder = GameFolder::new(WORLD, "");
+    let messages = r#"{"word.undo": "Annuler", "session.undone": "Annulé.", "view.anything": "x"}"#;
+    folder.write(
+        "main.game.ron",
+        format!(r#"(files: ["a.world.ron"], messages: {messages})"#),
+    );
+    assert!(
+        folder
+            .play()
+            .lines(&["east", "annuler"])
+            .text
+            .starts_with("Annulé.")
+    );
+}
+
+const EXTERNAL_GAME: &str = r#"(files: ["a.world.ron", "a.events.ron"], external: (
+    actions: {"battle": (params: ["foe:monster", "level:int?"], sets: ["result"]), "look": ()},
+    conditions: {"party": (params: ["names:name..."])},
+))"#;
+
+fn external_game(events: &str) -> GameFolder {
+    let folder = GameFolder::new(WORLD, events);
+    folder.write("main.game.ron", EXTERNAL_GAME);
+    folder
+}
+
+#[test]
+fn external_words_are_checked_by_their_declarations() {
+    let folder = external_game(
+        r#"(name: "a", conditions: ["party a,b,c"], actions: ["battle rat,high", "battle", "batle rat"])"#,
+    );
+    assert_eq!(
+        folder.check(),
+        [
+            "a.events.ron:1: expected a whole number, found `high`; expected `battle foe:monster, level:int?`",
+            "a.events.ron:1: the parameter `foe` is missing; expected `battle foe:monster, level:int?`",
+            "a.events.ron:1: there is no action `batle`; did you mean `battle`?",
+        ]
+    );
+    folder.write("main.game.ron", EXTERNAL_GAME.replace("int?", "itn?"));
+    assert!(
+        folder.check()[1].starts_with(
+            "main.game.ron:2: there is no type of parameter `itn`; did you mean `int`?"
+        )
+    );
+}
+
+#[test]
+fn an_external_word_that_the_host_lacks_does_nothing_and_warns_once() {
+    let events = r#"(name: "a", trigger: Turn, conditions: ["not party"], actions: ["battle rat,2", "look", "say after"])"#;
+    let folder = external_game(events);
+    let mut play = folder.play();
+    let (first, second) = (play.line("wait"), play.line("wait"));
+    assert_eq!(
+        (
+            first.problems.len(),
+            first.problems.has_errors(),
+            second.problems.len()
+        ),
+        (3, false, 0)
+    );
+    assert!(
+        second.text.ends_with("after") && !second.text.contains("Gulls"),
+        "a declared word shadows a built-in"
+    );
+
+    #[derive(Params)]
+    struct Battle {
+        foe: MonsterRef,
+        level: Option<i64>,
+    }
+    let (mut play, _) = Playthrough::open(|app| {
+        folder.set_up(app);
+        app.add_action_system(
+            "battle",
+            |battle: InRef<Battle>, names: Query<&Identity>, mut variables: ResMut<Variables>| {
+                variables.set(&names.get(*battle.foe).unwrap().id, battle.level.unwrap());
+            },
+        );
+    })
+    .unwrap();
+    assert_eq!(play.line("wait").variables["rat"], Value::Int(2));
+}
+
+#[test]
+fn no_two_of_the_rules_systems_race() {
+    use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings};
+
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, WayfarerPlugins))
+        .edit_schedule(Update, |schedule| {
+            schedule.set_build_settings(ScheduleBuildSettings {
+                ambiguity_detection: LogLevel::Error,
+                ..default()
+            });
+        });
+    let built = app.world_mut().schedule_scope(Update, |world, schedule| {
+        schedule
+            .initialize(world)
+            .map(drop)
+            .map_err(|error| error.to_string(schedule.graph(), world))
+    });
+    built.unwrap();
+}

@@ -1,0 +1,13 @@
+//! Whole games, headless. One binary, since each would link Bevy again.
+
+mod cloak;
+mod folder;
+mod hot_reload;
+mod loading;
+mod random_games;
+mod reference;
+mod saving;
+mod slots;
+mod triggers;
+mod undo;
+mod vocabulary;

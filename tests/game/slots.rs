@@ -1,0 +1,146 @@
+use std::{
+    env, fs,
+    io::{BufRead, BufReader},
+    process::{Command, Stdio},
+    thread,
+    time::Duration,
+};
+
+use bevy_wayfarer::{
+    core::save::SaveError,
+    game::{SaveFolder, SaveSlots},
+    prelude::*,
+};
+
+use crate::folder::*;
+
+#[test]
+fn slots_are_listed_and_deleted() {
+    let folder = GameFolder::new(WORLD, "");
+    let mut play = folder.play();
+    let slots = SaveSlots::of(play.app().world());
+    assert_eq!(slots.list().unwrap(), []);
+    play.lines(&["save Été 1", "east", "save two"]);
+    folder.write("saves/junk.save.ron", "(");
+    let mut listed: Vec<_> = slots
+        .list()
+        .unwrap()
+        .into_iter()
+        .map(|slot| (slot.name, slot.room.unwrap(), slot.turn))
+        .collect();
+    listed.sort();
+    assert_eq!(
+        listed,
+        [
+            ("two".into(), "bank".into(), 1),
+            ("été 1".into(), "quay".into(), 0)
+        ]
+    );
+
+    slots.delete("TWO").unwrap();
+    assert!(matches!(slots.delete("two"), Err(SaveError::NoSuchSlot(_))));
+    assert_eq!(
+        play.lines(&["load two"]).text,
+        "Not loaded: there is no save named \"two\"."
+    );
+}
+
+#[test]
+fn a_slots_name_cannot_leave_the_folder() {
+    let folder = GameFolder::new(WORLD, "");
+    let mut play = folder.play();
+    let outside = folder.path().join("outside");
+    for name in [
+        "../up",
+        "..\\up",
+        "a/b",
+        outside.to_str().unwrap(),
+        "C:x",
+        "..",
+        "nul",
+        "COM1",
+        "a\0b",
+        &"x".repeat(65),
+    ] {
+        for verb in ["save", "load"] {
+            assert!(
+                play.line(&format!("{verb} {name}"))
+                    .text
+                    .contains("cannot name a save"),
+                "{verb} {name}"
+            );
+        }
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
+}
+
+#[test]
+fn a_failed_write_is_reported_and_loses_nothing() {
+    let folder = GameFolder::new(WORLD, "");
+    let mut play = folder.play();
+    folder.write("saves/taken.save.ron/in the way", "kept");
+    assert!(play.line("save taken").text.starts_with("Not saved: "));
+    assert_eq!(
+        fs::read_dir(folder.path().join("saves")).unwrap().count(),
+        1,
+        "no temporary file is left"
+    );
+
+    play.lines(&["east", "save shared"]);
+    folder.write(
+        "main.game.ron",
+        r#"(title: "Other", files: ["a.world.ron"])"#,
+    );
+    assert!(
+        folder
+            .play()
+            .line("save shared")
+            .text
+            .contains("another game")
+    );
+    assert_eq!(play.lines(&["west", "load shared"]).room.unwrap(), "bank");
+}
+
+const CHILD_FOLDER: &str = "WAYFARER_TEST_SAVES_FOR_EVER_IN";
+
+/// This test runs itself as the process that is killed.
+#[test]
+fn a_process_killed_while_it_saves_leaves_a_whole_save() {
+    let folder = GameFolder::new(WORLD, "");
+    let mut play = folder.play();
+    let world = play.app().world_mut();
+    if let Some(saves) = env::var_os(CHILD_FOLDER) {
+        drop(folder);
+        world.insert_resource(SaveFolder(saves.into()));
+        // A long comment makes each write long enough to be interrupted.
+        let (slots, save) = (SaveSlots::of(world), world.save_game().unwrap());
+        let save = format!("/*{}*/{save}", " ".repeat(200_000));
+        for round in 0..10_000 {
+            slots.write("slot", &save).unwrap();
+            println!("saved {round}");
+        }
+        return;
+    }
+    let slots = SaveSlots::of(world);
+    for kill in 0..40 {
+        let mut child = Command::new(env::current_exe().unwrap())
+            .args([
+                "--exact",
+                "slots::a_process_killed_while_it_saves_leaves_a_whole_save",
+                "--nocapture",
+            ])
+            .env(CHILD_FOLDER, slots.folder())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut output = BufReader::new(child.stdout.take().unwrap()).lines();
+        assert!(
+            output.any(|line| line.unwrap().contains("saved")),
+            "the child saves"
+        );
+        thread::sleep(Duration::from_micros(kill * 137));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        world.load_save(slots.read("slot").unwrap()).unwrap();
+    }
+}
