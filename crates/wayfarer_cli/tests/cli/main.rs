@@ -37,7 +37,7 @@ impl Ran {
 fn wayfarer(folder: impl AsRef<Path>, args: &[&str], input: impl AsRef<[u8]>) -> Ran {
     let mut child = Command::new(env!("CARGO_BIN_EXE_wayfarer"))
         .args(args)
-        .current_dir(folder)
+        .current_dir(&folder)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
