@@ -7,7 +7,7 @@ pub(crate) mod system;
 use bevy::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 
-pub use context::ActionContext;
+pub use context::{Abandoned, ActionContext};
 pub(crate) use context::{Lock, RunState};
 pub use coroutine::OnSave;
 pub use guard::{ActionGuard, ExecuteExt};

@@ -40,7 +40,9 @@ mod vocabulary;
 
 use bevy::prelude::*;
 
-pub use action::{Action, ActionContext, ActionGuard, Ending, ExecuteExt, OnSave, Progress};
+pub use action::{
+    Abandoned, Action, ActionContext, ActionGuard, Ending, ExecuteExt, OnSave, Progress,
+};
 pub use awaiting::{run_event, run_line};
 pub use condition::{Condition, ConditionContext, Nature};
 pub use dialogue::{Dialogue, DialogueChanged, OpenPrompt, Prompt};

@@ -16,6 +16,11 @@ pub struct ActionContext<'a> {
     pub(crate) touched: bool,
 }
 
+/// Triggered for each thing that an event had left [unfinished](ActionContext::set_unfinished)
+/// when it failed or was cut short.
+#[derive(Event, Clone, Debug, PartialEq)]
+pub struct Abandoned(pub Id);
+
 /// What the actions of one run of an event have in common.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -26,8 +31,18 @@ pub(crate) struct RunState {
     pub event: Option<EventKey>,
     pub shared: BTreeMap<Id, Value>,
     pub lock: Lock,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unfinished: Vec<Id>,
     /// The run has changed the game.
     pub changed: bool,
+}
+
+impl RunState {
+    pub fn abandon(&self, world: &mut World) {
+        for what in &self.unfinished {
+            world.trigger(Abandoned(what.clone()));
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -115,6 +130,14 @@ impl<'a> ActionContext<'a> {
     /// Values that the actions of this run of the event share. They are saved, and end with it.
     pub fn shared(&mut self) -> &mut BTreeMap<Id, Value> {
         &mut self.run.shared
+    }
+
+    /// Says whether the event has left `what`, such as a faded screen, for a later step to put
+    /// right. If it ends without finishing while that is so, [`Abandoned`] is triggered.
+    pub fn set_unfinished(&mut self, what: &str, unfinished: bool) {
+        let what = Id::new(what);
+        self.run.unfinished.retain(|other| *other != what);
+        self.run.unfinished.extend(unfinished.then_some(what));
     }
 
     /// The world, for what the player sees but no rule reads.

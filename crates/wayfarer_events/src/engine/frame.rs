@@ -9,6 +9,7 @@ use super::{
     EventEnded, EventEngine, ScriptProblem,
     interpreter::{Halt, MAX_STEPS},
     run::{Role, Run},
+    starting::Look,
 };
 use crate::{
     ConditionContext, Ending, action::Lock, condition::all_hold, script::EventCode, trigger::Start,
@@ -36,7 +37,7 @@ pub(crate) fn tick(world: &mut World) {
         let under_way = tick.runs.len();
         tick.end_cancelled();
         tick.answer_arrival();
-        tick.gather();
+        tick.gather(Look::First);
         for slot in 0..under_way {
             tick.update(slot, delta);
         }
@@ -45,7 +46,7 @@ pub(crate) fn tick(world: &mut World) {
         tick.end_cancelled();
         // Looking again now tells the prompt whether the game is at rest.
         if tick.eventful {
-            tick.gather();
+            tick.gather(Look::Again);
         }
     });
 }
@@ -175,6 +176,9 @@ impl Tick<'_> {
         self.eventful = true;
         for at in (0..run.threads.len()).rev() {
             self.abandon_wait(&mut run, at, ending);
+        }
+        if ending != Ending::Finished {
+            run.state.abandon(self.world);
         }
         let engine = self.engine();
         run.activations().for_each(|event| engine.leave(event));

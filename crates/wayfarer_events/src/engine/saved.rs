@@ -231,7 +231,9 @@ impl Tick<'_> {
                 thread.clean_up(self.world, saved.state.clone());
             }
         }
-        let Some(found) = found else { return };
+        let Some(found) = found else {
+            return saved.state.abandon(self.world);
+        };
         let levels = saved.threads.iter().map(|thread| thread.at.level);
         let threads: SmallVec<[Thread; 1]> = found
             .into_iter()

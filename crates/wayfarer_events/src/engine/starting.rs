@@ -12,12 +12,22 @@ use super::{
     run::{Client, Role, Run, RunId, Thread},
 };
 use crate::{
-    ConditionContext, Ending, Nature, action::RunState, condition::all_hold, script::EventCode,
+    ConditionContext, Ending, Nature,
+    action::RunState,
+    condition::{Check, all_hold},
+    script::EventCode,
     trigger::Start,
 };
 
 /// How many `Enter` events may move the player, one inside another.
 const MAX_ARRIVALS: usize = 32;
+
+/// Which time on this frame the conditions are being asked.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Look {
+    First,
+    Again,
+}
 
 impl Tick<'_> {
     /// If the player has changed room: ends the old room's events, and begins the `Enter` ones.
@@ -90,14 +100,14 @@ impl Tick<'_> {
     }
 
     /// Queues the events that have become ready, in written order.
-    pub fn gather(&mut self) {
+    pub fn gather(&mut self, look: Look) {
         if self.engine().stopped {
             return self.engine().fired.clear();
         }
         if self.engine().triggers_held {
             return;
         }
-        let changes = poll(self.world);
+        let changes = poll(self.world, look);
         let engine = self.engine();
         let mut ready = Vec::new();
         for (event, status, is_ready) in changes {
@@ -233,7 +243,7 @@ impl EventEngine {
 
 /// Asks the conditions of `Rising` and `While` events. Gives those whose status changes or which
 /// are ready, and so allocates nothing on an idle frame.
-fn poll(world: &World) -> Vec<(usize, Status, bool)> {
+fn poll(world: &World, look: Look) -> Vec<(usize, Status, bool)> {
     let engine = world.resource::<EventEngine>();
     let mut cx = ConditionContext::new(world);
     let mut changes = Vec::new();
@@ -243,6 +253,11 @@ fn poll(world: &World) -> Vec<(usize, Status, bool)> {
             continue;
         }
         let event = &engine.script.events[index];
+        // One press or step starts a `While` event once, though it lasts the whole frame.
+        let is_momentary = |check: &Check| check.condition.nature() == Nature::Momentary;
+        if look == Look::Again && before.just_ran && event.conditions.iter().any(is_momentary) {
+            continue;
+        }
         let answer = all_hold(&event.conditions, &mut cx);
         let holds = matches!(answer, Ok(true));
         let after = Status {
