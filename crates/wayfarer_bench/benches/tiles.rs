@@ -5,7 +5,7 @@ use std::{fmt::Write, sync::Arc, time::Duration};
 use bevy::prelude::*;
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use wayfarer_core::{Chance, CurrentRoom, Id, testing::TestAppExt};
-use wayfarer_tiles::{Area, Habit, Maps, prelude::*};
+use wayfarer_tiles::{Area, Character, Habit, Maps, prelude::*};
 
 /// A square map with a pillar on every eighth tile each way.
 fn map(side: i32) -> TileMap {

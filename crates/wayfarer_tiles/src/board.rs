@@ -58,11 +58,21 @@ pub struct Board {
 struct State {
     room: Option<Id>,
     characters: Vec<Character>,
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     control: control::Control,
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     changes: terrain::Changes,
     /// Wanderers have luck of their own, so that the time they are given cannot alter the story.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     luck: Option<Chance>,
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     walks: u64,
+}
+
+impl State {
+    fn seed_luck(&mut self, game_seed: u64) {
+        self.luck.get_or_insert_with(|| Chance::seeded(!game_seed));
+    }
 }
 
 /// Why the board could not do as it was asked.
@@ -199,7 +209,9 @@ impl Board {
 
     pub(crate) fn enter(&mut self, room: Option<Id>, map: Option<Arc<TileMap>>, seed: u64) {
         let state = &mut self.state;
-        state.luck.get_or_insert_with(|| Chance::seeded(!seed));
+        if map.is_some() {
+            state.seed_luck(seed);
+        }
         state.characters.truncate(PLAYER + 1);
         (state.characters).extend(map.iter().flat_map(|map| map.characters.clone()));
         state.control.forget_presses();

@@ -44,8 +44,13 @@ pub use tile::{Area, HEADINGS, HeadingExt, Sides, Tile};
 /// The types that most games use.
 pub mod prelude {
     pub use crate::{
-        Board, Character, Goal, LoadMapExt, Stage, Stepped, Tile, TileMap, TilesPlugin, WalkEnded,
+        Board, Goal, LoadMapExt, Stage, Stepped, Tile, TileMap, TilesPlugin, WalkEnded,
     };
+}
+
+/// Keeps saves short, above all those of games without maps.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// Loads `*.tmx` maps and moves characters on them.

@@ -36,9 +36,10 @@ impl Maps {
 
     /// Makes these the game's maps. The board takes up a new version of its own.
     pub fn install(self, world: &mut World) {
+        let seed = world.resource::<Chance>().seed();
         let mut board = world.resource_mut::<Board>();
         let map = board.room().and_then(|room| self.get(room)).cloned();
-        board.replace_map(map);
+        board.replace_map(map, seed);
         world.insert_resource(self);
     }
 }

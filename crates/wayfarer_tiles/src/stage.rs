@@ -15,7 +15,12 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Stage>()
         .add_message::<PlaySound>()
         .save_part::<Stage>("stage")
-        .add_systems(Update, advance.in_set(TilesSystems::Move));
+        .add_systems(
+            Update,
+            advance
+                .in_set(TilesSystems::Move)
+                .after(crate::board::advance),
+        );
 }
 
 /// Asks a view to play a sound once.
@@ -29,29 +34,38 @@ pub struct PlaySound {
 
 /// The screen, the camera and the music.
 #[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 #[non_exhaustive]
 pub struct Stage {
     /// Covers the map, but not a dialogue.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     pub fade: Veil,
     /// Lies over the map, under the fade.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     pub tint: Veil,
     /// Where the middle of the screen is.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     pub camera: CameraWork,
     /// Whether black bars show above and below.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     pub cinema: bool,
     /// The [`Medium::Emote`](crate::Medium::Emote) over each character that has one.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     pub bubbles: BTreeMap<Id, String>,
     /// The animations that are playing on the map.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     pub animations: Vec<MapAnimation>,
     /// The layers and groups that scripts have shown or hidden. See [`shows`](Self::shows).
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     pub layers: BTreeMap<Id, bool>,
     /// The radius and colour of the light that scripts have given each character. A view finds
     /// these among the [`Scenery`](crate::Scenery)'s lights.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     pub lights: BTreeMap<Id, (f32, Colour)>,
     /// What is playing, over and over.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     pub music: Option<Music>,
     /// How long the music that played before should take to die away.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     pub music_fade: Duration,
 }
 

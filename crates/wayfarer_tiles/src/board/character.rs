@@ -23,16 +23,23 @@ pub struct Character {
     /// Tiles a second, from its next step on.
     pub speed: f32,
     pub(super) tile: Tile,
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     pub(super) step: Option<Step>,
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     pub(super) route: Option<Route>,
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     pub(super) habit: Habit,
     /// The time until its habit next moves it, once that has been drawn.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     pub(super) rest: Option<Duration>,
     /// Flips with each step, so that the feet take turns.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     pub(super) left_foot: bool,
     /// How many steps in a row the ground has pushed it.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     pub(super) slid: u16,
     /// How long each frame shows while it stands, and how long it has been doing so.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     pub(super) fidget: Option<(Duration, Duration)>,
 }
 

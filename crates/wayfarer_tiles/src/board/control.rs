@@ -8,6 +8,7 @@ use super::{Board, Cause, Goal, PLAYER};
 use crate::Tile;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Control {
     pub held: Option<Heading>,
     /// A press that has yet to be answered, even if the key is up again.

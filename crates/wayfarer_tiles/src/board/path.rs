@@ -71,6 +71,12 @@ impl Board {
         route.is_some_and(|route| route.walk == walk)
     }
 
+    /// Whether a character stands where a walk to `goal` would end.
+    pub fn has_reached(&self, id: &str, goal: &Goal) -> bool {
+        let tile = self.character(id).map(|character| character.tile);
+        (tile.zip(self.aim(goal))).is_some_and(|(tile, (target, gap))| tile.distance(target) == gap)
+    }
+
     /// The steps of a shortest way from a tile, those that the ground forces included. With
     /// `around_characters`, it avoids the tiles that are taken now.
     pub fn path(&self, from: Tile, goal: &Goal, around_characters: bool) -> Option<Vec<Heading>> {

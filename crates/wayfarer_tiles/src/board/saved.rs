@@ -42,7 +42,7 @@ impl SavedPart for State {
 
 impl Board {
     /// Takes up an edited map. The characters whose objects changed start afresh.
-    pub(crate) fn replace_map(&mut self, map: Option<Arc<TileMap>>) {
+    pub(crate) fn replace_map(&mut self, map: Option<Arc<TileMap>>, seed: u64) {
         let old = std::mem::replace(&mut self.map, map.clone());
         let [before, after] =
             [&old, &map].map(|it| it.as_ref().map_or(&[][..], |it| &it.characters));
@@ -56,6 +56,7 @@ impl Board {
         }
         if old.is_none() && map.is_some() {
             characters[PLAYER].put(Tile::new(-1, -1));
+            self.state.seed_luck(seed);
         }
         self.fit_to_map(&mut Diagnostics::default());
     }

@@ -12,8 +12,11 @@ use crate::{Cell, Sides, Tile};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Changes {
     /// Whether the tiles with each key block.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     closed: BTreeMap<Id, bool>,
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     keys: BTreeMap<Tile, Id>,
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     speeds: BTreeMap<Id, f32>,
 }
 

@@ -116,7 +116,9 @@ pub(super) fn add(map: &mut TileMap, object: MapObject) {
     let error = |code, message: String| Diagnostic::error(code, place.clone(), message);
     let (tile, whole) = (object.tile(), map.grid.area());
     let is_off = match class.as_str() {
-        "event" | "door" => object.area.within(whole).is_empty(),
+        // Its area may not matter, as for an `Enter` event kept in the margin.
+        "event" => false,
+        "door" => object.area.within(whole).is_empty(),
         _ => !whole.contains(tile),
     };
     if is_off {
@@ -126,12 +128,7 @@ pub(super) fn add(map: &mut TileMap, object: MapObject) {
             format!("the {class} `{name}`")
         };
         let problem = error("off-map", format!("{what} is off the map, at {tile}"));
-        let mut problem = problem.with_help(format!("its tiles run from 0,0 to {}", whole.max));
-        if class == "event" {
-            // Its area may not matter, as for an `Enter` event kept in the margin.
-            problem.level = wayfarer_core::Level::Warning;
-        }
-        problems.push(problem);
+        problems.push(problem.with_help(format!("its tiles run from 0,0 to {}", whole.max)));
     }
     match class.as_str() {
         "character" | "item" | "monster" if name.is_empty() => {
@@ -141,19 +138,16 @@ pub(super) fn add(map: &mut TileMap, object: MapObject) {
             ));
         }
         "character" if name == "player" => {
-            let problem = error(
-                "repeated-id",
-                "the player is not a `character` object".into(),
-            );
+            let problem = error("repeated", "the player is not a `character` object".into());
             return problems.push(problem.with_help("give it the class `start`"));
         }
         "character" if map.characters.iter().any(|other| other.id() == name) => {
             let message = format!("this map already has the character `{name}`");
-            return problems.push(error("repeated-id", message));
+            return problems.push(error("repeated", message));
         }
         "character" => map.characters.push(object.to_character(problems)),
         "start" if map.start.is_some() => {
-            problems.push(error("repeated-id", "this map already has a start".into()));
+            problems.push(error("repeated", "this map already has a start".into()));
         }
         "start" => map.start = Some((tile, properties.get("facing", problems))),
         "light" => map.lights.push(Light {

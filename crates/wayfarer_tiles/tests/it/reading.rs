@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use flate2::{Compression, write::*};
 use wayfarer_core::{CurrentRoom, LoadStatus, testing::TestAppExt};
 use wayfarer_tiles::{
-    Colour, Media, Medium,
+    Character, Colour, Media, Medium,
     map::{Content, LayerTile},
     prelude::*,
 };

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 use wayfarer_core::{Chance, ControlLock, Heading::*, Intent, save::Snapshot};
-use wayfarer_tiles::{BoardError, prelude::*};
+use wayfarer_tiles::{BoardError, Character, prelude::*};
 
 use crate::support::*;
 
