@@ -146,6 +146,11 @@ impl Staged {
         self.plan.has_door(room, direction)
     }
 
+    /// The definition that an item will have.
+    pub fn item(&self, item: Entity) -> Option<&crate::ItemDef> {
+        self.plan.thing(item)?.def.item()
+    }
+
     /// Makes this the game's world. The player's progress is kept, with a warning for each part of
     /// it that no longer fits. If the files had errors, it only discards them and says so.
     pub fn commit(self, world: &mut World) -> Diagnostics {

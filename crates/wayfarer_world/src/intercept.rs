@@ -4,6 +4,8 @@
 //! this frame's command and may [`hold`] it. Later commands then wait, for as many frames and
 //! across as many saves as it takes, until the holder calls [`proceed`] or [`finish`].
 
+mod command;
+
 use bevy::prelude::*;
 
 pub use crate::parser::{EmptyPhrase, Phrase};
@@ -12,6 +14,7 @@ use crate::{
     parser::{Conversation, Extent, PlayerCommand, mark_activity},
     rules, verbs,
 };
+pub use command::{Command, command, offer, withdraw};
 
 fn current(world: &World) -> Option<&PlayerCommand> {
     world.resource::<Conversation>().current.as_ref()

@@ -12,7 +12,7 @@ mod words;
 use bevy::prelude::*;
 use wayfarer_core::{Catalogue, Intent, Intents, InterceptSystems, WayfarerSystems};
 
-pub(crate) use command::{PlayerCommand, Referent};
+pub(crate) use command::{Noun, PlayerCommand, Referent};
 pub(crate) use conversation::{Conversation, Question, mark_activity};
 pub(crate) use names::{Names, Scope};
 pub(crate) use phrase::Extent;

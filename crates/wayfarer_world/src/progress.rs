@@ -19,6 +19,9 @@ use crate::{components::*, define::STORAGE, rules::Ending};
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Progress {
     pub turn: u64,
+    /// A time of day that was set against the clock.
+    #[serde(skip_serializing_if = "is_default")]
+    pub daytime: Option<crate::Daytime>,
     pub score: i64,
     pub ending: Option<Ending>,
     pub previous_room: Option<Id>,

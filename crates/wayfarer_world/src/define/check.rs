@@ -25,6 +25,7 @@ pub(super) struct Plan {
     pub doors: Vec<Door>,
     pub things: Vec<PlannedThing>,
     room_indices: std::sync::OnceLock<EntityHashMap<usize>>,
+    thing_indices: std::sync::OnceLock<EntityHashMap<usize>>,
 }
 
 pub(super) struct PlannedRoom {
@@ -44,6 +45,14 @@ pub(super) struct PlannedThing {
 }
 
 impl Plan {
+    pub fn thing(&self, thing: Entity) -> Option<&Thing> {
+        let entities = self.things.iter().map(|thing| thing.entity);
+        let indices = self
+            .thing_indices
+            .get_or_init(|| entities.zip(0..).collect());
+        indices.get(&thing).map(|&index| &self.things[index].thing)
+    }
+
     pub fn has_door(&self, room: Entity, direction: &Id) -> bool {
         let entities = self.rooms.iter().map(|room| room.entity);
         let indices = self
@@ -95,6 +104,7 @@ pub(super) fn check(world: &World, documents: &[Document<WorldFile>]) -> (Plan, 
             doors: Vec::new(),
             things: Vec::new(),
             room_indices: default(),
+            thing_indices: default(),
         },
     };
     checker.run();

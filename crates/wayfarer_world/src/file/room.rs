@@ -45,6 +45,10 @@ pub struct RoomDef {
     /// What to say of the journey in a direction.
     #[serde(alias = "dir_descriptions")]
     pub travel: Table<String>,
+    /// Its Tiled map, as a path from the world file.
+    pub map: Option<String>,
+    /// Whether the scripts that are drawn on its map are read, as they are by default.
+    pub map_events: bool,
     /// The game's own components.
     pub extra: Extra,
 }
@@ -66,6 +70,8 @@ impl Default for RoomDef {
             locked: Table::default(),
             refusals: Table::default(),
             travel: Table::default(),
+            map: None,
+            map_events: true,
             extra: Extra::default(),
         }
     }

@@ -32,6 +32,10 @@ macro_rules! thing_def {
             /// Where it starts. Without one, in storage.
             #[serde(alias = "initlocation")]
             pub location: Option<Id>,
+            /// Its column and row, if it starts in a room with a map.
+            pub tile: Option<(i32, i32)>,
+            /// The name of its picture on a map. By default, its id.
+            pub sprite: Option<String>,
             /// The game's own components.
             pub extra: Extra,
             $($own_fields)*

@@ -176,8 +176,14 @@ fn first_command(scope: &Scope<'_>, line: &[Id]) -> usize {
                 verb.is_some_and(|verb| verb.many) && is_noun
             }
         };
+        let is_number = |word: &Id| word.parse::<u64>().is_ok();
+        // As in "walk to 3,4".
+        let is_pair =
+            line[length] == COMMA && next.len() == 1 && is_number(last) && is_number(first);
         if scope.vocabulary.is_command(next)
-            || !(scope.has_in_a_row(last, first) || (line[length] == COMMA && continues_list()))
+            || !(is_pair
+                || scope.has_in_a_row(last, first)
+                || (line[length] == COMMA && continues_list()))
         {
             break;
         }

@@ -42,7 +42,7 @@ impl SavedPart for SavedWorld {
     fn restore(&self, world: &mut World, warnings: &mut Diagnostics) {
         let saved = &self.progress;
         let mut progress = world.resource_mut::<Progress>();
-        progress.turn = saved.turn;
+        (progress.turn, progress.daytime) = (saved.turn, saved.daytime);
         progress.score = saved.score;
         progress.ending = saved.ending;
         progress.previous_room.clone_from(&saved.previous_room);

@@ -72,6 +72,17 @@ pub fn daytime(world: &World) -> Daytime {
     *world.resource::<Daytime>()
 }
 
+/// Makes it day or night, without a word to the player, until the clock next brings dawn or dusk.
+pub fn set_daytime(world: &mut World, daytime: Daytime) -> bool {
+    let by_the_clock = world.resource::<Definitions>().day_cycle.at(turn(world));
+    world.resource_mut::<Progress>().daytime = Some(daytime).filter(|&it| it != by_the_clock);
+    let changed = update_daytime(world);
+    if changed {
+        announce(world, DaytimeChanged { daytime });
+    }
+    changed
+}
+
 /// Lets a turn pass: the clock, the fight, then the daylight. None does once the game is over.
 pub fn pass_turn(world: &mut World) -> bool {
     let passes = outcome(world).is_none();
@@ -101,6 +112,10 @@ pub(crate) fn end_turn(world: &mut World) {
 
 pub(crate) fn update_daytime(world: &mut World) -> bool {
     let now = world.resource::<Definitions>().day_cycle.at(turn(world));
+    let set = &mut world.resource_mut::<Progress>().into_inner().daytime;
+    // The clock has caught up.
+    set.take_if(|set| *set == now);
+    let now = set.unwrap_or(now);
     world.resource_mut::<Daytime>().set_if_neq(now)
 }
 

@@ -72,12 +72,18 @@ pub fn monster_ids(world: &World) -> Vec<Id> {
     sorted_ids(world, monsters_here(world))
 }
 
-/// The monsters that the player is fighting: active, harmful and in the same room.
+/// Says whether a monster in the player's room is near enough to fight. Without this resource,
+/// all are.
+#[derive(Resource, Clone, Copy, Debug)]
+pub struct FightRange(pub fn(&World, Entity) -> bool);
+
+/// The monsters that the player is fighting: active, harmful, in the same room and in range.
 pub fn hostiles(world: &World) -> impl Iterator<Item = Entity> {
     monsters_here(world).filter(|&monster| {
         let status = world.get::<Monster>(monster).map(|def| &def.status);
         round(world, monster).is_some()
             && status.is_some_and(|status| !status.harmless && !status.single_encounter)
+            && (world.get_resource::<FightRange>()).is_none_or(|range| range.0(world, monster))
     })
 }
 

@@ -122,7 +122,8 @@ pub(crate) fn is_inanimate(world: &World, thing: Entity) -> bool {
     has::<Item>(world, thing) || world.get::<MonsterState>(thing) == Some(&MonsterState::Dead)
 }
 
-pub(crate) fn is_takable(world: &World, thing: Entity) -> bool {
+/// Whether this is an item or a corpse that the player can take.
+pub fn is_takable(world: &World, thing: Entity) -> bool {
     match world.get::<Item>(thing) {
         Some(item) => item.takable.unwrap_or(!item.scenery),
         None => {

@@ -50,7 +50,7 @@ impl Deed {
 
 impl Object {
     /// Reach is checked again, since a script may have run after the command was parsed.
-    pub(super) fn new(world: &World, referent: Option<&Referent>) -> Self {
+    pub(crate) fn new(world: &World, referent: Option<&Referent>) -> Self {
         match referent {
             None => Self::Nothing,
             Some(Referent::Direction(direction)) => Self::Direction(direction.clone()),

@@ -1,0 +1,79 @@
+//! Commands as values, for a caller that puts one off, or gives one on the player's behalf.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+use wayfarer_core::Id;
+
+use crate::{
+    Object,
+    parser::{Conversation, Noun, PlayerCommand, Referent, Vocabulary, split_words},
+    progress::id_of,
+};
+
+/// A command with its nouns resolved. It names things by id, so it can be saved.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Command(PlayerCommand);
+
+impl Command {
+    /// The verb with this id, done to `object`, whatever the game's language.
+    pub fn new(world: &World, verb: &str, object: &Object) -> Self {
+        let verb = Id::new(verb);
+        let word = world.resource::<Vocabulary>().word_for(&verb);
+        let mut words = vec![word.unwrap_or(&verb).clone()];
+        let referent = match object {
+            Object::Nothing => None,
+            Object::Thing(thing) => {
+                id_of(world, *thing).map(|id| Referent::Thing(id.clone(), None))
+            }
+            Object::Direction(direction) => Some(Referent::Direction(direction.clone())),
+            Object::Words(text) => Some(Referent::Unknown(split_words(text))),
+        };
+        match &referent {
+            Some(Referent::Thing(id, _) | Referent::Direction(id)) => words.push(id.clone()),
+            Some(Referent::Unknown(typed)) => words.extend_from_slice(typed),
+            None => {}
+        }
+        let noun = Noun {
+            span: 1..words.len(),
+            referents: Vec::from_iter(referent),
+        };
+        Self(PlayerCommand {
+            verb: Some(verb),
+            words,
+            nouns: [noun, Noun::default()],
+            ..default()
+        })
+    }
+
+    /// The id of its verb, unless the parser does not understand it.
+    pub fn verb(&self) -> Option<&str> {
+        self.0.verb.as_deref()
+    }
+
+    /// Its words, in lower case and without articles.
+    pub fn words(&self) -> &[Id] {
+        &self.0.words
+    }
+
+    /// What its nouns mean now, in order.
+    pub fn objects(&self, world: &World) -> Vec<Object> {
+        let referents = self.0.nouns.iter().flat_map(|noun| &noun.referents);
+        referents.map(|it| Object::new(world, Some(it))).collect()
+    }
+}
+
+/// This frame's command, if nothing has taken it yet.
+pub fn command(world: &World) -> Option<Command> {
+    super::current(world).cloned().map(Command)
+}
+
+/// Drops this frame's command, so that no rule runs and no turn passes.
+pub fn withdraw(world: &mut World) {
+    world.resource_mut::<Conversation>().current = None;
+}
+
+/// Makes this the frame's command. Call it before the world's turn.
+pub fn offer(world: &mut World, command: Command) {
+    world.resource_mut::<Conversation>().current = Some(command.0);
+}
