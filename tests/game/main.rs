@@ -8,6 +8,7 @@ mod random_games;
 mod reference;
 mod saving;
 mod slots;
+mod tiles;
 mod triggers;
 mod undo;
 mod vocabulary;

@@ -1,4 +1,4 @@
-//! The game file, its saves, and the vocabulary that joins events to the world.
+//! The game file, its saves, and the vocabulary that joins events to the world and to maps.
 //!
 //! Games depend on `bevy_wayfarer`, which re-exports this crate.
 
@@ -6,6 +6,7 @@ mod file;
 mod game;
 mod loading;
 mod saving;
+mod tiles;
 mod triggers;
 mod vocabulary;
 
@@ -18,13 +19,14 @@ pub use loading::LoadGameExt;
 pub use saving::{Recording, SaveGameExt, SessionOutcome};
 #[cfg(not(target_family = "wasm"))]
 pub use saving::{SaveFolder, SaveSlots, Slot};
+pub use tiles::Who;
 pub use vocabulary::{CharacterRef, ItemRef, MonsterRef, PlaceRef, RoomRef, ThingRef};
 
 /// The types that most games use.
 pub mod prelude {
     pub use crate::{
         CharacterRef, Game, GamePlugin, ItemRef, LoadGameExt, MonsterRef, PlaceRef, RoomRef,
-        SaveGameExt, ThingRef,
+        SaveGameExt, ThingRef, Who,
     };
 }
 
@@ -43,6 +45,8 @@ impl Plugin for GamePlugin {
             "add `WorldPlugin` and `EventsPlugin` before `GamePlugin`"
         );
         app.add_plugins((loading::plugin, saving::plugin))
-            .add_builtins(|app| _ = app.add_plugins((vocabulary::plugin, triggers::plugin)));
+            .add_builtins(|app| {
+                _ = app.add_plugins((vocabulary::plugin, triggers::plugin, tiles::plugin))
+            });
     }
 }

@@ -14,7 +14,10 @@ use wayfarer_world::WorldFile;
 
 pub(crate) use build::Staging;
 
-use crate::file::{FileKind, GameFile};
+use crate::{
+    file::{FileKind, GameFile},
+    tiles::{MapFiles, MapSource},
+};
 
 const LOADER: &str = "game";
 
@@ -68,6 +71,7 @@ struct GameFiles {
     game: Option<WatchedFile<GameFile>>,
     worlds: Vec<WatchedFile<WorldFile>>,
     events: Vec<WatchedFile<EventsFile>>,
+    maps: MapFiles,
     /// Faults in the list of files.
     problems: Diagnostics,
     changed: bool,
@@ -79,6 +83,7 @@ struct Sources {
     game: Document<GameFile>,
     worlds: Vec<Document<WorldFile>>,
     events: Vec<Document<EventsFile>>,
+    maps: Vec<MapSource>,
     problems: Diagnostics,
 }
 
@@ -120,7 +125,11 @@ impl GameFiles {
             let game = game.document()?.clone();
             self.follow(world, &game);
         }
-        self.changed |= refresh_all(&mut self.worlds, world) | refresh_all(&mut self.events, world);
+        if refresh_all(&mut self.worlds, world) {
+            self.maps.follow(world, &self.worlds);
+            self.changed = true;
+        }
+        self.changed |= refresh_all(&mut self.events, world) | self.maps.refresh(world);
         if !self.changed {
             return None;
         }
@@ -131,6 +140,7 @@ impl GameFiles {
             },
             worlds: documents(&self.worlds)?,
             events: documents(&self.events)?,
+            maps: self.maps.sources()?,
             problems: self.problems.clone(),
             path: self.path.clone(),
         };
@@ -162,6 +172,7 @@ impl GameFiles {
         }
         // Only now are the old handles dropped, so that files which stay are not read again.
         (self.worlds, self.events, self.problems, self.changed) = (worlds, events, problems, true);
+        self.maps.follow(world, &self.worlds);
     }
 }
 

@@ -22,6 +22,7 @@ use wayfarer_events::{Dialogue, EventEngine, VocabularyAppExt};
 use wayfarer_tiles::{Board, Cause, TilesPlugin, TilesSystems};
 use wayfarer_world::rules;
 
+pub(crate) use commands::{answer_for_extra, talked_to};
 pub(crate) use files::{MapFiles, MapSource};
 pub(crate) use layout::Draft;
 pub use params::Who;
@@ -30,11 +31,12 @@ use errand::Errand;
 use press::Press;
 use transition::Transition;
 
-const WORDING: [(&str, &str); 9] = [
+const WORDING: [(&str, &str); 10] = [
     ("map.word.interact", "interact"),
     ("map.word.face", "face"),
     ("map.no_way", "You can't get there from here."),
     ("map.nothing", "There is nothing there."),
+    ("map.silent", "You get no answer."),
     ("shop.ware", "{item} ({price})"),
     ("shop.sold_out", "There is nothing left to buy."),
     ("shop.leave", "Leave"),
@@ -44,10 +46,6 @@ const WORDING: [(&str, &str); 9] = [
 
 /// The name in which maps hold the controls and the prompt.
 const HOLDER: &str = "map";
-
-/// Takes the commands that need a walk first, before any trigger sees them.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct MapCommandSystems;
 
 pub(crate) fn plugin(app: &mut App) {
     if !app.is_plugin_added::<TilesPlugin>() {
@@ -64,17 +62,12 @@ pub(crate) fn plugin(app: &mut App) {
             triggers::plugin,
             words::plugin,
         ))
-        .configure_sets(
-            Update,
-            MapCommandSystems
-                .in_set(WayfarerSystems::Intercept)
-                .after(InterceptSystems::Parse)
-                .before(InterceptSystems::Command),
-        )
         .add_systems(
             Update,
             (
-                answer_player.in_set(MapCommandSystems),
+                (answer_player.in_set(WayfarerSystems::Intercept))
+                    .after(InterceptSystems::Parse)
+                    .before(InterceptSystems::Command),
                 (showing::refresh.after(WayfarerSystems::Turn)).before(WayfarerSystems::Events),
                 (prepare_to_move.in_set(WayfarerSystems::Movement)).before(TilesSystems::Move),
             ),
@@ -133,8 +126,12 @@ fn hold(world: &mut World) {
         || world.contains_resource::<Errand>()
         || *world.resource::<Press>() == Press::Waiting;
     let paused = is_paused(world);
-    world.resource_mut::<ControlLock>().set(HOLDER, in_transition);
+    world
+        .resource_mut::<ControlLock>()
+        .set(HOLDER, in_transition);
     world.resource_mut::<Activity>().set(HOLDER, is_busy);
-    world.resource_mut::<EventEngine>().hold_triggers(in_transition);
+    world
+        .resource_mut::<EventEngine>()
+        .hold_triggers(in_transition);
     world.resource_mut::<Board>().set_paused(paused);
 }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use wayfarer_core::{Diagnostic, InterceptSystems, save::SaveAppExt};
+use wayfarer_core::{Diagnostic, Id, InterceptSystems, save::SaveAppExt};
 use wayfarer_events::{
     Action, ActionContext, Ending, EventEngine, EventKey, Trigger, VocabularyAppExt,
     params::{Param, Params, Resolver},
@@ -13,7 +13,7 @@ use wayfarer_world::{
     rules,
 };
 
-use crate::CharacterRef;
+use crate::{Who, tiles};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_trigger::<Turn>("Turn")
@@ -70,10 +70,17 @@ impl Trigger for Command {
     }
 }
 
-/// Starts the event when the player talks to this character, as in `Talk("ada")`.
+/// Starts the event when the player talks to this character, as in `Talk("ada")`. On a map, the
+/// action key does so too, and the character turns to the player.
 #[derive(Params)]
-pub(crate) struct Talk {
-    pub character: CharacterRef,
+struct Talk {
+    character: Who,
+}
+
+/// Starts the first `Talk` event of a character that can start.
+pub(crate) fn fire_talk(world: &mut World, character: &Id) -> Option<EventKey> {
+    let fits = |talk: &Talk, _: &World| (*talk.character == *character).then_some(());
+    EventEngine::fire_first(world, fits).map(|(event, ())| event)
 }
 
 impl Trigger for Talk {
@@ -111,14 +118,14 @@ fn offer_command(world: &mut World) {
             .map(|phrase| Some(phrase.0.clone()))
     });
     let taker = by_phrase.or_else(|| {
-        let character = intercept::talks_to(world)?;
-        EventEngine::fire_first(world, |talk: &Talk, _| {
-            (*talk.character == character).then_some(None)
-        })
+        let character = tiles::talked_to(world)?;
+        Some((fire_talk(world, &character)?, None))
     });
     if let Some((event, phrase)) = taker {
         intercept::hold(world, phrase.as_ref());
         world.insert_resource(HeldBy(event));
+    } else {
+        tiles::answer_for_extra(world);
     }
 }
 

@@ -26,7 +26,6 @@ pub(crate) fn plugin(app: &mut App) {
     .add_param_type::<RoomRef>("room")
     .add_param_type::<ItemRef>("item")
     .add_param_type::<MonsterRef>("monster")
-    .add_param_type::<CharacterRef>("character")
     .add_param_type::<ThingRef>("thing")
     .add_param_type::<PlaceRef>("place");
 }

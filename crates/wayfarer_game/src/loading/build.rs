@@ -13,6 +13,7 @@ use super::Sources;
 use crate::{
     Game, GameOverrides,
     file::{FORMAT, GameFile},
+    tiles::Draft,
 };
 
 /// The world that scripts are being checked against, while they are.
@@ -24,7 +25,8 @@ pub(super) fn build(world: &mut World, sources: Sources) -> Diagnostics {
         path,
         game,
         worlds,
-        events,
+        mut events,
+        maps,
         mut problems,
     } = sources;
     let root = game.root();
@@ -57,6 +59,14 @@ pub(super) fn build(world: &mut World, sources: Sources) -> Diagnostics {
         &mut problems,
     );
     let directory = staged.directory().clone();
+    let maps = Draft::new(
+        &maps,
+        &worlds,
+        is_whole.then_some(&directory),
+        &mut problems,
+    );
+    let is_whole = is_whole && maps.is_whole;
+    events.push(maps.events.clone());
     world.insert_resource(Staging(staged));
     let sources = ScriptSources {
         files: &events,
@@ -64,7 +74,12 @@ pub(super) fn build(world: &mut World, sources: Sources) -> Diagnostics {
         directory_is_whole: is_whole,
         externals,
     };
-    let script = Script::compile(world, sources, &mut problems);
+    let script = maps.checking_scripts(
+        world,
+        is_whole.then_some(&directory),
+        &mut problems,
+        |world, problems| Script::compile(world, sources, problems),
+    );
     let Staging(staged) = world.remove_resource().expect("it was inserted above");
 
     let Some(start) = start.filter(|_| !problems.has_errors()) else {
@@ -74,6 +89,7 @@ pub(super) fn build(world: &mut World, sources: Sources) -> Diagnostics {
     world.resource_mut::<Catalogue>().set_wording(wording);
     rules::set_start_room(world, &start);
     problems.extend(staged.commit(world));
+    maps.commit(world, &path);
     problems.extend(script.install(world));
 
     let seed = overrides.seed.or(file.seed);

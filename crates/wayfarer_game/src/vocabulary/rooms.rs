@@ -7,8 +7,7 @@ use super::{Change, Question, RoomRef, RulesAppExt};
 use crate::loading::Staging;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_change::<Teleport>("teleport")
-        .add_change::<Look>("look")
+    app.add_change::<Look>("look")
         .add_change::<OpenDoor>("open_door")
         .add_change::<CloseDoor>("close_door")
         .add_change::<RevealDoors>("reveal_doors")
@@ -18,18 +17,6 @@ pub(super) fn plugin(app: &mut App) {
         .add_question::<Visited>("visited")
         .add_question::<DoorOpen>("door_open")
         .add_question::<IsDark>("is_dark");
-}
-
-/// Puts the player in a room, past any door or monster, and describes it. It costs no turn.
-#[derive(Params)]
-struct Teleport {
-    room: RoomRef,
-}
-
-impl Change for Teleport {
-    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
-        rules::teleport(world, *self.room).map(|()| true)
-    }
 }
 
 /// Does what the command `look` does, without its turn.

@@ -7,6 +7,7 @@ use super::{Change, Question, RulesAppExt};
 pub(super) fn plugin(app: &mut App) {
     app.add_change::<AddScore>("add_score")
         .add_change::<PassTurn>("pass_turn")
+        .add_change::<SetDaytime>("set_daytime")
         .add_change::<Win>("win")
         .add_change::<Lose>("lose")
         .add_question::<ScoreIs>("score_is")
@@ -89,6 +90,18 @@ struct TurnIs {
 impl Question for TurnIs {
     fn answer(&self, world: &World) -> bool {
         self.cmp.accepts(rules::turn(world).cmp(&self.turns))
+    }
+}
+
+/// Makes it day or night, without a word to the player, until the clock next brings dawn or dusk.
+#[derive(Params)]
+struct SetDaytime {
+    time: TimeOfDay,
+}
+
+impl Change for SetDaytime {
+    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
+        Ok(rules::set_daytime(world, self.time.into()))
     }
 }
 

@@ -1,0 +1,123 @@
+//! A walk that the player has asked for, and what is to happen at its end.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+use wayfarer_core::{
+    ControlLock, Id, Intent, Intents, InterceptSystems, NarrateExt, NarrationKind, WayfarerSystems,
+    save::SaveAppExt,
+};
+use wayfarer_tiles::{Board, Goal, Tile, TilesSystems};
+use wayfarer_world::{intercept, rules};
+
+use super::{hold, is_free, press, showing::tile_of, travel};
+
+pub(super) fn plugin(app: &mut App) {
+    let steers = |intents: Res<Intents>| {
+        matches!(
+            intents.current(),
+            Some(Intent::Steer(Some(_)) | Intent::WalkTo(..))
+        )
+    };
+    app.save_resource::<Errand>("errand").add_systems(
+        Update,
+        (change_of_mind.run_if(steers))
+            .in_set(WayfarerSystems::Intercept)
+            .after(InterceptSystems::Dialogue)
+            .before(TilesSystems::Control),
+    );
+}
+
+/// It exists while the player is on the way.
+#[derive(Resource, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Errand {
+    goal: Goal,
+    then: Then,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) enum Then {
+    Nothing,
+    Press,
+    TakeDoor,
+    /// Carries out the command that needed the walk.
+    Command(intercept::Command),
+    /// As `Command`, once this character has turned to the player.
+    Talk(Id, intercept::Command),
+}
+
+/// Sets off for the first of `goals` that has a way to it, or says that none has.
+pub(super) fn begin(world: &mut World, goals: impl IntoIterator<Item = Goal>, then: Then) {
+    let mut board = world.resource_mut::<Board>();
+    let mut goals = goals.into_iter();
+    match goals.find(|goal| board.walk_player(goal.clone()).is_some()) {
+        Some(goal) => world.insert_resource(Errand { goal, then }),
+        None => refuse(world),
+    }
+    hold(world);
+}
+
+pub(super) fn refuse(world: &mut World) {
+    world.narrate_key(NarrationKind::Notice, "map.no_way", &[]);
+}
+
+/// Steering ends an errand. A click on something is a new one: to go and press the key at it.
+fn change_of_mind(world: &mut World) {
+    world.remove_resource::<Errand>();
+    let (&Intent::WalkTo(x, y), true) = (
+        world
+            .resource::<Intents>()
+            .current()
+            .unwrap_or(&Intent::Confirm),
+        is_free(world),
+    ) else {
+        return;
+    };
+    let (tile, board) = (Tile::new(x, y), world.resource::<Board>());
+    let things = rules::player_room(world).map_or(&[][..], |room| rules::contents(world, room));
+    let has_item = things
+        .iter()
+        .any(|&it| rules::is_takable(world, it) && tile_of(world, it) == Some(tile));
+    let goal = match board.character_at(tile) {
+        Some(character) => Goal::Character(character.id().clone()),
+        None if has_item || board.cell(tile).is_some_and(|it| it.is_solid()) => Goal::Beside(tile),
+        None => return,
+    };
+    world.resource_mut::<Intents>().take();
+    if world
+        .resource_mut::<Board>()
+        .walk_player(goal.clone())
+        .is_some()
+    {
+        let then = Then::Press;
+        world.insert_resource(Errand { goal, then });
+    }
+}
+
+pub(super) fn advance(world: &mut World) {
+    if !world.contains_resource::<Errand>() {
+        return;
+    }
+    let player = world.resource::<Board>().player();
+    // Events see the last step before the errand ends, and may lock the controls.
+    let is_on_the_way = player.is_walking() || player.step_phase().is_some();
+    let is_over = world.resource::<ControlLock>().is_locked() || rules::outcome(world).is_some();
+    if !is_over && (is_on_the_way || !is_free(world) || intercept::has_command(world)) {
+        return;
+    }
+    let Some(Errand { goal, then }) = world.remove_resource().filter(|_| !is_over) else {
+        return;
+    };
+    if !world.resource::<Board>().has_reached("player", &goal) {
+        return refuse(world);
+    }
+    match then {
+        Then::Nothing => {}
+        Then::Press => _ = press::press(world),
+        Then::TakeDoor => travel::take_door(world),
+        Then::Talk(id, command) => {
+            press::turn_to_player(world, &id);
+            intercept::offer(world, command);
+        }
+        Then::Command(command) => intercept::offer(world, command),
+    }
+}

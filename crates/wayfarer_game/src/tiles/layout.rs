@@ -1,0 +1,292 @@
+//! What the world has on each map: its doors, and the places of its things.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use bevy::{asset::AssetPath, prelude::*};
+use wayfarer_core::{
+    Diagnostic, Diagnostics, Directory, Heading, Id, Kind, Place, document::Document,
+};
+use wayfarer_events::EventsFile;
+use wayfarer_tiles::{
+    Area, Board, Character, Look, Maps, Media, Tile, TileMap,
+    map::{LayerTile, MapObject},
+};
+use wayfarer_world::{RoomDef, WorldFile};
+
+use super::{MapSource, map_events, mentions::Mentions, params::both, showing};
+
+#[derive(Resource, Default)]
+struct Layouts(BTreeMap<Id, Arc<Layout>>);
+
+#[derive(Default)]
+pub(super) struct Layout {
+    pub doors: Vec<MapDoor>,
+    pub places: BTreeMap<Id, Placement>,
+}
+
+#[derive(Clone)]
+pub(super) struct MapDoor {
+    pub area: Area,
+    /// The exit of the world that it is. Without one, it leads `to` a room.
+    pub direction: Option<Id>,
+    pub to: Option<Id>,
+    pub arrival: Option<Tile>,
+    pub facing: Option<Heading>,
+    pub picture: Option<LayerTile>,
+}
+
+/// Where a thing is while it is in this room and has not been moved.
+pub(super) struct Placement {
+    /// Its tile, and for a monster or character all else about it.
+    pub figure: Character,
+    /// How its object says to draw it.
+    pub look: Option<Look>,
+    pub solid: Option<bool>,
+}
+
+/// The layout of the board's room.
+pub(super) fn current(world: &World) -> Option<&Arc<Layout>> {
+    let room = world.resource::<Board>().room()?;
+    world.get_resource::<Layouts>()?.0.get(room)
+}
+
+pub(super) fn door_at(world: &World, tile: Tile) -> Option<&MapDoor> {
+    (current(world)?.doors.iter()).find(|door| door.area.contains(tile))
+}
+
+/// The maps of a game that is being loaded, checked against its world.
+pub(crate) struct Draft {
+    maps: Maps,
+    layouts: Layouts,
+    /// The events that are drawn on the maps.
+    pub events: Document<EventsFile>,
+    /// False if a map could not be read, and so may have hidden a character or an event.
+    pub is_whole: bool,
+}
+
+impl Draft {
+    pub fn new(
+        sources: &[MapSource],
+        worlds: &[Document<WorldFile>],
+        directory: Option<&Directory>,
+        problems: &mut Diagnostics,
+    ) -> Self {
+        let files = worlds.iter().filter_map(Document::value);
+        let mut checker = Checker {
+            maps: (sources.iter().map(|it| (it.room.clone(), it.map.clone()))).collect(),
+            rooms: (files.flat_map(|file| file.rooms.iter()))
+                .map(|(id, def)| (id, &**def))
+                .collect(),
+            directory,
+            problems,
+        };
+        let (mut layouts, mut events) = (BTreeMap::new(), Vec::new());
+        for (at, MapSource { room, map }) in sources.iter().enumerate() {
+            if !sources[..at]
+                .iter()
+                .any(|other| Arc::ptr_eq(&other.map, map))
+            {
+                checker.problems.extend(map.problems.iter().cloned());
+            }
+            layouts.insert(room.clone(), checker.layout(room, map));
+            if checker.rooms.get(room).is_some_and(|def| def.map_events) {
+                events.extend(map_events::of(room, map, checker.problems));
+            }
+        }
+        for document in worlds {
+            checker.place_things(document, &mut layouts);
+        }
+        Self {
+            maps: checker.maps,
+            layouts: Layouts(
+                layouts
+                    .into_iter()
+                    .map(|(id, it)| (id, it.into()))
+                    .collect(),
+            ),
+            events: Document::from(EventsFile::from_iter(events)),
+            is_whole: sources.iter().all(|source| source.map.is_readable()),
+        }
+    }
+
+    /// Runs `compile`, and then checks the characters and tiles that the scripts named.
+    pub fn checking_scripts<T>(
+        &self,
+        world: &mut World,
+        directory: Option<&Directory>,
+        problems: &mut Diagnostics,
+        compile: impl FnOnce(&mut World, &mut Diagnostics) -> T,
+    ) -> T {
+        world.insert_resource(Mentions::default());
+        let compiled = compile(world, problems);
+        let mentions: Mentions = world.remove_resource().expect("it was inserted above");
+        mentions.check(&self.maps, directory, problems);
+        compiled
+    }
+
+    /// Makes these the game's maps.
+    pub fn commit(self, world: &mut World, game_file: &AssetPath<'static>) {
+        let game_file = game_file.clone();
+        world.insert_resource(Media { game_file });
+        world.insert_resource(self.layouts);
+        self.maps.install(world);
+        showing::take_up_edits(world);
+    }
+}
+
+struct Checker<'a> {
+    maps: Maps,
+    rooms: BTreeMap<&'a Id, &'a RoomDef>,
+    /// `None` if a fault elsewhere may have left ids out of it.
+    directory: Option<&'a Directory>,
+    problems: &'a mut Diagnostics,
+}
+
+impl Checker<'_> {
+    fn layout(&mut self, room: &Id, map: &TileMap) -> Layout {
+        let mut layout = Layout::default();
+        for object in &map.objects {
+            let kind = match object.class.as_str() {
+                "door" => {
+                    let door = self.door(room, object);
+                    layout
+                        .doors
+                        .extend(door.map_err(|it| self.problems.push(it)));
+                    continue;
+                }
+                "item" => Kind::Item,
+                "monster" => Kind::Monster,
+                _ => continue,
+            };
+            self.require(kind, &object.name, &object.place);
+            let sprite = object.properties.find("sprite");
+            let placement = Placement {
+                figure: object.to_character(self.problems),
+                look: (sprite.map(|it| Look::Named(it.value.clone())))
+                    .or(object.picture.map(Look::Tile)),
+                solid: object.properties.get("solid", self.problems),
+            };
+            if layout
+                .places
+                .insert(object.name.clone(), placement)
+                .is_some()
+            {
+                let message = format!("this map already has the {kind} `{}`", object.name);
+                (self.problems).push(Diagnostic::error("repeated", object.place.clone(), message));
+            }
+        }
+        layout
+    }
+
+    fn door(&mut self, room: &Id, object: &MapObject) -> Result<MapDoor, Diagnostic> {
+        let properties = &object.properties;
+        let error = |message: &str| Diagnostic::error("bad-door", object.place.clone(), message);
+        let [x, y] = ["x", "y"].map(|name| properties.get(name, self.problems));
+        let [direction, to] = ["direction", "to"].map(|name| properties.find(name));
+        let door = MapDoor {
+            area: object.area,
+            direction: direction.map(|it| Id::new(&it.value)),
+            to: to.map(|it| Id::new(&it.value)),
+            arrival: both(x, y).map_err(error)?.map(Tile::from),
+            facing: properties.get("facing", self.problems),
+            picture: object.picture,
+        };
+        let beyond = match (
+            direction.zip(door.direction.as_ref()),
+            to.zip(door.to.as_ref()),
+        ) {
+            (Some((written, direction)), None) => self.beyond(room, direction, &written.place)?,
+            (None, Some((written, to))) => {
+                self.require(Kind::Room, to, &written.place);
+                vec![to.clone()]
+            }
+            _ => return Err(error("a door needs either a `direction` or a `to`")),
+        };
+        if let Some(tile) = door.arrival {
+            for room in beyond {
+                self.require_tile(&room, tile, &object.place);
+            }
+        }
+        Ok(door)
+    }
+
+    /// The rooms that an exit leads to, before and after it is revealed.
+    fn beyond(&self, room: &Id, direction: &Id, place: &Place) -> Result<Vec<Id>, Diagnostic> {
+        let def = self.rooms.get(room).into_iter();
+        let exits = def.flat_map(|def| def.doors.iter().chain(def.hidden_doors.iter()));
+        let (found, others): (Vec<_>, Vec<_>) = exits.partition(|(way, _)| way == direction);
+        if found.is_empty() && self.directory.is_some() {
+            let message = format!("the room `{room}` has no door `{direction}`");
+            let problem = Diagnostic::error("unknown-door", place.clone(), message);
+            return Err(problem.suggest(direction, others.iter().map(|(way, _)| way)));
+        }
+        Ok(found
+            .into_iter()
+            .map(|(_, beyond)| beyond.clone())
+            .collect())
+    }
+
+    /// Places the things whose definitions have a `tile`.
+    fn place_things(&mut self, document: &Document<WorldFile>, layouts: &mut BTreeMap<Id, Layout>) {
+        let Some(file) = document.value() else { return };
+        macro_rules! things {
+            ($table:ident) => {{
+                let nodes = document.root().field(stringify!($table)).items();
+                (file.$table.iter().zip(nodes))
+                    .map(|((id, def), node)| (id, &def.location, def.tile, node))
+            }};
+        }
+        let things = things!(items).chain(things!(weapons));
+        for (id, room, tile, node) in things.chain(things!(characters)).chain(things!(monsters)) {
+            let Some(tile) = tile.map(Tile::from) else {
+                continue;
+            };
+            let place = node.field("tile").place();
+            let Some((room, layout)) = room
+                .as_ref()
+                .and_then(|it| Some((it, layouts.get_mut(it)?)))
+            else {
+                let message = format!("`{id}` has a tile, but does not start in a room with a map");
+                self.problems
+                    .push(Diagnostic::error("off-map", place, message));
+                continue;
+            };
+            self.require_tile(room, tile, &place);
+            (layout.places.entry(id.clone())).or_insert_with(|| Placement {
+                figure: Character::new(id, tile),
+                look: None,
+                solid: None,
+            });
+        }
+    }
+
+    fn require(&mut self, kind: Kind, id: &Id, place: &Place) {
+        if let Some(directory) = self.directory.filter(|it| it.get(kind, id).is_none()) {
+            (self.problems).push(directory.unknown(&[kind], id, place.clone()));
+        }
+    }
+
+    fn require_tile(&mut self, room: &Id, tile: Tile, place: &Place) {
+        (self.problems).extend(check_tile(&self.maps, room, tile, place).err());
+    }
+}
+
+/// Refuses a tile that the room does not have.
+pub(super) fn check_tile(
+    maps: &Maps,
+    room: &Id,
+    tile: Tile,
+    place: &Place,
+) -> Result<(), Diagnostic> {
+    let error = |message| Diagnostic::error("off-map", place.clone(), message);
+    match maps.get(room) {
+        None => Err(error(format!(
+            "the room `{room}` has no map, and so no tile {tile}"
+        ))),
+        Some(map) if map.is_readable() && !map.grid.area().contains(tile) => {
+            Err(error(format!("the tile {tile} is off the map of `{room}`"))
+                .with_help(format!("its tiles run from 0,0 to {}", map.grid.area().max)))
+        }
+        Some(_) => Ok(()),
+    }
+}

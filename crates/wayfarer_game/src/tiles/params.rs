@@ -1,0 +1,246 @@
+//! The types of parameter that the words for maps take.
+
+use bevy::prelude::*;
+use wayfarer_core::{Diagnostic, Heading, Id};
+use wayfarer_events::params::{Args, Param, Params, Resolver, Signature};
+use wayfarer_tiles::{Area, Colour, HeadingExt, Tile};
+
+use super::mentions::{Axis, Mention, note};
+
+/// A parameter that names a character: `player`, or one that the game has or creates.
+#[derive(Clone, Debug, Deref)]
+pub struct Who(pub Id);
+
+impl Param for Who {
+    fn kind() -> String {
+        "character".into()
+    }
+
+    fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        note(resolver, Mention::Character(text.into()));
+        Ok(Self(text.into()))
+    }
+}
+
+/// The id of a character that the line creates.
+#[derive(Deref)]
+pub(super) struct NewId(Id);
+
+impl Param for NewId {
+    fn kind() -> String {
+        "name".into()
+    }
+
+    fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        note(resolver, Mention::Creation(text.into()));
+        Ok(Self(text.into()))
+    }
+}
+
+/// The name of a layer or group.
+#[derive(Deref)]
+pub(super) struct LayerName(Id);
+
+impl Param for LayerName {
+    fn kind() -> String {
+        "layer".into()
+    }
+
+    fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        note(resolver, Mention::Layer(text.into()));
+        Ok(Self(text.into()))
+    }
+}
+
+macro_rules! coordinates {
+    ($($name:ident),*) => {$(
+        #[derive(Clone, Copy)]
+        pub(super) struct $name(i32);
+
+        impl Param for $name {
+            fn kind() -> String {
+                i32::kind()
+            }
+
+            fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+                let at = i32::parse(text, resolver)?;
+                note(resolver, Mention::Coordinate(Axis::$name, at));
+                Ok(Self(at))
+            }
+        }
+    )*};
+}
+
+coordinates!(Column, Row);
+
+pub(super) fn tile(x: Column, y: Row) -> Tile {
+    Tile::new(x.0, y.0)
+}
+
+/// The tile of two optional parameters, which only make sense together.
+pub(super) fn both<X, Y>(x: Option<X>, y: Option<Y>) -> Result<Option<(X, Y)>, &'static str> {
+    match (x, y) {
+        (Some(x), Some(y)) => Ok(Some((x, y))),
+        (None, None) => Ok(None),
+        _ => Err("give both `x` and `y`, or neither"),
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Direction(pub Heading);
+
+impl Param for Direction {
+    fn kind() -> String {
+        "up|down|left|right".into()
+    }
+
+    fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        Heading::named(text).map(Self).ok_or_else(|| {
+            let message = format!("expected `up`, `down`, `left` or `right`, found `{text}`");
+            (resolver.error(message)).suggest(text, ["up", "down", "left", "right"])
+        })
+    }
+}
+
+/// `up`, or `up 3`.
+pub(super) struct Move(Heading, u16);
+
+impl Move {
+    pub fn steps(moves: &[Self]) -> impl Iterator<Item = Heading> {
+        (moves.iter()).flat_map(|&Self(heading, count)| std::iter::repeat_n(heading, count.into()))
+    }
+}
+
+impl Param for Move {
+    fn kind() -> String {
+        "move".into()
+    }
+
+    fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        let (direction, count) = text.split_once(char::is_whitespace).unwrap_or((text, "1"));
+        let Direction(heading) = Direction::parse(direction, resolver)?;
+        Ok(Self(heading, u16::parse(count.trim(), resolver)?))
+    }
+}
+
+/// The name of a picture or sound. Unlike an id, it keeps its letter case, as files do.
+#[derive(Deref)]
+pub(super) struct FileName(String);
+
+impl Param for FileName {
+    fn kind() -> String {
+        "file".into()
+    }
+
+    fn parse(text: &str, _: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        Ok(Self(text.into()))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Hue(pub Colour);
+
+impl Param for Hue {
+    fn kind() -> String {
+        "colour".into()
+    }
+
+    fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        Colour::parse(text).map(Self).ok_or_else(|| {
+            resolver.error(format!(
+                "expected a colour such as `#ffd696` or `0:0:80:96`, found `{text}`"
+            ))
+        })
+    }
+}
+
+/// A number from 0 to `MAX`.
+#[derive(Clone, Copy)]
+pub(super) struct UpTo<const MAX: u16>(pub f32);
+
+impl<const MAX: u16> Param for UpTo<MAX> {
+    fn kind() -> String {
+        f32::kind()
+    }
+
+    fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        let number = text
+            .parse()
+            .ok()
+            .filter(|it| (0.0..=f32::from(MAX)).contains(it));
+        let refuse =
+            || resolver.error(format!("expected a number from 0 to {MAX}, found `{text}`"));
+        number.map(Self).ok_or_else(refuse)
+    }
+}
+
+/// The parameters of a word that is about its event's area.
+pub(super) trait AboutArea: Params {
+    /// Whether it could never hold in an event without one.
+    fn needs_area(&self) -> bool {
+        true
+    }
+}
+
+/// A word's parameters, with the area of its event.
+#[derive(Deref)]
+pub(super) struct InArea<P> {
+    #[deref]
+    params: P,
+    pub area: Option<Area>,
+}
+
+impl<P> InArea<P> {
+    pub fn covers(&self, tile: Tile) -> bool {
+        self.area.is_some_and(|area| area.contains(tile))
+    }
+}
+
+impl<P: AboutArea> Params for InArea<P> {
+    fn signature() -> Signature {
+        P::signature()
+    }
+
+    fn parse(args: &mut Args<'_>, resolver: &mut Resolver<'_>) -> Option<Self> {
+        let (place, length) = (resolver.place(), |it: u32| {
+            it.try_into().unwrap_or(i32::MAX)
+        });
+        let params = P::parse(args, resolver)?;
+        let area = resolver.area().map(|area| {
+            Area::sized(
+                Tile::new(area.x, area.y),
+                length(area.width),
+                length(area.height),
+            )
+        });
+        if params.needs_area() && area.is_none_or(Area::is_empty) {
+            let message = "this is about its event's area, and the event has none";
+            let problem = Diagnostic::warning("no-area", place, message);
+            resolver.report(problem.with_help("add one, as in `area: (x: 3, y: 4)`"));
+        }
+        Some(Self { params, area })
+    }
+}
+
+/// Parameters that must fit each other.
+pub(super) trait Check: Params {
+    fn check(&self, resolver: &Resolver<'_>) -> Result<(), String>;
+}
+
+/// Parameters that have passed their [`Check`] as the game loaded.
+#[derive(Deref)]
+pub(super) struct Checked<P>(P);
+
+impl<P: Check> Params for Checked<P> {
+    fn signature() -> Signature {
+        P::signature()
+    }
+
+    fn parse(args: &mut Args<'_>, resolver: &mut Resolver<'_>) -> Option<Self> {
+        let place = resolver.place();
+        let params = P::parse(args, resolver)?;
+        let checked = params.check(resolver);
+        let refuse = |cause| resolver.report(Diagnostic::error("bad-parameter", place, cause));
+        checked.map_err(refuse).ok().map(|()| Self(params))
+    }
+}

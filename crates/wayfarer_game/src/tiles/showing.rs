@@ -1,0 +1,378 @@
+//! Shows the world on the board: its monsters, items, doors and light.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+use wayfarer_core::{
+    Id, Identity,
+    save::{Redefined, Restored, SaveAppExt},
+};
+use wayfarer_tiles::{
+    Anchor, Board, Character, HEADINGS, Light, Look, Mark, Prop, Scenery, Stage, Tile,
+};
+use wayfarer_world::{
+    Dark, Daytime, Item, Monster, MonsterState, Room, Shining, Stack, happenings::*, rules,
+};
+
+use super::layout::{self, Layout};
+
+/// How dark the night is, where a dark room is 1.
+const NIGHT: f32 = 0.7;
+/// How far a lamp shines, in tiles.
+const LAMP_RADIUS: f32 = 4.0;
+/// How many steps from the player a monster without a place appears.
+const SPAWN_DISTANCE: usize = 3;
+
+pub(super) fn plugin(app: &mut App) {
+    macro_rules! stale_on {
+        ($($happening:ty),*) => {
+            $(app.add_observer(|_: On<$happening>, mut stale: ResMut<Stale>| stale.0 = true);)*
+        };
+    }
+    stale_on!(
+        Redefined,
+        OpenChanged,
+        ShiningChanged,
+        CountChanged,
+        DoorsRevealed,
+        DarkChanged,
+        DaytimeChanged,
+        MonsterSpawned,
+        MonsterVanished
+    );
+    app.init_resource::<Stale>()
+        .init_resource::<Spots>()
+        .save_resource::<Spots>("spots")
+        .insert_resource(rules::FightRange(is_in_fighting_range))
+        .add_observer(|moved: On<ThingMoved>, mut commands: Commands| {
+            let moved = moved.event().clone();
+            commands.queue(move |world: &mut World| follow_move(world, &moved));
+        })
+        .add_observer(|killed: On<MonsterKilled>, mut commands: Commands| {
+            let monster = killed.monster;
+            commands.queue(move |world: &mut World| leave_corpse(world, monster));
+        })
+        .add_observer(|_: On<Restored>, mut commands: Commands| commands.queue(redo));
+}
+
+/// Whether the world has changed since it was last shown.
+#[derive(Resource, Default)]
+struct Stale(bool);
+
+/// The room and tile of each thing that was put down in play.
+#[derive(Resource, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+struct Spots(BTreeMap<Id, (Id, Tile)>);
+
+pub(super) fn id_of(world: &World, entity: Entity) -> Option<&Id> {
+    world.get::<Identity>(entity).map(|identity| &identity.id)
+}
+
+/// Where a thing in the player's room is on the map. One in a container is where that is.
+pub(super) fn tile_of(world: &World, thing: Entity) -> Option<Tile> {
+    let (room, board) = (rules::player_room(world)?, world.resource::<Board>());
+    let holder = rules::location(world, thing)?;
+    if holder != room {
+        return tile_of(world, holder);
+    }
+    let id = id_of(world, thing)?;
+    let figure = board.character(id).map(Character::destination);
+    let spot = world.resource::<Spots>().0.get(id);
+    let spot = spot.filter(|(room, _)| Some(room) == board.room());
+    let drawn = || Some(layout::current(world)?.places.get(id)?.figure.tile());
+    figure.or(spot.map(|(_, tile)| *tile)).or_else(drawn)
+}
+
+/// Says that a thing which is in the player's room, or is about to be, is on this tile.
+pub(super) fn put(world: &mut World, thing: Entity, tile: Tile) {
+    let room = world.resource::<Board>().room().cloned();
+    if let Some((id, room)) = id_of(world, thing).cloned().zip(room) {
+        world.resource_mut::<Spots>().0.insert(id, (room, tile));
+    }
+    world.resource_mut::<Stale>().0 = true;
+}
+
+/// On a map, a monster fights only from the next tile.
+fn is_in_fighting_range(world: &World, monster: Entity) -> bool {
+    let board = world.resource::<Board>();
+    let figure = id_of(world, monster).and_then(|id| board.character(id));
+    board.map().is_none() || figure.is_some_and(|it| it.tile().distance(board.player().tile()) <= 1)
+}
+
+fn follow_move(world: &mut World, moved: &ThingMoved) {
+    world.resource_mut::<Stale>().0 = true;
+    let (Some(id), Some(layout)) = (
+        id_of(world, moved.thing).cloned(),
+        layout::current(world).cloned(),
+    ) else {
+        return forget_spot(world, moved.thing);
+    };
+    let here = rules::player_room(world);
+    if world
+        .get::<wayfarer_world::Character>(moved.thing)
+        .is_some()
+    {
+        if Some(moved.from) == here {
+            world.resource_mut::<Board>().remove(&id).ok();
+        } else if Some(moved.to) == here {
+            bring_on(world, &layout, moved.thing);
+        }
+    } else if Some(moved.to) != here {
+        forget_spot(world, moved.thing);
+    } else if !rules::monster_alive(world, moved.thing) {
+        let player = rules::player(world);
+        let is_dropped = moved.from == player || rules::is_inside(world, moved.from, player);
+        if is_dropped || !layout.places.contains_key(&id) {
+            put(
+                world,
+                moved.thing,
+                world.resource::<Board>().player().destination(),
+            );
+        }
+    }
+}
+
+fn forget_spot(world: &mut World, thing: Entity) {
+    if let Some(id) = id_of(world, thing).cloned() {
+        world.resource_mut::<Spots>().0.remove(&id);
+    }
+}
+
+fn leave_corpse(world: &mut World, monster: Entity) {
+    world.resource_mut::<Stale>().0 = true;
+    if let Some(tile) = tile_of(world, monster) {
+        put(world, monster, tile);
+    }
+}
+
+/// Sets the world's characters on a map that has just been entered, and shows the rest.
+pub(super) fn people_map(world: &mut World) {
+    let (Some(room), Some(layout)) = (rules::player_room(world), layout::current(world).cloned())
+    else {
+        return redo(world);
+    };
+    let is_in_another_room = |figure: &&Character| {
+        let holder = rules::thing(world, figure.id()).and_then(|it| rules::location(world, it));
+        holder.is_some_and(|holder| holder != room && world.get::<Room>(holder).is_some())
+    };
+    let figures = world.resource::<Board>().characters().iter();
+    let away: Vec<_> = figures
+        .filter(is_in_another_room)
+        .map(|it| it.id().clone())
+        .collect();
+    for id in away {
+        world.resource_mut::<Board>().remove(&id).ok();
+    }
+    for thing in rules::contents(world, room).to_vec() {
+        if world.get::<wayfarer_world::Character>(thing).is_some() {
+            bring_on(world, &layout, thing);
+        }
+    }
+    set_scenery(world);
+    world.resource_mut::<Stale>().0 = true;
+}
+
+pub(super) fn take_up_edits(world: &mut World) {
+    people_map(world);
+    refresh(world);
+}
+
+/// Shows the world again, whether or not it is known to have changed.
+pub(super) fn redo(world: &mut World) {
+    world.resource_mut::<Stale>().0 = true;
+    refresh(world);
+}
+
+/// Shows whatever has changed in the world.
+pub(super) fn refresh(world: &mut World) {
+    if world.resource::<Stale>().0 {
+        world.resource_mut::<Stale>().0 = false;
+        set_scenery(world);
+        set_monsters(world);
+    }
+}
+
+fn set_monsters(world: &mut World) {
+    let (Some(room), Some(layout)) = (rules::player_room(world), layout::current(world).cloned())
+    else {
+        return;
+    };
+    let present: Vec<_> = rules::monsters_in(world, room).collect();
+    let has_gone = |figure: &&Character| {
+        rules::thing(world, figure.id())
+            .is_some_and(|it| world.get::<Monster>(it).is_some() && !present.contains(&it))
+    };
+    let figures = world.resource::<Board>().characters().iter();
+    let gone: Vec<_> = figures.filter(has_gone).map(|it| it.id().clone()).collect();
+    for id in gone {
+        world.resource_mut::<Board>().remove(&id).ok();
+    }
+    for monster in present {
+        bring_on(world, &layout, monster);
+    }
+}
+
+/// Puts a monster or character of the world on the board, if it has a place there.
+fn bring_on(world: &mut World, layout: &Layout, thing: Entity) -> Option<()> {
+    let id = id_of(world, thing)?.clone();
+    let own_sprite = sprite_of(world, thing);
+    if let Ok(figure) = world.resource_mut::<Board>().character_mut(&id) {
+        if let Some(sprite) = own_sprite.filter(|_| *figure.id() == *figure.sprite) {
+            figure.sprite = sprite;
+        }
+        return None;
+    }
+    let board = world.resource::<Board>();
+    let is_active = matches!(world.get(thing), Some(MonsterState::Active { .. }));
+    let tile = match tile_of(world, thing) {
+        Some(tile) if tile != board.player().destination() => tile,
+        placed if is_active || placed.is_some() => free_tile_near_player(board, SPAWN_DISTANCE)?,
+        _ => return None,
+    };
+    let placement = layout.places.get(&id);
+    let mut figure = placement.map_or_else(|| Character::new(&id, tile), |it| it.figure.clone());
+    if placement.is_none_or(|it| it.look.is_none()) {
+        figure.sprite = own_sprite.unwrap_or(figure.sprite);
+    }
+    let mut board = world.resource_mut::<Board>();
+    board.add(figure).and_then(|_| board.place(&id, tile)).ok()
+}
+
+fn sprite_of(world: &World, thing: Entity) -> Option<String> {
+    let of_item = || world.get::<Item>(thing)?.sprite.clone();
+    let of_monster = || world.get::<Monster>(thing)?.sprite.clone();
+    let of_character = || {
+        world
+            .get::<wayfarer_world::Character>(thing)?
+            .sprite
+            .clone()
+    };
+    of_item().or_else(of_monster).or_else(of_character)
+}
+
+/// A free tile up to `steps` from the player: the most open, then the furthest, so that whoever
+/// stands there is least in the way.
+pub(super) fn free_tile_near_player(board: &Board, steps: usize) -> Option<Tile> {
+    let start = board.player().destination();
+    let ways = |tile: Tile| {
+        let is_open = move |way: &_| board.can_cross(tile, *way) && board.is_free(tile.step(*way));
+        HEADINGS
+            .into_iter()
+            .filter(is_open)
+            .map(move |way| tile.step(way))
+    };
+    let mut reached = vec![start];
+    for _ in 0..steps {
+        for next in reached.clone().into_iter().flat_map(ways) {
+            if !reached.contains(&next) {
+                reached.push(next);
+            }
+        }
+    }
+    let openness = |tile: &Tile| (ways(*tile).count(), tile.distance(start));
+    reached.into_iter().skip(1).max_by_key(openness)
+}
+
+fn set_scenery(world: &mut World) {
+    let (mut scenery, mut marks) = (Scenery::default(), Vec::new());
+    if let (Some(room), Some(layout)) = (rules::player_room(world), layout::current(world)) {
+        add_doors(world, room, layout, &mut scenery, &mut marks);
+        add_items(world, room, layout, &mut scenery, &mut marks);
+        add_light(world, room, &mut scenery);
+    }
+    world.resource_mut::<Board>().set_marks(marks);
+    world.resource_mut::<Scenery>().set_if_neq(scenery);
+}
+
+type Marks = Vec<(Tile, Mark)>;
+
+fn add_doors(
+    world: &World,
+    room: Entity,
+    layout: &Layout,
+    scenery: &mut Scenery,
+    marks: &mut Marks,
+) {
+    let Some(whole) = world.resource::<Board>().map().map(|map| map.grid.area()) else {
+        return;
+    };
+    for door in &layout.doors {
+        let shut = (door.direction.as_ref()).filter(|way| !rules::door_open(world, room, way));
+        let mark = if shut.is_some() {
+            Mark::Solid
+        } else {
+            Mark::Exit
+        };
+        marks.extend(door.area.within(whole).tiles().map(|tile| (tile, mark)));
+        scenery
+            .props
+            .extend(shut.zip(door.picture).map(|(way, picture)| Prop {
+                id: way.clone(),
+                tile: Tile::new(door.area.min.x, door.area.max.y),
+                look: Look::Tile(picture),
+            }));
+    }
+}
+
+fn add_items(
+    world: &World,
+    room: Entity,
+    layout: &Layout,
+    scenery: &mut Scenery,
+    marks: &mut Marks,
+) {
+    for &thing in rules::contents(world, room) {
+        let is_takable = rules::is_takable(world, thing);
+        let (true, Some(id), Some(tile)) = (
+            is_takable || world.get::<Item>(thing).is_some(),
+            id_of(world, thing),
+            tile_of(world, thing),
+        ) else {
+            continue;
+        };
+        let placement = layout.places.get(id);
+        if placement.and_then(|it| it.solid).unwrap_or(!is_takable) {
+            marks.push((tile, Mark::Solid));
+        }
+        let kind = world.get::<Stack>(thing).map_or(thing, |pile| pile.of);
+        let by_name = || sprite_of(world, kind).or_else(|| id_of(world, kind).map(Id::to_string));
+        let look = match world.get::<Monster>(thing) {
+            Some(_) => Some(Look::Named(id.to_string())),
+            None => {
+                (placement.and_then(|it| it.look.clone())).or_else(|| by_name().map(Look::Named))
+            }
+        };
+        let id = id.clone();
+        scenery
+            .props
+            .extend(look.map(|look| Prop { id, tile, look }));
+    }
+}
+
+fn add_light(world: &World, room: Entity, scenery: &mut Scenery) {
+    let is_lit = world.get::<Room>(room).is_some_and(|def| def.lit);
+    scenery.darkness = match (world.get::<Dark>(room), rules::daytime(world)) {
+        (Some(_), _) => 1.0,
+        (None, Daytime::Night) if !is_lit => NIGHT,
+        (None, _) => 0.0,
+    };
+    let drawn = world
+        .resource::<Board>()
+        .map()
+        .map(|map| map.lights.clone());
+    scenery.lights = drawn.unwrap_or_default();
+    for lamp in rules::in_reach(world) {
+        let at = match tile_of(world, lamp) {
+            _ if world.get::<Shining>(lamp).is_none() => continue,
+            Some(tile) => Anchor::Tile(tile),
+            None => Anchor::Character("player".into()),
+        };
+        let (radius, colour) = (LAMP_RADIUS, Light::WARM);
+        scenery.lights.push(Light { at, radius, colour });
+    }
+    for (who, &(radius, colour)) in &world.resource::<Stage>().lights {
+        let at = Anchor::Character(who.clone());
+        scenery.lights.push(Light { at, radius, colour });
+    }
+}

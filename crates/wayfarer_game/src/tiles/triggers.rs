@@ -1,0 +1,44 @@
+use bevy::prelude::*;
+use wayfarer_events::{Trigger, prelude::*};
+use wayfarer_tiles::Tile;
+
+use super::params::{AboutArea, InArea};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_trigger::<InArea<Interact>>("Interact")
+        .add_trigger::<InArea<Step>>("Step");
+}
+
+/// Starts the event when the player presses the action key facing its area. The first event that
+/// fits wins.
+#[derive(Params)]
+struct Interact;
+
+impl AboutArea for Interact {}
+
+impl Trigger for InArea<Interact> {}
+
+/// Says whether an event answered.
+pub(super) fn fire_interact(world: &mut World, tile: Tile) -> bool {
+    let fits = |trigger: &InArea<Interact>, _: &World| trigger.covers(tile).then_some(());
+    EventEngine::fire_first(world, fits).is_some()
+}
+
+/// Starts the event when the player finishes a step in its area, or anywhere if it has none. Steps
+/// that a script makes the player take do not count.
+#[derive(Params)]
+struct Step;
+
+impl AboutArea for Step {
+    fn needs_area(&self) -> bool {
+        false
+    }
+}
+
+impl Trigger for InArea<Step> {}
+
+pub(super) fn fire_step(world: &mut World, tile: Tile) {
+    EventEngine::fire(world, |trigger: &InArea<Step>, _| {
+        trigger.area.is_none() || trigger.covers(tile)
+    });
+}

@@ -1,0 +1,87 @@
+//! The actions, conditions and triggers for maps.
+
+mod camera;
+mod characters;
+mod collision;
+mod conditions;
+mod effects;
+mod encounters;
+mod money;
+mod screen;
+mod shop;
+mod sound;
+mod walking;
+
+use bevy::prelude::*;
+use wayfarer_events::{
+    Action, ActionContext,
+    params::{Args, Params, Resolver, Signature},
+};
+use wayfarer_tiles::{Board, BoardError, Character, Stage};
+
+use super::showing;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((
+        camera::plugin,
+        characters::plugin,
+        collision::plugin,
+        conditions::plugin,
+        effects::plugin,
+        encounters::plugin,
+        money::plugin,
+        screen::plugin,
+        shop::plugin,
+        sound::plugin,
+        walking::plugin,
+    ));
+}
+
+/// An action that is over at once.
+pub(super) trait Deed: Params {
+    /// Says whether it changed anything.
+    fn run(&self, world: &mut World) -> Result<bool>;
+}
+
+pub(super) struct AtOnce<D>(D);
+
+impl<D: Deed> Params for AtOnce<D> {
+    fn signature() -> Signature {
+        D::signature()
+    }
+
+    fn parse(args: &mut Args<'_>, resolver: &mut Resolver<'_>) -> Option<Self> {
+        D::parse(args, resolver).map(Self)
+    }
+}
+
+impl<D: Deed> Action for AtOnce<D> {
+    type State = ();
+
+    fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
+        cx.change(|world| self.0.run(world))
+    }
+}
+
+/// The board, with whatever the script has done to the world so far.
+fn board(world: &mut World) -> &mut Board {
+    showing::refresh(world);
+    world.resource_mut::<Board>().into_inner()
+}
+
+fn character<'w>(world: &'w mut World, id: &str) -> Result<&'w mut Character, BoardError> {
+    board(world).character_mut(id)
+}
+
+/// The stage of the player's room, even if the script has only just gone there.
+fn stage(world: &mut World) -> &mut Stage {
+    showing::refresh(world);
+    world.resource_mut::<Stage>().into_inner()
+}
+
+/// Assigns, and says whether that changed anything.
+fn set<T: PartialEq>(place: &mut T, value: T) -> bool {
+    let changed = *place != value;
+    *place = value;
+    changed
+}

@@ -1,0 +1,63 @@
+use bevy::prelude::*;
+use wayfarer_core::Id;
+use wayfarer_events::{params::Resolver, prelude::*};
+
+use super::{AtOnce, Deed, board};
+use crate::tiles::params::{Check, Checked, Column, Row, UpTo, both, tile};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_action::<AtOnce<Checked<AddCollision>>>("add_collision")
+        .add_action::<AtOnce<RemoveCollision>>("remove_collision")
+        .add_action::<AtOnce<UpdateTileProperties>>("update_tile_properties");
+}
+
+/// Blocks every tile with this `key`, until the player leaves the map.
+#[derive(Params)]
+struct AddCollision {
+    label: Id,
+    /// With `y`, a tile that is given the key first.
+    x: Option<Column>,
+    y: Option<Row>,
+}
+
+impl Check for AddCollision {
+    fn check(&self, _: &Resolver<'_>) -> Result<(), String> {
+        both(self.x, self.y)?;
+        Ok(())
+    }
+}
+
+impl Deed for Checked<AddCollision> {
+    fn run(&self, world: &mut World) -> Result<bool> {
+        let board = board(world);
+        let keyed = both(self.x, self.y)?.map(|(x, y)| board.set_key(tile(x, y), &self.label));
+        Ok((keyed.transpose()? == Some(true)) | board.set_closed(&self.label, true))
+    }
+}
+
+/// Opens every tile with this `key`, until the player leaves the map.
+#[derive(Params)]
+struct RemoveCollision {
+    label: Id,
+}
+
+impl Deed for RemoveCollision {
+    fn run(&self, world: &mut World) -> Result<bool> {
+        Ok(board(world).set_closed(&self.label, false))
+    }
+}
+
+/// Changes how fast a surface is crossed, until the player leaves the map.
+#[derive(Params)]
+struct UpdateTileProperties {
+    surface: Id,
+    /// A factor on walking speed; 0 blocks.
+    #[param(default = 1)]
+    speed: UpTo<1000>,
+}
+
+impl Deed for UpdateTileProperties {
+    fn run(&self, world: &mut World) -> Result<bool> {
+        Ok(board(world).set_surface_speed(&self.surface, self.speed.0))
+    }
+}

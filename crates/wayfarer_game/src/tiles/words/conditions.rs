@@ -1,0 +1,193 @@
+//! Conditions on who is where. Each is false of a character that is not on the map.
+
+use bevy::prelude::*;
+use wayfarer_core::Id;
+use wayfarer_events::{Nature, prelude::*};
+use wayfarer_tiles::{Board, Character};
+
+use crate::tiles::{
+    params::{AboutArea, Column, Direction, FileName, InArea, Row, Who, tile},
+    press::Press,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_condition::<InArea<CharAt>>("char_at")
+        .add_condition::<CharPosition>("char_position")
+        .add_condition::<CharIn>("char_in")
+        .add_condition::<CharExists>("char_exists")
+        .add_condition::<CharSprite>("char_sprite")
+        .add_condition::<CharFacing>("char_facing")
+        .add_condition::<InArea<CharFacingTile>>("char_facing_tile")
+        .add_condition::<CharFacingChar>("char_facing_char")
+        .add_condition::<InArea<CharMoved>>("char_moved")
+        .add_condition::<ButtonPressed>("button_pressed");
+}
+
+fn ask(
+    cx: &ConditionContext<'_>,
+    who: &Who,
+    question: impl FnOnce(&Character, &Board) -> bool,
+) -> Result<bool> {
+    let board = cx.world().resource::<Board>();
+    let character = board.map().and(board.character(who));
+    Ok(character.is_some_and(|character| question(character, board)))
+}
+
+/// The character is inside the event's area.
+#[derive(Params)]
+struct CharAt {
+    who: Who,
+}
+
+impl AboutArea for CharAt {}
+
+impl Condition for InArea<CharAt> {
+    fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
+        ask(cx, &self.who, |it, _| self.covers(it.tile()))
+    }
+}
+
+/// The character is on this tile.
+#[derive(Params)]
+struct CharPosition {
+    who: Who,
+    x: Column,
+    y: Row,
+}
+
+impl Condition for CharPosition {
+    fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
+        ask(cx, &self.who, |it, _| it.tile() == tile(self.x, self.y))
+    }
+}
+
+/// The character is on a tile with this key or surface.
+#[derive(Params)]
+struct CharIn {
+    who: Who,
+    label: Id,
+}
+
+impl Condition for CharIn {
+    fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
+        ask(cx, &self.who, |it, board| {
+            board.has_label(it.tile(), &self.label)
+        })
+    }
+}
+
+/// The character is on the map.
+#[derive(Params)]
+struct CharExists {
+    who: Who,
+}
+
+impl Condition for CharExists {
+    fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
+        ask(cx, &self.who, |_, _| true)
+    }
+}
+
+/// The character has this sprite sheet.
+#[derive(Params)]
+struct CharSprite {
+    who: Who,
+    sprite: FileName,
+}
+
+impl Condition for CharSprite {
+    fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
+        ask(cx, &self.who, |it, _| it.sprite == *self.sprite)
+    }
+}
+
+/// The character faces this way.
+#[derive(Params)]
+struct CharFacing {
+    who: Who,
+    direction: Direction,
+}
+
+impl Condition for CharFacing {
+    fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
+        ask(cx, &self.who, |it, _| it.facing == self.direction.0)
+    }
+}
+
+/// The tile that the character faces is inside the event's area.
+#[derive(Params)]
+struct CharFacingTile {
+    who: Who,
+    /// Asks instead whether that tile has this key or surface.
+    label: Option<Id>,
+}
+
+impl AboutArea for CharFacingTile {
+    fn needs_area(&self) -> bool {
+        self.label.is_none()
+    }
+}
+
+impl Condition for InArea<CharFacingTile> {
+    fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
+        ask(cx, &self.who, |it, board| match &self.label {
+            Some(label) => board.has_label(it.ahead(), label),
+            None => self.covers(it.ahead()),
+        })
+    }
+}
+
+/// The character is next to the other, and faces it.
+#[derive(Params)]
+struct CharFacingChar {
+    who: Who,
+    other: Who,
+}
+
+impl Condition for CharFacingChar {
+    fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
+        ask(cx, &self.who, |it, board| {
+            (board.character(&self.other)).is_some_and(|other| other.tile() == it.ahead())
+        })
+    }
+}
+
+/// The character has just finished a step, inside the event's area if it has one. It holds for one
+/// frame.
+#[derive(Params)]
+struct CharMoved {
+    who: Who,
+}
+
+impl AboutArea for CharMoved {
+    fn needs_area(&self) -> bool {
+        false
+    }
+}
+
+impl Condition for InArea<CharMoved> {
+    fn nature(&self) -> Nature {
+        Nature::Momentary
+    }
+
+    fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
+        ask(cx, &self.who, |it, _| {
+            it.just_stepped().is_some() && (self.area.is_none() || self.covers(it.tile()))
+        })
+    }
+}
+
+/// The player has pressed the action key on a map, and no dialogue, `Talk` or `Interact` event,
+/// monster, door or item has answered. It holds for one frame.
+#[derive(Params)]
+struct ButtonPressed;
+
+impl Condition for ButtonPressed {
+    fn nature(&self) -> Nature {
+        Nature::Momentary
+    }
+
+    fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
+        Ok(*cx.world().resource::<Press>() == Press::Unanswered)
+    }
+}

@@ -1,0 +1,198 @@
+use std::{collections::BTreeMap, time::Duration};
+
+use bevy::prelude::*;
+use wayfarer_core::Id;
+use wayfarer_events::{
+    params::{Resolver, Seconds},
+    prelude::*,
+};
+use wayfarer_tiles::{Light, Stage, stage::MapAnimation};
+
+use super::{AtOnce, Deed, character, showing, stage};
+use crate::tiles::params::{
+    Check, Checked, Column, FileName, Hue, LayerName, Row, UpTo, Who, tile,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_action::<AtOnce<SetBubble>>("set_bubble")
+        .add_action::<Emote>("emote")
+        .add_action::<AtOnce<Checked<PlayMapAnimation>>>("play_map_animation")
+        .add_action::<AtOnce<StopMapAnimation>>("stop_map_animation")
+        .add_action::<AtOnce<ShowLayer>>("show_layer")
+        .add_action::<AtOnce<SetGlow>>("set_glow");
+}
+
+/// Sets or removes an entry, and says whether that changed anything.
+fn set_entry<T: Clone + PartialEq>(
+    table: &mut BTreeMap<Id, T>,
+    key: &Id,
+    value: Option<T>,
+) -> bool {
+    let before = match value.clone() {
+        Some(value) => table.insert(key.clone(), value),
+        None => table.remove(key),
+    };
+    before != value
+}
+
+/// Shows an emote over a character, and goes on.
+#[derive(Params)]
+struct SetBubble {
+    who: Who,
+    /// Without it, the emote goes.
+    emote: Option<FileName>,
+}
+
+impl Deed for SetBubble {
+    fn run(&self, world: &mut World) -> Result<bool> {
+        character(world, &self.who)?;
+        let emote = self.emote.as_deref().cloned();
+        Ok(set_entry(&mut stage(world).bubbles, &self.who, emote))
+    }
+}
+
+/// Shows an emote over a character for a while, and waits.
+#[derive(Params)]
+struct Emote {
+    who: Who,
+    emote: FileName,
+    #[param(default = 1)]
+    seconds: Seconds,
+}
+
+impl Action for Emote {
+    type State = Duration;
+
+    fn start(&self, left: &mut Duration, cx: &mut ActionContext<'_>) -> Result {
+        *left = self.seconds.duration(cx.variables())?;
+        character(cx.world_mut(), &self.who)?;
+        let bubbles = &mut stage(cx.world_mut()).bubbles;
+        bubbles.insert(self.who.0.clone(), self.emote.clone());
+        Ok(())
+    }
+
+    fn update(&self, left: &mut Duration, cx: &mut ActionContext<'_>) -> Result {
+        *left = left.saturating_sub(cx.delta());
+        if left.is_zero() {
+            cx.stop();
+        }
+        Ok(())
+    }
+
+    fn cleanup(&self, _: &mut Duration, cx: &mut ActionContext<'_>, _: Ending) {
+        let bubbles = &mut cx.world_mut().resource_mut::<Stage>().bubbles;
+        if bubbles.get(&*self.who) == Some(&self.emote) {
+            bubbles.remove(&*self.who);
+        }
+    }
+}
+
+/// Plays an animation on a tile, and goes on.
+#[derive(Params)]
+struct PlayMapAnimation {
+    name: FileName,
+    /// For each frame.
+    seconds: Seconds,
+    repeat: Repeat,
+    /// A column, or a character on whose tile it plays.
+    x: Spot,
+    y: Option<Row>,
+}
+
+#[derive(Param, PartialEq)]
+enum Repeat {
+    Loop,
+    Noloop,
+}
+
+#[derive(Param)]
+enum Spot {
+    Column(Column),
+    Character(Who),
+}
+
+impl Check for PlayMapAnimation {
+    fn check(&self, _: &Resolver<'_>) -> Result<(), String> {
+        let fits = matches!(self.x, Spot::Column(_)) == self.y.is_some();
+        fits.then_some(())
+            .ok_or_else(|| "give both `x` and `y`, or only a character".into())
+    }
+}
+
+impl Deed for Checked<PlayMapAnimation> {
+    fn run(&self, world: &mut World) -> Result<bool> {
+        let tile = match &self.x {
+            Spot::Character(who) => character(world, who)?.destination(),
+            Spot::Column(x) => tile(*x, self.y.ok_or("`y` is missing")?),
+        };
+        let (frame_time, looping) = (
+            self.seconds.duration(world.resource())?,
+            self.repeat == Repeat::Loop,
+        );
+        let playing = &mut stage(world).animations;
+        let is_same = |other: &MapAnimation| other.name == *self.name && other.tile == tile;
+        if !(looping && playing.iter().any(|other| is_same(other) && other.looping)) {
+            playing.retain(|other| !is_same(other));
+            playing.push(MapAnimation::new(
+                self.name.clone(),
+                tile,
+                frame_time,
+                looping,
+            ));
+        }
+        Ok(false)
+    }
+}
+
+/// Stops an animation, wherever it is playing.
+#[derive(Params)]
+struct StopMapAnimation {
+    name: FileName,
+}
+
+impl Deed for StopMapAnimation {
+    fn run(&self, world: &mut World) -> Result<bool> {
+        stage(world).animations.retain(|it| it.name != *self.name);
+        Ok(false)
+    }
+}
+
+/// Shows or hides a layer or group until the player leaves the map. Its collision stays as it is.
+#[derive(Params)]
+struct ShowLayer {
+    name: LayerName,
+    #[param(default = true)]
+    shown: bool,
+}
+
+impl Deed for ShowLayer {
+    fn run(&self, world: &mut World) -> Result<bool> {
+        Ok(set_entry(
+            &mut stage(world).layers,
+            &self.name,
+            Some(self.shown),
+        ))
+    }
+}
+
+/// Makes a character glow in the dark. It is only seen: a dark room still needs a lamp.
+#[derive(Params)]
+struct SetGlow {
+    who: Who,
+    /// In tiles. Without it, the glow goes.
+    radius: Option<UpTo<1000>>,
+    colour: Option<Hue>,
+}
+
+impl Deed for SetGlow {
+    fn run(&self, world: &mut World) -> Result<bool> {
+        character(world, &self.who)?;
+        let colour = self.colour.map_or(Light::WARM, |it| it.0);
+        let light = self.radius.map(|radius| (radius.0, colour));
+        let changed = set_entry(&mut stage(world).lights, &self.who, light);
+        if changed {
+            showing::redo(world);
+        }
+        Ok(changed)
+    }
+}

@@ -1,0 +1,52 @@
+use bevy::prelude::*;
+use wayfarer_core::Chance;
+use wayfarer_events::{
+    params::{Probability, Resolver},
+    prelude::*,
+};
+use wayfarer_world::rules;
+
+use super::{AtOnce, Deed, board, showing};
+use crate::{
+    MonsterRef,
+    tiles::params::{Check, Checked},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_action::<AtOnce<Checked<RandomEncounter>>>("random_encounter");
+}
+
+/// By luck, summons one of these monsters, on a map next to the player. It picks among the living,
+/// and does nothing while one of them is in the room already.
+#[derive(Params)]
+struct RandomEncounter {
+    probability: Probability,
+    monsters: Vec<MonsterRef>,
+}
+
+impl Check for RandomEncounter {
+    fn check(&self, _: &Resolver<'_>) -> Result<(), String> {
+        self.monsters.first().ok_or("name at least one monster")?;
+        Ok(())
+    }
+}
+
+impl Deed for Checked<RandomEncounter> {
+    fn run(&self, world: &mut World) -> Result<bool> {
+        let room = rules::player_room(world).ok_or("the player is in no room")?;
+        let mut living: Vec<Entity> = self.monsters.iter().map(|monster| **monster).collect();
+        living.retain(|&monster| rules::monster_alive(world, monster));
+        if living.is_empty() || rules::monsters_in(world, room).any(|it| living.contains(&it)) {
+            return Ok(false);
+        }
+        let mut chance = world.resource_mut::<Chance>();
+        if !chance.happens(self.probability.0) {
+            return Ok(false);
+        }
+        let monster = living[chance.pick(living.len() as u64) as usize];
+        if let Some(tile) = showing::free_tile_near_player(board(world), 1) {
+            showing::put(world, monster, tile);
+        }
+        Ok(rules::summon(world, monster, room)?)
+    }
+}

@@ -1,0 +1,134 @@
+//! Wallets are variables, so that text can show them and they need no saving of their own.
+
+use bevy::prelude::*;
+use wayfarer_core::{Diagnostic, Id};
+use wayfarer_events::{
+    Variable,
+    params::{Comparison, Operand, Resolver},
+    prelude::*,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_action::<SetMoney>("set_money")
+        .add_action::<ModifyMoney>("modify_money")
+        .add_action::<TransferMoney>("transfer_money")
+        .add_condition::<MoneyIs>("money_is");
+}
+
+/// The variable `money` for `player`, and `money_NAME` for any other.
+#[derive(Clone, Copy)]
+pub(super) struct Wallet(Variable);
+
+impl Param for Wallet {
+    fn kind() -> String {
+        "wallet".into()
+    }
+
+    fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        let name = match Id::new(text).as_str() {
+            "player" => "money".into(),
+            other => format!("money_{}", other.replace(' ', "_")),
+        };
+        Variable::parse(&name, resolver).map(Self)
+    }
+}
+
+impl Wallet {
+    pub fn balance(self, variables: &Variables) -> Result<i64> {
+        variables.value(self.0).map_or(Ok(0), whole)
+    }
+
+    /// Adds to it, or takes from it down to nothing.
+    pub fn add(self, amount: i64, cx: &mut ActionContext<'_>) -> Result {
+        let sum = self.balance(cx.variables())?.checked_add(amount);
+        let sum = sum.ok_or("that is more money than a wallet holds")?;
+        cx.set_variable(self.0, Some(Value::Int(sum.max(0))));
+        Ok(())
+    }
+}
+
+fn whole(value: &Value) -> Result<i64> {
+    match value {
+        Value::Int(amount) => Ok(*amount),
+        other => Err(format!("`{other}` is not a whole amount of money").into()),
+    }
+}
+
+fn not_negative(amount: &Operand, variables: &Variables) -> Result<i64> {
+    match whole(amount.value(variables))? {
+        amount @ 0.. => Ok(amount),
+        amount => Err(format!("the amount {amount} is less than nothing").into()),
+    }
+}
+
+/// Says how much is in a wallet. The wallet `player` is the variable `money`; any other, `bank`
+/// say, is `money_bank`.
+#[derive(Params)]
+struct SetMoney {
+    wallet: Wallet,
+    #[param(default = 0)]
+    amount: Operand,
+}
+
+impl Action for SetMoney {
+    type State = ();
+
+    fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
+        let amount = not_negative(&self.amount, cx.variables())?;
+        cx.set_variable(self.wallet.0, Some(Value::Int(amount)));
+        Ok(())
+    }
+}
+
+/// Adds to a wallet, or with a negative amount takes from it, down to nothing.
+#[derive(Params)]
+struct ModifyMoney {
+    wallet: Wallet,
+    amount: Operand,
+}
+
+impl Action for ModifyMoney {
+    type State = ();
+
+    fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
+        self.wallet
+            .add(whole(self.amount.value(cx.variables()))?, cx)
+    }
+}
+
+/// Moves money between wallets. The event fails if there is too little: ask `money_is` first.
+#[derive(Params)]
+struct TransferMoney {
+    from: Wallet,
+    amount: Operand,
+    to: Wallet,
+}
+
+impl Action for TransferMoney {
+    type State = ();
+
+    fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
+        let amount = not_negative(&self.amount, cx.variables())?;
+        let balance = self.from.balance(cx.variables())?;
+        if balance < amount {
+            return Err(format!("the wallet has {balance}, and cannot pay {amount}").into());
+        }
+        self.to.add(amount, cx)?;
+        self.from.add(-amount, cx)
+    }
+}
+
+/// Compares what is in a wallet with an amount.
+#[derive(Params)]
+struct MoneyIs {
+    wallet: Wallet,
+    cmp: Comparison,
+    amount: Operand,
+}
+
+impl Condition for MoneyIs {
+    fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
+        let amount = whole(self.amount.value(cx.variables()))?;
+        Ok((self.cmp).accepts(self.wallet.balance(cx.variables())?.cmp(&amount)))
+    }
+}

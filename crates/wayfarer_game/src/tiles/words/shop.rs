@@ -1,0 +1,153 @@
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+use wayfarer_core::{Catalogue, Diagnostic, NarrateExt, NarrationKind};
+use wayfarer_events::{OpenPrompt, Prompt, params::Resolver, prelude::*};
+use wayfarer_world::{Thing, rules};
+
+use super::money::Wallet;
+use crate::ItemRef;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_action::<OpenShop>("open_shop");
+}
+
+/// Offers, as a choice, those of its wares that are in storage, for the player's money. It waits
+/// until the player leaves or nothing is left.
+#[derive(Params)]
+struct OpenShop {
+    /// Each is an item and its price: `lamp:5`.
+    wares: Vec<Ware>,
+}
+
+struct Ware {
+    item: ItemRef,
+    price: i64,
+    wallet: Wallet,
+}
+
+impl Param for Ware {
+    fn kind() -> String {
+        "item:price".into()
+    }
+
+    fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        let expected = || {
+            resolver.error(format!(
+                "expected an item and its price, as in `lamp:5`, found `{text}`"
+            ))
+        };
+        let (item, price) = text.rsplit_once(':').ok_or_else(expected)?;
+        Ok(Self {
+            item: ItemRef::parse(item.trim(), resolver)?,
+            price: u32::parse(price.trim(), resolver)?.into(),
+            wallet: Wallet::parse("player", resolver)?,
+        })
+    }
+}
+
+impl Ware {
+    fn is_in_stock(&self, world: &World) -> bool {
+        rules::location(world, *self.item) == rules::storage(world)
+    }
+
+    fn name(&self, world: &World) -> String {
+        world
+            .get::<Thing>(*self.item)
+            .map_or("", Thing::name)
+            .into()
+    }
+
+    fn sell(&self, cx: &mut ActionContext<'_>) -> Result {
+        let (mut key, mut money) = ("shop.too_dear", self.wallet.balance(cx.variables())?);
+        if money >= self.price {
+            (key, money) = ("shop.bought", money - self.price);
+            let player = rules::player(cx.world());
+            rules::move_thing(cx.world_mut(), *self.item, player)?;
+            self.wallet.add(-self.price, cx)?;
+        }
+        let item = self.name(cx.world());
+        cx.world_mut().narrate_key(
+            NarrationKind::Story,
+            key,
+            &[("item", &item), ("money", &money)],
+        );
+        Ok(())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Counter {
+    prompt: OpenPrompt,
+    /// The ware that each option stands for.
+    offered: Vec<usize>,
+}
+
+impl OpenShop {
+    fn offer(&self, world: &mut World) -> Option<Counter> {
+        let in_stock = |at: &usize| self.wares[*at].is_in_stock(world);
+        let offered: Vec<_> = (0..self.wares.len()).filter(in_stock).collect();
+        let catalogue = world.resource::<Catalogue>();
+        let option = |&at: &usize| {
+            let ware: &Ware = &self.wares[at];
+            catalogue.text(
+                "shop.ware",
+                &[("item", &ware.name(world)), ("price", &ware.price)],
+            )
+        };
+        let options = offered
+            .iter()
+            .map(option)
+            .chain([catalogue.text("shop.leave", &[])]);
+        let prompt = Prompt::Choice(options.collect());
+        (!offered.is_empty()).then(|| Counter {
+            prompt: OpenPrompt::open(world, prompt),
+            offered,
+        })
+    }
+}
+
+impl Action for OpenShop {
+    type State = Option<Counter>;
+
+    fn start(&self, counter: &mut Self::State, cx: &mut ActionContext<'_>) -> Result {
+        *counter = self.offer(cx.world_mut());
+        if counter.is_none() {
+            cx.world_mut()
+                .narrate_key(NarrationKind::Story, "shop.sold_out", &[]);
+        }
+        Ok(())
+    }
+
+    fn update(&self, counter: &mut Self::State, cx: &mut ActionContext<'_>) -> Result {
+        if let Some(Counter { prompt, offered }) = counter
+            && let Some(answer) = prompt.answer(cx.world())
+        {
+            prompt.close(cx.world_mut());
+            let chosen = offered.get(answer).and_then(|&at| self.wares.get(at));
+            *counter = None;
+            if let Some(ware) = chosen {
+                if ware.is_in_stock(cx.world()) {
+                    ware.sell(cx)?;
+                }
+                *counter = self.offer(cx.world_mut());
+            }
+        }
+        if counter.is_none() {
+            cx.stop();
+        }
+        Ok(())
+    }
+
+    fn resume(&self, counter: &mut Self::State, cx: &mut ActionContext<'_>) -> Result {
+        counter
+            .iter()
+            .for_each(|it| it.prompt.reopen(cx.world_mut()));
+        Ok(())
+    }
+
+    fn cleanup(&self, counter: &mut Self::State, cx: &mut ActionContext<'_>, _: Ending) {
+        counter
+            .iter()
+            .for_each(|it| it.prompt.close(cx.world_mut()));
+    }
+}

@@ -1,0 +1,106 @@
+use bevy::prelude::*;
+use wayfarer_events::{params::Seconds, prelude::*};
+use wayfarer_tiles::{PlaySound, Stage, stage::Music};
+
+use super::{AtOnce, Deed, set, stage};
+use crate::tiles::params::{FileName, UpTo};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_action::<AtOnce<PlayMusic>>("play_music")
+        .add_action::<AtOnce<FadeoutMusic>>("fadeout_music")
+        .add_action::<AtOnce<PauseMusic>>("pause_music")
+        .add_action::<AtOnce<UnpauseMusic>>("unpause_music")
+        .add_action::<AtOnce<Sound>>("play_sound")
+        .add_condition::<MusicPlaying>("music_playing");
+}
+
+/// Plays music over and over, in every room. The piece that is playing does not start again.
+#[derive(Params)]
+struct PlayMusic {
+    name: FileName,
+    #[param(default = 1)]
+    volume: UpTo<1>,
+    /// How long the music before it takes to die away.
+    #[param(default = 1)]
+    seconds: Seconds,
+}
+
+impl Deed for PlayMusic {
+    fn run(&self, world: &mut World) -> Result<bool> {
+        let music = Music {
+            name: self.name.clone(),
+            volume: self.volume.0,
+            paused: false,
+        };
+        change_music(world, Some(music), &self.seconds)
+    }
+}
+
+/// Lets the music die away, and goes on.
+#[derive(Params)]
+struct FadeoutMusic {
+    #[param(default = 1)]
+    seconds: Seconds,
+}
+
+impl Deed for FadeoutMusic {
+    fn run(&self, world: &mut World) -> Result<bool> {
+        change_music(world, None, &self.seconds)
+    }
+}
+
+fn change_music(world: &mut World, music: Option<Music>, fade: &Seconds) -> Result<bool> {
+    let fade = fade.duration(world.resource())?;
+    let stage = stage(world);
+    stage.music_fade = fade;
+    Ok(set(&mut stage.music, music))
+}
+
+/// Pauses the music.
+#[derive(Params)]
+struct PauseMusic;
+
+impl Deed for PauseMusic {
+    fn run(&self, world: &mut World) -> Result<bool> {
+        Ok((stage(world).music.as_mut()).is_some_and(|music| set(&mut music.paused, true)))
+    }
+}
+
+/// Lets paused music go on.
+#[derive(Params)]
+struct UnpauseMusic;
+
+impl Deed for UnpauseMusic {
+    fn run(&self, world: &mut World) -> Result<bool> {
+        Ok((stage(world).music.as_mut()).is_some_and(|music| set(&mut music.paused, false)))
+    }
+}
+
+/// Plays a sound once, and goes on.
+#[derive(Params)]
+struct Sound {
+    name: FileName,
+    #[param(default = 1)]
+    volume: UpTo<1>,
+}
+
+impl Deed for Sound {
+    fn run(&self, world: &mut World) -> Result<bool> {
+        let (name, volume) = (self.name.clone(), self.volume.0);
+        world.write_message(PlaySound { name, volume });
+        Ok(false)
+    }
+}
+
+/// This music is playing, or paused.
+#[derive(Params)]
+struct MusicPlaying {
+    name: FileName,
+}
+
+impl Condition for MusicPlaying {
+    fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
+        let music = cx.world().resource::<Stage>().music.as_ref();
+        Ok(music.is_some_and(|music| music.name == *self.name))
+    }
+}

@@ -1,0 +1,238 @@
+use bevy::prelude::*;
+use wayfarer_events::{
+    params::{Args, Resolver, Seconds, Signature},
+    prelude::*,
+};
+use wayfarer_tiles::{Area, Board, Goal, Habit, Tile, Walk};
+
+use super::{AtOnce, Deed, board, character};
+use crate::tiles::params::{Check, Checked, Column, Move, Row, Who, tile};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_action::<Walking<CharMove>>("char_move")
+        .add_action::<Walking<Pathfind>>("pathfind")
+        .add_action::<Walking<PathfindToChar>>("pathfind_to_char")
+        .add_action::<Walking<PathfindToPlayer>>("pathfind_to_player")
+        .add_action::<AtOnce<CharStop>>("char_stop")
+        .add_action::<AtOnce<Checked<CharWander>>>("char_wander")
+        .add_action::<AtOnce<CharLook>>("char_look")
+        .add_action::<AtOnce<CharPatrol>>("char_patrol");
+}
+
+/// Parameters that say who is to walk where.
+trait Errand: Params {
+    fn who(&self) -> &Who;
+    fn goal(&self) -> Goal;
+}
+
+/// Sends a character on a walk, and waits until that is over.
+struct Walking<E>(E);
+
+impl<E: Errand> Params for Walking<E> {
+    fn signature() -> Signature {
+        E::signature()
+    }
+
+    fn parse(args: &mut Args<'_>, resolver: &mut Resolver<'_>) -> Option<Self> {
+        E::parse(args, resolver).map(Self)
+    }
+}
+
+impl<E: Errand> Action for Walking<E> {
+    type State = Walk;
+
+    fn start(&self, walk: &mut Walk, cx: &mut ActionContext<'_>) -> Result {
+        *walk = board(cx.world_mut()).walk(self.0.who(), self.0.goal())?;
+        Ok(())
+    }
+
+    fn update(&self, walk: &mut Walk, cx: &mut ActionContext<'_>) -> Result {
+        if !cx.world().resource::<Board>().is_on(self.0.who(), *walk) {
+            cx.stop();
+        }
+        Ok(())
+    }
+
+    fn cleanup(&self, walk: &mut Walk, cx: &mut ActionContext<'_>, _: Ending) {
+        let mut board = cx.world_mut().resource_mut::<Board>();
+        if board.is_on(self.0.who(), *walk)
+            && let Ok(character) = board.character_mut(self.0.who())
+        {
+            character.stop();
+        }
+    }
+}
+
+/// Walks a character by these steps, and waits. A wall ends the walk; someone in the way does
+/// after four seconds.
+#[derive(Params)]
+struct CharMove {
+    who: Who,
+    /// Each is a direction, with a count if need be: `up 2,left`.
+    moves: Vec<Move>,
+}
+
+impl Errand for CharMove {
+    fn who(&self) -> &Who {
+        &self.who
+    }
+
+    fn goal(&self) -> Goal {
+        Goal::Steps(Move::steps(&self.moves).collect())
+    }
+}
+
+/// Walks a character to a tile by a shortest way, and waits. With no way there, it ends at once.
+/// Blocked by others, it plans again up to 16 times and then ends.
+#[derive(Params)]
+struct Pathfind {
+    who: Who,
+    x: Column,
+    y: Row,
+}
+
+impl Errand for Pathfind {
+    fn who(&self) -> &Who {
+        &self.who
+    }
+
+    fn goal(&self) -> Goal {
+        Goal::Tile(tile(self.x, self.y))
+    }
+}
+
+/// As `pathfind`, to stand next to another character and face it.
+#[derive(Params)]
+struct PathfindToChar {
+    who: Who,
+    other: Who,
+}
+
+impl Errand for PathfindToChar {
+    fn who(&self) -> &Who {
+        &self.who
+    }
+
+    fn goal(&self) -> Goal {
+        Goal::Character(self.other.0.clone())
+    }
+}
+
+/// As `pathfind_to_char`, to the player.
+#[derive(Params)]
+struct PathfindToPlayer {
+    who: Who,
+}
+
+impl Errand for PathfindToPlayer {
+    fn who(&self) -> &Who {
+        &self.who
+    }
+
+    fn goal(&self) -> Goal {
+        Goal::Character("player".into())
+    }
+}
+
+/// Ends a character's walk, wandering, looking or patrol, once any step under way is over.
+#[derive(Params)]
+struct CharStop {
+    who: Who,
+}
+
+impl Deed for CharStop {
+    fn run(&self, world: &mut World) -> Result<bool> {
+        let character = character(world, &self.who)?;
+        let was_walking = character.is_walking();
+        character.stop();
+        Ok(set_habit(world, &self.who, Habit::Stand)? || was_walking)
+    }
+}
+
+/// Lets a character wander from now on. It rests during a dialogue or a control lock, and while
+/// the player faces it.
+#[derive(Params)]
+struct CharWander {
+    who: Who,
+    /// The longest rest between steps; 0 ends the wandering.
+    #[param(default = 1)]
+    seconds: Seconds,
+    /// With the next three, opposite corners of the box that it stays in.
+    x1: Option<i32>,
+    y1: Option<i32>,
+    x2: Option<i32>,
+    y2: Option<i32>,
+}
+
+impl CharWander {
+    fn area(&self) -> Option<Area> {
+        Some(Area::between(
+            Tile::new(self.x1?, self.y1?),
+            Tile::new(self.x2?, self.y2?),
+        ))
+    }
+}
+
+impl Check for CharWander {
+    fn check(&self, _: &Resolver<'_>) -> Result<(), String> {
+        let any = self.x1.or(self.y1).or(self.x2).or(self.y2);
+        let is_partial = any.is_some() && self.area().is_none();
+        if is_partial {
+            Err("give all four of `x1`, `y1`, `x2` and `y2`, or none".into())
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl Deed for Checked<CharWander> {
+    fn run(&self, world: &mut World) -> Result<bool> {
+        let (period, area) = (self.seconds.duration(world.resource())?, self.area());
+        set_habit(world, &self.who, Habit::Wander { period, area })
+    }
+}
+
+/// Lets a character turn now and then, from now on.
+#[derive(Params)]
+struct CharLook {
+    who: Who,
+    /// The longest rest between turns; 0 ends the turning.
+    #[param(default = 1)]
+    seconds: Seconds,
+}
+
+impl Deed for CharLook {
+    fn run(&self, world: &mut World) -> Result<bool> {
+        let period = self.seconds.duration(world.resource())?;
+        set_habit(world, &self.who, Habit::Look { period })
+    }
+}
+
+/// Lets a character take these steps over and over, from now on. It waits where it is blocked.
+#[derive(Params)]
+struct CharPatrol {
+    who: Who,
+    /// As for `char_move`.
+    moves: Vec<Move>,
+}
+
+impl Deed for CharPatrol {
+    fn run(&self, world: &mut World) -> Result<bool> {
+        set_habit(
+            world,
+            &self.who,
+            Habit::Patrol(Move::steps(&self.moves).collect()),
+        )
+    }
+}
+
+fn set_habit(world: &mut World, who: &Who, habit: Habit) -> Result<bool> {
+    let habit = match habit {
+        Habit::Wander { period, .. } | Habit::Look { period } if period.is_zero() => Habit::Stand,
+        habit => habit,
+    };
+    let character = character(world, who)?;
+    let changed = *character.habit() != habit;
+    character.set_habit(habit);
+    Ok(changed)
+}

@@ -1,0 +1,136 @@
+//! Random games on maps, saved on a random frame and loaded into a fresh app.
+
+use bevy_wayfarer::{
+    core::testing::TestAppExt,
+    tiles::{HEADINGS, Scenery},
+};
+use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
+
+use super::*;
+use crate::folder::PlayExt;
+
+fn events() -> impl Strategy<Value = String> {
+    let step = select(
+        &[
+            r#""wait 0.25""#,
+            r#""dialog Hello""#,
+            r#""lock_controls""#,
+            r#""create_npc cat,5,1", "char_wander cat,0.2""#,
+            r#""create_npc cat,2,1", "pathfind cat,5,2", "char_patrol cat,left 2,right 2""#,
+            r#""create_npc cat,4,2", (parallel: [["pathfind_to_player cat"], ["emote cat,note,0.4"]])"#,
+            r#""char_move player,right,up""#,
+            r#""transition_teleport hall,2,2""#,
+            r#""transition_teleport yard,4,1,0.2""#,
+            r#""teleport yard""#,
+            r#""fade_out", "camera_pan 5,3,0.3", "fade_in", "camera_follow player,0.2""#,
+            r#""camera_shake", "set_tint 0:0:80:90,0.5", "play_map_animation puff,0.1,loop,player""#,
+            r#""add_collision gate,3,1", "set_glow player,2", "play_music tune""#,
+            r#""random_encounter 0.5,rat""#,
+            r#""modify_money player,2", "open_shop bun:1,hat:3""#,
+        ][..],
+    );
+    let head = select(
+        &[
+            r#"trigger: Step, conditions: ["chance 0.4"]"#,
+            r#"trigger: Enter, room: "hall""#,
+            r#"trigger: Enter, room: "yard", background: true, once: true"#,
+            r#"area: (x: 2, y: 1, height: 2), conditions: ["char_at player"]"#,
+            r#"conditions: ["button_pressed"]"#,
+            r#"trigger: Talk("dog")"#,
+        ][..],
+    );
+    vec((head, vec(step, 1..4)), 1..4).prop_map(|events| {
+        let event = |(n, (head, steps)): (usize, &(_, Vec<_>))| {
+            format!(r#"(name: "e{n}", {head}, actions: [{}]),"#, steps.join(","))
+        };
+        let events: String = events.iter().enumerate().map(event).collect();
+        events + r#"(name: "open", actions: ["open_door yard,north"])"#
+    })
+}
+
+fn intent() -> impl Strategy<Value = Option<Intent>> {
+    let lines = [
+        "north",
+        "south",
+        "take key. drop key",
+        "talk to dog",
+        "attack rat",
+        "interact",
+    ];
+    let any = prop_oneof![
+        2 => prop::option::of(select(HEADINGS.to_vec())).prop_map(Intent::Steer),
+        1 => (0..8, 0..4).prop_map(|(x, y)| Intent::WalkTo(x, y)),
+        1 => any::<bool>().prop_map(Intent::Run),
+        3 => select(lines.to_vec()).prop_map(Intent::from),
+        2 => Just(Intent::Confirm),
+        1 => (0..3_usize).prop_map(Intent::Choose),
+    ];
+    prop::option::weighted(0.2, any)
+}
+
+/// All that a frame saves, says and shows. A load shows the open line of dialogue again.
+fn frame(app: &mut App, intent: &Option<Intent>) -> (String, Vec<String>, Scenery, bool) {
+    intent.iter().for_each(|intent| app.send(intent.clone()));
+    app.update();
+    let mut said = app.take_narration();
+    said.retain(|text| text != "Hello");
+    let world = app.world();
+    (
+        world.save_game().unwrap(),
+        said,
+        world.resource::<Scenery>().clone(),
+        app.is_locked(),
+    )
+}
+
+#[test]
+fn a_game_saved_mid_step_or_mid_transition_goes_on_exactly_as_it_would_have() {
+    let config = ProptestConfig {
+        cases: 32,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        max_shrink_iters: 20,
+        ..ProptestConfig::default()
+    };
+    let covered = std::cell::RefCell::new([0; 3]);
+    let dog = [object("character", "dog", (5, 2), &[("wander", "0.3")])];
+    proptest!(config, |(events in events(), intents in vec(intent(), 100), first in 0..8_usize)| {
+        let folder = game_with(&dog, &events);
+        let mut original = folder.app(Duration::from_millis(70));
+        let frames: Vec<_> = intents.iter().map(|intent| frame(&mut original, intent)).collect();
+        let mut loaded = folder.app(Duration::from_millis(70));
+        frame(&mut loaded, &None);
+        for saved in (first..intents.len()).step_by(8) {
+            prop_assert!(loaded.world_mut().load_save(&frames[saved].0).unwrap().is_empty());
+            loaded.take_narration();
+            let save = &frames[saved].0;
+            let kinds = [
+                loaded.board().player().is_stepping(),
+                save.contains(r#""transition": Some(Scripted"#),
+                save.contains(r#""transition": Some(Leaving"#),
+            ];
+            covered.borrow_mut().iter_mut().zip(kinds).for_each(|(count, is)| *count += u32::from(is));
+            for at in (saved + 1..intents.len()).take(16) {
+                prop_assert_eq!(&frame(&mut loaded, &intents[at]), &frames[at], "saved on {}, frame {}", saved, at);
+            }
+        }
+    });
+    assert!(
+        covered.borrow().iter().all(|&count| count > 0),
+        "{covered:?}"
+    );
+}
+
+#[test]
+fn undo_takes_back_a_walk_and_not_the_wanderers() {
+    let dog = [object("character", "dog", (4, 4), &[("wander", "0.1")])];
+    let folder = game_with(&dog, "");
+    let mut play = folder.play();
+    play.lines(&["walk to 3,2", "walk to 5,2"]);
+    play.app().run_for(1.0);
+    play.lines(&["score", "undo"]);
+    assert_eq!(
+        (play.app().tile_of("player"), play.app().turn()),
+        ((3, 2), 2)
+    );
+}

@@ -1,0 +1,83 @@
+use super::*;
+use crate::folder::PlayExt;
+
+#[test]
+fn walk_to_reaches_tiles_things_characters_and_named_objects() {
+    let sign = [("trigger", "Interact"), ("act1", "say Keep out.")];
+    let folder = game_with(&[object("event", "Old_Sign", (4, 3), &sign)], "");
+    let mut play = folder.play();
+    for (line, tile, reply) in [
+        ("walk to 5, 1", (5, 1), ""),
+        ("walk to ada", (6, 1), ""),
+        ("walk to old sign then interact", (4, 2), "Keep out."),
+        ("face up. interact", (4, 2), "There is nothing there."),
+        ("walk to 4,4", (4, 2), "You can't get there from here."),
+        (
+            "walk to 99999999999,0",
+            (4, 2),
+            "You can't get there from here.",
+        ),
+        ("walk to the lamp. interact", (1, 3), "You take the lamp."),
+        ("examine well", (7, 3), "It is deep."),
+    ] {
+        assert_eq!(play.lines(&[line]).text, reply, "{line}");
+        assert_eq!(play.app().tile_of("player"), tile, "{line}");
+    }
+}
+
+#[test]
+fn talk_to_walks_up_to_a_wanderer_and_starts_its_event() {
+    let lines = [("wander", "0.1"), ("act1", "dialog Woof, woof.")];
+    let folder = game_with(&[object("character", "old_dog", (6, 2), &lines)], "");
+    let mut play = folder.play();
+    assert_eq!(play.lines(&["talk to old_dog"]).text, "Woof, woof.");
+    let (player, dog) = (
+        play.app().board().player().clone(),
+        play.app().board().character("old_dog").cloned(),
+    );
+    assert_eq!(
+        dog.map(|dog| (dog.tile(), dog.ahead())),
+        Some((player.ahead(), player.tile()))
+    );
+}
+
+#[test]
+fn a_character_without_an_event_answers_as_the_world_says() {
+    let folder = game("");
+    let mut play = folder.play();
+    assert_eq!(play.lines(&["talk to ada"]).text, "You get no answer.");
+    assert_eq!(
+        play.lines(&["take key", "open north", "walk to hall", "talk to bo"])
+            .text,
+        "Bo nods."
+    );
+    assert_eq!(play.lines(&["interact"]).text, "Bo nods.");
+    assert_eq!(
+        play.app().board().character("bo").unwrap().sprite,
+        "old_man"
+    );
+}
+
+#[test]
+fn a_command_waits_for_its_walk_and_a_lock_on_the_way_drops_it() {
+    let folder = game(
+        r#"(name: "guard", once: true, trigger: Step, area: (x: 4, y: 1, height: 2), actions: ["lock_controls", "dialog Halt!"]),
+        (name: "bye", trigger: Command(["go east"]), actions: ["say Mind the step.", "proceed"])"#,
+    );
+    let mut play = folder.play();
+    assert_eq!(play.lines(&["east"]).text, "Halt!");
+    assert_eq!(
+        (play.app().tile_of("player"), play.app().turn()),
+        ((4, 2), 3)
+    );
+    assert_eq!(play.lines(&["east"]).text, "Mind the step.\nA shed.");
+    assert_eq!(play.app().turn(), 7);
+    play.lines(&["west"]);
+    assert_eq!(
+        (
+            play.app().tile_of("player"),
+            play.app().board().player().facing
+        ),
+        ((7, 2), Heading::Left)
+    );
+}

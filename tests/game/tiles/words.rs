@@ -1,0 +1,111 @@
+use bevy_wayfarer::tiles::{Colour, PlaySound};
+
+use super::*;
+use crate::folder::PlayExt;
+
+#[test]
+fn each_action_makes_its_condition_true() {
+    let cases = [
+        ("create_npc cat,3,1,Tabby,left", "char_sprite cat,Tabby"),
+        ("remove_npc ada", "not char_exists ada"),
+        ("char_position ada,2,2", "char_facing_char player,ada"),
+        ("char_position player,6,2", "char_at player"),
+        ("char_position player,5,2", "char_facing_tile player"),
+        ("char_face ada,up", "char_facing ada,up"),
+        ("char_face ada,player", "char_facing ada,left"),
+        ("set_sprite player,boat", "char_sprite player,boat"),
+        ("char_move ada,left 2,down", "char_position ada,5,2"),
+        ("pathfind ada,2,1", "char_position ada,2,1"),
+        ("pathfind_to_char ada,player", "char_facing_char ada,player"),
+        ("add_collision gate,2,2", "char_facing_tile player,gate"),
+        ("add_collision gate,1,2", "char_in player,gate"),
+        ("teleport hall", "char_position player,5,1"),
+        ("teleport yard,4,4", "char_position player,4,4"),
+        ("play_music tune", "music_playing tune"),
+        ("set_money bank,5", "money_is bank,==,5"),
+        ("modify_money player,3", "variable_is money,==,3"),
+    ];
+    let event = |(n, (action, condition)): (usize, &(&str, &str))| {
+        format!(
+            r#"(name: "e{n}", trigger: Command(["try {n}"]), area: (x: 6, y: 2), actions: [
+                (if: ["{condition}"], then: ["say before"]), "{action}", (if: ["{condition}"], then: ["say after"])]),"#
+        )
+    };
+    let folder = game(&cases.iter().enumerate().map(event).collect::<String>());
+    let mut play = folder.play();
+    for (n, case) in cases.iter().enumerate() {
+        let text = play.lines(&["restart", &format!("try {n}")]).text;
+        assert!(
+            text.ends_with("after") && !text.contains("before"),
+            "{case:?}: {text}"
+        );
+    }
+}
+
+#[test]
+fn a_script_opens_and_closes_collision() {
+    let folder = game_with(
+        &[
+            object("collision", "", (1, 3), &[("key", "gate")]),
+            object("collision", "", (7, 3), &[("surfable", "0")]),
+        ],
+        r#"(name: "open", trigger: Command(["xyzzy"]), actions: ["remove_collision gate", "update_tile_properties surfable"])"#,
+    );
+    let mut play = folder.play();
+    for is_open in [false, true] {
+        for line in ["walk to 1,3", "walk to 7,3"] {
+            assert_eq!(play.lines(&[line]).text.is_empty(), is_open, "{line}");
+        }
+        play.lines(&["xyzzy"]);
+    }
+}
+
+#[test]
+fn the_stage_shows_what_scripts_ask_for() {
+    let folder = game(
+        r##"(name: "show", trigger: Called, actions: ["set_tint #00005080,1", "set_bubble ada,heart", "show_layer Ground,false",
+            "play_map_animation puff,0.1,noloop,ada", "play_sound bell,0.5", "play_music tune,0.3", "pause_music", "camera_pan 5,2,1"])"##,
+    );
+    let mut app = folder.app(Duration::from_millis(250));
+    app.start("show");
+    app.update();
+    let sounds: Vec<_> = app
+        .world_mut()
+        .resource_mut::<Messages<PlaySound>>()
+        .drain()
+        .collect();
+    assert_eq!(
+        sounds,
+        [PlaySound {
+            name: "bell".into(),
+            volume: 0.5
+        }]
+    );
+    app.update();
+    let (stage, board) = (app.stage(), app.board());
+    assert_eq!(stage.tint.colour(), Colour([0, 0, 0x50, 0x40]));
+    assert_eq!(stage.camera.position(board), Vec2::new(3.0, 2.0));
+    assert_eq!(stage.bubbles["ada"], "heart");
+    assert!(!stage.shows(&board.map().unwrap().layers[0]) && stage.music.as_ref().unwrap().paused);
+    let puff = &stage.animations[0];
+    assert_eq!(
+        (puff.tile, puff.frame(6), puff.frame(5)),
+        (Tile::new(7, 1), Some(5), None)
+    );
+}
+
+#[test]
+fn a_shop_sells_what_the_player_can_pay_for() {
+    let folder = game(
+        r#"(name: "shop", trigger: Talk("ada"), actions: ["set_money player,4", "open_shop bun:3,key:1,hat:2", "say {money} left."])"#,
+    );
+    let mut play = folder.play();
+    assert_eq!(
+        play.lines(&["talk to ada"]).choices,
+        ["bun (3)", "hat (2)", "Leave"]
+    );
+    assert_eq!(play.lines(&["1"]).choices, ["hat (2)", "Leave"]);
+    assert_eq!(play.lines(&["1"]).text, "You have only 1.");
+    assert_eq!(play.lines(&["2"]).text, "1 left.");
+    assert_eq!(rules::inventory_ids(play.app().world()), ["bun"]);
+}
