@@ -100,6 +100,6 @@ def files():
     for name, _, frames in grids(sprites / "creatures.txt"):
         yield f"sprites/{name}.png", png(frames * 4)
 
-    for folder in ["items", "emotes", "animations"]:
+    for folder in ["items", "emotes", "animations", "effects"]:
         for name, _, picture in grids(sprites / f"{folder}.txt"):
             yield f"{folder}/{name}.png", png(picture)
