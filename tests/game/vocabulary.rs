@@ -27,6 +27,7 @@ fn actions_change_what_conditions_see() {
         ("kill_monster rat", "not monster_alive rat"),
         ("add_score -20", "score_is <,0"),
         ("pass_turn", "turn_is ==,1"),
+        ("set_daytime night", "daytime night"),
         ("win", "game_over"),
     ];
     let steps = pairs.map(|(action, condition)| {

@@ -3,9 +3,12 @@
 use bevy::prelude::*;
 use wayfarer_core::{Diagnostic, Id, Kind};
 use wayfarer_events::params::{Param, Resolver};
+use wayfarer_world::{Item, ItemDef};
+
+use crate::loading::Staging;
 
 macro_rules! references {
-    ($($(#[$doc:meta])* $name:ident, $kind:literal, [$($kinds:ident),*];)*) => {$(
+    ($($(#[$doc:meta])* $name:ident, $kind:literal, [$($kinds:ident),*] $(, $what:literal if $fits:expr)?;)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Debug, PartialEq, Deref)]
         pub struct $name {
@@ -16,6 +19,7 @@ macro_rules! references {
 
         impl $name {
             /// Its id, which is what saved state should hold.
+            #[allow(dead_code, reason = "the private ones need only the entity")]
             pub fn id(&self) -> &Id {
                 &self.id
             }
@@ -28,7 +32,11 @@ macro_rules! references {
 
             fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
                 let id = Id::new(text);
-                Ok(Self { entity: resolve(&id, &[$(Kind::$kinds),*], resolver)?, id })
+                let entity = resolve(&id, &[$(Kind::$kinds),*], resolver)?;
+                $(if item(entity, resolver).is_some_and(|item| !($fits as fn(&ItemDef) -> bool)(item)) {
+                    return Err(resolver.error(format!("the item `{id}` is not {}", $what)));
+                })?
+                Ok(Self { entity, id })
             }
         }
     )*};
@@ -45,8 +53,24 @@ references! {
     CharacterRef, "character", [Character, Player];
     /// A parameter that names an item, monster or character. It dereferences to that entity.
     ThingRef, "thing", [Item, Monster, Character];
-    /// A parameter that names a room, an item, `player` or `storage`. It dereferences to that entity.
-    PlaceRef, "place", [Room, Item, Player];
+    /// A parameter that names a room, a container, a supporter, `player` or `storage`. It
+    /// dereferences to that entity.
+    PlaceRef, "place", [Room, Item, Player],
+        "a container or supporter" if |item| item.container || item.supporter;
+    /// An item that is a stack.
+    StackRef, "stack", [Item], "a stack" if |item| item.count.is_some() || item.stack.is_some();
+    /// An item that can be worn.
+    WearableRef, "wearable", [Item], "wearable" if |item| item.wearable || item.worn;
+    /// An item that is a container.
+    ContainerRef, "container", [Item], "a container" if |item| item.container;
+}
+
+/// The definition that an item has in the game being loaded, or else in the running one.
+fn item<'a>(entity: Entity, resolver: &Resolver<'a>) -> Option<&'a ItemDef> {
+    match resolver.world().get_resource::<Staging>() {
+        Some(staged) => staged.item(entity),
+        None => resolver.world().get::<Item>(entity).map(|item| &***item),
+    }
 }
 
 fn resolve(id: &Id, kinds: &[Kind], resolver: &Resolver<'_>) -> Result<Entity, Diagnostic> {

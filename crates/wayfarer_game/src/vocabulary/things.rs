@@ -2,7 +2,10 @@ use bevy::prelude::*;
 use wayfarer_events::params::{Comparison, Params, Text};
 use wayfarer_world::{RuleError, rules};
 
-use super::{Change, ItemRef, PlaceRef, Question, RulesAppExt, ThingRef};
+use super::{
+    Change, ItemRef, PlaceRef, Question, RulesAppExt, ThingRef,
+    references::{ContainerRef, StackRef, WearableRef},
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_change::<MoveItem>("move_item")
@@ -49,7 +52,7 @@ impl Change for MoveThing {
 /// Gives more of a stack, such as coins, or takes some away. Taking more than there are fails the event.
 #[derive(Params)]
 struct AddToStack {
-    item: ItemRef,
+    item: StackRef,
     amount: i64,
     #[param(default = "player")]
     place: PlaceRef,
@@ -64,7 +67,7 @@ impl Change for AddToStack {
 /// Puts a wearable item on the player, from wherever it is, or takes it off.
 #[derive(Params)]
 struct SetWorn {
-    item: ItemRef,
+    item: WearableRef,
     worn: bool,
 }
 
@@ -77,7 +80,7 @@ impl Change for SetWorn {
 /// Opens or closes a container, with no need for its key.
 #[derive(Params)]
 struct SetOpen {
-    item: ItemRef,
+    item: ContainerRef,
     open: bool,
 }
 
@@ -170,7 +173,7 @@ impl Question for ThingAt {
 /// The player is wearing the item.
 #[derive(Params)]
 struct IsWorn {
-    item: ItemRef,
+    item: WearableRef,
 }
 
 impl Question for IsWorn {
@@ -182,7 +185,7 @@ impl Question for IsWorn {
 /// The item is an open container.
 #[derive(Params)]
 struct IsOpen {
-    item: ItemRef,
+    item: ContainerRef,
 }
 
 impl Question for IsOpen {
