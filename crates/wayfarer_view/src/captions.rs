@@ -8,11 +8,9 @@ use crate::{
     ui::{Canvas, Layer, Look, Sides, cover},
 };
 
-const MOST_SHOWN: usize = 3;
+const MOST_SHOWN: usize = 4;
 /// Past this many, the oldest are dropped unread. The text view still has them.
 const MOST_WAITING: usize = 12;
-/// How much faster captions pass while others wait for room.
-const HURRY: f32 = 2.5;
 
 /// Shows narration over a map for as long as it takes to read, without stopping the game.
 #[derive(Debug, Default)]
@@ -34,6 +32,7 @@ struct Caption {
     kind: NarrationKind,
     text: Arc<str>,
     seconds_left: f32,
+    seen: bool,
 }
 
 fn gather(
@@ -57,13 +56,16 @@ fn gather(
         }
         let is_heading = *kind == NarrationKind::Heading;
         captions.retain(|old| *old.text != **text && !(is_heading && old.kind == *kind));
-        if captions.len() == MOST_WAITING {
+        // The answer to what the player has just done must not wait behind old news.
+        let is_stale = captions.len() >= MOST_SHOWN && captions[0].seen;
+        if is_stale || captions.len() == MOST_WAITING {
             captions.pop_front();
         }
         captions.push_back(Caption {
             kind: *kind,
             text: text.as_str().into(),
             seconds_left: 2.2 + text.chars().count() as f32 / 20.0,
+            seen: false,
         });
     }
 }
@@ -78,11 +80,6 @@ fn draw(
 ) {
     let captions = &mut captions.0;
     captions.retain(|caption| caption.seconds_left > 0.0);
-    let pace = if captions.len() > MOST_SHOWN {
-        HURRY
-    } else {
-        1.0
-    };
     // The story's captions wait behind a menu; a notice may be the menu's answer.
     let in_menu = controls.is_open(Focus::Menu);
     let shown: Vec<_> = captions
@@ -91,7 +88,8 @@ fn draw(
         .take(MOST_SHOWN)
         .map(|caption| {
             // A long frame, as when a map loads, is no time to read in.
-            caption.seconds_left -= time.delta_secs().min(0.25) * pace;
+            caption.seconds_left -= time.delta_secs().min(0.25);
+            caption.seen = true;
             (caption.kind, caption.text.clone())
         })
         .collect();
@@ -123,7 +121,7 @@ fn draw(
                         border_radius: BorderRadius::all(look.em(0.25)),
                         ..default()
                     },
-                    BackgroundColor(theme.background.with_alpha(0.93)),
+                    BackgroundColor(theme.background.with_alpha(0.975)),
                     children![look.text(&**text, size, colour)],
                 ));
             }

@@ -111,6 +111,7 @@ fn type_out(
     let first_unseen = text.buffer().get(theme.dialogue_lines.max(1));
     let page = first_unseen.map_or(line.rest.len(), |row| row.text_range().start);
     let page = line.rest.floor_char_boundary(page);
+    let was_typed = line.page_is_typed();
     line.page = Some(page);
     line.typed = line.typed.min(page);
 
@@ -119,6 +120,9 @@ fn type_out(
     let letters = line.rest[line.typed..page].chars().take(line.due as usize);
     line.typed += letters.map(char::len_utf8).sum::<usize>();
     line.due = line.due.fract();
+    if line.page_is_typed() && !was_typed {
+        debug!("page typed");
+    }
 }
 
 fn respond(

@@ -47,7 +47,12 @@ impl Plugin for MapViewPlugin {
             .init_resource::<stand_ins::StandIns>()
             .add_systems(
                 Update,
-                (pictures::refresh, layers::draw, figures::draw)
+                (
+                    pictures::refresh,
+                    layers::draw,
+                    figures::draw,
+                    stand_ins::replace_icons,
+                )
                     .chain()
                     .in_set(ViewSystems::Draw)
                     .run_if(resource_exists::<Board>),

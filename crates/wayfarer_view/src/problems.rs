@@ -103,17 +103,17 @@ fn draw(
     controls.claim(Focus::Problems, report.is_some());
     canvas.show(&look, Layer::Problems, report, |root, report| {
         let theme = &look.theme;
-        let (title, hint, opacity) = if report.fatal {
-            ("view.problems.failed", "view.problems.failed_hint", 1.0)
+        let (title, hint) = if report.fatal {
+            ("view.problems.failed", "view.problems.failed_hint")
         } else {
-            ("view.problems.edit", "view.problems.edit_hint", 0.97)
+            ("view.problems.edit", "view.problems.edit_hint")
         };
         let page = Node {
             padding: look.pad(1.2, 0.8),
             row_gap: look.em(0.6),
             ..cover()
         };
-        let backdrop = BackgroundColor(theme.background.with_alpha(opacity));
+        let backdrop = BackgroundColor(theme.background);
         root.spawn((page, backdrop)).with_children(|page| {
             page.spawn(look.text(look.word(title), 1.3, theme.danger));
             Scroller::spawn(page, &look, Edge::Top, ProblemList, |list| {

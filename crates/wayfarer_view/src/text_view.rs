@@ -156,10 +156,13 @@ fn record(
         story.paragraphs.clear();
     }
     let prompt = prompts.read().last();
-    if prompt.is_some() {
+    // A line stays in the box through a choice that follows it at once.
+    let is_question = matches!(prompt, Some(DialogueChanged(Some(Prompt::Choice(_)))));
+    if prompt.is_some() && !(is_question && narration.is_empty()) {
         story.close_spoken();
     }
     for Chosen(option) in chosen.read() {
+        story.close_spoken();
         story.push(None, option.clone());
     }
     for Narration { text, kind, .. } in narration.read() {

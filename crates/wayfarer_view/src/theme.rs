@@ -63,7 +63,7 @@ pub struct Theme {
     pub dialogue_lines: usize,
     /// Fills the title screen, in place of a glimpse of the first map.
     pub title_image: Option<Handle<Image>>,
-    /// About how many tiles the window shows from top to bottom. The zoom is a whole number.
+    /// The fewest tiles to show along the window's shorter side. The zoom is a whole number.
     pub tiles_high: f32,
     /// The light on a map at night. It multiplies the map's colours.
     pub night: Color,

@@ -56,8 +56,7 @@ fn aim(
 
     let (screen, tile) = (window.physical_size().as_vec2(), map.tile_size.as_vec2());
     let fitting = (screen / tile).min_element() / theme.tiles_high.max(1.0);
-    // Rounding mostly down errs on the side of showing more.
-    let zoom = (fitting + 0.3).floor().max(1.0);
+    let zoom = fitting.floor().max(1.0);
     let scale = window.scale_factor() / zoom;
     if !matches!(&*projection, Projection::Orthographic(lens) if lens.scale == scale) {
         *projection = Projection::Orthographic(OrthographicProjection {

@@ -18,7 +18,7 @@ use crate::{Theme, ViewSystems, ui::visible_if};
 /// How many lights may shine into the view at once. As in `lighting.wgsl`.
 const MOST_LAMPS: usize = 32;
 /// The [`Scenery::darkness`] that looks like [`Theme::night`].
-const NIGHT: f32 = 0.6;
+const NIGHT: f32 = 0.7;
 /// How long day would take to turn to full darkness, while the player stays in one room.
 const DUSK_SECONDS: f32 = 2.0;
 

@@ -7,6 +7,8 @@ use bevy::{
     render::render_resource::{Extent3d, TextureDimension, TextureFormat},
 };
 
+use crate::ui::list::Icon;
+
 /// The side of each drawing in pixels.
 pub(super) const SIDE: u32 = 16;
 
@@ -109,6 +111,18 @@ impl FromWorld for StandIns {
             item,
             emote,
             animation,
+        }
+    }
+}
+
+pub(super) fn replace_icons(
+    mut icons: Query<&mut ImageNode, With<Icon>>,
+    server: Res<AssetServer>,
+    stand_ins: Res<StandIns>,
+) {
+    for mut icon in &mut icons {
+        if server.load_state(&icon.image).is_failed() {
+            icon.image = stand_ins.item.clone();
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// The height of each cinema bar, in hundredths of the window's.
-const BAR: f32 = 11.0;
+const BAR: f32 = 9.0;
 const BAR_SECONDS: f32 = 0.35;
 
 /// Draws the stage's tint, fade and cinema bars.
@@ -58,11 +58,23 @@ fn paint(stage: Res<Stage>, mut veils: Query<(&Veil, &mut BackgroundColor)>) {
     }
 }
 
-/// Bevy blends light linearly, where a dark veil hides less than it would in a paint program.
+/// Bevy blends linear light, where a veil looks far paler or more garish than in a paint program.
+/// This is the veil that has the paint program's effect on a dark and a light grey.
 fn as_seen(colour: Colour) -> Color {
-    let colour = super::colour(colour);
-    let power = 2.2.lerp(1.0, colour.luminance().sqrt());
-    colour.with_alpha(1.0 - (1.0 - colour.alpha()).powf(power))
+    let veil = super::colour(colour).to_srgba();
+    if veil.alpha == 0.0 {
+        return Color::NONE;
+    }
+    let linear = |colour| LinearRgba::from(colour).to_vec3();
+    let [(dark, veiled_dark), (light, veiled_light)] = [0.25, 0.75]
+        .map(Srgba::gray)
+        .map(|grey| (linear(grey), linear(grey.mix(&veil, veil.alpha))));
+    let kept = (veiled_light - veiled_dark).element_sum() / (light - dark).element_sum();
+    let alpha = (1.0 - kept).clamp(0.001, 1.0);
+    let added = (veiled_dark - dark * (1.0 - alpha)).max(Vec3::ZERO);
+    LinearRgba::from_vec3(added / alpha)
+        .with_alpha(alpha)
+        .into()
 }
 
 fn slide_bars(stage: Res<Stage>, time: Res<Time<Real>>, mut bars: Query<(&mut Bar, &mut Node)>) {

@@ -48,8 +48,8 @@ fn draw_backdrop(root: &mut ChildSpawnerCommands, look: &Look, backdrop: Backdro
     let theme = &look.theme;
     let shade = |opacity| theme.background.with_alpha(opacity);
     let stops = match backdrop {
-        Backdrop::Game => [shade(0.8), shade(0.8)],
-        Backdrop::Screen { map_shows: true } => [shade(0.97), shade(0.72)],
+        Backdrop::Game => [shade(0.86), shade(0.86)],
+        Backdrop::Screen { map_shows: true } => [shade(0.96), shade(0.8)],
         Backdrop::Screen { map_shows: false } => [shade(1.0), theme.panel.with_alpha(1.0)],
         Backdrop::Picture { .. } => [shade(0.5), shade(0.0)],
     };
@@ -150,6 +150,7 @@ fn draw_banner(screen: &mut ChildSpawnerCommands, look: &Look, shown: &Shown, co
         let size = if length > 400 { 0.8 } else { 1.0 };
         let body = Node {
             max_height: vh(40),
+            margin: UiRect::bottom(look.em(0.3)),
             row_gap: look.em(0.3),
             justify_content: JustifyContent::End,
             overflow: Overflow::clip_y(),

@@ -47,7 +47,12 @@ fn row(world: &World, look: &Look, thing: Entity) -> Option<Row> {
     let id = &world.get::<Identity>(stack.map_or(thing, |it| it.of))?.id;
     // A game that is all text has no pictures to look for.
     let icon = world.resource::<Facts>().on_map.then(|| {
-        let path = world.resource::<Media>().path(Medium::Item, id);
+        let sprite = world
+            .get::<Item>(thing)
+            .and_then(|item| item.sprite.as_deref());
+        let path = world
+            .resource::<Media>()
+            .path(Medium::Item, sprite.unwrap_or(id));
         load_crisp(world.resource(), &path)
     });
     Some(Row {

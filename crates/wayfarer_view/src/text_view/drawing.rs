@@ -48,7 +48,7 @@ pub(super) fn draw(
     let over_map = controls.is_open(Focus::Text).then(|| facts.on_map);
     canvas.show(&look, Layer::Text, over_map, |root, &over_map| {
         let theme = &look.theme;
-        let opacity = if over_map { 0.97 } else { 1.0 };
+        let opacity = if over_map { 0.985 } else { 1.0 };
         let screen = Node {
             align_items: AlignItems::Center,
             ..cover()

@@ -33,6 +33,10 @@ pub(crate) struct RowOf {
     pub index: usize,
 }
 
+/// Marks the picture in a row.
+#[derive(Component)]
+pub(crate) struct Icon;
+
 /// Which row of a list is selected, and which is the first on the screen.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Cursor {
@@ -117,7 +121,7 @@ pub(crate) fn draw(
                     margin: UiRect::right(look.em(0.5)),
                     ..default()
                 };
-                drawn.with_child((place, ImageNode::new(icon.clone())));
+                drawn.with_child((Icon, place, ImageNode::new(icon.clone())));
             }
             let wide = Node {
                 flex_grow: 1.0,

@@ -76,6 +76,7 @@ fn a_choice_is_answered_by_arrows_by_number_or_by_click() {
         let mut play = Session::with_events(CHOICE);
         play.tap(&[Space]);
         play.assert_shows("Well?\nStay");
+        assert_eq!(play.screen().matches("Well?").count(), 1);
         answer(&mut play);
         assert_eq!(play.room(), "inn");
         play.assert_shows("Well?\n›  Leave\nThe Inn");

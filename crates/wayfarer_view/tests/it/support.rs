@@ -105,7 +105,7 @@ impl Session {
     /// Runs until something has come to pass that may take a file to be read.
     #[track_caller]
     pub fn run_until(&mut self, mut done: impl FnMut(&mut Self) -> bool) {
-        for _ in 0..2000 {
+        for _ in 0..500 {
             if done(self) {
                 return;
             }
