@@ -1,0 +1,15 @@
+//! The world plugin, played headless through its public interface.
+
+mod bad_files;
+mod fights;
+mod intercepting;
+mod monsters;
+mod parsing;
+mod reloading;
+mod rooms;
+mod saving;
+mod scripting;
+mod support;
+mod textgame;
+mod things;
+mod translating;
