@@ -1,6 +1,7 @@
 //! Whole games, headless. One binary, since each would link Bevy again.
 
 mod cloak;
+mod demo;
 mod folder;
 mod hot_reload;
 mod loading;
