@@ -16,7 +16,7 @@ use std::{
 };
 
 use bevy::prelude::*;
-use wayfarer_core::{CurrentRoom, Diagnostic, Diagnostics, Id, WayfarerSystems};
+use wayfarer_core::{CurrentRoom, Diagnostic, Diagnostics, Id, Place, WayfarerSystems};
 
 pub use explain::{Explanation, RunningEvent, Standing};
 pub(crate) use frame::tick;
@@ -33,6 +33,7 @@ use watchers::{LineRequest, Watcher};
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<EventEngine>()
         .add_message::<EventStarted>()
+        .add_message::<EventCalled>()
         .add_message::<EventEnded>()
         .add_message::<ScriptProblem>()
         .add_plugins(saved::plugin)
@@ -44,6 +45,13 @@ pub(crate) fn plugin(app: &mut App) {
 #[derive(Message, Clone, Debug, PartialEq)]
 pub struct EventStarted {
     /// The event.
+    pub event: EventKey,
+}
+
+/// Written when an event runs inside another, by `call`.
+#[derive(Message, Clone, Debug, PartialEq)]
+pub struct EventCalled {
+    /// The event that is called.
     pub event: EventKey,
 }
 
@@ -174,6 +182,12 @@ impl EventEngine {
         self.disturbed |= std::mem::replace(&mut self.triggers_held, held) != held;
     }
 
+    /// Every event in written order, with the place of its name.
+    pub fn events(&self) -> impl Iterator<Item = (&EventKey, &Place)> {
+        let events = self.script.events.iter();
+        events.filter_map(|event| Some((&event.key, &event.ops.last()?.line.place)))
+    }
+
     /// Whether the event is running, by itself or inside a caller.
     pub fn is_running(&self, name: &str) -> bool {
         self.find(name)
@@ -195,6 +209,16 @@ impl EventEngine {
         for (event, ()) in Self::fitting(world, |trigger, world| fits(trigger, world).then_some(()))
         {
             world.resource_mut::<Self>().fire_index(event);
+        }
+    }
+
+    /// Takes back each firing of a `T` whose event has yet to start.
+    pub fn withdraw<T: Trigger>(&mut self) {
+        let script = self.script.clone();
+        let has_trigger = |event: usize| script.events[event].start.as_trigger::<T>().is_some();
+        self.fired.retain(|&event| !has_trigger(event));
+        for &event in self.in_room.iter().filter(|&&event| has_trigger(event)) {
+            self.status[event].queued = false;
         }
     }
 

@@ -47,8 +47,8 @@ pub use awaiting::{run_event, run_line};
 pub use condition::{Condition, ConditionContext, Nature};
 pub use dialogue::{Dialogue, DialogueChanged, OpenPrompt, Prompt};
 pub use engine::{
-    EventEnded, EventEngine, EventError, EventStarted, Explanation, RunningEvent, ScriptProblem,
-    Standing,
+    EventCalled, EventEnded, EventEngine, EventError, EventStarted, Explanation, RunningEvent,
+    ScriptProblem, Standing,
 };
 pub use file::{Area, EventsFile, FlatEvent};
 pub use line::Line;

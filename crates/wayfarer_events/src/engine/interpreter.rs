@@ -6,7 +6,7 @@ use bevy::prelude::Result;
 use wayfarer_core::Diagnostic;
 
 use super::{
-    EventEngine,
+    EventCalled, EventEngine,
     frame::Tick,
     run::{Frame, OpenChoice, Role, Run, Thread, Wait},
 };
@@ -131,7 +131,7 @@ impl Tick<'_> {
             (Wait::Action(_), Some(delta)) => self.update_action(run, at, delta, false),
             (Wait::Action(_), None) => Ok(Flow::Waits),
             (Wait::Nothing, _) => Ok(Flow::GoesOn),
-            (Wait::Choice(_), _) => Ok(self.check_choice(&mut run.threads[at])),
+            (Wait::Choice(_), _) => Ok(self.check_choice(run, at)),
             (Wait::Branches, _) => Ok(join(run, at)),
         }
     }
@@ -171,7 +171,8 @@ impl Tick<'_> {
         Ok(if done { Flow::GoesOn } else { Flow::Waits })
     }
 
-    fn check_choice(&mut self, thread: &mut Thread) -> Flow {
+    fn check_choice(&mut self, run: &mut Run, at: usize) -> Flow {
+        let thread = &mut run.threads[at];
         let (Wait::Choice(open), OpKind::Choice { options, .. }) =
             (&thread.wait, &thread.top().op().kind)
         else {
@@ -181,6 +182,8 @@ impl Tick<'_> {
             return Flow::Waits;
         };
         open.prompt.close(self.world);
+        // So that a `While` event puts its menu again before the game comes to rest.
+        run.state.changed = true;
         // Only an altered save could lack the option; the choice is then put again.
         let chosen = open
             .options
@@ -262,6 +265,9 @@ impl Tick<'_> {
             return Err(Halt::at(&run.threads[at], cause));
         }
         self.engine().enter(callee);
+        self.world.write_message(EventCalled {
+            event: event.key.clone(),
+        });
         run.threads[at].frames.push(Frame { event, step: 0 });
         Ok(())
     }
