@@ -13,7 +13,7 @@ fn main() -> AppExit {
         .add_plugins((window_plugins(), WayfarerPlugins, WayfarerViewPlugins))
         .add_plugins(beam::plugin)
         .insert_resource(Theme {
-            tiles_high: 15.0,
+            tiles_high: 13.5,
             ..default()
         })
         .add_observer(draw_beam)
