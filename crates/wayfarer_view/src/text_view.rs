@@ -118,7 +118,10 @@ fn edit(
 }
 
 fn scroll(mut controls: ResMut<Controls>, mut story: Single<&mut Scroller, With<Scrollback>>) {
-    if let Some(scroll) = controls.take_with(Focus::Text, Scroll::read) {
+    // The wheel is left to a dialogue's list of choices.
+    let by_key = |press: &Press| Scroll::read(press).filter(|it| matches!(it, Scroll::Pages(_)));
+    let in_dialogue = controls.take_with(Focus::Dialogue, by_key);
+    if let Some(scroll) = in_dialogue.or_else(|| controls.take_with(Focus::Text, Scroll::read)) {
         story.scroll(scroll);
     }
 }

@@ -73,6 +73,7 @@ pub(super) fn draw(
     if !is_current {
         drawn.source = board.map().map(|map| (map.clone(), edition));
         drawn.chunks.drain().for_each(|(_, it)| builder.remove(&it));
+        builder.shared.clear();
     }
     let Some(map) = board.map() else {
         return;

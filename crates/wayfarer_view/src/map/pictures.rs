@@ -117,7 +117,7 @@ pub(super) fn refresh(
         library.names.clear();
     }
     for change in changes.read() {
-        if let AssetEvent::LoadedWithDependencies { id } = *change
+        if let AssetEvent::Modified { id } = *change
             && library.files.values().any(|file| file.id() == id)
         {
             library.keyed.retain(|(source, _), _| *source != id);

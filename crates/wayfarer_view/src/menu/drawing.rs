@@ -47,11 +47,12 @@ pub(super) fn draw(root: &mut ChildSpawnerCommands, look: &Look, shown: &Shown) 
 fn draw_backdrop(root: &mut ChildSpawnerCommands, look: &Look, backdrop: Backdrop) {
     let theme = &look.theme;
     let shade = |opacity| theme.background.with_alpha(opacity);
-    let stops = match backdrop {
-        Backdrop::Game => [shade(0.86), shade(0.86)],
-        Backdrop::Screen { map_shows: true } => [shade(0.96), shade(0.8)],
-        Backdrop::Screen { map_shows: false } => [shade(1.0), theme.panel.with_alpha(1.0)],
-        Backdrop::Picture { .. } => [shade(0.5), shade(0.0)],
+    // The plain colour does the hiding, since a gradient is drawn only once its shader is ready.
+    let (plain, stops) = match backdrop {
+        Backdrop::Game => (shade(0.86), [Color::NONE; 2]),
+        Backdrop::Screen { map_shows: true } => (shade(0.8), [shade(0.8), shade(0.2)]),
+        Backdrop::Screen { map_shows: false } => (shade(1.0), [shade(1.0), theme.panel]),
+        Backdrop::Picture { .. } => (Color::NONE, [shade(0.5), shade(0.0)]),
     };
     if let Backdrop::Picture {
         aspect,
@@ -82,7 +83,11 @@ fn draw_backdrop(root: &mut ChildSpawnerCommands, look: &Look, backdrop: Backdro
         ));
     }
     let gradient = LinearGradient::to_bottom(stops.map(ColorStop::auto).into());
-    root.spawn((cover(), BackgroundGradient::from(gradient)));
+    root.spawn((
+        cover(),
+        BackgroundColor(plain),
+        BackgroundGradient::from(gradient),
+    ));
 }
 
 fn draw_panel(screen: &mut ChildSpawnerCommands, look: &Look, shown: &Shown) {
@@ -132,7 +137,7 @@ fn draw_banner(screen: &mut ChildSpawnerCommands, look: &Look, shown: &Shown, co
     };
     screen.spawn(page).with_children(|page| {
         let shadow = TextShadow {
-            offset: Vec2::new(0.0, look.pixels(0.12)),
+            offset: Vec2::new(0.0, look.pixels(0.08)),
             color: Color::BLACK.with_alpha(0.8),
         };
         page.spawn((look.centred(&sheet.title, 2.9, colour), shadow));
@@ -162,7 +167,7 @@ fn draw_banner(screen: &mut ChildSpawnerCommands, look: &Look, shown: &Shown, co
                     flex_shrink: 0.0,
                     ..default()
                 };
-                body.spawn((whole, look.centred(paragraph, size, theme.text)));
+                body.spawn((whole, look.centred(paragraph, size, theme.text), shadow));
             }
         });
         let frame = Node {
@@ -172,6 +177,6 @@ fn draw_banner(screen: &mut ChildSpawnerCommands, look: &Look, shown: &Shown, co
         };
         page.spawn(look.panel(frame))
             .with_children(|frame| list::draw(frame, look, Focus::Menu, &sheet.rows, shown.cursor));
-        page.spawn(look.centred(&sheet.note, 0.8, theme.text));
+        page.spawn((look.centred(&sheet.note, 0.8, theme.text), shadow));
     });
 }

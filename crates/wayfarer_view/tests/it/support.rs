@@ -162,6 +162,8 @@ impl Session {
             KeyCode::ArrowUp => (Key::ArrowUp, None),
             KeyCode::ArrowDown => (Key::ArrowDown, None),
             KeyCode::ArrowLeft => (Key::ArrowLeft, None),
+            KeyCode::PageUp => (Key::PageUp, None),
+            KeyCode::PageDown => (Key::PageDown, None),
             KeyCode::Home => (Key::Home, None),
             KeyCode::KeyI => (Key::Character("i".into()), Some("i")),
             KeyCode::Digit2 => (Key::Character("2".into()), Some("2")),
@@ -221,12 +223,17 @@ impl Session {
         self.run(3);
     }
 
-    /// Clicks on the frontmost of the texts that read `label`.
     #[track_caller]
     pub fn click(&mut self, label: &str) {
+        self.click_at(self.place_of(label));
+    }
+
+    /// The middle of the frontmost text that reads `label`.
+    #[track_caller]
+    pub fn place_of(&self, label: &str) -> Vec2 {
         let found = self.texts().into_iter().rfind(|(text, _)| text == label);
         let (_, place) = found.unwrap_or_else(|| panic!("no {label:?} in:\n{}", self.screen()));
-        self.click_at(place);
+        place
     }
 
     /// All the words that can be seen, a text to a line, from back to front.

@@ -58,6 +58,13 @@ fn only_the_latest_of_a_long_story_is_kept() {
     play.assert_hides("Line 51.");
     play.assert_shows("Line 52.\nLine 53.");
     play.assert_shows("Line 449.\n›  wait");
+
+    let last = play.place_of("Line 449.").y;
+    assert!((400.0..720.0).contains(&last));
+    play.tap(&[PageUp]);
+    assert!(play.place_of("Line 449.").y > last + 400.0);
+    play.tap(&[PageDown, PageDown]);
+    assert_eq!(play.place_of("Line 449.").y, last);
 }
 
 #[test]
