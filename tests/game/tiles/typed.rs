@@ -11,6 +11,7 @@ fn walk_to_reaches_tiles_things_characters_and_named_objects() {
         ("walk to ada", (6, 1), ""),
         ("walk to old sign then interact", (4, 2), "Keep out."),
         ("face up. interact", (4, 2), "There is nothing there."),
+        ("walk to -1,2", (4, 2), "You can't get there from here."),
         ("walk to 4,4", (4, 2), "You can't get there from here."),
         (
             "walk to 99999999999,0",

@@ -135,7 +135,8 @@ fn own_verb(world: &World, words: &[Id]) -> Option<Plan> {
 
 /// `walk to` a tile, a character, the room behind a door, or anything with a name on the map.
 fn walk_to(world: &World, words: &str) -> Option<Plan> {
-    let numbers: Result<Vec<i64>, _> = parts(words).map(str::parse).collect();
+    let fields = words.split([' ', ',']).filter(|field| !field.is_empty());
+    let numbers: Result<Vec<i64>, _> = fields.map(str::parse).collect();
     if let Ok(&[x, y]) = numbers.as_deref() {
         let tile = x.try_into().ok().zip(y.try_into().ok()).map(Tile::from);
         return Some(Plan::Walk(

@@ -13,7 +13,7 @@ use crate::{
 /// A command with its nouns resolved. It names things by id, so it can be saved.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Command(PlayerCommand);
+pub struct Command(Box<PlayerCommand>);
 
 impl Command {
     /// The verb with this id, done to `object`, whatever the game's language.
@@ -38,12 +38,12 @@ impl Command {
             span: 1..words.len(),
             referents: Vec::from_iter(referent),
         };
-        Self(PlayerCommand {
+        Self(Box::new(PlayerCommand {
             verb: Some(verb),
             words,
             nouns: [noun, Noun::default()],
             ..default()
-        })
+        }))
     }
 
     /// The id of its verb, unless the parser does not understand it.
@@ -65,7 +65,7 @@ impl Command {
 
 /// This frame's command, if nothing has taken it yet.
 pub fn command(world: &World) -> Option<Command> {
-    super::current(world).cloned().map(Command)
+    super::current(world).map(|it| Command(Box::new(it.clone())))
 }
 
 /// Drops this frame's command, so that no rule runs and no turn passes.
@@ -75,5 +75,5 @@ pub fn withdraw(world: &mut World) {
 
 /// Makes this the frame's command. Call it before the world's turn.
 pub fn offer(world: &mut World, command: Command) {
-    world.resource_mut::<Conversation>().current = Some(command.0);
+    world.resource_mut::<Conversation>().current = Some(*command.0);
 }

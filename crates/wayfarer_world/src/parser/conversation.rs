@@ -129,10 +129,14 @@ fn is_locked(world: &World) -> bool {
 /// Deals with the next queued command.
 fn advance(world: &mut World) {
     let (is_locked, is_over) = (is_locked(world), rules::outcome(world).is_some());
-    let state = conversation(world);
     if is_locked || is_over {
-        (state.rest, state.line) = default();
+        conversation(world).line.clear();
+        // The part that was carried out still has its turn to come.
+        if conversation(world).rest.take().is_some() {
+            rules::end_turn(world);
+        }
     }
+    let state = conversation(world);
     if is_locked {
         state.later_lines.clear();
         return refuse(world, "parser.locked");
@@ -176,10 +180,9 @@ fn first_command(scope: &Scope<'_>, line: &[Id]) -> usize {
                 verb.is_some_and(|verb| verb.many) && is_noun
             }
         };
-        let is_number = |word: &Id| word.parse::<u64>().is_ok();
-        // As in "walk to 3,4".
-        let is_pair =
-            line[length] == COMMA && next.len() == 1 && is_number(last) && is_number(first);
+        let is_number = |word: &Id| word.parse::<i64>().is_ok();
+        // As in "walk to 3,4" and "dial 1.5".
+        let is_pair = next.len() == 1 && is_number(last) && is_number(first);
         if scope.vocabulary.is_command(next)
             || !(is_pair
                 || scope.has_in_a_row(last, first)

@@ -41,11 +41,17 @@ pub(super) fn tokens(text: &str, sign: fn(char) -> Option<&'static str>) -> Vec<
         );
         c.is_whitespace() || c.is_control() || c.is_ascii_punctuation() || is_typographic
     };
-    let mut tokens = Vec::new();
+    let (mut tokens, mut after_minus) = (Vec::new(), false);
     for piece in text.split_inclusive(is_gap) {
         let gap = piece.chars().next_back().filter(|&last| is_gap(last));
         let word = piece.trim_end_matches(is_gap);
-        tokens.extend((!word.is_empty()).then(|| Id::new(word)));
+        // A number keeps its sign, or "walk to -1,2" would go to 1,2.
+        if after_minus && word.parse::<u64>().is_ok() {
+            tokens.push(format!("-{word}").into());
+        } else if !word.is_empty() {
+            tokens.push(Id::new(word));
+        }
+        after_minus = piece == "-";
         tokens.extend(gap.and_then(sign).map(Id::new));
     }
     tokens
