@@ -105,6 +105,7 @@ fn answer_step(world: &mut World) {
 fn prepare_to_move(world: &mut World) {
     showing::refresh(world);
     press::expire(world);
+    transition::end_if_orphaned(world);
     // Only now, so that an event on the door's tile can stop the player first.
     travel::take_door_underfoot(world);
     hold(world);

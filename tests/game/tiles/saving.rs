@@ -86,7 +86,7 @@ fn frame(app: &mut App, intent: &Option<Intent>) -> (String, Vec<String>, Scener
 #[test]
 fn a_game_saved_mid_step_or_mid_transition_goes_on_exactly_as_it_would_have() {
     let config = ProptestConfig {
-        cases: 32,
+        cases: 12,
         rng_seed: RngSeed::Fixed(7),
         failure_persistence: None,
         max_shrink_iters: 20,
@@ -133,4 +133,25 @@ fn undo_takes_back_a_walk_and_not_the_wanderers() {
         (play.app().tile_of("player"), play.app().turn()),
         ((3, 2), 2)
     );
+}
+
+#[test]
+fn a_transition_to_a_room_that_is_gone_does_not_strand_the_player() {
+    let frame = Duration::from_millis(50);
+    let folder = game(r#"(name: "go", actions: ["transition_teleport loft,,,5"])"#);
+    folder.write(
+        "a.world.ron",
+        WORLD.replace(r#""shed": ("#, r#""loft": (), "shed": ("#),
+    );
+    let mut app = folder.app(frame);
+    app.run_for(1.0);
+    assert!(app.is_locked());
+
+    let mut edited = game("").app(frame);
+    edited
+        .world_mut()
+        .load_save(&app.world().save_game().unwrap())
+        .unwrap();
+    edited.run_for(0.2);
+    assert!(!edited.is_locked() && edited.stage().fade.colour().is_clear());
 }

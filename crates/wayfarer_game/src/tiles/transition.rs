@@ -5,7 +5,10 @@ use std::time::Duration;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{CurrentRoom, Id, save::SaveAppExt};
-use wayfarer_events::{params::Seconds, prelude::*};
+use wayfarer_events::{
+    params::{Resolver, Seconds},
+    prelude::*,
+};
 use wayfarer_tiles::{Colour, Stage};
 use wayfarer_world::{Object, rules};
 
@@ -22,6 +25,7 @@ const DOOR_FADE: Duration = Duration::from_millis(200);
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Transition>()
+        .init_resource::<Tended>()
         .save_resource::<Transition>("transition")
         .add_action::<Checked<TransitionTeleport>>("transition_teleport");
 }
@@ -42,6 +46,18 @@ pub(super) enum Transition {
 pub(super) enum Way {
     Exit(Id),
     To(Id),
+}
+
+/// Whether an action has seen to its transition on this frame.
+#[derive(Resource, Default)]
+struct Tended(bool);
+
+/// A save can hold a transition whose action the game can no longer make sense of.
+pub(super) fn end_if_orphaned(world: &mut World) {
+    let is_tended = std::mem::take(&mut world.resource_mut::<Tended>().0);
+    if *world.resource::<Transition>() == Transition::Scripted && !is_tended {
+        end(world);
+    }
 }
 
 impl Transition {
@@ -124,7 +140,7 @@ impl TransitionTeleport {
 }
 
 impl Check for TransitionTeleport {
-    fn check(&self, resolver: &wayfarer_events::params::Resolver<'_>) -> Result<(), String> {
+    fn check(&self, resolver: &Resolver<'_>) -> Result<(), String> {
         self.destination().check(resolver)
     }
 }
@@ -160,6 +176,9 @@ impl Action for Checked<TransitionTeleport> {
             }
             Part::Arriving if has_faded(cx.world()) => cx.stop(),
             _ => {}
+        }
+        if *part != Part::Waiting {
+            cx.world_mut().resource_mut::<Tended>().0 = true;
         }
         Ok(())
     }
