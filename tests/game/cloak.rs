@@ -37,6 +37,7 @@ fn one_scuff_is_forgiven_and_two_lose() {
             "s",
             blunders,
             "inventory",
+            "lokk",
             "n",
             "w",
             "drop the velvet cloak",

@@ -131,6 +131,55 @@ fn nothing_more_is_triggered_by_the_turn_that_ends_the_game() {
 }
 
 #[test]
+fn a_win_on_arrival_is_not_followed_by_turn_events() {
+    let folder = GameFolder::new(
+        WORLD,
+        r#"(name: "a", room: "bank", trigger: Enter, actions: ["win"]), (name: "b", trigger: Turn, actions: ["add_score -1"])"#,
+    );
+    assert_eq!(folder.play().lines(&["east"]).score, 10);
+}
+
+#[test]
+fn the_turn_of_take_all_passes_after_its_last_thing() {
+    for (actions, inventory) in [
+        ("proceed", &["coin", "key", "lamp"][..]),
+        ("lock_controls keep", &["coin"]),
+    ] {
+        let events =
+            format!(r#"(name: "a", trigger: Command(["take key"]), actions: ["{actions}"])"#);
+        let world = WORLD
+            .replacen('(', "(nighttime: 0,", 1)
+            .replace(r#""lamp": ("#, r#""lamp": (light: false, "#);
+        let reply = GameFolder::new(&world, &events).play().lines(&["take all"]);
+        assert!(reply.turn == 1 && reply.inventory == inventory, "{reply:?}");
+    }
+}
+
+#[test]
+fn a_while_event_puts_its_menu_again_before_the_prompt() {
+    let folder = GameFolder::new(
+        WORLD,
+        r#"(name: "a", trigger: While, actions: [(choice: [(text: "Hm")])])"#,
+    );
+    assert_eq!(folder.play().lines(&["1"]).choices, ["Hm"]);
+}
+
+#[test]
+fn a_phrase_that_would_save_the_game_gets_a_warning() {
+    let folder = GameFolder::new(
+        WORLD,
+        r#"(name: "a", trigger: Command(["save ada"]), actions: ["say Saved her."])"#,
+    );
+    assert!(folder.check()[0].contains("never gets here"));
+    folder.write(
+        "main.game.ron",
+        r#"(files: ["a.world.ron", "a.events.ron"], messages: {"word.save": "keep"})"#,
+    );
+    assert!(folder.check().is_empty());
+    assert_eq!(folder.play().lines(&["save ada"]).text, "Saved her.");
+}
+
+#[test]
 fn play_waits_for_the_foreground_but_not_for_what_changes_nothing() {
     let folder = GameFolder::new(
         WORLD,

@@ -91,9 +91,9 @@ impl Catalogue {
         wording
     }
 
-    /// Uses `wording` over the defaults, in place of any earlier wording.
-    pub fn set_wording(&mut self, wording: Wording) {
-        self.wording = wording;
+    /// Uses `wording` over the defaults, in place of the earlier wording, which it returns.
+    pub fn set_wording(&mut self, wording: Wording) -> Wording {
+        std::mem::replace(&mut self.wording, wording)
     }
 
     fn check_entry(&self, key: &Id, text: &str, node: Node<'_>) -> Result<Template, Diagnostic> {

@@ -219,6 +219,17 @@ impl fmt::Debug for Diagnostics {
 
 impl std::error::Error for Diagnostics {}
 
+/// An error's own words, without the backtrace that `BevyError` adds under `RUST_BACKTRACE=1`.
+pub fn without_backtrace(error: &dyn fmt::Display) -> String {
+    let is_frame = |line: &&str| {
+        let number = line.split_once(": ").map(|(number, _)| number.trim_start());
+        line.starts_with(' ') && number.is_some_and(|number| number.parse::<u32>().is_ok())
+    };
+    let text = error.to_string();
+    let words: Vec<_> = text.lines().take_while(|line| !is_frame(line)).collect();
+    words.join("\n")
+}
+
 /// The one of `known` that `found` is most likely a misspelling of.
 ///
 /// Ties go to the first in alphabetical order, so the order of `known` does not matter.
@@ -239,7 +250,10 @@ pub fn nearest<T: AsRef<str>>(found: &str, known: impl IntoIterator<Item = T>) -
                 name,
             )
         })
-        .filter(|(distance, _)| *distance <= tolerance)
+        // One letter is near too much to be a clue, and a name that is known is no suggestion.
+        .filter(|(distance, name)| {
+            *distance <= tolerance && name.as_ref() != found && found.len() > 1
+        })
         .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())))
         .map(|(_, name)| name)
 }

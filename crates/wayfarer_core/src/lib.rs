@@ -25,7 +25,7 @@ use bevy::prelude::*;
 pub use catalogue::{Catalogue, Wording};
 pub use chance::Chance;
 pub use control::{Activity, ControlLock};
-pub use diagnostic::{Diagnostic, Diagnostics, Level, nearest};
+pub use diagnostic::{Diagnostic, Diagnostics, Level, nearest, without_backtrace};
 pub use directory::{Directory, Identity, Kind};
 pub use id::Id;
 pub use intent::{Heading, Intent, Intents};

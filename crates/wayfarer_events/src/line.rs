@@ -1,7 +1,7 @@
 use std::{fmt::Display, ops::Range, sync::Arc};
 
 use serde::{Deserialize, Deserializer};
-use wayfarer_core::{Diagnostic, Place};
+use wayfarer_core::{Diagnostic, Place, without_backtrace};
 
 /// A string of a script, and where it was written.
 #[derive(Clone, Debug, Default)]
@@ -33,8 +33,8 @@ impl Line {
     /// The error of a line that could not be carried out.
     #[cold]
     pub(crate) fn failure(&self, cause: &dyn Display) -> Diagnostic {
-        let cause = cause.to_string();
-        let problem = Diagnostic::error("event-failed", self.place.clone(), cause.trim_end());
+        let problem =
+            Diagnostic::error("event-failed", self.place.clone(), without_backtrace(cause));
         match self.place.file() {
             Some(_) => problem,
             None => problem.with_help(format!("the line is `{}`", self.text)),

@@ -4,22 +4,25 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{Diagnostic, Id, InterceptSystems, save::SaveAppExt};
 use wayfarer_events::{
-    Action, ActionContext, Ending, EventEngine, EventKey, Trigger, VocabularyAppExt,
+    Action, ActionContext, Condition, ConditionContext, Ending, EventEngine, EventKey, Nature,
+    Trigger, VocabularyAppExt,
     params::{Param, Params, Resolver},
 };
 use wayfarer_world::{
-    happenings::TurnPassed,
+    happenings::{GameEnded, TurnPassed},
     intercept::{self, Phrase},
     rules,
 };
 
-use crate::{Who, tiles};
+use crate::{Who, saving::as_session_intent, tiles};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_trigger::<Turn>("Turn")
         .add_trigger::<Command>("Command")
         .add_trigger::<Talk>("Talk")
         .add_action::<Proceed>("proceed")
+        .add_condition::<TakesTurn>("takes_turn")
+        .add_observer(|_: On<GameEnded>, mut engine: ResMut<EventEngine>| engine.withdraw::<Turn>())
         .save_resource::<HeldBy>("command_held_by")
         .add_observer(|_: On<TurnPassed>, mut commands: Commands| commands.queue(fire_turn))
         .add_systems(
@@ -30,7 +33,7 @@ pub(crate) fn plugin(app: &mut App) {
         );
 }
 
-/// Starts the event after each turn of the world.
+/// Starts the event after each turn of the world, until the game is won or lost.
 #[derive(Params)]
 struct Turn;
 
@@ -58,6 +61,12 @@ impl Param for CommandPhrase {
     }
 
     fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        if as_session_intent(text, resolver.world().resource()).is_some() {
+            resolver.warn(format!(
+                "`{text}` is taken to save, load, undo or restart, and never gets here; \
+                 the messages `word.save` and `word.load` can rename those"
+            ));
+        }
         text.parse::<Phrase>()
             .map(Self)
             .map_err(|error| resolver.error(error.to_string()))
@@ -99,6 +108,21 @@ impl Action for Proceed {
     fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
         let event = cx.event().cloned();
         cx.change(|world| Ok(event.is_some_and(|event| release(world, &event, intercept::proceed))))
+    }
+}
+
+/// In a `Command` event: the command is one that the parser knows and that takes a turn, unlike
+/// `score` or a slip of the keys.
+#[derive(Params)]
+struct TakesTurn;
+
+impl Condition for TakesTurn {
+    fn nature(&self) -> Nature {
+        Nature::Momentary
+    }
+
+    fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
+        Ok(intercept::takes_a_turn(cx.world()))
     }
 }
 

@@ -28,10 +28,16 @@ pub fn has_command(world: &World) -> bool {
 /// Whether this frame's command matches, after letter case, articles, abbreviations, the synonyms
 /// of verbs and the aliases of things are folded.
 ///
-/// `*` stands for any words or none; alone, it matches only a command that would take a turn.
+/// `*` stands for any words or none.
 /// A command that names several things matches if it would for any one of them.
 pub fn matches(world: &World, phrase: &Phrase) -> bool {
     current(world).is_some_and(|command| phrase.extent(world, command).is_some())
+}
+
+/// Whether this frame's command, or else the held one, is understood and would take a turn.
+pub fn takes_a_turn(world: &World) -> bool {
+    let command = current(world).or(world.resource::<Conversation>().held.as_ref());
+    command.is_some_and(|command| verbs::takes_a_turn(world, command))
 }
 
 /// The character that this frame's command talks to.
@@ -45,7 +51,7 @@ pub fn talks_to(world: &World) -> Option<Entity> {
 ///
 /// Give the phrase that matched, if any did. If it is about one of several things, as "drop cloak"
 /// is for `drop all`, only that thing is held. The others come up afterwards as a command of their
-/// own, which other phrases can match, and which takes no further turn.
+/// own, which other phrases can match. The one turn passes after the last of them.
 pub fn hold(world: &mut World, matched: Option<&Phrase>) -> bool {
     let Some(mut command) = current(world).cloned() else {
         return false;
@@ -54,7 +60,7 @@ pub fn hold(world: &mut World, matched: Option<&Phrase>) -> bool {
     let mut conversation = world.resource_mut::<Conversation>();
     if let Some(Extent::Member(index)) = extent {
         let mut rest = PlayerCommand {
-            paid: true,
+            is_rest: true,
             ..command.clone()
         };
         command.nouns[0].referents = vec![rest.nouns[0].referents.remove(index)];
@@ -88,7 +94,7 @@ fn release(world: &mut World, with_rule: bool) -> bool {
     if with_rule && rules::outcome(world).is_none() {
         verbs::apply_rule(world, &command);
     }
-    if !command.paid {
+    if world.resource::<Conversation>().rest.is_none() {
         rules::end_turn(world);
     }
     true

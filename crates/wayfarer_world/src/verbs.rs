@@ -191,7 +191,7 @@ pub(crate) fn carry_out_current(world: &mut World) {
         return;
     }
     apply_rule(world, &command);
-    if takes_a_turn(world, &command) && !command.paid {
+    if takes_a_turn(world, &command) {
         rules::end_turn(world);
     }
 }
@@ -207,7 +207,7 @@ pub(crate) fn apply_rule(world: &mut World, command: &PlayerCommand) {
     }
     let [noun, other] = &command.nouns;
     let outcome = rules::outcome(world);
-    let is_one_of_several = command.paid || noun.referents.len() > 1;
+    let is_one_of_several = command.is_rest || noun.referents.len() > 1;
     let nothing = noun.referents.is_empty().then_some(None);
     for referent in noun.referents.iter().map(Some).chain(nothing) {
         let deed = Deed::new(world, referent, other.referents.first());

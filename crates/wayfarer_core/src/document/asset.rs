@@ -14,7 +14,7 @@ use super::{
     Document, FileFormat, scan,
     syntax::{Syntax, ron_options},
 };
-use crate::{Diagnostic, MAX_FILE_BYTES, Place};
+use crate::{Diagnostic, MAX_FILE_BYTES, Place, without_backtrace};
 
 /// Registers file formats.
 pub trait DocumentAppExt {
@@ -155,7 +155,7 @@ fn cause(error: &AssetLoadError) -> String {
             "there is no such file".into()
         }
         AssetLoadError::AssetReaderError(AssetReaderError::Io(error)) => error.to_string(),
-        AssetLoadError::AssetLoaderError(error) => error.error().to_string().trim_end().into(),
+        AssetLoadError::AssetLoaderError(error) => without_backtrace(error.error()),
         other => other.to_string(),
     }
 }

@@ -155,12 +155,14 @@ impl Param for Text {
 }
 
 /// A boolean, whole number or decimal if it reads as one, and otherwise [`Text`].
+/// A `{variable}` alone is that variable's value, of whatever type.
 #[derive(Clone, Debug)]
 pub struct Literal(LiteralForm);
 
 #[derive(Clone, Debug)]
 enum LiteralForm {
     Fixed(Value),
+    Copied(Variable),
     Filled(Text),
 }
 
@@ -169,6 +171,7 @@ impl Literal {
     pub fn value(&self, variables: &Variables) -> Value {
         match &self.0 {
             LiteralForm::Fixed(value) => value.clone(),
+            LiteralForm::Copied(variable) => variables.value_or_zero(*variable).clone(),
             LiteralForm::Filled(text) => Value::Text(text.fill(variables)),
         }
     }
@@ -177,7 +180,7 @@ impl Literal {
     pub(crate) fn same_as(&self, value: &Value, variables: &Variables) -> bool {
         match &self.0 {
             LiteralForm::Fixed(own) => own.same_as(value),
-            LiteralForm::Filled(_) => self.value(variables) == *value,
+            _ => self.value(variables).same_as(value),
         }
     }
 }
@@ -190,6 +193,11 @@ impl Param for Literal {
     }
 
     fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        if let Some(name) =
+            in_braces(text).filter(|name| !name.trim().is_empty() && !name.contains(['{', '}']))
+        {
+            return Ok(Self(LiteralForm::Copied(resolver.variable(name.into()))));
+        }
         let value = match (boolean(text), Value::number(text)) {
             (Some(flag), _) => flag.into(),
             (_, Some(number)) => number.map_err(|message| resolver.error(message))?,

@@ -27,6 +27,7 @@ fn a_literal_takes_the_type_that_it_reads_as() {
         ("3rd", "3rd".into()),
         ("-", "-".into()),
         ("Hello, World", "Hello, World".into()),
+        ("{y}", Value::Int(0)),
         ("{{{y}}}", "{0}".into()),
     ] {
         assert_eq!(

@@ -52,6 +52,8 @@ pub(super) fn build(world: &mut World, sources: Sources) -> Diagnostics {
         .map_err(|problem| problems.extend(is_whole.then_some(problem)))
         .ok();
     let wording = wording(world, file, root.field("messages"), &mut problems);
+    // Phrases are checked against the game's own words.
+    let earlier_wording = world.resource_mut::<Catalogue>().set_wording(wording);
     let externals = Externals::check(
         &file.external,
         root.field("external"),
@@ -83,10 +85,12 @@ pub(super) fn build(world: &mut World, sources: Sources) -> Diagnostics {
     let Staging(staged) = world.remove_resource().expect("it was inserted above");
 
     let Some(start) = start.filter(|_| !problems.has_errors()) else {
+        world
+            .resource_mut::<Catalogue>()
+            .set_wording(earlier_wording);
         staged.discard(world);
         return problems;
     };
-    world.resource_mut::<Catalogue>().set_wording(wording);
     rules::set_start_room(world, &start);
     problems.extend(staged.commit(world));
     maps.commit(world, &path);

@@ -64,7 +64,11 @@ pub(super) fn answer(world: &mut World) {
     let Some(offered) = world.resource::<Intents>().current() else {
         return;
     };
-    let intent = as_session_intent(offered, world.resource()).unwrap_or_else(|| offered.clone());
+    let typed = match offered {
+        Intent::Line(line) => as_session_intent(line, world.resource()),
+        _ => None,
+    };
+    let intent = typed.unwrap_or_else(|| offered.clone());
     let result = match &intent {
         Intent::Save(name) => save(world, name),
         Intent::Load(name) => load(world, name),
@@ -90,10 +94,7 @@ pub(super) fn answer(world: &mut World) {
     });
 }
 
-fn as_session_intent(intent: &Intent, catalogue: &Catalogue) -> Option<Intent> {
-    let Intent::Line(line) = intent else {
-        return None;
-    };
+pub(crate) fn as_session_intent(line: &str, catalogue: &Catalogue) -> Option<Intent> {
     let line = line.trim();
     let (verb, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     let (verb, rest) = (verb.to_lowercase(), rest.trim().trim_matches('"'));

@@ -149,7 +149,8 @@ impl Question for InRoom {
     }
 }
 
-/// The player has seen this room lit.
+/// The player has seen this room lit. That is so already in its `Enter` events: for a first visit,
+/// use `once`.
 #[derive(Params)]
 struct Visited {
     room: RoomRef,

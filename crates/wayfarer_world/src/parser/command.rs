@@ -13,8 +13,8 @@ pub(crate) struct PlayerCommand {
     pub nouns: [Noun; 2],
     /// If a noun is yet to come: the command up to it.
     pub unfinished: Vec<Id>,
-    /// It is the rest of a command whose turn has passed.
-    pub paid: bool,
+    /// It is what is left of a command, after a script has taken one of its things.
+    pub is_rest: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! What the parser remembers between frames: queued lines, an open question, and `it`.
 
-use std::{collections::VecDeque, mem};
+use std::{cell::LazyCell, collections::VecDeque, mem};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -164,11 +164,12 @@ fn advance(world: &mut World) {
 fn first_command(scope: &Scope<'_>, line: &[Id]) -> usize {
     let mut pieces = line.split(is_break);
     let mut length = pieces.next().map_or(0, <[Id]>::len);
+    let head = LazyCell::new(move || scope.vocabulary.readings(&line[..length]));
     for next in pieces {
         let ([.., last], [first, ..]) = (&line[..length], next) else {
             break;
         };
-        let continues_list = || match scope.vocabulary.readings(&line[..length]).first() {
+        let continues_list = || match head.first() {
             // What the parser does not know may be a script's phrase, commas and all.
             None => true,
             Some(reading) => {

@@ -93,7 +93,7 @@ impl Resolver<'_> {
                 },
             ],
             unfinished: reading.unfinished,
-            paid: false,
+            is_rest: false,
         })
     }
 

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     rules,
-    verbs::{self, BACK, GO},
+    verbs::{BACK, GO},
 };
 
 const STAR: &str = "*";
@@ -54,7 +54,7 @@ pub(crate) enum Extent {
 impl Phrase {
     pub(crate) fn extent(&self, world: &World, command: &PlayerCommand) -> Option<Extent> {
         if self.0 == [STAR] {
-            return verbs::takes_a_turn(world, command).then_some(Extent::Whole);
+            return Some(Extent::Whole);
         }
         let scope = Scope::new(world);
         let phrase = scope.vocabulary.plain(&self.0);
@@ -218,6 +218,9 @@ impl<'a> Matcher<'a> {
         let words: Vec<_> = words.collect();
         let means_the_same = |typed: &[Id]| {
             name == typed
+                || [name, typed]
+                    .iter()
+                    .all(|words| vocabulary.is_only(Class::All, words))
                 || (direction.is_some() && vocabulary.direction(typed) == direction)
                 || self
                     .meant(typed)

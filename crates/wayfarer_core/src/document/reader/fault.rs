@@ -138,6 +138,7 @@ fn in_plain_words(expected: String) -> String {
         "u32" => whole_number(0, u32::MAX.into()),
         "i32" => whole_number(i32::MIN.into(), i32::MAX.into()),
         "u64" | "usize" => "a whole number, 0 or more".into(),
+        "a nonzero u32" | "a nonzero u64" => "a whole number, 1 or more".into(),
         "i64" => "a whole number".into(),
         "f32" | "f64" => "a number".into(),
         "a boolean" => "`true` or `false`".into(),
