@@ -1,6 +1,9 @@
 //! The `wayfarer` command.
 
+mod args;
+
 use std::{
+    fs,
     io::{self, IsTerminal, Write},
     path::{Path, PathBuf},
     process::ExitCode,
@@ -12,75 +15,26 @@ use bevy::{
 };
 use bevy_wayfarer::{
     core::{Diagnostics, Level},
-    game::{GameOverrides, SaveFolder},
     prelude::*,
-    tools,
+    tools::{self, Playthrough, Starter, TestMode},
 };
-use clap::{Args, Parser};
+use clap::Parser;
 
-/// Checks and plays Wayfarer games.
-///
-/// Exit status: 0 fine, 1 the game has errors, 2 wrong usage.
-#[derive(Parser)]
-#[command(name = "wayfarer", version)]
-enum Command {
-    /// Reports every problem in a game's files
-    Check {
-        /// A game file, or a lone world file
-        game: PathBuf,
-        /// Print one JSON object for each problem
-        #[arg(long)]
-        json: bool,
-    },
-    /// Plays in the terminal, or from standard input
-    Play {
-        #[command(flatten)]
-        game: GameArgs,
-        /// Print one JSON object for the opening and one for each line
-        #[arg(long)]
-        json: bool,
-    },
-    /// Plays in a window, and takes up edits to the game's files
-    #[cfg(feature = "view")]
-    Run {
-        #[command(flatten)]
-        game: GameArgs,
-    },
-}
-
-#[derive(Args)]
-struct GameArgs {
-    /// A game file, or a lone world file
-    game: PathBuf,
-    /// Start in this room
-    #[arg(long, value_name = "ROOM")]
-    start: Option<String>,
-    /// Make luck repeatable
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Keep saves in this folder
-    #[arg(long, value_name = "DIR")]
-    save_dir: Option<PathBuf>,
-}
-
-impl GameArgs {
-    fn apply(&self, app: &mut App) {
-        app.insert_resource(GameOverrides {
-            start: self.start.as_deref().map(Id::new),
-            seed: self.seed,
-        });
-        if let Some(folder) = &self.save_dir {
-            app.insert_resource(SaveFolder(folder.clone()));
-        }
-    }
-}
+use args::{Command, GameArgs};
 
 fn main() -> ExitCode {
     let fine = match Command::parse() {
         Command::Check { game, json } => check(&game, json),
-        Command::Play { game, json } => play(&game, json),
+        Command::Play { game, json, record } => play(&game, json, record.as_deref()),
         #[cfg(feature = "view")]
         Command::Run { game } => run(&game),
+        Command::Test {
+            game,
+            transcripts,
+            bless,
+        } => test(&game, transcripts, bless),
+        Command::Map { game, dot, out } => map(&game, dot, out.as_deref()),
+        Command::New { dir, tiles } => new(&dir, tiles),
     };
     match fine {
         Ok(true) => ExitCode::SUCCESS,
@@ -107,12 +61,19 @@ fn check(game: &Path, json: bool) -> io::Result<bool> {
     Ok(!problems.has_errors())
 }
 
-fn play(args: &GameArgs, json: bool) -> io::Result<bool> {
+fn play(args: &GameArgs, json: bool, record: Option<&Path>) -> io::Result<bool> {
     let setup = headless(&args.game)?;
-    let opened = tools::Playthrough::open(|app| {
+    let setup = |app: &mut App| {
         setup(app);
         args.apply(app);
-    });
+    };
+    let opened = match record {
+        Some(path) => Playthrough::record(setup, path),
+        None => Playthrough::open(setup),
+    };
+    if record.is_some() && opened.is_ok() {
+        eprintln!("Recording. Saves will last only until this game is closed.\n");
+    }
     match opened {
         Ok((play, opening)) if !json && io::stdin().is_terminal() => {
             tools::play_terminal(play, &opening)
@@ -146,6 +107,63 @@ fn run(args: &GameArgs) -> io::Result<bool> {
     ));
     args.apply(&mut app);
     Ok(app.load_game(PathBuf::from(name)).run().is_success())
+}
+
+fn test(game: &Path, named: Vec<PathBuf>, bless: bool) -> io::Result<bool> {
+    let mut transcripts = Vec::new();
+    if named.is_empty() {
+        transcripts = tools::find_transcripts(game.parent().unwrap_or(game))?;
+    }
+    for path in named {
+        if path.is_dir() {
+            transcripts.extend(tools::find_transcripts(path)?);
+        } else {
+            transcripts.push(path);
+        }
+    }
+    let mode = if bless {
+        TestMode::Bless
+    } else {
+        TestMode::Compare
+    };
+    match tools::test(headless(game)?, &transcripts, mode) {
+        Ok(found) => match writeln!(io::stdout(), "{found}") {
+            // A failure counts even if nobody read to the end of it.
+            Err(error) if found.passed() => Err(error),
+            _ => Ok(found.passed()),
+        },
+        Err(problems) => report(&problems, &mut io::stderr()).map(|()| false),
+    }
+}
+
+fn map(game: &Path, dot: bool, out: Option<&Path>) -> io::Result<bool> {
+    let picture = match tools::map(headless(game)?) {
+        Ok(map) if dot => map.to_dot(),
+        Ok(map) => map.to_svg(),
+        Err(problems) => return report(&problems, &mut io::stderr()).map(|()| false),
+    };
+    match out {
+        Some(path) => fs::write(path, picture)
+            .map_err(|error| io::Error::other(format!("{}: {error}", path.display())))?,
+        None => io::stdout().write_all(picture.as_bytes())?,
+    }
+    Ok(true)
+}
+
+fn new(folder: &Path, tiles: bool) -> io::Result<bool> {
+    let starter = if tiles { Starter::Tiles } else { Starter::Text };
+    let game = tools::new_game(folder, starter)?;
+    let verb = if tiles && cfg!(feature = "view") {
+        "run"
+    } else {
+        "play"
+    };
+    writeln!(
+        io::stdout(),
+        "Made a game. Try it:\n  wayfarer {verb} {}",
+        game.display()
+    )?;
+    Ok(true)
 }
 
 /// Reads files relative to the working directory, so that diagnostics name them as the user did.

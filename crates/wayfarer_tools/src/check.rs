@@ -6,9 +6,14 @@ use crate::headless_app;
 
 /// Every error and warning in a game's files. None of its scripts is run.
 pub fn check(setup: impl Fn(&mut App) + Sync) -> Diagnostics {
+    load(setup).map_or_else(|problems| problems, |(_, warnings)| warnings)
+}
+
+/// The game as it is before any script has run, and its warnings.
+pub(crate) fn load(setup: impl Fn(&mut App)) -> Result<(App, Diagnostics), Diagnostics> {
     let mut app = headless_app(setup);
     app.configure_sets(Update, WayfarerSystems::Events.run_if(|| false));
-    app.finish_loading().unwrap_or_else(|problems| problems)
+    app.finish_loading().map(|warnings| (app, warnings))
 }
 
 /// A problem as `wayfarer check --json` prints it: one line of JSON.

@@ -4,7 +4,10 @@
 //! game itself to an [`App`]. The tool builds a headless app from it, so it knows those words too.
 
 mod check;
+mod map;
+mod new;
 mod play;
+mod transcript;
 
 use std::time::Duration;
 
@@ -15,7 +18,10 @@ use bevy::{
 use wayfarer_core::testing::TestAppExt;
 
 pub use check::{check, problem_json};
+pub use map::{RoomMap, map};
+pub use new::{Starter, new_game};
 pub use play::{Playthrough, Reply, play_lines, play_terminal};
+pub use transcript::{TestMode, TestReport, Verdict, find_transcripts, test};
 
 /// The virtual time of one frame in a headless app.
 const FRAME: Duration = Duration::from_micros(16_667);

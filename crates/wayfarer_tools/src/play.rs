@@ -14,13 +14,14 @@ use wayfarer_game::SessionOutcome;
 
 pub use reply::Reply;
 pub use terminal::{play_lines, play_terminal};
+pub(crate) use terminal::{printable, prose};
 
-use crate::{FRAME, headless_app};
+use crate::{FRAME, headless_app, transcript::Recorder};
 
 /// How much virtual time one line may take.
 const PATIENCE: Duration = Duration::from_secs(3600);
 /// After a minute, frames lengthen to this, so that giving up does not take long.
-const LONG_FRAME: Duration = Duration::from_millis(250);
+const LONG_FRAME: Duration = Duration::from_secs(1);
 const SHORT_FRAMES_FOR: Duration = Duration::from_secs(60);
 
 /// A headless game that answers one typed line at a time, as `wayfarer play` does.
@@ -54,7 +55,9 @@ impl Playthrough {
     pub fn line(&mut self, line: &str) -> Reply {
         self.app.world_mut().resource_mut::<Intents>().send(line);
         self.app.set_frame_time(FRAME).update();
-        self.come_to_rest(default())
+        let mut reply = self.come_to_rest(default());
+        Recorder::note(self.app.world_mut(), line, &mut reply);
+        reply
     }
 
     /// The app, to look into or change between lines.

@@ -1,5 +1,9 @@
 //! The command line, run as a user runs it.
 
+mod maps;
+mod starters;
+mod transcripts;
+
 use std::{
     fs,
     io::Write,

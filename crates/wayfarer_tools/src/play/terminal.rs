@@ -76,7 +76,7 @@ fn print(reply: &Reply, text: &str) -> io::Result<bool> {
     Ok(!reply.gave_up)
 }
 
-fn prose(reply: &Reply) -> String {
+pub(crate) fn prose(reply: &Reply) -> String {
     let choices = reply
         .choices
         .iter()
@@ -93,7 +93,7 @@ fn prose(reply: &Reply) -> String {
 }
 
 /// A game's text must not be able to command the terminal.
-fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     text.replace(
         |c: char| c.is_control() && c != '\n' && c != '\t',
         "\u{FFFD}",

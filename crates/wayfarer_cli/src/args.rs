@@ -1,0 +1,100 @@
+//! What may be typed after `wayfarer`.
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use bevy_wayfarer::{
+    game::{GameOverrides, SaveFolder},
+    prelude::*,
+};
+use clap::{Args, Parser};
+
+/// Makes, checks, plays and tests Wayfarer games.
+///
+/// Exit status: 0 fine, 1 the game has errors or a test failed, 2 wrong usage.
+#[derive(Parser)]
+#[command(name = "wayfarer", version)]
+pub enum Command {
+    /// Reports every problem in a game's files
+    Check {
+        /// A game file, or a lone world file
+        game: PathBuf,
+        /// Print one JSON object for each problem
+        #[arg(long)]
+        json: bool,
+    },
+    /// Plays in the terminal, or from standard input
+    Play {
+        #[command(flatten)]
+        game: GameArgs,
+        /// Print one JSON object for the opening and one for each line
+        #[arg(long)]
+        json: bool,
+        /// Write the play to a new transcript; saves then last only until it ends
+        #[arg(long, value_name = "FILE", conflicts_with = "save_dir")]
+        record: Option<PathBuf>,
+    },
+    /// Plays in a window, and takes up edits to the game's files
+    #[cfg(feature = "view")]
+    Run {
+        #[command(flatten)]
+        game: GameArgs,
+    },
+    /// Replays transcripts, and shows where the game now differs
+    Test {
+        /// A game file, or a lone world file
+        game: PathBuf,
+        /// Transcripts, or folders of them [default: the *.transcript files beside the game]
+        #[arg(value_name = "TRANSCRIPT")]
+        transcripts: Vec<PathBuf>,
+        /// Rewrite the transcripts with the game's replies
+        #[arg(long)]
+        bless: bool,
+    },
+    /// Draws the rooms, doors and locks as SVG
+    Map {
+        /// A game file, or a lone world file
+        game: PathBuf,
+        /// Write Graphviz's DOT instead
+        #[arg(long)]
+        dot: bool,
+        /// Write to this file, not to standard output
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
+    /// Makes a small game to start from
+    New {
+        /// The game's folder; no file in it is overwritten
+        dir: PathBuf,
+        /// Make a game with tile maps, not one of text alone
+        #[arg(long)]
+        tiles: bool,
+    },
+}
+
+#[derive(Args)]
+pub struct GameArgs {
+    /// A game file, or a lone world file
+    pub game: PathBuf,
+    /// Start in this room
+    #[arg(long, value_name = "ROOM")]
+    start: Option<String>,
+    /// Make luck repeatable
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Keep saves in this folder
+    #[arg(long, value_name = "DIR")]
+    save_dir: Option<PathBuf>,
+}
+
+impl GameArgs {
+    pub fn apply(&self, app: &mut App) {
+        app.insert_resource(GameOverrides {
+            start: self.start.as_deref().map(Id::new),
+            seed: self.seed,
+        });
+        if let Some(folder) = &self.save_dir {
+            app.insert_resource(SaveFolder(folder.clone()));
+        }
+    }
+}

@@ -1,0 +1,39 @@
+use std::fs;
+
+use tempfile::TempDir;
+
+use crate::wayfarer;
+
+#[test]
+fn each_new_game_checks_clean_and_is_won_by_its_transcript() {
+    for args in [
+        &["new", "Zoë's game"][..],
+        &["new", "Zoë's game", "--tiles"],
+    ] {
+        let folder = TempDir::new().unwrap();
+        assert_eq!(wayfarer(&folder, args, "").status, 0);
+        let folder = folder.path().join(args[1]);
+        let run = |tool| wayfarer(&folder, &[tool, "main.game.ron"], "");
+        assert_eq!(run("check").out, "0 errors, 0 warnings\n");
+        let test = run("test");
+        assert!(
+            test.status == 0 && !test.out.contains("no transcript ran"),
+            "{}",
+            test.out
+        );
+        assert!(run("map").out.contains(">Zoë's game<"));
+        let transcript = fs::read_to_string(folder.join("win.transcript")).unwrap();
+        assert!(transcript.trim_end().ends_with(", won"));
+    }
+}
+
+#[test]
+fn nothing_is_written_if_any_file_is_in_the_way() {
+    let folder = TempDir::new().unwrap();
+    let mine = folder.path().join("win.transcript");
+    fs::write(&mine, "mine").unwrap();
+    let ran = wayfarer(&folder, &["new", "."], "");
+    assert!(ran.status == 1 && ran.err.contains("win.transcript exists"));
+    assert_eq!(fs::read_to_string(mine).unwrap(), "mine");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}

@@ -1,0 +1,95 @@
+//! Recorded play: its file format, and recording and replaying it.
+
+mod diff;
+mod file;
+mod recording;
+mod replay;
+
+use std::{io, path::Path};
+
+use bevy::prelude::*;
+use tempfile::TempDir;
+use wayfarer_core::{Chance, Diagnostic, Diagnostics, Id, Identity, Place};
+use wayfarer_game::{GameOverrides, SaveFolder};
+use wayfarer_world::{Outcome, rules};
+
+pub(crate) use recording::Recorder;
+pub use replay::{TestMode, TestReport, Verdict, find_transcripts, test};
+
+use crate::{Playthrough, Reply, play::prose};
+
+/// All that decides how a game answers, besides its files and the lines that are typed.
+#[derive(Clone)]
+struct Setting {
+    seed: u64,
+    start: Id,
+}
+
+impl Setting {
+    /// That of a game which has just loaded.
+    fn of(world: &World) -> Self {
+        let start = rules::start_room(world).and_then(|room| world.get::<Identity>(room));
+        Self {
+            seed: world.resource::<Chance>().seed(),
+            start: start.map(|room| room.id.clone()).unwrap_or_default(),
+        }
+    }
+
+    /// Opens the game with a save folder of its own, which starts empty and goes with it.
+    fn open(&self, setup: impl Fn(&mut App) + Sync) -> Result<(Playthrough, Reply), Diagnostics> {
+        #[derive(Resource)]
+        struct ScratchSaves {
+            _folder: TempDir,
+        }
+
+        let folder = TempDir::new().map_err(|error| unwritable(&std::env::temp_dir(), &error))?;
+        let (mut play, opening) = Playthrough::open(|app| {
+            setup(app);
+            app.insert_resource(SaveFolder(folder.path().into()))
+                .insert_resource(GameOverrides {
+                    start: Some(self.start.clone()),
+                    seed: Some(self.seed),
+                });
+        })?;
+        play.app().insert_resource(ScratchSaves { _folder: folder });
+        Ok((play, opening))
+    }
+}
+
+/// Turns a game's replies, in order, into a transcript's lines.
+#[derive(Default)]
+struct Scribe {
+    room: Option<Id>,
+    score: i64,
+    outcome: Option<Outcome>,
+}
+
+impl Scribe {
+    /// What was said, and then what has changed, since a game may not say that.
+    fn lines(&mut self, reply: &Reply) -> Vec<String> {
+        let room = (reply.room.as_ref())
+            .filter(|_| reply.room != self.room)
+            .map(|room| format!("room {}", file::one_line(room)));
+        let score = (reply.score != self.score).then(|| format!("score {}", reply.score));
+        let outcome = (reply.outcome != self.outcome).then_some(match reply.outcome {
+            Some(Outcome::Won) => "won",
+            Some(Outcome::Lost) => "lost",
+            None => "playing",
+        });
+        (self.room, self.score, self.outcome) = (reply.room.clone(), reply.score, reply.outcome);
+
+        let changes: Vec<_> = [room, score, outcome.map(String::from)]
+            .into_iter()
+            .flatten()
+            .collect();
+        let changes = (!changes.is_empty()).then(|| format!("= {}", changes.join(", ")));
+        let said = prose(reply);
+        let said = said.lines().filter(|line| !line.trim().is_empty());
+        said.map(file::escape).chain(changes).collect()
+    }
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
+    let place = Place::of_file(&path.to_string_lossy());
+    Diagnostic::error("unwritable-file", place, format!("cannot write: {error}"))
+}

@@ -1,0 +1,163 @@
+//! A transcript as text. The first character of each line says what it is.
+
+use std::{fmt, sync::Arc};
+
+use wayfarer_core::{Diagnostic, Diagnostics, Id, Place, Source};
+
+use super::Setting;
+
+const FORMAT: u32 = 1;
+const MARKS: [char; 5] = ['>', '#', '@', '=', '\\'];
+
+/// A transcript, as it was read.
+pub(super) struct Transcript {
+    pub seed: Option<u64>,
+    pub start: Option<(Id, Place)>,
+    /// The opening, and then one for each command.
+    pub exchanges: Vec<Exchange>,
+}
+
+/// A command, and the lines between it and the next.
+#[derive(Default)]
+pub(super) struct Exchange {
+    /// `None` for the opening.
+    pub command: Option<String>,
+    pub place: Place,
+    /// The reply's lines, trimmed and still escaped.
+    pub expected: Vec<(String, Place)>,
+    /// Each with the number of the reply's lines that stand above it.
+    comments: Vec<(usize, String)>,
+}
+
+impl Transcript {
+    pub fn parse(source: &Arc<Source>) -> Result<Self, Diagnostics> {
+        let mut transcript = Self {
+            seed: None,
+            start: None,
+            exchanges: Vec::new(),
+        };
+        let mut exchange = Exchange {
+            place: source.place(0..0),
+            ..Exchange::default()
+        };
+        let (mut problems, mut settings, mut offset) = (Diagnostics::default(), Vec::new(), 0);
+        for raw in source.text().split_inclusive('\n') {
+            let (line, start) = (raw.trim(), offset + raw.len() - raw.trim_start().len());
+            let place = source.place(start..start + line.len());
+            offset += raw.len();
+            if let Some(command) = line.strip_prefix('>') {
+                transcript.exchanges.push(exchange);
+                exchange = Exchange {
+                    command: Some(command.trim().into()),
+                    place,
+                    ..Exchange::default()
+                };
+            } else if let Some(setting) = line.strip_prefix('@') {
+                problems.extend(transcript.set(setting, place, &mut settings).err());
+            } else if line.starts_with('#') {
+                exchange
+                    .comments
+                    .push((exchange.expected.len(), line.into()));
+            } else if !line.is_empty() {
+                exchange.expected.push((line.into(), place));
+            }
+        }
+        // Blessing would otherwise overwrite any file that was named by mistake.
+        if transcript.exchanges.is_empty() && settings.is_empty() {
+            let message = "this is not a transcript: it has no commands";
+            let problem = Diagnostic::error("bad-transcript", source.place(0..0), message);
+            problems.push(problem.with_help("a command is a line such as `> go north`"));
+        }
+        transcript.exchanges.push(exchange);
+        if problems.has_errors() {
+            return Err(problems);
+        }
+        Ok(transcript)
+    }
+
+    fn set(&mut self, line: &str, place: Place, seen: &mut Vec<Id>) -> Result<(), Diagnostic> {
+        let error = |message: String| Diagnostic::error("bad-transcript", place.clone(), message);
+        let (name, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let (name, value) = (Id::new(name), value.trim());
+        if !self.exchanges.is_empty() {
+            return Err(error("settings go above the first command".into())
+                .with_help("write `\\@` if the game's own text starts with `@`"));
+        }
+        if seen.contains(&name) {
+            return Err(error(format!("`@{name}` is given twice")));
+        }
+        match name.as_str() {
+            "format" if value.parse() == Ok(FORMAT) => {}
+            "format" => {
+                let message = format!("this version reads format {FORMAT}, not `{value}`");
+                return Err(error(message));
+            }
+            "seed" => {
+                let bad = |_| error(format!("expected a whole number from 0, found `{value}`"));
+                self.seed = Some(value.parse().map_err(bad)?);
+            }
+            "start" => self.start = Some((Id::new(value), place)),
+            _ => {
+                return Err(error(format!("there is no setting `@{name}`"))
+                    .suggest(&name, ["format", "seed", "start"]));
+            }
+        }
+        seen.push(name);
+        Ok(())
+    }
+
+    /// The transcript with these replies in place of its own, and with its comments.
+    pub fn blessed(&self, setting: &Setting, replies: &[Vec<String>]) -> String {
+        let mut text = String::new();
+        for (exchange, reply) in self.exchanges.iter().zip(replies) {
+            let is_opening = exchange.command.is_none();
+            let mut comments = exchange.comments.iter().peekable();
+            let mut comments_while = |fits: &dyn Fn(usize) -> bool| -> String {
+                std::iter::from_fn(|| comments.next_if(|(above, _)| fits(*above)))
+                    .map(|(_, comment)| format!("{comment}\n"))
+                    .collect()
+            };
+            // A comment below the whole reply is about the next command.
+            let within = |above| above < exchange.expected.len();
+            text += &match &exchange.command {
+                Some(command) => command_line(command),
+                None => comments_while(&|above| above == 0) + &setting.to_string(),
+            };
+            for (index, line) in reply.iter().enumerate() {
+                text += &comments_while(&|above| above <= index && within(above));
+                text += &format!("{line}\n");
+            }
+            text += &comments_while(&within);
+            if !(is_opening && reply.is_empty()) {
+                text.push('\n');
+            }
+            text += &comments_while(&|_| true);
+        }
+        format!("{}\n", text.trim_end())
+    }
+}
+
+/// The header, and a blank line.
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (seed, start) = (self.seed, one_line(&self.start));
+        writeln!(f, "@format {FORMAT}\n@seed {seed}\n@start {start}\n")
+    }
+}
+
+pub(super) fn command_line(command: &str) -> String {
+    format!("{}\n", format!("> {}", one_line(command)).trim_end())
+}
+
+pub(super) fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// Keeps a line of the game's text from being read as anything else.
+pub(super) fn escape(line: &str) -> String {
+    if line.trim_start().starts_with(MARKS) {
+        format!("\\{}", line.trim_end())
+    } else {
+        line.trim_end().into()
+    }
+}
