@@ -12,10 +12,6 @@ fn main() -> AppExit {
     App::new()
         .add_plugins((window_plugins(), WayfarerPlugins, WayfarerViewPlugins))
         .add_plugins(beam::plugin)
-        .insert_resource(Theme {
-            tiles_high: 13.5,
-            ..default()
-        })
         .add_observer(draw_beam)
         .load_game("demo/main.game.ron")
         .run()
