@@ -8,7 +8,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy_wayfarer::{
     core::{Activity, save::Snapshot, testing::TestAppExt},
-    events::{ScriptProblem, Prompt},
+    events::{Prompt, ScriptProblem},
     prelude::*,
     tools::{self, Playthrough},
     world::{Outcome, rules},
