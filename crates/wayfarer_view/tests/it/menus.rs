@@ -150,3 +150,17 @@ fn a_screen_of_the_games_own_keeps_presses_from_the_view() {
     assert_eq!(controls.take(Focus::Custom), Some(Control::Menu));
     assert_eq!(play.room(), "quay");
 }
+
+#[test]
+fn the_title_image_covers_any_window_without_stretching() {
+    let mut play = Session::open(game(ROOMS, "", &[]), WayfarerViewPlugins.build());
+    let world = play.app.world_mut();
+    let square = world.resource_mut::<Assets<Image>>().add(Image::default());
+    world.resource_mut::<wayfarer_view::Theme>().title_image = Some(square);
+    for (width, height) in [(900, 500), (500, 900)] {
+        play.resize(width, height);
+        let world = play.app.world_mut();
+        let mut images = world.query_filtered::<&ComputedNode, With<ImageNode>>();
+        assert_eq!(images.single(world).unwrap().size, Vec2::splat(900.0));
+    }
+}
