@@ -13,15 +13,23 @@ use crate::{Diagnostic, Diagnostics, Id, nearest};
 pub(super) fn drop_repeated_keys(outline: &mut Outline) -> Diagnostics {
     let mut problems = Diagnostics::default();
     let mut keys: Vec<(Id, usize)> = Vec::new();
+    let mut prints = Vec::new();
     for index in 0..outline.entries.len() {
         if !matches!(outline.entries[index].shape, Shape::Map | Shape::Group) {
             continue;
         }
-        let keyed = Written { outline, index }
-            .children()
-            .filter(|child| child.has_key());
+        let keyed = || {
+            let children = Written { outline, index }.children();
+            children.filter(|child| child.has_key())
+        };
+        prints.clear();
+        prints.extend(keyed().map(|child| fingerprint(&child.key())));
+        prints.sort_unstable();
+        if prints.windows(2).all(|pair| pair[0] != pair[1]) {
+            continue;
+        }
         keys.clear();
-        keys.extend(keyed.map(|child| (Id::new(&child.key()), child.index)));
+        keys.extend(keyed().map(|child| (Id::new(&child.key()), child.index)));
         keys.sort_unstable();
         for same in keys.chunk_by(|a, b| a.0 == b.0) {
             for (key, repeat) in &same[1..] {
@@ -39,6 +47,19 @@ pub(super) fn drop_repeated_keys(outline: &mut Outline) -> Diagnostics {
         }
     }
     problems
+}
+
+/// The same for keys that fold to the same id, and much cheaper to make and sort than that id.
+fn fingerprint(key: &str) -> u64 {
+    let of = |key: &str| {
+        let mix = |print: u64, byte: u8| print.wrapping_mul(131) ^ u64::from(byte | 0x20);
+        key.trim().bytes().fold(0, mix)
+    };
+    if key.is_ascii() {
+        of(key)
+    } else {
+        of(&Id::new(key))
+    }
 }
 
 /// Reads `T`, setting aside one faulty value after another. Also says whether nothing that could
