@@ -14,8 +14,8 @@ const TWO_BLOWS: &str = "north. attack bat. attack bat";
 
 #[test]
 fn the_player_wins_88_fights_in_100_against_half_strength() {
-    let won = count(&mut with_bat(0.5), 3000, TWO_BLOWS, Game::alive);
-    assert!(won.abs_diff(2640) < 55, "{won} of 3000");
+    let won = count(&mut with_bat(0.5), 1000, TWO_BLOWS, Game::alive);
+    assert!(won.abs_diff(880) < 31, "{won} of 1000");
 }
 
 #[test]

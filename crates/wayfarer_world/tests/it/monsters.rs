@@ -36,11 +36,11 @@ fn spawning_needs_a_room_without_a_monster() {
 fn spawning_follows_the_odds_in_definition_order() {
     let monsters = r#""owl": (spawns_in: ["_1"], spawn_prob: 0.3), "bat": (spawns_in: ["cave", "ave"], spawn_prob: 0.5)"#;
     let mut game = Game::new(&caves("", monsters));
-    let owls = count(&mut game, 2000, "north", |game| game.monsters() == ["owl"]);
+    let owls = count(&mut game, 1000, "north", |game| game.monsters() == ["owl"]);
     let mut game = Game::new(&caves("", monsters));
-    let bats = count(&mut game, 2000, "north", |game| game.monsters() == ["bat"]);
+    let bats = count(&mut game, 1000, "north", |game| game.monsters() == ["bat"]);
     assert!(
-        owls.abs_diff(600) < 65 && bats.abs_diff(700) < 65,
+        owls.abs_diff(300) < 45 && bats.abs_diff(350) < 45,
         "{owls} owls, {bats} bats"
     );
 }

@@ -176,7 +176,7 @@ fn a_tampered_save_is_mended_with_warnings() {
     let tampered = r#"(progress: (
         things: {"lamp": (count: Some(0), worn: Some(true), state: Some(Dead))},
         arrivals: {(Item, "bag"): ["box", "bag", "wolf"], (Item, "box"): ["bag", "lamp", "lamp"], (Room, "hall"): ["hall"]},
-    ), parser: (held: Some((verb: Some("take"), words: [], unfinished: [], paid: false,
+    ), parser: (held: Some((verb: Some("take"), words: [], unfinished: [], is_rest: false,
         nouns: ((span: (start: 5, end: 9), referents: []), (span: (start: 0, end: 0), referents: []))))))"#;
     ron.insert(
         "world".into(),

@@ -2,7 +2,10 @@ use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use wayfarer_core::{Diagnostic, Kind, document::Node};
 
 use super::{Checker, Declared, PlannedThing};
-use crate::{ItemDef, MonsterDef, Thing, file::ThingDef};
+use crate::{
+    ItemDef, MonsterDef, Thing,
+    file::{ThingDef, name_from_id},
+};
 
 const LOCATION: &[&str] = &["location", "initlocation"];
 
@@ -128,14 +131,13 @@ impl Checker<'_> {
         let node = thing.node.field("stack");
         match stack.and_then(|stack| Some((stack, things.item(stack)?))) {
             Some((stack, def)) if def.count.is_some() && def.stack.is_none() => {
-                let name = things.all[things.indices[&stack]].id;
+                let name = Some(def.name.clone()).filter(|name| !name.trim().is_empty());
                 let merged = ItemDef {
-                    name: Thing::new(name, ThingDef::Item(def.clone().into()), 0)
-                        .name()
-                        .into(),
+                    name: name.unwrap_or_else(|| name_from_id(id)),
                     id: None,
                     description: pile.description.clone(),
                     location: pile.location.clone(),
+                    tile: pile.tile,
                     extra: pile.extra.clone(),
                     count: pile.count,
                     stack: pile.stack.clone(),
