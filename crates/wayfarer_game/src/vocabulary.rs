@@ -12,7 +12,6 @@ use wayfarer_events::{
     Action, ActionContext, Condition, ConditionContext, VocabularyAppExt,
     params::{Args, Params, Resolver, Signature},
 };
-use wayfarer_world::RuleError;
 
 pub use references::{CharacterRef, ItemRef, MonsterRef, PlaceRef, RoomRef, ThingRef};
 
@@ -30,10 +29,10 @@ pub(crate) fn plugin(app: &mut App) {
     .add_param_type::<PlaceRef>("place");
 }
 
-/// An action that is one call of the world's rules.
+/// An action that is over at once.
 pub(crate) trait Change: Params {
     /// Says whether it made a difference.
-    fn apply(&self, world: &mut World) -> Result<bool, RuleError>;
+    fn apply(&self, world: &mut World) -> Result<bool>;
 
     /// Finds what is wrong with the parameters together.
     fn check(&self, _: &Resolver<'_>) -> Result<(), Diagnostic> {
@@ -82,7 +81,7 @@ impl<C: Change> Action for Changing<C> {
     type State = ();
 
     fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
-        Ok(cx.change(|world| self.0.apply(world))?)
+        cx.change(|world| self.0.apply(world))
     }
 }
 

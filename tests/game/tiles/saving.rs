@@ -150,7 +150,7 @@ fn a_transition_to_a_room_that_is_gone_does_not_strand_the_player() {
     let mut edited = game("").app(frame);
     edited
         .world_mut()
-        .load_save(&app.world().save_game().unwrap())
+        .load_save(app.world().save_game().unwrap())
         .unwrap();
     edited.run_for(0.2);
     assert!(!edited.is_locked() && edited.stage().fade.colour().is_clear());

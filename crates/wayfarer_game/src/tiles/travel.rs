@@ -14,12 +14,14 @@ use super::{
     params::{Check, Checked, both},
     press::Press,
     showing, transition,
-    words::{AtOnce, Deed},
 };
-use crate::RoomRef;
+use crate::{
+    RoomRef,
+    vocabulary::{Change, RulesAppExt},
+};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_action::<AtOnce<Checked<Teleport>>>("teleport")
+    app.add_change::<Checked<Teleport>>("teleport")
         .add_observer(|entered: On<Entered>, mut commands: Commands| {
             let Entered { room, from, .. } = *entered.event();
             commands.queue(move |world: &mut World| arrive(world, room, from));
@@ -168,8 +170,8 @@ impl Check for Teleport {
     }
 }
 
-impl Deed for Checked<Teleport> {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for Checked<Teleport> {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         teleport(world, &self.destination()).map(|()| true)
     }
 }

@@ -13,10 +13,6 @@ mod sound;
 mod walking;
 
 use bevy::prelude::*;
-use wayfarer_events::{
-    Action, ActionContext,
-    params::{Args, Params, Resolver, Signature},
-};
 use wayfarer_tiles::{Board, BoardError, Character, Stage};
 
 use super::showing;
@@ -35,32 +31,6 @@ pub(super) fn plugin(app: &mut App) {
         sound::plugin,
         walking::plugin,
     ));
-}
-
-/// An action that is over at once.
-pub(super) trait Deed: Params {
-    /// Says whether it changed anything.
-    fn run(&self, world: &mut World) -> Result<bool>;
-}
-
-pub(super) struct AtOnce<D>(D);
-
-impl<D: Deed> Params for AtOnce<D> {
-    fn signature() -> Signature {
-        D::signature()
-    }
-
-    fn parse(args: &mut Args<'_>, resolver: &mut Resolver<'_>) -> Option<Self> {
-        D::parse(args, resolver).map(Self)
-    }
-}
-
-impl<D: Deed> Action for AtOnce<D> {
-    type State = ();
-
-    fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
-        cx.change(|world| self.0.run(world))
-    }
 }
 
 /// The board, with whatever the script has done to the world so far.

@@ -1,6 +1,6 @@
 use bevy::prelude::*;
 use wayfarer_events::params::Params;
-use wayfarer_world::{RuleError, rules};
+use wayfarer_world::rules;
 
 use super::{Change, MonsterRef, Question, RoomRef, RulesAppExt};
 
@@ -21,13 +21,13 @@ struct Summon {
 }
 
 impl Change for Summon {
-    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         let room = self
             .room
             .as_deref()
             .copied()
             .or_else(|| rules::player_room(world));
-        room.map_or(Ok(false), |room| rules::summon(world, *self.monster, room))
+        Ok(room.map_or(Ok(false), |room| rules::summon(world, *self.monster, room))?)
     }
 }
 
@@ -38,8 +38,8 @@ struct Banish {
 }
 
 impl Change for Banish {
-    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
-        rules::banish(world, *self.monster)
+    fn apply(&self, world: &mut World) -> Result<bool> {
+        Ok(rules::banish(world, *self.monster)?)
     }
 }
 
@@ -50,8 +50,8 @@ struct KillMonster {
 }
 
 impl Change for KillMonster {
-    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
-        rules::kill(world, *self.monster)
+    fn apply(&self, world: &mut World) -> Result<bool> {
+        Ok(rules::kill(world, *self.monster)?)
     }
 }
 

@@ -24,7 +24,7 @@ pub(super) fn plugin(app: &mut App) {
 struct Look;
 
 impl Change for Look {
-    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         rules::look(world);
         Ok(true)
     }
@@ -38,8 +38,8 @@ struct OpenDoor {
 }
 
 impl Change for OpenDoor {
-    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
-        set_open(world, &self.room, &self.direction, true)
+    fn apply(&self, world: &mut World) -> Result<bool> {
+        Ok(set_open(world, &self.room, &self.direction, true)?)
     }
 
     fn check(&self, resolver: &Resolver<'_>) -> Result<(), Diagnostic> {
@@ -55,8 +55,8 @@ struct CloseDoor {
 }
 
 impl Change for CloseDoor {
-    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
-        set_open(world, &self.room, &self.direction, false)
+    fn apply(&self, world: &mut World) -> Result<bool> {
+        Ok(set_open(world, &self.room, &self.direction, false)?)
     }
 
     fn check(&self, resolver: &Resolver<'_>) -> Result<(), Diagnostic> {
@@ -105,8 +105,8 @@ struct RevealDoors {
 }
 
 impl Change for RevealDoors {
-    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
-        rules::reveal_doors(world, *self.room)
+    fn apply(&self, world: &mut World) -> Result<bool> {
+        Ok(rules::reveal_doors(world, *self.room)?)
     }
 }
 
@@ -118,8 +118,8 @@ struct SetDark {
 }
 
 impl Change for SetDark {
-    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
-        rules::set_dark(world, *self.room, self.dark)
+    fn apply(&self, world: &mut World) -> Result<bool> {
+        Ok(rules::set_dark(world, *self.room, self.dark)?)
     }
 }
 
@@ -131,9 +131,9 @@ struct DescribeRoom {
 }
 
 impl Change for DescribeRoom {
-    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         let text = self.text.fill(world.resource());
-        rules::set_description(world, *self.room, &text)
+        Ok(rules::set_description(world, *self.room, &text)?)
     }
 }
 

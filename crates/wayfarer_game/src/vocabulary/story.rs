@@ -1,6 +1,6 @@
 use bevy::prelude::*;
 use wayfarer_events::params::{Comparison, Param, Params, Text};
-use wayfarer_world::{Daytime, RuleError, rules};
+use wayfarer_world::{Daytime, rules};
 
 use super::{Change, Question, RulesAppExt};
 
@@ -23,7 +23,7 @@ struct AddScore {
 }
 
 impl Change for AddScore {
-    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         Ok(rules::add_score(world, self.points))
     }
 }
@@ -33,7 +33,7 @@ impl Change for AddScore {
 struct PassTurn;
 
 impl Change for PassTurn {
-    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         Ok(rules::pass_turn(world))
     }
 }
@@ -45,7 +45,7 @@ struct Win {
 }
 
 impl Change for Win {
-    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         Ok(rules::win(world, &last_words(self.text.as_ref(), world)))
     }
 }
@@ -57,7 +57,7 @@ struct Lose {
 }
 
 impl Change for Lose {
-    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         Ok(rules::lose(world, &last_words(self.text.as_ref(), world)))
     }
 }
@@ -100,7 +100,7 @@ struct SetDaytime {
 }
 
 impl Change for SetDaytime {
-    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         Ok(rules::set_daytime(world, self.time.into()))
     }
 }

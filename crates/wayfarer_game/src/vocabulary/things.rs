@@ -1,6 +1,6 @@
 use bevy::prelude::*;
 use wayfarer_events::params::{Comparison, Params, Text};
-use wayfarer_world::{RuleError, rules};
+use wayfarer_world::rules;
 
 use super::{
     Change, ItemRef, PlaceRef, Question, RulesAppExt, ThingRef,
@@ -31,8 +31,8 @@ struct MoveItem {
 }
 
 impl Change for MoveItem {
-    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
-        rules::move_thing(world, *self.item, *self.place)
+    fn apply(&self, world: &mut World) -> Result<bool> {
+        Ok(rules::move_thing(world, *self.item, *self.place)?)
     }
 }
 
@@ -44,8 +44,8 @@ struct MoveThing {
 }
 
 impl Change for MoveThing {
-    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
-        rules::move_thing(world, *self.thing, *self.place)
+    fn apply(&self, world: &mut World) -> Result<bool> {
+        Ok(rules::move_thing(world, *self.thing, *self.place)?)
     }
 }
 
@@ -59,8 +59,13 @@ struct AddToStack {
 }
 
 impl Change for AddToStack {
-    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
-        rules::add_to_stack(world, *self.item, *self.place, self.amount)
+    fn apply(&self, world: &mut World) -> Result<bool> {
+        Ok(rules::add_to_stack(
+            world,
+            *self.item,
+            *self.place,
+            self.amount,
+        )?)
     }
 }
 
@@ -72,8 +77,8 @@ struct SetWorn {
 }
 
 impl Change for SetWorn {
-    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
-        rules::set_worn(world, *self.item, self.worn)
+    fn apply(&self, world: &mut World) -> Result<bool> {
+        Ok(rules::set_worn(world, *self.item, self.worn)?)
     }
 }
 
@@ -85,8 +90,8 @@ struct SetOpen {
 }
 
 impl Change for SetOpen {
-    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
-        rules::set_open(world, *self.item, self.open)
+    fn apply(&self, world: &mut World) -> Result<bool> {
+        Ok(rules::set_open(world, *self.item, self.open)?)
     }
 }
 
@@ -98,8 +103,8 @@ struct SetLight {
 }
 
 impl Change for SetLight {
-    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
-        rules::set_shining(world, *self.item, self.shining)
+    fn apply(&self, world: &mut World) -> Result<bool> {
+        Ok(rules::set_shining(world, *self.item, self.shining)?)
     }
 }
 
@@ -111,9 +116,9 @@ struct DescribeThing {
 }
 
 impl Change for DescribeThing {
-    fn apply(&self, world: &mut World) -> Result<bool, RuleError> {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         let text = self.text.fill(world.resource());
-        rules::set_description(world, *self.thing, &text)
+        Ok(rules::set_description(world, *self.thing, &text)?)
     }
 }
 

@@ -2,15 +2,16 @@ use bevy::prelude::*;
 use wayfarer_events::{Abandoned, params::Seconds, prelude::*};
 use wayfarer_tiles::{Anchor, Stage};
 
-use super::{AtOnce, Deed, character, stage};
+use super::{character, stage};
 use crate::tiles::params::{Column, Row, UpTo, Who, tile};
+use crate::vocabulary::{Change, RulesAppExt};
 
 const CAMERA: &str = "camera";
 
 pub(super) fn plugin(app: &mut App) {
     app.add_action::<CameraFollow>("camera_follow")
         .add_action::<CameraPan>("camera_pan")
-        .add_action::<AtOnce<CameraShake>>("camera_shake")
+        .add_change::<CameraShake>("camera_shake")
         .add_observer(|abandoned: On<Abandoned>, mut stage: ResMut<Stage>| {
             if abandoned.0 == CAMERA {
                 stage.camera = default();
@@ -95,8 +96,8 @@ struct CameraShake {
     strength: UpTo<100>,
 }
 
-impl Deed for CameraShake {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for CameraShake {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         let length = self.seconds.duration(world.resource())?;
         stage(world).camera.shake(self.strength.0, length);
         Ok(false)

@@ -2,19 +2,20 @@ use bevy::prelude::*;
 use wayfarer_events::{params::Seconds, prelude::*};
 use wayfarer_tiles::{Character, RUN_SPEED, WALK_SPEED};
 
-use super::{AtOnce, Deed, board, character, set, showing, stage};
+use super::{board, character, set, showing, stage};
 use crate::tiles::params::{Column, Direction, FileName, NewId, Row, UpTo, Who, tile};
+use crate::vocabulary::{Change, RulesAppExt};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_action::<AtOnce<CreateNpc>>("create_npc")
-        .add_action::<AtOnce<RemoveNpc>>("remove_npc")
-        .add_action::<AtOnce<CharPosition>>("char_position")
-        .add_action::<AtOnce<CharFace>>("char_face")
-        .add_action::<AtOnce<SetSprite>>("set_sprite")
-        .add_action::<AtOnce<CharAnimate>>("char_animate")
-        .add_action::<AtOnce<CharSpeed>>("char_speed")
-        .add_action::<AtOnce<CharWalk>>("char_walk")
-        .add_action::<AtOnce<CharRun>>("char_run");
+    app.add_change::<CreateNpc>("create_npc")
+        .add_change::<RemoveNpc>("remove_npc")
+        .add_change::<CharPosition>("char_position")
+        .add_change::<CharFace>("char_face")
+        .add_change::<SetSprite>("set_sprite")
+        .add_change::<CharAnimate>("char_animate")
+        .add_change::<CharSpeed>("char_speed")
+        .add_change::<CharWalk>("char_walk")
+        .add_change::<CharRun>("char_run");
 }
 
 /// Puts a character on the map until the player leaves it. One that is there already stays as it is.
@@ -29,8 +30,8 @@ struct CreateNpc {
     facing: Direction,
 }
 
-impl Deed for CreateNpc {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for CreateNpc {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         let mut character = Character::new(&*self.id, tile(self.x, self.y));
         character.facing = self.facing.0;
         if let Some(sprite) = &self.sprite {
@@ -46,8 +47,8 @@ struct RemoveNpc {
     who: Who,
 }
 
-impl Deed for RemoveNpc {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for RemoveNpc {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         let removed = board(world).remove(&self.who)?;
         let stage = stage(world);
         stage.bubbles.remove(&*self.who);
@@ -66,8 +67,8 @@ struct CharPosition {
     y: Row,
 }
 
-impl Deed for CharPosition {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for CharPosition {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         let (before, tile) = (character(world, &self.who)?.tile(), tile(self.x, self.y));
         board(world).place(&self.who, tile)?;
         Ok(before != tile)
@@ -87,8 +88,8 @@ enum Facing {
     Character(Who),
 }
 
-impl Deed for CharFace {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for CharFace {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         let heading = match &self.target {
             Facing::Direction(direction) => Some(direction.0),
             Facing::Character(other) => {
@@ -108,8 +109,8 @@ struct SetSprite {
     sprite: FileName,
 }
 
-impl Deed for SetSprite {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for SetSprite {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         Ok(set(
             &mut character(world, &self.who)?.sprite,
             self.sprite.clone(),
@@ -125,8 +126,8 @@ struct CharAnimate {
     seconds: Option<Seconds>,
 }
 
-impl Deed for CharAnimate {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for CharAnimate {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         let frame_time = self
             .seconds
             .as_ref()
@@ -143,8 +144,8 @@ struct CharSpeed {
     speed: UpTo<1000>,
 }
 
-impl Deed for CharSpeed {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for CharSpeed {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         Ok(set(&mut character(world, &self.who)?.speed, self.speed.0))
     }
 }
@@ -155,8 +156,8 @@ struct CharWalk {
     who: Who,
 }
 
-impl Deed for CharWalk {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for CharWalk {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         Ok(set(&mut character(world, &self.who)?.speed, WALK_SPEED))
     }
 }
@@ -167,8 +168,8 @@ struct CharRun {
     who: Who,
 }
 
-impl Deed for CharRun {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for CharRun {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         Ok(set(&mut character(world, &self.who)?.speed, RUN_SPEED))
     }
 }

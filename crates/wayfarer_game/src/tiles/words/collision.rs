@@ -2,13 +2,14 @@ use bevy::prelude::*;
 use wayfarer_core::Id;
 use wayfarer_events::{params::Resolver, prelude::*};
 
-use super::{AtOnce, Deed, board};
+use super::board;
 use crate::tiles::params::{Check, Checked, Column, Row, UpTo, both, tile};
+use crate::vocabulary::{Change, RulesAppExt};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_action::<AtOnce<Checked<AddCollision>>>("add_collision")
-        .add_action::<AtOnce<RemoveCollision>>("remove_collision")
-        .add_action::<AtOnce<UpdateTileProperties>>("update_tile_properties");
+    app.add_change::<Checked<AddCollision>>("add_collision")
+        .add_change::<RemoveCollision>("remove_collision")
+        .add_change::<UpdateTileProperties>("update_tile_properties");
 }
 
 /// Blocks every tile with this `key`, until the player leaves the map.
@@ -27,8 +28,8 @@ impl Check for AddCollision {
     }
 }
 
-impl Deed for Checked<AddCollision> {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for Checked<AddCollision> {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         let board = board(world);
         let keyed = both(self.x, self.y)?.map(|(x, y)| board.set_key(tile(x, y), &self.label));
         Ok((keyed.transpose()? == Some(true)) | board.set_closed(&self.label, true))
@@ -41,8 +42,8 @@ struct RemoveCollision {
     label: Id,
 }
 
-impl Deed for RemoveCollision {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for RemoveCollision {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         Ok(board(world).set_closed(&self.label, false))
     }
 }
@@ -56,8 +57,8 @@ struct UpdateTileProperties {
     speed: UpTo<1000>,
 }
 
-impl Deed for UpdateTileProperties {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for UpdateTileProperties {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         Ok(board(world).set_surface_speed(&self.surface, self.speed.0))
     }
 }

@@ -8,18 +8,19 @@ use wayfarer_events::{
 };
 use wayfarer_tiles::{Light, Stage, stage::MapAnimation};
 
-use super::{AtOnce, Deed, character, showing, stage};
+use super::{character, showing, stage};
 use crate::tiles::params::{
     Check, Checked, Column, FileName, Hue, LayerName, Row, UpTo, Who, tile,
 };
+use crate::vocabulary::{Change, RulesAppExt};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_action::<AtOnce<SetBubble>>("set_bubble")
+    app.add_change::<SetBubble>("set_bubble")
         .add_action::<Emote>("emote")
-        .add_action::<AtOnce<Checked<PlayMapAnimation>>>("play_map_animation")
-        .add_action::<AtOnce<StopMapAnimation>>("stop_map_animation")
-        .add_action::<AtOnce<ShowLayer>>("show_layer")
-        .add_action::<AtOnce<SetGlow>>("set_glow");
+        .add_change::<Checked<PlayMapAnimation>>("play_map_animation")
+        .add_change::<StopMapAnimation>("stop_map_animation")
+        .add_change::<ShowLayer>("show_layer")
+        .add_change::<SetGlow>("set_glow");
 }
 
 /// Sets or removes an entry, and says whether that changed anything.
@@ -43,8 +44,8 @@ struct SetBubble {
     emote: Option<FileName>,
 }
 
-impl Deed for SetBubble {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for SetBubble {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         character(world, &self.who)?;
         let emote = self.emote.as_deref().cloned();
         Ok(set_entry(&mut stage(world).bubbles, &self.who, emote))
@@ -119,8 +120,8 @@ impl Check for PlayMapAnimation {
     }
 }
 
-impl Deed for Checked<PlayMapAnimation> {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for Checked<PlayMapAnimation> {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         let tile = match &self.x {
             Spot::Character(who) => character(world, who)?.destination(),
             Spot::Column(x) => tile(*x, self.y.ok_or("`y` is missing")?),
@@ -150,8 +151,8 @@ struct StopMapAnimation {
     name: FileName,
 }
 
-impl Deed for StopMapAnimation {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for StopMapAnimation {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         stage(world).animations.retain(|it| it.name != *self.name);
         Ok(false)
     }
@@ -165,8 +166,8 @@ struct ShowLayer {
     shown: bool,
 }
 
-impl Deed for ShowLayer {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for ShowLayer {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         Ok(set_entry(
             &mut stage(world).layers,
             &self.name,
@@ -184,8 +185,8 @@ struct SetGlow {
     colour: Option<Hue>,
 }
 
-impl Deed for SetGlow {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for SetGlow {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         character(world, &self.who)?;
         let colour = self.colour.map_or(Light::WARM, |it| it.0);
         let light = self.radius.map(|radius| (radius.0, colour));

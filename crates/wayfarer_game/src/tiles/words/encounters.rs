@@ -6,14 +6,15 @@ use wayfarer_events::{
 };
 use wayfarer_world::rules;
 
-use super::{AtOnce, Deed, board, showing};
+use super::{board, showing};
+use crate::vocabulary::{Change, RulesAppExt};
 use crate::{
     MonsterRef,
     tiles::params::{Check, Checked},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_action::<AtOnce<Checked<RandomEncounter>>>("random_encounter");
+    app.add_change::<Checked<RandomEncounter>>("random_encounter");
 }
 
 /// By luck, summons one of these monsters, on a map next to the player. It picks among the living,
@@ -31,8 +32,8 @@ impl Check for RandomEncounter {
     }
 }
 
-impl Deed for Checked<RandomEncounter> {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for Checked<RandomEncounter> {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         let room = rules::player_room(world).ok_or("the player is in no room")?;
         let mut living: Vec<Entity> = self.monsters.iter().map(|monster| **monster).collect();
         living.retain(|&monster| rules::monster_alive(world, monster));

@@ -4,8 +4,9 @@ use bevy::prelude::*;
 use wayfarer_events::{Abandoned, params::Seconds, prelude::*};
 use wayfarer_tiles::{Colour, Stage};
 
-use super::{AtOnce, Deed, set, stage};
+use super::{set, stage};
 use crate::tiles::{params::Hue, transition::Transition};
+use crate::vocabulary::{Change, RulesAppExt};
 
 const FADE: &str = "fade";
 const CINEMA: &str = "cinema";
@@ -14,7 +15,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_action::<FadeOut>("fade_out")
         .add_action::<FadeIn>("fade_in")
         .add_action::<ScreenTransition>("screen_transition")
-        .add_action::<AtOnce<SetTint>>("set_tint")
+        .add_change::<SetTint>("set_tint")
         .add_action::<StartCinemaMode>("start_cinema_mode")
         .add_action::<StopCinemaMode>("stop_cinema_mode")
         .add_observer(put_right);
@@ -128,8 +129,8 @@ struct SetTint {
     seconds: Seconds,
 }
 
-impl Deed for SetTint {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for SetTint {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         let length = self.seconds.duration(world.resource())?;
         let (tint, colour) = (
             &mut stage(world).tint,

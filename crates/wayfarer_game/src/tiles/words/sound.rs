@@ -2,15 +2,16 @@ use bevy::prelude::*;
 use wayfarer_events::{params::Seconds, prelude::*};
 use wayfarer_tiles::{PlaySound, Stage, stage::Music};
 
-use super::{AtOnce, Deed, set, stage};
+use super::{set, stage};
 use crate::tiles::params::{FileName, UpTo};
+use crate::vocabulary::{Change, RulesAppExt};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_action::<AtOnce<PlayMusic>>("play_music")
-        .add_action::<AtOnce<FadeoutMusic>>("fadeout_music")
-        .add_action::<AtOnce<PauseMusic>>("pause_music")
-        .add_action::<AtOnce<UnpauseMusic>>("unpause_music")
-        .add_action::<AtOnce<Sound>>("play_sound")
+    app.add_change::<PlayMusic>("play_music")
+        .add_change::<FadeoutMusic>("fadeout_music")
+        .add_change::<PauseMusic>("pause_music")
+        .add_change::<UnpauseMusic>("unpause_music")
+        .add_change::<Sound>("play_sound")
         .add_condition::<MusicPlaying>("music_playing");
 }
 
@@ -25,8 +26,8 @@ struct PlayMusic {
     seconds: Seconds,
 }
 
-impl Deed for PlayMusic {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for PlayMusic {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         let music = Music {
             name: self.name.clone(),
             volume: self.volume.0,
@@ -43,8 +44,8 @@ struct FadeoutMusic {
     seconds: Seconds,
 }
 
-impl Deed for FadeoutMusic {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for FadeoutMusic {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         change_music(world, None, &self.seconds)
     }
 }
@@ -60,8 +61,8 @@ fn change_music(world: &mut World, music: Option<Music>, fade: &Seconds) -> Resu
 #[derive(Params)]
 struct PauseMusic;
 
-impl Deed for PauseMusic {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for PauseMusic {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         Ok((stage(world).music.as_mut()).is_some_and(|music| set(&mut music.paused, true)))
     }
 }
@@ -70,8 +71,8 @@ impl Deed for PauseMusic {
 #[derive(Params)]
 struct UnpauseMusic;
 
-impl Deed for UnpauseMusic {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for UnpauseMusic {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         Ok((stage(world).music.as_mut()).is_some_and(|music| set(&mut music.paused, false)))
     }
 }
@@ -84,8 +85,8 @@ struct Sound {
     volume: UpTo<1>,
 }
 
-impl Deed for Sound {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for Sound {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         let (name, volume) = (self.name.clone(), self.volume.0);
         world.write_message(PlaySound { name, volume });
         Ok(false)

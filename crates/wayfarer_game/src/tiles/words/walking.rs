@@ -5,18 +5,19 @@ use wayfarer_events::{
 };
 use wayfarer_tiles::{Area, Board, Goal, Habit, Tile, Walk};
 
-use super::{AtOnce, Deed, board, character};
+use super::{board, character};
 use crate::tiles::params::{Check, Checked, Column, Move, Row, Who, tile};
+use crate::vocabulary::{Change, RulesAppExt};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_action::<Walking<CharMove>>("char_move")
         .add_action::<Walking<Pathfind>>("pathfind")
         .add_action::<Walking<PathfindToChar>>("pathfind_to_char")
         .add_action::<Walking<PathfindToPlayer>>("pathfind_to_player")
-        .add_action::<AtOnce<CharStop>>("char_stop")
-        .add_action::<AtOnce<Checked<CharWander>>>("char_wander")
-        .add_action::<AtOnce<CharLook>>("char_look")
-        .add_action::<AtOnce<CharPatrol>>("char_patrol");
+        .add_change::<CharStop>("char_stop")
+        .add_change::<Checked<CharWander>>("char_wander")
+        .add_change::<CharLook>("char_look")
+        .add_change::<CharPatrol>("char_patrol");
 }
 
 /// Parameters that say who is to walk where.
@@ -140,8 +141,8 @@ struct CharStop {
     who: Who,
 }
 
-impl Deed for CharStop {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for CharStop {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         let character = character(world, &self.who)?;
         let was_walking = character.is_walking();
         character.stop();
@@ -185,8 +186,8 @@ impl Check for CharWander {
     }
 }
 
-impl Deed for Checked<CharWander> {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for Checked<CharWander> {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         let (period, area) = (self.seconds.duration(world.resource())?, self.area());
         set_habit(world, &self.who, Habit::Wander { period, area })
     }
@@ -201,8 +202,8 @@ struct CharLook {
     seconds: Seconds,
 }
 
-impl Deed for CharLook {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for CharLook {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         let period = self.seconds.duration(world.resource())?;
         set_habit(world, &self.who, Habit::Look { period })
     }
@@ -216,8 +217,8 @@ struct CharPatrol {
     moves: Vec<Move>,
 }
 
-impl Deed for CharPatrol {
-    fn run(&self, world: &mut World) -> Result<bool> {
+impl Change for CharPatrol {
+    fn apply(&self, world: &mut World) -> Result<bool> {
         set_habit(
             world,
             &self.who,
