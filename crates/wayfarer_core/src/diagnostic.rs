@@ -236,7 +236,8 @@ pub fn without_backtrace(error: &dyn fmt::Display) -> String {
 pub fn nearest<T: AsRef<str>>(found: &str, known: impl IntoIterator<Item = T>) -> Option<T> {
     const LONGEST_NAME: usize = 100;
 
-    if found.len() > LONGEST_NAME {
+    // One letter is near too many names to be a clue.
+    if !(2..=LONGEST_NAME).contains(&found.len()) {
         return None;
     }
     let found = found.to_lowercase();
@@ -250,10 +251,7 @@ pub fn nearest<T: AsRef<str>>(found: &str, known: impl IntoIterator<Item = T>) -
                 name,
             )
         })
-        // One letter is near too much to be a clue, and a name that is known is no suggestion.
-        .filter(|(distance, name)| {
-            *distance <= tolerance && name.as_ref() != found && found.len() > 1
-        })
+        .filter(|(distance, _)| *distance <= tolerance)
         .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())))
         .map(|(_, name)| name)
 }

@@ -68,11 +68,12 @@ impl<'a> Compiler<'a> {
         let name = if negated || starts_with("is") {
             line.word(first.end)
         } else {
-            first
+            first.clone()
         };
         let id = Id::new(&line.text[name.clone()]);
         let (registered, declared) = (&self.vocabulary.conditions, &self.externals.conditions);
         let Some(word) = find(&id, registered, declared) else {
+            let may_be_not = (name.start == first.start).then_some("not");
             let problem = unknown("unknown-condition", "condition", line, name);
             self.resolver
                 .report(match self.vocabulary.actions.get(&id) {
@@ -80,7 +81,7 @@ impl<'a> Compiler<'a> {
                     None => suggest(
                         problem,
                         &id,
-                        registered.names().chain(declared.names()).chain(["not"]),
+                        registered.names().chain(declared.names()).chain(may_be_not),
                     ),
                 });
             return None;
