@@ -227,6 +227,9 @@ fn a_version_1_save_always_loads() {
     );
     assert_eq!(reply.inventory, ["coin", "key"]);
     let reply = play.lines(&["1"]);
-    assert_eq!(reply.text, "Seat 6, Zoë.\nA bell rings.\nReeds.\nThe rat lies dead here.");
+    assert_eq!(
+        reply.text,
+        "Seat 6, Zoë.\nA bell rings.\nReeds.\nThe rat lies dead here."
+    );
     assert_eq!(play.lines(&["west", "north"]).room.unwrap(), "cellar");
 }

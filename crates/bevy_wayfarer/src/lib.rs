@@ -53,4 +53,13 @@ mod manual {
     struct Games;
     #[doc = include_str!("../../../docs/saving.md")]
     struct Saving;
+    #[doc = include_str!("../../../docs/world.md")]
+    struct World;
+    #[doc = include_str!("../../../docs/commands.md")]
+    struct Commands;
+    #[doc = include_str!("../../../docs/transcripts.md")]
+    struct Transcripts;
+    #[cfg(feature = "view")]
+    #[doc = include_str!("../../../docs/view.md")]
+    struct View;
 }

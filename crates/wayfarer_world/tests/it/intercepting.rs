@@ -13,10 +13,10 @@ pub struct Phrases(Vec<Phrase>);
 /// Holds each command that one of the phrases matches.
 pub fn with_phrases(mut game: Game, phrases: &[&str]) -> Game {
     let hold_matching = |world: &mut World| {
-        let phrases = world.resource::<Phrases>().0.iter();
+        let mut phrases = world.resource::<Phrases>().0.iter();
         if let Some(phrase) = phrases
-            .cloned()
             .find(|phrase| intercept::matches(world, phrase))
+            .cloned()
         {
             intercept::hold(world, Some(&phrase));
         }
@@ -154,13 +154,15 @@ fn nothing_slips_past_and_nothing_else_is_caught() {
 }
 
 #[test]
-fn a_lone_star_matches_only_what_takes_a_turn() {
+fn a_lone_star_matches_any_command() {
     check(
         "",
         "*",
-        &["z", "north", "take unicorn", "look"],
-        &["help", "score", "i", "", "dance", "hint"],
+        &["z", "north", "take unicorn", "look", "score", "dance"],
+        &[""],
     );
+    check("", "dial 1.5", &["dial 1.5"], &["dial 1"]);
+    check("", "take all", &["get everything"], &["take lamp"]);
     assert!(" ,. ".parse::<Phrase>().is_err());
 }
 
@@ -191,6 +193,7 @@ fn each_thing_of_all_meets_its_own_phrase_within_one_turn() {
     assert!(intercept::finish(game.world_mut()));
     game.settle();
     assert!(intercept::finish(game.world_mut()));
+    assert_eq!(game.turn(), 0, "the turn waits for the last thing");
     game.settle();
     assert_eq!(game.inventory(), ["brass_key", "cloak"]);
     assert_eq!(game.turn(), 1);
