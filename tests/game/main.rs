@@ -9,6 +9,7 @@ mod random_games;
 mod reference;
 mod saving;
 mod slots;
+mod summary;
 mod tiles;
 mod triggers;
 mod undo;

@@ -33,6 +33,7 @@ mod line;
 mod loading;
 pub mod params;
 mod script;
+pub mod summary;
 mod trigger;
 mod value;
 mod variables;
@@ -65,7 +66,7 @@ pub mod prelude {
         Action, ActionContext, Condition, ConditionContext, Dialogue, Ending, EventEnded,
         EventEngine, EventStarted, EventsPlugin, ExecuteExt, LoadEventsExt, OnSave, Progress,
         Value, Variables, VocabularyAppExt,
-        params::{Param, Params},
+        params::{CheckParams, Param, Params},
         run_event, run_line,
     };
 }

@@ -26,6 +26,12 @@ pub trait Params: Sized + Send + Sync + 'static {
     fn parse(args: &mut Args<'_>, resolver: &mut Resolver<'_>) -> Option<Self>;
 }
 
+/// A look at all the parameters together, which `#[param(check)]` on derived [`Params`] asks for.
+pub trait CheckParams {
+    /// Refuses parameters that do not fit each other, and [notes](Resolver::note) what they do.
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic>;
+}
+
 /// The type of one parameter.
 pub trait Param: Sized + Send + Sync + 'static {
     /// Whether, as the last parameter, it takes the rest of the line, commas and all.

@@ -16,7 +16,8 @@ pub(crate) use index::EventIndex;
 pub use index::EventKey;
 
 use crate::{
-    Externals, action::erased::Step, condition::Check, line::Line, params::Text, trigger::Start,
+    Externals, action::erased::Step, condition::Check, line::Line, params::Text, summary::Summary,
+    trigger::Start,
 };
 
 /// All the events of a game, checked and ready to [install](Self::install).
@@ -28,6 +29,7 @@ pub struct Script {
     /// The events of each room that something other than `call` starts; `None` has the global ones.
     by_room: HashMap<Option<Id>, Vec<usize>>,
     externals: Externals,
+    pub(crate) summary: Summary,
 }
 
 impl Script {

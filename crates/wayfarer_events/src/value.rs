@@ -51,7 +51,7 @@ impl Value {
     }
 
     /// Equality as scripts see it, where `1` is `1.0`.
-    pub(crate) fn same_as(&self, other: &Self) -> bool {
+    pub fn same_as(&self, other: &Self) -> bool {
         self == other || self.order(other) == Some(Ordering::Equal)
     }
 }

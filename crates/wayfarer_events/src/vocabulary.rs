@@ -40,6 +40,8 @@ pub(crate) struct Word<T> {
     name: String,
     signature: Signature,
     pub builtin: bool,
+    /// The variables that an `external` declaration says it writes.
+    pub sets: Vec<Id>,
     read: Box<dyn Fn(&mut Args<'_>, &mut Resolver<'_>) -> Option<T> + Send + Sync>,
 }
 
@@ -82,6 +84,7 @@ impl<T> Words<T> {
             name: name.to_owned(),
             signature: P::signature(),
             builtin,
+            sets: Vec::new(),
             read: Box::new(move |args, resolver| P::parse(args, resolver).map(&make)),
         };
         self.0.insert(name.into(), word);

@@ -7,7 +7,6 @@ mod story;
 mod things;
 
 use bevy::prelude::*;
-use wayfarer_core::Diagnostic;
 use wayfarer_events::{
     Action, ActionContext, Condition, ConditionContext, VocabularyAppExt,
     params::{Args, Params, Resolver, Signature},
@@ -33,21 +32,11 @@ pub(crate) fn plugin(app: &mut App) {
 pub(crate) trait Change: Params {
     /// Says whether it made a difference.
     fn apply(&self, world: &mut World) -> Result<bool>;
-
-    /// Finds what is wrong with the parameters together.
-    fn check(&self, _: &Resolver<'_>) -> Result<(), Diagnostic> {
-        Ok(())
-    }
 }
 
 /// A condition that is one question to the world's rules.
 pub(crate) trait Question: Params {
     fn answer(&self, world: &World) -> bool;
-
-    /// Finds what is wrong with the parameters together.
-    fn check(&self, _: &Resolver<'_>) -> Result<(), Diagnostic> {
-        Ok(())
-    }
 }
 
 pub(crate) trait RulesAppExt {
@@ -73,7 +62,7 @@ impl<C: Change> Params for Changing<C> {
     }
 
     fn parse(args: &mut Args<'_>, resolver: &mut Resolver<'_>) -> Option<Self> {
-        parse_and_check(args, resolver, C::check).map(Self)
+        C::parse(args, resolver).map(Self)
     }
 }
 
@@ -93,7 +82,7 @@ impl<Q: Question> Params for Asking<Q> {
     }
 
     fn parse(args: &mut Args<'_>, resolver: &mut Resolver<'_>) -> Option<Self> {
-        parse_and_check(args, resolver, Q::check).map(Self)
+        Q::parse(args, resolver).map(Self)
     }
 }
 
@@ -101,16 +90,4 @@ impl<Q: Question> Condition for Asking<Q> {
     fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
         Ok(self.0.answer(cx.world()))
     }
-}
-
-fn parse_and_check<P: Params>(
-    args: &mut Args<'_>,
-    resolver: &mut Resolver<'_>,
-    check: impl Fn(&P, &Resolver<'_>) -> Result<(), Diagnostic>,
-) -> Option<P> {
-    let params = P::parse(args, resolver)?;
-    check(&params, resolver)
-        .map_err(|problem| resolver.report(problem))
-        .ok()?;
-    Some(params)
 }

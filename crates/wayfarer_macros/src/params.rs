@@ -1,6 +1,6 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use syn::{Data, DeriveInput, Error, ext::IdentExt};
+use syn::{Attribute, Data, DeriveInput, Error, ext::IdentExt};
 
 use crate::{events_crate, setting, summary};
 
@@ -33,6 +33,12 @@ pub fn derive(input: &DeriveInput) -> syn::Result<TokenStream> {
     }
     let (ident, about) = (&input.ident, summary(&input.attrs));
     let (impl_generics, type_generics, bounds) = input.generics.split_for_impl();
+    let params = quote!(Self { #(#values),* });
+    let outcome = if is_checked(&input.attrs)? {
+        quote!(resolver.checked(#params))
+    } else {
+        quote!(::core::option::Option::Some(#params))
+    };
     Ok(quote! {
         impl #impl_generics #events::params::Params for #ident #type_generics #bounds {
             fn signature() -> #events::params::Signature {
@@ -44,8 +50,22 @@ pub fn derive(input: &DeriveInput) -> syn::Result<TokenStream> {
                 resolver: &mut #events::params::Resolver<'_>,
             ) -> ::core::option::Option<Self> {
                 #(#reads)*
-                ::core::option::Option::Some(Self { #(#values),* })
+                #outcome
             }
         }
     })
+}
+
+/// Whether the struct has `#[param(check)]`.
+fn is_checked(attributes: &[Attribute]) -> syn::Result<bool> {
+    let mut is_checked = false;
+    for attribute in attributes.iter().filter(|it| it.path().is_ident("param")) {
+        attribute.parse_nested_meta(|meta| {
+            is_checked = meta.path.is_ident("check");
+            is_checked
+                .then_some(())
+                .ok_or_else(|| meta.error("expected `check`"))
+        })?;
+    }
+    Ok(is_checked)
 }

@@ -2,12 +2,14 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
+use wayfarer_core::Diagnostic;
 
 use crate::{
     Action, ActionContext, Condition, ConditionContext, EventEngine, Nature, Vocabulary,
     VocabularyAppExt,
     action::Lock,
-    params::{EventName, Param, Params, Probability, Seconds},
+    params::{CheckParams, EventName, Param, Params, Probability, Resolver, Seconds},
+    summary::Mention,
     trigger::Start,
     vocabulary::Deed,
 };
@@ -49,8 +51,16 @@ struct Called;
 
 /// Runs an event inside this one and waits for it. One whose conditions fail is skipped.
 #[derive(Params)]
+#[param(check)]
 struct Call {
     event: EventName,
+}
+
+impl CheckParams for Call {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        resolver.note(Mention::Starts(self.event.key().clone()));
+        Ok(())
+    }
 }
 
 /// Waits in game time, and always for at least one frame.
@@ -85,8 +95,16 @@ impl Action for Wait {
 
 /// Starts an event, if its conditions hold, without waiting for it. It takes its turn like any other.
 #[derive(Params)]
+#[param(check)]
 struct StartEvent {
     event: EventName,
+}
+
+impl CheckParams for StartEvent {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        resolver.note(Mention::Starts(self.event.key().clone()));
+        Ok(())
+    }
 }
 
 impl Action for StartEvent {
@@ -115,9 +133,19 @@ impl Action for CancelEvent {
 
 /// Refuses the player's commands until this event ends, however it does.
 #[derive(Params)]
+#[param(check)]
 struct LockControls {
     /// If the event finishes, the lock stays until some event runs `unlock_controls`.
     keep: Option<Keep>,
+}
+
+impl CheckParams for LockControls {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        if self.keep.is_some() {
+            resolver.note(Mention::KeepsLock);
+        }
+        Ok(())
+    }
 }
 
 #[derive(Param)]

@@ -1,11 +1,12 @@
 use std::cmp::Ordering;
 
 use bevy::prelude::*;
-use wayfarer_core::Chance;
+use wayfarer_core::{Chance, Diagnostic};
 
 use crate::{
     Action, ActionContext, Condition, ConditionContext, Value, Variable, VocabularyAppExt,
-    params::{Comparison, Literal, Operand, Param, Params},
+    params::{CheckParams, Comparison, Literal, Operand, Param, Params, Resolver},
+    summary::Mention,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -21,10 +22,20 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Sets a variable.
 #[derive(Params)]
+#[param(check)]
 struct SetVariable {
     name: Variable,
     #[param(default = true)]
     value: Literal,
+}
+
+impl CheckParams for SetVariable {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        if let Some(value) = self.value.fixed() {
+            resolver.narrow(self.name, |name| Mention::Sets(name, value.clone()));
+        }
+        Ok(())
+    }
 }
 
 impl Action for SetVariable {
@@ -38,8 +49,16 @@ impl Action for SetVariable {
 
 /// Unsets a variable.
 #[derive(Params)]
+#[param(check)]
 struct ClearVariable {
     name: Variable,
+}
+
+impl CheckParams for ClearVariable {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        resolver.narrow(self.name, Mention::Clears);
+        Ok(())
+    }
 }
 
 impl Action for ClearVariable {
@@ -53,9 +72,17 @@ impl Action for ClearVariable {
 
 /// Gives a variable the value of another, of whatever type, or unsets it if that is unset.
 #[derive(Params)]
+#[param(check)]
 struct CopyVariable {
     name: Variable,
     from: Variable,
+}
+
+impl CheckParams for CopyVariable {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        resolver.narrow(self.from, Mention::Reads);
+        Ok(())
+    }
 }
 
 impl Action for CopyVariable {
@@ -70,10 +97,18 @@ impl Action for CopyVariable {
 /// Changes a number. Two whole numbers give a whole number, so `/` truncates. Overflow and
 /// division by zero fail the event.
 #[derive(Params)]
+#[param(check)]
 struct VariableMath {
     name: Variable,
     op: Operator,
     operand: Operand,
+}
+
+impl CheckParams for VariableMath {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        resolver.note(Mention::Reads(resolver.name_of(self.name)));
+        Ok(())
+    }
 }
 
 #[derive(Clone, Copy, Param)]
@@ -166,10 +201,24 @@ impl Action for RandomInteger {
 
 /// Sets a variable to one of the values, by luck.
 #[derive(Params)]
+#[param(check)]
 struct SetRandomVariable {
     name: Variable,
     value: Literal,
     more: Vec<Literal>,
+}
+
+impl CheckParams for SetRandomVariable {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        let others: Option<Vec<_>> = self.more.iter().map(Literal::fixed).collect();
+        if let Some((first, others)) = self.value.fixed().zip(others) {
+            resolver.narrow(self.name, |name| Mention::Sets(name, first.clone()));
+            for value in others {
+                resolver.note(Mention::Sets(resolver.name_of(self.name), value.clone()));
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Action for SetRandomVariable {
@@ -190,9 +239,19 @@ impl Action for SetRandomVariable {
 
 /// The variable has this value; without one, it is set and is not `false`.
 #[derive(Params)]
+#[param(check)]
 struct VariableSet {
     name: Variable,
     value: Option<Literal>,
+}
+
+impl CheckParams for VariableSet {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        if let Some(value) = self.value.as_ref().and_then(Literal::fixed) {
+            resolver.note(Mention::Tests(resolver.name_of(self.name), value.clone()));
+        }
+        Ok(())
+    }
 }
 
 impl Condition for VariableSet {
@@ -210,10 +269,22 @@ impl Condition for VariableSet {
 /// Compares a variable with a number or another variable. An unset one is 0. Text and booleans
 /// can only be equal or not.
 #[derive(Params)]
+#[param(check)]
 struct VariableIs {
     name: Variable,
     cmp: Comparison,
     operand: Operand,
+}
+
+impl CheckParams for VariableIs {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        if let (Comparison::Equal | Comparison::NotEqual, Some(value)) =
+            (self.cmp, self.operand.fixed())
+        {
+            resolver.note(Mention::Tests(resolver.name_of(self.name), value.clone()));
+        }
+        Ok(())
+    }
 }
 
 impl Condition for VariableIs {

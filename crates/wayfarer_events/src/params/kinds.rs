@@ -5,7 +5,10 @@ use std::{cmp::Ordering, fmt::Write, num::IntErrorKind, time::Duration};
 use wayfarer_core::{Diagnostic, Id, Template};
 
 use super::{Param, Resolver};
-use crate::{EventKey, Value, Variable, Variables};
+use crate::{
+    EventKey, Value, Variable, Variables,
+    summary::{Mention, Role},
+};
 
 macro_rules! whole_numbers {
     ($($ty:ty),*) => {$(
@@ -102,27 +105,39 @@ impl Param for Id {
     }
 }
 
+/// An action is taken to write the variable, and anything else to read it.
 impl Param for Variable {
     fn kind() -> String {
         "variable".into()
     }
 
     fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
-        if text.contains(['{', '}']) {
-            return Err(resolver.error("a variable is named without braces here"));
+        match resolver.role {
+            Role::Action => variable(text, Mention::Writes, resolver),
+            _ => variable(text, Mention::Reads, resolver),
         }
-        if Value::number(text).is_some() {
-            return Err(resolver.error(format!(
-                "expected a variable's name, found the number `{text}`"
-            )));
-        }
-        if text.contains(|c: char| c.is_whitespace() || c == '=') {
-            resolver.warn(format!(
-                "all of `{text}` is one variable's name; is a comma missing?"
-            ));
-        }
-        Ok(resolver.variable(text.into()))
     }
+}
+
+fn variable(
+    text: &str,
+    usage: fn(Id) -> Mention,
+    resolver: &mut Resolver<'_>,
+) -> Result<Variable, Diagnostic> {
+    if text.contains(['{', '}']) {
+        return Err(resolver.error("a variable is named without braces here"));
+    }
+    if Value::number(text).is_some() {
+        return Err(resolver.error(format!(
+            "expected a variable's name, found the number `{text}`"
+        )));
+    }
+    if text.contains(|c: char| c.is_whitespace() || c == '=') {
+        resolver.warn(format!(
+            "all of `{text}` is one variable's name; is a comma missing?"
+        ));
+    }
+    Ok(resolver.noted_variable(text.into(), usage))
 }
 
 /// Text for the player, in which `{name}` shows a variable and `{{` a brace.
@@ -176,6 +191,14 @@ impl Literal {
         }
     }
 
+    /// The value, if it depends on no variable.
+    pub(crate) fn fixed(&self) -> Option<&Value> {
+        match &self.0 {
+            LiteralForm::Fixed(value) => Some(value),
+            _ => None,
+        }
+    }
+
     #[inline]
     pub(crate) fn same_as(&self, value: &Value, variables: &Variables) -> bool {
         match &self.0 {
@@ -223,6 +246,14 @@ enum OperandForm {
 }
 
 impl Operand {
+    /// The number, unless it is a variable.
+    pub(crate) fn fixed(&self) -> Option<&Value> {
+        match &self.0 {
+            OperandForm::Number(number) => Some(number),
+            OperandForm::Variable(_) => None,
+        }
+    }
+
     /// The number, or what the variable holds; 0 if that is unset.
     #[inline]
     pub fn value<'a>(&'a self, variables: &'a Variables) -> &'a Value {
@@ -247,7 +278,8 @@ impl Param for Operand {
         Ok(Self(match Value::number(text) {
             Some(number) => OperandForm::Number(number.map_err(|message| resolver.error(message))?),
             None => {
-                OperandForm::Variable(Variable::parse(in_braces(text).unwrap_or(text), resolver)?)
+                let name = in_braces(text).unwrap_or(text);
+                OperandForm::Variable(variable(name, Mention::Reads, resolver)?)
             }
         }))
     }
@@ -340,7 +372,9 @@ impl Param for EventName {
         let found = events
             .visible_from(room, &name)
             .map(|(key, index)| Self { key, index });
-        found.ok_or_else(|| events.unknown(room, &name, resolver.place()))
+        let found = found.ok_or_else(|| events.unknown(room, &name, resolver.place()))?;
+        resolver.note(Mention::Event(found.key.clone()));
+        Ok(found)
     }
 }
 

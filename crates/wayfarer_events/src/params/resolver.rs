@@ -4,7 +4,12 @@ use bevy::prelude::*;
 use wayfarer_core::{Diagnostic, Diagnostics, Directory, Id, Level, Place};
 
 use super::Param;
-use crate::{Area, Variable, Variables, line::Line, script::EventIndex};
+use crate::{
+    Area, Variable, Variables,
+    line::Line,
+    script::EventIndex,
+    summary::{Mention, Note, Role},
+};
 
 /// What a [`Param`] can look things up in while a script is being loaded.
 pub struct Resolver<'a> {
@@ -19,6 +24,10 @@ pub struct Resolver<'a> {
     pub(crate) definitions_missing: bool,
     /// The parameter being read. Its exact place is only worked out for an error.
     arg: (Place, Range<usize>),
+    /// The line being read, its part in its event, and what it has mentioned so far.
+    pub(crate) line: Line,
+    pub(crate) role: Role,
+    pub(crate) notes: Vec<Note>,
     pending: Vec<Diagnostic>,
     faults: usize,
 }
@@ -39,6 +48,9 @@ impl<'a> Resolver<'a> {
             area: None,
             definitions_missing: false,
             arg: default(),
+            line: default(),
+            role: default(),
+            notes: Vec::new(),
             pending: Vec::new(),
             faults: 0,
         }
@@ -74,6 +86,22 @@ impl<'a> Resolver<'a> {
         Diagnostic::error("bad-parameter", self.place(), message)
     }
 
+    /// An error about the whole line.
+    pub fn line_error(&self, message: impl Into<String>) -> Diagnostic {
+        let place = self.line.place_of(0..self.line.text.len());
+        Diagnostic::error("bad-parameter", place, message)
+    }
+
+    /// Records for the [summary](crate::summary) something that the parameter names or does.
+    pub fn note(&mut self, mention: Mention) {
+        let (line, bytes) = &self.arg;
+        self.notes.push(Note {
+            mention,
+            line: line.clone(),
+            bytes: bytes.start as u32..bytes.end as u32,
+        });
+    }
+
     /// Reports a warning about the parameter, which is read all the same.
     pub fn warn(&mut self, message: impl Into<String>) {
         self.report(Diagnostic::warning(
@@ -102,8 +130,34 @@ impl<'a> Resolver<'a> {
         problem
     }
 
+    /// A variable that the line reads.
     pub(crate) fn variable(&mut self, name: Id) -> Variable {
+        self.noted_variable(name, Mention::Reads)
+    }
+
+    pub(crate) fn noted_variable(&mut self, name: Id, usage: fn(Id) -> Mention) -> Variable {
+        self.note(usage(name.clone()));
         self.variables.variable(name)
+    }
+
+    pub(crate) fn name_of(&self, variable: Variable) -> Id {
+        self.variables.name(variable).clone()
+    }
+
+    /// Says more exactly what the line does to a variable that it was noted to write.
+    pub(crate) fn narrow(&mut self, variable: Variable, usage: impl FnOnce(Id) -> Mention) {
+        let name = self.variables.name(variable);
+        let is_write =
+            |note: &&mut Note| matches!(&note.mention, Mention::Writes(it) if it == name);
+        if let Some(note) = self.notes.iter_mut().rfind(is_write) {
+            note.mention = usage(name.clone());
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn checked<P: super::CheckParams>(&mut self, params: P) -> Option<P> {
+        let outcome = params.check(self).map_err(|problem| self.report(problem));
+        outcome.ok().map(|()| params)
     }
 
     /// The place of some bytes of the parameter.

@@ -29,7 +29,11 @@ impl Compiler<'_> {
                 return;
             }
             match step {
-                StepDef::Long(block) => self.block(block),
+                StepDef::Long(block) => {
+                    self.depth += 1;
+                    self.block(block);
+                    self.depth -= 1;
+                }
                 StepDef::Short(line) => match self.action(line) {
                     Some(Deed::Step(step)) => _ = self.push(OpKind::Act(step), line.clone()),
                     Some(Deed::Call(event)) => _ = self.push(OpKind::Call(event), line.clone()),
@@ -60,17 +64,20 @@ impl Compiler<'_> {
                 self.choice(block, options)
             }
             (None, false, None, None, None, Some(branches)) => self.parallel(block, branches),
-            _ => self.resolver.report(
-                Diagnostic::error(
-                    "bad-block",
-                    block.place.clone(),
-                    "these fields do not make a block",
-                )
-                .with_help(
-                    "a block is `(if: […], then: […], else: […])`, `(while: […], do: […])`, \
+            _ => {
+                self.is_whole = false;
+                self.resolver.report(
+                    Diagnostic::error(
+                        "bad-block",
+                        block.place.clone(),
+                        "these fields do not make a block",
+                    )
+                    .with_help(
+                        "a block is `(if: […], then: […], else: […])`, `(while: […], do: […])`, \
                      `(choice: [(text: …, then: […])])` or `(parallel: [[…], […]])`",
-                ),
-            ),
+                    ),
+                );
+            }
         }
     }
 
@@ -103,9 +110,7 @@ impl Compiler<'_> {
         let choice = self.reserve(block, &format!("choice {texts:?}"));
         let (mut options, mut exits) = (Vec::new(), Vec::new());
         for option in defs {
-            self.resolver
-                .point_at(&option.text, 0..option.text.text.len());
-            let text = self.resolver.parse(&option.text.text);
+            let text = self.option(&option.text);
             let (checks, start) = (self.checks(&option.r#if), self.ops.len());
             options.extend(text.map(|text| ChoiceOption {
                 text,

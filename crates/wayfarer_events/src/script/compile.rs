@@ -14,6 +14,7 @@ use crate::{
     file::{EventDef, StepDef},
     line::Line,
     params::Resolver,
+    summary::{EventSummary, Origin, Role},
     trigger::Start,
 };
 
@@ -59,6 +60,8 @@ impl Script {
             ..default()
         };
 
+        script.summary.events.reserve(events.len());
+
         world.resource_scope(|world, mut variables: Mut<Variables>| {
             let mut resolver = Resolver::new(world, directory, &mut variables, &script.index);
             resolver.definitions_missing =
@@ -72,6 +75,7 @@ impl Script {
                     break;
                 }
                 let event = compiler.event(key, index, def);
+                script.summary.events.push(compiler.summarise(&event, def));
                 if !matches!(event.start, Start::Called) {
                     script
                         .by_room
@@ -81,6 +85,9 @@ impl Script {
                 }
                 script.events.push(Arc::new(event));
             }
+            script.summary.is_whole = compiler.is_whole
+                && !compiler.resolver.is_full()
+                && files.iter().all(Document::is_whole);
             compiler.resolver.finish(problems);
         });
         script
@@ -140,12 +147,17 @@ impl Compiler<'_> {
     fn event(&mut self, key: EventKey, index: usize, def: &EventDef) -> EventCode {
         (self.resolver.room, self.resolver.area) = (key.room.clone(), def.area);
         let start = match &def.trigger {
-            None => Some(Start::Rising),
-            Some(Ok(trigger)) => self.trigger(trigger),
-            Some(Err(problem)) => {
-                self.resolver.report(Diagnostic::clone(problem));
-                None
+            None => {
+                self.record(
+                    Role::Trigger,
+                    Id::new("rising"),
+                    Origin::BuiltIn,
+                    def.name.clone(),
+                );
+                Some(Start::Rising)
             }
+            Some(Ok(trigger)) => self.trigger(trigger),
+            Some(Err(problem)) => self.refuse(Role::Trigger, &def.name, Diagnostic::clone(problem)),
         };
         let start = start.unwrap_or(Start::Called);
         let conditions = self.checks(&def.conditions);
@@ -166,6 +178,20 @@ impl Compiler<'_> {
             key,
             start,
             conditions,
+        }
+    }
+
+    /// Takes what has been recorded of the event that was just compiled.
+    fn summarise(&mut self, event: &EventCode, def: &EventDef) -> EventSummary {
+        let args = def.trigger.iter().flatten().flat_map(|it| &it.args);
+        EventSummary {
+            key: event.key.clone(),
+            place: def.name.place.clone(),
+            area: def.area,
+            once: def.once,
+            background: def.background,
+            trigger_args: args.map(|arg| arg.text.clone()).collect(),
+            lines: self.lines.drain(..).collect(),
         }
     }
 }

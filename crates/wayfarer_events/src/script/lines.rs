@@ -10,7 +10,8 @@ use crate::{
     condition::Check,
     file::TriggerDef,
     line::Line,
-    params::{Args, Resolver},
+    params::{Args, Resolver, Text},
+    summary::{LineSummary, Mention, Origin, Role},
     trigger::Start,
     vocabulary::{Deed, Word, Words},
 };
@@ -23,6 +24,12 @@ pub(super) struct Compiler<'a> {
     pub ops: Vec<Op>,
     /// The parallel block being compiled.
     pub within: Option<usize>,
+    /// What has been read of the event being compiled.
+    pub lines: Vec<LineSummary>,
+    /// How many blocks are around the line being read.
+    pub depth: usize,
+    /// False once a faulty block has hidden its lines.
+    pub is_whole: bool,
 }
 
 impl<'a> Compiler<'a> {
@@ -34,6 +41,9 @@ impl<'a> Compiler<'a> {
             externals,
             ops: Vec::new(),
             within: None,
+            lines: Vec::new(),
+            depth: 0,
+            is_whole: true,
         }
     }
 
@@ -41,18 +51,20 @@ impl<'a> Compiler<'a> {
         let name = line.word(0);
         let id = Id::new(&line.text[name.clone()]);
         let (registered, declared) = (&self.vocabulary.actions, &self.externals.actions);
-        let Some(word) = find(&id, registered, declared) else {
+        let Some(found) = Found::among(&id, registered, declared) else {
             let problem = unknown("unknown-action", "action", line, name);
-            self.resolver
-                .report(match self.vocabulary.conditions.get(&id) {
-                    Some(_) => {
-                        problem.with_help("that is a condition; use it in `conditions` or an `if`")
-                    }
-                    None => suggest(problem, &id, registered.names().chain(declared.names())),
-                });
-            return None;
+            let problem = match self.vocabulary.conditions.get(&id) {
+                Some(_) => {
+                    problem.with_help("that is a condition; use it in `conditions` or an `if`")
+                }
+                None => suggest(problem, &id, registered.names().chain(declared.names())),
+            };
+            return self.refuse(Role::Action, line, problem);
         };
-        word.read(Args::of_line(line, name.end), &mut self.resolver)
+        let args = Args::of_line(line, name.end);
+        let (deed, summary) = self.read(Role::Action, id, line, found, args);
+        summary.pauses = matches!(&deed, Some(Deed::Step(step)) if step.pauses());
+        deed
     }
 
     pub fn checks(&mut self, lines: &[Line]) -> Box<[Check]> {
@@ -62,6 +74,10 @@ impl<'a> Compiler<'a> {
     }
 
     fn check(&mut self, line: &Line) -> Option<Check> {
+        let role = match self.depth {
+            0 => Role::Condition,
+            _ => Role::Test,
+        };
         let first = line.word(0);
         let starts_with = |word| line.text[first.clone()].eq_ignore_ascii_case(word);
         let negated = starts_with("not");
@@ -72,45 +88,135 @@ impl<'a> Compiler<'a> {
         };
         let id = Id::new(&line.text[name.clone()]);
         let (registered, declared) = (&self.vocabulary.conditions, &self.externals.conditions);
-        let Some(word) = find(&id, registered, declared) else {
+        let Some(found) = Found::among(&id, registered, declared) else {
             let may_be_not = (name.start == first.start).then_some("not");
             let problem = unknown("unknown-condition", "condition", line, name);
-            self.resolver
-                .report(match self.vocabulary.actions.get(&id) {
-                    Some(_) => problem.with_help("that is an action"),
-                    None => suggest(
-                        problem,
-                        &id,
-                        registered.names().chain(declared.names()).chain(may_be_not),
-                    ),
-                });
-            return None;
+            let problem = match self.vocabulary.actions.get(&id) {
+                Some(_) => problem.with_help("that is an action"),
+                None => suggest(
+                    problem,
+                    &id,
+                    registered.names().chain(declared.names()).chain(may_be_not),
+                ),
+            };
+            return self.refuse(role, line, problem);
         };
-        let condition = word.read(Args::of_line(line, name.end), &mut self.resolver)?;
+        let (condition, summary) = self.read(role, id, line, found, Args::of_line(line, name.end));
+        summary.negated = negated;
         Some(Check {
-            condition,
+            condition: condition?,
             negated,
             line: line.clone(),
         })
     }
 
     pub fn trigger(&mut self, TriggerDef { name, args }: &TriggerDef) -> Option<Start> {
-        let triggers = &self.vocabulary.triggers;
-        let Some(word) = triggers.get(&Id::new(&name.text)) else {
+        let (triggers, id) = (&self.vocabulary.triggers, Id::new(&name.text));
+        let Some(word) = triggers.get(&id) else {
             let problem = unknown("unknown-trigger", "trigger", name, 0..name.text.len());
-            self.resolver
-                .report(suggest(problem, &name.text, triggers.names()));
-            return None;
+            return self.refuse(
+                Role::Trigger,
+                name,
+                suggest(problem, &name.text, triggers.names()),
+            );
         };
-        word.read(Args::of_list(name, args), &mut self.resolver)
+        let found = Found::registered(word, None);
+        self.read(Role::Trigger, id, name, found, Args::of_list(name, args))
+            .0
+    }
+
+    /// The text of an option of a choice.
+    pub fn option(&mut self, line: &Line) -> Option<Text> {
+        self.resolver.role = Role::Option;
+        self.resolver.point_at(line, 0..line.text.len());
+        let text = self.resolver.parse(&line.text);
+        let summary = self.record(Role::Option, Id::default(), Origin::BuiltIn, line.clone());
+        (summary.pauses, summary.is_faulty) = (true, text.is_none());
+        text
+    }
+
+    fn read<T>(
+        &mut self,
+        role: Role,
+        id: Id,
+        line: &Line,
+        found: Found<'_, T>,
+        args: Args<'_>,
+    ) -> (Option<T>, &mut LineSummary) {
+        let resolver = &mut self.resolver;
+        let faults_before = resolver.faults();
+        (resolver.role, resolver.line) = (role, line.clone());
+        let value = found.word.read(args, resolver);
+        for name in found.sets {
+            resolver.point_at(line, 0..line.text.len());
+            resolver.note(Mention::Writes(name.clone()));
+        }
+        let is_faulty = resolver.faults() > faults_before;
+        let line = std::mem::take(&mut resolver.line);
+        let summary = self.record(role, id, found.origin, line);
+        summary.is_faulty = is_faulty;
+        (value, summary)
+    }
+
+    /// Reports a line whose word is unknown.
+    pub fn refuse<T>(&mut self, role: Role, line: &Line, problem: Diagnostic) -> Option<T> {
+        self.resolver.report(problem);
+        self.record(role, Id::default(), Origin::Unknown, line.clone())
+            .is_faulty = true;
+        None
+    }
+
+    /// Adds a line to the summary, with all that has been noted since the last.
+    pub fn record(&mut self, role: Role, word: Id, origin: Origin, line: Line) -> &mut LineSummary {
+        self.lines.push(LineSummary {
+            role,
+            word,
+            origin,
+            negated: false,
+            pauses: false,
+            in_block: self.depth > 0,
+            is_faulty: false,
+            line,
+            notes: self.resolver.notes.drain(..).collect(),
+        });
+        self.lines.last_mut().expect("it was just added")
     }
 }
 
-/// The game's own word, else one that it declares, else a built-in one.
-fn find<'a, T>(name: &Id, registered: &'a Words<T>, declared: &'a Words<T>) -> Option<&'a Word<T>> {
-    match registered.get(name) {
-        Some(own) if !own.builtin => Some(own),
-        builtin => declared.get(name).or(builtin),
+/// The word that a line names.
+struct Found<'a, T> {
+    word: &'a Word<T>,
+    origin: Origin,
+    /// The variables that it is declared to write.
+    sets: &'a [Id],
+}
+
+impl<'a, T> Found<'a, T> {
+    /// The game's own word, else one that it declares, else a built-in one.
+    fn among(name: &Id, registered: &'a Words<T>, declared: &'a Words<T>) -> Option<Self> {
+        match (registered.get(name), declared.get(name)) {
+            (Some(word), declaration) if !word.builtin || declaration.is_none() => {
+                Some(Self::registered(word, declaration))
+            }
+            (_, declaration) => declaration.map(|word| Self {
+                word,
+                origin: Origin::External,
+                sets: &word.sets,
+            }),
+        }
+    }
+
+    fn registered(word: &'a Word<T>, declaration: Option<&'a Word<T>>) -> Self {
+        let declared = declaration.is_some();
+        Self {
+            word,
+            origin: if word.builtin {
+                Origin::BuiltIn
+            } else {
+                Origin::Own { declared }
+            },
+            sets: declaration.map_or(&[], |it| &it.sets),
+        }
     }
 }
 

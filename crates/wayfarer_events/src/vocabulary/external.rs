@@ -30,9 +30,8 @@ pub struct ExternalDeclarations {
 #[serde(default, deny_unknown_fields)]
 struct Declaration {
     params: Vec<String>,
-    /// The variables that it writes. Nothing checks their use yet.
-    #[serde(rename = "sets")]
-    _sets: Vec<Id>,
+    /// The variables that it writes.
+    sets: Vec<Id>,
 }
 
 /// Checked [`ExternalDeclarations`]: stand-ins for whichever words the host does not register.
@@ -104,6 +103,7 @@ impl Checker<'_> {
                 name: name.to_string(),
                 signature: Signature::new("", infos),
                 builtin: false,
+                sets: declaration.sets.clone(),
                 read: Box::new(move |args, resolver| {
                     match &params {
                         Some(params) => {

@@ -6,14 +6,14 @@ use bevy::{asset::AssetPath, prelude::*};
 use wayfarer_core::{
     Diagnostic, Diagnostics, Directory, Heading, Id, Kind, Place, document::Document,
 };
-use wayfarer_events::EventsFile;
+use wayfarer_events::{EventsFile, Script};
 use wayfarer_tiles::{
     Area, Board, Character, Look, Maps, Media, Tile, TileMap,
     map::{LayerTile, MapObject},
 };
 use wayfarer_world::{RoomDef, WorldFile};
 
-use super::{MapSource, map_events, mentions::Mentions, params::both, showing};
+use super::{MapSource, map_events, mentions, params::both, showing};
 
 #[derive(Resource, Default)]
 struct Layouts(BTreeMap<Id, Arc<Layout>>);
@@ -110,17 +110,15 @@ impl Draft {
     }
 
     /// Runs `compile`, and then checks the characters and tiles that the scripts named.
-    pub fn checking_scripts<T>(
+    pub fn checking_scripts(
         &self,
         world: &mut World,
         directory: Option<&Directory>,
         problems: &mut Diagnostics,
-        compile: impl FnOnce(&mut World, &mut Diagnostics) -> T,
-    ) -> T {
-        world.insert_resource(Mentions::default());
+        compile: impl FnOnce(&mut World, &mut Diagnostics) -> Script,
+    ) -> Script {
         let compiled = compile(world, problems);
-        let mentions: Mentions = world.remove_resource().expect("it was inserted above");
-        mentions.check(&self.maps, directory, problems);
+        mentions::check(compiled.summary(), &self.maps, directory, problems);
         compiled
     }
 

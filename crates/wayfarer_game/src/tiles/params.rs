@@ -2,10 +2,13 @@
 
 use bevy::prelude::*;
 use wayfarer_core::{Diagnostic, Heading, Id};
-use wayfarer_events::params::{Args, Param, Params, Resolver, Signature};
+use wayfarer_events::{
+    params::{Args, Param, Params, Resolver, Signature},
+    summary::Mention,
+};
 use wayfarer_tiles::{Area, Colour, HeadingExt, Tile};
 
-use super::mentions::{Axis, Mention, note};
+use super::mentions::{Axis, OnMap};
 
 /// A parameter that names a character: `player`, or one that the game has or creates.
 #[derive(Clone, Debug, Deref)]
@@ -17,7 +20,7 @@ impl Param for Who {
     }
 
     fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
-        note(resolver, Mention::Character(text.into()));
+        resolver.note(Mention::Character(text.into()));
         Ok(Self(text.into()))
     }
 }
@@ -32,7 +35,7 @@ impl Param for NewId {
     }
 
     fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
-        note(resolver, Mention::Creation(text.into()));
+        resolver.note(Mention::Creates(text.into()));
         Ok(Self(text.into()))
     }
 }
@@ -47,7 +50,7 @@ impl Param for LayerName {
     }
 
     fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
-        note(resolver, Mention::Layer(text.into()));
+        OnMap::Layer(text.into()).note(resolver);
         Ok(Self(text.into()))
     }
 }
@@ -64,7 +67,7 @@ macro_rules! coordinates {
 
             fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
                 let at = i32::parse(text, resolver)?;
-                note(resolver, Mention::Coordinate(Axis::$name, at));
+                OnMap::Coordinate(Axis::$name, at).note(resolver);
                 Ok(Self(at))
             }
         }
@@ -219,28 +222,5 @@ impl<P: AboutArea> Params for InArea<P> {
             resolver.report(problem.with_help("add one, as in `area: (x: 3, y: 4)`"));
         }
         Some(Self { params, area })
-    }
-}
-
-/// Parameters that must fit each other.
-pub(super) trait Check: Params {
-    fn check(&self, resolver: &Resolver<'_>) -> Result<(), String>;
-}
-
-/// Parameters that have passed their [`Check`] as the game loaded.
-#[derive(Deref)]
-pub(super) struct Checked<P>(P);
-
-impl<P: Check> Params for Checked<P> {
-    fn signature() -> Signature {
-        P::signature()
-    }
-
-    fn parse(args: &mut Args<'_>, resolver: &mut Resolver<'_>) -> Option<Self> {
-        let place = resolver.place();
-        let params = P::parse(args, resolver)?;
-        let checked = params.check(resolver);
-        let refuse = |cause| resolver.report(Diagnostic::error("bad-parameter", place, cause));
-        checked.map_err(refuse).ok().map(|()| Self(params))
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use wayfarer_core::{CurrentRoom, Id, save::SaveAppExt};
+use wayfarer_core::{CurrentRoom, Diagnostic, Id, save::SaveAppExt};
 use wayfarer_events::{
     params::{Resolver, Seconds},
     prelude::*,
@@ -15,7 +15,7 @@ use wayfarer_world::{Object, rules};
 use super::{
     hold,
     layout::MapDoor,
-    params::{Check, Checked, Direction},
+    params::Direction,
     travel::{self, Destination},
 };
 use crate::RoomRef;
@@ -27,7 +27,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Transition>()
         .init_resource::<Tended>()
         .save_resource::<Transition>("transition")
-        .add_action::<Checked<TransitionTeleport>>("transition_teleport");
+        .add_action::<TransitionTeleport>("transition_teleport");
 }
 
 #[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -117,6 +117,7 @@ pub(super) fn advance_door(world: &mut World) {
 /// As `teleport`, behind a fade, and waits until the new room shows. Meanwhile the controls are
 /// locked and no event starts.
 #[derive(Params)]
+#[param(check)]
 struct TransitionTeleport {
     room: RoomRef,
     x: Option<i32>,
@@ -139,8 +140,8 @@ impl TransitionTeleport {
     }
 }
 
-impl Check for TransitionTeleport {
-    fn check(&self, resolver: &Resolver<'_>) -> Result<(), String> {
+impl CheckParams for TransitionTeleport {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
         self.destination().check(resolver)
     }
 }
@@ -154,7 +155,7 @@ enum Part {
     Arriving,
 }
 
-impl Action for Checked<TransitionTeleport> {
+impl Action for TransitionTeleport {
     type State = Part;
 
     fn update(&self, part: &mut Part, cx: &mut ActionContext<'_>) -> Result {

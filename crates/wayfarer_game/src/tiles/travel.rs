@@ -1,8 +1,8 @@
 //! Going from map to map, and where the player arrives.
 
 use bevy::prelude::*;
-use wayfarer_core::Heading;
-use wayfarer_events::{params::Resolver, prelude::*};
+use wayfarer_core::{Diagnostic, Heading};
+use wayfarer_events::{params::Resolver, prelude::*, summary::Mention};
 use wayfarer_tiles::{Board, Cause, HEADINGS, Tile, enter_room};
 use wayfarer_world::{Door, happenings::Entered, rules};
 
@@ -10,8 +10,7 @@ use super::{
     errand::Errand,
     is_free,
     layout::{self, MapDoor},
-    mentions::{Mention, note},
-    params::{Check, Checked, both},
+    params::both,
     press::Press,
     showing, transition,
 };
@@ -21,11 +20,12 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_change::<Checked<Teleport>>("teleport")
-        .add_observer(|entered: On<Entered>, mut commands: Commands| {
+    app.add_change::<Teleport>("teleport").add_observer(
+        |entered: On<Entered>, mut commands: Commands| {
             let Entered { room, from, .. } = *entered.event();
             commands.queue(move |world: &mut World| arrive(world, room, from));
-        });
+        },
+    );
 }
 
 /// The room behind a door of `room`, unless the door is hidden.
@@ -124,9 +124,12 @@ pub(super) struct Destination<'a> {
 }
 
 impl Destination<'_> {
-    pub fn check(&self, resolver: &Resolver<'_>) -> Result<(), String> {
-        let tile = both(self.x, self.y)?.map(Tile::from);
-        note(resolver, Mention::Teleport(self.room.id().clone(), tile));
+    pub fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        let tile = both(self.x, self.y).map_err(|cause| resolver.line_error(cause))?;
+        resolver.note(Mention::Teleports(
+            self.room.id().clone(),
+            tile.map(IVec2::from),
+        ));
         Ok(())
     }
 }
@@ -146,6 +149,7 @@ pub(super) fn teleport(world: &mut World, to: &Destination<'_>) -> Result {
 
 /// Puts the player in a room, past any door or monster, and describes it. It costs no turn.
 #[derive(Params)]
+#[param(check)]
 struct Teleport {
     room: RoomRef,
     /// With `y`, the tile of its map. By default, the map's start.
@@ -164,13 +168,13 @@ impl Teleport {
     }
 }
 
-impl Check for Teleport {
-    fn check(&self, resolver: &Resolver<'_>) -> Result<(), String> {
+impl CheckParams for Teleport {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
         self.destination().check(resolver)
     }
 }
 
-impl Change for Checked<Teleport> {
+impl Change for Teleport {
     fn apply(&self, world: &mut World) -> Result<bool> {
         teleport(world, &self.destination()).map(|()| true)
     }

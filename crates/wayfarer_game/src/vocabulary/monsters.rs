@@ -1,5 +1,9 @@
 use bevy::prelude::*;
-use wayfarer_events::params::Params;
+use wayfarer_core::Diagnostic;
+use wayfarer_events::{
+    params::{CheckParams, Params, Resolver},
+    summary::Mention,
+};
 use wayfarer_world::rules;
 
 use super::{Change, MonsterRef, Question, RoomRef, RulesAppExt};
@@ -14,10 +18,19 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Brings a living monster into a room, active, as if it had spawned.
 #[derive(Params)]
+#[param(check)]
 struct Summon {
     monster: MonsterRef,
     /// The player's, if left out.
     room: Option<RoomRef>,
+}
+
+impl CheckParams for Summon {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        let room = self.room.as_ref().map(|room| room.id().clone());
+        resolver.note(Mention::Moves(self.monster.id().clone(), room));
+        Ok(())
+    }
 }
 
 impl Change for Summon {

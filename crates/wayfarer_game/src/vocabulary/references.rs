@@ -2,7 +2,10 @@
 
 use bevy::prelude::*;
 use wayfarer_core::{Diagnostic, Id, Kind};
-use wayfarer_events::params::{Param, Resolver};
+use wayfarer_events::{
+    params::{Param, Resolver},
+    summary::Mention,
+};
 use wayfarer_world::{Item, ItemDef};
 
 use crate::loading::Staging;
@@ -73,11 +76,18 @@ fn item<'a>(entity: Entity, resolver: &Resolver<'a>) -> Option<&'a ItemDef> {
     }
 }
 
-fn resolve(id: &Id, kinds: &[Kind], resolver: &Resolver<'_>) -> Result<Entity, Diagnostic> {
+fn resolve(id: &Id, kinds: &[Kind], resolver: &mut Resolver<'_>) -> Result<Entity, Diagnostic> {
     if kinds == [Kind::Room] && *id == "storage" {
         return Err(resolver.error("the storage is offstage, and will not do for a room"));
     }
     let directory = resolver.directory();
-    let found = kinds.iter().find_map(|&kind| directory.get(kind, id));
-    found.ok_or_else(|| directory.unknown(kinds, id, resolver.place()))
+    let found = kinds
+        .iter()
+        .find_map(|&kind| Some((kind, directory.get(kind, id)?)));
+    let (kind, entity) = found.ok_or_else(|| directory.unknown(kinds, id, resolver.place()))?;
+    resolver.note(match kind {
+        Kind::Room if *id != "storage" => Mention::Room(id.clone()),
+        _ => Mention::Thing(id.clone()),
+    });
+    Ok(entity)
 }

@@ -1,6 +1,9 @@
 use bevy::prelude::*;
 use wayfarer_core::{Diagnostic, Id};
-use wayfarer_events::params::{Params, Resolver, Text};
+use wayfarer_events::{
+    params::{CheckParams, Params, Resolver, Text},
+    summary::Mention,
+};
 use wayfarer_world::{RuleError, rules};
 
 use super::{Change, Question, RoomRef, RulesAppExt};
@@ -32,35 +35,45 @@ impl Change for Look {
 
 /// Opens one side of a door, with no need for its key.
 #[derive(Params)]
+#[param(check)]
 struct OpenDoor {
     room: RoomRef,
     direction: Id,
+}
+
+impl CheckParams for OpenDoor {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        resolver.note(Mention::Opens(
+            self.room.id().clone(),
+            Some(self.direction.clone()),
+        ));
+        check_door(&self.room, &self.direction, resolver)
+    }
 }
 
 impl Change for OpenDoor {
     fn apply(&self, world: &mut World) -> Result<bool> {
         Ok(set_open(world, &self.room, &self.direction, true)?)
     }
-
-    fn check(&self, resolver: &Resolver<'_>) -> Result<(), Diagnostic> {
-        check_door(&self.room, &self.direction, resolver)
-    }
 }
 
 /// Closes one side of a door.
 #[derive(Params)]
+#[param(check)]
 struct CloseDoor {
     room: RoomRef,
     direction: Id,
 }
 
+impl CheckParams for CloseDoor {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        check_door(&self.room, &self.direction, resolver)
+    }
+}
+
 impl Change for CloseDoor {
     fn apply(&self, world: &mut World) -> Result<bool> {
         Ok(set_open(world, &self.room, &self.direction, false)?)
-    }
-
-    fn check(&self, resolver: &Resolver<'_>) -> Result<(), Diagnostic> {
-        check_door(&self.room, &self.direction, resolver)
     }
 }
 
@@ -100,8 +113,16 @@ fn check_door(room: &RoomRef, direction: &Id, resolver: &Resolver<'_>) -> Result
 
 /// Makes a room's hidden doors exist.
 #[derive(Params)]
+#[param(check)]
 struct RevealDoors {
     room: RoomRef,
+}
+
+impl CheckParams for RevealDoors {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        resolver.note(Mention::Reveals(self.room.id().clone()));
+        Ok(())
+    }
 }
 
 impl Change for RevealDoors {
@@ -164,18 +185,21 @@ impl Question for Visited {
 
 /// The door is neither closed nor hidden.
 #[derive(Params)]
+#[param(check)]
 struct DoorOpen {
     room: RoomRef,
     direction: Id,
 }
 
+impl CheckParams for DoorOpen {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        check_door(&self.room, &self.direction, resolver)
+    }
+}
+
 impl Question for DoorOpen {
     fn answer(&self, world: &World) -> bool {
         rules::door_open(world, *self.room, &self.direction)
-    }
-
-    fn check(&self, resolver: &Resolver<'_>) -> Result<(), Diagnostic> {
-        check_door(&self.room, &self.direction, resolver)
     }
 }
 

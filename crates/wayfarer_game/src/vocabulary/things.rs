@@ -1,5 +1,9 @@
 use bevy::prelude::*;
-use wayfarer_events::params::{Comparison, Params, Text};
+use wayfarer_core::Diagnostic;
+use wayfarer_events::{
+    params::{CheckParams, Comparison, Params, Resolver, Text},
+    summary::Mention,
+};
 use wayfarer_world::rules;
 
 use super::{
@@ -25,9 +29,20 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Moves an item to a room, a container, a supporter, `player` or `storage`.
 #[derive(Params)]
+#[param(check)]
 struct MoveItem {
     item: ItemRef,
     place: PlaceRef,
+}
+
+impl CheckParams for MoveItem {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        resolver.note(Mention::Moves(
+            self.item.id().clone(),
+            Some(self.place.id().clone()),
+        ));
+        Ok(())
+    }
 }
 
 impl Change for MoveItem {
@@ -38,9 +53,20 @@ impl Change for MoveItem {
 
 /// As `move_item`, for a character or monster too.
 #[derive(Params)]
+#[param(check)]
 struct MoveThing {
     thing: ThingRef,
     place: PlaceRef,
+}
+
+impl CheckParams for MoveThing {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        resolver.note(Mention::Moves(
+            self.thing.id().clone(),
+            Some(self.place.id().clone()),
+        ));
+        Ok(())
+    }
 }
 
 impl Change for MoveThing {
@@ -51,11 +77,22 @@ impl Change for MoveThing {
 
 /// Gives more of a stack, such as coins, or takes some away. Taking more than there are fails the event.
 #[derive(Params)]
+#[param(check)]
 struct AddToStack {
     item: StackRef,
     amount: i64,
     #[param(default = "player")]
     place: PlaceRef,
+}
+
+impl CheckParams for AddToStack {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        resolver.note(Mention::Moves(
+            self.item.id().clone(),
+            Some(self.place.id().clone()),
+        ));
+        Ok(())
+    }
 }
 
 impl Change for AddToStack {
@@ -71,9 +108,22 @@ impl Change for AddToStack {
 
 /// Puts a wearable item on the player, from wherever it is, or takes it off.
 #[derive(Params)]
+#[param(check)]
 struct SetWorn {
     item: WearableRef,
     worn: bool,
+}
+
+impl CheckParams for SetWorn {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        if self.worn {
+            resolver.note(Mention::Moves(
+                self.item.id().clone(),
+                Some("player".into()),
+            ));
+        }
+        Ok(())
+    }
 }
 
 impl Change for SetWorn {
@@ -84,9 +134,19 @@ impl Change for SetWorn {
 
 /// Opens or closes a container, with no need for its key.
 #[derive(Params)]
+#[param(check)]
 struct SetOpen {
     item: ContainerRef,
     open: bool,
+}
+
+impl CheckParams for SetOpen {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        if self.open {
+            resolver.note(Mention::Opens(self.item.id().clone(), None));
+        }
+        Ok(())
+    }
 }
 
 impl Change for SetOpen {

@@ -1,19 +1,20 @@
 use bevy::prelude::*;
-use wayfarer_core::Id;
+use wayfarer_core::{Diagnostic, Id};
 use wayfarer_events::{params::Resolver, prelude::*};
 
 use super::board;
-use crate::tiles::params::{Check, Checked, Column, Row, UpTo, both, tile};
+use crate::tiles::params::{Column, Row, UpTo, both, tile};
 use crate::vocabulary::{Change, RulesAppExt};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_change::<Checked<AddCollision>>("add_collision")
+    app.add_change::<AddCollision>("add_collision")
         .add_change::<RemoveCollision>("remove_collision")
         .add_change::<UpdateTileProperties>("update_tile_properties");
 }
 
 /// Blocks every tile with this `key`, until the player leaves the map.
 #[derive(Params)]
+#[param(check)]
 struct AddCollision {
     label: Id,
     /// With `y`, a tile that is given the key first.
@@ -21,14 +22,14 @@ struct AddCollision {
     y: Option<Row>,
 }
 
-impl Check for AddCollision {
-    fn check(&self, _: &Resolver<'_>) -> Result<(), String> {
-        both(self.x, self.y)?;
+impl CheckParams for AddCollision {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        both(self.x, self.y).map_err(|cause| resolver.line_error(cause))?;
         Ok(())
     }
 }
 
-impl Change for Checked<AddCollision> {
+impl Change for AddCollision {
     fn apply(&self, world: &mut World) -> Result<bool> {
         let board = board(world);
         let keyed = both(self.x, self.y)?.map(|(x, y)| board.set_key(tile(x, y), &self.label));

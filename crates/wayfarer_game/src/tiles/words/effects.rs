@@ -1,7 +1,7 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use bevy::prelude::*;
-use wayfarer_core::Id;
+use wayfarer_core::{Diagnostic, Id};
 use wayfarer_events::{
     params::{Resolver, Seconds},
     prelude::*,
@@ -9,15 +9,13 @@ use wayfarer_events::{
 use wayfarer_tiles::{Light, Stage, stage::MapAnimation};
 
 use super::{character, showing, stage};
-use crate::tiles::params::{
-    Check, Checked, Column, FileName, Hue, LayerName, Row, UpTo, Who, tile,
-};
+use crate::tiles::params::{Column, FileName, Hue, LayerName, Row, UpTo, Who, tile};
 use crate::vocabulary::{Change, RulesAppExt};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_change::<SetBubble>("set_bubble")
         .add_action::<Emote>("emote")
-        .add_change::<Checked<PlayMapAnimation>>("play_map_animation")
+        .add_change::<PlayMapAnimation>("play_map_animation")
         .add_change::<StopMapAnimation>("stop_map_animation")
         .add_change::<ShowLayer>("show_layer")
         .add_change::<SetGlow>("set_glow");
@@ -90,6 +88,7 @@ impl Action for Emote {
 
 /// Plays an animation on a tile, and goes on.
 #[derive(Params)]
+#[param(check)]
 struct PlayMapAnimation {
     name: FileName,
     /// For each frame.
@@ -112,15 +111,15 @@ enum Spot {
     Character(Who),
 }
 
-impl Check for PlayMapAnimation {
-    fn check(&self, _: &Resolver<'_>) -> Result<(), String> {
+impl CheckParams for PlayMapAnimation {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
         let fits = matches!(self.x, Spot::Column(_)) == self.y.is_some();
         fits.then_some(())
-            .ok_or_else(|| "give both `x` and `y`, or only a character".into())
+            .ok_or_else(|| resolver.line_error("give both `x` and `y`, or only a character"))
     }
 }
 
-impl Change for Checked<PlayMapAnimation> {
+impl Change for PlayMapAnimation {
     fn apply(&self, world: &mut World) -> Result<bool> {
         let tile = match &self.x {
             Spot::Character(who) => character(world, who)?.destination(),

@@ -1,38 +1,42 @@
 use bevy::prelude::*;
-use wayfarer_core::Chance;
+use wayfarer_core::{Chance, Diagnostic};
 use wayfarer_events::{
     params::{Probability, Resolver},
     prelude::*,
+    summary::Mention,
 };
 use wayfarer_world::rules;
 
 use super::{board, showing};
+use crate::MonsterRef;
 use crate::vocabulary::{Change, RulesAppExt};
-use crate::{
-    MonsterRef,
-    tiles::params::{Check, Checked},
-};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_change::<Checked<RandomEncounter>>("random_encounter");
+    app.add_change::<RandomEncounter>("random_encounter");
 }
 
 /// By luck, summons one of these monsters, on a map next to the player. It picks among the living,
 /// and does nothing while one of them is in the room already.
 #[derive(Params)]
+#[param(check)]
 struct RandomEncounter {
     probability: Probability,
     monsters: Vec<MonsterRef>,
 }
 
-impl Check for RandomEncounter {
-    fn check(&self, _: &Resolver<'_>) -> Result<(), String> {
-        self.monsters.first().ok_or("name at least one monster")?;
+impl CheckParams for RandomEncounter {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        if self.monsters.is_empty() {
+            return Err(resolver.line_error("name at least one monster"));
+        }
+        for monster in &self.monsters {
+            resolver.note(Mention::Moves(monster.id().clone(), None));
+        }
         Ok(())
     }
 }
 
-impl Change for Checked<RandomEncounter> {
+impl Change for RandomEncounter {
     fn apply(&self, world: &mut World) -> Result<bool> {
         let room = rules::player_room(world).ok_or("the player is in no room")?;
         let mut living: Vec<Entity> = self.monsters.iter().map(|monster| **monster).collect();

@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{Catalogue, Diagnostic, NarrateExt, NarrationKind};
-use wayfarer_events::{OpenPrompt, Prompt, params::Resolver, prelude::*};
+use wayfarer_events::{OpenPrompt, Prompt, params::Resolver, prelude::*, summary::Mention};
 use wayfarer_world::{Thing, rules};
 
 use super::money::Wallet;
@@ -37,8 +37,10 @@ impl Param for Ware {
             ))
         };
         let (item, price) = text.rsplit_once(':').ok_or_else(expected)?;
+        let item = ItemRef::parse(item.trim(), resolver)?;
+        resolver.note(Mention::Moves(item.id().clone(), Some("player".into())));
         Ok(Self {
-            item: ItemRef::parse(item.trim(), resolver)?,
+            item,
             price: u32::parse(price.trim(), resolver)?.into(),
             wallet: Wallet::parse("player", resolver)?,
         })

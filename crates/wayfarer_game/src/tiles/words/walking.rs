@@ -1,4 +1,5 @@
 use bevy::prelude::*;
+use wayfarer_core::Diagnostic;
 use wayfarer_events::{
     params::{Args, Resolver, Seconds, Signature},
     prelude::*,
@@ -6,7 +7,7 @@ use wayfarer_events::{
 use wayfarer_tiles::{Area, Board, Goal, Habit, Tile, Walk};
 
 use super::{board, character};
-use crate::tiles::params::{Check, Checked, Column, Move, Row, Who, tile};
+use crate::tiles::params::{Column, Move, Row, Who, tile};
 use crate::vocabulary::{Change, RulesAppExt};
 
 pub(super) fn plugin(app: &mut App) {
@@ -15,7 +16,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_action::<Walking<PathfindToChar>>("pathfind_to_char")
         .add_action::<Walking<PathfindToPlayer>>("pathfind_to_player")
         .add_change::<CharStop>("char_stop")
-        .add_change::<Checked<CharWander>>("char_wander")
+        .add_change::<CharWander>("char_wander")
         .add_change::<CharLook>("char_look")
         .add_change::<CharPatrol>("char_patrol");
 }
@@ -153,6 +154,7 @@ impl Change for CharStop {
 /// Lets a character wander from now on. It rests during a dialogue or a control lock, and while
 /// the player faces it.
 #[derive(Params)]
+#[param(check)]
 struct CharWander {
     who: Who,
     /// The longest rest between steps; 0 ends the wandering.
@@ -174,19 +176,19 @@ impl CharWander {
     }
 }
 
-impl Check for CharWander {
-    fn check(&self, _: &Resolver<'_>) -> Result<(), String> {
+impl CheckParams for CharWander {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
         let any = self.x1.or(self.y1).or(self.x2).or(self.y2);
         let is_partial = any.is_some() && self.area().is_none();
         if is_partial {
-            Err("give all four of `x1`, `y1`, `x2` and `y2`, or none".into())
+            Err(resolver.line_error("give all four of `x1`, `y1`, `x2` and `y2`, or none"))
         } else {
             Ok(())
         }
     }
 }
 
-impl Change for Checked<CharWander> {
+impl Change for CharWander {
     fn apply(&self, world: &mut World) -> Result<bool> {
         let (period, area) = (self.seconds.duration(world.resource())?, self.area());
         set_habit(world, &self.who, Habit::Wander { period, area })

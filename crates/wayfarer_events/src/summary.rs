@@ -1,0 +1,240 @@
+//! What a game's script lines mention, recorded as they load, for tools that look at a whole game.
+//!
+//! ```
+//! # use {bevy::prelude::*, wayfarer_events::{prelude::*, summary::Mention}};
+//! let mut app = App::new();
+//! app.add_plugins((MinimalPlugins, EventsPlugin))
+//!     .add_events("a.events.ron", r#"(events: [(name: "a", actions: ["set_variable gold,5"])])"#)
+//!     .update();
+//!
+//! let event = &app.world().resource::<EventEngine>().summary().events[0];
+//! let first = event.lines[1].mentions().next().unwrap();
+//! assert!(matches!(first, Mention::Sets(name, Value::Int(5)) if *name == "gold"));
+//! ```
+
+use std::{any::Any, ops::Range, sync::Arc};
+
+use bevy::prelude::*;
+use wayfarer_core::{Id, Place};
+
+use crate::{Area, EventEngine, EventKey, Line, Script, Value};
+
+/// Every event of a script, and what its lines mention.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Summary {
+    /// In written order.
+    pub events: Vec<EventSummary>,
+    /// False if a fault in a file's syntax or shape has hidden some lines.
+    pub is_whole: bool,
+}
+
+impl Script {
+    /// What its lines mention, the faulty ones included as far as they could be read.
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+}
+
+impl EventEngine {
+    /// What the lines of the running script mention.
+    pub fn summary(&self) -> &Summary {
+        self.script().summary()
+    }
+}
+
+impl Summary {
+    /// Every line, with its event.
+    pub fn lines(&self) -> impl Iterator<Item = (&EventSummary, &LineSummary)> {
+        (self.events.iter()).flat_map(|event| event.lines.iter().map(move |line| (event, line)))
+    }
+}
+
+/// One event of a [`Summary`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct EventSummary {
+    /// Its room and name.
+    pub key: EventKey,
+    /// Where its name is written.
+    pub place: Place,
+    /// Its tiles.
+    pub area: Option<Area>,
+    /// Whether it runs only once.
+    pub once: bool,
+    /// Whether it runs alongside the foreground.
+    pub background: bool,
+    /// The parameters of its trigger as written, such as the phrases of a `Command`.
+    pub trigger_args: Box<[Arc<str>]>,
+    /// Its trigger, even if that is left out, and then its other lines in written order.
+    pub lines: Box<[LineSummary]>,
+}
+
+impl EventSummary {
+    /// The first of its lines.
+    pub fn trigger(&self) -> &LineSummary {
+        &self.lines[0]
+    }
+
+    /// Its lines that have this role.
+    pub fn lines_of(&self, role: Role) -> impl Iterator<Item = &LineSummary> {
+        self.lines.iter().filter(move |line| line.role == role)
+    }
+}
+
+/// One trigger, condition, action or option of a [`Summary`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct LineSummary {
+    /// What part it plays in its event.
+    pub role: Role,
+    /// The name of its trigger, condition or action, with its case folded. An option has none.
+    pub word: Id,
+    /// Who supplies that word.
+    pub origin: Origin,
+    /// Whether it is a condition that begins with `not`.
+    pub negated: bool,
+    /// Whether it is an action or option that may outlast its frame.
+    pub pauses: bool,
+    /// Whether it is inside a block, and so may not be reached or may run beside another.
+    pub in_block: bool,
+    /// Whether it has an error, so that its mentions may be incomplete.
+    pub is_faulty: bool,
+    pub(crate) line: Line,
+    pub(crate) notes: Box<[Note]>,
+}
+
+impl LineSummary {
+    /// The line as written.
+    pub fn text(&self) -> &str {
+        &self.line.text
+    }
+
+    /// Where it is written.
+    pub fn place(&self) -> &Place {
+        &self.line.place
+    }
+
+    /// Whether its word is this built-in one, given in lower case.
+    pub fn is_built_in(&self, word: &str) -> bool {
+        self.origin == Origin::BuiltIn && self.word == word
+    }
+
+    /// What it mentions.
+    pub fn mentions(&self) -> impl Iterator<Item = &Mention> {
+        self.notes.iter().map(|note| &note.mention)
+    }
+
+    /// What it mentions, and where.
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
+    }
+}
+
+/// The part that a line plays in its event.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// What starts it.
+    #[default]
+    Trigger,
+    /// One of its `conditions`.
+    Condition,
+    /// A condition of an `if`, a `while` or an option.
+    Test,
+    /// An action.
+    Action,
+    /// The text of an option of a `choice`.
+    Option,
+}
+
+/// Who supplies a word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Origin {
+    /// Wayfarer, or a library through `add_builtins`.
+    BuiltIn,
+    /// Nobody: the game file declares it `external`, so it does nothing or is false.
+    External,
+    /// The game's own Rust code.
+    Own {
+        /// Whether the game file declares it `external` too.
+        declared: bool,
+    },
+    /// There is no such word.
+    Unknown,
+}
+
+/// A [`Mention`], and where it is written.
+#[derive(Debug)]
+pub struct Note {
+    /// What is mentioned.
+    pub mention: Mention,
+    pub(crate) line: Place,
+    pub(crate) bytes: Range<u32>,
+}
+
+impl Note {
+    /// The parameter that it comes from.
+    pub fn place(&self) -> Place {
+        (self.line).within_string(self.bytes.start as usize..self.bytes.end as usize)
+    }
+}
+
+/// Something that a line names or does. Parameters [note](crate::params::Resolver::note) them.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Mention {
+    /// It reads this variable.
+    Reads(Id),
+    /// It asks whether this variable has this value. The line also [`Reads`](Self::Reads) it.
+    Tests(Id, Value),
+    /// It may give this variable this value.
+    Sets(Id, Value),
+    /// It unsets this variable.
+    Clears(Id),
+    /// It may give this variable any value or none, which may depend on the one that it had.
+    Writes(Id),
+    /// It names this room.
+    Room(Id),
+    /// It names this item, monster or character of the world, or `player` or `storage` as a place.
+    Thing(Id),
+    /// It names this character on a map.
+    Character(Id),
+    /// It names this event.
+    Event(EventKey),
+    /// It calls or starts this event.
+    Starts(EventKey),
+    /// It puts this character on the map.
+    Creates(Id),
+    /// It sends the player to this room, and perhaps to a tile of it.
+    Teleports(Id, Option<IVec2>),
+    /// It moves this thing, to the room or holder with this id if that is known.
+    Moves(Id, Option<Id>),
+    /// It opens this room's door in this direction, or without a direction this container.
+    Opens(Id, Option<Id>),
+    /// It reveals this room's hidden doors.
+    Reveals(Id),
+    /// It locks the controls beyond the end of its event.
+    KeepsLock,
+    /// Something that only the plugin which noted it knows about.
+    Other(Arc<dyn Any + Send + Sync>),
+}
+
+impl Mention {
+    /// The variable that it sets, clears or writes.
+    pub fn written(&self) -> Option<&Id> {
+        match self {
+            Self::Sets(name, _) | Self::Clears(name) | Self::Writes(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// What it holds, if it is [`Other`](Self::Other) and holds a `T`.
+    pub fn other<T: Any>(&self) -> Option<&T> {
+        match self {
+            Self::Other(other) => other.downcast_ref(),
+            _ => None,
+        }
+    }
+}
