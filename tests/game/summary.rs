@@ -67,3 +67,29 @@ fn each_line_is_recorded_with_what_it_mentions() {
         "a.events.ron:2:49"
     );
 }
+
+#[test]
+fn a_cosmetic_action_is_marked_and_cannot_set_variables() {
+    let folder = GameFolder::new(WORLD, r#"(name: "a", actions: ["sparkle size"])"#);
+    let declare = |external: &str| {
+        let game = format!(r#"(files: ["a.world.ron", "a.events.ron"], external: ({external}))"#);
+        folder.write("main.game.ron", game);
+    };
+    declare(r#"actions: {"sparkle": (params: ["size:variable"], cosmetic: true)}"#);
+    let app = folder.app(Duration::from_millis(10));
+    let line = &app.world().resource::<EventEngine>().summary().events[0].lines[1];
+    assert_eq!(line.origin, Origin::Cosmetic);
+    assert!(line.mentions().all(|it| it.written().is_none()));
+
+    declare(
+        r#"actions: {"sparkle": (params: ["size:text"], sets: ["a"], cosmetic: true)},
+        conditions: {"shiny": (cosmetic: true)}"#,
+    );
+    assert_eq!(
+        folder.check(),
+        [
+            "main.game.ron:1: an action that sets variables is not cosmetic",
+            "main.game.ron:2: only an action can be cosmetic",
+        ]
+    );
+}

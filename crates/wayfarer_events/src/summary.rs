@@ -161,6 +161,9 @@ pub enum Origin {
         /// Whether the game file declares it `external` too.
         declared: bool,
     },
+    /// The game's own code or nobody, and no matter which: the game file declares it `external`
+    /// and `cosmetic`, so it changes nothing that rules read.
+    Cosmetic,
     /// There is no such word.
     Unknown,
 }

@@ -42,6 +42,8 @@ pub(crate) struct Word<T> {
     pub builtin: bool,
     /// The variables that an `external` declaration says it writes.
     pub sets: Vec<Id>,
+    /// Whether an `external` declaration says that it changes nothing that rules read.
+    pub cosmetic: bool,
     read: Box<dyn Fn(&mut Args<'_>, &mut Resolver<'_>) -> Option<T> + Send + Sync>,
 }
 
@@ -85,6 +87,7 @@ impl<T> Words<T> {
             signature: P::signature(),
             builtin,
             sets: Vec::new(),
+            cosmetic: false,
             read: Box::new(move |args, resolver| P::parse(args, resolver).map(&make)),
         };
         self.0.insert(name.into(), word);

@@ -147,6 +147,14 @@ impl<'a> Compiler<'a> {
         let faults_before = resolver.faults();
         (resolver.role, resolver.line) = (role, line.clone());
         let value = found.word.read(args, resolver);
+        if found.origin == Origin::Cosmetic {
+            // It can only be showing the variables that it names.
+            for note in &mut resolver.notes {
+                if let Mention::Writes(name) = &note.mention {
+                    note.mention = Mention::Reads(name.clone());
+                }
+            }
+        }
         for name in found.sets {
             resolver.point_at(line, 0..line.text.len());
             resolver.note(Mention::Writes(name.clone()));
@@ -200,7 +208,11 @@ impl<'a, T> Found<'a, T> {
             }
             (_, declaration) => declaration.map(|word| Self {
                 word,
-                origin: Origin::External,
+                origin: if word.cosmetic {
+                    Origin::Cosmetic
+                } else {
+                    Origin::External
+                },
                 sets: &word.sets,
             }),
         }
@@ -212,6 +224,8 @@ impl<'a, T> Found<'a, T> {
             word,
             origin: if word.builtin {
                 Origin::BuiltIn
+            } else if declaration.is_some_and(|it| it.cosmetic) {
+                Origin::Cosmetic
             } else {
                 Origin::Own { declared }
             },

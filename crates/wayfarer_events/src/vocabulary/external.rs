@@ -32,6 +32,8 @@ struct Declaration {
     params: Vec<String>,
     /// The variables that it writes.
     sets: Vec<Id>,
+    /// It changes nothing that rules read.
+    cosmetic: bool,
 }
 
 /// Checked [`ExternalDeclarations`]: stand-ins for whichever words the host does not register.
@@ -53,6 +55,7 @@ impl Externals {
             vocabulary,
             problems,
         };
+        checker.refuse_contradictions(declared, node);
         Self {
             actions: checker.words(
                 &declared.actions,
@@ -76,6 +79,24 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
+    fn refuse_contradictions(&mut self, declared: &ExternalDeclarations, node: Node<'_>) {
+        let mut refuse = |node: Node<'_>, message: &str| {
+            let place = node.field("cosmetic").key_place();
+            (self.problems).push(Diagnostic::error("bad-value", place, message));
+        };
+        for ((_, action), node) in declared.actions.iter().zip(node.field("actions").items()) {
+            if action.cosmetic && !action.sets.is_empty() {
+                refuse(node, "an action that sets variables is not cosmetic");
+            }
+        }
+        let nodes = node.field("conditions").items();
+        for ((_, condition), node) in declared.conditions.iter().zip(nodes) {
+            if condition.cosmetic {
+                refuse(node, "only an action can be cosmetic");
+            }
+        }
+    }
+
     fn words<T: 'static>(
         &mut self,
         declared: &Table<Declaration>,
@@ -104,6 +125,7 @@ impl Checker<'_> {
                 signature: Signature::new("", infos),
                 builtin: false,
                 sets: declaration.sets.clone(),
+                cosmetic: declaration.cosmetic,
                 read: Box::new(move |args, resolver| {
                     match &params {
                         Some(params) => {
