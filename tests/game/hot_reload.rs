@@ -16,7 +16,20 @@ fn events(reward: &str) -> String {
     )
 }
 
-fn wait_until(play: &mut Playthrough, seen: impl Fn(&World) -> bool) {
+pub fn watching(folder: &GameFolder) -> Playthrough {
+    let (play, _) = Playthrough::open(|app| {
+        let watching = AssetPlugin {
+            watch_for_changes_override: Some(true),
+            ..folder.assets()
+        };
+        app.add_plugins((watching, WayfarerPlugins))
+            .load_game("main.game.ron");
+    })
+    .unwrap();
+    play
+}
+
+pub fn wait_until(play: &mut Playthrough, seen: impl Fn(&World) -> bool) {
     let deadline = Instant::now() + Duration::from_secs(60);
     while !seen(play.app().world()) {
         assert!(Instant::now() < deadline, "the edit was never taken up");
@@ -36,15 +49,7 @@ fn first_problem(world: &World) -> Option<String> {
 #[test]
 fn a_running_game_takes_up_good_edits_and_outlives_bad_ones() {
     let folder = GameFolder::new(WORLD, &events("say old"));
-    let (mut play, _) = Playthrough::open(|app| {
-        let watching = AssetPlugin {
-            watch_for_changes_override: Some(true),
-            ..folder.assets()
-        };
-        app.add_plugins((watching, WayfarerPlugins))
-            .load_game("main.game.ron");
-    })
-    .unwrap();
+    let mut play = watching(&folder);
     play.lines(&["take key", "east", "ask"]);
     let key = rules::thing(play.app().world(), "key");
 

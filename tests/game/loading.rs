@@ -74,7 +74,7 @@ fn a_file_that_cannot_be_read_hides_no_fault_and_invents_none() {
         [
             "a.events.ron:1: there is no action `wiat`",
             "main.game.ron:2: cannot read `hill.world.ron`: there is no such file",
-            "main.game.ron:3: `notes.txt` is neither a world nor events",
+            "main.game.ron:3: `notes.txt` is not a world, events or texts",
             "main.game.ron:5: `./a.events.ron` is listed twice",
         ]
     );

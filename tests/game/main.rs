@@ -4,6 +4,7 @@ mod cloak;
 mod demo;
 mod folder;
 mod hot_reload;
+mod languages;
 mod loading;
 mod random_games;
 mod reference;

@@ -82,6 +82,9 @@ pub struct GameArgs {
     /// Make luck repeatable
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Play in this language, such as `de`
+    #[arg(long, value_name = "ID")]
+    language: Option<String>,
     /// Keep saves in this folder
     #[arg(long, value_name = "DIR")]
     save_dir: Option<PathBuf>,
@@ -93,6 +96,9 @@ impl GameArgs {
             start: self.start.as_deref().map(Id::new),
             seed: self.seed,
         });
+        if let Some(language) = &self.language {
+            (app.set_language(language.as_str())).expect("the game has yet to load");
+        }
         if let Some(folder) = &self.save_dir {
             app.insert_resource(SaveFolder(folder.clone()));
         }

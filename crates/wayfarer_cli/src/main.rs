@@ -85,7 +85,11 @@ fn play(args: &GameArgs, json: bool, record: Option<&Path>) -> io::Result<bool> 
 
 #[cfg(feature = "view")]
 fn run(args: &GameArgs) -> io::Result<bool> {
-    let problems = tools::check(headless(&args.game)?);
+    let setup = headless(&args.game)?;
+    let problems = tools::check(|app| {
+        setup(app);
+        args.apply(app);
+    });
     if problems.has_errors() {
         return report(&problems, &mut io::stderr()).map(|()| false);
     }

@@ -7,7 +7,7 @@ use std::{
 use bevy::prelude::*;
 
 use crate::{
-    Diagnostic, Diagnostics, Id, Template,
+    Diagnostic, Diagnostics, Id, Languages, Template,
     document::{Node, Table},
 };
 
@@ -16,12 +16,26 @@ use crate::{
 pub struct Catalogue {
     defaults: BTreeMap<Id, (String, Template)>,
     wording: Wording,
+    chosen_language: Option<Id>,
     unchecked_prefixes: Vec<&'static str>,
 }
 
-/// A game's own text for some keys of the [`Catalogue`].
+/// A game's own text for some keys of the [`Catalogue`], and its languages.
 #[derive(Clone, Debug, Default)]
-pub struct Wording(BTreeMap<Id, Template>);
+pub struct Wording {
+    messages: Messages,
+    languages: Languages,
+}
+
+pub(crate) type Messages = BTreeMap<Id, Template>;
+
+impl Wording {
+    /// Adds the game's languages. The messages of the player's language come before these.
+    #[must_use]
+    pub fn with_languages(self, languages: Languages) -> Self {
+        Self { languages, ..self }
+    }
+}
 
 impl Catalogue {
     /// Adds entries, or replaces their default text. Text may have `{slots}`.
@@ -47,12 +61,31 @@ impl Catalogue {
     /// The text of `key` with its slots filled, or `None` if there is no such entry.
     pub fn get(&self, key: &str, values: &[(&str, &dyn Display)]) -> Option<String> {
         let default = || self.defaults.get(key).map(|(_, template)| template);
-        let template = self.wording.0.get(key).or_else(default)?;
+        let own = || self.wording.messages.get(key);
+        let languages = self.languages();
+        let template = languages.message(key).or_else(own).or_else(default)?;
         Some(template.fill(|slot, text| {
-            if let Some((_, value)) = values.iter().find(|(name, _)| slot == name) {
+            if let Some(key) = Languages::key_in(slot) {
+                languages.write(key, text, &|_, _| {});
+            } else if let Some((_, value)) = values.iter().find(|(name, _)| slot == name) {
                 write!(text, "{value}").ok();
             }
         }))
+    }
+
+    /// The game's languages, and their texts.
+    pub fn languages(&self) -> &Languages {
+        &self.wording.languages
+    }
+
+    /// The language last [asked for](crate::LanguageExt), even if the game no longer has it.
+    pub fn chosen_language(&self) -> Option<&Id> {
+        self.chosen_language.as_ref()
+    }
+
+    pub(crate) fn choose(&mut self, language: Id) {
+        self.languages().choose(Some(&language));
+        self.chosen_language = Some(language);
     }
 
     /// As [`get`](Self::get), but an unknown key stands for itself.
@@ -74,7 +107,19 @@ impl Catalogue {
         node: Node<'_>,
         problems: &mut Diagnostics,
     ) -> Wording {
-        let mut wording = Wording::default();
+        Wording {
+            messages: self.check_messages(texts, node, problems),
+            languages: default(),
+        }
+    }
+
+    pub(crate) fn check_messages(
+        &self,
+        texts: &Table<String>,
+        node: Node<'_>,
+        problems: &mut Diagnostics,
+    ) -> Messages {
+        let mut messages = Messages::new();
         for ((key, text), node) in texts.iter().zip(node.items()) {
             if self
                 .unchecked_prefixes
@@ -84,15 +129,16 @@ impl Catalogue {
                 continue;
             }
             match self.check_entry(key, text, node) {
-                Ok(template) => _ = wording.0.insert(key.clone(), template),
+                Ok(template) => _ = messages.insert(key.clone(), template),
                 Err(problem) => problems.push(problem),
             }
         }
-        wording
+        messages
     }
 
     /// Uses `wording` over the defaults, in place of the earlier wording, which it returns.
     pub fn set_wording(&mut self, wording: Wording) -> Wording {
+        wording.languages.choose(self.chosen_language());
         std::mem::replace(&mut self.wording, wording)
     }
 
@@ -110,6 +156,7 @@ impl Catalogue {
         })?;
         if let Some(slot) = template
             .slots()
+            .filter(|slot| Languages::key_in(slot).is_none())
             .find(|&slot| default.slots().all(|known| known != slot))
         {
             let message = format!("the message `{key}` has no slot `{{{slot}}}`");

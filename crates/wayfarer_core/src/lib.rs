@@ -11,6 +11,7 @@ mod directory;
 pub mod document;
 mod id;
 mod intent;
+mod language;
 mod load_status;
 mod narration;
 mod player;
@@ -29,6 +30,7 @@ pub use diagnostic::{Diagnostic, Diagnostics, Level, nearest, without_backtrace}
 pub use directory::{Directory, Identity, Kind};
 pub use id::Id;
 pub use intent::{Heading, Intent, Intents};
+pub use language::{LanguageChanged, LanguageExt, Languages, TextsFile, UnknownLanguage};
 pub use load_status::LoadStatus;
 pub use narration::{NarrateExt, Narration, NarrationKind};
 pub use player::{CurrentRoom, Player};
@@ -40,7 +42,7 @@ pub use template::{Template, TemplateError};
 pub mod prelude {
     pub use crate::{
         Catalogue, Chance, ControlLock, CurrentRoom, Directory, Id, Identity, Intent, Intents,
-        LoadStatus, NarrateExt, Narration, NarrationKind, Player, WayfarerSystems,
+        LanguageExt, LoadStatus, NarrateExt, Narration, NarrationKind, Player, WayfarerSystems,
         save::SaveAppExt,
     };
 }

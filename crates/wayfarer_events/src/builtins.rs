@@ -1,6 +1,7 @@
 //! The words that need no world. Their doc comments are the reference manual.
 
 mod flow;
+mod language;
 mod speech;
 mod variables;
 
@@ -13,18 +14,23 @@ use crate::{
 };
 
 pub(crate) fn register(app: &mut App) {
-    app.add_plugins((flow::plugin, speech::plugin, variables::plugin))
-        .add_param_type::<Text>("text")
-        .add_param_type::<Id>("name")
-        .add_param_type::<i64>("int")
-        .add_param_type::<f64>("number")
-        .add_param_type::<f64>("float")
-        .add_param_type::<f64>("decimal")
-        .add_param_type::<bool>("bool")
-        .add_param_type::<Literal>("value")
-        .add_param_type::<Variable>("variable")
-        .add_param_type::<Operand>("operand")
-        .add_param_type::<Seconds>("seconds")
-        .add_param_type::<Probability>("probability")
-        .add_param_type::<EventName>("event");
+    app.add_plugins((
+        flow::plugin,
+        language::plugin,
+        speech::plugin,
+        variables::plugin,
+    ))
+    .add_param_type::<Text>("text")
+    .add_param_type::<Id>("name")
+    .add_param_type::<i64>("int")
+    .add_param_type::<f64>("number")
+    .add_param_type::<f64>("float")
+    .add_param_type::<f64>("decimal")
+    .add_param_type::<bool>("bool")
+    .add_param_type::<Literal>("value")
+    .add_param_type::<Variable>("variable")
+    .add_param_type::<Operand>("operand")
+    .add_param_type::<Seconds>("seconds")
+    .add_param_type::<Probability>("probability")
+    .add_param_type::<EventName>("event");
 }

@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{
-    Activity, Catalogue, Intent, Intents, InterceptSystems, NarrateExt, NarrationKind,
+    Activity, Catalogue, Id, Intent, Intents, InterceptSystems, NarrateExt, NarrationKind,
     WayfarerSystems,
 };
 
@@ -29,7 +29,7 @@ pub enum Prompt {
     Line {
         /// Who says it.
         speaker: Option<String>,
-        /// What is said.
+        /// What is said. A blank line asks for a new page.
         text: String,
     },
     /// [`Intent::Choose`] answers it, or a typed line with an option's number or text.
@@ -80,6 +80,9 @@ impl Dialogue {
 pub struct OpenPrompt {
     ticket: u64,
     prompt: Prompt,
+    /// The language that it is in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    language: Option<Id>,
 }
 
 impl OpenPrompt {
@@ -89,6 +92,7 @@ impl OpenPrompt {
         let open = Self {
             ticket: last.map_or(0, |last| last.open.ticket.wrapping_add(1)),
             prompt,
+            language: language(world).cloned(),
         };
         open.reopen(world);
         show(world);
@@ -116,6 +120,19 @@ impl OpenPrompt {
         entries[place.ok()?].answer
     }
 
+    /// Whether the player now reads another language, so that it should be
+    /// [reworded](Self::reword).
+    pub fn is_in_other_language(&self, world: &World) -> bool {
+        self.language.as_ref() != language(world)
+    }
+
+    /// Shows `prompt` in its place.
+    pub fn reword(&mut self, world: &mut World, prompt: Prompt) {
+        self.close(world);
+        (self.prompt, self.language) = (prompt, language(world).cloned());
+        self.reopen(world);
+    }
+
     /// Takes it out of the queue. Call this in [`Action::cleanup`](crate::Action::cleanup).
     pub fn close(&self, world: &mut World) {
         world
@@ -123,6 +140,10 @@ impl OpenPrompt {
             .entries
             .retain(|entry| entry.open != *self);
     }
+}
+
+fn language(world: &World) -> Option<&Id> {
+    world.resource::<Catalogue>().languages().current()
 }
 
 fn answer(mut intents: ResMut<Intents>, mut dialogue: ResMut<Dialogue>, mut commands: Commands) {

@@ -7,12 +7,14 @@ mod args;
 mod kinds;
 mod resolver;
 mod signature;
+mod text;
 
 pub use args::{Args, Field};
-pub use kinds::{Comparison, EventName, Literal, Operand, Probability, Seconds, Text};
+pub use kinds::{Comparison, EventName, Literal, Operand, Probability, Seconds};
 pub use resolver::Resolver;
 pub(crate) use signature::Count;
 pub use signature::{ParamInfo, Signature};
+pub use text::Text;
 #[doc(hidden)]
 pub use wayfarer_core::Diagnostic;
 pub use wayfarer_macros::{Param, Params};

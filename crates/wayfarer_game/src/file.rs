@@ -18,6 +18,7 @@ pub(crate) struct GameFile {
     pub title: Option<String>,
     pub start: Option<Id>,
     pub seed: Option<u64>,
+    pub language: Option<Id>,
     pub files: Vec<String>,
     pub external: ExternalDeclarations,
     pub messages: Table<String>,
@@ -32,6 +33,7 @@ pub(crate) enum FileKind {
     Game,
     World,
     Events,
+    Texts,
 }
 
 impl FileKind {
@@ -46,6 +48,7 @@ impl FileKind {
             "game" => Some(Self::Game),
             "world" => Some(Self::World),
             "events" => Some(Self::Events),
+            "texts" => Some(Self::Texts),
             _ => None,
         }
     }

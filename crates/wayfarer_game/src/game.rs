@@ -1,11 +1,13 @@
 use bevy::{asset::AssetPath, prelude::*};
-use wayfarer_core::{Chance, Id, save::Snapshot};
+use wayfarer_core::{Catalogue, Chance, Id, save::Snapshot};
 use wayfarer_world::rules;
 
 /// The game that is being played. The resource exists once its files have loaded without error.
 #[derive(Resource)]
 pub struct Game {
     pub(crate) title: String,
+    /// With any `{@key}` still in it.
+    pub(crate) written_title: String,
     pub(crate) path: AssetPath<'static>,
     pub(crate) start: Id,
     pub(crate) seed: Option<u64>,
@@ -23,9 +25,14 @@ pub struct GameOverrides {
 }
 
 impl Game {
-    /// The title, by which saves know the game.
+    /// The title in the game's own language, by which saves know the game.
     pub fn title(&self) -> &str {
         &self.title
+    }
+
+    /// The title in the player's language.
+    pub fn shown_title(&self, catalogue: &Catalogue) -> String {
+        catalogue.languages().translate(&self.written_title).into()
     }
 
     /// The game file, or the lone world file.

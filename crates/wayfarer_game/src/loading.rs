@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use bevy::{asset::AssetPath, prelude::*};
 use wayfarer_core::{
-    Diagnostic, Diagnostics, LoadStatus, Place, WayfarerSystems,
+    Diagnostic, Diagnostics, LoadStatus, Place, TextsFile, WayfarerSystems,
     document::{Document, DocumentAppExt, FileFormat, WatchedFile},
 };
 use wayfarer_events::EventsFile;
@@ -22,12 +22,14 @@ use crate::{
 const LOADER: &str = "game";
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_document::<GameFile>().add_systems(
-        Update,
-        take_up_changes
-            .run_if(resource_exists::<GameFiles>)
-            .in_set(WayfarerSystems::Load),
-    );
+    app.init_document::<GameFile>()
+        .init_document::<TextsFile>()
+        .add_systems(
+            Update,
+            take_up_changes
+                .run_if(resource_exists::<GameFiles>)
+                .in_set(WayfarerSystems::Load),
+        );
 }
 
 /// Loads a game.
@@ -71,6 +73,7 @@ struct GameFiles {
     game: Option<WatchedFile<GameFile>>,
     worlds: Vec<WatchedFile<WorldFile>>,
     events: Vec<WatchedFile<EventsFile>>,
+    texts: Vec<WatchedFile<TextsFile>>,
     maps: MapFiles,
     /// Faults in the list of files.
     problems: Diagnostics,
@@ -83,6 +86,7 @@ struct Sources {
     game: Document<GameFile>,
     worlds: Vec<Document<WorldFile>>,
     events: Vec<Document<EventsFile>>,
+    texts: Vec<Document<TextsFile>>,
     maps: Vec<MapSource>,
     problems: Diagnostics,
 }
@@ -105,11 +109,11 @@ impl GameFiles {
         match FileKind::of(&path.to_string()) {
             Some(FileKind::Game) => files.game = Some(WatchedFile::load(world, path, None)),
             Some(FileKind::World) | None => files.worlds.push(WatchedFile::load(world, path, None)),
-            Some(FileKind::Events) => files.problems.push(
+            Some(FileKind::Events | FileKind::Texts) => files.problems.push(
                 Diagnostic::error(
                     "file-kind",
                     Place::of_file(&path.to_string()),
-                    "events alone are not a game",
+                    "events or texts alone are not a game",
                 )
                 .with_help("name the `*.game.ron` file that lists them"),
             ),
@@ -129,7 +133,9 @@ impl GameFiles {
             self.maps.follow(world, &self.worlds);
             self.changed = true;
         }
-        self.changed |= refresh_all(&mut self.events, world) | self.maps.refresh(world);
+        self.changed |= refresh_all(&mut self.events, world)
+            | refresh_all(&mut self.texts, world)
+            | self.maps.refresh(world);
         if !self.changed {
             return None;
         }
@@ -140,6 +146,7 @@ impl GameFiles {
             },
             worlds: documents(&self.worlds)?,
             events: documents(&self.events)?,
+            texts: documents(&self.texts)?,
             maps: self.maps.sources()?,
             problems: self.problems.clone(),
             path: self.path.clone(),
@@ -150,8 +157,8 @@ impl GameFiles {
 
     /// Loads the files that `game` lists.
     fn follow(&mut self, world: &World, game: &Document<GameFile>) {
-        let (mut worlds, mut events, mut problems) =
-            (Vec::new(), Vec::new(), Diagnostics::default());
+        let (mut worlds, mut events, mut texts) = (Vec::new(), Vec::new(), Vec::new());
+        let mut problems = Diagnostics::default();
         let mut seen = bevy::platform::collections::HashSet::new();
         let names = game.value().into_iter().flat_map(|game| &game.files);
         for (name, node) in names.zip(game.root().field("files").items()) {
@@ -164,14 +171,16 @@ impl GameFiles {
                 }
                 Some(FileKind::World) => worlds.push(WatchedFile::load(world, path, Some(place))),
                 Some(FileKind::Events) => events.push(WatchedFile::load(world, path, Some(place))),
+                Some(FileKind::Texts) => texts.push(WatchedFile::load(world, path, Some(place))),
                 _ => problems.push(
-                    Diagnostic::error("file-kind", place, format!("`{name}` is neither a world nor events"))
-                        .with_help("its name must end in `.world.ron` or `.events.ron`, or the same with `.json`"),
+                    Diagnostic::error("file-kind", place, format!("`{name}` is not a world, events or texts"))
+                        .with_help("its name must end in `.world.ron`, `.events.ron` or `.texts.ron`, or the same with `.json`"),
                 ),
             }
         }
         // Only now are the old handles dropped, so that files which stay are not read again.
-        (self.worlds, self.events, self.problems, self.changed) = (worlds, events, problems, true);
+        (self.worlds, self.events, self.texts) = (worlds, events, texts);
+        (self.problems, self.changed) = (problems, true);
         self.maps.follow(world, &self.worlds);
     }
 }

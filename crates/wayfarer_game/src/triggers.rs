@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use wayfarer_core::{Diagnostic, Id, InterceptSystems, save::SaveAppExt};
+use wayfarer_core::{Catalogue, Diagnostic, Diagnostics, Id, InterceptSystems, save::SaveAppExt};
 use wayfarer_events::{
     Action, ActionContext, Condition, ConditionContext, Ending, EventEngine, EventKey, Nature,
     Trigger, VocabularyAppExt,
@@ -67,6 +67,10 @@ impl Param for CommandPhrase {
                  the messages `word.save` and `word.load` can rename those"
             ));
         }
+        let languages = resolver.world().resource::<Catalogue>().languages();
+        let mut problems = Diagnostics::default();
+        languages.check_plain(text, |_| resolver.place(), &mut problems);
+        problems.into_iter().for_each(|it| resolver.report(it));
         text.parse::<Phrase>()
             .map(Self)
             .map_err(|error| resolver.error(error.to_string()))

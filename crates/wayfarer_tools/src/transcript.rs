@@ -9,7 +9,7 @@ use std::{io, path::Path};
 
 use bevy::prelude::*;
 use tempfile::TempDir;
-use wayfarer_core::{Chance, Diagnostic, Diagnostics, Id, Identity, Place};
+use wayfarer_core::{Catalogue, Chance, Diagnostic, Diagnostics, Id, Identity, LanguageExt, Place};
 use wayfarer_game::{GameOverrides, SaveFolder};
 use wayfarer_world::{Outcome, rules};
 
@@ -23,6 +23,8 @@ use crate::{Playthrough, Reply, play::prose};
 struct Setting {
     seed: u64,
     start: Id,
+    /// Unless it is left to the game.
+    language: Option<Id>,
 }
 
 impl Setting {
@@ -32,6 +34,7 @@ impl Setting {
         Self {
             seed: world.resource::<Chance>().seed(),
             start: start.map(|room| room.id.clone()).unwrap_or_default(),
+            language: world.resource::<Catalogue>().chosen_language().cloned(),
         }
     }
 
@@ -45,6 +48,9 @@ impl Setting {
         let folder = TempDir::new().map_err(|error| unwritable(&std::env::temp_dir(), &error))?;
         let (mut play, opening) = Playthrough::open(|app| {
             setup(app);
+            if let Some(language) = &self.language {
+                (app.set_language(language)).expect("the game has yet to load");
+            }
             app.insert_resource(SaveFolder(folder.path().into()))
                 .insert_resource(GameOverrides {
                     start: Some(self.start.clone()),

@@ -3,6 +3,7 @@
 mod check;
 mod extra;
 mod spawn;
+mod translate;
 
 use bevy::prelude::*;
 use wayfarer_core::{
@@ -13,6 +14,7 @@ use wayfarer_core::{
 
 pub(crate) use extra::ExtraTypes;
 pub(crate) use spawn::insert_thing;
+pub(crate) use translate::follow_language;
 
 use crate::{
     WorldFile,
@@ -45,6 +47,8 @@ pub(crate) struct Definitions {
     documents: Vec<Document<WorldFile>>,
     /// From [`extend`].
     additions: Vec<Document<WorldFile>>,
+    /// Some text holds a `{@key}`.
+    has_keys: bool,
     pub directions: Directions,
     pub day_cycle: DayCycle,
     pub spawners: Spawners,

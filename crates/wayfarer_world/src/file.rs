@@ -91,12 +91,23 @@ impl WorldFile {
 /// The `extra` table of a room or thing. Its values are read later, as the components that the
 /// game has [registered](crate::WorldAppExt::register_extra).
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(transparent)]
-pub struct Extra(Table<IgnoredAny>);
+#[serde(from = "Table<IgnoredAny>")]
+pub struct Extra(Option<Arc<Table<IgnoredAny>>>);
+
+impl From<Table<IgnoredAny>> for Extra {
+    fn from(table: Table<IgnoredAny>) -> Self {
+        Self(Some(table.into()))
+    }
+}
 
 impl Extra {
     pub(crate) fn names(&self) -> impl Iterator<Item = &Id> {
-        self.0.iter().map(|(name, _)| name)
+        (self.0.iter()).flat_map(|table| table.iter().map(|(name, _)| name))
+    }
+
+    /// Whether both come from one reading of a file.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        self.0.as_ref().map(Arc::as_ptr) == other.0.as_ref().map(Arc::as_ptr)
     }
 }
 

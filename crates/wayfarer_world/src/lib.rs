@@ -48,6 +48,7 @@ pub use file::{
 pub use plugin::{WorldAppExt, WorldPlugin};
 pub use rules::{Daytime, Outcome, RuleError, TurnTimer};
 pub use verbs::{Deed, Object, Verb};
+pub use wording::command_line;
 
 /// The types that most games use.
 pub mod prelude {

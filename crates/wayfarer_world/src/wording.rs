@@ -18,6 +18,7 @@ pub(crate) type Slots<'a> = &'a [(&'a str, &'a dyn Display)];
 pub(crate) fn plugin(app: &mut App) {
     let entries = [english::WORDS, english::MESSAGES].concat();
     app.world_mut().resource_mut::<Catalogue>().define(entries);
+    app.add_observer(crate::define::follow_language);
 }
 
 /// A sentence. One that starts with the name of a thing gets its capital letter here.
@@ -186,4 +187,36 @@ impl Refusal {
             },
         );
     }
+}
+
+/// The line that gives `verb` with these nouns, in the words that the parser now understands, for
+/// a menu to type. A thing's id is a noun in every language. `None` if no pattern of the verb
+/// takes that many nouns.
+///
+/// ```
+/// # use {bevy::prelude::*, wayfarer_world::{WorldPlugin, command_line}};
+/// # let mut app = App::new();
+/// # let catalogue = app.add_plugins((MinimalPlugins, WorldPlugin)).world().resource();
+/// assert_eq!(command_line(catalogue, "attack", &["rat", "oar"]).unwrap(), "attack rat with oar");
+/// ```
+pub fn command_line(catalogue: &Catalogue, verb: &str, nouns: &[&str]) -> Option<String> {
+    const SLOTS: [&str; 2] = ["\0", "\0\0"];
+
+    let [thing, other] = &SLOTS.map(|slot| format!(" {slot} "));
+    let patterns = catalogue.get(
+        &format!("verb.{verb}"),
+        &[("thing", thing), ("other", other)],
+    )?;
+    patterns.split('|').find_map(|pattern| {
+        let (mut words, mut slots) = (Vec::new(), 0);
+        for token in pattern.split_whitespace() {
+            let slot = SLOTS.iter().position(|&slot| slot == token);
+            slots += usize::from(slot.is_some());
+            words.push(match slot {
+                Some(slot) => *nouns.get(slot)?,
+                None => token.split('/').next()?,
+            });
+        }
+        (slots == nouns.len() && words.len() > slots).then(|| words.join(" "))
+    })
 }

@@ -239,3 +239,36 @@ fn the_exit_status_tells_fine_from_faulty_from_misused() {
         ""
     );
 }
+
+#[test]
+fn play_takes_a_language() {
+    let folder = folder(r#"(name: "greet", actions: ["say {@hello}"])"#);
+    for (name, text) in [
+        (
+            "main.game.ron",
+            r#"(files: ["a.world.json", "a.events.ron", "en.texts.ron", "de.texts.json"])"#,
+        ),
+        (
+            "en.texts.ron",
+            r#"(language: "en", texts: {"hello": "Hello."})"#,
+        ),
+        (
+            "de.texts.json",
+            r#"{"language": "de", "texts": {"hello": "Hallo."}}"#,
+        ),
+    ] {
+        fs::write(folder.path().join("game").join(name), text).unwrap();
+    }
+    let play = |args: &[&str]| {
+        wayfarer(
+            &folder,
+            &[&["play", "game/main.game.ron"], args].concat(),
+            "",
+        )
+    };
+    assert!(play(&[]).out.contains("Hello."));
+    assert!(play(&["--language", "de"]).out.contains("Hallo."));
+    let refused = play(&["--language", "fr"]);
+    assert_eq!(refused.status, 1);
+    assert!(refused.err.contains("no language `fr`; it has `en`, `de`"));
+}

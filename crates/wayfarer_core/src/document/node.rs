@@ -88,6 +88,11 @@ impl<'a> Node<'a> {
         Reader::read(written).map_err(|fault| fault.diagnose(written.outline))
     }
 
+    /// The value as the file has it.
+    pub(crate) fn source_text(self) -> &'a str {
+        self.present().map_or("", Written::text)
+    }
+
     fn present(self) -> Option<Written<'a>> {
         self.written.filter(|_| !self.absent)
     }

@@ -2,7 +2,7 @@ use bevy::prelude::*;
 use wayfarer_core::{NarrateExt, NarrationKind};
 
 use crate::{
-    Action, ActionContext, Ending, OpenPrompt, Prompt, Vocabulary, VocabularyAppExt,
+    Action, ActionContext, Ending, OpenPrompt, Prompt, Variables, Vocabulary, VocabularyAppExt,
     params::{Params, Text},
     vocabulary::Deed,
 };
@@ -51,27 +51,33 @@ struct Speak {
     text: Text,
 }
 
+impl Speak {
+    fn line(&self, variables: &Variables) -> Prompt {
+        Prompt::Line {
+            speaker: (self.speaker.as_ref()).map(|speaker| speaker.fill(variables)),
+            text: self.text.fill(variables),
+        }
+    }
+}
+
 impl Action for Speak {
     type State = Option<OpenPrompt>;
 
     fn start(&self, open: &mut Self::State, cx: &mut ActionContext<'_>) -> Result {
-        let line = Prompt::Line {
-            speaker: self
-                .speaker
-                .as_ref()
-                .map(|speaker| speaker.fill(cx.variables())),
-            text: self.text.fill(cx.variables()),
-        };
+        let line = self.line(cx.variables());
         *open = Some(OpenPrompt::open(cx.world_for_showing(), line));
         Ok(())
     }
 
     fn update(&self, open: &mut Self::State, cx: &mut ActionContext<'_>) -> Result {
-        if open
-            .as_ref()
-            .is_none_or(|open| open.answer(cx.world()).is_some())
-        {
-            cx.stop();
+        match open {
+            Some(open) if open.answer(cx.world()).is_none() => {
+                if open.is_in_other_language(cx.world()) {
+                    let line = self.line(cx.variables());
+                    open.reword(cx.world_for_showing(), line);
+                }
+            }
+            _ => cx.stop(),
         }
         Ok(())
     }

@@ -179,6 +179,14 @@ impl Tick<'_> {
             return Flow::GoesOn;
         };
         let Some(answer) = open.prompt.answer(self.world) else {
+            if open.prompt.is_in_other_language(self.world) {
+                let offered = open.options.iter().filter_map(|&at| options.get(at));
+                let texts = offered.map(|option| option.text.fill(self.world.resource()));
+                let prompt = Prompt::Choice(texts.collect());
+                if let Wait::Choice(open) = &mut thread.wait {
+                    open.prompt.reword(self.world, prompt);
+                }
+            }
             return Flow::Waits;
         };
         open.prompt.close(self.world);

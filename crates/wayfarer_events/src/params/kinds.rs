@@ -1,10 +1,10 @@
 //! The built-in types of parameter.
 
-use std::{cmp::Ordering, fmt::Write, num::IntErrorKind, time::Duration};
+use std::{cmp::Ordering, num::IntErrorKind, time::Duration};
 
-use wayfarer_core::{Diagnostic, Id, Template};
+use wayfarer_core::{Diagnostic, Id};
 
-use super::{Param, Resolver};
+use super::{Param, Resolver, Text};
 use crate::{
     EventKey, Value, Variable, Variables,
     summary::{Mention, Role},
@@ -140,35 +140,6 @@ fn variable(
     Ok(resolver.noted_variable(text.into(), usage))
 }
 
-/// Text for the player, in which `{name}` shows a variable and `{{` a brace.
-#[derive(Clone, Debug)]
-pub struct Text(Template<Variable>);
-
-impl Text {
-    /// The text with the variables' present values. An unset one shows as 0.
-    pub fn fill(&self, variables: &Variables) -> String {
-        self.0
-            .fill(|&variable, text| _ = write!(text, "{}", variables.value_or_zero(variable)))
-    }
-}
-
-impl Param for Text {
-    const FREE_TEXT: bool = true;
-
-    fn kind() -> String {
-        "text".into()
-    }
-
-    fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
-        Template::parse(text, |name| resolver.variable(name))
-            .map(Self)
-            .map_err(|error| {
-                let place = resolver.place_of(error.bytes.clone());
-                Diagnostic::error("bad-parameter", place, error.to_string())
-            })
-    }
-}
-
 /// A boolean, whole number or decimal if it reads as one, and otherwise [`Text`].
 /// A `{variable}` alone is that variable's value, of whatever type.
 #[derive(Clone, Debug)]
@@ -216,19 +187,27 @@ impl Param for Literal {
     }
 
     fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
-        if let Some(name) =
-            in_braces(text).filter(|name| !name.trim().is_empty() && !name.contains(['{', '}']))
-        {
+        let is_variable = |name: &&str| {
+            let name = name.trim();
+            !name.is_empty() && !name.starts_with('@') && !name.contains(['{', '}'])
+        };
+        if let Some(name) = in_braces(text).filter(is_variable) {
             return Ok(Self(LiteralForm::Copied(resolver.variable(name.into()))));
         }
         let value = match (boolean(text), Value::number(text)) {
             (Some(flag), _) => flag.into(),
             (_, Some(number)) => number.map_err(|message| resolver.error(message))?,
             _ => match Text::parse(text, resolver)? {
-                text if text.0.slots().next().is_some() => {
-                    return Ok(Self(LiteralForm::Filled(text)));
+                text if text.has_keys() => {
+                    let problem = resolver.error(
+                        "a value is the same in every language, so it cannot hold a `{@key}`",
+                    );
+                    return Err(problem.with_help("write `{{@` for those two characters"));
                 }
-                text => text.0.fill(|_, _| {}).into(),
+                text => match text.plain() {
+                    Some(plain) => plain.into(),
+                    None => return Ok(Self(LiteralForm::Filled(text))),
+                },
             },
         };
         Ok(Self(LiteralForm::Fixed(value)))

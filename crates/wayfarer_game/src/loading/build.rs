@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use wayfarer_core::{
-    Catalogue, Chance, Diagnostic, Diagnostics, Id, Kind, Place, Wording,
+    Catalogue, Chance, Diagnostic, Diagnostics, Id, Kind, Languages, Place, TextsFile, Wording,
     document::{Document, Node},
     save::Snapshot,
 };
@@ -26,6 +26,7 @@ pub(super) fn build(world: &mut World, sources: Sources) -> Diagnostics {
         game,
         worlds,
         mut events,
+        texts,
         maps,
         mut problems,
     } = sources;
@@ -44,6 +45,13 @@ pub(super) fn build(world: &mut World, sources: Sources) -> Diagnostics {
         .cloned()
         .unwrap_or_default();
 
+    let (wording, languages) = wording(world, file, root, &texts, &mut problems);
+    let written_title = (file.title.clone()).unwrap_or_else(|| title_from(&path.to_string()));
+    // Until the catalogue has them, the languages speak the game's own.
+    let title = languages.translate(&written_title).into_owned();
+    let wording = wording.with_languages(languages);
+    // The world and the scripts are read in the game's own words.
+    let earlier_wording = world.resource_mut::<Catalogue>().set_wording(wording);
     let staged = wayfarer_world::stage(world, &worlds, &mut problems);
     let start = start_room(&staged, &overrides, file, root, || {
         Place::of_file(&path.to_string())
@@ -51,9 +59,6 @@ pub(super) fn build(world: &mut World, sources: Sources) -> Diagnostics {
     let start = start
         .map_err(|problem| problems.extend(is_whole.then_some(problem)))
         .ok();
-    let wording = wording(world, file, root.field("messages"), &mut problems);
-    // Phrases are checked against the game's own words.
-    let earlier_wording = world.resource_mut::<Catalogue>().set_wording(wording);
     let externals = Externals::check(
         &file.external,
         root.field("external"),
@@ -97,12 +102,9 @@ pub(super) fn build(world: &mut World, sources: Sources) -> Diagnostics {
     problems.extend(script.install(world));
 
     let seed = overrides.seed.or(file.seed);
-    let title = file
-        .title
-        .clone()
-        .unwrap_or_else(|| title_from(&path.to_string()));
     if let Some(mut game) = world.get_resource_mut::<Game>() {
         (game.title, game.start, game.seed) = (title, start, seed);
+        game.written_title = written_title;
         return problems;
     }
     if let Some(seed) = seed {
@@ -112,6 +114,7 @@ pub(super) fn build(world: &mut World, sources: Sources) -> Diagnostics {
         Ok(beginning) => {
             world.insert_resource(Game {
                 title,
+                written_title,
                 path,
                 start,
                 seed,
@@ -171,9 +174,11 @@ fn start_room(
 fn wording(
     world: &mut World,
     file: &GameFile,
-    node: Node<'_>,
+    root: Node<'_>,
+    texts: &[Document<TextsFile>],
     problems: &mut Diagnostics,
-) -> Wording {
+) -> (Wording, Languages) {
+    let is_first_load = !world.contains_resource::<Game>();
     let mut catalogue = world.resource_mut::<Catalogue>();
     // A headless app has no view to define these, and must take the same game all the same.
     if catalogue
@@ -182,7 +187,16 @@ fn wording(
     {
         catalogue.allow_unknown("view.");
     }
-    catalogue.check(&file.messages, node, problems)
+    let main = (file.language.as_ref()).map(|id| (id, root.field("language").place()));
+    let languages = Languages::check(&catalogue, texts, main, problems);
+    if let Some(chosen) = catalogue.chosen_language().filter(|_| is_first_load) {
+        problems.extend(languages.unknown(chosen, root.field("files").key_place()));
+    }
+    for field in ["title", "messages"] {
+        languages.check_uses(root.field(field), problems);
+    }
+    let wording = catalogue.check(&file.messages, root.field("messages"), problems);
+    (wording, languages)
 }
 
 fn title_from(path: &str) -> String {

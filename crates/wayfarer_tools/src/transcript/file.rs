@@ -13,6 +13,7 @@ const MARKS: [char; 5] = ['>', '#', '@', '=', '\\'];
 pub(super) struct Transcript {
     pub seed: Option<u64>,
     pub start: Option<(Id, Place)>,
+    pub language: Option<(Id, Place)>,
     /// The opening, and then one for each command.
     pub exchanges: Vec<Exchange>,
 }
@@ -34,6 +35,7 @@ impl Transcript {
         let mut transcript = Self {
             seed: None,
             start: None,
+            language: None,
             exchanges: Vec::new(),
         };
         let mut exchange = Exchange {
@@ -97,9 +99,10 @@ impl Transcript {
                 self.seed = Some(value.parse().map_err(bad)?);
             }
             "start" => self.start = Some((Id::new(value), place)),
+            "language" => self.language = Some((Id::new(value), place)),
             _ => {
                 return Err(error(format!("there is no setting `@{name}`"))
-                    .suggest(&name, ["format", "seed", "start"]));
+                    .suggest(&name, ["format", "seed", "start", "language"]));
             }
         }
         seen.push(name);
@@ -141,7 +144,11 @@ impl Transcript {
 impl fmt::Display for Setting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (seed, start) = (self.seed, one_line(&self.start));
-        writeln!(f, "@format {FORMAT}\n@seed {seed}\n@start {start}\n")
+        writeln!(f, "@format {FORMAT}\n@seed {seed}\n@start {start}")?;
+        if let Some(language) = &self.language {
+            writeln!(f, "@language {}", one_line(language))?;
+        }
+        writeln!(f)
     }
 }
 

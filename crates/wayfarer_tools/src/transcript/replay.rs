@@ -127,6 +127,13 @@ fn judge(
         }
         setting.start = room;
     }
+    if let Some((language, place)) = transcript.language.clone() {
+        let languages = game.resource::<wayfarer_core::Catalogue>().languages();
+        if let Some(problem) = languages.unknown(&language, place) {
+            return Err(problem.into());
+        }
+        setting.language = Some(language);
+    }
 
     let replies = replay(setup, &setting, &transcript, ran)?;
     let diffs: Vec<_> = (transcript.exchanges.iter().zip(&replies))

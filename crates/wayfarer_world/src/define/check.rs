@@ -7,11 +7,11 @@ use std::{ops::Range, sync::Arc};
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use wayfarer_core::{
-    Diagnostic, Diagnostics, Directory, Id, Kind, Place,
+    Catalogue, Diagnostic, Diagnostics, Directory, Id, Kind, Place,
     document::{Document, Node, Table},
 };
 
-use super::{Definitions, ExtraTypes, STORAGE, extra::Insertion};
+use super::{Definitions, ExtraTypes, STORAGE, extra::Insertion, translate::Translator};
 use crate::{Door, RoomDef, Thing, WorldFile, file::ThingDef, rules::Restrictions};
 
 /// Everything that a commit will spawn.
@@ -155,18 +155,25 @@ fn thing_entries<'a>(
 
 impl<'a> Checker<'a> {
     fn run(&mut self) {
+        let languages = self.world.resource::<Catalogue>().languages();
+        let mut words = Translator {
+            languages,
+            found_keys: false,
+        };
         for document in self.documents {
             self.problems.extend(document.problems().iter().cloned());
+            languages.check_uses(document.root(), &mut self.problems);
         }
         self.settings();
         self.plan.storage = self.entity_for(Kind::Room, &STORAGE.into());
         let rooms: Vec<_> = (files(self.documents).flat_map(room_entries))
-            .filter_map(|(id, def, node)| self.declare(Kind::Room, id, def, node))
+            .filter_map(|(id, def, node)| self.declare(Kind::Room, id, words.room(def), node))
             .collect();
         let things: Vec<_> = (files(self.documents).flat_map(thing_entries))
-            .filter_map(|(id, def, node)| self.declare(def.kind(), id, def, node))
+            .filter_map(|(id, def, node)| self.declare(def.kind(), id, words.thing(&def), node))
             .collect();
         self.plan.definitions.first_room = rooms.first().map(|room| room.id.clone());
+        self.plan.definitions.has_keys = words.found_keys;
         self.rooms(&rooms);
         self.things(&things);
         self.restrictions();

@@ -1,6 +1,6 @@
 //! Makes the entities match a plan. Those that exist are reused, with the game's own components.
 
-use std::{mem, sync::Arc};
+use std::mem;
 
 use bevy::{ecs::relationship::RelationshipHookMode, prelude::*};
 use wayfarer_core::{Directory, Identity, Kind};
@@ -92,7 +92,7 @@ fn spawn_room(world: &mut World, planned: PlannedRoom, doors: &[Door]) {
     if old.is_some() || def.dark || !def.locked.is_empty() {
         mirror_room(world, room, &default());
     }
-    if old.as_ref().is_none_or(|old| !Arc::ptr_eq(old, &def)) {
+    if old.as_ref().is_none_or(|old| !old.extra.is(&def.extra)) {
         let old = old.as_ref().map(|old| &old.extra);
         replace_extras(world, room, old, &def.extra, extras);
     }
@@ -149,7 +149,7 @@ fn spawn_thing(world: &mut World, planned: PlannedThing) {
         old.as_ref().map(|old| old.basics().extra),
         def.basics().extra,
     );
-    if old.is_none_or(|old| !std::ptr::eq(old, new)) {
+    if old.is_none_or(|old| !old.is(new)) {
         replace_extras(world, entity, old, new, extras);
     }
 }

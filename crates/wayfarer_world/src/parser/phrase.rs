@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use bevy::prelude::*;
-use wayfarer_core::Id;
+use wayfarer_core::{Catalogue, Id};
 
 use super::{
     Class, Conversation, PlayerCommand, Referent, Scope,
@@ -25,7 +25,14 @@ const LONGEST_NAME: usize = 8;
 /// It holds only words, so it can be made before the world is defined, and outlasts a reload or a
 /// change of wording. See [`matches`](crate::intercept::matches).
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Phrase(Vec<Id>);
+pub struct Phrase(Form);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Form {
+    Words(Vec<Id>),
+    /// Text with a `{@key}`, which stands for any number of phrases, separated by `|`.
+    Keyed(Box<str>),
+}
 
 /// A phrase with no word in it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -36,12 +43,19 @@ impl FromStr for Phrase {
     type Err = EmptyPhrase;
 
     fn from_str(text: &str) -> Result<Self, EmptyPhrase> {
-        let mut words = tokens(text, |sign| (sign == '*').then_some(STAR));
-        words.dedup_by(|a, b| *a == STAR && *b == STAR);
-        (!words.is_empty())
-            .then_some(Self(words))
-            .ok_or(EmptyPhrase)
+        let words = words_of(text).ok_or(EmptyPhrase)?;
+        Ok(Self(if text.contains("{@") {
+            Form::Keyed(text.into())
+        } else {
+            Form::Words(words)
+        }))
     }
+}
+
+fn words_of(text: &str) -> Option<Vec<Id>> {
+    let mut words = tokens(text, |sign| (sign == '*').then_some(STAR));
+    words.dedup_by(|a, b| *a == STAR && *b == STAR);
+    (!words.is_empty()).then_some(words)
 }
 
 /// How much of a command a phrase matches.
@@ -53,11 +67,22 @@ pub(crate) enum Extent {
 
 impl Phrase {
     pub(crate) fn extent(&self, world: &World, command: &PlayerCommand) -> Option<Extent> {
-        if self.0 == [STAR] {
+        match &self.0 {
+            Form::Words(words) => Self::extent_of(words, world, command),
+            Form::Keyed(text) => {
+                let text = world.resource::<Catalogue>().languages().translate(text);
+                let mut phrases = text.split('|').filter_map(words_of);
+                phrases.find_map(|words| Self::extent_of(&words, world, command))
+            }
+        }
+    }
+
+    fn extent_of(words: &[Id], world: &World, command: &PlayerCommand) -> Option<Extent> {
+        if words == [STAR] {
             return Some(Extent::Whole);
         }
         let scope = Scope::new(world);
-        let phrase = scope.vocabulary.plain(&self.0);
+        let phrase = scope.vocabulary.plain(words);
         let mut readings = scope.vocabulary.readings(&phrase);
         if readings.iter().any(|reading| reading.unfinished.is_empty()) {
             readings.retain(|reading| reading.unfinished.is_empty());

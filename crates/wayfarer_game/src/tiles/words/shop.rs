@@ -134,6 +134,10 @@ impl Action for OpenShop {
                 *counter = self.offer(cx.world_mut());
             }
         }
+        if let Some(stale) = counter.take_if(|it| it.prompt.is_in_other_language(cx.world())) {
+            stale.prompt.close(cx.world_mut());
+            *counter = self.offer(cx.world_mut());
+        }
         if counter.is_none() {
             cx.stop();
         }

@@ -38,14 +38,14 @@ fn entries<'a, T>(
 }
 
 impl Checker<'_> {
-    pub(super) fn rooms(&mut self, rooms: &[Declared<'_, &Arc<RoomDef>>]) {
+    pub(super) fn rooms(&mut self, rooms: &[Declared<'_, Arc<RoomDef>>]) {
         self.plan.rooms.reserve(rooms.len());
         self.plan
             .doors
             .reserve(rooms.iter().map(|room| room.def.doors.len()).sum());
         let mut doors = Vec::new();
         for room in rooms {
-            let (def, node) = (room.def, room.node);
+            let (def, node) = (&room.def, room.node);
             self.doors(def, node, &mut doors);
             for (direction, _, at) in entries(&def.locked, node, &["locked"]) {
                 let has_door = doors.iter().any(|(_, door)| door.direction == *direction);
