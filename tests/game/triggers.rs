@@ -208,3 +208,18 @@ fn play_gives_up_on_an_event_that_never_ends_and_names_it() {
     );
     assert!(!play.line("undo").gave_up);
 }
+
+#[test]
+fn background_while_events_that_are_ready_together_all_start_before_the_prompt() {
+    let event = |name: &str, on: &str, next: &str| {
+        format!(
+            r#"(name: "{name}", trigger: While, background: true, conditions: ["variable_set step,{on}"],
+                actions: ["set_variable step,{next}", "say {name}"]),"#
+        )
+    };
+    let go = r#"(name: "go", trigger: Command(["pull"]), actions: ["set_variable step,1"]),
+        (name: "tick", trigger: While, background: true, actions: ["variable_math ticks,+,1"])"#;
+    let events = event("a", "1", "2") + &event("b", "1", "2") + &event("c", "2", "3") + go;
+    let reply = GameFolder::new(WORLD, &events).play().lines(&["pull"]);
+    assert_eq!(reply.text, "a\nb\nc");
+}

@@ -135,7 +135,8 @@ struct Status {
     /// Its conditions must fail before it can start again: a `Rising` event that has seen them
     /// hold, or a `While` event that failed.
     held: bool,
-    /// A `While` event whose last run changed nothing.
+    /// A `While` event that would only repeat itself: its conditions have held since a run that
+    /// changed nothing, or that was in the background.
     quiet: bool,
     /// It ended on this frame, so it lets others go first.
     just_ran: bool,

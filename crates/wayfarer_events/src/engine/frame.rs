@@ -164,8 +164,8 @@ impl Tick<'_> {
             }
             Start::While => {
                 let status = &mut self.engine().status[index];
-                (status.held, status.quiet, status.just_ran) =
-                    (ending == Ending::Failed, !changed, true);
+                (status.held, status.just_ran) = (ending == Ending::Failed, true);
+                status.quiet = !changed || event.background;
             }
             Start::Fired(trigger) => trigger.ended(self.world, &event.key, Some(ending)),
             Start::Enter | Start::Called => {}
@@ -257,7 +257,7 @@ impl EventEngine {
                 .is_some_and(|client| client.receipt.is_abandoned())
     }
 
-    /// Whether more will follow without the player. A `While` event that changes nothing is
+    /// Whether more will follow without the player. A `While` event that repeats itself is
     /// always about to run, so it does not count.
     fn is_busy(&self) -> bool {
         let is_quiet =
@@ -269,9 +269,7 @@ impl EventEngine {
             .flatten()
             .filter(|run| run.role != Role::Background);
         !self.fired.is_empty()
-            || waiting.any(|event| {
-                !(is_quiet(event) || event.background && matches!(event.start, Start::While))
-            })
+            || waiting.any(|event| !is_quiet(event))
             || in_foreground.any(|run| run.state.changed || !is_quiet(&run.event))
     }
 }

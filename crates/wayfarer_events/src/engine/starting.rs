@@ -3,7 +3,7 @@
 use std::{mem, sync::Arc};
 
 use bevy::prelude::*;
-use wayfarer_core::CurrentRoom;
+use wayfarer_core::{CurrentRoom, Diagnostic};
 
 use super::{
     EventEngine, EventStarted, Status,
@@ -146,20 +146,33 @@ impl Tick<'_> {
             return;
         }
         let mut waiting = mem::take(&mut self.engine().waiting);
-        waiting.retain(|&event| self.must_wait(event));
+        // Asked before any of them acts, so that one cannot talk another out of starting.
+        let together = waiting.iter().filter(|&&event| self.starts_unasked(event));
+        let mut together = together.copied().collect::<Vec<_>>().into_iter().peekable();
+        waiting.retain(|&event| self.must_wait(event, together.next_if_eq(&event).is_some()));
         let engine = self.engine();
         waiting.append(&mut engine.waiting);
         engine.waiting = waiting;
     }
 
-    fn must_wait(&mut self, index: usize) -> bool {
+    /// Whether it is a background `While` event that has newly become ready, and still is.
+    fn starts_unasked(&self, index: usize) -> bool {
+        let engine = self.world.resource::<EventEngine>();
+        let event = &engine.script.events[index];
+        (event.background && matches!(event.start, Start::While))
+            && !(engine.status[index].quiet || engine.triggers_held)
+            && still_holds(self.world, event).unwrap_or(false)
+    }
+
+    fn must_wait(&mut self, index: usize, unasked: bool) -> bool {
         let engine = self.world.resource::<EventEngine>();
         let (event, status) = (engine.script.events[index].clone(), engine.status[index]);
         let (has_turn, in_room) = (
             event.background || engine.foreground.is_none(),
             engine.is_in_room(&event),
         );
-        if !status.queued || engine.triggers_held || (status.running > 0 && !has_turn) {
+        let is_held = engine.triggers_held && !unasked;
+        if !status.queued || is_held || (status.running > 0 && !has_turn) {
             return status.queued;
         }
         if status.running > 0 {
@@ -170,7 +183,14 @@ impl Tick<'_> {
         }
         self.eventful = true;
         self.engine().status[index].queued = false;
-        if in_room && !status.done && still_holds(self.world, &event) {
+        let holds = || {
+            still_holds(self.world, &event).unwrap_or_else(|problem| {
+                let engine = self.world.resource::<EventEngine>();
+                engine.report(not_started(*problem, &event));
+                false
+            })
+        };
+        if in_room && !status.done && (unasked || holds()) {
             let role = if event.background {
                 Role::Background
             } else {
@@ -255,7 +275,9 @@ fn poll(world: &World, look: Look) -> Vec<(usize, Status, bool)> {
         let event = &engine.script.events[index];
         // One press or step starts a `While` event once, though it lasts the whole frame.
         let is_momentary = |check: &Check| check.condition.nature() == Nature::Momentary;
-        if look == Look::Again && before.just_ran && event.conditions.iter().any(is_momentary) {
+        // Nor does it start one in the background that only its own effects have made ready.
+        let is_spent = before.just_ran || (event.background && matches!(event.start, Start::While));
+        if look == Look::Again && is_spent && event.conditions.iter().any(is_momentary) {
             continue;
         }
         let answer = all_hold(&event.conditions, &mut cx);
@@ -279,15 +301,10 @@ fn poll(world: &World, look: Look) -> Vec<(usize, Status, bool)> {
 }
 
 /// Asks a queued event's conditions again, but for those that are only asked once.
-fn still_holds(world: &World, event: &EventCode) -> bool {
+fn still_holds(world: &World, event: &EventCode) -> Result<bool, Box<Diagnostic>> {
     let steady = event
         .conditions
         .iter()
         .filter(|check| check.condition.nature() == Nature::Steady);
-    all_hold(steady, &mut ConditionContext::new(world)).unwrap_or_else(|problem| {
-        world
-            .resource::<EventEngine>()
-            .report(not_started(*problem, event));
-        false
-    })
+    all_hold(steady, &mut ConditionContext::new(world))
 }
