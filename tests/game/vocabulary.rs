@@ -74,3 +74,16 @@ fn an_impossible_change_fails_its_event() {
         ("", "there cannot be -1 of `coin`")
     );
 }
+
+#[test]
+fn round_variable_goes_each_way() {
+    let lines = ["", ",down", ",up", ",truncate"]
+        .map(|way| format!(r#""set_variable n,-2.6", "round_variable n{way}", "say {{n}}","#));
+    let more = r#""set_variable n,2.6", "round_variable n,down", "say {n}", "set_variable n,2.1", "round_variable n,up", "say {n}""#;
+    let events = format!(
+        r#"(name: "a", trigger: Command(["round"]), actions: [{}{more}])"#,
+        lines.concat()
+    );
+    let reply = GameFolder::new(WORLD, &events).play().lines(&["round"]);
+    assert_eq!(reply.text, "-3\n-3\n-2\n-2\n2\n3");
+}

@@ -17,6 +17,9 @@ fn each_action_makes_its_condition_true() {
         ("char_move ada,left 2,down", "char_position ada,5,2"),
         ("pathfind ada,2,1", "char_position ada,2,1"),
         ("pathfind_to_char ada,player", "char_facing_char ada,player"),
+        ("pathfind_to_player ada,up", "char_position ada,1,1"),
+        ("pathfind_to_player ada,,3", "char_position ada,4,2"),
+        ("set_variable n,b", "one_of n,a,b,c"),
         ("add_collision gate,2,2", "char_facing_tile player,gate"),
         ("add_collision gate,1,2", "char_in player,gate"),
         ("teleport hall", "char_position player,5,1"),
@@ -108,4 +111,19 @@ fn a_shop_sells_what_the_player_can_pay_for() {
     assert_eq!(play.lines(&["1"]).text, "You have only 1.");
     assert_eq!(play.lines(&["2"]).text, "1 left.");
     assert_eq!(rules::inventory_ids(play.app().world()), ["bun"]);
+}
+
+#[test]
+fn player_free_is_false_under_a_lock_or_a_dialogue() {
+    let folder = game(
+        r#"(name: "lock", trigger: Called, actions: ["lock_controls", "wait 1"]),
+           (name: "talk", trigger: Called, actions: ["dialog Hello."]),
+           (name: "count", conditions: ["not player_free"], background: true, actions: ["variable_math held,+,1"])"#,
+    );
+    let mut app = folder.app(Duration::from_millis(50));
+    for (event, held) in [("lock", 1), ("talk", 2)] {
+        app.start(event);
+        app.run_for(2.0);
+        assert_eq!(app.count("held"), held);
+    }
 }

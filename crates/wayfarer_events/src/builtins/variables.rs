@@ -14,9 +14,11 @@ pub(super) fn plugin(app: &mut App) {
         .add_action::<ClearVariable>("clear_variable")
         .add_action::<CopyVariable>("copy_variable")
         .add_action::<VariableMath>("variable_math")
+        .add_action::<RoundVariable>("round_variable")
         .add_action::<RandomInteger>("random_integer")
         .add_action::<SetRandomVariable>("set_random_variable")
         .add_condition::<VariableSet>("variable_set")
+        .add_condition::<OneOf>("one_of")
         .add_condition::<VariableIs>("variable_is");
 }
 
@@ -166,6 +168,52 @@ fn number(value: &Value) -> Result<f64> {
         .ok_or_else(|| format!("`{value}` is not a number"))?)
 }
 
+/// Makes a number whole.
+#[derive(Params)]
+#[param(check)]
+struct RoundVariable {
+    name: Variable,
+    #[param(default = "nearest")]
+    way: Rounding,
+}
+
+#[derive(Clone, Copy, Param)]
+enum Rounding {
+    Nearest,
+    Down,
+    Up,
+    Truncate,
+}
+
+impl CheckParams for RoundVariable {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        resolver.note(Mention::Reads(resolver.name_of(self.name)));
+        Ok(())
+    }
+}
+
+impl Action for RoundVariable {
+    type State = ();
+
+    fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
+        let whole = match cx.variables().value_or_zero(self.name) {
+            Value::Int(whole) => *whole,
+            other => {
+                let rounded = match self.way {
+                    Rounding::Nearest => number(other)?.round(),
+                    Rounding::Down => number(other)?.floor(),
+                    Rounding::Up => number(other)?.ceil(),
+                    Rounding::Truncate => number(other)?.trunc(),
+                };
+                i64::try_from(rounded as i128)
+                    .map_err(|_| "overflow: the result is too large a number")?
+            }
+        };
+        cx.set_variable(self.name, Some(whole.into()));
+        Ok(())
+    }
+}
+
 /// Sets a variable to a whole number by luck, from `low` to `high` with both included.
 #[derive(Params)]
 struct RandomInteger {
@@ -263,6 +311,38 @@ impl Condition for VariableSet {
                 Some(wanted) => wanted.same_as(value, cx.variables()),
                 None => !matches!(value, Value::Bool(false)),
             }))
+    }
+}
+
+/// The variable has one of these values.
+#[derive(Params)]
+#[param(check)]
+struct OneOf {
+    name: Variable,
+    value: Literal,
+    more: Vec<Literal>,
+}
+
+impl OneOf {
+    fn values(&self) -> impl Iterator<Item = &Literal> {
+        [&self.value].into_iter().chain(&self.more)
+    }
+}
+
+impl CheckParams for OneOf {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        for value in self.values().filter_map(Literal::fixed) {
+            resolver.note(Mention::Tests(resolver.name_of(self.name), value.clone()));
+        }
+        Ok(())
+    }
+}
+
+impl Condition for OneOf {
+    fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
+        let variables = cx.variables();
+        let is_listed = |value| self.values().any(|it| it.same_as(value, variables));
+        Ok(variables.value(self.name).is_some_and(is_listed))
     }
 }
 

@@ -6,6 +6,7 @@ use wayfarer_events::{Nature, prelude::*};
 use wayfarer_tiles::{Board, Character};
 
 use crate::tiles::{
+    is_free,
     params::{AboutArea, Column, Direction, FileName, InArea, Row, Who, tile},
     press::Press,
 };
@@ -20,6 +21,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_condition::<InArea<CharFacingTile>>("char_facing_tile")
         .add_condition::<CharFacingChar>("char_facing_char")
         .add_condition::<InArea<CharMoved>>("char_moved")
+        .add_condition::<PlayerFree>("player_free")
         .add_condition::<ButtonPressed>("button_pressed");
 }
 
@@ -174,6 +176,16 @@ impl Condition for InArea<CharMoved> {
         ask(cx, &self.who, |it, _| {
             it.just_stepped().is_some() && (self.area.is_none() || self.covers(it.tile()))
         })
+    }
+}
+
+/// The player may move: no dialogue is open, the controls are not locked, and the game is not over.
+#[derive(Params)]
+struct PlayerFree;
+
+impl Condition for PlayerFree {
+    fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
+        Ok(is_free(cx.world()))
     }
 }
 

@@ -4,10 +4,10 @@ use wayfarer_events::{
     params::{Args, Resolver, Seconds, Signature},
     prelude::*,
 };
-use wayfarer_tiles::{Area, Board, Goal, Habit, Tile, Walk};
+use wayfarer_tiles::{Area, Board, Goal, HEADINGS, Habit, Tile, Walk};
 
 use super::{board, character};
-use crate::tiles::params::{Column, Move, Row, Who, tile};
+use crate::tiles::params::{Column, Direction, Move, Row, Who, tile};
 use crate::vocabulary::{Change, RulesAppExt};
 
 pub(super) fn plugin(app: &mut App) {
@@ -24,7 +24,7 @@ pub(super) fn plugin(app: &mut App) {
 /// Parameters that say who is to walk where.
 trait Errand: Params {
     fn who(&self) -> &Who;
-    fn goal(&self) -> Goal;
+    fn goal(&self, board: &Board) -> Goal;
 }
 
 /// Sends a character on a walk, and waits until that is over.
@@ -44,7 +44,8 @@ impl<E: Errand> Action for Walking<E> {
     type State = Walk;
 
     fn start(&self, walk: &mut Walk, cx: &mut ActionContext<'_>) -> Result {
-        *walk = board(cx.world_mut()).walk(self.0.who(), self.0.goal())?;
+        let board = board(cx.world_mut());
+        *walk = board.walk(self.0.who(), self.0.goal(board))?;
         Ok(())
     }
 
@@ -79,7 +80,7 @@ impl Errand for CharMove {
         &self.who
     }
 
-    fn goal(&self) -> Goal {
+    fn goal(&self, _: &Board) -> Goal {
         Goal::Steps(Move::steps(&self.moves).collect())
     }
 }
@@ -98,7 +99,7 @@ impl Errand for Pathfind {
         &self.who
     }
 
-    fn goal(&self) -> Goal {
+    fn goal(&self, _: &Board) -> Goal {
         Goal::Tile(tile(self.x, self.y))
     }
 }
@@ -115,7 +116,7 @@ impl Errand for PathfindToChar {
         &self.who
     }
 
-    fn goal(&self) -> Goal {
+    fn goal(&self, _: &Board) -> Goal {
         Goal::Character(self.other.0.clone())
     }
 }
@@ -124,6 +125,11 @@ impl Errand for PathfindToChar {
 #[derive(Params)]
 struct PathfindToPlayer {
     who: Who,
+    /// The side of the player to stop on. By default, the nearest.
+    side: Option<Direction>,
+    /// How many tiles from the player to stop, in a straight line.
+    #[param(default = 1)]
+    distance: u16,
 }
 
 impl Errand for PathfindToPlayer {
@@ -131,8 +137,19 @@ impl Errand for PathfindToPlayer {
         &self.who
     }
 
-    fn goal(&self) -> Goal {
-        Goal::Character("player".into())
+    fn goal(&self, board: &Board) -> Goal {
+        if self.side.is_none() && self.distance <= 1 {
+            return Goal::Character("player".into());
+        }
+        let player = board.player().destination();
+        let from = board.character(&self.who).map_or(player, |it| it.tile());
+        let sides = (HEADINGS.into_iter()).filter(|&it| self.side.is_none_or(|side| side.0 == it));
+        let tiles = sides.map(|side| (0..self.distance.max(1)).fold(player, |at, _| at.step(side)));
+        let on_map =
+            tiles.filter(|&it| board.map().is_some_and(|map| map.grid.area().contains(it)));
+        let nearest =
+            on_map.min_by_key(|&it| (it != from && !board.is_free(it), it.distance(from)));
+        Goal::Tile(nearest.unwrap_or(from))
     }
 }
 
