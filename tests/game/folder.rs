@@ -5,7 +5,7 @@ use std::{fs, path::Path, time::Duration};
 use bevy::prelude::*;
 use bevy_wayfarer::{
     core::testing::TestAppExt,
-    game::SaveFolder,
+    game::{Linting, SaveFolder},
     prelude::*,
     tools::{self, Playthrough, Reply},
 };
@@ -90,10 +90,14 @@ impl GameFolder {
         Playthrough::open(|app| self.set_up(app)).unwrap().0
     }
 
-    /// Each problem as `file:line: message`.
+    /// Each problem that loading finds, without the lints, as `file:line: message`.
     pub fn check(&self) -> Vec<String> {
-        let problems = tools::check(|app| self.set_up(app)).into_iter();
+        let problems = tools::check(|app| {
+            self.set_up(app);
+            app.world_mut().remove_resource::<Linting>();
+        });
         problems
+            .into_iter()
             .map(|it| {
                 format!(
                     "{}:{}: {}",

@@ -1,5 +1,6 @@
 //! Games with maps.
 
+mod lints;
 mod loading;
 mod promises;
 mod saving;

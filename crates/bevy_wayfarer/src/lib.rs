@@ -51,6 +51,8 @@ mod manual {
     struct Actions;
     #[doc = include_str!("../../../docs/games.md")]
     struct Games;
+    #[doc = include_str!("../../../docs/checks.md")]
+    struct Checks;
     #[doc = include_str!("../../../docs/languages.md")]
     struct Languages;
     #[doc = include_str!("../../../docs/saving.md")]

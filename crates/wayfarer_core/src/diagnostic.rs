@@ -2,7 +2,7 @@ use std::{fmt, ops::Deref};
 
 use annotate_snippets::{AnnotationKind, Group, Origin, Renderer, Snippet};
 
-use crate::Place;
+use crate::{Id, Place};
 
 /// Whether a [`Diagnostic`] stops the game from loading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +63,11 @@ impl Diagnostic {
             Some(name) => self.with_help(format!("did you mean `{}`?", name.as_ref())),
             None => self,
         }
+    }
+
+    /// What it is about: the first name that its message quotes.
+    pub fn subject(&self) -> Option<&str> {
+        self.message.split('`').nth(1)
     }
 
     /// The message and its help on one line.
@@ -129,16 +134,38 @@ impl std::error::Error for Diagnostic {}
 
 /// The problems found so far. It dereferences to a slice.
 #[derive(Clone, Default)]
-pub struct Diagnostics(Vec<Diagnostic>);
+pub struct Diagnostics {
+    list: Vec<Diagnostic>,
+    /// The warnings that are left out: a code, and perhaps the one subject that it goes for.
+    allowed: Vec<(&'static str, Option<Id>)>,
+}
 
 impl Diagnostics {
     /// How many problems are listed. One more entry then says that the list was cut.
     pub const LIMIT: usize = 1000;
 
-    /// Adds a problem, unless the list is full.
+    /// From now on leaves out the warnings with this code, or only those about this
+    /// [subject](Diagnostic::subject).
+    pub fn allow(&mut self, code: &'static str, subject: Option<&str>) {
+        self.allowed.push((code, subject.map(Id::new)));
+    }
+
+    /// Whether `problem` is a warning that would be left out.
+    pub fn allows(&self, problem: &Diagnostic) -> bool {
+        let mut of_code = (self.allowed.iter().filter(|it| it.0 == problem.code)).peekable();
+        problem.level == Level::Warning && of_code.peek().is_some() && {
+            let subject = problem.subject().map(Id::new);
+            of_code.any(|(_, allowed)| allowed.is_none() || *allowed == subject)
+        }
+    }
+
+    /// Adds a problem, unless it is [allowed](Self::allow) or the list is full.
     pub fn push(&mut self, problem: Diagnostic) {
-        if self.0.len() < Self::LIMIT {
-            self.0.push(problem);
+        if self.allows(&problem) {
+            return;
+        }
+        if self.list.len() < Self::LIMIT {
+            self.list.push(problem);
             return;
         }
         let message = format!("only the first {} problems are listed", Self::LIMIT);
@@ -148,27 +175,29 @@ impl Diagnostics {
         };
         // The last entry stands for all that were left out, so an error among them must show.
         if !self.is_full() {
-            self.0.truncate(Self::LIMIT);
-            self.0.push(cut);
+            self.list.truncate(Self::LIMIT);
+            self.list.push(cut);
         }
     }
 
     /// Whether looking for more problems would change nothing.
     pub fn is_full(&self) -> bool {
-        self.0
+        self.list
             .get(Self::LIMIT)
             .is_some_and(|cut| cut.level == Level::Error)
     }
 
     /// Whether any problem is an error.
     pub fn has_errors(&self) -> bool {
-        self.0.iter().any(|problem| problem.level == Level::Error)
+        self.list
+            .iter()
+            .any(|problem| problem.level == Level::Error)
     }
 
     /// Puts the problems in reading order, by file and then position.
     pub fn sort(&mut self) {
-        let listed = self.0.len().min(Self::LIMIT);
-        self.0[..listed].sort_by(|a, b| {
+        let listed = self.list.len().min(Self::LIMIT);
+        self.list[..listed].sort_by(|a, b| {
             (a.place.file(), a.place.bytes().start).cmp(&(b.place.file(), b.place.bytes().start))
         });
     }
@@ -178,13 +207,16 @@ impl Deref for Diagnostics {
     type Target = [Diagnostic];
 
     fn deref(&self) -> &[Diagnostic] {
-        &self.0
+        &self.list
     }
 }
 
 impl From<Diagnostic> for Diagnostics {
     fn from(problem: Diagnostic) -> Self {
-        Self(vec![problem])
+        Self {
+            list: vec![problem],
+            allowed: Vec::new(),
+        }
     }
 }
 
@@ -199,13 +231,13 @@ impl IntoIterator for Diagnostics {
     type IntoIter = std::vec::IntoIter<Diagnostic>;
 
     fn into_iter(self) -> Self::IntoIter {
-        self.0.into_iter()
+        self.list.into_iter()
     }
 }
 
 impl fmt::Display for Diagnostics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let rendered: Vec<_> = self.0.iter().map(Diagnostic::to_string).collect();
+        let rendered: Vec<_> = self.list.iter().map(Diagnostic::to_string).collect();
         f.write_str(&rendered.join("\n\n"))
     }
 }

@@ -17,7 +17,10 @@ use std::{any::Any, ops::Range, sync::Arc};
 use bevy::prelude::*;
 use wayfarer_core::{Id, Place};
 
-use crate::{Area, EventEngine, EventKey, Line, Script, Value};
+use crate::{
+    Area, EventEngine, EventKey, Line, Script, Value,
+    params::{Args, Comparison},
+};
 
 /// Every event of a script, and what its lines mention.
 #[derive(Debug, Default)]
@@ -25,6 +28,9 @@ use crate::{Area, EventEngine, EventKey, Line, Script, Value};
 pub struct Summary {
     /// In written order.
     pub events: Vec<EventSummary>,
+    /// What the host program does outside any line: the game file's `external: (sets: […])`, and
+    /// what was given to [`add_mentions`](crate::VocabularyAppExt::add_mentions).
+    pub by_host: Vec<Mention>,
     /// False if a fault in a file's syntax or shape has hidden some lines.
     pub is_whole: bool,
 }
@@ -115,6 +121,24 @@ impl LineSummary {
         &self.line.place
     }
 
+    /// Where some of an action's parameters are written, counting from 0.
+    pub fn place_of_params(&self, params: Range<usize>) -> Place {
+        self.line.place_of(Args::span(&self.line, params))
+    }
+
+    /// Where `name` is written in the parameter that `note` comes from, such as a longer text.
+    pub fn place_of_name(&self, note: &Note, name: &str) -> Place {
+        let start = note.bytes.start as usize;
+        let param = self.text().get(start..note.bytes.end as usize);
+        let param = param.unwrap_or_default().to_ascii_lowercase();
+        match param.find(&format!("{{{name}}}")) {
+            Some(at) => self
+                .line
+                .place_of(start + at + 1..start + at + 1 + name.len()),
+            None => note.place(),
+        }
+    }
+
     /// Whether its word is this built-in one, given in lower case.
     pub fn is_built_in(&self, word: &str) -> bool {
         self.origin == Origin::BuiltIn && self.word == word
@@ -192,6 +216,9 @@ pub enum Mention {
     Reads(Id),
     /// It asks whether this variable has this value. The line also [`Reads`](Self::Reads) it.
     Tests(Id, Value),
+    /// It compares this variable, or 0 if that is unset, with this number. The line also
+    /// [`Reads`](Self::Reads) it.
+    Compares(Id, Comparison, Value),
     /// It may give this variable this value.
     Sets(Id, Value),
     /// It unsets this variable.
@@ -220,6 +247,8 @@ pub enum Mention {
     Reveals(Id),
     /// It locks the controls beyond the end of its event.
     KeepsLock,
+    /// It releases a kept lock.
+    Unlocks,
     /// Something that only the plugin which noted it knows about.
     Other(Arc<dyn Any + Send + Sync>),
 }

@@ -43,7 +43,7 @@ impl Value {
     }
 
     /// The order of two numbers. Anything else has none.
-    pub(crate) fn order(&self, other: &Self) -> Option<Ordering> {
+    pub fn order(&self, other: &Self) -> Option<Ordering> {
         match (self, other) {
             (Self::Int(a), Self::Int(b)) => Some(a.cmp(b)),
             _ => self.as_f64()?.partial_cmp(&other.as_f64()?),

@@ -13,6 +13,7 @@ use crate::{
     Condition,
     action::erased::Step,
     params::{Args, Params, Resolver, Signature},
+    summary::Mention,
     trigger::Start,
 };
 
@@ -23,6 +24,8 @@ pub struct Vocabulary {
     pub(crate) conditions: Words<Box<dyn Condition>>,
     pub(crate) triggers: Words<Start>,
     kinds: HashMap<Id, external::ParamKind>,
+    /// What the game's Rust code does outside any line.
+    pub(crate) mentions: Vec<Mention>,
     adding_builtins: bool,
 }
 

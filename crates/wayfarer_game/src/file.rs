@@ -21,6 +21,7 @@ pub(crate) struct GameFile {
     pub language: Option<Id>,
     pub files: Vec<String>,
     pub external: ExternalDeclarations,
+    pub allow: Vec<String>,
     pub messages: Table<String>,
 }
 

@@ -2,8 +2,10 @@
 //!
 //! Games depend on `bevy_wayfarer`, which re-exports this crate.
 
+mod allow;
 mod file;
 mod game;
+mod lints;
 mod loading;
 mod saving;
 mod tiles;
@@ -14,7 +16,9 @@ use bevy::prelude::*;
 use wayfarer_events::{EventsPlugin, VocabularyAppExt};
 use wayfarer_world::WorldPlugin;
 
+pub use allow::WARNINGS;
 pub use game::{Game, GameOverrides};
+pub use lints::Linting;
 pub use loading::LoadGameExt;
 pub use saving::{Recording, SaveGameExt, SessionOutcome};
 #[cfg(not(target_family = "wasm"))]

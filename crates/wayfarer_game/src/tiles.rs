@@ -25,6 +25,7 @@ use wayfarer_world::rules;
 pub(crate) use commands::{answer_for_extra, talked_to};
 pub(crate) use files::{MapFiles, MapSource};
 pub(crate) use layout::Draft;
+pub(crate) use mentions::{Motion, OnMap};
 pub use params::Who;
 
 use errand::Errand;
@@ -53,6 +54,7 @@ pub(crate) fn plugin(app: &mut App) {
     }
     app.world_mut().resource_mut::<Catalogue>().define(WORDING);
     app.add_param_type::<Who>("character")
+        .add_param_type::<params::NewId>("new_character")
         .add_plugins((
             errand::plugin,
             press::plugin,

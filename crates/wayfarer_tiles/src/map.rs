@@ -52,6 +52,8 @@ pub struct TileMap {
     pub lights: Vec<Light>,
     /// Its `start` object, and the way that it faces.
     pub start: Option<(Tile, Option<Heading>)>,
+    /// The file of each picture that it or its tilesets name, and where that is written.
+    pub images: Vec<(AssetPath<'static>, Place)>,
     /// The map's own properties.
     pub properties: Properties,
     /// Where the `<map>` element is.

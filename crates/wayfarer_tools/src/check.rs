@@ -1,12 +1,14 @@
 use bevy::prelude::*;
 use serde_json::json;
 use wayfarer_core::{Diagnostic, Diagnostics, Level, WayfarerSystems, testing::TestAppExt};
+use wayfarer_game::Linting;
 
 use crate::headless_app;
 
-/// Every error and warning in a game's files. None of its scripts is run.
+/// Every error and warning in a game's files, and its lints. None of its scripts is run.
 pub fn check(setup: impl Fn(&mut App) + Sync) -> Diagnostics {
-    load(setup).map_or_else(|problems| problems, |(_, warnings)| warnings)
+    let linted = |app: &mut App| setup(app.init_resource::<Linting>());
+    load(linted).map_or_else(|problems| problems, |(_, warnings)| warnings)
 }
 
 /// The game as it is before any script has run, and its warnings.

@@ -130,6 +130,12 @@ impl Staged {
         &self.plan.directory
     }
 
+    /// Its files, and then what was added by [`extend`].
+    pub fn documents(&self) -> impl Iterator<Item = &Document<WorldFile>> {
+        let definitions = &self.plan.definitions;
+        definitions.documents.iter().chain(&definitions.additions)
+    }
+
     /// The first room in the files.
     pub fn first_room(&self) -> Option<&Id> {
         self.plan.definitions.first_room.as_ref()

@@ -165,7 +165,15 @@ impl Action for LockControls {
 
 /// Releases this event's lock, and one that was kept. With neither, it does nothing.
 #[derive(Params)]
+#[param(check)]
 struct UnlockControls;
+
+impl CheckParams for UnlockControls {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        resolver.note(Mention::Unlocks);
+        Ok(())
+    }
+}
 
 impl Action for UnlockControls {
     type State = ();

@@ -358,10 +358,12 @@ struct VariableIs {
 
 impl CheckParams for VariableIs {
     fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-        if let (Comparison::Equal | Comparison::NotEqual, Some(value)) =
-            (self.cmp, self.operand.fixed())
-        {
-            resolver.note(Mention::Tests(resolver.name_of(self.name), value.clone()));
+        if let Some(value) = self.operand.fixed() {
+            let name = resolver.name_of(self.name);
+            if let Comparison::Equal | Comparison::NotEqual = self.cmp {
+                resolver.note(Mention::Tests(name.clone(), value.clone()));
+            }
+            resolver.note(Mention::Compares(name, self.cmp, value.clone()));
         }
         Ok(())
     }

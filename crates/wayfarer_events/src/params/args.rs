@@ -79,6 +79,15 @@ impl<'a> Args<'a> {
         }
     }
 
+    /// The bytes of some of an action's parameters, or else of the whole line.
+    pub(crate) fn span(line: &'a Line, params: Range<usize>) -> Range<usize> {
+        let mut args = Self::of_line(line, line.word(0).end);
+        let all = std::iter::from_fn(|| args.next(false).map(|arg| arg.bytes));
+        (all.take(params.end).skip(params.start))
+            .reduce(|first, last| first.start..last.end)
+            .unwrap_or(0..line.text.len())
+    }
+
     /// Reads the next field, or reports why not. `default` stands for an omitted parameter.
     pub fn read<F: Field>(
         &mut self,

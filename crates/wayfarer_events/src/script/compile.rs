@@ -9,12 +9,12 @@ use wayfarer_core::{
 
 use super::{EventCode, EventIndex, EventKey, OpKind, Script, lines::Compiler};
 use crate::{
-    EventEngine, EventsFile, Externals, Nature, Variables,
+    EventEngine, EventsFile, Externals, Nature, Variables, Vocabulary,
     action::erased::Step,
     file::{EventDef, StepDef},
     line::Line,
     params::Resolver,
-    summary::{EventSummary, Origin, Role},
+    summary::{EventSummary, Mention, Origin, Role},
     trigger::Start,
 };
 
@@ -61,6 +61,9 @@ impl Script {
         };
 
         script.summary.events.reserve(events.len());
+        let declared = script.externals.sets.iter().cloned().map(Mention::Writes);
+        let registered = world.resource::<Vocabulary>().mentions.iter().cloned();
+        script.summary.by_host = declared.chain(registered).collect();
 
         world.resource_scope(|world, mut variables: Mut<Variables>| {
             let mut resolver = Resolver::new(world, directory, &mut variables, &script.index);

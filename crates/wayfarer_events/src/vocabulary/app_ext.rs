@@ -19,6 +19,7 @@ use crate::{
     },
     condition::SystemCondition,
     params::{Param, Params},
+    summary::Mention,
     trigger::Start,
 };
 
@@ -78,6 +79,10 @@ pub trait VocabularyAppExt {
 
     /// Lets `external` declarations use `name` as the type of a parameter.
     fn add_param_type<P: Param>(&mut self, name: &str) -> &mut Self;
+
+    /// Tells the tools what the game's Rust code may do that no script line shows, such as set a
+    /// variable or start an event.
+    fn add_mentions(&mut self, mentions: impl IntoIterator<Item = Mention>) -> &mut Self;
 
     /// Makes the words that `register` adds built-in ones, which a game's own may shadow.
     /// For libraries, so that a new word breaks none of their users.
@@ -189,6 +194,10 @@ impl VocabularyAppExt for App {
                 words.kinds.insert(name.into(), ParamKind::of::<P>(builtin));
             }
         })
+    }
+
+    fn add_mentions(&mut self, mentions: impl IntoIterator<Item = Mention>) -> &mut Self {
+        edit(self, |words| words.mentions.extend(mentions))
     }
 
     fn add_builtins(&mut self, register: impl FnOnce(&mut Self)) -> &mut Self {

@@ -24,6 +24,8 @@ use crate::{
 pub struct ExternalDeclarations {
     actions: Table<Declaration>,
     conditions: Table<Declaration>,
+    /// The variables that the host writes by itself.
+    sets: Vec<Id>,
 }
 
 #[derive(Default, Deserialize)]
@@ -41,6 +43,7 @@ struct Declaration {
 pub struct Externals {
     pub(crate) actions: Words<Deed>,
     pub(crate) conditions: Words<Box<dyn Condition>>,
+    pub(crate) sets: Vec<Id>,
 }
 
 impl Externals {
@@ -69,6 +72,7 @@ impl Externals {
                 "is false",
                 |absent| Box::new(absent),
             ),
+            sets: declared.sets.clone(),
         }
     }
 }
@@ -114,7 +118,8 @@ impl Checker<'_> {
             let params = self.params(declaration, node.field("params"));
             let message = format!("this program does not supply `{name}`, so it {effect}");
             let warning = Diagnostic::warning("external-missing", node.key_place(), message);
-            let absent = Absent(Arc::new((warning, AtomicBool::new(false))));
+            let is_silent = AtomicBool::new(self.problems.allows(&warning));
+            let absent = Absent(Arc::new((warning, is_silent)));
             let infos = params
                 .iter()
                 .flatten()

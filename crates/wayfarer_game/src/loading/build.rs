@@ -7,12 +7,14 @@ use wayfarer_core::{
     save::Snapshot,
 };
 use wayfarer_events::{Externals, Script, ScriptSources};
+use wayfarer_tiles::Media;
 use wayfarer_world::{Staged, rules};
 
 use super::Sources;
 use crate::{
-    Game, GameOverrides,
+    Game, GameOverrides, Linting, allow,
     file::{FORMAT, GameFile},
+    lints,
     tiles::Draft,
 };
 
@@ -40,6 +42,7 @@ pub(super) fn build(world: &mut World, sources: Sources) -> Diagnostics {
     let Some(file) = game.value() else {
         return problems;
     };
+    allow::apply(&file.allow, root.field("allow"), &mut problems);
     let overrides = world
         .get_resource::<GameOverrides>()
         .cloned()
@@ -88,6 +91,21 @@ pub(super) fn build(world: &mut World, sources: Sources) -> Diagnostics {
         |world, problems| Script::compile(world, sources, problems),
     );
     let Staging(staged) = world.remove_resource().expect("it was inserted above");
+    if world.contains_resource::<Linting>() {
+        let parts = lints::Parts {
+            world,
+            worlds: staged.documents().collect(),
+            directory: &directory,
+            maps: &maps,
+            script: script.summary(),
+            start: start.as_ref(),
+            media: Media {
+                game_file: path.clone(),
+            },
+            is_whole: is_whole && script.summary().is_whole,
+        };
+        lints::run(parts, &mut problems);
+    }
 
     let Some(start) = start.filter(|_| !problems.has_errors()) else {
         world

@@ -19,13 +19,13 @@ use super::{MapSource, map_events, mentions, params::both, showing};
 struct Layouts(BTreeMap<Id, Arc<Layout>>);
 
 #[derive(Default)]
-pub(super) struct Layout {
+pub(crate) struct Layout {
     pub doors: Vec<MapDoor>,
     pub places: BTreeMap<Id, Placement>,
 }
 
 #[derive(Clone)]
-pub(super) struct MapDoor {
+pub(crate) struct MapDoor {
     pub area: Area,
     /// The exit of the world that it is. Without one, it leads `to` a room.
     pub direction: Option<Id>,
@@ -33,10 +33,11 @@ pub(super) struct MapDoor {
     pub arrival: Option<Tile>,
     pub facing: Option<Heading>,
     pub picture: Option<LayerTile>,
+    pub place: Place,
 }
 
 /// Where a thing is while it is in this room and has not been moved.
-pub(super) struct Placement {
+pub(crate) struct Placement {
     /// Its tile, and for a monster or character all else about it.
     pub figure: Character,
     /// How its object says to draw it.
@@ -55,7 +56,9 @@ pub(super) fn door_at(world: &World, tile: Tile) -> Option<&MapDoor> {
 }
 
 /// The maps of a game that is being loaded, checked against its world.
+#[derive(Deref)]
 pub(crate) struct Draft {
+    #[deref]
     maps: Maps,
     layouts: Layouts,
     /// The events that are drawn on the maps.
@@ -107,6 +110,10 @@ impl Draft {
             events: Document::from(EventsFile::from_iter(events)),
             is_whole: sources.iter().all(|source| source.map.is_readable()),
         }
+    }
+
+    pub fn layout(&self, room: &Id) -> Option<&Layout> {
+        self.layouts.0.get(room).map(|layout| &**layout)
     }
 
     /// Runs `compile`, and then checks the characters and tiles that the scripts named.
@@ -188,6 +195,7 @@ impl Checker<'_> {
             arrival: both(x, y).map_err(error)?.map(Tile::from),
             facing: properties.get("facing", self.problems),
             picture: object.picture,
+            place: object.place.clone(),
         };
         let beyond = match (
             direction.zip(door.direction.as_ref()),

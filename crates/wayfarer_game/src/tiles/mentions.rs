@@ -6,12 +6,12 @@ use std::{
     sync::Arc,
 };
 
-use wayfarer_core::{Diagnostic, Diagnostics, Directory, Id, Kind};
+use wayfarer_core::{Diagnostic, Diagnostics, Directory, Heading, Id, Kind};
 use wayfarer_events::{
     params::Resolver,
     summary::{Mention, Summary},
 };
-use wayfarer_tiles::{Maps, Tile, TileMap};
+use wayfarer_tiles::{Area, Maps, Medium, Tile, TileMap};
 
 use super::layout::check_tile;
 
@@ -19,6 +19,29 @@ use super::layout::check_tile;
 pub(crate) enum OnMap {
     Coordinate(Axis, i32),
     Layer(Id),
+    /// It is about its event's area: who is inside it, or who faces it.
+    Area {
+        area: Area,
+        is_faced: bool,
+    },
+    Moves(Id, Motion),
+    /// It may let characters onto the tiles with this key or surface.
+    Opens(Id),
+    /// It names a picture or sound.
+    Shows(Medium, String),
+    /// It draws this character with the sprite of its own name.
+    DefaultSprite(Id),
+}
+
+/// How a line moves a character.
+pub(crate) enum Motion {
+    Appears(Tile),
+    Jumps(Tile),
+    Seeks(Tile),
+    Steps(Vec<(Heading, u16)>),
+    Patrols(Vec<(Heading, u16)>),
+    /// To a tile that only play can tell.
+    Roams,
 }
 
 #[derive(Clone, Copy)]

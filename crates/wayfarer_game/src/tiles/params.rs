@@ -6,7 +6,7 @@ use wayfarer_events::{
     params::{Args, Param, Params, Resolver, Signature},
     summary::Mention,
 };
-use wayfarer_tiles::{Area, Colour, HeadingExt, Tile};
+use wayfarer_tiles::{Area, Colour, HeadingExt, Medium, Tile};
 
 use super::mentions::{Axis, OnMap};
 
@@ -109,6 +109,10 @@ impl Param for Direction {
 pub(super) struct Move(Heading, u16);
 
 impl Move {
+    pub fn runs(moves: &[Self]) -> Vec<(Heading, u16)> {
+        moves.iter().map(|it| (it.0, it.1)).collect()
+    }
+
     pub fn steps(moves: &[Self]) -> impl Iterator<Item = Heading> {
         (moves.iter()).flat_map(|&Self(heading, count)| std::iter::repeat_n(heading, count.into()))
     }
@@ -126,19 +130,29 @@ impl Param for Move {
     }
 }
 
-/// The name of a picture or sound. Unlike an id, it keeps its letter case, as files do.
-#[derive(Deref)]
-pub(super) struct FileName(String);
+macro_rules! file_names {
+    ($($name:ident: $medium:ident),*) => {$(
+        /// The name of a picture or sound. Unlike an id, it keeps its letter case, as files do.
+        #[derive(Deref)]
+        pub(super) struct $name(String);
 
-impl Param for FileName {
-    fn kind() -> String {
-        "file".into()
-    }
+        impl Param for $name {
+            fn kind() -> String {
+                "file".into()
+            }
 
-    fn parse(text: &str, _: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
-        Ok(Self(text.into()))
-    }
+            fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+                OnMap::Shows(Medium::$medium, text.into()).note(resolver);
+                Ok(Self(text.into()))
+            }
+        }
+    )*};
 }
+
+file_names!(
+    SpriteName: Sprite, EmoteName: Emote, AnimationName: Animation, MusicName: Music,
+    SoundName: Sound
+);
 
 #[derive(Clone, Copy)]
 pub(super) struct Hue(pub Colour);
@@ -179,6 +193,9 @@ impl<const MAX: u16> Param for UpTo<MAX> {
 
 /// The parameters of a word that is about its event's area.
 pub(super) trait AboutArea: Params {
+    /// Whether it is about the tile that someone faces, and not the one underfoot.
+    const IS_FACED: bool = false;
+
     /// Whether it could never hold in an event without one.
     fn needs_area(&self) -> bool {
         true
@@ -216,10 +233,22 @@ impl<P: AboutArea> Params for InArea<P> {
                 length(area.height),
             )
         });
-        if params.needs_area() && area.is_none_or(Area::is_empty) {
-            let message = "this is about its event's area, and the event has none";
-            let problem = Diagnostic::warning("no-area", place, message);
-            resolver.report(problem.with_help("add one, as in `area: (x: 3, y: 4)`"));
+        // Those that can do without an area still keep to it, unless they look at a label instead.
+        let is_used = params.needs_area() || (area.is_some() && !P::IS_FACED);
+        match area.filter(|area| !area.is_empty()) {
+            _ if !is_used => {}
+            Some(area) => {
+                let is_faced = P::IS_FACED;
+                OnMap::Area { area, is_faced }.note(resolver);
+            }
+            None => {
+                let message = "this is about its event's area, and the event has none";
+                let problem = Diagnostic::warning("no-area", place, message);
+                resolver.report(problem.with_help(match area {
+                    Some(_) => "its `width` and `height` must be at least 1",
+                    None => "add one, as in `area: (x: 3, y: 4)`",
+                }));
+            }
         }
         Some(Self { params, area })
     }

@@ -14,7 +14,9 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Params)]
 struct Interact;
 
-impl AboutArea for Interact {}
+impl AboutArea for Interact {
+    const IS_FACED: bool = true;
+}
 
 impl Trigger for InArea<Interact> {}
 

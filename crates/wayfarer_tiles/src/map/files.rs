@@ -49,6 +49,7 @@ pub(super) struct Wanted {
 pub(super) struct Files {
     pub map: AssetPath<'static>,
     pub problems: Diagnostics,
+    pub images: Vec<(AssetPath<'static>, Place)>,
     wanted: Vec<Wanted>,
     asked: BTreeSet<(PathBuf, &'static str)>,
     /// Each file as written, and as `tiled` is to see it.
@@ -65,6 +66,7 @@ impl Files {
         Self {
             map,
             problems: Diagnostics::default(),
+            images: Vec::new(),
             wanted: vec![wanted],
             asked: BTreeSet::new(),
             texts: BTreeMap::new(),
@@ -102,6 +104,9 @@ impl Files {
         }
         for element in top.descendants() {
             element.check(&mut self.problems);
+            if let ("image", Some(relative)) = (element.name(), element.get("source")) {
+                (self.images).push((beside(path, relative), element.place_of("source")));
+            }
             let (attribute, kind) = match element.name() {
                 "tileset" if *root != "tileset" => ("source", "tileset"),
                 "object" => ("template", "template"),

@@ -22,6 +22,7 @@ const MAX_TILES: usize = 32 << 20;
 pub(super) fn read(mut files: Files) -> TileMap {
     let mut map = TileMap {
         problems: std::mem::take(&mut files.problems),
+        images: std::mem::take(&mut files.images),
         ..default()
     };
     if let Err(problem) = read_into(&mut map, &files) {

@@ -1,9 +1,14 @@
 use bevy::prelude::*;
-use wayfarer_events::{params::Seconds, prelude::*};
+use wayfarer_core::Diagnostic;
+use wayfarer_events::{
+    params::{Resolver, Seconds},
+    prelude::*,
+};
 use wayfarer_tiles::{Character, RUN_SPEED, WALK_SPEED};
 
 use super::{board, character, set, showing, stage};
-use crate::tiles::params::{Column, Direction, FileName, NewId, Row, UpTo, Who, tile};
+use crate::tiles::params::{Column, Direction, NewId, Row, SpriteName, UpTo, Who, tile};
+use crate::tiles::{Motion, OnMap};
 use crate::vocabulary::{Change, RulesAppExt};
 
 pub(super) fn plugin(app: &mut App) {
@@ -20,14 +25,25 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Puts a character on the map until the player leaves it. One that is there already stays as it is.
 #[derive(Params)]
+#[param(check)]
 struct CreateNpc {
     id: NewId,
     x: Column,
     y: Row,
     /// By default, its id.
-    sprite: Option<FileName>,
+    sprite: Option<SpriteName>,
     #[param(default = "down")]
     facing: Direction,
+}
+
+impl CheckParams for CreateNpc {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        OnMap::Moves(self.id.clone(), Motion::Appears(tile(self.x, self.y))).note(resolver);
+        if self.sprite.is_none() {
+            OnMap::DefaultSprite(self.id.clone()).note(resolver);
+        }
+        Ok(())
+    }
 }
 
 impl Change for CreateNpc {
@@ -61,10 +77,18 @@ impl Change for RemoveNpc {
 
 /// Puts a character on a tile at once, and ends its walk.
 #[derive(Params)]
+#[param(check)]
 struct CharPosition {
     who: Who,
     x: Column,
     y: Row,
+}
+
+impl CheckParams for CharPosition {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        OnMap::Moves(self.who.0.clone(), Motion::Jumps(tile(self.x, self.y))).note(resolver);
+        Ok(())
+    }
 }
 
 impl Change for CharPosition {
@@ -106,7 +130,7 @@ impl Change for CharFace {
 #[derive(Params)]
 struct SetSprite {
     who: Who,
-    sprite: FileName,
+    sprite: SpriteName,
 }
 
 impl Change for SetSprite {

@@ -3,6 +3,7 @@ use wayfarer_core::{Diagnostic, Id};
 use wayfarer_events::{params::Resolver, prelude::*};
 
 use super::board;
+use crate::tiles::OnMap;
 use crate::tiles::params::{Column, Row, UpTo, both, tile};
 use crate::vocabulary::{Change, RulesAppExt};
 
@@ -39,8 +40,16 @@ impl Change for AddCollision {
 
 /// Opens every tile with this `key`, until the player leaves the map.
 #[derive(Params)]
+#[param(check)]
 struct RemoveCollision {
     label: Id,
+}
+
+impl CheckParams for RemoveCollision {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        OnMap::Opens(self.label.clone()).note(resolver);
+        Ok(())
+    }
 }
 
 impl Change for RemoveCollision {
@@ -51,11 +60,21 @@ impl Change for RemoveCollision {
 
 /// Changes how fast a surface is crossed, until the player leaves the map.
 #[derive(Params)]
+#[param(check)]
 struct UpdateTileProperties {
     surface: Id,
     /// A factor on walking speed; 0 blocks.
     #[param(default = 1)]
     speed: UpTo<1000>,
+}
+
+impl CheckParams for UpdateTileProperties {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        if self.speed.0 > 0.0 {
+            OnMap::Opens(self.surface.clone()).note(resolver);
+        }
+        Ok(())
+    }
 }
 
 impl Change for UpdateTileProperties {

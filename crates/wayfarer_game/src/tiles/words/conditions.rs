@@ -7,7 +7,7 @@ use wayfarer_tiles::{Board, Character};
 
 use crate::tiles::{
     is_free,
-    params::{AboutArea, Column, Direction, FileName, InArea, Row, Who, tile},
+    params::{AboutArea, Column, Direction, InArea, Row, SpriteName, Who, tile},
     press::Press,
 };
 
@@ -94,7 +94,7 @@ impl Condition for CharExists {
 #[derive(Params)]
 struct CharSprite {
     who: Who,
-    sprite: FileName,
+    sprite: SpriteName,
 }
 
 impl Condition for CharSprite {
@@ -125,6 +125,8 @@ struct CharFacingTile {
 }
 
 impl AboutArea for CharFacingTile {
+    const IS_FACED: bool = true;
+
     fn needs_area(&self) -> bool {
         self.label.is_none()
     }

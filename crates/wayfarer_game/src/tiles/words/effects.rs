@@ -9,7 +9,9 @@ use wayfarer_events::{
 use wayfarer_tiles::{Light, Stage, stage::MapAnimation};
 
 use super::{character, showing, stage};
-use crate::tiles::params::{Column, FileName, Hue, LayerName, Row, UpTo, Who, tile};
+use crate::tiles::params::{
+    AnimationName, Column, EmoteName, Hue, LayerName, Row, UpTo, Who, tile,
+};
 use crate::vocabulary::{Change, RulesAppExt};
 
 pub(super) fn plugin(app: &mut App) {
@@ -39,7 +41,7 @@ fn set_entry<T: Clone + PartialEq>(
 struct SetBubble {
     who: Who,
     /// Without it, the emote goes.
-    emote: Option<FileName>,
+    emote: Option<EmoteName>,
 }
 
 impl Change for SetBubble {
@@ -54,7 +56,7 @@ impl Change for SetBubble {
 #[derive(Params)]
 struct Emote {
     who: Who,
-    emote: FileName,
+    emote: EmoteName,
     #[param(default = 1)]
     seconds: Seconds,
 }
@@ -90,7 +92,7 @@ impl Action for Emote {
 #[derive(Params)]
 #[param(check)]
 struct PlayMapAnimation {
-    name: FileName,
+    name: AnimationName,
     /// For each frame.
     seconds: Seconds,
     repeat: Repeat,
@@ -147,7 +149,7 @@ impl Change for PlayMapAnimation {
 /// Stops an animation, wherever it is playing.
 #[derive(Params)]
 struct StopMapAnimation {
-    name: FileName,
+    name: AnimationName,
 }
 
 impl Change for StopMapAnimation {

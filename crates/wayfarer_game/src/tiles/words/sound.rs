@@ -3,7 +3,7 @@ use wayfarer_events::{params::Seconds, prelude::*};
 use wayfarer_tiles::{PlaySound, Stage, stage::Music};
 
 use super::{set, stage};
-use crate::tiles::params::{FileName, UpTo};
+use crate::tiles::params::{MusicName, SoundName, UpTo};
 use crate::vocabulary::{Change, RulesAppExt};
 
 pub(super) fn plugin(app: &mut App) {
@@ -18,7 +18,7 @@ pub(super) fn plugin(app: &mut App) {
 /// Plays music over and over, in every room. The piece that is playing does not start again.
 #[derive(Params)]
 struct PlayMusic {
-    name: FileName,
+    name: MusicName,
     #[param(default = 1)]
     volume: UpTo<1>,
     /// How long the music before it takes to die away.
@@ -80,7 +80,7 @@ impl Change for UnpauseMusic {
 /// Plays a sound once, and goes on.
 #[derive(Params)]
 struct Sound {
-    name: FileName,
+    name: SoundName,
     #[param(default = 1)]
     volume: UpTo<1>,
 }
@@ -96,7 +96,7 @@ impl Change for Sound {
 /// This music is playing, or paused.
 #[derive(Params)]
 struct MusicPlaying {
-    name: FileName,
+    name: MusicName,
 }
 
 impl Condition for MusicPlaying {

@@ -8,6 +8,7 @@ use wayfarer_tiles::{Area, Board, Goal, HEADINGS, Habit, Tile, Walk};
 
 use super::{board, character};
 use crate::tiles::params::{Column, Direction, Move, Row, Who, tile};
+use crate::tiles::{Motion, OnMap};
 use crate::vocabulary::{Change, RulesAppExt};
 
 pub(super) fn plugin(app: &mut App) {
@@ -25,6 +26,10 @@ pub(super) fn plugin(app: &mut App) {
 trait Errand: Params {
     fn who(&self) -> &Who;
     fn goal(&self, board: &Board) -> Goal;
+
+    fn motion(&self) -> Motion {
+        Motion::Roams
+    }
 }
 
 /// Sends a character on a walk, and waits until that is over.
@@ -36,7 +41,9 @@ impl<E: Errand> Params for Walking<E> {
     }
 
     fn parse(args: &mut Args<'_>, resolver: &mut Resolver<'_>) -> Option<Self> {
-        E::parse(args, resolver).map(Self)
+        let errand = E::parse(args, resolver)?;
+        OnMap::Moves(errand.who().0.clone(), errand.motion()).note(resolver);
+        Some(Self(errand))
     }
 }
 
@@ -83,6 +90,10 @@ impl Errand for CharMove {
     fn goal(&self, _: &Board) -> Goal {
         Goal::Steps(Move::steps(&self.moves).collect())
     }
+
+    fn motion(&self) -> Motion {
+        Motion::Steps(Move::runs(&self.moves))
+    }
 }
 
 /// Walks a character to a tile by a shortest way, and waits. With no way there, it ends at once.
@@ -101,6 +112,10 @@ impl Errand for Pathfind {
 
     fn goal(&self, _: &Board) -> Goal {
         Goal::Tile(tile(self.x, self.y))
+    }
+
+    fn motion(&self) -> Motion {
+        Motion::Seeks(tile(self.x, self.y))
     }
 }
 
@@ -195,6 +210,7 @@ impl CharWander {
 
 impl CheckParams for CharWander {
     fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        OnMap::Moves(self.who.0.clone(), Motion::Roams).note(resolver);
         let any = self.x1.or(self.y1).or(self.x2).or(self.y2);
         let is_partial = any.is_some() && self.area().is_none();
         if is_partial {
@@ -230,10 +246,18 @@ impl Change for CharLook {
 
 /// Lets a character take these steps over and over, from now on. It waits where it is blocked.
 #[derive(Params)]
+#[param(check)]
 struct CharPatrol {
     who: Who,
     /// As for `char_move`.
     moves: Vec<Move>,
+}
+
+impl CheckParams for CharPatrol {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        OnMap::Moves(self.who.0.clone(), Motion::Patrols(Move::runs(&self.moves))).note(resolver);
+        Ok(())
+    }
 }
 
 impl Change for CharPatrol {

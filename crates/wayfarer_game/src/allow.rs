@@ -1,0 +1,60 @@
+//! The `allow` field of a game file.
+
+use wayfarer_core::{Diagnostic, Diagnostics, document::Node};
+
+/// The code of each warning about a game's files.
+pub const WARNINGS: &[&str] = &[
+    "absent-character",
+    "bad-value",
+    "doubtful-parameter",
+    "empty-collision",
+    "endless-event",
+    "external-missing",
+    "in-wall",
+    "kept-lock",
+    "missing-media",
+    "missing-text",
+    "no-area",
+    "no-key",
+    "off-map",
+    "text-slots",
+    "uncalled-event",
+    "unknown-class",
+    "unknown-door",
+    "unknown-extra",
+    "unknown-property",
+    "unknown-room",
+    "unreachable-room",
+    "unset-variable",
+    "untranslated",
+    "unwritten-value",
+];
+
+/// Makes `problems` leave out the warnings that the entries at `node` name.
+pub(crate) fn apply(entries: &[String], node: Node<'_>, problems: &mut Diagnostics) {
+    for (entry, node) in entries.iter().zip(node.items()) {
+        let (written, subject) = match entry.split_once(':') {
+            Some((code, subject)) => (code, Some(subject.trim())),
+            None => (entry.as_str(), None),
+        };
+        let (code, error) = (written.trim(), |bytes, message| {
+            Diagnostic::error("bad-allow", node.place().within_string(bytes), message)
+        });
+        match WARNINGS.iter().find(|it| it.eq_ignore_ascii_case(code)) {
+            Some(_) if subject == Some("") => problems.push(error(
+                0..entry.len(),
+                "after `:` goes the name that the warning is about".into(),
+            )),
+            Some(code) => problems.allow(code, subject),
+            None => {
+                let problem = error(0..written.len(), format!("there is no warning `{code}`"));
+                problems.push(match problem.suggest(code, WARNINGS) {
+                    problem if problem.help.is_empty() => {
+                        problem.with_help("only warnings can be allowed, and not errors")
+                    }
+                    problem => problem,
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! Looks across a whole game for what loads, but cannot be what its author meant.
+//!
+//! Every lint errs towards silence: conditions are taken to be able to hold, and a word of the
+//! game's own to do whatever it could with the rooms, things and events that it names.
+
+mod characters;
+mod facts;
+mod flow;
+mod ground;
+mod media;
+mod variables;
+mod ways;
+mod whereabouts;
+
+use bevy::{platform::collections::HashSet, prelude::*};
+use wayfarer_core::{
+    Diagnostic, Diagnostics, Directory, Id,
+    document::{Document, Node, Table},
+    nearest,
+};
+use wayfarer_events::summary::{EventSummary, LineSummary, Mention, Origin, Role, Summary};
+use wayfarer_tiles::Media;
+use wayfarer_world::{ItemDef, RoomDef, WorldFile};
+
+use crate::tiles::Draft;
+use whereabouts::{Rooms, Whereabouts};
+
+/// Insert this before the game loads to have its lints among its warnings, as `tools::check` does.
+///
+/// Loading then waits to look for each picture and sound, so it is not for a game that is shipped.
+#[derive(Resource, Debug, Default)]
+pub struct Linting;
+
+/// A game as it has been read, errors and all.
+pub(crate) struct Parts<'a> {
+    pub world: &'a World,
+    pub worlds: Vec<&'a Document<WorldFile>>,
+    pub directory: &'a Directory,
+    pub maps: &'a Draft,
+    pub script: &'a Summary,
+    pub start: Option<&'a Id>,
+    pub media: Media,
+    /// False if a fault may have hidden a definition or a line.
+    pub is_whole: bool,
+}
+
+pub(crate) fn run(parts: Parts<'_>, problems: &mut Diagnostics) {
+    let doubts = Doubts::of(&parts);
+    let game = Survey {
+        whereabouts: Whereabouts::of(parts.script, &doubts),
+        doubts,
+        parts,
+    };
+    let report = &mut Report {
+        problems,
+        comparisons_left: 1_000_000,
+    };
+    media::check(&game, report);
+    // The others are about what is nowhere, and so need to have seen everything.
+    if game.is_whole {
+        variables::check(&game, report);
+        characters::check(&game, report);
+        ground::check(&game, report);
+        ways::check(&game, report);
+        flow::check(&game, report);
+    }
+}
+
+/// What the lints look at.
+#[derive(Deref)]
+struct Survey<'a> {
+    #[deref]
+    parts: Parts<'a>,
+    whereabouts: Whereabouts<'a>,
+    doubts: Doubts,
+}
+
+/// A definition in a world file.
+type Entry<'a, T> = (&'a Id, &'a T, Node<'a>);
+
+impl<'a> Parts<'a> {
+    fn entries<T: 'a>(
+        &self,
+        field: &'static str,
+        table: fn(&WorldFile) -> &Table<std::sync::Arc<T>>,
+    ) -> impl Iterator<Item = Entry<'a, T>> {
+        self.worlds.iter().flat_map(move |&document| {
+            let entries = document
+                .value()
+                .into_iter()
+                .flat_map(move |it| &table(it).0);
+            (entries.zip(document.root().field(field).items()))
+                .map(|((id, def), node)| (id, &**def, node))
+        })
+    }
+
+    fn rooms(&self) -> impl Iterator<Item = Entry<'a, RoomDef>> {
+        self.entries("rooms", |file| &file.rooms)
+    }
+
+    fn items(&self) -> impl Iterator<Item = Entry<'a, ItemDef>> {
+        (self.entries("items", |file| &file.items))
+            .chain(self.entries("weapons", |file| &file.weapons))
+    }
+}
+
+impl<'a> Survey<'a> {
+    /// Every line, with its event and the rooms that it may run in.
+    fn lines(&self) -> impl Iterator<Item = (&'a EventSummary, &'a LineSummary, &Rooms<'a>)> {
+        (self.script.events.iter().enumerate()).flat_map(|(index, event)| {
+            let lines = event.lines.iter().zip(self.whereabouts.of_lines(index));
+            lines.map(move |(line, rooms)| (event, line, rooms))
+        })
+    }
+
+    /// All that the scripts and the host program mention, with the rooms in which they may.
+    fn mentions(&self) -> impl Iterator<Item = (&'a Mention, &Rooms<'a>)> {
+        let by_host = self.script.by_host.iter().map(|it| (it, &Rooms::Any));
+        let lines = self.lines();
+        by_host.chain(lines.flat_map(|(_, line, rooms)| line.mentions().map(move |it| (it, rooms))))
+    }
+}
+
+/// Whether the line is an action of the game's own, which may do more than it has noted.
+fn is_opaque(line: &LineSummary) -> bool {
+    line.role == Role::Action && matches!(line.origin, Origin::External | Origin::Own { .. })
+}
+
+/// The names in faulty actions and doors. Once mended they may well set, start or lead to what
+/// they name, so a warning about that would only repeat the error.
+struct Doubts(HashSet<Id>);
+
+impl Doubts {
+    fn of(game: &Parts<'_>) -> Self {
+        let mut names = HashSet::new();
+        for (_, line) in game.script.lines() {
+            if line.is_faulty && line.role == Role::Action {
+                let text = line.text().trim();
+                let params = text.split_once(' ').map_or("", |(_, params)| params);
+                let words = text.split([' ', ',', ':', '=']);
+                names.extend(words.chain(params.split(',')).map(Id::new));
+            }
+        }
+        let doors =
+            (game.rooms()).flat_map(|(_, def, _)| def.doors.iter().chain(&*def.hidden_doors));
+        let drawn = (game
+            .maps
+            .iter()
+            .filter_map(|(room, _)| game.maps.layout(room)))
+        .flat_map(|layout| &layout.doors);
+        let beyond = (doors.map(|(_, to)| to)).chain(drawn.filter_map(|door| door.to.as_ref()));
+        names.extend(
+            beyond
+                .filter(|&to| game.directory.room(to).is_none())
+                .cloned(),
+        );
+        Self(names)
+    }
+
+    /// Whether one of them is `name`, or could be a misspelling of it.
+    fn cover(&self, name: &str) -> bool {
+        const MOST_SEARCHED: usize = 200;
+
+        self.0.contains(name) || (self.0.len() <= MOST_SEARCHED && nearest(name, &self.0).is_some())
+    }
+}
+
+#[derive(Deref, DerefMut)]
+struct Report<'a> {
+    #[deref]
+    problems: &'a mut Diagnostics,
+    /// A suggestion searches all the names, so a huge game gets them for its first warnings only.
+    comparisons_left: usize,
+}
+
+impl Report<'_> {
+    fn nearest<T: AsRef<str>>(
+        &mut self,
+        found: &str,
+        known: impl IntoIterator<Item = T>,
+    ) -> Option<T> {
+        let left = &mut self.comparisons_left;
+        let counted = known
+            .into_iter()
+            .inspect(|_| *left = left.saturating_sub(1));
+        nearest(found, counted)
+    }
+
+    /// Adds a warning, with a suggestion from `known` if one is near `found`.
+    fn suggesting(
+        &mut self,
+        mut warning: Diagnostic,
+        found: &str,
+        known: impl IntoIterator<Item: AsRef<str>>,
+    ) {
+        if self.comparisons_left > 0
+            && !self.allows(&warning)
+            && let Some(meant) = self.nearest(found, known)
+        {
+            (warning.help).insert(0, format!("did you mean `{}`?", meant.as_ref()));
+        }
+        self.push(warning);
+    }
+}
+
+/// The first few of `names`, for a message.
+fn some_of(names: impl IntoIterator<Item: std::fmt::Display>) -> String {
+    const MOST: usize = 5;
+
+    let mut names = names.into_iter();
+    let first: Vec<_> = (names.by_ref().take(MOST))
+        .map(|name| format!("`{name}`"))
+        .collect();
+    first.join(", ") + names.next().map_or("", |_| " and more")
+}

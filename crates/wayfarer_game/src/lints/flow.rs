@@ -1,0 +1,145 @@
+//! `kept-lock` and `uncalled-event`.
+
+use wayfarer_core::{Diagnostic, Id};
+use wayfarer_events::summary::{EventSummary, LineSummary, Mention, Role};
+
+use super::{Report, Survey, facts::Facts};
+
+pub(super) fn check(game: &Survey<'_>, report: &mut Report<'_>) {
+    for (index, event) in game.script.events.iter().enumerate() {
+        if !game.whereabouts.is_live(index) {
+            let message = format!("nothing that can run calls the event `{}`", event.key);
+            let warning = Diagnostic::warning("uncalled-event", event.place.clone(), message);
+            report.push(warning.with_help("its trigger is `Called`, so it never starts by itself"));
+        }
+    }
+    if game.script.lines().any(|(_, line)| keeps_lock(line)) {
+        check_locks(game, report);
+    }
+}
+
+/// A way in which a kept lock may come to be released, though the player can do nothing.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Release<'a> {
+    /// By running this event.
+    Running(usize),
+    /// By an event that called this one, once that goes on.
+    After(usize),
+    /// By waiting in this room; or, with none, in some room.
+    Staying(Option<&'a Id>),
+    /// By coming into this room; or, with none, into some room.
+    Arriving(Option<&'a Id>),
+    /// By waiting in any room.
+    StayingAnywhere,
+    /// By coming into any room.
+    ArrivingAnywhere,
+}
+
+fn check_locks(game: &Survey<'_>, report: &mut Report<'_>) {
+    let (events, whereabouts) = (&game.script.events, &game.whereabouts);
+    if (game.script.by_host.iter()).any(|it| matches!(it, Mention::Unlocks))
+        || game.doubts.cover("unlock_controls")
+    {
+        return;
+    }
+    let mut facts = Facts::default();
+    for (index, event) in events.iter().enumerate() {
+        // An unlock before the event's own lock leaves the player no better off.
+        let last_lock = (event.lines.iter()).rposition(|it| keeps_lock(it) && !it.in_block);
+        for line in &event.lines[last_lock.unwrap_or(0)..] {
+            for needs in releases(game, line) {
+                facts.rule(needs, Release::Running(index));
+            }
+        }
+        for callee in event.lines.iter().flat_map(|it| whereabouts.started_by(it)) {
+            facts.rule([Release::Running(index)], Release::After(callee));
+            facts.rule([Release::After(index)], Release::After(callee));
+        }
+        let (running, room) = ([Release::Running(index)], event.key.room.as_ref());
+        let (here, somewhere, anywhere) = match event.trigger().is_built_in("enter") {
+            true => (
+                Release::Arriving(room),
+                Release::Arriving(None),
+                Release::ArrivingAnywhere,
+            ),
+            false if needs_player(event) => continue,
+            false => (
+                Release::Staying(room),
+                Release::Staying(None),
+                Release::StayingAnywhere,
+            ),
+        };
+        facts.rule(running, somewhere);
+        facts.rule(running, room.map_or(anywhere, |_| here));
+    }
+
+    for (index, event) in events.iter().enumerate() {
+        let Some(at) = event.lines.iter().rposition(keeps_lock) else {
+            continue;
+        };
+        // Another `Enter` event of the same arrival may be yet to run.
+        let arrives = ["enter", "called"]
+            .iter()
+            .any(|it| event.trigger().is_built_in(it));
+        let rooms = whereabouts.at_end(index).known();
+        let rooms = rooms.map_or(vec![None], |it| it.iter().copied().map(Some).collect());
+        let waits =
+            (rooms.into_iter()).flat_map(|room| ways_in(room).take(if arrives { 4 } else { 2 }));
+        // An unlock in another branch of the same block is taken on trust.
+        let from = if event.lines[at].in_block { 0 } else { at };
+        let own = event.lines[from..].iter().flat_map(|it| releases(game, it));
+        let mut ways = own.chain(waits.chain([Release::After(index)]).map(Some));
+        if !ways.any(|way| way.is_none_or(|way| facts.holds(way))) {
+            let message = format!(
+                "the event `{}` keeps a lock that nothing releases",
+                event.key
+            );
+            let help = "no event that can start while the player is locked runs `unlock_controls`";
+            let place = event.lines[at].place_of_params(0..1);
+            report.push(Diagnostic::warning("kept-lock", place, message).with_help(help));
+        }
+    }
+}
+
+/// The ways of being released in a room: first the two that need no arrival.
+fn ways_in(room: Option<&Id>) -> impl Iterator<Item = Release<'_>> {
+    use Release::*;
+    [
+        Staying(room),
+        StayingAnywhere,
+        Arriving(room),
+        ArrivingAnywhere,
+    ]
+    .into_iter()
+}
+
+/// Each way in which the line may lead to a release, with what that depends on.
+fn releases<'a>(game: &Survey<'a>, line: &'a LineSummary) -> Vec<Option<Release<'a>>> {
+    let callees = game.whereabouts.started_by(line);
+    let mut ways: Vec<_> = callees.map(|it| Some(Release::Running(it))).collect();
+    for mention in line.mentions() {
+        match mention {
+            Mention::Unlocks => ways.push(None),
+            Mention::Teleports(to, _) => ways.extend(ways_in(Some(to)).map(Some)),
+            _ => {}
+        }
+    }
+    // Once the game is over, the player has no need of the controls.
+    if line.is_built_in("win") || line.is_built_in("lose") {
+        ways.push(None);
+    }
+    ways
+}
+
+fn keeps_lock(line: &LineSummary) -> bool {
+    line.mentions().any(|it| matches!(it, Mention::KeepsLock))
+}
+
+/// Whether the event cannot start by itself while the controls are locked.
+fn needs_player(event: &EventSummary) -> bool {
+    let triggers = ["command", "talk", "interact", "step", "turn", "called"];
+    triggers.iter().any(|it| event.trigger().is_built_in(it))
+        || (event.lines_of(Role::Condition)).any(|it| {
+            !it.negated && (it.is_built_in("button_pressed") || it.is_built_in("player_free"))
+        })
+}

@@ -1,0 +1,277 @@
+//! `unset-variable`, `unwritten-value` and `endless-event`.
+
+use bevy::platform::collections::HashMap;
+use wayfarer_core::{Diagnostic, Id};
+use wayfarer_events::{
+    Value, Variables,
+    params::Comparison,
+    summary::{EventSummary, LineSummary, Mention, Note, Origin, Role},
+};
+
+use super::{Report, Survey, some_of};
+
+/// All that may happen to one variable.
+#[derive(Default)]
+struct Writes<'a> {
+    values: Vec<&'a Value>,
+    is_cleared: bool,
+    /// It may be given any value.
+    is_open: bool,
+}
+
+struct Checker<'a> {
+    game: &'a Survey<'a>,
+    writes: HashMap<&'a Id, Writes<'a>>,
+}
+
+pub(super) fn check(game: &Survey<'_>, report: &mut Report<'_>) {
+    let checker = Checker::new(game);
+    for (index, event) in game.script.events.iter().enumerate() {
+        for line in event.lines.iter().filter(|line| !line.is_faulty) {
+            checker.reads(line, report);
+            checker.tests(line, report);
+        }
+        report.extend(checker.endless(index, event));
+    }
+}
+
+impl<'a> Checker<'a> {
+    fn new(game: &'a Survey<'a>) -> Self {
+        /// A variable with more is as good as open, and each test would search them all.
+        const MOST_VALUES: usize = 1000;
+
+        let mut writes = HashMap::<_, Writes<'_>>::new();
+        for (name, _) in game.world.resource::<Variables>().iter() {
+            writes.entry(name).or_default().is_open = true;
+        }
+        for (mention, _) in game.mentions() {
+            let Some(name) = mention.written() else {
+                continue;
+            };
+            let known = writes.entry(name).or_default();
+            match mention {
+                Mention::Sets(_, value) if known.values.contains(&value) => {}
+                Mention::Sets(_, value) if known.values.len() < MOST_VALUES => {
+                    known.values.push(value);
+                }
+                Mention::Clears(_) => known.is_cleared = true,
+                _ => known.is_open = true,
+            }
+        }
+        Self { game, writes }
+    }
+
+    fn is_set(&self, name: &Id) -> bool {
+        (self.writes.get(name)).is_some_and(|it| it.is_open || !it.values.is_empty())
+    }
+
+    /// The values that a variable can be given, if there are some and they are all known.
+    fn values(&self, name: &Id) -> Option<&[&'a Value]> {
+        let writes = self.writes.get(name)?;
+        (!writes.is_open && !writes.values.is_empty()).then_some(&writes.values)
+    }
+
+    fn reads(&self, line: &LineSummary, report: &mut Report<'_>) {
+        let mut reported = Vec::new();
+        for note in line.notes() {
+            if let Mention::Reads(name) = &note.mention
+                && !self.is_set(name)
+                && !reported.contains(&name)
+                && !self.game.doubts.cover(name)
+            {
+                reported.push(name);
+                let message = format!("the variable `{name}` is read, but nothing sets it");
+                let place = line.place_of_name(note, name);
+                let warning = Diagnostic::warning("unset-variable", place, message);
+                match name.split_once(':').filter(|it| self.is_set(&it.0.into())) {
+                    Some(_) => report.push(warning.with_help("a comma goes before the value")),
+                    None => {
+                        let set = self.writes.keys().filter(|name| self.is_set(name));
+                        report.suggesting(warning, name, set);
+                    }
+                }
+            }
+        }
+    }
+
+    fn tests(&self, line: &LineSummary, report: &mut Report<'_>) {
+        let test = Test::of(line).map(|(_, test)| test);
+        for note in line.notes() {
+            let (Mention::Reads(name) | Mention::Tests(name, _) | Mention::Compares(name, ..)) =
+                &note.mention
+            else {
+                continue;
+            };
+            let Some(values) = self.values(name) else {
+                continue;
+            };
+            let never = |test: &Test<'_>| {
+                !test.passes(None) && !values.iter().any(|value| test.passes(Some(value)))
+            };
+            let (wanted, spelt) = match (&note.mention, &test) {
+                (Mention::Compares(_, Comparison::Equal | Comparison::NotEqual, value), _)
+                    if never(&Test::Compares(Comparison::Equal, value)) =>
+                {
+                    (format!("`{value}`"), None)
+                }
+                (Mention::Compares(_, cmp, value), Some(test))
+                    if never(test) && *cmp != Comparison::NotEqual =>
+                {
+                    (format!("a value that is {} {value}", words(*cmp)), None)
+                }
+                (Mention::Tests(_, value), None | Some(Test::OneOf(_)))
+                    if never(&Test::OneOf(vec![value])) =>
+                {
+                    (format!("`{value}`"), Some(value))
+                }
+                (Mention::Reads(_), Some(test @ Test::IsTrue)) if never(test) => {
+                    ("anything but `false`".into(), None)
+                }
+                _ => continue,
+            };
+            if !self.game.doubts.cover(name) {
+                unwritten(name, &wanted, spelt, values, note, report);
+            }
+        }
+    }
+
+    fn endless(&self, index: usize, event: &EventSummary) -> Option<Diagnostic> {
+        if !event.trigger().is_built_in("while") || event.once {
+            return None;
+        }
+        let conditions: Vec<_> = event.lines_of(Role::Condition).collect();
+        let mut variables = Vec::new();
+        for line in &conditions {
+            match Test::of(line) {
+                Some((name, test)) if self.stays_true(name, &test, line.negated) => {
+                    variables.push(name);
+                }
+                None if is_irreversible(line) => {}
+                _ => return None,
+            }
+        }
+        if let Some(room) = &event.key.room {
+            let waits = |line: &LineSummary| line.is_built_in("wait");
+            let is_ambient = conditions.is_empty()
+                && event.background
+                && event.lines.iter().any(waits)
+                && !event.lines.iter().any(holds_player);
+            if is_ambient || self.game.whereabouts.may_leave(index, room) {
+                return None;
+            }
+        }
+        let message = format!(
+            "once the event `{}` starts, nothing can switch it off",
+            event.key
+        );
+        let help = match (&conditions[..], &variables[..]) {
+            ([], _) => "it has no conditions".into(),
+            (_, []) => "once its conditions hold, they always will".into(),
+            _ => format!("nothing makes its test of {} fail", some_of(variables)),
+        };
+        Some(
+            Diagnostic::warning("endless-event", event.trigger().place().clone(), message)
+                .with_help(help)
+                .with_help("to run it only as they become true, use the trigger `Rising`"),
+        )
+    }
+
+    /// Whether the condition can hold, and no write can then make it fail.
+    fn stays_true(&self, name: &Id, test: &Test<'_>, negated: bool) -> bool {
+        let holds = |value: Option<&Value>| test.passes(value) != negated;
+        let never_written = Writes::default();
+        let writes = self.writes.get(name).unwrap_or(&never_written);
+        !writes.is_open
+            && (holds(None) || !(writes.is_cleared || writes.values.is_empty()))
+            && writes.values.iter().all(|value| holds(Some(value)))
+            && !self.game.doubts.cover(name)
+    }
+}
+
+fn unwritten(
+    name: &Id,
+    wanted: &str,
+    spelt: Option<&Value>,
+    values: &[&Value],
+    note: &Note,
+    report: &mut Report<'_>,
+) {
+    let message = format!("the variable `{name}` is never set to {wanted}");
+    let warning = Diagnostic::warning("unwritten-value", note.place(), message)
+        .with_help(format!("it is set only to {}", some_of(values)));
+    match spelt {
+        Some(Value::Text(text)) => {
+            report.suggesting(warning, text, values.iter().map(ToString::to_string));
+        }
+        _ => report.push(warning),
+    }
+}
+
+fn words(cmp: Comparison) -> &'static str {
+    match cmp {
+        Comparison::Less => "less than",
+        Comparison::AtMost => "at most",
+        Comparison::Equal => "equal to",
+        Comparison::NotEqual => "other than",
+        Comparison::AtLeast => "at least",
+        Comparison::Greater => "more than",
+    }
+}
+
+/// Whether the condition, once it holds, always will.
+fn is_irreversible(line: &LineSummary) -> bool {
+    match line.negated {
+        false => line.is_built_in("visited") || line.is_built_in("game_over"),
+        true => line.is_built_in("monster_alive"),
+    }
+}
+
+fn holds_player(line: &LineSummary) -> bool {
+    let words = ["dialog", "dialog_as", "lock_controls"];
+    line.role == Role::Option || words.iter().any(|word| line.is_built_in(word))
+}
+
+/// A condition that depends on one variable and nothing else.
+enum Test<'a> {
+    IsTrue,
+    OneOf(Vec<&'a Value>),
+    Compares(Comparison, &'a Value),
+}
+
+impl<'a> Test<'a> {
+    fn of(line: &'a LineSummary) -> Option<(&'a Id, Self)> {
+        let mut mentions = line.mentions();
+        let Some(Mention::Reads(name)) = mentions.next() else {
+            return None;
+        };
+        if line.origin != Origin::BuiltIn || line.is_faulty {
+            return None;
+        }
+        let mut values = Vec::new();
+        for mention in mentions {
+            match mention {
+                Mention::Compares(_, cmp, value) => {
+                    return Some((name, Self::Compares(*cmp, value)));
+                }
+                Mention::Tests(_, value) => values.push(value),
+                _ => return None,
+            }
+        }
+        if values.is_empty() {
+            (line.word == "variable_set").then_some((name, Self::IsTrue))
+        } else {
+            Some((name, Self::OneOf(values)))
+        }
+    }
+
+    fn passes(&self, value: Option<&Value>) -> bool {
+        match self {
+            Self::IsTrue => value.is_some_and(|value| *value != Value::Bool(false)),
+            Self::OneOf(wanted) => value.is_some_and(|it| wanted.iter().any(|one| one.same_as(it))),
+            Self::Compares(cmp, other) => match value.unwrap_or(&Value::Int(0)).order(other) {
+                Some(order) => cmp.accepts(order),
+                None => *cmp == Comparison::NotEqual,
+            },
+        }
+    }
+}

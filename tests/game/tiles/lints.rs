@@ -1,0 +1,223 @@
+//! The lints that look at maps.
+
+use super::*;
+use crate::lints::{Expected, assert_lints};
+
+/// The usual game, with the pictures that it names.
+fn drawn(objects: &[String], events: &str) -> GameFolder {
+    let folder = game_with(objects, events);
+    folder.write("a.world.ron", WORLD.replace(r#", sprite: "old_man""#, ""));
+    folder.write("maps/t.png", "");
+    folder
+}
+
+#[track_caller]
+fn assert_in_yard(lines: &str, expected: &[Expected<'_>]) {
+    let event = format!(r#"(name: "e", room: "yard", trigger: Turn, actions: [{lines}])"#);
+    assert_lints(&drawn(&[], &event), expected);
+}
+
+#[test]
+fn a_character_that_is_not_in_the_room_is_found() {
+    for (lines, at, words) in [
+        (r#""char_face bo,up""#, "bo", "it appears in `hall`"),
+        (
+            r#""teleport hall", "char_stop ada""#,
+            "ada",
+            "`ada` in `hall`",
+        ),
+        (
+            r#"(if: ["char_exists rat"], then: [])"#,
+            "rat",
+            "`rat` in `yard`",
+        ),
+        (
+            r#""move_thing bo,yard", "char_stop bo""#,
+            "bo\"]",
+            "a `tile`",
+        ),
+        (
+            r#""char_stop adah", "teleport hall", "create_npc adah,2,1""#,
+            "adah\"",
+            "did you mean `ada`?",
+        ),
+    ] {
+        assert_in_yard(lines, &[("absent-character", at, words)]);
+    }
+    for lines in [
+        r#""char_face ada,player", "char_stop cat", "create_npc cat,2,1""#,
+        r#""teleport hall", "char_stop bo""#,
+        r#"(if: ["is_dark"], then: ["teleport hall"]), "char_stop bo", "char_stop ada""#,
+        r#""summon rat", "char_stop rat""#,
+    ] {
+        assert_in_yard(lines, &[]);
+    }
+}
+
+#[test]
+fn a_character_is_followed_through_calls() {
+    let events = r#"(name: "a", room: "yard", actions: ["call greet", "char_stop cat", "call go", "char_stop bo"]),
+        (name: "greet", trigger: Called, actions: ["create_npc cat,2,1", "char_face bo,up"]),
+        (name: "go", trigger: Called, actions: ["teleport hall"]),
+        (name: "b", room: "hall", trigger: Talk("cat")),
+        (name: "c", conditions: ["in_room hall"], actions: ["char_walk ada"]),
+        (name: "anywhere", actions: ["char_run ada", "char_run bo"])"#;
+    assert_lints(
+        &drawn(&[], events),
+        &[
+            ("absent-character", "bo,up", "`bo` in `yard`"),
+            ("absent-character", "cat", "`cat` in `hall`"),
+            ("absent-character", "ada", "`ada` in `hall`"),
+        ],
+    );
+}
+
+#[test]
+fn a_teleport_or_path_into_a_wall_is_found() {
+    for (lines, code, at, words) in [
+        (r#""teleport hall,0,1""#, "in-wall", "0,1", "in `hall`"),
+        (
+            r#""transition_teleport hall, 0,1""#,
+            "in-wall",
+            "0,1",
+            "0,1",
+        ),
+        (r#""char_position player,2,3""#, "in-wall", "2,3", "2,3"),
+        (
+            r#""pathfind ada,2,3""#,
+            "in-wall",
+            "2,3",
+            "`ada` will not move",
+        ),
+        (r#""char_move ada,left 2,up""#, "in-wall", "up", "at 5,0"),
+        (
+            r#""char_patrol ada,right,left""#,
+            "in-wall",
+            "right",
+            "at 8,1",
+        ),
+        (
+            r#""create_npc cat,2,1", "char_move cat,down", "char_move cat,left 3""#,
+            "off-map",
+            "left 3",
+            "leaves the map at -1,2",
+        ),
+        (
+            r#""teleport hall,1,1", "char_move player,up""#,
+            "in-wall",
+            "up",
+            "in `hall`",
+        ),
+        (
+            r#""teleport hall", "pathfind bo,8,2""#,
+            "off-map",
+            "8,2",
+            "`hall` has no tile 8,2",
+        ),
+        (r#""pathfind ada,9,2""#, "off-map", "9,2", "the column 9"),
+    ] {
+        assert_in_yard(lines, &[(code, at, words)]);
+    }
+    for lines in [
+        r#""teleport hall,1,1", "pathfind bo,5,2", "char_move bo,up""#,
+        r#""create_npc sign,0,0", "char_position ada,2,3""#,
+        r#""pathfind_to_player ada", "char_move ada,up""#,
+        r#"(if: ["is_dark"], then: ["char_move ada,down"]), "char_move ada,up""#,
+        r#""teleport hall,1,1", "wait 3", "char_move player,up""#,
+        r#""char_move player,up 9""#,
+    ] {
+        assert_in_yard(lines, &[]);
+    }
+}
+
+#[test]
+fn a_wall_that_a_script_opens_is_no_wall() {
+    let gate = [object("collision", "", (3, 1), &[("key", "gate")])];
+    let with = |first: &str| {
+        let lines = format!(r#""{first}", "char_move ada,left 5", "pathfind ada,3,1""#);
+        drawn(
+            &gate,
+            &format!(r#"(name: "e", room: "yard", actions: [{lines}])"#),
+        )
+    };
+    assert_lints(&with("remove_collision gate"), &[]);
+    assert_lints(
+        &with("add_collision gate"),
+        &[("in-wall", "left 5", "at 3,1"), ("in-wall", "3,1", "goal")],
+    );
+}
+
+#[test]
+fn a_door_or_an_area_that_misses_the_floor_is_found() {
+    let door = object(
+        "door",
+        "",
+        (2, 2),
+        &[("to", "hall"), ("x", "0"), ("y", "0")],
+    );
+    let events = r#"(name: "a", room: "hall", trigger: Step, area: (x: 7, y: 1)),
+        (name: "b", room: "shed", trigger: Interact, area: (x: 1, y: 1)),
+        (name: "c", room: "hall", trigger: Step, area: (x: 1, y: 1, width: 0)),
+        (name: "d", room: "hall", trigger: Step, area: (x: 1, y: 1), actions: ["char_move player,left"]),
+        (name: "edge", room: "hall", trigger: Interact, area: (x: 3, y: 4)),
+        (name: "everywhere", room: "hall", trigger: Step)"#;
+    assert_lints(
+        &drawn(&[door], events),
+        &[
+            ("off-map", "Step", "no tile of this event's area"),
+            ("off-map", "Interact", "`shed` has no map"),
+            ("no-area", "Step", "at least 1"),
+            ("in-wall", "left", "at 0,1"),
+            ("in-wall", "<object", "in `hall`"),
+        ],
+    );
+}
+
+#[test]
+fn a_missing_picture_or_sound_is_found_once() {
+    let events = r#"(name: "e", room: "yard", conditions: ["not music_playing waltz"], actions: [
+        "play_music waltz", "play_music waltz", "play_sound sfx/bel.wav", "play_sound sfx/bell.wav",
+        "emote ada,haert", "emote ada,heart", "play_map_animation puff,1,loop,ada"])"#;
+    let folder = game_with(
+        &[object("character", "cy", (2, 2), &[("sprite", "cook")])],
+        events,
+    );
+    for file in [
+        "music/waltz.wav",
+        "sfx/bell.wav",
+        "emotes/heart.png",
+        "maps/t.gif",
+    ] {
+        folder.write(file, "");
+    }
+    assert_lints(
+        &folder,
+        &[
+            ("missing-media", "waltz", "did you mean `music/waltz.wav`?"),
+            ("missing-media", "sfx/bel.", "did you mean `sfx/bell.wav`?"),
+            ("missing-media", "haert", "did you mean `heart`?"),
+            ("missing-media", "puff", "no file `animations/puff.png`"),
+            ("missing-media", "\"old_man", "the sprite `old_man`"),
+            ("missing-media", "t.png", "`maps/t.png`"),
+            ("missing-media", "cook", "`sprites/cook.png`"),
+        ],
+    );
+}
+
+#[test]
+fn unnamed_sprites_are_asked_for_once_the_game_has_any() {
+    let folder = drawn(
+        &[],
+        r#"(name: "e", room: "yard", actions: ["create_npc cat,2,1"])"#,
+    );
+    assert_lints(&folder, &[]);
+    folder.write("sprites/ada.png", "");
+    assert_lints(
+        &folder,
+        &[
+            ("missing-media", "cat", "`sprites/cat.png`"),
+            ("missing-media", "\"bo\"", "`sprites/bo.png`"),
+            ("missing-media", "<object class=\"start", "`player`"),
+        ],
+    );
+}
