@@ -22,6 +22,8 @@ pub enum NarrationKind {
     Story,
     /// The name of the room that is about to be described.
     Heading,
+    /// A room's description, or the line of a thing in it.
+    Description,
     /// A line of dialogue as it opens. A view with a dialogue box can leave it out of its log.
     Dialogue,
     /// Something about the program: a refused line, a save, help.

@@ -66,14 +66,16 @@ pub(super) fn describe_room(world: &mut World, room: Entity, detail: Detail) {
         None => def.description.clone(),
     };
     world.narrate(NarrationKind::Heading, def.name.clone().unwrap_or_default());
-    tell(world, text);
+    world.narrate(NarrationKind::Description, text);
     let mut things = contents(world, room).to_vec();
     things.sort_by_key(|&thing| (monster_alive(world, thing), has::<Character>(world, thing)));
     for thing in things {
         if !is_scenery(world, thing) {
-            mention(world, thing);
+            world.narrate(NarrationKind::Description, line_of(world, thing));
         }
-        mention_contents(world, thing);
+        for line in lines_of_contents(world, thing) {
+            world.narrate(NarrationKind::Description, line);
+        }
     }
     if !visited(world, room) && change_room(world, room, |changes| changes.visited = true) {
         add_score(world, def.value);
@@ -83,7 +85,11 @@ pub(super) fn describe_room(world: &mut World, room: Entity, detail: Detail) {
 
 /// Says a thing's line in the description of its room.
 pub(super) fn mention(world: &mut World, thing: Entity) {
-    let line = match description(world, thing) {
+    tell(world, line_of(world, thing));
+}
+
+fn line_of(world: &World, thing: Entity) -> String {
+    match description(world, thing) {
         Some("") if has::<Monster>(world, thing) && !monster_alive(world, thing) => {
             text(world, "world.look.corpse", &[("thing", &the(world, thing))])
         }
@@ -93,22 +99,24 @@ pub(super) fn mention(world: &mut World, thing: Entity) {
             &[("thing", &indefinite(world, thing))],
         ),
         line => line.unwrap_or_default().to_owned(),
-    };
-    tell(world, line);
+    }
 }
 
 /// Lists what can be seen in or on a thing, at every depth, and says whether there was anything.
 pub(crate) fn mention_contents(world: &mut World, thing: Entity) -> bool {
-    if contents(world, thing).is_empty() || has::<Closed>(world, thing) {
-        return false;
-    }
-    let holders = [thing].into_iter().chain(within(world, thing));
-    let lines: Vec<_> = holders
-        .filter_map(|holder| contents_line(world, holder))
-        .collect();
+    let lines = lines_of_contents(world, thing);
     let any = !lines.is_empty();
     lines.into_iter().for_each(|line| tell(world, line));
     any
+}
+
+fn lines_of_contents(world: &World, thing: Entity) -> Vec<String> {
+    if contents(world, thing).is_empty() || has::<Closed>(world, thing) {
+        return Vec::new();
+    }
+    let holders = [thing].into_iter().chain(within(world, thing));
+    let lines = holders.filter_map(|holder| contents_line(world, holder));
+    lines.collect()
 }
 
 fn contents_line(world: &World, holder: Entity) -> Option<String> {
