@@ -241,3 +241,33 @@ fn no_two_of_the_rules_systems_race() {
     });
     built.unwrap();
 }
+
+#[test]
+fn each_fault_in_a_theme_has_its_line() {
+    let folder = GameFolder::new(WORLD, "");
+    folder.write(
+        "main.game.ron",
+        r##"(files: ["a.world.ron"], theme: (
+            accent: "#12345",
+            text_scale: -1,
+            font: "serif",
+            panle: "#123456",
+            dialogue_lines: 0,
+            dim: "#123456", tiles_high: 15,
+        ))"##,
+    );
+    let found = folder.check();
+    assert_eq!(
+        found[..3],
+        [
+            "main.game.ron:2: expected a colour such as `#f4c46a`, found `#12345`",
+            "main.game.ron:3: expected a number above 0, found `-1`",
+            "main.game.ron:4: expected a `.ttf` or `.otf` file, found `serif`",
+        ]
+    );
+    assert!(found[3].contains("did you mean `panel`?"), "{found:?}");
+    assert!(
+        found[4].starts_with("main.game.ron:6:") && found.len() == 5,
+        "{found:?}"
+    );
+}

@@ -23,6 +23,7 @@ pub(crate) struct GameFile {
     pub external: ExternalDeclarations,
     pub allow: Vec<String>,
     pub messages: Table<String>,
+    pub theme: crate::ThemeDef,
 }
 
 impl FileFormat for GameFile {

@@ -2,18 +2,26 @@ use bevy::{asset::AssetPath, prelude::*};
 use wayfarer_core::{Catalogue, Chance, Id, save::Snapshot};
 use wayfarer_world::rules;
 
+use crate::ThemeDef;
+
 /// The game that is being played. The resource exists once its files have loaded without error.
 #[derive(Resource)]
 pub struct Game {
     pub(crate) title: String,
     /// With any `{@key}` still in it.
     pub(crate) written_title: String,
+    pub(crate) theme: ThemeDef,
     pub(crate) path: AssetPath<'static>,
     pub(crate) start: Id,
     pub(crate) seed: Option<u64>,
     /// The state before the player entered the first room.
     pub(crate) beginning: Snapshot,
 }
+
+/// Triggered once, when [`Game`] exists and the player has yet to enter the first room.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct Opening;
 
 /// Insert this before the game loads to override its file, as `--start` and `--seed` do.
 #[derive(Resource, Clone, Debug, Default)]
@@ -33,6 +41,11 @@ impl Game {
     /// The title in the player's language.
     pub fn shown_title(&self, catalogue: &Catalogue) -> String {
         catalogue.languages().translate(&self.written_title).into()
+    }
+
+    /// How its file asks a view to look.
+    pub fn theme(&self) -> &ThemeDef {
+        &self.theme
     }
 
     /// The game file, or the lone world file.

@@ -8,6 +8,7 @@ mod game;
 mod lints;
 mod loading;
 mod saving;
+mod theme;
 mod tiles;
 mod triggers;
 mod vocabulary;
@@ -17,12 +18,13 @@ use wayfarer_events::{EventsPlugin, VocabularyAppExt};
 use wayfarer_world::WorldPlugin;
 
 pub use allow::WARNINGS;
-pub use game::{Game, GameOverrides};
+pub use game::{Game, GameOverrides, Opening};
 pub use lints::Linting;
 pub use loading::LoadGameExt;
 pub use saving::{Recording, SaveGameExt, SessionOutcome};
 #[cfg(not(target_family = "wasm"))]
 pub use saving::{SaveFolder, SaveSlots, Slot};
+pub use theme::ThemeDef;
 pub use tiles::Who;
 pub use vocabulary::{CharacterRef, ItemRef, MonsterRef, PlaceRef, RoomRef, ThingRef};
 

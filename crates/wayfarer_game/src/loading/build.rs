@@ -12,7 +12,7 @@ use wayfarer_world::{Staged, rules};
 
 use super::Sources;
 use crate::{
-    Game, GameOverrides, Linting, allow,
+    Game, GameOverrides, Linting, Opening, allow,
     file::{FORMAT, GameFile},
     lints,
     tiles::Draft,
@@ -122,7 +122,7 @@ pub(super) fn build(world: &mut World, sources: Sources) -> Diagnostics {
     let seed = overrides.seed.or(file.seed);
     if let Some(mut game) = world.get_resource_mut::<Game>() {
         (game.title, game.start, game.seed) = (title, start, seed);
-        game.written_title = written_title;
+        (game.written_title, game.theme) = (written_title, file.theme.clone());
         return problems;
     }
     if let Some(seed) = seed {
@@ -133,11 +133,14 @@ pub(super) fn build(world: &mut World, sources: Sources) -> Diagnostics {
             world.insert_resource(Game {
                 title,
                 written_title,
+                theme: file.theme.clone(),
                 path,
                 start,
                 seed,
                 beginning,
             });
+            world.trigger(Opening);
+            world.flush();
             Game::begin(world);
         }
         Err(error) => {
