@@ -1,10 +1,12 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use bevy::prelude::*;
-use wayfarer_core::{Narration, NarrationKind, save::Restoring};
+use wayfarer_core::{ControlLock, Id, Narration, NarrationKind, save::Restoring};
+use wayfarer_tiles::Stage;
 
 use crate::{
     Controls, Focus, ViewSystems,
+    facts::Facts,
     ui::{Canvas, Layer, Look, Sides, cover},
 };
 
@@ -13,6 +15,8 @@ const MOST_SHOWN: usize = 4;
 const MOST_WAITING: usize = 12;
 
 /// Shows narration over a map for as long as it takes to read, without stopping the game.
+///
+/// A room's name and description wait for the end of a cutscene.
 #[derive(Debug, Default)]
 pub struct CaptionsPlugin;
 
@@ -35,12 +39,27 @@ struct Caption {
     seen: bool,
 }
 
+impl Caption {
+    fn is_about_room(&self) -> bool {
+        matches!(
+            self.kind,
+            NarrationKind::Heading | NarrationKind::Description
+        )
+    }
+}
+
 fn gather(
     mut narration: MessageReader<Narration>,
+    facts: Res<Facts>,
+    mut room: Local<Option<Id>>,
     controls: Res<Controls>,
     mut captions: ResMut<Captions>,
 ) {
     let captions = &mut captions.0;
+    if *room != facts.room {
+        room.clone_from(&facts.room);
+        captions.retain(|caption| !caption.is_about_room());
+    }
     let in_text_view = controls.is_open(Focus::Text);
     if in_text_view {
         captions.retain(|it| it.kind == NarrationKind::Notice && controls.is_open(Focus::Menu));
@@ -54,8 +73,9 @@ fn gather(
         if shown_elsewhere {
             continue;
         }
+        // A cutscene may lead through several rooms, and only the last is worth describing.
         let is_heading = *kind == NarrationKind::Heading;
-        captions.retain(|old| *old.text != **text && !(is_heading && old.kind == *kind));
+        captions.retain(|old| *old.text != **text && !(is_heading && old.is_about_room()));
         // The answer to what the player has just done must not wait behind old news.
         let is_stale = captions.len() >= MOST_SHOWN && captions[0].seen;
         if is_stale || captions.len() == MOST_WAITING {
@@ -74,6 +94,7 @@ fn draw(
     mut captions: ResMut<Captions>,
     controls: Res<Controls>,
     sides: Res<Sides>,
+    (lock, stage): (Res<ControlLock>, Option<Res<Stage>>),
     time: Res<Time<Real>>,
     look: Look,
     mut canvas: Canvas<(Vec<(NarrationKind, Arc<str>)>, bool)>,
@@ -82,8 +103,11 @@ fn draw(
     captions.retain(|caption| caption.seconds_left > 0.0);
     // The story's captions wait behind a menu; a notice may be the menu's answer.
     let in_menu = controls.is_open(Focus::Menu);
+    let in_cutscene =
+        lock.is_locked() || controls.is_open(Focus::Dialogue) || stage.is_some_and(|it| it.cinema);
     let shown: Vec<_> = captions
         .iter_mut()
+        .filter(|caption| !(in_cutscene && caption.is_about_room()))
         .filter(|caption| !in_menu || caption.kind == NarrationKind::Notice)
         .take(MOST_SHOWN)
         .map(|caption| {

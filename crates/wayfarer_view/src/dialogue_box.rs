@@ -49,8 +49,10 @@ struct Reading {
 
 struct Line {
     speaker: Option<Arc<str>>,
-    /// From the start of this page to the end of the last.
+    /// From the start of this page to the next blank line.
     rest: Arc<str>,
+    /// What follows that.
+    later: Box<str>,
     /// The bytes of `rest` that fit this page, once it has been laid out.
     page: Option<usize>,
     /// The bytes of `rest` that have appeared.
@@ -61,13 +63,24 @@ struct Line {
 
 impl Line {
     fn new(speaker: Option<Arc<str>>, text: &str) -> Self {
+        let text = text.trim();
+        let lines = text.split_inclusive('\n');
+        let paragraph = lines.take_while(|line| !line.trim().is_empty());
+        let (rest, later) = text.split_at(paragraph.map(str::len).sum());
         Self {
             speaker,
-            rest: text.trim().into(),
+            rest: rest.trim_end().into(),
+            later: later.into(),
             page: None,
             typed: 0,
             due: 0.0,
         }
+    }
+
+    /// All that follows this page.
+    fn unread(&self) -> String {
+        let page = self.page.unwrap_or(self.rest.len());
+        format!("{}\n{}", &self.rest[page..], self.later)
     }
 
     fn page_is_typed(&self) -> bool {
@@ -153,8 +166,8 @@ fn respond(
         let page = line.page.unwrap_or(line.rest.len());
         if line.typed < page {
             line.typed = page;
-        } else if page < line.rest.len() {
-            *line = Line::new(line.speaker.take(), &line.rest[page..]);
+        } else if page < line.rest.len() || !line.later.is_empty() {
+            *line = Line::new(line.speaker.take(), &line.unread());
         } else {
             intents.send(Intent::Confirm);
         }

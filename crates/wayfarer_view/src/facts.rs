@@ -1,7 +1,7 @@
 //! What several parts need to know of the game, read once a frame.
 
 use bevy::prelude::*;
-use wayfarer_core::{CurrentRoom, Id, LoadStatus, Narration, WayfarerSystems};
+use wayfarer_core::{Catalogue, CurrentRoom, Id, LoadStatus, Narration, WayfarerSystems};
 use wayfarer_tiles::Board;
 use wayfarer_world::{Daytime, Outcome, rules};
 
@@ -82,8 +82,11 @@ fn read(world: &mut World) {
     let old = world.resource::<Facts>();
     let is_same =
         (&old.room, old.on_map, old.standing, old.outcome) == (&room, on_map, standing, outcome);
-    // An edit to the files may rename the room.
-    if is_same && !world.is_resource_changed::<LoadStatus>() {
+    // An edit to the files or another language may rename the room.
+    if is_same
+        && !world.is_resource_changed::<LoadStatus>()
+        && !world.is_resource_changed::<Catalogue>()
+    {
         return;
     }
     if old.room != room {

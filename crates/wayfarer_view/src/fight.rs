@@ -67,23 +67,18 @@ fn size_up(world: &World, facts: Res<Facts>, look: Look) -> Option<Fight> {
 
     let (mut rows, mut commands) = (Vec::new(), Vec::new());
     for (foe, name) in &foes {
-        let mut offer = |label, command| {
-            let detail = if foes.len() > 1 { name } else { "" };
-            rows.push(Row::new(label, detail));
-            commands.push(command);
-        };
-        for (weapon, name) in &weapons {
-            offer(
-                look.fill("view.fight.attack_with", &[("weapon", name)]),
-                look.fill(
-                    "view.command.attack_with",
-                    &[("thing", foe), ("weapon", weapon)],
-                ),
-            );
+        let armed = weapons.iter().filter_map(|(weapon, name)| {
+            let label = look.fill("view.fight.attack_with", &[("weapon", name)]);
+            Some((label, look.command("attack", &[foe, weapon])?))
+        });
+        let mut ways: Vec<_> = armed.collect();
+        if ways.is_empty() {
+            let command = look.command("attack", &[foe]);
+            ways.extend(command.map(|command| (look.word("view.fight.attack"), command)));
         }
-        if weapons.is_empty() {
-            let command = look.fill("view.command.attack", &[("thing", foe)]);
-            offer(look.word("view.fight.attack"), command);
+        for (label, command) in ways {
+            rows.push(Row::new(label, if foes.len() > 1 { name } else { "" }));
+            commands.push(command);
         }
     }
     rows.push(Row::new(look.word("view.fight.move"), ""));

@@ -74,7 +74,7 @@ fn pixel_size(map: &TileMap) -> Vec2 {
     map.size.as_vec2() * map.tile_size.as_vec2()
 }
 
-fn colour(Colour([red, green, blue, alpha]): Colour) -> Color {
+pub(crate) fn colour(Colour([red, green, blue, alpha]): Colour) -> Color {
     Color::srgba_u8(red, green, blue, alpha)
 }
 

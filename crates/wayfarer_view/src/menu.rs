@@ -3,14 +3,16 @@
 mod drawing;
 mod items;
 mod keys;
+mod language;
 pub(crate) mod openers;
+mod settings;
 mod sheet;
 mod slots;
 
 use std::sync::Arc;
 
 use bevy::{prelude::*, window::PrimaryWindow};
-use wayfarer_core::{Intent, Intents, LoadStatus};
+use wayfarer_core::{Id, Intent, Intents, LoadStatus};
 use wayfarer_game::SessionOutcome;
 
 use crate::{
@@ -36,7 +38,7 @@ struct MenusPlugin;
 impl Plugin for MenusPlugin {
     fn build(&self, app: &mut App) {
         app.init_resource::<Menus>()
-            .add_plugins(keys::plugin)
+            .add_plugins((keys::plugin, language::plugin))
             .add_systems(
                 Update,
                 (
@@ -60,6 +62,7 @@ enum Page {
     Item(Entity),
     Save,
     Load,
+    Language,
     Keys,
     Rebind(Control),
     /// Asks before something that cannot be taken back.
@@ -80,6 +83,7 @@ enum Act {
     Command(String),
     /// Asks for a save or the like. The menus stay open unless it succeeds.
     Session(Intent),
+    SetLanguage(Id),
     ResetKeys,
     Quit,
 }
@@ -145,6 +149,10 @@ fn respond(
             intents.send(Intent::Line(line));
         }
         Some(Act::Session(intent)) => intents.send(intent),
+        Some(Act::SetLanguage(id)) => {
+            menus.back();
+            commands.queue(|world: &mut World| language::choose(world, id));
+        }
         Some(Act::ResetKeys) => commands.queue(keys::reset),
         Some(Act::Quit) => _ = commands.write_message(AppExit::Success),
     }

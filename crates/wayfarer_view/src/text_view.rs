@@ -127,7 +127,7 @@ fn scroll(mut controls: ResMut<Controls>, mut story: Single<&mut Scroller, With<
 }
 
 fn toggle(mut controls: ResMut<Controls>, mut console: ResMut<Console>, facts: Res<Facts>) {
-    let parts = [Focus::Map, Focus::Fight, Focus::Text];
+    let parts = [Focus::Map, Focus::Fight, Focus::Text, Focus::Dialogue];
     if !facts.on_map {
         console.0 = false;
     } else if controls.take_control(&parts, Control::Console)

@@ -1,3 +1,5 @@
+mod file;
+
 use bevy::{asset::uuid_handle, prelude::*};
 
 const FONT: Handle<Font> = uuid_handle!("5d0c1f0e-7a3b-4c55-9a41-0b6f3e8d2a71");
@@ -20,10 +22,10 @@ pub(crate) fn plugin(app: &mut App) {
             .insert(&handle, Font::from_bytes(bytes.into()))
             .expect("a UUID handle is always valid");
     }
-    app.init_resource::<Theme>();
+    app.init_resource::<Theme>().add_plugins(file::plugin);
 }
 
-/// How the view looks. Change it at any time.
+/// How the view looks. Change it at any time. A game file's `theme` sets its fields on loading.
 ///
 /// ```
 /// # use bevy::prelude::*;

@@ -100,6 +100,11 @@ impl Look<'_> {
         self.catalogue.text(key, values)
     }
 
+    /// The line that a menu types for the player, in the game's own verbs.
+    pub fn command(&self, verb: &str, things: &[&str]) -> Option<String> {
+        wayfarer_world::command_line(&self.catalogue, verb, things)
+    }
+
     /// The names of the keys that mean `control`.
     pub fn key_names(&self, control: Control) -> impl Iterator<Item = String> {
         let keys = self.keys.iter().flat_map(move |keys| keys.inputs(control));

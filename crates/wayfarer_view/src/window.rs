@@ -1,4 +1,5 @@
 use bevy::{app::PluginGroupBuilder, prelude::*, window::PrimaryWindow};
+use wayfarer_core::Catalogue;
 use wayfarer_game::Game;
 
 /// What a window is called until its game has loaded.
@@ -36,8 +37,16 @@ impl Plugin for WindowTitlePlugin {
     }
 }
 
-fn name(game: Res<Game>, mut window: Single<&mut Window, With<PrimaryWindow>>) {
-    if game.is_changed() && window.title != game.title() {
-        window.title = game.title().into();
+fn name(
+    game: Res<Game>,
+    catalogue: Res<Catalogue>,
+    mut window: Single<&mut Window, With<PrimaryWindow>>,
+) {
+    if game.is_changed() || catalogue.is_changed() {
+        let title = game.shown_title(&catalogue);
+        window
+            .reborrow()
+            .map_unchanged(|it| &mut it.title)
+            .set_if_neq(title);
     }
 }

@@ -41,9 +41,9 @@ pub(super) fn draw(
     mut canvas: Canvas<Shown>,
 ) {
     let open = controls.is_open(Focus::Dialogue) && !controls.is_open(Focus::Menu);
-    // The box keeps its side of the screen to the end of the conversation.
-    let over_player = sides.player_is_low && !controls.is_open(Focus::Text);
-    sides.box_at_top = open.then(|| sides.box_at_top.unwrap_or(over_player));
+    // The box keeps its side to the end of the conversation. The text view makes room below.
+    let at_top = sides.box_at_top.unwrap_or(sides.player_is_low);
+    sides.box_at_top = open.then_some(at_top && !controls.is_open(Focus::Text));
     let line = reading.line.as_ref();
     let shown = sides.box_at_top.map(|at_top| Shown {
         line: line.map(|line| (line.speaker.clone(), line.rest.clone())),

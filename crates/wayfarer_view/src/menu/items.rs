@@ -87,8 +87,9 @@ pub(super) fn actions(world: &World, look: &Look, entity: Entity) -> Sheet {
         ("drop", true),
     ];
     for (verb, _) in verbs.into_iter().filter(|(_, applies)| *applies) {
-        let command = look.fill(&format!("view.command.{verb}"), &[("thing", &identity.id)]);
-        sheet.offer_word(look, &format!("view.action.{verb}"), Act::Command(command));
+        if let Some(command) = look.command(verb, &[&identity.id]) {
+            sheet.offer_word(look, &format!("view.action.{verb}"), Act::Command(command));
+        }
     }
     sheet.with_back(look)
 }

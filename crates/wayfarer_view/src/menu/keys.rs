@@ -1,14 +1,16 @@
-//! The pages on which the player rebinds keys, and the file that remembers them.
+//! The pages on which the player rebinds keys.
 
 use bevy::prelude::*;
 use wayfarer_game::Game;
 
-use super::{Act, Menus, Page, sheet::Sheet};
+use super::{Act, Menus, Page, settings, sheet::Sheet};
 use crate::{
     Control, Controls, Focus, KeyBindings,
     controls::Press,
     ui::{Look, list::Row},
 };
+
+const FILE: &str = "keys.ron";
 
 const CONTROLS: [Control; 9] = {
     use Control::*;
@@ -66,7 +68,9 @@ pub(super) fn capture(
     });
     if let Some(Some(key)) = answer {
         bindings.exchange(control, key);
-        commands.queue(|world: &mut World| report(file::write(world)));
+        commands.queue(|world: &mut World| {
+            settings::write(world, FILE, world.resource::<KeyBindings>())
+        });
     }
     if answer.is_some() {
         menus.back();
@@ -77,70 +81,13 @@ pub(super) fn reset(world: &mut World) {
     let keys = world.get_resource::<GameKeys>().map(|keys| keys.0.clone());
     world.insert_resource(keys.unwrap_or_default());
     world.resource_mut::<Menus>().sheet = None;
-    report(file::remove(world));
+    settings::remove(world, FILE);
 }
 
 fn recall(world: &mut World) {
     world.insert_resource(GameKeys(world.resource::<KeyBindings>().clone()));
-    report(file::read(world));
+    if let Some(keys) = settings::read(world, FILE) {
+        world.resource_mut::<KeyBindings>().merge(keys);
+    }
     world.resource_mut::<Menus>().sheet = None;
-}
-
-fn report(result: Result) {
-    if let Err(error) = result {
-        warn!("the player's keys are not remembered: {error}");
-    }
-}
-
-#[cfg(not(target_family = "wasm"))]
-mod file {
-    use std::{fs, path::PathBuf};
-
-    use bevy::prelude::*;
-    use wayfarer_game::{Game, SaveSlots};
-
-    use crate::KeyBindings;
-
-    fn path(world: &World) -> Option<PathBuf> {
-        let has_game = world.contains_resource::<Game>();
-        has_game.then(|| SaveSlots::of(world).folder().join("keys.ron"))
-    }
-
-    pub fn read(world: &mut World) -> Result {
-        if let Some(path) = path(world).filter(|path| path.exists()) {
-            let text = fs::read_to_string(&path)?;
-            let keys = ron::from_str::<KeyBindings>(text.trim_start_matches('\u{feff}'));
-            let keys = keys.map_err(|error| format!("{}:{error}", path.display()))?;
-            world.resource_mut::<KeyBindings>().merge(keys);
-        }
-        Ok(())
-    }
-
-    pub fn write(world: &World) -> Result {
-        if let Some(path) = path(world) {
-            fs::create_dir_all(SaveSlots::of(world).folder())?;
-            let layout = ron::ser::PrettyConfig::new().compact_arrays(true);
-            let keys = ron::ser::to_string_pretty(world.resource::<KeyBindings>(), layout)?;
-            fs::write(path, keys)?;
-        }
-        Ok(())
-    }
-
-    pub fn remove(world: &World) -> Result {
-        if let Some(path) = path(world).filter(|path| path.exists()) {
-            fs::remove_file(path)?;
-        }
-        Ok(())
-    }
-}
-
-/// Without files, the player's keys last until the page is closed.
-#[cfg(target_family = "wasm")]
-mod file {
-    use bevy::prelude::*;
-    pub use {nothing as read, nothing as remove, nothing as write};
-
-    pub fn nothing(_: &World) -> Result {
-        Ok(())
-    }
 }

@@ -1,11 +1,11 @@
 //! What each page of the menus says and offers.
 
 use bevy::prelude::*;
-use wayfarer_core::Intent;
+use wayfarer_core::{Catalogue, Intent};
 use wayfarer_game::Game;
 use wayfarer_world::Outcome;
 
-use super::{Act, Page, items, keys, openers::HasInventory, slots};
+use super::{Act, Page, items, keys, language, openers::HasInventory, slots};
 use crate::{
     Control, KeyBindings,
     facts::Facts,
@@ -42,6 +42,7 @@ impl Sheet {
             Page::Item(item) => items::actions(world, look, *item),
             Page::Save => slots::save(world, look),
             Page::Load => slots::load(world, look),
+            Page::Language => language::list(world, look),
             Page::Keys => keys::list(look),
             Page::Rebind(control) => keys::ask(look, *control),
             Page::Sure {
@@ -76,7 +77,10 @@ impl Sheet {
         self
     }
 
-    fn offer_keys(&mut self, world: &World, look: &Look) {
+    fn offer_settings(&mut self, world: &World, look: &Look) {
+        if world.resource::<Catalogue>().languages().iter().count() > 1 {
+            self.offer_word(look, "view.menu.language", Act::Open(Page::Language));
+        }
         if world.contains_resource::<KeyBindings>() {
             self.offer_word(look, "view.menu.keys", Act::Open(Page::Keys));
         }
@@ -97,19 +101,25 @@ impl Sheet {
 const CAN_QUIT: bool = cfg!(not(target_family = "wasm"));
 
 fn title(world: &World, look: &Look) -> Sheet {
-    let title = world.get_resource::<Game>().map_or("", Game::title);
-    let mut sheet = Sheet::titled(title.into());
+    let title = (world.get_resource::<Game>()).map(|game| game.shown_title(world.resource()));
+    let mut sheet = Sheet::titled(title.unwrap_or_default());
     sheet.style = Style::Banner(look.theme.accent);
     let newest = slots::newest(world);
     if let Some(name) = &newest {
         let load = Act::Session(Intent::Load(name.clone()));
         sheet.offer_word(look, "view.menu.continue", load);
     }
-    sheet.offer_word(look, "view.menu.new_game", Act::Close);
+    // The opening has been told already, behind this screen.
+    let begin = if world.contains_resource::<language::Switched>() {
+        Act::Session(Intent::Restart)
+    } else {
+        Act::Close
+    };
+    sheet.offer_word(look, "view.menu.new_game", begin);
     if newest.is_some() {
         sheet.offer_word(look, "view.menu.load", Act::Open(Page::Load));
     }
-    sheet.offer_keys(world, look);
+    sheet.offer_settings(world, look);
     if CAN_QUIT {
         sheet.offer_word(look, "view.menu.quit", Act::Quit);
     }
@@ -141,7 +151,7 @@ fn pause(world: &World, look: &Look) -> Sheet {
         sheet.offer_word(look, "view.menu.save", Act::Open(Page::Save));
         sheet.offer_word(look, "view.menu.load", Act::Open(Page::Load));
     }
-    sheet.offer_keys(world, look);
+    sheet.offer_settings(world, look);
     if has_game {
         sheet.offer_with_care(look, "view.menu.new_game", Act::Session(Intent::Restart));
     }

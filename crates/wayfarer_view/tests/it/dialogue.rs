@@ -93,3 +93,22 @@ fn without_the_box_the_text_view_carries_the_dialogue() {
     play.type_text("2\n");
     assert_eq!(play.room(), "inn");
 }
+
+#[test]
+fn a_blank_line_starts_a_page() {
+    let mut play = Session::with_events(
+        r#"(name: "talk", actions: ["dialog_as Zoë,One.\nTwo.\n\nThree.\r\n \r\n\nFour.\n\n"])"#,
+    );
+    let theme = play.app.world_mut().resource_mut::<Theme>();
+    theme.into_inner().letters_per_second = f32::INFINITY;
+    play.run(3);
+    for page in ["One.\nTwo.", "Three.", "Four."] {
+        assert!(
+            play.screen().ends_with(&format!("Zoë\n{page}")),
+            "{}",
+            play.screen()
+        );
+        play.tap(&[Enter]);
+    }
+    assert_eq!(play.line(), None);
+}

@@ -1,8 +1,10 @@
 //! The view, driven by a device's own messages, with real layout but no window or GPU.
 
 mod dialogue;
+mod languages;
 mod maps;
 mod menus;
 mod problems;
 mod support;
+mod theme;
 mod typing;

@@ -211,3 +211,29 @@ fn a_gamepad_walks_and_opens_the_menu() {
         (Tile::new(5, 6), Focus::Menu)
     );
 }
+
+#[test]
+fn the_log_can_be_read_during_a_dialogue() {
+    let mut play = small_yard(r#"(name: "talk", actions: ["dialog One.", "dialog Two."])"#);
+    play.run(5);
+    play.tap(&[Space, Tab]);
+    play.run(5);
+    play.assert_shows("Turn 0");
+    play.assert_shows("One.");
+    assert_eq!(play.line(), Some("Two."));
+    play.tap(&[Tab]);
+    play.assert_hides("One.");
+    assert_eq!((play.line(), play.focus()), (Some("Two."), Focus::Dialogue));
+}
+
+#[test]
+fn a_rooms_caption_waits_for_the_end_of_a_cutscene() {
+    let mut play = small_yard(
+        r#"(name: "scene", trigger: Enter, actions: ["lock_controls", "say A cock crows.", "wait 6"])"#,
+    );
+    play.assert_shows("A cock crows.");
+    play.assert_hides("Hens");
+    play.assert_hides("egg");
+    play.run(125);
+    play.assert_shows("Hens scratch about.");
+}
