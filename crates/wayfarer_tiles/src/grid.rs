@@ -116,10 +116,10 @@ impl Grid {
         &self.names[label as usize]
     }
 
-    pub(crate) fn label(&mut self, name: Id) -> Label {
-        let known = self.names.iter().position(|known| *known == name);
+    pub(crate) fn label(&mut self, name: &Id) -> Label {
+        let known = self.names.iter().position(|known| known == name);
         known.unwrap_or_else(|| {
-            self.names.push(name);
+            self.names.push(name.clone());
             self.names.len() - 1
         }) as Label
     }

@@ -7,6 +7,7 @@ mod files;
 mod object;
 mod properties;
 mod read;
+mod shelf;
 mod tileset;
 mod xml;
 
@@ -24,6 +25,7 @@ pub use tileset::{Frame, Picture, Tileset};
 
 use crate::{Character, Colour, Grid, Light, Tile};
 use files::Files;
+use shelf::Shelf;
 
 /// The most tiles that a map may have along one side.
 pub const MAX_SIDE: u32 = 1024;
@@ -69,7 +71,8 @@ impl TileMap {
         path: impl Into<AssetPath<'static>>,
         mut read: impl FnMut(&std::path::Path) -> io::Result<Vec<u8>>,
     ) -> Self {
-        let mut files = Files::starting_from(path.into());
+        let shelf = Shelf::default();
+        let mut files = Files::starting_from(path.into(), &shelf);
         while let Some(wanted) = files.next_wanted() {
             let bytes = read(wanted.path.path());
             files.supply(wanted, bytes);

@@ -141,3 +141,25 @@ fn an_edited_map_is_taken_up_with_the_player_where_they_were() {
     app.update();
     assert!(taken_up && app.count("met") == 1 && app.board().mark(Tile::new(4, 0)).is_some());
 }
+
+#[test]
+fn a_fault_in_a_tileset_is_reported_once_for_all_its_maps() {
+    let folder = game("");
+    folder.write("maps/t.tsx", TILESET.replace("solid", "soild"));
+    assert_one(&folder, "maps/t.tsx:3:", "did you mean `solid`");
+}
+
+#[test]
+fn an_edited_tileset_is_read_afresh() {
+    let folder = game("");
+    let mut app = folder.app(Duration::from_millis(50));
+    let is_wall = |app: &App| app.board().map().unwrap().grid.is_solid(Tile::new(0, 0));
+    assert!(is_wall(&app));
+    folder.write("maps/t.tsx", TILESET.replace("true", "false"));
+    (app.world().resource::<AssetServer>()).reload("maps/yard.tmx");
+    assert!((0..20_000).any(|_| {
+        std::thread::sleep(Duration::from_millis(1));
+        app.update();
+        !is_wall(&app)
+    }));
+}

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use bevy::{asset::AssetPath, prelude::*};
+use bevy::{asset::AssetPath, platform::collections::HashSet, prelude::*};
 use wayfarer_core::{
     Diagnostic, Diagnostics, Directory, Heading, Id, Kind, Place, document::Document,
 };
@@ -84,13 +84,11 @@ impl Draft {
             problems,
         };
         let (mut layouts, mut events) = (BTreeMap::new(), Vec::new());
-        for (at, MapSource { room, map }) in sources.iter().enumerate() {
-            if !sources[..at]
-                .iter()
-                .any(|other| Arc::ptr_eq(&other.map, map))
-            {
-                checker.problems.extend(map.problems.iter().cloned());
-            }
+        // Rooms may share a map, and maps a tileset.
+        let mut seen = HashSet::new();
+        for MapSource { room, map } in sources {
+            let is_new = |it: &&Diagnostic| seen.insert((it.place.to_string(), it.message.clone()));
+            (checker.problems).extend(map.problems.iter().filter(is_new).cloned());
             layouts.insert(room.clone(), checker.layout(room, map));
             if checker.rooms.get(room).is_some_and(|def| def.map_events) {
                 events.extend(map_events::of(room, map, checker.problems));

@@ -14,19 +14,20 @@ use super::{
     TileMap,
     files::{Files, unreadable},
     read,
+    shelf::Shelf,
 };
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_asset::<MapAsset>()
-        .register_asset_loader(MapLoader);
+        .register_asset_loader(MapLoader::default());
 }
 
 /// A map with faults still loads, and carries them.
 #[derive(Asset, TypePath)]
 struct MapAsset(Arc<TileMap>);
 
-#[derive(TypePath)]
-struct MapLoader;
+#[derive(Default, TypePath)]
+struct MapLoader(Shelf);
 
 impl AssetLoader for MapLoader {
     type Asset = MapAsset;
@@ -42,7 +43,7 @@ impl AssetLoader for MapLoader {
         let mut own = Vec::new();
         let limit = MAX_FILE_BYTES as u64 + 1;
         reader.take(limit).read_to_end(&mut own).await?;
-        let mut files = Files::starting_from(context.path().clone());
+        let mut files = Files::starting_from(context.path().clone(), &self.0);
         while let Some(wanted) = files.next_wanted() {
             // Read through the context, a file that named itself would reload without end.
             let bytes = if wanted.path == files.map {

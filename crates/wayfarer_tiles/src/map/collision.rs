@@ -5,7 +5,7 @@ use tiled::ObjectShape;
 use wayfarer_core::{Diagnostic, Diagnostics, Heading, Id, Place};
 
 use super::{LayerTile, Properties};
-use crate::{Area, Cell, Grid, HeadingExt, Sides, Tile, grid::Label};
+use crate::{Area, Cell, Grid, HeadingExt, Sides, Tile};
 
 pub(super) const PROPERTIES: [&str; 11] = [
     "solid",
@@ -26,17 +26,17 @@ pub(super) const PROPERTIES: [&str; 11] = [
 pub(super) struct Rules {
     passage: Option<Passage>,
     ledge: Option<Heading>,
-    ground: Option<(Option<Label>, f32)>,
+    ground: Option<(Option<Id>, f32)>,
     /// Polylines, in tiles from the tile's top left.
     fences: Vec<Vec<Vec2>>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 struct Passage {
     enter: Sides,
     exit: Sides,
     endure: Sides,
-    key: Option<Label>,
+    key: Option<Id>,
 }
 
 impl Passage {
@@ -47,7 +47,7 @@ impl Passage {
         key: None,
     };
 
-    fn read(properties: &Properties, grid: &mut Grid, problems: &mut Diagnostics) -> Option<Self> {
+    fn read(properties: &Properties, problems: &mut Diagnostics) -> Option<Self> {
         let [enter, exit, endure] =
             ["enter_from", "exit_from", "endure"].map(|it| properties.get::<Sides>(it, problems));
         let solid = properties.get::<bool>("solid", problems);
@@ -74,13 +74,13 @@ impl Passage {
             enter,
             exit: exit.filter(|_| !is_ice).unwrap_or(Sides::ALL),
             endure: endure.unwrap_or_default(),
-            key: key.map(|key| grid.label(key)),
+            key,
         })
     }
 }
 
 impl Rules {
-    pub fn read(properties: &Properties, grid: &mut Grid, problems: &mut Diagnostics) -> Self {
+    pub fn read(properties: &Properties, problems: &mut Diagnostics) -> Self {
         properties.warn_of_slips(&PROPERTIES, problems);
         let mut surface = properties.get::<Id>("surface", problems);
         let mut speed = properties.get::<f32>("speed", problems);
@@ -99,11 +99,24 @@ impl Rules {
             .is_some_and(|it| it.value == "false");
         let has_ground = is_bridge || surface.is_some() || speed.is_some();
         Self {
-            passage: Passage::read(properties, grid, problems),
+            passage: Passage::read(properties, problems),
             ledge: properties.get("ledge", problems),
-            ground: has_ground.then(|| (surface.map(|it| grid.label(it)), speed.unwrap_or(1.0))),
+            ground: has_ground.then(|| (surface, speed.unwrap_or(1.0))),
             fences: Vec::new(),
         }
+    }
+
+    /// Its key and its surface.
+    pub fn labels(&self) -> impl Iterator<Item = &Id> {
+        self.key().into_iter().chain(self.surface())
+    }
+
+    fn key(&self) -> Option<&Id> {
+        self.passage.as_ref()?.key.as_ref()
+    }
+
+    fn surface(&self) -> Option<&Id> {
+        self.ground.as_ref()?.0.as_ref()
     }
 
     /// Blocks, unless its properties say how it is crossed.
@@ -133,12 +146,13 @@ impl Rules {
             let corner = |&point: &Vec2| flip(point - 0.5) + 0.5 + tile.as_vec2();
             fence(grid, line.iter().map(corner));
         }
+        let [key, surface] = [self.key(), self.surface()].map(|it| Some(grid.label(it?)));
         let Some(cell) = grid.cell_mut(tile) else {
             return;
         };
-        if let Some(passage) = self.passage {
+        if let Some(passage) = &self.passage {
             (cell.enter, cell.exit) = (passage.enter, passage.exit);
-            (cell.endure, cell.key) = (passage.endure, passage.key);
+            (cell.endure, cell.key) = (passage.endure, key);
         }
         if let Some(ledge) = self.ledge {
             let way = flip(ledge.offset().as_vec2()).as_ivec2();
@@ -146,8 +160,8 @@ impl Rules {
             let way = way.unwrap_or(ledge);
             (cell.enter, cell.exit, cell.endure) = (way.opposite().into(), way.into(), way.into());
         }
-        if let Some(ground) = self.ground {
-            (cell.surface, cell.speed) = ground;
+        if let Some((_, speed)) = self.ground {
+            (cell.surface, cell.speed) = (surface, speed);
         }
     }
 }

@@ -8,9 +8,10 @@ use std::{
 };
 
 use bevy::asset::AssetPath;
-use wayfarer_core::{Diagnostic, Diagnostics, Place, Source};
+use tiled::{DefaultResourceCache, ResourceCache};
+use wayfarer_core::{Diagnostic, Diagnostics, Place};
 
-use super::xml::{self, Xml};
+use super::shelf::{Shelf, XmlFile};
 
 /// The file at `relative`, from the folder of `file`.
 pub fn beside(file: &AssetPath<'_>, relative: &str) -> AssetPath<'static> {
@@ -38,26 +39,27 @@ fn tidy(path: &Path) -> PathBuf {
 }
 
 /// A file to fetch.
+#[derive(Clone)]
 pub(super) struct Wanted {
     pub path: AssetPath<'static>,
     /// The name of its top element.
-    root: &'static str,
-    named_at: Place,
+    pub root: &'static str,
+    pub named_at: Place,
 }
 
 /// Gathers the files first, so that the reading itself never waits for one.
-pub(super) struct Files {
+pub(super) struct Files<'a> {
     pub map: AssetPath<'static>,
     pub problems: Diagnostics,
     pub images: Vec<(AssetPath<'static>, Place)>,
     wanted: Vec<Wanted>,
     asked: BTreeSet<(PathBuf, &'static str)>,
-    /// Each file as written, and as `tiled` is to see it.
-    texts: BTreeMap<PathBuf, (Arc<Source>, Arc<[u8]>)>,
+    read: BTreeMap<PathBuf, Arc<XmlFile>>,
+    shelf: &'a Shelf,
 }
 
-impl Files {
-    pub fn starting_from(map: AssetPath<'static>) -> Self {
+impl<'a> Files<'a> {
+    pub fn starting_from(map: AssetPath<'static>, shelf: &'a Shelf) -> Self {
         let wanted = Wanted {
             named_at: Place::of_file(&map.to_string()),
             path: map.clone(),
@@ -69,7 +71,8 @@ impl Files {
             images: Vec::new(),
             wanted: vec![wanted],
             asked: BTreeSet::new(),
-            texts: BTreeMap::new(),
+            read: BTreeMap::new(),
+            shelf,
         }
     }
 
@@ -78,62 +81,60 @@ impl Files {
     }
 
     pub fn supply(&mut self, wanted: Wanted, bytes: io::Result<Vec<u8>>) {
-        if let Err(problem) = self.take_in(&wanted, bytes) {
-            self.problems.push(problem);
-        }
+        let Wanted { path, root, .. } = &wanted;
+        let bytes = bytes.map_err(|error| unreadable(root, path, &wanted.named_at, &error));
+        let file = match bytes.and_then(|bytes| self.shelf.read(&wanted, bytes)) {
+            Ok(file) => file,
+            Err(problem) => return self.problems.push(problem),
+        };
+        self.problems.extend(file.problems.iter().cloned());
+        self.images.extend(file.images.iter().cloned());
+        let is_new = |it: &&Wanted| self.asked.insert((it.path.path().to_owned(), it.root));
+        self.wanted
+            .extend(file.named.iter().filter(is_new).cloned());
+        self.read.insert(tidy(path.path()), file);
     }
 
-    pub fn source(&self, path: &Path) -> Option<&Arc<Source>> {
-        self.texts.get(&tidy(path)).map(|(source, _)| source)
+    pub fn get(&self, path: &Path) -> Option<&XmlFile> {
+        self.read.get(&tidy(path)).map(|file| &**file)
     }
 
     pub fn for_tiled(&self, path: &Path) -> io::Result<io::Cursor<Arc<[u8]>>> {
-        let (_, text) = self.texts.get(&tidy(path)).ok_or(io::ErrorKind::NotFound)?;
-        Ok(io::Cursor::new(text.clone()))
+        let file = self.get(path).ok_or(io::ErrorKind::NotFound)?;
+        Ok(io::Cursor::new(file.simplified.clone()))
+    }
+}
+
+/// Gives `tiled` the tilesets that have been read already.
+pub(super) struct TiledCache<'a> {
+    files: &'a Files<'a>,
+    others: DefaultResourceCache,
+}
+
+impl<'a> TiledCache<'a> {
+    pub fn of(files: &'a Files<'a>) -> Self {
+        let others = DefaultResourceCache::new();
+        Self { files, others }
+    }
+}
+
+impl ResourceCache for TiledCache<'_> {
+    fn get_tileset(&self, path: impl AsRef<Path>) -> Option<Arc<tiled::Tileset>> {
+        let file = self.files.get(path.as_ref());
+        let known = file.and_then(|file| Some(file.tileset.as_ref()?.0.clone()));
+        known.or_else(|| self.others.get_tileset(path))
     }
 
-    fn take_in(&mut self, wanted: &Wanted, bytes: io::Result<Vec<u8>>) -> Result<(), Diagnostic> {
-        let Wanted { path, root, .. } = wanted;
-        let bytes = bytes.map_err(|error| unreadable(root, path, &wanted.named_at, &error))?;
-        let source = Source::decode(&path.to_string(), &bytes)?;
-        let document = xml::parse(&source)?;
-        let top = Xml::root(&source, &document);
-        if top.name() != *root {
-            let message = format!("expected a Tiled {root}, found `<{}>`", top.name());
-            return Err(Diagnostic::error("bad-map", top.place(), message));
-        }
-        for element in top.descendants() {
-            element.check(&mut self.problems);
-            if let ("image", Some(relative)) = (element.name(), element.get("source")) {
-                (self.images).push((beside(path, relative), element.place_of("source")));
-            }
-            let (attribute, kind) = match element.name() {
-                "tileset" if *root != "tileset" => ("source", "tileset"),
-                "object" => ("template", "template"),
-                _ => continue,
-            };
-            let Some(relative) = element.get(attribute) else {
-                continue;
-            };
-            let named_at = element.place_of(attribute);
-            if kind == "template" && *root != "map" {
-                let message = format!("an object in a {root} cannot have a template");
-                return Err(Diagnostic::error("unsupported-map", named_at, message));
-            }
-            let path = beside(path, relative);
-            if self.asked.insert((path.path().to_owned(), kind)) {
-                let root = kind;
-                self.wanted.push(Wanted {
-                    path,
-                    root,
-                    named_at,
-                });
-            }
-        }
-        let simplified = top.simplified().into_bytes().into();
-        self.texts
-            .insert(tidy(path.path()), (source.clone(), simplified));
-        Ok(())
+    fn insert_tileset(&mut self, path: impl AsRef<Path>, tileset: Arc<tiled::Tileset>) {
+        self.others.insert_tileset(path, tileset);
+    }
+
+    fn get_template(&self, path: impl AsRef<Path>) -> Option<Arc<tiled::Template>> {
+        self.others.get_template(path)
+    }
+
+    fn insert_template(&mut self, path: impl AsRef<Path>, template: Arc<tiled::Template>) {
+        self.others.insert_template(path, template);
     }
 }
 

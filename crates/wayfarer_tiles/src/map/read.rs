@@ -1,6 +1,6 @@
 //! Builds a [`TileMap`] by walking what `tiled` read beside the XML that it came from.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{path::Path, sync::Arc};
 
 use bevy::prelude::*;
 use tiled::{LayerType, ObjectAlignment, ObjectShape, TilesetLocation};
@@ -10,8 +10,9 @@ use super::{
     Content, Layer, LayerTile, MapObject, Properties, TileMap, Tileset,
     collision::{self, Rules},
     data,
-    files::{Files, in_source_of},
+    files::{Files, TiledCache, in_source_of},
     object,
+    shelf::Tiles,
     xml::{self, Xml},
 };
 use crate::{Area, Colour, Grid};
@@ -19,7 +20,7 @@ use crate::{Area, Colour, Grid};
 /// The most tiles that the layers of a map may have together.
 const MAX_TILES: usize = 32 << 20;
 
-pub(super) fn read(mut files: Files) -> TileMap {
+pub(super) fn read(mut files: Files<'_>) -> TileMap {
     let mut map = TileMap {
         problems: std::mem::take(&mut files.problems),
         images: std::mem::take(&mut files.images),
@@ -32,8 +33,8 @@ pub(super) fn read(mut files: Files) -> TileMap {
     map
 }
 
-fn read_into(map: &mut TileMap, files: &Files) -> Result<(), Diagnostic> {
-    let Some(source) = files.source(files.map.path()) else {
+fn read_into(map: &mut TileMap, files: &Files<'_>) -> Result<(), Diagnostic> {
+    let Some(source) = files.get(files.map.path()).map(|it| &it.source) else {
         return Ok(());
     };
     let document = xml::parse(source)?;
@@ -43,7 +44,8 @@ fn read_into(map: &mut TileMap, files: &Files) -> Result<(), Diagnostic> {
     if map.problems.has_errors() {
         return Ok(());
     }
-    let mut loader = tiled::Loader::with_reader(|path: &Path| files.for_tiled(path));
+    let text = |path: &Path| files.for_tiled(path);
+    let mut loader = tiled::Loader::with_cache_and_reader(TiledCache::of(files), text);
     let read = loader.load_tmx_map(files.map.path()).map_err(|error| {
         let message = format!("cannot read this map or its tilesets: {error}");
         Diagnostic::error("bad-map", root.place(), message)
@@ -58,12 +60,12 @@ fn read_into(map: &mut TileMap, files: &Files) -> Result<(), Diagnostic> {
         map,
         files,
         first_ids: Vec::new(),
-        rules: Vec::new(),
+        tilesets: Vec::new(),
         collisions: Vec::new(),
         tiles_left: MAX_TILES,
     };
     for (tileset, element) in read.tilesets().iter().zip(root.all("tileset")) {
-        reader.tileset(tileset, element)?;
+        reader.tileset(tileset, element);
     }
     let top = Group {
         layer: Layer {
@@ -103,11 +105,10 @@ fn refuse_unsupported(root: Xml<'_>) -> Result<(), Diagnostic> {
 
 struct Reader<'a> {
     map: &'a mut TileMap,
-    files: &'a Files,
+    files: &'a Files<'a>,
     /// The global id of each tileset's first tile.
     first_ids: Vec<u32>,
-    /// For each tileset, the tiles that have rules.
-    rules: Vec<BTreeMap<u32, Rules>>,
+    tilesets: Vec<Arc<Tiles>>,
     collisions: Vec<(Area, Rules)>,
     tiles_left: usize,
 }
@@ -138,38 +139,19 @@ impl Group {
 }
 
 impl Reader<'_> {
-    fn tileset(&mut self, read: &tiled::Tileset, in_map: Xml<'_>) -> Result<(), Diagnostic> {
-        let external = in_map.get("source").and(self.files.source(&read.source));
-        let document = external.map(xml::parse).transpose()?;
-        let element = (external.zip(document.as_ref()))
-            .map_or(in_map, |(source, document)| Xml::root(source, document));
-        let (grid, problems) = (&mut self.map.grid, &mut self.map.problems);
-        let tileset = Tileset::new(read, &self.files.map);
-        let mut all_rules = BTreeMap::new();
-        for element in element.all("tile") {
-            let id = element.number("id").unwrap_or_default();
-            let Some(tile) = read.get_tile(id) else {
-                continue;
-            };
-            let properties = Properties::read(&tile.properties, element);
-            let mut rules = Rules::read(&properties, grid, problems);
-            for shape in tile.collision.iter().flat_map(|it| it.object_data()) {
-                rules.add_shape(shape, tileset.tile_size.as_vec2());
-            }
-            all_rules.insert(id, rules);
-            for frame in element.all("animation").flat_map(Xml::children) {
-                let id = frame.number("tileid").unwrap_or_default();
-                if tileset.picture(id).is_none() {
-                    let message = format!("the tileset `{}` has no tile {id}", tileset.name);
-                    let place = frame.place_of("tileid");
-                    problems.push(Diagnostic::error("unknown-tile", place, message));
-                }
-            }
+    fn tileset(&mut self, read: &tiled::Tileset, in_map: Xml<'_>) {
+        let file = in_map.get("source").and(self.files.get(&read.source));
+        let tiles = match file.and_then(|file| file.tileset.as_ref()) {
+            Some((_, tiles)) => tiles.clone(),
+            None => Arc::new(Tiles::read(read, in_map, &self.files.map)),
+        };
+        for label in &tiles.labels {
+            self.map.grid.label(label);
         }
+        self.map.problems.extend(tiles.problems.iter().cloned());
+        self.map.tilesets.push(tiles.pictures.clone());
         self.first_ids.push(in_map.number("firstgid").unwrap_or(1));
-        self.rules.push(all_rules);
-        self.map.tilesets.push(tileset);
-        Ok(())
+        self.tilesets.push(tiles);
     }
 
     fn layers(
@@ -244,7 +226,9 @@ impl Reader<'_> {
             match laid {
                 Some(_) if group.solid => collision::block(&mut self.map.grid, at),
                 Some(laid) if is_shown => {
-                    if let Some(rules) = self.rules[usize::from(laid.tileset)].get(&laid.id) {
+                    if let Some(rules) =
+                        self.tilesets[usize::from(laid.tileset)].rules.get(&laid.id)
+                    {
                         rules.lay(&mut self.map.grid, at, Some(laid));
                     }
                 }
@@ -317,7 +301,10 @@ impl Reader<'_> {
             if area.is_empty() {
                 (self.map.problems).push(collision::covers_nothing(element.place()));
             }
-            let rules = Rules::read(&properties, &mut self.map.grid, &mut self.map.problems);
+            let rules = Rules::read(&properties, &mut self.map.problems);
+            for label in rules.labels() {
+                self.map.grid.label(label);
+            }
             self.collisions.push((area, rules.solid_by_default()));
         } else if !class.is_empty() {
             let object = MapObject {
