@@ -163,3 +163,17 @@ fn an_edited_tileset_is_read_afresh() {
         !is_wall(&app)
     }));
 }
+
+/// The file is sparse, and larger than any memory that it could be read into.
+#[cfg(unix)]
+#[test]
+fn a_huge_tileset_is_refused_without_being_read_whole() {
+    let folder = game("");
+    let tileset = std::fs::File::create(folder.path().join("maps/t.tsx"));
+    tileset.unwrap().set_len(1 << 40).unwrap();
+    let problems = folder.check();
+    assert!(
+        problems[0].starts_with("maps/t.tsx:1: the file is larger than 64 MiB"),
+        "{problems:?}"
+    );
+}

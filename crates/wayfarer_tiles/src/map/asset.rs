@@ -2,13 +2,13 @@ use std::{io, sync::Arc};
 
 use bevy::{
     asset::{
-        AssetLoadError, AssetLoader, AssetPath, AsyncReadExt, LoadContext, LoadState,
-        ReadAssetBytesError,
+        AssetLoadError, AssetLoader, AssetPath, AsyncReadExt, LoadContext, LoadDirectError,
+        LoadState,
         io::{AssetReaderError, Reader},
     },
     prelude::*,
 };
-use wayfarer_core::{MAX_FILE_BYTES, Place};
+use wayfarer_core::{MAX_FILE_BYTES, Place, without_backtrace};
 
 use super::{
     TileMap,
@@ -19,7 +19,9 @@ use super::{
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_asset::<MapAsset>()
-        .register_asset_loader(MapLoader::default());
+        .init_asset::<Part>()
+        .register_asset_loader(MapLoader::default())
+        .register_asset_loader(PartLoader);
 }
 
 /// A map with faults still loads, and carries them.
@@ -40,18 +42,19 @@ impl AssetLoader for MapLoader {
         _: &(),
         context: &mut LoadContext<'_>,
     ) -> io::Result<MapAsset> {
-        let mut own = Vec::new();
-        let limit = MAX_FILE_BYTES as u64 + 1;
-        reader.take(limit).read_to_end(&mut own).await?;
+        let own = read_to_limit(reader).await?;
         let mut files = Files::starting_from(context.path().clone(), &self.0);
         while let Some(wanted) = files.next_wanted() {
             // Read through the context, a file that named itself would reload without end.
             let bytes = if wanted.path == files.map {
                 Ok(own.clone())
             } else {
-                let bytes = context.read_asset_bytes(&wanted.path).await;
-                bytes.map_err(|error| match error {
-                    ReadAssetBytesError::AssetReaderError(error) => io_error(&error),
+                let part = context
+                    .load_builder()
+                    .load_value::<Part>(&wanted.path)
+                    .await;
+                part.map(|part| part.take().0).map_err(|error| match error {
+                    LoadDirectError::LoadError { error, .. } => load_error(&error),
                     other => io::Error::other(other),
                 })
             };
@@ -65,9 +68,45 @@ impl AssetLoader for MapLoader {
     }
 }
 
-fn io_error(error: &AssetReaderError) -> io::Error {
+/// The bytes of a tileset or template. `read_asset_bytes` would read any amount of them.
+#[derive(Asset, TypePath)]
+struct Part(Vec<u8>);
+
+#[derive(TypePath)]
+struct PartLoader;
+
+impl AssetLoader for PartLoader {
+    type Asset = Part;
+    type Settings = ();
+    type Error = io::Error;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        _: &(),
+        _: &mut LoadContext<'_>,
+    ) -> io::Result<Part> {
+        read_to_limit(reader).await.map(Part)
+    }
+}
+
+/// The whole file, or enough to show that it is too large.
+async fn read_to_limit(reader: &mut dyn Reader) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let limit = MAX_FILE_BYTES as u64 + 1;
+    reader.take(limit).read_to_end(&mut bytes).await?;
+    Ok(bytes)
+}
+
+fn load_error(error: &AssetLoadError) -> io::Error {
     match error {
-        AssetReaderError::NotFound(_) => io::ErrorKind::NotFound.into(),
+        AssetLoadError::AssetReaderError(AssetReaderError::NotFound(_)) => {
+            io::ErrorKind::NotFound.into()
+        }
+        AssetLoadError::AssetReaderError(other) => io::Error::other(other.to_string()),
+        AssetLoadError::AssetLoaderError(other) => {
+            io::Error::other(without_backtrace(other.error()))
+        }
         other => io::Error::other(other.to_string()),
     }
 }
@@ -119,10 +158,7 @@ impl WatchedMap {
             && let LoadState::Failed(error) =
                 world.resource::<AssetServer>().load_state(&self.handle)
         {
-            self.fail(&match &*error {
-                AssetLoadError::AssetReaderError(error) => io_error(error),
-                other => io::Error::other(other.to_string()),
-            });
+            self.fail(&load_error(&error));
             return true;
         }
         false
