@@ -82,3 +82,17 @@ fn a_command_waits_for_its_walk_and_a_lock_on_the_way_drops_it() {
         ((7, 2), Heading::Left)
     );
 }
+
+#[test]
+fn a_typed_talk_or_press_reaches_an_event_that_asks_for_the_button() {
+    let folder = game(
+        r#"(name: "a", trigger: While, conditions: ["char_facing_char player,ada", "button_pressed"], actions: ["say Hello."])"#,
+    );
+    let mut play = folder.play();
+    assert_eq!(play.lines(&["talk to ada"]).text, "Hello.");
+    assert_eq!(play.lines(&["interact"]).text, "Hello.");
+    assert_eq!(
+        play.lines(&["face down", "interact"]).text,
+        "There is nothing there."
+    );
+}

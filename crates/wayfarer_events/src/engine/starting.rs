@@ -255,6 +255,22 @@ impl Tick<'_> {
 }
 
 impl EventEngine {
+    /// Whether an event is about to start on a condition that holds for this frame only, such as
+    /// a press.
+    pub fn answers_this_frame(world: &World) -> bool {
+        let engine = world.resource::<Self>();
+        let is_momentary = |check: &Check| check.condition.nature() == Nature::Momentary;
+        let mut ready = poll(world, Look::First)
+            .into_iter()
+            .filter(|change| change.2);
+        ready.any(|(event, ..)| {
+            engine.script.events[event]
+                .conditions
+                .iter()
+                .any(is_momentary)
+        })
+    }
+
     pub(super) fn next_run_id(&mut self) -> RunId {
         self.last_run.0 += 1;
         self.last_run

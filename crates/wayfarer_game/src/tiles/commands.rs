@@ -37,7 +37,9 @@ pub(crate) fn talked_to(world: &World) -> Option<Id> {
 pub(crate) fn answer_for_extra(world: &mut World) {
     if talked_to(world).is_some_and(|id| rules::thing(world, id).is_none()) {
         intercept::withdraw(world);
-        world.narrate_key(NarrationKind::Story, "map.silent", &[]);
+        if !press::leave_to_conditions(world) {
+            world.narrate_key(NarrationKind::Story, "map.silent", &[]);
+        }
         rules::pass_turn(world);
     }
 }

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{Id, Intent, Intents, save::SaveAppExt};
+use wayfarer_events::EventEngine;
 use wayfarer_tiles::{Board, Tile};
 use wayfarer_world::{Character, Closed, Item, Object, intercept, rules};
 
@@ -59,12 +60,14 @@ pub(super) fn press(world: &mut World) -> bool {
         || open_door(world, ahead)
         || use_item(world, ahead)
         || use_item(world, here);
-    *world.resource_mut() = if is_answered {
-        Press::None
-    } else {
-        Press::Unanswered
-    };
-    is_answered
+    *world.resource_mut() = Press::None;
+    is_answered || leave_to_conditions(world)
+}
+
+/// Makes `button_pressed` hold, and says whether that starts an event.
+pub(super) fn leave_to_conditions(world: &mut World) -> bool {
+    *world.resource_mut() = Press::Unanswered;
+    EventEngine::answers_this_frame(world)
 }
 
 /// Starts a character's `Talk` event, and says whether there was one.
