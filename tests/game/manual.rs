@@ -14,7 +14,10 @@ fn rust_in(folder: &Path) -> String {
     let paths = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());
     paths
         .map(|path| match path.extension() {
-            None if path.is_dir() && !path.ends_with("tests") => rust_in(&path),
+            // The importer's codes are about another engine's files, and are in docs/tuxemon.md.
+            None if path.is_dir() && !path.ends_with("tests") && !path.ends_with("import") => {
+                rust_in(&path)
+            }
             Some(extension) if extension == "rs" => read(path),
             _ => String::new(),
         })

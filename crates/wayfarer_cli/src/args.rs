@@ -7,7 +7,7 @@ use bevy_wayfarer::{
     game::{GameOverrides, SaveFolder},
     prelude::*,
 };
-use clap::{Args, Parser};
+use clap::{Args, Parser, Subcommand};
 
 /// Makes, checks, plays and tests Wayfarer games.
 ///
@@ -69,6 +69,30 @@ pub enum Command {
         /// Make a game with tile maps, not one of text alone
         #[arg(long)]
         tiles: bool,
+    },
+    /// Turns another engine's game into a Wayfarer game
+    #[command(subcommand)]
+    Import(Import),
+}
+
+#[derive(Subcommand)]
+pub enum Import {
+    /// Imports a Tuxemon mod, and reports its faults at their own lines
+    Tuxemon {
+        /// The mod's folder, which has `maps` in it
+        mod_dir: PathBuf,
+        /// The folder to write the game to
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+        /// The map to start on [default: guessed from the maps' names]
+        #[arg(long, value_name = "MAP")]
+        start: Option<String>,
+        /// Replace the files that an earlier import wrote to the folder
+        #[arg(long)]
+        force: bool,
+        /// Print one JSON object for each problem
+        #[arg(long)]
+        json: bool,
     },
 }
 

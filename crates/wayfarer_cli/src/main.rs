@@ -14,13 +14,13 @@ use bevy::{
     prelude::*,
 };
 use bevy_wayfarer::{
-    core::{Diagnostics, Level},
+    core::{Diagnostic, Level},
     prelude::*,
     tools::{self, Playthrough, Starter, TestMode},
 };
 use clap::Parser;
 
-use args::{Command, GameArgs};
+use args::{Command, GameArgs, Import};
 
 fn main() -> ExitCode {
     let fine = match Command::parse() {
@@ -35,6 +35,7 @@ fn main() -> ExitCode {
         } => test(&game, transcripts, bless),
         Command::Map { game, dot, out } => map(&game, dot, out.as_deref()),
         Command::New { dir, tiles } => new(&dir, tiles),
+        Command::Import(from) => import(from),
     };
     match fine {
         Ok(true) => ExitCode::SUCCESS,
@@ -170,6 +171,32 @@ fn new(folder: &Path, tiles: bool) -> io::Result<bool> {
     Ok(true)
 }
 
+fn import(from: Import) -> io::Result<bool> {
+    let Import::Tuxemon {
+        mod_dir,
+        out,
+        start,
+        force,
+        json,
+    } = from;
+    let mut options = tools::ImportOptions::default();
+    (options.start, options.force) = (start, force);
+    let made = tools::import_tuxemon(&mod_dir, &out, &options, |app| {
+        app.add_plugins(WayfarerPlugins);
+    })?;
+    let mut out = io::stdout();
+    if json {
+        for problem in &made.problems {
+            writeln!(out, "{}", tools::problem_json(problem))?;
+        }
+        eprintln!("{made}");
+    } else {
+        report(&made.problems, &mut out)?;
+        writeln!(out, "{made}")?;
+    }
+    Ok(!made.has_errors())
+}
+
 /// Reads files relative to the working directory, so that diagnostics name them as the user did.
 fn headless(game: &Path) -> io::Result<impl Fn(&mut App) + Sync> {
     let here = std::env::current_dir()?;
@@ -189,7 +216,7 @@ fn assets_in(folder: &Path) -> AssetPlugin {
     }
 }
 
-fn report(problems: &Diagnostics, out: &mut (impl Write + IsTerminal)) -> io::Result<()> {
+fn report(problems: &[Diagnostic], out: &mut (impl Write + IsTerminal)) -> io::Result<()> {
     let colour = out.is_terminal();
     problems
         .iter()

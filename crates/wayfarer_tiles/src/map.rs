@@ -18,7 +18,7 @@ use wayfarer_core::{Diagnostics, Heading, Id, Place};
 
 pub use asset::WatchedMap;
 pub(crate) use asset::plugin;
-pub use files::beside;
+pub use files::{beside, tidy};
 pub use object::MapObject;
 pub use properties::{FromProperty, Properties, Property};
 pub use tileset::{Frame, Picture, Tileset};

@@ -4,6 +4,7 @@
 //! game itself to an [`App`]. The tool builds a headless app from it, so it knows those words too.
 
 mod check;
+mod import;
 mod map;
 mod new;
 mod play;
@@ -18,6 +19,7 @@ use bevy::{
 use wayfarer_core::testing::TestAppExt;
 
 pub use check::{check, problem_json};
+pub use import::{ImportOptions, ImportReport, import_tuxemon};
 pub use map::{RoomMap, map};
 pub use new::{Starter, new_game};
 pub use play::{Playthrough, Reply, play_lines, play_terminal};

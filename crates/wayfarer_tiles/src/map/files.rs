@@ -25,7 +25,7 @@ pub(super) fn in_source_of(file: &AssetPath<'_>, path: &Path) -> AssetPath<'stat
 }
 
 /// Folds away `.` and `..`, and takes a backslash as Windows would.
-fn tidy(path: &Path) -> PathBuf {
+pub fn tidy(path: &Path) -> PathBuf {
     let path = PathBuf::from(path.to_string_lossy().replace('\\', "/"));
     let mut tidy = PathBuf::new();
     for part in path.components() {
