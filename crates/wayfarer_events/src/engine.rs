@@ -92,7 +92,7 @@ pub enum EventError {
 /// Starts, cancels and inspects events. What it is asked to do happens when events next run.
 ///
 /// An event is named as `name`, which looks in the player's room, then among global events, then
-/// anywhere; or as `room/name`.
+/// anywhere; or as `room/name`, and a global one as `/name`.
 #[derive(Resource, Default)]
 pub struct EventEngine {
     script: Arc<Script>,
@@ -277,7 +277,7 @@ impl EventEngine {
             let (room, name) = name.split_once('/')?;
             index
                 .get(&EventKey {
-                    room: Some(room.into()),
+                    room: (!room.is_empty()).then(|| room.into()),
                     name: name.into(),
                 })
                 .copied()

@@ -54,11 +54,11 @@ pub use engine::{
 pub use file::{Area, EventsFile, FlatEvent};
 pub use line::Line;
 pub use loading::LoadEventsExt;
-pub use script::{EventKey, Script, ScriptSources};
+pub use script::{EventKey, Script, ScriptSources, ask_line, check_line};
 pub use trigger::Trigger;
 pub use value::Value;
 pub use variables::{Variable, Variables};
-pub use vocabulary::{ExternalDeclarations, Externals, Vocabulary, VocabularyAppExt};
+pub use vocabulary::{ExternalDeclarations, Externals, Vocabulary, VocabularyAppExt, WordInfo};
 
 /// The types that most games use.
 pub mod prelude {

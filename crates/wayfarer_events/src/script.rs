@@ -1,5 +1,6 @@
 //! Events as the engine runs them: checked, typed and laid out as flat lists of steps.
 
+mod asking;
 mod blocks;
 mod compile;
 mod index;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 use bevy::platform::collections::HashMap;
 use wayfarer_core::Id;
 
+pub use asking::{ask_line, check_line};
 pub use compile::ScriptSources;
 pub(crate) use compile::{compile_line, compile_step};
 pub(crate) use index::EventIndex;

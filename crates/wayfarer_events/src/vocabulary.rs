@@ -8,6 +8,7 @@ use wayfarer_core::Id;
 
 pub use app_ext::VocabularyAppExt;
 pub use external::{ExternalDeclarations, Externals};
+pub use reference::WordInfo;
 
 use crate::{
     Condition,

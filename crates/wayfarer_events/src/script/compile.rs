@@ -199,21 +199,33 @@ impl Compiler<'_> {
     }
 }
 
-/// Makes a background event of one line from Rust, checked against the running game.
-pub(crate) fn compile_line(world: &mut World, text: &str) -> Result<EventCode, Diagnostics> {
+/// Reads one line from Rust against the running game.
+pub(super) fn read_line<T>(
+    world: &mut World,
+    text: &str,
+    read: impl FnOnce(&mut Compiler<'_>, Line) -> T,
+) -> (T, Diagnostics) {
     let mut problems = Diagnostics::default();
     let line = Line {
         place: wayfarer_core::Source::new("line", text).place(0..text.len()),
         text: text.into(),
     };
-    let ops = world.resource_scope(|world, mut variables: Mut<Variables>| {
+    let value = world.resource_scope(|world, mut variables: Mut<Variables>| {
         let script = world.resource::<EventEngine>().script();
         let mut resolver = Resolver::new(world, world.resource(), &mut variables, &script.index);
         resolver.room = world.resource::<CurrentRoom>().id().cloned();
         let mut compiler = Compiler::new(resolver, &script.externals);
-        let ops = compiler.body(&[StepDef::Short(line.clone())], &line);
+        let value = read(&mut compiler, line);
         compiler.resolver.finish(&mut problems);
-        ops
+        value
+    });
+    (value, problems)
+}
+
+/// Makes a background event of one line from Rust, checked against the running game.
+pub(crate) fn compile_line(world: &mut World, text: &str) -> Result<EventCode, Diagnostics> {
+    let (ops, problems) = read_line(world, text, |compiler, line| {
+        compiler.body(&[StepDef::Short(line.clone())], &line)
     });
     if problems.has_errors() {
         return Err(problems);

@@ -1,6 +1,38 @@
 use super::{Vocabulary, Word, Words};
 
+/// What the [`Vocabulary`] says of an action or condition.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct WordInfo<'a> {
+    /// As it was registered.
+    pub name: &'a str,
+    /// The name and the parameters, as in `teleport room, x:int?`.
+    pub usage: String,
+    /// Its doc comment.
+    pub about: &'a str,
+}
+
+impl<T> Words<T> {
+    fn infos(&self) -> impl Iterator<Item = WordInfo<'_>> {
+        self.0.values().map(|word| WordInfo {
+            name: &word.name,
+            usage: word.signature.usage(&word.name),
+            about: word.signature.about,
+        })
+    }
+}
+
 impl Vocabulary {
+    /// Every action, in no particular order.
+    pub fn actions(&self) -> impl Iterator<Item = WordInfo<'_>> {
+        self.actions.infos()
+    }
+
+    /// Every condition, in no particular order.
+    pub fn conditions(&self) -> impl Iterator<Item = WordInfo<'_>> {
+        self.conditions.infos()
+    }
+
     /// Markdown tables of every action, condition and trigger, made from their declarations.
     pub fn reference(&self) -> String {
         [
