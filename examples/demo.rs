@@ -11,7 +11,7 @@ use bevy_wayfarer::{prelude::*, tiles::Board, view};
 fn main() -> AppExit {
     App::new()
         .add_plugins((window_plugins(), WayfarerPlugins, WayfarerViewPlugins))
-        .add_plugins(beam::plugin)
+        .add_plugins((beam::plugin, DebugOverlayPlugin))
         .add_observer(draw_beam)
         .load_game("demo/main.game.ron")
         .run()

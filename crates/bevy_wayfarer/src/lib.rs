@@ -66,4 +66,7 @@ mod manual {
     #[cfg(feature = "view")]
     #[doc = include_str!("../../../docs/view.md")]
     struct View;
+    #[cfg(feature = "view")]
+    #[doc = include_str!("../../../docs/debugging.md")]
+    struct Debugging;
 }

@@ -39,6 +39,9 @@ pub enum Command {
     Run {
         #[command(flatten)]
         game: GameArgs,
+        /// Leave out the debug overlay, which F3 opens
+        #[arg(long)]
+        no_debug: bool,
     },
     /// Replays transcripts, and shows where the game now differs
     Test {

@@ -27,7 +27,7 @@ fn main() -> ExitCode {
         Command::Check { game, json } => check(&game, json),
         Command::Play { game, json, record } => play(&game, json, record.as_deref()),
         #[cfg(feature = "view")]
-        Command::Run { game } => run(&game),
+        Command::Run { game, no_debug } => run(&game, !no_debug),
         Command::Test {
             game,
             transcripts,
@@ -85,7 +85,7 @@ fn play(args: &GameArgs, json: bool, record: Option<&Path>) -> io::Result<bool> 
 }
 
 #[cfg(feature = "view")]
-fn run(args: &GameArgs) -> io::Result<bool> {
+fn run(args: &GameArgs, debug: bool) -> io::Result<bool> {
     let setup = headless(&args.game)?;
     let problems = tools::check(|app| {
         setup(app);
@@ -110,6 +110,9 @@ fn run(args: &GameArgs) -> io::Result<bool> {
         WayfarerPlugins,
         WayfarerViewPlugins,
     ));
+    if debug {
+        app.add_plugins(DebugOverlayPlugin);
+    }
     args.apply(&mut app);
     Ok(app.load_game(PathBuf::from(name)).run().is_success())
 }

@@ -40,6 +40,8 @@ pub enum Control {
     Inventory,
     /// Show or hide the text view over a map.
     Console,
+    /// Open or close the [debug overlay](crate::DebugOverlayPlugin), in a game that has it.
+    Debug,
 }
 
 impl Control {
@@ -73,6 +75,8 @@ pub enum Focus {
     Custom,
     /// Errors in the game's files.
     Problems,
+    /// The debug overlay.
+    Debug,
 }
 
 /// One thing that the player did with a device.
@@ -96,6 +100,7 @@ pub(crate) struct Keystroke {
     pub text: Option<String>,
     /// Whether Ctrl was held.
     pub chord: bool,
+    pub shift: bool,
     pub repeat: bool,
     pub control: Option<Control>,
 }
@@ -194,6 +199,10 @@ impl Controls {
 
     pub(crate) fn push(&mut self, press: Press) {
         self.waiting.push_back(press);
+    }
+
+    pub(crate) fn has_press(&self) -> bool {
+        self.current.is_some()
     }
 
     pub(crate) fn is_idle(&self) -> bool {

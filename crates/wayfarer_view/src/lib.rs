@@ -16,6 +16,7 @@
 
 mod captions;
 mod controls;
+mod debug;
 mod dialogue_box;
 mod facts;
 mod fight;
@@ -41,6 +42,7 @@ pub use controls::{
     bindings::{Bindings, KeyBindings},
     devices::DevicesPlugin,
 };
+pub use debug::DebugOverlayPlugin;
 pub use dialogue_box::DialogueBoxPlugin;
 pub use fight::FightMenuPlugin;
 pub use map::{
@@ -62,7 +64,9 @@ pub use window::{WindowTitlePlugin, window_plugins};
 
 /// The types that most games use.
 pub mod prelude {
-    pub use crate::{Control, KeyBindings, Theme, WayfarerViewPlugins, window_plugins};
+    pub use crate::{
+        Control, DebugOverlayPlugin, KeyBindings, Theme, WayfarerViewPlugins, window_plugins,
+    };
 }
 
 plugin_group! {

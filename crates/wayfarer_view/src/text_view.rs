@@ -1,5 +1,4 @@
 mod drawing;
-mod editor;
 
 use std::collections::VecDeque;
 
@@ -13,10 +12,12 @@ use crate::{
     controls::Press,
     dialogue_box::Chosen,
     facts::Facts,
-    ui::scroller::{Scroll, Scroller},
+    ui::{
+        editor::{Edit, Editor},
+        scroller::{Scroll, Scroller},
+    },
 };
 use drawing::Scrollback;
-use editor::{Edit, Editor};
 
 /// How many paragraphs the player can scroll back through.
 const KEPT_PARAGRAPHS: usize = 400;

@@ -1,5 +1,6 @@
 //! What the view's panels are built from.
 
+pub(crate) mod editor;
 pub(crate) mod list;
 pub(crate) mod scroller;
 
@@ -58,12 +59,14 @@ fn fit_window(window: Single<&Window, With<PrimaryWindow>>, theme: Res<Theme>, m
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Layer {
     Fade = -1,
-    Text = 100,
+    Areas = 99,
+    Text,
     Fight,
     Dialogue,
     Menu,
     Captions,
     Problems,
+    Debug,
 }
 
 /// The theme, the words and the size to draw with.

@@ -89,6 +89,7 @@ impl Default for KeyBindings {
             (Control::Menu, vec![Escape]),
             (Control::Inventory, vec![KeyI]),
             (Control::Console, vec![Tab]),
+            (Control::Debug, vec![F3]),
         ]))
     }
 }

@@ -72,6 +72,7 @@ fn read_keys(
                 .filter(|text| !chord && !text.contains(char::is_control))
                 .map(String::from),
             chord,
+            shift: is_down(&[KeyCode::ShiftLeft, KeyCode::ShiftRight]),
             repeat: input.repeat,
             // A held action key must not race through a conversation.
             control: control.filter(|control| !input.repeat || control.heading().is_some()),

@@ -76,7 +76,7 @@ fn aim(
 
 /// What the map's camera sees, whoever moves it.
 #[derive(Resource)]
-pub(super) struct Lens {
+pub(crate) struct Lens {
     /// In the map's pixels.
     pub view: Rect,
     /// Where that is in the window, in logical pixels.
@@ -99,6 +99,16 @@ impl Lens {
     /// The nearest point that falls between the screen's pixels.
     pub fn snap(&self, point: Vec2) -> Vec2 {
         (point * self.zoom).round() / self.zoom
+    }
+
+    /// The size of one of the map's pixels in the window.
+    pub fn scale(&self) -> Vec2 {
+        self.viewport.size() / self.view.size().max(Vec2::ONE)
+    }
+
+    /// The place in the window of one of the map's pixels.
+    pub fn place_of(&self, pixel: Vec2) -> Vec2 {
+        self.viewport.min + (pixel - self.view.min) * self.scale()
     }
 
     /// The map's pixel at a place in the window.

@@ -1,5 +1,6 @@
 //! The view, driven by a device's own messages, with real layout but no window or GPU.
 
+mod debug;
 mod dialogue;
 mod languages;
 mod maps;

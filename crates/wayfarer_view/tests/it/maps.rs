@@ -33,7 +33,7 @@ fn yard(side: usize) -> String {
     )
 }
 
-fn open_yard(side: usize, events: &str, view: bevy::app::PluginGroupBuilder) -> Session {
+pub fn open_yard(side: usize, events: &str, view: bevy::app::PluginGroupBuilder) -> Session {
     let (map, events) = (yard(side), format!("{TALK}, {events}"));
     Session::open(game(WORLD, &events, &[("yard.tmx", &map)]), view)
 }
@@ -43,7 +43,7 @@ fn small_yard(events: &str) -> Session {
 }
 
 impl Session {
-    fn player(&self) -> Tile {
+    pub fn player(&self) -> Tile {
         self.resource::<Board>().player().tile()
     }
 
@@ -55,7 +55,7 @@ impl Session {
     }
 
     /// Where a point of the world is in the window.
-    fn on_screen(&mut self, point: Vec2) -> Vec2 {
+    pub fn on_screen(&mut self, point: Vec2) -> Vec2 {
         let world = self.app.world_mut();
         let mut cameras = world.query::<(&Camera, &GlobalTransform)>();
         let (camera, at) = cameras.single(world).unwrap();

@@ -80,6 +80,7 @@ impl Session {
                 ..default()
             });
         let rules = (
+            wayfarer_coroutine::CoroutinePlugin,
             WorldPlugin,
             FightPlugin,
             EventsPlugin,
@@ -165,6 +166,13 @@ impl Session {
             KeyCode::PageUp => (Key::PageUp, None),
             KeyCode::PageDown => (Key::PageDown, None),
             KeyCode::Home => (Key::Home, None),
+            KeyCode::End => (Key::End, None),
+            KeyCode::Tab => (Key::Tab, Some("\t")),
+            KeyCode::Escape => (Key::Escape, None),
+            KeyCode::KeyC => (Key::Character("c".into()), Some("c")),
+            KeyCode::KeyP => (Key::Character("p".into()), Some("p")),
+            KeyCode::KeyT => (Key::Character("t".into()), Some("t")),
+            KeyCode::KeyU => (Key::Character("u".into()), Some("u")),
             KeyCode::KeyI => (Key::Character("i".into()), Some("i")),
             KeyCode::Digit2 => (Key::Character("2".into()), Some("2")),
             _ => (Key::Unidentified(NativeKey::Unidentified), None),

@@ -9,7 +9,7 @@ const LONGEST_LINE: usize = 400;
 const HISTORY: usize = 200;
 
 #[derive(Resource, Debug, Default)]
-pub(super) struct Editor {
+pub(crate) struct Editor {
     line: String,
     /// A byte offset in `line`.
     caret: usize,
@@ -18,12 +18,16 @@ pub(super) struct Editor {
     recalled: Option<(usize, String)>,
 }
 
-pub(super) enum Edit {
+pub(crate) enum Edit {
     Changed,
     Submitted(String),
 }
 
 impl Editor {
+    pub fn line(&self) -> &str {
+        &self.line
+    }
+
     /// The text before the caret and after it.
     pub fn halves(&self) -> (&str, &str) {
         self.line.split_at(self.caret)
@@ -81,7 +85,8 @@ impl Editor {
         }
     }
 
-    fn insert(&mut self, text: &str) {
+    /// Types `text` at the caret.
+    pub fn insert(&mut self, text: &str) {
         if self.line.len() + text.len() <= LONGEST_LINE {
             self.line.insert_str(self.caret, text);
             self.caret += text.len();
@@ -93,7 +98,8 @@ impl Editor {
         self.caret = from;
     }
 
-    fn replace(&mut self, line: String) -> String {
+    /// Puts `line` in place of the one that is being typed, which it returns.
+    pub fn replace(&mut self, line: String) -> String {
         self.caret = line.len();
         std::mem::replace(&mut self.line, line)
     }
