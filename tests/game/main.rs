@@ -4,6 +4,7 @@ mod cloak;
 mod demo;
 mod folder;
 mod hot_reload;
+mod import;
 mod languages;
 mod lints;
 mod loading;

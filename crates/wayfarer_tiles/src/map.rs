@@ -11,7 +11,7 @@ mod shelf;
 mod tileset;
 mod xml;
 
-use std::{io, time::Duration};
+use std::{io, path::Path, time::Duration};
 
 use bevy::{asset::AssetPath, prelude::*};
 use wayfarer_core::{Diagnostics, Heading, Id, Place};
@@ -69,15 +69,9 @@ impl TileMap {
     /// and template that it names.
     pub fn read(
         path: impl Into<AssetPath<'static>>,
-        mut read: impl FnMut(&std::path::Path) -> io::Result<Vec<u8>>,
+        read: impl FnMut(&Path) -> io::Result<Vec<u8>>,
     ) -> Self {
-        let shelf = Shelf::default();
-        let mut files = Files::starting_from(path.into(), &shelf);
-        while let Some(wanted) = files.next_wanted() {
-            let bytes = read(wanted.path.path());
-            files.supply(wanted, bytes);
-        }
-        read::read(files)
+        MapReader::default().read(path, read)
     }
 
     /// Whether it could be read at all.
@@ -94,6 +88,26 @@ impl TileMap {
     /// The objects of one class.
     pub fn objects_of<'a>(&'a self, class: &'a str) -> impl Iterator<Item = &'a MapObject> {
         self.objects.iter().filter(move |it| it.class == class)
+    }
+}
+
+/// Reads many maps without the asset server, and parses the tilesets that they share only once.
+#[derive(Default)]
+pub struct MapReader(Shelf);
+
+impl MapReader {
+    /// As [`TileMap::read`].
+    pub fn read(
+        &self,
+        path: impl Into<AssetPath<'static>>,
+        mut read: impl FnMut(&Path) -> io::Result<Vec<u8>>,
+    ) -> TileMap {
+        let mut files = Files::starting_from(path.into(), &self.0);
+        while let Some(wanted) = files.next_wanted() {
+            let bytes = read(wanted.path.path());
+            files.supply(wanted, bytes);
+        }
+        read::read(files)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The command line, run as a user runs it.
 
+mod import;
 mod maps;
 mod starters;
 mod transcripts;

@@ -14,6 +14,7 @@ use std::{
 
 use wayfarer_core::{Diagnostic, Id, MAX_FILE_BYTES, Place, Source};
 use wayfarer_events::Area;
+use wayfarer_tiles::map::MapReader;
 
 use super::{line::Line, output::at};
 pub use gettext::Language;
@@ -110,9 +111,9 @@ impl Mod {
             };
             (found.problems).push(Diagnostic::warning("unused-file", whole(path), message));
         }
-        let mut maps = Vec::<Map>::new();
+        let (mut maps, reader) = (Vec::<Map>::new(), MapReader::default());
         for path in files.iter().filter(|it| has_extension(it, "tmx")) {
-            let Some(mut map) = tmx::read(path, found) else {
+            let Some(mut map) = tmx::read(path, &reader, found) else {
                 continue;
             };
             let is_reserved = ["", "player", "storage"].contains(&map.id.as_str());

@@ -10,7 +10,7 @@ use std::{
 use roxmltree::{Document, Node, ParsingOptions};
 use wayfarer_core::{Diagnostic, Id, Level, Source, nearest};
 use wayfarer_events::Area;
-use wayfarer_tiles::TileMap;
+use wayfarer_tiles::{TileMap, map::MapReader};
 
 use super::{Event, Findings, Lines, Map, Written, has_extension, read_bytes, read_text, stem_of};
 
@@ -20,10 +20,10 @@ const PICTURES: [&str; 7] = ["png", "jpg", "jpeg", "gif", "bmp", "webp", "tga"];
 const LEFT_OUT: &str = "the map is left out, with its events";
 
 /// `None` if the map is left out.
-pub(super) fn read(path: &Path, found: &mut Findings) -> Option<Map> {
+pub(super) fn read(path: &Path, reader: &MapReader, found: &mut Findings) -> Option<Map> {
     let source =
         (read_text(path).map_err(|it| found.problems.push(it.with_help(LEFT_OUT)))).ok()?;
-    let (mut drawn, mut needs) = draw(path, source.text());
+    let (mut drawn, mut needs) = draw(reader, path, source.text());
     // The XML parser recurses, so it is only given what has passed the limits.
     let is_safe = drawn.problems.iter().all(|it| it.code != "limit");
     let options = ParsingOptions {
@@ -44,7 +44,7 @@ pub(super) fn read(path: &Path, found: &mut Findings) -> Option<Map> {
     let events = xml.events(&drawn, found);
     let mended = xml.mend(&drawn, &mut found.problems);
     if let Some(text) = &mended {
-        (drawn, needs) = draw(path, text);
+        (drawn, needs) = draw(reader, path, text);
     }
     if drawn.problems.has_errors() {
         let errors = drawn
@@ -88,9 +88,9 @@ pub(super) fn read(path: &Path, found: &mut Findings) -> Option<Map> {
 }
 
 /// The map as Wayfarer reads it, and the other files that that took.
-fn draw(path: &Path, text: &str) -> (TileMap, BTreeSet<PathBuf>) {
+fn draw(reader: &MapReader, path: &Path, text: &str) -> (TileMap, BTreeSet<PathBuf>) {
     let (mut own, mut others) = (Some(text), BTreeSet::new());
-    let map = TileMap::read(path.to_owned(), |wanted| match own.take() {
+    let map = reader.read(path.to_owned(), |wanted| match own.take() {
         Some(text) => Ok(text.into()),
         None => read_bytes(wanted).inspect(|_| _ = others.insert(wanted.to_owned())),
     });
