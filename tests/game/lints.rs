@@ -113,6 +113,10 @@ fn a_while_event_that_nothing_switches_off_is_found() {
         (r#"actions: ["say Hi"]"#, "no conditions"),
         (r#"conditions: ["variable_set on"]"#, "test of `on`"),
         (r#"conditions: ["variable_is stage,>,0"]"#, "`stage`"),
+        (
+            r#"room: "quay", actions: ["remove_collision gate", "say Creak."]"#,
+            "no conditions",
+        ),
         (r#"conditions: ["visited bank"]"#, "always will"),
         (
             r#"room: "quay", background: true, actions: ["dialog Hi", "wait 1"]"#,
@@ -123,6 +127,7 @@ fn a_while_event_that_nothing_switches_off_is_found() {
     }
     for event in [
         r#"once: true"#,
+        r#"room: "quay", conditions: ["variable_set on"], actions: ["remove_collision gate"]"#,
         r#"conditions: ["not variable_set on"]"#,
         r#"conditions: ["variable_set on", "variable_set brief"]"#,
         r#"conditions: ["variable_set stage,1"]"#,

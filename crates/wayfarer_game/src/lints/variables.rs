@@ -156,7 +156,9 @@ impl<'a> Checker<'a> {
                 && event.background
                 && event.lines.iter().any(waits)
                 && !event.lines.iter().any(holds_player);
-            if is_ambient || self.game.whereabouts.may_leave(index, room) {
+            let is_upkeep = event.lines_of(Role::Action).next().is_some()
+                && event.lines_of(Role::Action).all(sets_map);
+            if is_ambient || is_upkeep || self.game.whereabouts.may_leave(index, room) {
                 return None;
             }
         }
@@ -224,6 +226,20 @@ fn is_irreversible(line: &LineSummary) -> bool {
         false => line.is_built_in("visited") || line.is_built_in("game_over"),
         true => line.is_built_in("monster_alive"),
     }
+}
+
+/// Whether the action only says how the map is to be, which does no harm however often it runs.
+fn sets_map(line: &LineSummary) -> bool {
+    let words = [
+        "add_collision",
+        "create_npc",
+        "remove_collision",
+        "remove_npc",
+        "set_sprite",
+        "show_layer",
+        "update_tile_properties",
+    ];
+    words.iter().any(|word| line.is_built_in(word))
 }
 
 fn holds_player(line: &LineSummary) -> bool {
