@@ -174,6 +174,11 @@ struct Report<'a> {
 }
 
 impl Report<'_> {
+    /// Whether a suggestion is worth its cost, which it is not for a warning that will not be listed.
+    fn may_search_for(&self, warning: &Diagnostic) -> bool {
+        self.comparisons_left > 0 && self.len() < Diagnostics::LIMIT && !self.allows(warning)
+    }
+
     fn nearest<T: AsRef<str>>(
         &mut self,
         found: &str,
@@ -193,8 +198,7 @@ impl Report<'_> {
         found: &str,
         known: impl IntoIterator<Item: AsRef<str>>,
     ) {
-        if self.comparisons_left > 0
-            && !self.allows(&warning)
+        if self.may_search_for(&warning)
             && let Some(meant) = self.nearest(found, known)
         {
             (warning.help).insert(0, format!("did you mean `{}`?", meant.as_ref()));

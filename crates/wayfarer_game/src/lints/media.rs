@@ -137,7 +137,7 @@ impl<'a> Checker<'a, '_> {
         };
         let message = format!("the {noun} `{name}` is missing: there is no file `{path}`");
         let mut warning = Diagnostic::warning("missing-media", place(), message);
-        if !self.report.allows(&warning) {
+        if self.report.may_search_for(&warning) {
             let meant = self.meant(medium, name, &path);
             (warning.help).extend(meant.map(|name| format!("did you mean `{name}`?")));
         }
