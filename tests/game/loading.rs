@@ -271,3 +271,19 @@ fn each_fault_in_a_theme_has_its_line() {
         "{found:?}"
     );
 }
+
+#[test]
+fn a_themes_missing_file_is_a_warning() {
+    let main = r#"(files: ["a.world.ron"], theme: (title_image: "art/title.png",
+        font: "art/serfi.ttf"))"#;
+    let folder = GameFolder::with_files(&[
+        ("main.game.ron", main),
+        ("a.world.ron", r#"(rooms: {"quay": ()})"#),
+        ("art/title.png", ""),
+        ("art/serif.ttf", ""),
+    ]);
+    let problems = bevy_wayfarer::tools::check(|app| folder.set_up(app));
+    let found = Vec::from_iter(problems.iter().map(|it| (it.place.line(), it.summary())));
+    let message = "there is no file `art/serfi.ttf`; did you mean `serif.ttf`?";
+    assert_eq!(found, [(2, message.into())]);
+}

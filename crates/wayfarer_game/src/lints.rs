@@ -34,6 +34,8 @@ pub struct Linting;
 /// A game as it has been read, errors and all.
 pub(crate) struct Parts<'a> {
     pub world: &'a World,
+    /// The game file's `theme`, and where it is written.
+    pub theme: (&'a crate::ThemeDef, Node<'a>),
     pub worlds: Vec<&'a Document<WorldFile>>,
     pub directory: &'a Directory,
     pub maps: &'a Draft,

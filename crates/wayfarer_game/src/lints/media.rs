@@ -49,6 +49,7 @@ pub(super) fn check<'a>(game: &'a Survey<'a>, report: &'a mut Report<'_>) {
     }
     checker.things();
     checker.maps();
+    checker.theme();
 }
 
 impl<'a> Checker<'a, '_> {
@@ -65,6 +66,21 @@ impl<'a> Checker<'a, '_> {
                 (Some(name), _) => self.named(medium, name, || Node::field(node, "sprite").place()),
                 (None, Some(_)) => self.by_default(medium, id, || node.key_place()),
                 (None, None) => {}
+            }
+        }
+    }
+
+    fn theme(&mut self) {
+        let (theme, node) = self.game.theme;
+        for (field, name) in [("font", &theme.font), ("title_image", &theme.title_image)] {
+            // It has an extension, so the medium makes no difference.
+            let path = (name.as_ref()).map(|name| self.game.media.path(Medium::Item, name));
+            if let Some(path) = path.filter(|path| self.is_newly_missing(path)) {
+                let message = format!("there is no file `{path}`");
+                let warning =
+                    Diagnostic::warning("missing-media", node.field(field).place(), message);
+                let files = self.files_beside(&path).cloned().unwrap_or_default();
+                (self.report).suggesting(warning, &file_name(path.path()), files);
             }
         }
     }

@@ -94,6 +94,7 @@ pub(super) fn build(world: &mut World, sources: Sources) -> Diagnostics {
     if world.contains_resource::<Linting>() {
         let parts = lints::Parts {
             world,
+            theme: (&file.theme, root.field("theme")),
             worlds: staged.documents().collect(),
             directory: &directory,
             maps: &maps,
