@@ -21,7 +21,7 @@ use bevy::{prelude::*, window::PrimaryWindow};
 use wayfarer_core::{LoadStatus, WayfarerSystems};
 use wayfarer_events::{EventEnded, ScriptProblem};
 
-use crate::ViewSystems;
+use crate::{ViewSystems, ui::Sides};
 use console::Console;
 use grid::Grid;
 use index::Index;
@@ -172,9 +172,12 @@ fn refresh(world: &mut World) {
         if overlay.mode == Mode::Closed {
             overlay.due = None;
             world.resource_mut::<Journal>().stop_watching();
+            world.resource_mut::<Sides>().covered = default();
             return world.insert_resource(Shown::default());
         }
         overlay.due = Some(world.resource::<Time<Real>>().elapsed() + REFRESH);
+        let covered = overlay.grid(world).covered;
+        world.resource_mut::<Sides>().covered = covered;
         Index::renew(world);
         Journal::watch_variables(world);
         let screen = Some(screen::compose(&mut overlay, world).into());

@@ -40,6 +40,8 @@ pub(crate) struct Sides {
     pub player_is_low: bool,
     /// Where the dialogue box is, while it is open.
     pub box_at_top: Option<bool>,
+    /// The shares of the window's width, at its left and its right, that a panel hides.
+    pub covered: (f32, f32),
 }
 
 /// The size of ordinary text in logical pixels. Every other length is a multiple of it.

@@ -140,7 +140,8 @@ fn draw_mark(map: &mut ChildSpawnerCommands, look: &Look, mark: &Mark, tile: Vec
     map.spawn((
         frame,
         BorderColor::all(border),
-        BackgroundColor(colour.with_alpha(0.12)),
+        Outline::new(px(1), px(0), Color::BLACK),
+        BackgroundColor(colour.with_alpha(0.25)),
         children![(
             Node {
                 flex_shrink: 0.0,
@@ -149,7 +150,7 @@ fn draw_mark(map: &mut ChildSpawnerCommands, look: &Look, mark: &Mark, tile: Vec
             Text(label),
             TextLayout::no_wrap(),
             mono(look, LABEL_SIZE, mark.ink),
-            BackgroundColor(Color::BLACK.with_alpha(0.9)),
+            BackgroundColor(Color::BLACK),
         )],
     ));
 }

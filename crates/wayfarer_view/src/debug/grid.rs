@@ -9,6 +9,8 @@ const ADVANCE: f32 = 0.6;
 pub(super) struct Grid {
     /// In logical pixels, like the rest.
     pub panel: Rect,
+    /// The shares of the window's width that it takes at the left and at the right.
+    pub covered: (f32, f32),
     pub font_size: f32,
     pub cell: Vec2,
     pub columns: usize,
@@ -16,7 +18,6 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    /// It leaves the middle of the window, where the player stands, clear if it can.
     pub fn new(window: Vec2, on_left: bool) -> Self {
         let font_size = (window.y / 52.0)
             .min(window.x / 90.0)
@@ -27,7 +28,9 @@ impl Grid {
             .clamp(cell.x * 44.0, cell.x * 90.0)
             .round();
         let left = if on_left { 0.0 } else { window.x - width };
+        let share = (width / window.x).min(1.0);
         Self {
+            covered: if on_left { (share, 0.0) } else { (0.0, share) },
             panel: Rect::new(left, 0.0, left + width, window.y),
             font_size,
             cell,

@@ -61,7 +61,13 @@ pub(super) fn compose(overlay: &mut Overlay, world: &mut World) -> Screen {
                 },
             )
         }));
-        let mut details = window_on(pane.details(world), &mut pane.details_from, height, columns);
+        let mut details = window_on(
+            pane.details(world),
+            &mut pane.details_from,
+            height,
+            columns,
+            "Shift+Down",
+        );
         details.resize(height, default());
         let place = pane.place();
         let width = columns - place.len();
@@ -76,10 +82,7 @@ pub(super) fn compose(overlay: &mut Overlay, world: &mut World) -> Screen {
             )],
             _ => Completion::of(world, editor.halves().0).lines(),
         };
-        let mut help: Vec<_> = help
-            .into_iter()
-            .flat_map(|it| it.wrapped(columns))
-            .collect();
+        let mut help = window_on(help, &mut 0, room / 4, columns, "type on");
         help.resize(room / 4, default());
         let input = input_line("» ", editor, has_keys, columns);
         let lines = world
@@ -106,7 +109,13 @@ pub(super) fn compose(overlay: &mut Overlay, world: &mut World) -> Screen {
 }
 
 /// The part of `lines` that fits, starting at the row `from`, which is kept within them.
-fn window_on(lines: Vec<Line>, from: &mut usize, height: usize, columns: usize) -> Vec<Line> {
+fn window_on(
+    lines: Vec<Line>,
+    from: &mut usize,
+    height: usize,
+    columns: usize,
+    for_more: &str,
+) -> Vec<Line> {
     let mut rows: Vec<_> = lines
         .into_iter()
         .flat_map(|it| it.wrapped(columns))
@@ -117,7 +126,7 @@ fn window_on(lines: Vec<Line>, from: &mut usize, height: usize, columns: usize) 
         let hidden = rows.drain(height.saturating_sub(1)..).count();
         rows.push(Line::new(
             Ink::Name,
-            format_args!("… {hidden} more lines: Shift+Down"),
+            format_args!("… {hidden} more lines: {for_more}"),
         ));
     }
     rows

@@ -45,6 +45,7 @@ fn aim(
     window: Single<&Window, With<PrimaryWindow>>,
     shown: Option<(Res<Board>, Res<Stage>)>,
     theme: Res<Theme>,
+    sides: Res<Sides>,
 ) {
     let (mut camera, mut transform, mut projection) = camera.into_inner();
     let map = shown.as_ref().and_then(|(board, _)| board.map());
@@ -66,9 +67,12 @@ fn aim(
     }
 
     let middle = pixel_size(map) / 2.0;
-    let slack = (middle - screen / zoom / 2.0).max(Vec2::ZERO);
+    let (left, right) = sides.covered;
+    let clear = screen * Vec2::new(1.0 - left - right, 1.0);
+    let slack = (middle - clear / zoom / 2.0).max(Vec2::ZERO);
     let wanted = flip(tile_centre(map, stage.camera.position(board)));
     let centre = wanted.clamp(middle - slack, middle + slack) + stage.camera.tremor() * tile;
+    let centre = centre + Vec2::X * (right - left) * screen.x / zoom / 2.0;
     // The middle of an odd number of pixels lies inside one.
     let centre = ((centre * zoom).round() + (screen / 2.0).fract()) / zoom;
     transform.set_if_neq(Transform::from_translation(flip(centre).extend(0.0)));

@@ -105,7 +105,7 @@ fn running_events_show_the_lines_that_they_wait_at() {
 #[test]
 fn an_event_says_why_it_has_not_started_and_can_be_started_and_cancelled() {
     let mut play = open(EVENTS, 1);
-    play.assert_reads("away inn/snore Enter");
+    play.assert_reads("away snore inn Enter");
     play.type_text("pay\n");
     assert_eq!(play.variables().get("gold"), Some(&Value::Int(3)));
     play.chord(ControlLeft, KeyU);
@@ -129,7 +129,7 @@ fn a_global_event_is_told_from_a_rooms_of_the_same_name() {
            (name: "a", trigger: Called, conditions: ["not is_dark"])"#,
         1,
     );
-    play.assert_reads("unmet quay/a Called armed a Called");
+    play.assert_reads("unmet a quay Called armed a Called");
     play.tap(&[ArrowDown]);
     play.assert_reads("true not is_dark");
 }
@@ -317,4 +317,21 @@ fn every_tab_fits_any_window() {
             assert!(play.screen().lines().all(|row| row.chars().count() < 90));
         }
     }
+}
+
+#[test]
+fn the_camera_keeps_the_player_clear_of_the_panel() {
+    let mut play = open_yard(
+        60,
+        r#"(name: "go", actions: ["teleport yard,59,30"])"#,
+        view(),
+    );
+    play.run(40);
+    let player = Vec2::new(59.5, -30.5) * 16.0;
+    let before = play.on_screen(player);
+    assert!(before.x > 1200.0);
+    play.tap(&[F3]);
+    assert!((600.0..704.0).contains(&play.on_screen(player).x));
+    play.tap(&[F3]);
+    assert_eq!(play.on_screen(player), before);
 }

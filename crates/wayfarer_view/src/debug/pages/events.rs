@@ -56,7 +56,9 @@ impl Page for Events {
         let (ink, standing) = verdict(world, self.id(world, row));
         let line = Line::new(ink, standing)
             .up_to(8)
-            .and(Ink::Plain, &event.key);
+            .and(Ink::Plain, &event.key.name);
+        let room = event.key.room.as_deref().unwrap_or_default();
+        let line = line.and(Ink::Dim, format_args!("  {room}"));
         (line.up_to(columns - 8)).and(Ink::Dim, capitalised(&event.trigger().word))
     }
 
@@ -72,6 +74,12 @@ impl Page for Events {
         }
         lines.push(trigger(event));
         lines.push(Line::new(Ink::Dim, &event.place));
+        if event.lines.iter().any(|line| line.in_block) {
+            lines.push(Line::new(
+                Ink::Dim,
+                "Its lines, whichever branch they are in:",
+            ));
+        }
         let steps = event
             .lines
             .iter()

@@ -59,7 +59,8 @@ impl Page for Now {
                 } else {
                     "running"
                 };
-                let line = named(Ink::Busy, standing, &running.event);
+                let line = Line::new(Ink::Busy, standing).up_to(8);
+                let line = line.and(Ink::Plain, &running.event.name);
                 (running.lines.iter()).fold(line, |line, (text, _)| {
                     line.and(Ink::Dim, " » ").and(Ink::Name, text)
                 })
