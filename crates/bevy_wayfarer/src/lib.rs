@@ -63,6 +63,8 @@ mod manual {
     struct Commands;
     #[doc = include_str!("../../../docs/transcripts.md")]
     struct Transcripts;
+    #[doc = include_str!("../../../docs/tuxemon.md")]
+    struct Tuxemon;
     #[cfg(feature = "view")]
     #[doc = include_str!("../../../docs/view.md")]
     struct View;

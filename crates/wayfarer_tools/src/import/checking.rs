@@ -67,9 +67,9 @@ pub fn refuse_lines(
         .map(|it| key(&it.place))
         .collect();
     let left = &places - &lessons.refused;
-    let faults = problems
-        .iter()
-        .filter(|it| it.level == Level::Error && left.contains(&key(&it.place)));
+    let faults = problems.iter().filter(|it| {
+        it.level == Level::Error && it.code != "limit" && left.contains(&key(&it.place))
+    });
     let faults: Vec<_> = faults.map(|it| it.clone().with_help(LEFT_OUT)).collect();
     lessons
         .refused

@@ -5,6 +5,7 @@ mod tmx;
 mod yaml;
 
 use std::{
+    cell::Cell,
     collections::{BTreeMap, BTreeSet},
     fs::{self, File},
     io::{self, Read},
@@ -283,6 +284,8 @@ pub fn read_text(path: &Path) -> Result<Arc<Source>, Diagnostic> {
 pub struct Lines<'a> {
     text: &'a str,
     starts: Vec<usize>,
+    /// The last line, character and byte found, so that one long line is not counted over and over.
+    last: Cell<(usize, usize, usize)>,
 }
 
 impl<'a> Lines<'a> {
@@ -291,15 +294,32 @@ impl<'a> Lines<'a> {
         Self {
             text,
             starts: [0].into_iter().chain(after_breaks).collect(),
+            last: Cell::new((1, 0, 0)),
         }
     }
 
     pub fn byte(&self, line: usize, column: usize) -> usize {
-        let start = self
-            .starts
-            .get(line.saturating_sub(1))
-            .map_or(self.text.len(), |it| *it);
-        let offset = self.text[start..].char_indices().nth(column);
-        offset.map_or(self.text.len(), |(offset, _)| start + offset)
+        let (passed, from) = match self.last.get() {
+            (last, passed, from) if last == line => (passed, from),
+            _ => (
+                0,
+                self.starts
+                    .get(line.saturating_sub(1))
+                    .map_or(self.text.len(), |it| *it),
+            ),
+        };
+        let found = match column.checked_sub(passed) {
+            Some(ahead) => self.text[from..]
+                .char_indices()
+                .nth(ahead)
+                .map(|(at, _)| from + at),
+            None => self.text[..from]
+                .char_indices()
+                .nth_back(passed - column - 1)
+                .map(|(at, _)| at),
+        };
+        found
+            .inspect(|&byte| self.last.set((line, column, byte)))
+            .unwrap_or(self.text.len())
     }
 }
