@@ -10,6 +10,7 @@ use wayfarer_core::{
     document::{Document, DocumentAppExt, FileFormat, WatchedFile},
 };
 use wayfarer_events::EventsFile;
+use wayfarer_tiles::WatchedMap;
 use wayfarer_world::WorldFile;
 
 pub(crate) use build::Staging;
@@ -123,6 +124,15 @@ impl GameFiles {
 
     /// All the files, if one has changed and none is still loading.
     fn take_change(&mut self, world: &World) -> Option<Sources> {
+        // A large game has hundreds of files, and on most frames none has been read again.
+        let has_news = world.is_resource_changed::<Assets<Document<GameFile>>>()
+            || world.is_resource_changed::<Assets<Document<WorldFile>>>()
+            || world.is_resource_changed::<Assets<Document<EventsFile>>>()
+            || world.is_resource_changed::<Assets<Document<TextsFile>>>()
+            || WatchedMap::has_news(world);
+        if !self.changed && !has_news {
+            return None;
+        }
         if let Some(game) = &mut self.game
             && game.refresh(world)
         {

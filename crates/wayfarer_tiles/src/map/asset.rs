@@ -145,6 +145,11 @@ impl WatchedMap {
         self.map.as_ref()
     }
 
+    /// Whether any map has been read since the calling system last ran.
+    pub fn has_news(world: &World) -> bool {
+        world.is_resource_changed::<Assets<MapAsset>>()
+    }
+
     /// Takes up a new version, or a failure, and says whether there was one.
     pub fn refresh(&mut self, world: &World) -> bool {
         if let Some(MapAsset(latest)) = world.resource::<Assets<MapAsset>>().get(&self.handle) {
