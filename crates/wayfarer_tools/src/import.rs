@@ -9,6 +9,7 @@ mod script;
 mod source;
 mod survey;
 mod translate;
+mod traps;
 mod words;
 
 use std::{

@@ -1,6 +1,6 @@
 //! Tuxemon's Spyder campaign, whose folder is given by `TUXEMON_MOD`.
 
-use std::{env, path::PathBuf, sync::LazyLock};
+use std::{env, path::PathBuf, sync::LazyLock, thread};
 
 use bevy_wayfarer::{
     core::Chance,
@@ -63,12 +63,21 @@ fn the_tuxemon_campaigns_faults_are_found() {
         [1, 1]
     );
     // Each of these has been read against its source.
-    assert!(found.len() <= 30);
+    assert!(found.len() <= 40);
 }
 
 #[test]
 #[ignore = "needs TUXEMON_MOD"]
 fn each_tuxemon_map_survives_random_input() {
+    let faults = thread::scope(|scope| {
+        let halves = [0, 1].map(|half| scope.spawn(move || faults_of_random_play(half)));
+        halves.map(|half| half.join().unwrap()).concat()
+    });
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+/// Plays every other map for 600 frames.
+fn faults_of_random_play(half: usize) -> Vec<String> {
     let (mut play, _) = open();
     let app = play.app();
     app.set_frame_time(Duration::from_millis(50));
@@ -78,13 +87,17 @@ fn each_tuxemon_map_survives_random_input() {
         .iter()
         .map(|(room, _)| room.clone())
         .collect();
-    let (mut luck, mut faults) = (Chance::seeded(1), Vec::new());
+    let (mut luck, mut faults) = (
+        Chance::seeded(env::var("SEED").map_or(1, |it| it.parse().unwrap())),
+        Vec::new(),
+    );
     let answer =
         |app: &App, luck: &mut Chance| match app.world().resource::<Dialogue>().choices().len() {
             0 => Intent::Confirm,
             count => Intent::Choose(luck.pick(count as u64) as usize),
         };
-    for room in &rooms {
+    assert_eq!(rooms.len(), 117);
+    for room in rooms.iter().skip(half).step_by(2) {
         send(app, Intent::Restart);
         let mut errors = run(app, 2);
         let entity = rules::room(app.world(), room).unwrap();
@@ -117,7 +130,7 @@ fn each_tuxemon_map_survives_random_input() {
         errors.extend((!is_freed).then(|| "the controls are stuck".into()));
         faults.extend(errors.into_iter().map(|error| format!("{room}: {error}")));
     }
-    assert!(rooms.len() == 117 && faults.is_empty(), "{faults:#?}");
+    faults
 }
 
 #[test]

@@ -204,3 +204,35 @@ fn yaml_aliases_are_followed_but_not_without_end() {
         assert_eq!(report.problems[0].code, "limit");
     }
 }
+
+#[test]
+fn a_dialogue_that_would_open_without_end_opens_once() {
+    let the_mod = Mod::new(&[
+        "ask | | is button_pressed K_RETURN | translated_dialog_choice yes:no,answer",
+        "trap | | is variable_set answer:yes | translated_dialog hello",
+        "other | | is variable_set answer:no | translated_dialog hello; set_variable told:yes",
+        "tidy | | is variable_set told:yes | clear_variable told",
+        TO_BARN,
+    ]);
+    let traps = [
+        ("attic.yaml:3 endless-event", "stuck"),
+        ("attic.yaml:4 endless-event", "stuck"),
+    ];
+    assert_finds(&the_mod.import(), &traps);
+    assert_eq!(
+        the_mod
+            .play()
+            .0
+            .lines(&["interact", "1"])
+            .text
+            .matches("Hello")
+            .count(),
+        1
+    );
+
+    let ended = the_mod.0.path().join("mod/maps/attic.yaml");
+    let text = std::fs::read_to_string(&ended)
+        .unwrap()
+        .replace("clear_variable told", "clear_variable answer");
+    assert_finds(&the_mod.write("maps/attic.yaml", text).import(), &[]);
+}

@@ -10,7 +10,10 @@ mod stock;
 mod texts;
 mod variables;
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashSet},
+    path::Path,
+};
 
 use wayfarer_core::{Diagnostic, Id, Place};
 
@@ -22,6 +25,7 @@ use super::{
     script::{Event, Ron, Step, step},
     source::{self, Map, Mod},
     survey::Survey,
+    traps::is_trap,
 };
 use externals::Externals;
 use texts::Texts;
@@ -201,20 +205,36 @@ impl Translator<'_> {
         if tests.never_hold {
             self.switched_off.insert(key(place));
         }
-        let file = std::path::Path::new(place.file().unwrap_or_default()).file_name();
+        let trigger = match tests.never_hold || written.actions.is_empty() {
+            true => "Called",
+            false => self.trigger(written),
+        };
+        let file = Path::new(place.file().unwrap_or_default()).file_name();
         Event {
             comment: format!("{}:{}", file.unwrap_or_default().display(), place.line()),
             name,
             origin: place.clone(),
-            trigger: if tests.never_hold || written.actions.is_empty() {
-                "Called"
-            } else {
-                "While"
-            },
+            trigger,
             area: tests.need_area.then_some(written.area),
             conditions: tests.conditions,
             actions,
         }
+    }
+
+    fn trigger(&mut self, event: &source::Event) -> &'static str {
+        let the_mod = self.the_mod;
+        let maps = self.map.map_or(&the_mod.maps[..], std::slice::from_ref);
+        let shared = the_mod.shared.iter().flat_map(|it| &it.events);
+        if !is_trap(event, maps.iter().flat_map(|it| &it.events).chain(shared)) {
+            return "While";
+        }
+        let message =
+            "once this event starts, its dialogue opens over and over, and the player is stuck";
+        let problem = Diagnostic::warning("endless-event", event.name.place.clone(), message);
+        (self.problems).push(problem.with_help(
+            "it is imported to run only as its conditions become true, or its map is entered",
+        ));
+        "Rising"
     }
 
     /// What `work` makes of a line. `None` if it has a fault, which is reported.

@@ -36,6 +36,7 @@ fn table(text: &'static str) -> Words {
         for part in parts {
             match (part, part.split_once(':')) {
                 ("waits", _) => word.waits = true,
+                (">battle", _) => word.sets.extend(OUTCOME),
                 ("steady", _) => word.is_steady = true,
                 ("cosmetic", _) => word.is_cosmetic = true,
                 (_, Some((name, kind))) => {
@@ -94,3 +95,27 @@ pub fn is_kept_by_engine(variable: &str) -> bool {
         .any(|it| variable.starts_with(it));
     has_prefix || NAMES.contains(&variable)
 }
+
+pub const TELEPORTS: [&str; 4] = [
+    "teleport",
+    "transition_teleport",
+    "teleport_faint",
+    "delayed_teleport",
+];
+
+/// What a battle leaves behind.
+pub const OUTCOME: [&str; 13] = [
+    "battle_last_result",
+    "battle_last_winner",
+    "battle_last_loser",
+    "battle_last_trainer",
+    "battle_last_prize",
+    "battle_last_monster_name",
+    "battle_last_monster_level",
+    "battle_last_monster_type",
+    "battle_last_monster_category",
+    "battle_last_monster_shape",
+    "run_attempts",
+    "empty_slot",
+    "teleport_clinic",
+];

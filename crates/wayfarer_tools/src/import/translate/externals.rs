@@ -10,23 +10,6 @@ use crate::import::{
     script::{Ron, Step, line, quoted, quoted_list},
 };
 
-/// What a battle leaves behind.
-const OUTCOME: [&str; 13] = [
-    "battle_last_result",
-    "battle_last_winner",
-    "battle_last_loser",
-    "battle_last_trainer",
-    "battle_last_prize",
-    "battle_last_monster_name",
-    "battle_last_monster_level",
-    "battle_last_monster_type",
-    "battle_last_monster_category",
-    "battle_last_monster_shape",
-    "run_attempts",
-    "empty_slot",
-    "teleport_clinic",
-];
-
 #[derive(Default)]
 pub(super) struct Externals {
     actions: BTreeMap<String, Declaration>,
@@ -51,11 +34,11 @@ impl Translator<'_> {
         let (text, params) = self.external(name, call)?;
         let mut sets = BTreeSet::new();
         for &written in call.word.iter().flat_map(|word| &word.sets) {
-            match written {
-                "battle" => sets.extend(OUTCOME.map(|it| self.variable(it))),
-                PLAYER_NAME => _ = sets.insert(written.into()),
-                _ => _ = sets.insert(self.variable(written)),
-            }
+            sets.insert(if written == PLAYER_NAME {
+                written.into()
+            } else {
+                self.variable(written)
+            });
         }
         if call.name == "info" {
             sets.insert(self.variable(&format!("info_{}", call.arg(1))));

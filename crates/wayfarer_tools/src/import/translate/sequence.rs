@@ -14,16 +14,11 @@ use crate::import::{
     line::{Call, Line},
     script::{Step, step},
     source::Event,
+    words::{OUTCOME, TELEPORTS},
 };
 
 /// Each half of a fade, unless its line says otherwise.
 const FADE: f64 = 0.3;
-const TELEPORTS: [&str; 4] = [
-    "teleport",
-    "transition_teleport",
-    "teleport_faint",
-    "delayed_teleport",
-];
 /// Those that wait for something on the map, and so end with it.
 const TIED_TO_MAP: [&str; 5] = [
     "wait",
@@ -163,7 +158,7 @@ impl<'t> Sequence<'t, '_> {
         };
         let is_battle = |call: &Call| {
             call.word
-                .is_some_and(|word| word.waits && word.sets == ["battle"])
+                .is_some_and(|word| word.waits && word.sets == OUTCOME)
         };
         if self.hands_on && line.call().is_some_and(is_battle) {
             let result = self.translator.variable("battle_last_result");
