@@ -62,7 +62,10 @@ fn negated(line: String) -> String {
 impl Translator<'_> {
     pub(super) fn tests(&mut self, lines: &[Line]) -> Tests {
         let mut tests = Tests::default();
-        self.problems.extend(contradiction(lines));
+        if let Some(problem) = contradiction(lines) {
+            self.problems.push(problem);
+            tests.never_hold = true;
+        }
         for written in lines {
             let test = self.attempt(written, |this, call| {
                 let test = match this.test(call) {
