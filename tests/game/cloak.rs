@@ -6,7 +6,7 @@ use bevy_wayfarer::{
 
 use crate::folder::PlayExt;
 
-fn set_up(app: &mut App) {
+pub fn set_up(app: &mut App) {
     app.add_plugins(WayfarerPlugins)
         .load_game("cloak/main.game.ron");
 }

@@ -19,7 +19,7 @@ use crate::folder::PlayExt;
 const WALKTHROUGH: &str = include_str!("../../assets/demo/walkthrough.txt");
 const FULL_SCORE: i64 = 135;
 
-fn set_up(app: &mut App) {
+pub fn set_up(app: &mut App) {
     let assets = AssetPlugin {
         watch_for_changes_override: Some(false),
         ..default()
@@ -162,8 +162,9 @@ fn the_shop_never_sells_a_thing_twice() {
 #[test]
 fn the_cave_turns_back_a_player_without_a_lamp() {
     let mut play = play_until("walk to cave");
-    let reply = play.lines(&["drop lamp", "walk to cave"]);
-    assert_eq!(reply.room.unwrap(), "wood");
-    let reply = play.lines(&["take lamp", "walk to cave"]);
-    assert_eq!(reply.room.unwrap(), "cave");
+    for (is_lit, room) in [(false, "wood"), (true, "cave")] {
+        let world = play.app().world_mut();
+        rules::set_shining(world, rules::thing(world, "lamp").unwrap(), is_lit).unwrap();
+        assert_eq!(play.lines(&["walk to cave"]).room.unwrap(), room);
+    }
 }

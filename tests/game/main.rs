@@ -13,6 +13,7 @@ mod random_games;
 mod reference;
 mod saving;
 mod slots;
+mod solving;
 mod summary;
 mod tiles;
 mod triggers;

@@ -5,6 +5,7 @@ mod loading;
 mod promises;
 mod saving;
 mod showing;
+mod solving;
 mod typed;
 mod words;
 

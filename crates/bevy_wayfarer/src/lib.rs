@@ -61,6 +61,8 @@ mod manual {
     struct World;
     #[doc = include_str!("../../../docs/commands.md")]
     struct Commands;
+    #[doc = include_str!("../../../docs/solving.md")]
+    struct Solving;
     #[doc = include_str!("../../../docs/transcripts.md")]
     struct Transcripts;
     #[doc = include_str!("../../../docs/tuxemon.md")]

@@ -3,9 +3,10 @@
 //! Every frame is a whole `App::update` under `MinimalPlugins`, and every contestant is checked to
 //! have done the same work.
 
+#[path = "support/heap.rs"]
+mod heap;
+
 use std::{
-    alloc::{GlobalAlloc, Layout, System},
-    cell::Cell,
     future::poll_fn,
     pin::Pin,
     task::{Context, Poll, Waker},
@@ -282,10 +283,10 @@ fn memory(_: &mut Criterion) {
     }
     let report = |name, future: usize, build: &dyn Fn(u64) -> App| {
         let [none, many] = [0, COUNT].map(|count| {
-            let before = HELD.get();
+            let before = heap::held();
             let mut app = build(count);
             app.update();
-            HELD.get().wrapping_sub(before)
+            heap::held().wrapping_sub(before)
         });
         let each = (many - none) / COUNT as usize - future;
         println!("memory/{name}/{COUNT}: {each} bytes each, beyond a future of {future}");
@@ -297,35 +298,6 @@ fn memory(_: &mut Criterion) {
     report("bevy_defer", size_of_val(&sleeper(0)), &|count| {
         defer(count, sleeper)
     });
-}
-
-thread_local! {
-    /// Not atomic, so that counting does not slow whoever allocates most.
-    static HELD: Cell<usize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-#[expect(unsafe_code, reason = "an allocator cannot be written without it")]
-// SAFETY: every call is passed on unchanged to the system allocator.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        HELD.set(HELD.get().wrapping_add(layout.size()));
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        HELD.set(HELD.get().wrapping_sub(layout.size()));
-        unsafe { System.dealloc(pointer, layout) }
-    }
-
-    unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        HELD.set(HELD.get().wrapping_sub(layout.size()).wrapping_add(size));
-        unsafe { System.realloc(pointer, layout, size) }
-    }
 }
 
 criterion_group!(benches, resume, start, wake, idle, memory);

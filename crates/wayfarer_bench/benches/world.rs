@@ -3,9 +3,10 @@
 //! Each world is a ring of rooms with two doors each, an item in every tenth, and five monsters
 //! able to spawn in any one room.
 
+#[path = "support/heap.rs"]
+mod heap;
+
 use std::{
-    alloc::{GlobalAlloc, Layout, System},
-    cell::Cell,
     hint::black_box,
     time::{Duration, Instant},
 };
@@ -236,46 +237,14 @@ fn memory(_: &mut Criterion) {
     }
     for size in [(1_000, 10), (10_000, 100), LARGE] {
         let (text, mut app) = (source(size, "ron"), empty_app());
-        let before = HEAP.get();
+        let before = heap::held();
         load(&mut app, &text, "ron");
         let [held, file] =
-            [HEAP.get().wrapping_sub(before), text.len()].map(|bytes| bytes / size.0);
+            [heap::held().wrapping_sub(before), text.len()].map(|bytes| bytes / size.0);
         println!(
             "memory/{}: {held} bytes a room, for {file} bytes of file",
             size.0
         );
-    }
-}
-
-thread_local!(static HEAP: Cell<usize> = const { Cell::new(0) });
-
-#[global_allocator]
-static METERED: Metered = Metered;
-
-struct Metered;
-
-impl Metered {
-    fn count(freed: usize, taken: usize) {
-        HEAP.set(HEAP.get().wrapping_sub(freed).wrapping_add(taken));
-    }
-}
-
-#[expect(unsafe_code, reason = "an allocator cannot be written without it")]
-// SAFETY: every call is passed on unchanged to the system allocator.
-unsafe impl GlobalAlloc for Metered {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        Self::count(0, layout.size());
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        Self::count(layout.size(), 0);
-        unsafe { System.dealloc(pointer, layout) }
-    }
-
-    unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        Self::count(layout.size(), size);
-        unsafe { System.realloc(pointer, layout, size) }
     }
 }
 

@@ -9,7 +9,7 @@ use bevy_wayfarer::{
 };
 use clap::{Args, Parser, Subcommand};
 
-/// Makes, checks, plays and tests Wayfarer games.
+/// Makes, checks, plays, tests and solves Wayfarer games.
 ///
 /// Exit status: 0 fine, 1 the game has errors or a test failed, 2 wrong usage.
 #[derive(Parser)]
@@ -54,6 +54,8 @@ pub enum Command {
         #[arg(long)]
         bless: bool,
     },
+    /// Searches for the shortest win, and for dead ends
+    Solve(crate::solve::SolveArgs),
     /// Draws the rooms, doors and locks as SVG
     Map {
         /// A game file, or a lone world file

@@ -1,6 +1,7 @@
 //! The `wayfarer` command.
 
 mod args;
+mod solve;
 
 use std::{
     fs,
@@ -33,6 +34,7 @@ fn main() -> ExitCode {
             transcripts,
             bless,
         } => test(&game, transcripts, bless),
+        Command::Solve(args) => solve::solve(&args),
         Command::Map { game, dot, out } => map(&game, dot, out.as_deref()),
         Command::New { dir, tiles } => new(&dir, tiles),
         Command::Import(from) => import(from),

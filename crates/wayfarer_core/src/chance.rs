@@ -1,4 +1,7 @@
-use std::hash::{BuildHasher, RandomState};
+use std::{
+    collections::VecDeque,
+    hash::{BuildHasher, RandomState},
+};
 
 use bevy::prelude::*;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
@@ -15,10 +18,48 @@ pub(crate) fn plugin(app: &mut App) {
 ///
 /// It answers only two questions, each with few possible answers, so that a search can try them
 /// all. A question with one possible answer uses up no luck.
-#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Resource, Clone, Debug, Serialize, Deserialize)]
 pub struct Chance {
     seed: u64,
     generator: Xoshiro256PlusPlus,
+    #[serde(skip)]
+    rigging: Option<Box<Rigging>>,
+}
+
+#[derive(Clone, Debug)]
+struct Rigging {
+    answers: VecDeque<u64>,
+    draws: Vec<Draw>,
+}
+
+/// A question that [`Chance`] was asked, and its answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Draw {
+    question: Question,
+    /// What was picked, or 1 if it happened and 0 if not.
+    pub answer: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Question {
+    /// The bits of the probability.
+    Happens(u64),
+    Pick(u64),
+}
+
+impl Draw {
+    /// How many answers it could have had.
+    pub fn answers(&self) -> u64 {
+        match self.question {
+            Question::Happens(_) => 2,
+            Question::Pick(count) => count,
+        }
+    }
+
+    /// Whether it happened, if that was the question.
+    pub fn happened(&self) -> Option<bool> {
+        matches!(self.question, Question::Happens(_)).then_some(self.answer == 1)
+    }
 }
 
 impl Chance {
@@ -27,6 +68,7 @@ impl Chance {
         Self {
             seed,
             generator: Xoshiro256PlusPlus::seed_from_u64(seed),
+            rigging: None,
         }
     }
 
@@ -37,7 +79,8 @@ impl Chance {
 
     /// Does something of this probability happen? Never at 0 or below, always at 1 or above.
     pub fn happens(&mut self, probability: f64) -> bool {
-        probability >= 1.0 || (probability > 0.0 && self.generator.random_bool(probability))
+        probability >= 1.0
+            || (probability > 0.0 && self.ask(Question::Happens(probability.to_bits())) == 1)
     }
 
     /// Which of `count` equally likely things, from 0? Gives 0 if there are none.
@@ -45,8 +88,46 @@ impl Chance {
         if count <= 1 {
             0
         } else {
-            self.generator.random_range(0..count)
+            self.ask(Question::Pick(count))
         }
+    }
+
+    /// Gives the next questions these [answers](Draw::answer), and notes every question until
+    /// [`unrig`](Self::unrig). An answer that is too large counts as the last. It is not saved.
+    pub fn rig(&mut self, answers: impl IntoIterator<Item = u64>) {
+        let (answers, draws) = (answers.into_iter().collect(), Vec::new());
+        self.rigging = Some(Box::new(Rigging { answers, draws }));
+    }
+
+    /// Drops any answers that are left, and gives what was asked since [`rig`](Self::rig).
+    pub fn unrig(&mut self) -> Vec<Draw> {
+        self.rigging.take().map(|it| it.draws).unwrap_or_default()
+    }
+
+    /// Asks the same question again, and says whether the answer is the same.
+    pub fn repeats(&mut self, draw: &Draw) -> bool {
+        self.ask(draw.question) == draw.answer
+    }
+
+    fn ask(&mut self, question: Question) -> u64 {
+        let given = (self.rigging.as_mut()).and_then(|rigging| rigging.answers.pop_front());
+        let answer = given.unwrap_or_else(|| match question {
+            Question::Happens(bits) => self.generator.random_bool(f64::from_bits(bits)).into(),
+            Question::Pick(count) => self.generator.random_range(0..count),
+        });
+        let mut draw = Draw { question, answer };
+        draw.answer = answer.min(draw.answers() - 1);
+        if let Some(rigging) = &mut self.rigging {
+            rigging.draws.push(draw);
+        }
+        draw.answer
+    }
+}
+
+/// Rigging is no part of a game's state.
+impl PartialEq for Chance {
+    fn eq(&self, other: &Self) -> bool {
+        self.seed == other.seed && self.generator == other.generator
     }
 }
 

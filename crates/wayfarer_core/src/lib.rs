@@ -24,7 +24,7 @@ pub mod testing;
 use bevy::prelude::*;
 
 pub use catalogue::{Catalogue, Wording};
-pub use chance::Chance;
+pub use chance::{Chance, Draw};
 pub use control::{Activity, ControlLock};
 pub use diagnostic::{Diagnostic, Diagnostics, Level, nearest, without_backtrace};
 pub use directory::{Directory, Identity, Kind};

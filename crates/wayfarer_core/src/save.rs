@@ -7,6 +7,8 @@ use bevy::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use parts::{Redefined, Redefining};
+#[doc(hidden)]
+pub use snapshot::{Piece, saved_types};
 pub use snapshot::{Restored, Restoring, Snapshot};
 
 use crate::Diagnostics;
@@ -79,15 +81,18 @@ pub trait SaveAppExt {
 
 impl SaveAppExt for App {
     fn save_resource<R: Resource + Savable>(&mut self, name: &'static str) -> &mut Self {
+        snapshot::note_saved::<R>(self.world_mut());
         self.save_part::<parts::SavedResource<R>>(name)
     }
 
     fn save_component<C: Component + Savable>(&mut self, name: &'static str) -> &mut Self {
+        snapshot::note_saved::<C>(self.world_mut());
         parts::track_component::<C>(self);
         self.save_part::<parts::SavedComponents<C>>(name)
     }
 
     fn save_part<P: SavedPart>(&mut self, name: &'static str) -> &mut Self {
+        snapshot::note_saved::<P>(self.world_mut());
         self.world_mut()
             .get_resource_or_init::<snapshot::Registry>()
             .add::<P>(name);

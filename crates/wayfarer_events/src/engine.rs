@@ -7,6 +7,7 @@ mod interpreter;
 mod position;
 mod run;
 mod saved;
+pub mod search;
 mod starting;
 mod watchers;
 

@@ -47,6 +47,8 @@ pub use action::{
 pub use awaiting::{run_event, run_line};
 pub use condition::{Condition, ConditionContext, Nature};
 pub use dialogue::{Dialogue, DialogueChanged, OpenPrompt, Prompt};
+#[doc(hidden)]
+pub use engine::search;
 pub use engine::{
     EventCalled, EventEnded, EventEngine, EventError, EventStarted, Explanation, RunningEvent,
     ScriptProblem, Standing,

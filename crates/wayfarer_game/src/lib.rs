@@ -8,6 +8,8 @@ mod game;
 mod lints;
 mod loading;
 mod saving;
+#[doc(hidden)]
+pub mod search;
 mod theme;
 mod tiles;
 mod triggers;

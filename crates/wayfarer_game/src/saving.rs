@@ -11,7 +11,7 @@ use wayfarer_core::{Diagnostics, save::SaveError};
 
 pub use recording::Recording;
 pub use session::SessionOutcome;
-pub(crate) use session::as_session_intent;
+pub(crate) use session::{History, as_session_intent};
 #[cfg(not(target_family = "wasm"))]
 pub use slots::{SaveFolder, SaveSlots, Slot};
 

@@ -24,9 +24,10 @@ use wayfarer_world::rules;
 
 pub(crate) use commands::{answer_for_extra, talked_to};
 pub(crate) use files::{MapFiles, MapSource};
-pub(crate) use layout::Draft;
+pub(crate) use layout::{Draft, current as current_layout};
 pub(crate) use mentions::{Motion, OnMap};
 pub use params::Who;
+pub(crate) use showing::tile_of;
 
 use errand::Errand;
 use press::Press;

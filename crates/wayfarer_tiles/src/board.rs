@@ -5,6 +5,7 @@ mod control;
 mod movement;
 mod path;
 mod saved;
+mod search;
 mod terrain;
 
 use std::sync::Arc;
@@ -17,6 +18,7 @@ pub use character::{Cause, Character, Habit, RUN_SPEED, WALK_SPEED};
 pub(crate) use movement::advance;
 pub use movement::{Stepped, WalkEnded};
 pub use path::{Goal, MAX_REPLANS, Walk};
+pub use search::Obstacles;
 pub use terrain::Mark;
 
 use crate::{Tile, TileMap, TilesSystems};
@@ -51,6 +53,8 @@ pub struct Board {
     crowd: Vec<u32>,
     marks: HashMap<Tile, Mark>,
     paused: bool,
+    /// A search has stilled everyone's habits.
+    is_still: bool,
 }
 
 /// The part of the board that is saved.
@@ -109,6 +113,7 @@ impl Default for Board {
             crowd: Vec::new(),
             marks: default(),
             paused: false,
+            is_still: false,
         };
         board.take_stock();
         board

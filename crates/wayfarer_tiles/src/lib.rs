@@ -28,6 +28,8 @@ mod tile;
 use bevy::prelude::*;
 use wayfarer_core::WayfarerSystems;
 
+#[doc(hidden)]
+pub use board::Obstacles;
 pub use board::{
     Board, BoardError, Cause, Character, Goal, Habit, MAX_REPLANS, Mark, RUN_SPEED, Stepped,
     WALK_SPEED, Walk, WalkEnded,

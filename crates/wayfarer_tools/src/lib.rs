@@ -8,6 +8,7 @@ mod import;
 mod map;
 mod new;
 mod play;
+mod solve;
 mod transcript;
 
 use std::time::Duration;
@@ -23,6 +24,7 @@ pub use import::{ImportOptions, ImportReport, import_tuxemon};
 pub use map::{RoomMap, map};
 pub use new::{Starter, new_game};
 pub use play::{Playthrough, Reply, play_lines, play_terminal};
+pub use solve::{Play, Reduction, SolveProgress, SolveReport, Solver};
 pub use transcript::{TestMode, TestReport, Verdict, find_transcripts, test};
 
 /// The virtual time of one frame in a headless app.

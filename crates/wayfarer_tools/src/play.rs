@@ -1,28 +1,22 @@
 //! Playing a game line by line.
 
+mod pace;
 mod reply;
 mod terminal;
 
-use std::time::Duration;
-
 use bevy::{ecs::message::MessageCursor, prelude::*};
 use wayfarer_core::{
-    Activity, Diagnostic, Diagnostics, Intent, Intents, Narration, testing::TestAppExt,
+    Activity, Chance, Diagnostic, Diagnostics, Draw, Intents, Narration, testing::TestAppExt,
 };
-use wayfarer_events::{Dialogue, EventEngine, Prompt, ScriptProblem};
+use wayfarer_events::{EventEngine, ScriptProblem};
 use wayfarer_game::SessionOutcome;
 
+pub(crate) use pace::Pace;
 pub use reply::Reply;
 pub use terminal::{play_lines, play_terminal};
 pub(crate) use terminal::{printable, prose};
 
 use crate::{FRAME, headless_app, transcript::Recorder};
-
-/// How much virtual time one line may take.
-const PATIENCE: Duration = Duration::from_secs(3600);
-/// After a minute, frames lengthen to this, so that giving up does not take long.
-const LONG_FRAME: Duration = Duration::from_secs(1);
-const SHORT_FRAMES_FOR: Duration = Duration::from_secs(60);
 
 /// A headless game that answers one typed line at a time, as `wayfarer play` does.
 pub struct Playthrough {
@@ -60,35 +54,27 @@ impl Playthrough {
         reply
     }
 
+    /// As [`line`](Self::line), with these answers from chance. Also gives all that it was asked.
+    pub(crate) fn line_with_luck(&mut self, line: &str, answers: Vec<u64>) -> (Reply, Vec<Draw>) {
+        self.app.world_mut().resource_mut::<Chance>().rig(answers);
+        let reply = self.line(line);
+        (reply, self.app.world_mut().resource_mut::<Chance>().unrig())
+    }
+
     /// The app, to look into or change between lines.
     pub fn app(&mut self) -> &mut App {
         &mut self.app
     }
 
     fn come_to_rest(&mut self, mut reply: Reply) -> Reply {
-        let mut elapsed = Duration::ZERO;
-        loop {
-            self.listen(&mut reply);
-            let world = self.app.world_mut();
-            match world.resource::<Dialogue>().current() {
-                Some(Prompt::Choice(_)) => break,
-                None if world.resource::<Activity>().busy().is_empty() => break,
-                _ if elapsed >= PATIENCE => {
-                    reply.problems.push(never_rests(world));
-                    reply.gave_up = true;
-                    break;
-                }
-                Some(Prompt::Line { .. }) => world.resource_mut::<Intents>().send(Intent::Confirm),
-                None => {}
-            }
-            let frame = if elapsed < SHORT_FRAMES_FOR {
-                FRAME
-            } else {
-                LONG_FRAME
-            };
+        let mut pace = Pace::default();
+        self.listen(&mut reply);
+        while let Some(frame) = pace.next_frame(self.app.world_mut(), false) {
             self.app.set_frame_time(frame).update();
-            elapsed += frame;
+            self.listen(&mut reply);
         }
+        reply.gave_up = pace.has_given_up();
+        (reply.problems).extend(reply.gave_up.then(|| never_rests(self.app.world())));
         reply.observe(self.app.world());
         reply
     }

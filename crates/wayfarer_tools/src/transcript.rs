@@ -9,10 +9,14 @@ use std::{io, path::Path};
 
 use bevy::prelude::*;
 use tempfile::TempDir;
-use wayfarer_core::{Catalogue, Chance, Diagnostic, Diagnostics, Id, Identity, LanguageExt, Place};
-use wayfarer_game::{GameOverrides, SaveFolder};
+use wayfarer_core::{
+    Catalogue, Chance, Diagnostic, Diagnostics, Draw, Id, Identity, LanguageExt, Place,
+    WayfarerSystems,
+};
+use wayfarer_game::{Game, GameOverrides, SaveFolder};
 use wayfarer_world::{Outcome, rules};
 
+pub(crate) use file::one_line;
 pub(crate) use recording::Recorder;
 pub use replay::{TestMode, TestReport, Verdict, find_transcripts, test};
 
@@ -20,16 +24,16 @@ use crate::{Playthrough, Reply, play::prose};
 
 /// All that decides how a game answers, besides its files and the lines that are typed.
 #[derive(Clone)]
-struct Setting {
-    seed: u64,
-    start: Id,
+pub(crate) struct Setting {
+    pub seed: u64,
+    pub start: Id,
     /// Unless it is left to the game.
-    language: Option<Id>,
+    pub language: Option<Id>,
 }
 
 impl Setting {
     /// That of a game which has just loaded.
-    fn of(world: &World) -> Self {
+    pub fn of(world: &World) -> Self {
         let start = rules::start_room(world).and_then(|room| world.get::<Identity>(room));
         Self {
             seed: world.resource::<Chance>().seed(),
@@ -38,8 +42,13 @@ impl Setting {
         }
     }
 
-    /// Opens the game with a save folder of its own, which starts empty and goes with it.
-    fn open(&self, setup: impl Fn(&mut App) + Sync) -> Result<(Playthrough, Reply), Diagnostics> {
+    /// Opens the game with a save folder of its own, which starts empty and goes with it. Chance
+    /// is rigged with `luck` for the opening.
+    pub fn open(
+        &self,
+        setup: impl Fn(&mut App) + Sync,
+        luck: Vec<u64>,
+    ) -> Result<(Playthrough, Reply), Diagnostics> {
         #[derive(Resource)]
         struct ScratchSaves {
             _folder: TempDir,
@@ -51,11 +60,19 @@ impl Setting {
             if let Some(language) = &self.language {
                 (app.set_language(language)).expect("the game has yet to load");
             }
-            app.insert_resource(SaveFolder(folder.path().into()))
-                .insert_resource(GameOverrides {
-                    start: Some(self.start.clone()),
-                    seed: Some(self.seed),
-                });
+            let luck = luck.clone();
+            // Loading seeds chance anew, so this waits for the game's first frame.
+            let rig = move |mut chance: ResMut<Chance>| chance.rig(luck.iter().copied());
+            app.add_systems(
+                Update,
+                rig.run_if(resource_added::<Game>)
+                    .in_set(WayfarerSystems::Input),
+            )
+            .insert_resource(SaveFolder(folder.path().into()))
+            .insert_resource(GameOverrides {
+                start: Some(self.start.clone()),
+                seed: Some(self.seed),
+            });
         })?;
         play.app().insert_resource(ScratchSaves { _folder: folder });
         Ok((play, opening))
@@ -64,13 +81,23 @@ impl Setting {
 
 /// Turns a game's replies, in order, into a transcript's lines.
 #[derive(Default)]
-struct Scribe {
+pub(crate) struct Scribe {
     room: Option<Id>,
     score: i64,
     outcome: Option<Outcome>,
 }
 
 impl Scribe {
+    /// The text for a command, or for the opening, with its luck and its reply.
+    pub fn exchange(&mut self, command: Option<&str>, luck: &[Draw], reply: &Reply) -> String {
+        let command = command.map(|command| format!("\n{}", file::command_line(command)));
+        let lines = file::luck_line(luck).into_iter().chain(self.lines(reply));
+        command
+            .into_iter()
+            .chain(lines.map(|line| line + "\n"))
+            .collect()
+    }
+
     /// What was said, and then what has changed, since a game may not say that.
     fn lines(&mut self, reply: &Reply) -> Vec<String> {
         let room = (reply.room.as_ref())

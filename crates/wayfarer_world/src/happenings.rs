@@ -175,6 +175,8 @@ happenings! {
     GameEnded {
         /// Which.
         outcome: Outcome,
+        /// What the player was told of it, which may be nothing.
+        text: String,
     }
     /// A command has failed.
     Refused {

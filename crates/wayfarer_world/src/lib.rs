@@ -36,6 +36,8 @@ mod parser;
 mod plugin;
 mod progress;
 pub mod rules;
+#[doc(hidden)]
+pub mod search;
 mod verbs;
 mod wording;
 

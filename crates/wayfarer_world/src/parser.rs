@@ -6,6 +6,7 @@ mod grammar;
 mod names;
 mod nouns;
 mod phrase;
+pub(crate) mod spelling;
 mod vocabulary;
 mod words;
 

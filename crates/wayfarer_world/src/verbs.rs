@@ -114,6 +114,12 @@ impl Verbs {
         self.0.iter().map(|entry| &entry.verb)
     }
 
+    /// The game's own, and whether each takes any words.
+    pub fn own(&self) -> impl Iterator<Item = (Id, bool)> {
+        let own = self.0.iter().filter(|entry| !entry.is_built_in);
+        own.map(|entry| (entry.verb.id.clone(), entry.verb.any_words))
+    }
+
     pub fn get(&self, id: &Id) -> Option<&Verb> {
         self.iter().find(|verb| verb.id == *id)
     }

@@ -2,6 +2,7 @@
 
 mod import;
 mod maps;
+mod solving;
 mod starters;
 mod transcripts;
 

@@ -1,4 +1,9 @@
-use std::{any::Any, collections::BTreeMap, sync::Arc};
+use std::{
+    any::{Any, TypeId},
+    collections::BTreeMap,
+    fmt,
+    sync::Arc,
+};
 
 use bevy::prelude::*;
 use ron::{ser::PrettyConfig, value::RawValue};
@@ -82,6 +87,47 @@ impl Snapshot {
     }
 }
 
+/// One part of a [`Snapshot`], for a search that keeps each distinct part once. It displays as RON.
+#[derive(Clone)]
+pub struct Piece(&'static str, Arc<dyn AnyPart>);
+
+#[doc(hidden)]
+impl Snapshot {
+    /// Its parts, in the order that they were registered.
+    pub fn into_pieces(self) -> impl Iterator<Item = Piece> {
+        self.0.into_iter().map(|(name, part)| Piece(name, part))
+    }
+
+    /// The reverse of [`into_pieces`](Self::into_pieces).
+    pub fn from_pieces(pieces: impl IntoIterator<Item = Piece>) -> Self {
+        Self(pieces.into_iter().map(|it| (it.0, it.1)).collect())
+    }
+}
+
+impl PartialEq for Piece {
+    fn eq(&self, other: &Self) -> bool {
+        self.1.equals(&*other.1)
+    }
+}
+
+impl fmt::Display for Piece {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.1.write_ron(f).map_err(|_| fmt::Error)
+    }
+}
+
+#[derive(Resource, Default)]
+struct SavedTypes(Vec<TypeId>);
+
+pub(super) fn note_saved<T: Any>(world: &mut World) {
+    (world.get_resource_or_init::<SavedTypes>().0).push(TypeId::of::<T>());
+}
+
+/// The resources, components and parts that are registered for saving.
+pub fn saved_types(world: &World) -> &[TypeId] {
+    world.get_resource::<SavedTypes>().map_or(&[], |it| &it.0)
+}
+
 fn damaged(part: &str, error: ron::Error) -> SaveError {
     SaveError::Damaged(format!("in `{part}`: {error}"))
 }
@@ -117,6 +163,8 @@ impl Registry {
 trait AnyPart: Any + Send + Sync {
     fn restore(&self, world: &mut World, warnings: &mut Diagnostics);
     fn same_progress(&self, other: &dyn AnyPart) -> bool;
+    fn equals(&self, other: &dyn AnyPart) -> bool;
+    fn write_ron(&self, out: &mut dyn fmt::Write) -> ron::Result<()>;
     fn to_ron(&self) -> ron::Result<Box<RawValue>>;
     /// Parses a part of the same type as this one.
     fn parse_another(&self, ron: &RawValue) -> ron::Result<Arc<dyn AnyPart>>;
@@ -132,6 +180,15 @@ impl<P: SavedPart> AnyPart for P {
         other
             .downcast_ref()
             .is_some_and(|other| SavedPart::same_progress(self, other))
+    }
+
+    fn equals(&self, other: &dyn AnyPart) -> bool {
+        let other: &dyn Any = other;
+        other.downcast_ref() == Some(self)
+    }
+
+    fn write_ron(&self, out: &mut dyn fmt::Write) -> ron::Result<()> {
+        ron::ser::to_writer(out, self)
     }
 
     fn to_ron(&self) -> ron::Result<Box<RawValue>> {

@@ -119,7 +119,7 @@ impl Checker<'_> {
             let message = format!("this program does not supply `{name}`, so it {effect}");
             let warning = Diagnostic::warning("external-missing", node.key_place(), message);
             let is_silent = AtomicBool::new(self.problems.allows(&warning));
-            let absent = Absent(Arc::new((warning, is_silent)));
+            let absent = Absent(Arc::new((warning, is_silent)), declaration.cosmetic);
             let infos = params
                 .iter()
                 .flatten()
@@ -224,13 +224,18 @@ impl ParamKind {
 }
 
 /// Stands in for a word that the host lacks, and warns the first time that it is reached.
+/// The flag says whether it is cosmetic.
 #[derive(Clone)]
-struct Absent(Arc<(Diagnostic, AtomicBool)>);
+struct Absent(Arc<(Diagnostic, AtomicBool)>, bool);
 
 impl Absent {
     fn warn_once(&self, world: &World) {
         let (warning, warned) = &*self.0;
-        if !warned.swap(true, Ordering::Relaxed) {
+        let warns = match world.contains_resource::<crate::search::WarnEachTime>() {
+            true => !self.1,
+            false => !warned.swap(true, Ordering::Relaxed),
+        };
+        if warns {
             world.resource::<EventEngine>().report(warning.clone());
         }
     }

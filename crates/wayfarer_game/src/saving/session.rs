@@ -58,7 +58,7 @@ pub struct SessionOutcome {
 
 /// The game as it was before each line that may have changed it.
 #[derive(Resource, Default, Deref, DerefMut)]
-pub(super) struct History(VecDeque<Snapshot>);
+pub(crate) struct History(VecDeque<Snapshot>);
 
 pub(super) fn answer(world: &mut World) {
     let Some(offered) = world.resource::<Intents>().current() else {
@@ -154,6 +154,9 @@ fn undo(world: &mut World) -> Outcome {
 }
 
 fn remember(world: &mut World) {
+    if !world.contains_resource::<History>() {
+        return;
+    }
     // While an action refuses saves, undo goes back to before it.
     let Ok(now) = Snapshot::capture(world) else {
         return;

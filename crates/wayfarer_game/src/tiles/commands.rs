@@ -124,6 +124,13 @@ fn own_verb(world: &World, words: &[Id]) -> Option<Plan> {
     };
     match words {
         [verb] if is(verb, "map.word.interact") => Some(Plan::Press),
+        [verb, place @ ..] if is(verb, "map.word.interact") => {
+            let tile = tile_named(&place.join(" "))?;
+            Some(Plan::Walk(
+                Vec::from_iter(tile.map(Goal::Beside)),
+                Then::Press,
+            ))
+        }
         [verb, way] if is(verb, "map.word.face") => Some(Plan::Face(match way.as_str() {
             "north" => Heading::Up,
             "south" => Heading::Down,
@@ -135,12 +142,17 @@ fn own_verb(world: &World, words: &[Id]) -> Option<Plan> {
     }
 }
 
-/// `walk to` a tile, a character, the room behind a door, or anything with a name on the map.
-fn walk_to(world: &World, words: &str) -> Option<Plan> {
+/// Reads `4,7`. `Some(None)` is a tile that is beyond any map.
+fn tile_named(words: &str) -> Option<Option<Tile>> {
     let fields = words.split([' ', ',']).filter(|field| !field.is_empty());
     let numbers: Result<Vec<i64>, _> = fields.map(str::parse).collect();
-    if let Ok(&[x, y]) = numbers.as_deref() {
-        let tile = x.try_into().ok().zip(y.try_into().ok()).map(Tile::from);
+    let [x, y] = numbers.ok()?.try_into().ok()?;
+    Some(x.try_into().ok().zip(y.try_into().ok()).map(Tile::from))
+}
+
+/// `walk to` a tile, a character, the room behind a door, or anything with a name on the map.
+fn walk_to(world: &World, words: &str) -> Option<Plan> {
+    if let Some(tile) = tile_named(words) {
         return Some(Plan::Walk(
             Vec::from_iter(tile.map(Goal::Tile)),
             Then::Nothing,

@@ -46,7 +46,7 @@ pub(crate) struct Placement {
 }
 
 /// The layout of the board's room.
-pub(super) fn current(world: &World) -> Option<&Arc<Layout>> {
+pub(crate) fn current(world: &World) -> Option<&Arc<Layout>> {
     let room = world.resource::<Board>().room()?;
     world.get_resource::<Layouts>()?.0.get(room)
 }

@@ -70,7 +70,7 @@ pub(super) fn id_of(world: &World, entity: Entity) -> Option<&Id> {
 }
 
 /// Where a thing in the player's room is on the map. One in a container is where that is.
-pub(super) fn tile_of(world: &World, thing: Entity) -> Option<Tile> {
+pub(crate) fn tile_of(world: &World, thing: Entity) -> Option<Tile> {
     let (room, board) = (rules::player_room(world)?, world.resource::<Board>());
     let holder = rules::location(world, thing)?;
     if holder != room {

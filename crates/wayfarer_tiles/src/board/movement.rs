@@ -125,6 +125,7 @@ impl Frame<'_, '_, '_> {
             Some(_) => self.follow_route(at),
             None if self.held => None,
             None if at == PLAYER => Some((self.board.steer(last.is_some())?, Cause::Chosen)),
+            None if self.board.is_still => None,
             None => Some((self.follow_habit(at)?, Cause::Habit)),
         }
     }

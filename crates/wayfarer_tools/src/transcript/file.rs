@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
-use wayfarer_core::{Diagnostic, Diagnostics, Id, Place, Source};
+use wayfarer_core::{Diagnostic, Diagnostics, Draw, Id, Place, Source};
 
 use super::Setting;
 
@@ -26,6 +26,9 @@ pub(super) struct Exchange {
     pub place: Place,
     /// The reply's lines, trimmed and still escaped.
     pub expected: Vec<(String, Place)>,
+    /// The answers that chance is to give first, and the lines that say so.
+    pub luck: Vec<u64>,
+    luck_lines: String,
     /// Each with the number of the reply's lines that stand above it.
     comments: Vec<(usize, String)>,
 }
@@ -54,6 +57,8 @@ impl Transcript {
                     place,
                     ..Exchange::default()
                 };
+            } else if let Some(luck) = strip_word(line, "@luck") {
+                problems.extend(exchange.add_luck(luck, place).err());
             } else if let Some(setting) = line.strip_prefix('@') {
                 problems.extend(transcript.set(setting, place, &mut settings).err());
             } else if line.starts_with('#') {
@@ -102,7 +107,7 @@ impl Transcript {
             "language" => self.language = Some((Id::new(value), place)),
             _ => {
                 return Err(error(format!("there is no setting `@{name}`"))
-                    .suggest(&name, ["format", "seed", "start", "language"]));
+                    .suggest(&name, ["format", "seed", "start", "language", "luck"]));
             }
         }
         seen.push(name);
@@ -126,6 +131,7 @@ impl Transcript {
                 Some(command) => command_line(command),
                 None => comments_while(&|above| above == 0) + &setting.to_string(),
             };
+            text += &exchange.luck_lines;
             for (index, line) in reply.iter().enumerate() {
                 text += &comments_while(&|above| above <= index && within(above));
                 text += &format!("{line}\n");
@@ -138,6 +144,41 @@ impl Transcript {
         }
         format!("{}\n", text.trim_end())
     }
+}
+
+impl Exchange {
+    fn add_luck(&mut self, answers: &str, place: Place) -> Result<(), Diagnostic> {
+        let words = answers.split(|it: char| it == ',' || it.is_whitespace());
+        for word in words.filter(|word| !word.is_empty()) {
+            let answer = match Id::new(word).as_str() {
+                "no" => Some(0),
+                "yes" => Some(1),
+                number => number.parse().ok().and_then(|it: u64| it.checked_sub(1)),
+            };
+            let message = || format!("expected `yes`, `no` or a number from 1, found `{word}`");
+            self.luck
+                .push(answer.ok_or_else(|| {
+                    Diagnostic::error("bad-transcript", place.clone(), message())
+                })?);
+        }
+        self.luck_lines += &format!("@luck {}\n", answers.trim());
+        Ok(())
+    }
+}
+
+/// What follows `word` at the start of a line, in any letter case.
+fn strip_word<'a>(line: &'a str, word: &str) -> Option<&'a str> {
+    let (first, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    first.eq_ignore_ascii_case(word).then_some(rest)
+}
+
+pub(super) fn luck_line(luck: &[Draw]) -> Option<String> {
+    let answers = luck.iter().map(|draw| match draw.happened() {
+        Some(true) => "yes".into(),
+        Some(false) => "no".into(),
+        None => (draw.answer + 1).to_string(),
+    });
+    (!luck.is_empty()).then(|| format!("@luck {}", answers.collect::<Vec<_>>().join(", ")))
 }
 
 /// The header, and a blank line.
@@ -156,7 +197,7 @@ pub(super) fn command_line(command: &str) -> String {
     format!("{}\n", format!("> {}", one_line(command)).trim_end())
 }
 
-pub(super) fn one_line(text: &str) -> String {
+pub(crate) fn one_line(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 

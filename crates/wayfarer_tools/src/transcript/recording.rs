@@ -9,7 +9,7 @@ use std::{
 use bevy::prelude::*;
 use wayfarer_core::Diagnostics;
 
-use super::{Scribe, Setting, file::command_line, unwritable};
+use super::{Scribe, Setting, unwritable};
 use crate::{Playthrough, Reply, check::load};
 
 /// Writes each exchange at once, so that nothing is lost however play ends.
@@ -29,13 +29,14 @@ impl Playthrough {
         path: &Path,
     ) -> Result<(Self, Reply), Diagnostics> {
         let setting = Setting::of(load(&setup)?.0.world());
-        let (mut play, mut opening) = setting.open(setup)?;
+        let (mut play, mut opening) = setting.open(setup, Vec::new())?;
         let mut recorder = Recorder {
             file: File::create_new(path).map_err(|error| unwritable(path, &error))?,
             path: path.into(),
             scribe: default(),
         };
-        recorder.write(setting.to_string(), &mut opening);
+        let text = setting.to_string() + &recorder.scribe.exchange(None, &[], &opening);
+        recorder.write(&text, &mut opening);
         play.app().insert_resource(recorder);
         Ok((play, opening))
     }
@@ -45,12 +46,12 @@ impl Recorder {
     /// Adds an exchange, if the game is being recorded.
     pub fn note(world: &mut World, command: &str, reply: &mut Reply) {
         if let Some(mut recorder) = world.get_resource_mut::<Self>() {
-            recorder.write(format!("\n{}", command_line(command)), reply);
+            let text = recorder.scribe.exchange(Some(command), &[], reply);
+            recorder.write(&text, reply);
         }
     }
 
-    fn write(&mut self, mut text: String, reply: &mut Reply) {
-        text.extend(self.scribe.lines(reply).into_iter().map(|line| line + "\n"));
+    fn write(&mut self, text: &str, reply: &mut Reply) {
         if let Err(error) = self.file.write_all(text.as_bytes()) {
             reply.problems.push(unwritable(&self.path, &error));
         }

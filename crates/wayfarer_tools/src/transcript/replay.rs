@@ -169,14 +169,15 @@ fn replay(
     transcript: &Transcript,
     ran: &mut HashSet<EventKey>,
 ) -> Result<Vec<Vec<String>>, Diagnostics> {
-    let (mut play, mut reply) = setting.open(|app| {
+    let setup = |app: &mut App| {
         setup(app);
         app.init_resource::<Ran>().add_systems(Last, note_events);
-    })?;
+    };
+    let (mut play, mut reply) = setting.open(setup, transcript.exchanges[0].luck.clone())?;
     let (mut scribe, mut replies) = (Scribe::default(), Vec::new());
     for exchange in &transcript.exchanges {
         if let Some(command) = &exchange.command {
-            reply = play.line(command);
+            (reply, _) = play.line_with_luck(command, exchange.luck.clone());
         }
         ran.extend(play.app().world_mut().resource_mut::<Ran>().0.drain());
         if reply.problems.has_errors() {

@@ -71,6 +71,11 @@ impl Conversation {
         self.rest.is_some() || !self.line.is_empty() || !self.later_lines.is_empty()
     }
 
+    pub fn forget_mentions(&mut self) {
+        self.it.clear();
+        self.last.clear();
+    }
+
     pub fn restore(&self, world: &mut World) {
         if world.resource::<Self>() != self {
             *world.resource_mut::<Self>() = self.clone();

@@ -73,6 +73,19 @@ impl Pattern {
         words.unwrap_or_default()
     }
 
+    /// The pattern with `nouns` in its slots, if it has as many.
+    pub fn spell(&self, nouns: &[&str]) -> Option<String> {
+        let is_slot = |part: &&Part| matches!(part, Part::Slot(_));
+        if self.parts.iter().filter(is_slot).count() != nouns.len() {
+            return None;
+        }
+        let words = self.parts.iter().map(|part| match *part {
+            Part::Word(ref choices) => choices.first().map(Id::as_str),
+            Part::Slot(slot) => nouns.get(slot).or(nouns.last()).copied(),
+        });
+        Some(words.collect::<Option<Vec<_>>>()?.join(" "))
+    }
+
     /// Adds each way in which `words[at..]` fits the parts from `part` on.
     fn fit(&self, words: &[Id], part: usize, at: usize, so_far: Fit, found: &mut Vec<Reading>) {
         let has_slot = |parts: &[Part]| parts.iter().any(|part| matches!(part, Part::Slot(_)));

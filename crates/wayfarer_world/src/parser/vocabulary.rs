@@ -77,6 +77,10 @@ impl Vocabulary {
         self.classes[class as usize].contains(word)
     }
 
+    pub(super) fn first(&self, class: Class) -> Option<&Id> {
+        self.classes[class as usize].first()
+    }
+
     pub fn is_only(&self, class: Class, words: &[Id]) -> bool {
         matches!(words, [word] if self.is(class, word))
     }

@@ -78,7 +78,8 @@ fn end(world: &mut World, ending: Ending, text: &str, key: &str) -> bool {
     let score = score(world);
     say(world, key, &[("score", &score)]);
     if let Some(outcome) = outcome(world) {
-        announce(world, GameEnded { outcome });
+        let text = text.into();
+        announce(world, GameEnded { outcome, text });
     }
     true
 }

@@ -1,0 +1,161 @@
+//! `wayfarer solve`.
+
+use std::{
+    io::{self, IsTerminal, Write},
+    num::NonZeroUsize,
+    ops::ControlFlow,
+    path::PathBuf,
+    process,
+    sync::atomic::{AtomicBool, Ordering},
+    time::Duration,
+};
+
+use bevy_wayfarer::tools::{Reduction, SolveProgress, Solver};
+use clap::{
+    Args,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+
+use crate::{headless, report};
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+#[derive(Args)]
+pub struct SolveArgs {
+    /// A game file, or a lone world file
+    game: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// The first seed to try for replaying the plays
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Write each play as a transcript in this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Assume that the player never drops, puts away or closes anything
+    #[arg(long)]
+    no_drops: bool,
+    /// Do without a reduction
+    #[arg(long, value_name = "NAME", value_parser = reduction())]
+    without: Vec<Reduction>,
+    /// Stop after this long [default: 60]
+    #[arg(long, value_name = "N")]
+    max_seconds: Option<u64>,
+    /// Stop at this many states [default: 10000000]
+    #[arg(long, value_name = "N")]
+    max_states: Option<usize>,
+    /// Stop at about this much memory [default: 2048]
+    #[arg(long, value_name = "MIB")]
+    max_memory: Option<usize>,
+    /// [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+}
+
+fn reduction() -> impl TypedValueParser<Value = Reduction> {
+    PossibleValuesParser::new(Reduction::NAMED.iter().map(|(name, _)| name)).try_map(|typed| {
+        let found = Reduction::NAMED.iter().find(|(name, _)| *name == typed);
+        found
+            .map(|&(_, reduction)| reduction)
+            .ok_or("no such reduction")
+    })
+}
+
+impl SolveArgs {
+    fn solver(&self) -> Solver {
+        let mut solver = Solver::new();
+        if self.no_drops {
+            solver = solver.no_drops();
+        }
+        solver = self.without.iter().copied().fold(solver, Solver::without);
+        solver = self.seed.into_iter().fold(solver, Solver::seed);
+        solver = self.max_states.into_iter().fold(solver, Solver::max_states);
+        let time = self.max_seconds.map(Duration::from_secs);
+        solver = time.into_iter().fold(solver, Solver::max_time);
+        let bytes = self
+            .max_memory
+            .map(|mebibytes| mebibytes.saturating_mul(1 << 20));
+        solver = bytes.into_iter().fold(solver, Solver::max_memory);
+        let threads = self.threads.and_then(|it| NonZeroUsize::new(it.into()));
+        threads.into_iter().fold(solver, Solver::threads)
+    }
+}
+
+pub fn solve(args: &SolveArgs) -> io::Result<bool> {
+    // The first Ctrl-C asks for the report so far, and a second for no more.
+    ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            process::exit(130);
+        }
+    })
+    .map_err(io::Error::other)?;
+    let mut meter = Meter::default();
+    let solved = args
+        .solver()
+        .solve_watched(headless(&args.game)?, |progress| {
+            meter.show(progress);
+            match INTERRUPTED.load(Ordering::Relaxed) {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            }
+        });
+    meter.clear();
+    let found = match solved {
+        Ok(found) => found,
+        Err(problems) => return report(&problems, &mut io::stderr()).map(|()| false),
+    };
+    let text = if args.json {
+        found.to_json()
+    } else {
+        found.to_string()
+    };
+    let printed = writeln!(io::stdout(), "{text}");
+    if let Some(folder) = &args.out {
+        for path in found.write_transcripts(folder)? {
+            eprintln!("Wrote {}", path.display());
+        }
+    }
+    // A dead end counts even if nobody read to the end of it.
+    if found.passed() {
+        printed.map(|()| true)
+    } else {
+        Ok(false)
+    }
+}
+
+/// Shows progress on standard error: in place at a terminal, and otherwise now and then.
+#[derive(Default)]
+struct Meter {
+    last_shown: Duration,
+}
+
+impl Meter {
+    fn show(&mut self, progress: &SolveProgress) {
+        let (period, start, end) = match io::stderr().is_terminal() {
+            true => (Duration::from_millis(200), "\r\x1b[K", ""),
+            false => (Duration::from_secs(5), "", "\n"),
+        };
+        if progress.elapsed < self.last_shown + period {
+            return;
+        }
+        self.last_shown = progress.elapsed;
+        let (seconds, states, waiting) = (
+            progress.elapsed.as_secs(),
+            progress.states,
+            progress.waiting,
+        );
+        let win = if progress.has_won {
+            "a win found"
+        } else {
+            "no win yet"
+        };
+        eprint!("{start}{seconds} s: {states} states, {waiting} to try, {win}{end}");
+    }
+
+    fn clear(&self) {
+        if io::stderr().is_terminal() && !self.last_shown.is_zero() {
+            eprint!("\r\x1b[K");
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! What a search of the game needs of this crate. It is no stable API.
+
+use bevy::prelude::*;
+use wayfarer_core::Id;
+use wayfarer_tiles::{Area, Tile};
+
+use crate::{saving, tiles};
+
+/// Keeps no more states for `undo`.
+pub fn forgo_undo(world: &mut World) {
+    world.remove_resource::<saving::History>();
+}
+
+/// Whether the line would save, load, undo or restart.
+pub fn is_about_the_session(world: &World, line: &str) -> bool {
+    saving::as_session_intent(line, world.resource()).is_some()
+}
+
+/// Where a thing in the player's room is on the map.
+pub fn tile_of(world: &World, thing: Entity) -> Option<Tile> {
+    tiles::tile_of(world, thing)
+}
+
+/// The doors of this map that are exits of the world, each with its direction.
+pub fn exits_on_map(world: &World) -> impl Iterator<Item = (&Id, Area)> {
+    let doors = tiles::current_layout(world)
+        .into_iter()
+        .flat_map(|it| &it.doors);
+    doors.filter_map(|door| Some((door.direction.as_ref()?, door.area)))
+}

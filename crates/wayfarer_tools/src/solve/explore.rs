@@ -1,0 +1,214 @@
+//! Fills in the graph, round by round, with a player on each thread.
+
+use std::{
+    fmt,
+    ops::ControlFlow,
+    sync::{
+        Arc, PoisonError, RwLock,
+        atomic::{AtomicBool, AtomicUsize, Ordering},
+        mpsc::{self, Receiver, RecvTimeoutError, Sender},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use bevy::prelude::*;
+use wayfarer_core::save::Snapshot;
+
+use super::{
+    SolveProgress, Solver,
+    frontier::Frontier,
+    graph::{Arrival, Edge, Graph, Node},
+    player::{Expansion, Player},
+};
+
+const REPORT_EVERY: Duration = Duration::from_millis(100);
+
+/// Why a search ended with states untried.
+pub(super) enum Stop {
+    States(usize),
+    Time(Duration),
+    Memory(usize),
+    Interrupted,
+    /// A thread could not load the game, as when its files change meanwhile.
+    Unloadable,
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::States(most) => write!(f, "the search reached its limit of {most} states"),
+            Self::Time(most) => write!(f, "the search reached its limit of {most:?}"),
+            Self::Memory(most) => write!(f, "the search reached its limit of {} MiB", most >> 20),
+            Self::Interrupted => f.write_str("the search was interrupted"),
+            Self::Unloadable => f.write_str("the game did not load a second time"),
+        }
+    }
+}
+
+/// States to try, which the threads take one by one.
+struct Round {
+    nodes: Vec<Node>,
+    next: AtomicUsize,
+    is_over: AtomicBool,
+}
+
+type Results = Vec<(usize, Expansion)>;
+
+pub(super) fn explore(
+    setup: &(dyn Fn(&mut App) + Sync),
+    solver: &Solver,
+    beginning: Snapshot,
+    started: Instant,
+    watch: &mut dyn FnMut(&SolveProgress) -> ControlFlow<()>,
+) -> (Graph, Option<Stop>) {
+    let graph = RwLock::new(Graph::new(beginning));
+    let stop = thread::scope(|scope| {
+        let hire = |_| {
+            let ((give, rounds), (results, take)) = (mpsc::channel(), mpsc::channel());
+            let graph = &graph;
+            scope.spawn(move || work(Player::new(setup, solver).ok()?, graph, &rounds, &results));
+            (give, take)
+        };
+        let mut foreman = Foreman {
+            workers: (0..solver.threads.get()).map(hire).collect(),
+            frontier: Frontier::new(),
+            graph: &graph,
+            solver,
+            started,
+            next_report: Duration::ZERO,
+            watch,
+        };
+        foreman.run().err()
+    });
+    (
+        graph.into_inner().unwrap_or_else(PoisonError::into_inner),
+        stop,
+    )
+}
+
+fn work(
+    mut player: Player,
+    graph: &RwLock<Graph>,
+    rounds: &Receiver<Arc<Round>>,
+    results: &Sender<Results>,
+) -> Option<()> {
+    for round in rounds {
+        let (graph, mut done) = (graph.read().ok()?, Vec::new());
+        while !round.is_over.load(Ordering::Relaxed) {
+            let at = round.next.fetch_add(1, Ordering::Relaxed);
+            let Some(&node) = round.nodes.get(at) else {
+                break;
+            };
+            done.push((at, player.expand(&graph, node)));
+        }
+        drop(graph);
+        results.send(done).ok()?;
+    }
+    Some(())
+}
+
+struct Foreman<'a> {
+    workers: Vec<(Sender<Arc<Round>>, Receiver<Results>)>,
+    frontier: Frontier,
+    graph: &'a RwLock<Graph>,
+    solver: &'a Solver,
+    started: Instant,
+    next_report: Duration,
+    watch: &'a mut dyn FnMut(&SolveProgress) -> ControlFlow<()>,
+}
+
+impl Foreman<'_> {
+    fn run(&mut self) -> Result<(), Stop> {
+        while self.frontier.waiting() > 0 {
+            self.check_limits()?;
+            let round = Arc::new(Round {
+                nodes: self.frontier.next_round(),
+                next: default(),
+                is_over: default(),
+            });
+            let (mut results, stop) = self.hand_out(&round);
+            results.sort_unstable_by_key(|&(at, _)| at);
+            let mut graph = self.graph.write().unwrap_or_else(PoisonError::into_inner);
+            for (at, expansion) in results {
+                add(&mut graph, &mut self.frontier, round.nodes[at], expansion);
+            }
+            stop?;
+        }
+        Ok(())
+    }
+
+    /// Gives what the workers made of a round, or of as much of it as they had time for.
+    fn hand_out(&mut self, round: &Arc<Round>) -> (Results, Result<(), Stop>) {
+        let (mut results, mut stop) = (Vec::new(), Ok(()));
+        (self.workers.iter()).for_each(|(give, _)| _ = give.send(round.clone()));
+        let mut worker = 0;
+        while let Some((_, take)) = self.workers.get(worker) {
+            match take.recv_timeout(REPORT_EVERY) {
+                Ok(done) => results.extend(done),
+                Err(RecvTimeoutError::Disconnected) => stop = Err(Stop::Unloadable),
+                Err(RecvTimeoutError::Timeout) => {
+                    stop = stop.and_then(|()| self.check_time());
+                    round.is_over.store(stop.is_err(), Ordering::Relaxed);
+                    continue;
+                }
+            }
+            worker += 1;
+        }
+        (results, stop)
+    }
+
+    fn check_limits(&mut self) -> Result<(), Stop> {
+        let graph = self.graph.read().unwrap_or_else(PoisonError::into_inner);
+        if graph.len() > self.solver.max_states || graph.is_full() {
+            return Err(Stop::States(self.solver.max_states.min(graph.len())));
+        }
+        if graph.bytes() > self.solver.max_memory {
+            return Err(Stop::Memory(self.solver.max_memory));
+        }
+        drop(graph);
+        self.check_time()
+    }
+
+    fn check_time(&mut self) -> Result<(), Stop> {
+        let elapsed = self.started.elapsed();
+        if elapsed > self.solver.max_time {
+            return Err(Stop::Time(self.solver.max_time));
+        }
+        if elapsed < self.next_report {
+            return Ok(());
+        }
+        self.next_report = elapsed + REPORT_EVERY;
+        let progress = SolveProgress {
+            states: self.graph.read().map_or(0, |graph| graph.len() - 1),
+            waiting: self.frontier.waiting(),
+            has_won: self.frontier.has_won(),
+            elapsed,
+        };
+        match (self.watch)(&progress) {
+            ControlFlow::Continue(()) => Ok(()),
+            ControlFlow::Break(()) => Err(Stop::Interrupted),
+        }
+    }
+}
+
+fn add(graph: &mut Graph, frontier: &mut Frontier, node: Node, expansion: Expansion) {
+    let mut edges = Vec::with_capacity(expansion.edges.len());
+    for (label, arrival) in expansion.edges {
+        let to = match arrival {
+            Arrival::At(to) => to,
+            Arrival::New { parts, facts } => {
+                let (known, to) = (graph.len(), graph.add_state(parts));
+                if graph.len() > known {
+                    frontier.add(to, &facts);
+                }
+                to
+            }
+        };
+        let label = graph.add_label(label);
+        edges.push(Edge { to, label });
+    }
+    graph.moves_tried += expansion.tried;
+    graph.set_edges(node, &edges);
+    frontier.follow(graph, node);
+}

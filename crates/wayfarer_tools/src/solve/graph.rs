@@ -1,0 +1,308 @@
+//! The states that a search has found, and the moves between them.
+
+use std::{
+    fmt::{self, Write},
+    hash::{BuildHasher, Hash, Hasher},
+    ops::Range,
+};
+
+use bevy::platform::{collections::HashTable, hash::FixedHasher};
+use indexmap::IndexSet;
+use wayfarer_core::{
+    Draw,
+    save::{Piece, Snapshot},
+};
+
+use super::{moves::Move, sights::Sight};
+
+/// A state by its number, or one of the three ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Node(u32);
+
+impl Node {
+    /// The game before its opening.
+    pub const BEGINNING: Self = Self(0);
+    pub const WON: Self = Self(u32::MAX);
+    pub const LOST: Self = Self(u32::MAX - 1);
+    /// Where a move leads that the search cannot follow.
+    pub const UNKNOWN: Self = Self(u32::MAX - 2);
+    /// Leaves room for the states of one more round.
+    pub const MOST: usize = u32::MAX as usize / 2;
+
+    pub fn is_state(self) -> bool {
+        self < Self::UNKNOWN
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Edge {
+    pub to: Node,
+    pub label: u32,
+}
+
+/// One way in which a move went.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Label {
+    pub played: Move,
+    pub luck: Vec<Draw>,
+    pub sights: Vec<Sight>,
+    /// The edge before it is the same move, with other luck.
+    pub is_alternative: bool,
+    /// It leads to a state that the player would need a walk more to reach.
+    pub is_shortcut: bool,
+}
+
+impl Label {
+    /// Whether something happened whose effect the search cannot see.
+    pub fn is_blind(&self) -> bool {
+        self.sights.iter().any(|it| matches!(it, Sight::Doubt(_)))
+    }
+}
+
+/// A piece of a snapshot, with a hash of its RON.
+pub(super) struct Part {
+    piece: Piece,
+    hash: u64,
+    length: usize,
+}
+
+impl Part {
+    pub fn new(piece: Piece, scratch: &mut String) -> Self {
+        scratch.clear();
+        // One that cannot be written is still told apart by `==`.
+        let _: fmt::Result = write!(scratch, "{piece}");
+        let (hash, length) = (FixedHasher.hash_one(&*scratch), scratch.len());
+        Self {
+            piece,
+            hash,
+            length,
+        }
+    }
+}
+
+impl Hash for Part {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.hash.hash(hasher);
+    }
+}
+
+impl PartialEq for Part {
+    fn eq(&self, other: &Self) -> bool {
+        self.hash == other.hash && self.piece == other.piece
+    }
+}
+
+impl Eq for Part {}
+
+/// A value by its number, or itself if the graph did not have it.
+pub(super) enum Entry<T> {
+    Known(u32),
+    New(Box<T>),
+}
+
+/// Where a move has led.
+pub(super) enum Arrival {
+    At(Node),
+    New {
+        parts: Vec<Entry<Part>>,
+        /// Hashes of what is so in it, by which the frontier judges how new it is.
+        facts: Vec<u64>,
+    },
+}
+
+/// Each distinct part and label is kept once, so a state is a few numbers.
+pub(super) struct Graph {
+    parts: IndexSet<Part, FixedHasher>,
+    labels: IndexSet<Label, FixedHasher>,
+    /// The parts of each state in turn, `width` of them.
+    states: Vec<u32>,
+    width: usize,
+    index: HashTable<Node>,
+    /// The edges of each state, once its moves have been tried.
+    spans: Vec<Range<u32>>,
+    edges: Vec<Edge>,
+    /// An estimate for the parts and labels.
+    heap_bytes: usize,
+    pub moves_tried: u64,
+}
+
+const UNTRIED: Range<u32> = u32::MAX..u32::MAX;
+
+impl Graph {
+    pub fn new(beginning: Snapshot) -> Self {
+        let parts: Vec<_> = (beginning.into_pieces())
+            .map(|piece| Entry::New(Part::new(piece, &mut String::new()).into()))
+            .collect();
+        let mut graph = Self {
+            parts: IndexSet::default(),
+            labels: IndexSet::default(),
+            states: Vec::new(),
+            width: parts.len(),
+            index: HashTable::new(),
+            spans: Vec::new(),
+            edges: Vec::new(),
+            heap_bytes: 0,
+            moves_tried: 0,
+        };
+        graph.add_state(parts);
+        // Its one move is the opening, so no later state may be taken for it.
+        graph.index.clear();
+        graph
+    }
+
+    pub fn len(&self) -> usize {
+        self.spans.len()
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = Node> + use<> {
+        (0..self.len() as u32).map(Node)
+    }
+
+    pub fn is_tried(&self, node: Node) -> bool {
+        self.spans[node.index()] != UNTRIED
+    }
+
+    pub fn edges(&self, node: Node) -> &[Edge] {
+        let Range { start, end } = self.spans[node.index()];
+        self.edges
+            .get(start as usize..end as usize)
+            .unwrap_or_default()
+    }
+
+    pub fn labels(&self) -> impl ExactSizeIterator<Item = &Label> {
+        self.labels.iter()
+    }
+
+    pub fn label(&self, edge: Edge) -> &Label {
+        &self.labels[edge.label as usize]
+    }
+
+    pub fn snapshot(&self, node: Node) -> Snapshot {
+        Snapshot::from_pieces(
+            self.state(node)
+                .iter()
+                .map(|&part| self.parts[part as usize].piece.clone()),
+        )
+    }
+
+    /// About how much memory it takes, and will while the answers are read from it.
+    pub fn bytes(&self) -> usize {
+        self.heap_bytes
+            + self.len() * (4 * self.width + 40)
+            + self.edges.len() * 2 * size_of::<Edge>()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.len().max(self.edges.len()) >= Node::MOST
+    }
+
+    /// Finds a state that one move has made of `parent`, or gives its parts.
+    pub fn find(
+        &self,
+        parent: Node,
+        snapshot: Snapshot,
+        scratch: &mut String,
+    ) -> Result<Node, Vec<Entry<Part>>> {
+        let entry = |(piece, &old): (Piece, &u32)| match piece == self.parts[old as usize].piece {
+            true => Entry::Known(old),
+            false => Entry::of(&self.parts, Part::new(piece, scratch)),
+        };
+        let parts: Vec<_> = snapshot
+            .into_pieces()
+            .zip(self.state(parent))
+            .map(entry)
+            .collect();
+        let numbers: Option<Vec<_>> = parts.iter().map(Entry::number).collect();
+        numbers
+            .and_then(|numbers| self.node_of(&numbers))
+            .ok_or(parts)
+    }
+
+    pub fn find_label(&self, label: Label) -> Entry<Label> {
+        Entry::of(&self.labels, label)
+    }
+
+    /// Gives the state's node, which is the last if it is new.
+    pub fn add_state(&mut self, parts: Vec<Entry<Part>>) -> Node {
+        /// Bytes on the heap for each of RON, as measured on worlds.
+        const BULK: usize = 10;
+
+        let numbers: Vec<_> = (parts.into_iter())
+            .map(|part| {
+                part.add_to(&mut self.parts, |part| {
+                    self.heap_bytes += 100 + BULK * part.length
+                })
+            })
+            .collect();
+        if let Some(node) = self.node_of(&numbers) {
+            return node;
+        }
+        let node = Node(self.len() as u32);
+        grow(&mut self.states, &numbers);
+        grow(&mut self.spans, &[UNTRIED]);
+        let (states, width) = (&self.states, self.width);
+        let hash = |node: &Node| FixedHasher.hash_one(&states[node.index() * width..][..width]);
+        self.index.insert_unique(hash(&node), node, hash);
+        node
+    }
+
+    pub fn add_label(&mut self, label: Entry<Label>) -> u32 {
+        label.add_to(&mut self.labels, |label| {
+            self.heap_bytes += 300 + size_of_val(&*label.sights) + size_of_val(&*label.luck);
+        })
+    }
+
+    pub fn set_edges(&mut self, node: Node, edges: &[Edge]) {
+        let start = self.edges.len() as u32;
+        grow(&mut self.edges, edges);
+        self.spans[node.index()] = start..self.edges.len() as u32;
+    }
+
+    fn state(&self, node: Node) -> &[u32] {
+        &self.states[node.index() * self.width..][..self.width]
+    }
+
+    fn node_of(&self, numbers: &[u32]) -> Option<Node> {
+        let hash = FixedHasher.hash_one(numbers);
+        self.index
+            .find(hash, |&node| self.state(node) == numbers)
+            .copied()
+    }
+}
+
+/// Extends by an eighth at a time, where `Vec` would double.
+fn grow<T: Clone>(all: &mut Vec<T>, more: &[T]) {
+    if all.capacity() - all.len() < more.len() {
+        all.reserve_exact(more.len() + all.len() / 8);
+    }
+    all.extend_from_slice(more);
+}
+
+impl<T: Hash + Eq> Entry<T> {
+    fn of(set: &IndexSet<T, FixedHasher>, value: T) -> Self {
+        (set.get_index_of(&value))
+            .map_or_else(|| Self::New(value.into()), |at| Self::Known(at as u32))
+    }
+
+    fn number(&self) -> Option<u32> {
+        match *self {
+            Self::Known(number) => Some(number),
+            Self::New(_) => None,
+        }
+    }
+
+    fn add_to(self, set: &mut IndexSet<T, FixedHasher>, if_new: impl FnOnce(&T)) -> u32 {
+        let (at, is_new) = match self {
+            Self::Known(number) => return number,
+            Self::New(value) => set.insert_full(*value),
+        };
+        if is_new {
+            if_new(&set[at]);
+        }
+        at as u32
+    }
+}

@@ -1,0 +1,261 @@
+//! What a search found, as text, JSON and transcripts.
+
+use std::{
+    fmt, fs, io,
+    path::{Path, PathBuf},
+};
+
+use serde_json::{Value, json};
+use wayfarer_core::{Id, Place};
+use wayfarer_events::EventKey;
+
+use crate::{play::printable, transcript::one_line};
+
+/// The first line of each transcript, by which a later search knows that it may replace it.
+const SIGNATURE: &str = "# Found by `wayfarer solve`.";
+
+/// What a [`Solver`](super::Solver) found. It displays as `wayfarer solve` prints it.
+///
+/// Unless it is [`complete`](Self::complete), a play may not be the shortest of its kind, and what
+/// it does not list may exist all the same.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+#[must_use]
+pub struct SolveReport {
+    /// Whether some play wins, with some luck. `None` if that is unknown.
+    pub winnable: Option<bool>,
+    /// Whether, however well one plays, bad luck can keep the win away. `None` if that is unknown.
+    pub needs_luck: Option<bool>,
+    /// A shortest win.
+    pub solution: Option<Play>,
+    /// A shortest play after which the game goes on, but no luck wins it. Its last command is the
+    /// one that sealed it. It has none if the game is like that from the start.
+    pub dead_end: Option<Play>,
+    /// A play into a dead end that only the passing of time has made.
+    pub time_dead_end: Option<Play>,
+    /// A seed with which the solution and the dead end both have the luck that they need.
+    pub seed: Option<u64>,
+    /// A shortest play to each loss, of up to 50.
+    pub losses: Vec<Play>,
+    /// A shortest play to each door that the player can try and no play opens, of up to 50.
+    pub shut_doors: Vec<Play>,
+    /// A shortest play to each error of a running script, of up to 50.
+    pub failures: Vec<Play>,
+    /// The rooms that no play enters.
+    pub unreached_rooms: Vec<Id>,
+    /// The items that no play brings within reach.
+    pub unreached_items: Vec<Id>,
+    /// The events that no play starts or calls.
+    pub unreached_events: Vec<(EventKey, Place)>,
+    /// Whether the search covered everything.
+    pub complete: bool,
+    /// Why it did not.
+    pub unknown: Vec<String>,
+    /// How many states it told apart.
+    pub states: usize,
+    /// How many moves it tried.
+    pub moves: u64,
+    pub(super) assumes_no_drops: bool,
+}
+
+/// Commands that have been replayed in a new game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Play {
+    /// What it shows.
+    pub about: String,
+    /// The lines to type.
+    pub commands: Vec<String>,
+    /// The text of a transcript of it, luck included.
+    pub transcript: String,
+}
+
+impl Play {
+    pub(super) fn heading(about: &str) -> String {
+        format!("{SIGNATURE}\n# {}\n", one_line(about))
+    }
+}
+
+impl SolveReport {
+    /// Whether it found neither a dead end nor that the game cannot be won. That is proof of
+    /// nothing unless it is [`complete`](Self::complete).
+    pub fn passed(&self) -> bool {
+        self.winnable != Some(false) && self.dead_end.is_none()
+    }
+
+    /// As `wayfarer solve --json` prints it: one line of JSON.
+    pub fn to_json(&self) -> String {
+        let commands = |play: &Option<Play>| json!(play.as_ref().map(|play| &play.commands));
+        let plays = |plays: &[Play]| -> Value {
+            (plays.iter())
+                .map(|it| json!({"about": it.about, "commands": it.commands}))
+                .collect()
+        };
+        let events: Vec<_> = self
+            .unreached_events
+            .iter()
+            .map(|(event, _)| event.to_string())
+            .collect();
+        json!({
+            "winnable": self.winnable,
+            "solution": commands(&self.solution),
+            "dead_end": commands(&self.dead_end),
+            "time_dead_end": commands(&self.time_dead_end),
+            "needs_luck": self.needs_luck,
+            "seed": self.seed,
+            "complete": self.complete,
+            "states": self.states,
+            "unknown": self.unknown,
+            "losses": plays(&self.losses),
+            "shut_doors": plays(&self.shut_doors),
+            "failures": plays(&self.failures),
+            "unreached": {"rooms": self.unreached_rooms, "items": self.unreached_items, "events": events},
+        })
+        .to_string()
+    }
+
+    /// Writes each play to `folder`, as `win.transcript`, `dead-end.transcript`, `loss-1.transcript`
+    /// and so on, and gives their paths. If that would replace a file which no search wrote, it
+    /// writes none.
+    pub fn write_transcripts(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let at = |path: &Path, error: io::Error| {
+            io::Error::new(error.kind(), format!("{}: {error}", path.display()))
+        };
+        let files: Vec<_> = (self
+            .plays()
+            .map(|(name, play)| (folder.join(name + ".transcript"), play)))
+        .collect();
+        for (path, _) in &files {
+            match fs::read(path) {
+                Ok(text) if text.starts_with(SIGNATURE.as_bytes()) => {}
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                Ok(_) => {
+                    return Err(at(
+                        path,
+                        io::Error::other("`solve` did not write this, and will not replace it"),
+                    ));
+                }
+                Err(error) => return Err(at(path, error)),
+            }
+        }
+        fs::create_dir_all(folder).map_err(|error| at(folder, error))?;
+        let write = |(path, play): (PathBuf, &Play)| match fs::write(&path, &play.transcript) {
+            Ok(()) => Ok(path),
+            Err(error) => Err(at(&path, error)),
+        };
+        files.into_iter().map(write).collect()
+    }
+
+    /// Each with the name of its file.
+    fn plays(&self) -> impl Iterator<Item = (String, &Play)> {
+        let single = [
+            ("win", &self.solution),
+            ("dead-end", &self.dead_end),
+            ("time-dead-end", &self.time_dead_end),
+        ];
+        let lists = [
+            ("shut-door", &self.shut_doors),
+            ("failure", &self.failures),
+            ("loss", &self.losses),
+        ];
+        let numbered = (lists.into_iter()).flat_map(|(name, plays)| {
+            (1..)
+                .zip(plays)
+                .map(move |(number, play)| (format!("{name}-{number}"), play))
+        });
+        (single
+            .into_iter()
+            .filter_map(|(name, play)| Some((name.into(), play.as_ref()?))))
+        .chain(numbered)
+    }
+
+    fn verdict(&self) -> String {
+        let win = match (self.winnable, self.needs_luck) {
+            (Some(true), Some(true)) => "Winnable with luck",
+            (Some(true), _) => "Winnable",
+            (Some(false), _) => return "Not winnable.".into(),
+            (None, _) => "Unknown whether it can be won",
+        };
+        match (&self.dead_end, self.complete) {
+            (Some(_), _) => format!("{win}, and it has a dead end."),
+            (None, true) if self.time_dead_end.is_some() => {
+                format!("{win}, with no dead end but by time.")
+            }
+            (None, true) => format!("{win}, with no dead end."),
+            (None, false) => format!("{win}. Unknown whether it has a dead end."),
+        }
+    }
+}
+
+impl fmt::Display for SolveReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (name, play) in self.plays() {
+            writeln!(f, "{}", printable(&one_line(&play.about)))?;
+            if !play.commands.is_empty() {
+                writeln!(f, "{}", indented(&abridged(&play.commands)))?;
+            }
+            if let (true, Some(last)) = (name.ends_with("dead-end"), play.commands.last()) {
+                writeln!(
+                    f,
+                    "  Move {}, `{}`, seals it.",
+                    play.commands.len(),
+                    printable(last)
+                )?;
+            }
+            writeln!(f)?;
+        }
+        let never = if self.complete {
+            "that no play reaches"
+        } else {
+            "not reached so far"
+        };
+        for (what, ids) in [
+            ("Rooms", &self.unreached_rooms),
+            ("Items", &self.unreached_items),
+        ] {
+            if !ids.is_empty() {
+                writeln!(f, "{what} {never}\n{}\n", indented(&ids.join(", ")))?;
+            }
+        }
+        if !self.unreached_events.is_empty() {
+            writeln!(f, "Events {never}")?;
+            for (event, place) in &self.unreached_events {
+                let (file, line) = (place.file().unwrap_or_default(), place.line());
+                writeln!(f, "  {}", printable(&format!("{file}:{line}: {event}")))?;
+            }
+            writeln!(f)?;
+        }
+        if !self.complete {
+            writeln!(f, "The search is not complete")?;
+            (self.unknown.iter()).try_for_each(|reason| writeln!(f, "{}", indented(reason)))?;
+            writeln!(f)?;
+        }
+        write!(f, "{} {} states", self.verdict(), self.states)?;
+        if self.assumes_no_drops {
+            f.write_str(", if the player drops nothing")?;
+        }
+        match self.seed.filter(|_| {
+            self.plays()
+                .any(|(_, play)| play.transcript.contains("\n@luck "))
+        }) {
+            Some(seed) => write!(f, "; replay with --seed {seed}."),
+            None => f.write_str("."),
+        }
+    }
+}
+
+/// The commands on one line, with a long run of one written once.
+fn abridged(commands: &[String]) -> String {
+    let runs = commands.chunk_by(|a, b| a == b).map(|run| match run.len() {
+        ..4 => run.join("; "),
+        times => format!("{} ({times} times)", run[0]),
+    });
+    runs.collect::<Vec<_>>().join("; ")
+}
+
+fn indented(text: &str) -> String {
+    let layout = textwrap::Options::new(100)
+        .initial_indent("  ")
+        .subsequent_indent("  ");
+    textwrap::fill(&printable(text), layout.break_words(false))
+}

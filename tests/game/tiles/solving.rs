@@ -1,0 +1,118 @@
+//! `wayfarer solve` on maps.
+
+use bevy_wayfarer::tools::{Reduction, SolveReport};
+
+use super::*;
+use crate::solving::{solve_with, solver, typed};
+
+const WIN_IN_HALL: &str = r#"(name: "goal", room: "hall", trigger: Enter, actions: ["win"])"#;
+
+/// A search of single steps must come to the same verdict.
+fn solve(objects: &[String], events: &[&str]) -> SolveReport {
+    let folder = game_with(objects, &events.join(","));
+    folder.write(
+        "a.world.ron",
+        WORLD.replace("nighttime: 30", "nighttime: None"),
+    );
+    let [by_regions, by_steps] = [solver(), solver().without(Reduction::Walks)]
+        .map(|solver| solve_with(solver.no_drops(), |app| folder.set_up(app)));
+    let verdict = |it: &SolveReport| {
+        (
+            it.winnable,
+            it.dead_end.is_some(),
+            it.losses.len(),
+            it.unreached_events.len(),
+            it.complete,
+        )
+    };
+    assert_eq!(verdict(&by_regions), verdict(&by_steps));
+    assert!(by_regions.complete);
+    by_regions
+}
+
+#[test]
+fn a_walk_is_part_of_the_command_that_it_leads_to() {
+    let report = solve(&[], &[WIN_IN_HALL]);
+    assert_eq!(
+        typed(&report.solution).unwrap(),
+        "take key; open north; go north"
+    );
+    assert!(report.dead_end.is_none());
+}
+
+#[test]
+fn a_play_walks_round_a_trap() {
+    let trap = r#"(name: "trap", room: "yard", trigger: Step, area: (x: 3, y: 1), actions: ["lose Snap."])"#;
+    let report = solve(&[], &[WIN_IN_HALL, trap]);
+    assert_eq!(report.losses[0].commands, ["go to 3,1"]);
+    assert!(report.solution.is_some());
+}
+
+#[test]
+fn a_step_that_cannot_be_taken_back_is_a_dead_end() {
+    let rockfall = r#"(name: "rocks", room: "yard", trigger: Step, area: (x: 1, y: 4), actions: ["add_collision rocks,1,3"])"#;
+    assert_eq!(
+        typed(&solve(&[], &[WIN_IN_HALL, rockfall]).dead_end).unwrap(),
+        "go to 1,4"
+    );
+}
+
+#[test]
+fn presses_talks_and_facings_are_tried() {
+    let report = solve(
+        &[],
+        &[
+            r#"(name: "a", room: "yard", trigger: Talk("ada"), actions: ["set_variable told"])"#,
+            r#"(name: "b", room: "yard", trigger: Interact, area: (x: 3, y: 3), conditions: ["variable_set told"], actions: ["set_variable loose"])"#,
+            r#"(name: "c", room: "yard", trigger: While, area: (x: 5, y: 1), actions: ["win"],
+            conditions: ["variable_set loose", "char_at player", "char_facing player,up", "button_pressed"])"#,
+        ],
+    );
+    let play = typed(&report.solution).unwrap();
+    assert!(
+        play.starts_with("talk to ada; interact 3,3; ") && play.ends_with("interact"),
+        "{play}"
+    );
+}
+
+#[test]
+fn one_who_stands_blocks_the_way_and_one_who_wanders_does_not() {
+    let guard = [object("character", "guard", (4, 1), &[])];
+    assert_eq!(solve(&guard, &[WIN_IN_HALL]).winnable, Some(false));
+
+    let folder = game_with(
+        &guard,
+        &format!(
+            r#"{WIN_IN_HALL}, (name: "a", room: "yard", trigger: Enter, actions: ["char_wander guard,0.2"])"#
+        ),
+    );
+    let report = solve_with(solver().no_drops(), |app| folder.set_up(app));
+    assert_eq!((report.winnable, report.dead_end), (Some(true), None));
+}
+
+#[test]
+fn an_idle_item_is_taken_if_it_is_in_the_way() {
+    let folder = game_with(
+        &[object("item", "hat", (4, 1), &[("solid", "true")])],
+        WIN_IN_HALL,
+    );
+    folder.write(
+        "a.world.ron",
+        WORLD.replace(r#""hat": ()"#, r#""hat": (location: "yard")"#),
+    );
+    let report = solve_with(solver().no_drops(), |app| folder.set_up(app));
+    assert!(typed(&report.solution).unwrap().contains("take hat"));
+}
+
+#[test]
+fn interact_walks_to_a_tile_and_presses_the_key_there() {
+    let folder = game(
+        r#"(name: "a", room: "yard", trigger: Interact, area: (x: 5, y: 3), actions: ["say Hollow."])"#,
+    );
+    let mut play = folder.play();
+    assert_eq!(play.line("interact 5,3").text, "Hollow.");
+    assert_eq!(
+        play.line("interact 50,3").text,
+        "You can't get there from here."
+    );
+}
