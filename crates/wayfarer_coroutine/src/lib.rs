@@ -62,7 +62,7 @@ pub mod prelude {
     };
 }
 
-/// Compiles the guide's examples.
+/// Compiles the guide's examples. The guide is the README, which packaging moves into the crate.
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/coroutines.md")]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Guide;
