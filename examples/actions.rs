@@ -44,13 +44,13 @@ fn soak(soak: InRef<Amount>, mut wetness: ResMut<Wetness>) {
 }
 
 /// A lasting system runs on every frame, with the saved progress of its own run.
-fn countdown((from, mut counted): (InRef<Amount>, InMut<u32>)) -> Progress {
+fn countdown((from, mut counted): (InRef<Amount>, InMut<u32>)) -> ActionProgress {
     println!("{}...", from.amount - *counted);
     *counted += 1;
     if *counted < from.amount {
-        Progress::Running
+        ActionProgress::Running
     } else {
-        Progress::Done
+        ActionProgress::Done
     }
 }
 
@@ -77,7 +77,7 @@ impl Action for Shelter {
         Ok(())
     }
 
-    fn cleanup(&self, _: &mut Duration, _: &mut ActionContext, why: Ending) {
+    fn cleanup(&self, _: &mut Duration, _: &mut ActionContext, why: EndReason) {
         println!("You leave {} ({why:?}).", self.place);
     }
 }

@@ -5,7 +5,7 @@ use std::{fmt::Write, sync::Arc, time::Duration};
 use bevy::prelude::*;
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use wayfarer_core::{Chance, CurrentRoom, Id, testing::TestAppExt};
-use wayfarer_tiles::{Area, Character, Habit, Maps, prelude::*};
+use wayfarer_tiles::{Area, Habit, MapCharacter, Maps, prelude::*};
 
 /// A square map with a pillar on every eighth tile each way.
 fn map(side: i32) -> TileMap {
@@ -39,7 +39,7 @@ fn game(side: i32, wanderers: i32) -> App {
     app.update();
     let mut board = app.world_mut().resource_mut::<Board>();
     for n in 0..wanderers {
-        let mut wanderer = Character::new(format!("w{n}"), Tile::new(n % 32 * 8, n / 32 * 8));
+        let mut wanderer = MapCharacter::new(format!("w{n}"), Tile::new(n % 32 * 8, n / 32 * 8));
         let period = Duration::from_millis(100);
         wanderer.set_habit(Habit::Wander { period, area: None });
         board.add(wanderer).unwrap();

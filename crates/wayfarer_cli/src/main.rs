@@ -15,7 +15,7 @@ use bevy::{
     prelude::*,
 };
 use bevy_wayfarer::{
-    core::{Diagnostic, Level},
+    core::{Diagnostic, Severity},
     prelude::*,
     tools::{self, Playthrough, Starter, TestMode},
 };
@@ -226,9 +226,9 @@ fn report(problems: &[Diagnostic], out: &mut (impl Write + IsTerminal)) -> io::R
     problems
         .iter()
         .try_for_each(|problem| writeln!(out, "{}\n", problem.render(colour)))?;
-    let count = |level, noun: &str| match problems
+    let count = |severity, noun: &str| match problems
         .iter()
-        .filter(|problem| problem.level == level)
+        .filter(|problem| problem.severity == severity)
         .count()
     {
         1 => format!("1 {noun}"),
@@ -237,7 +237,7 @@ fn report(problems: &[Diagnostic], out: &mut (impl Write + IsTerminal)) -> io::R
     writeln!(
         out,
         "{}, {}",
-        count(Level::Error, "error"),
-        count(Level::Warning, "warning")
+        count(Severity::Error, "error"),
+        count(Severity::Warning, "warning")
     )
 }

@@ -6,7 +6,7 @@ use crate::{Id, Place};
 
 /// Whether a [`Diagnostic`] stops the game from loading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Level {
+pub enum Severity {
     /// The game runs all the same.
     Warning,
     /// The game does not load, or the event at fault ends.
@@ -18,7 +18,7 @@ pub enum Level {
 #[non_exhaustive]
 pub struct Diagnostic {
     /// Whether it is an error.
-    pub level: Level,
+    pub severity: Severity,
     /// A stable name for this kind of problem, such as `unknown-room`.
     pub code: &'static str,
     /// The text at fault.
@@ -33,7 +33,7 @@ impl Diagnostic {
     /// An error at `place`.
     pub fn error(code: &'static str, place: Place, message: impl Into<String>) -> Self {
         Self {
-            level: Level::Error,
+            severity: Severity::Error,
             code,
             place,
             message: message.into(),
@@ -44,7 +44,7 @@ impl Diagnostic {
     /// A warning at `place`.
     pub fn warning(code: &'static str, place: Place, message: impl Into<String>) -> Self {
         Self {
-            level: Level::Warning,
+            severity: Severity::Warning,
             ..Self::error(code, place, message)
         }
     }
@@ -78,9 +78,9 @@ impl Diagnostic {
 
     /// The message, the source line with the fault underlined, and the help.
     pub fn render(&self, colour: bool) -> String {
-        let level = match self.level {
-            Level::Warning => annotate_snippets::Level::WARNING,
-            Level::Error => annotate_snippets::Level::ERROR,
+        let level = match self.severity {
+            Severity::Warning => annotate_snippets::Level::WARNING,
+            Severity::Error => annotate_snippets::Level::ERROR,
         };
         let title = level.primary_title(&self.message).id(self.code);
         let help = self.help.iter().map(|help| {
@@ -153,13 +153,13 @@ impl Diagnostics {
     /// Whether `problem` is a warning that would be left out.
     pub fn allows(&self, problem: &Diagnostic) -> bool {
         let mut of_code = (self.allowed.iter().filter(|it| it.0 == problem.code)).peekable();
-        problem.level == Level::Warning && of_code.peek().is_some() && {
+        problem.severity == Severity::Warning && of_code.peek().is_some() && {
             let subject = problem.subject().map(Id::new);
             of_code.any(|(_, allowed)| allowed.is_none() || *allowed == subject)
         }
     }
 
-    /// Adds a problem, unless it is [allowed](Self::allow) or the list is full.
+    /// Adds a problem, unless it is a warning that the game allows, or the list is full.
     pub fn push(&mut self, problem: Diagnostic) {
         if self.allows(&problem) {
             return;
@@ -170,7 +170,7 @@ impl Diagnostics {
         }
         let message = format!("only the first {} problems are listed", Self::LIMIT);
         let cut = Diagnostic {
-            level: problem.level,
+            severity: problem.severity,
             ..Diagnostic::error("limit", problem.place, message)
         };
         // The last entry stands for all that were left out, so an error among them must show.
@@ -184,14 +184,14 @@ impl Diagnostics {
     pub fn is_full(&self) -> bool {
         self.list
             .get(Self::LIMIT)
-            .is_some_and(|cut| cut.level == Level::Error)
+            .is_some_and(|cut| cut.severity == Severity::Error)
     }
 
     /// Whether any problem is an error.
     pub fn has_errors(&self) -> bool {
         self.list
             .iter()
-            .any(|problem| problem.level == Level::Error)
+            .any(|problem| problem.severity == Severity::Error)
     }
 
     /// Puts the problems in reading order, by file and then position.

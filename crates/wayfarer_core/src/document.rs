@@ -1,9 +1,11 @@
 //! RON and JSON files, read so that every value can be traced to its line.
 //!
-//! A clean file is parsed by `bevy_common_assets`. One that it refuses is read again from its
-//! outline, value by value: that forgives letter case, and lists each fault where serde would
-//! stop at the first. For this to work, a format's structs use `#[serde(deny_unknown_fields)]`
-//! and lower-case field names, and avoid `flatten` and `untagged` (see [`ShortOrLong`]).
+//! [`Document::parse`] reads one without the asset server.
+
+// A clean file is parsed by `bevy_common_assets`. One that it refuses is read again from its
+// outline, value by value: that forgives letter case, and lists each fault where serde would
+// stop at the first. For this to work, a format's structs use `#[serde(deny_unknown_fields)]`
+// and lower-case field names, and avoid `flatten` and `untagged` (see `ShortOrLong`).
 
 mod asset;
 mod node;

@@ -3,7 +3,7 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{Id, InterceptSystems, WayfarerSystems};
+use crate::{Heading, Id, InterceptSystems, Tile, WayfarerSystems};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Intents>().add_systems(
@@ -25,8 +25,8 @@ pub enum Intent {
     Steer(Option<Heading>),
     /// On a map: run from now on, or walk.
     Run(bool),
-    /// On a map: find a way to this tile, counted from the top left.
-    WalkTo(i32, i32),
+    /// On a map: find a way to this tile.
+    WalkTo(Tile),
     /// The action key: close the open line of dialogue, or use whatever the player faces.
     Confirm,
     /// Pick an option of the open choice, counted from 0.
@@ -41,18 +41,10 @@ pub enum Intent {
     Restart,
 }
 
-/// A way to face or step on a map, as the screen shows it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Reflect)]
-pub enum Heading {
-    /// Towards row 0.
-    Up,
-    /// Towards the viewer.
-    #[default]
-    Down,
-    /// Towards column 0.
-    Left,
-    /// Away from column 0.
-    Right,
+impl From<String> for Intent {
+    fn from(line: String) -> Self {
+        Self::Line(line)
+    }
 }
 
 impl From<&str> for Intent {

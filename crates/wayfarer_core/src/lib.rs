@@ -20,16 +20,17 @@ mod schedule;
 mod source;
 mod template;
 pub mod testing;
+mod tile;
 
 use bevy::prelude::*;
 
 pub use catalogue::{Catalogue, Wording};
 pub use chance::{Chance, Draw};
 pub use control::{Activity, ControlLock};
-pub use diagnostic::{Diagnostic, Diagnostics, Level, nearest, without_backtrace};
+pub use diagnostic::{Diagnostic, Diagnostics, Severity, nearest, without_backtrace};
 pub use directory::{Directory, Identity, Kind};
 pub use id::Id;
-pub use intent::{Heading, Intent, Intents};
+pub use intent::{Intent, Intents};
 pub use language::{LanguageChanged, LanguageExt, Languages, TextsFile, UnknownLanguage};
 pub use load_status::LoadStatus;
 pub use narration::{NarrateExt, Narration, NarrationKind};
@@ -37,6 +38,7 @@ pub use player::{CurrentRoom, Player};
 pub use schedule::{InterceptSystems, WayfarerSystems};
 pub use source::{MAX_FILE_BYTES, Place, Source};
 pub use template::{Template, TemplateError};
+pub use tile::{Area, Heading, Tile};
 
 /// The types that most games use.
 pub mod prelude {

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
-use crate::{Diagnostic, Diagnostics, Level};
+use crate::{Diagnostic, Diagnostics, Severity};
 
 /// How loading the game's files went. The rules wait until it [is ready](Self::is_ready).
 #[derive(Resource, Debug, Default)]
@@ -48,9 +48,9 @@ impl LoadStatus {
     pub fn finish(&mut self, loader: &'static str, mut problems: Diagnostics) {
         problems.sort();
         for problem in problems.iter() {
-            match problem.level {
-                Level::Error => error!("\n{problem}"),
-                Level::Warning => warn!("\n{problem}"),
+            match problem.severity {
+                Severity::Error => error!("\n{problem}"),
+                Severity::Warning => warn!("\n{problem}"),
             }
         }
         let load = self.0.entry(loader).or_default();

@@ -26,7 +26,7 @@
 //! assert!(!handle.is_finished());
 //! ```
 //!
-//! - [`StartCoroutine`] and the [`Coroutines`] resource start coroutines.
+//! - [`StartCoroutineExt`] and the [`Coroutines`] resource start coroutines.
 //! - A [`CoroutineHandle`] stops, pauses and resumes one, and gives its result.
 //! - The [`co`] module is what a coroutine calls: waits, world access, cleanup and states.
 //!
@@ -51,14 +51,14 @@ pub use error::CoroutineError;
 pub use handle::{CoroutineControl, CoroutineHandle};
 pub use listing::{CoroutineInfo, WaitingFor};
 pub use plugin::{CoroutinePlugin, CoroutineSystems, Coroutines};
-pub use start::{CoroutineOutput, StartCoroutine};
-pub use time::Seconds;
+pub use start::{CoroutineOutput, StartCoroutineExt};
+pub use time::IntoDuration;
 
 /// What most games need. Waits and world access stay behind [`co`]: `co::sleep(1.0)`.
 pub mod prelude {
     pub use crate::{
         CoroutineControl, CoroutineError, CoroutineHandle, CoroutinePlugin, CoroutineSystems,
-        Coroutines, StartCoroutine, co,
+        Coroutines, StartCoroutineExt, co,
     };
 }
 

@@ -39,7 +39,7 @@ pub struct Coroutines {
 }
 
 impl Coroutines {
-    /// Starts `future` at the next tick. [`StartCoroutine`](crate::StartCoroutine) starts one sooner.
+    /// Starts `future` at the next tick. [`StartCoroutineExt`](crate::StartCoroutineExt) starts one sooner.
     pub fn start<F>(&mut self, future: F) -> HandleOf<F>
     where
         F: Future<Output: CoroutineOutput> + Send + 'static,

@@ -67,7 +67,7 @@ pub(crate) type HandleOf<F> = CoroutineHandle<<<F as Future>::Output as Coroutin
 ///
 /// A coroutine started on [`EntityCommands`] or [`EntityWorldMut`] stops when that entity is
 /// despawned. Give the entity `DespawnOnExit` to scope the coroutine to a state.
-pub trait StartCoroutine {
+pub trait StartCoroutineExt {
     /// Runs `future` to its first pause: at once, or when the command is applied.
     ///
     /// # Panics
@@ -78,7 +78,7 @@ pub trait StartCoroutine {
         F: Future<Output: CoroutineOutput> + Send + 'static;
 }
 
-impl StartCoroutine for World {
+impl StartCoroutineExt for World {
     fn start_coroutine<F>(&mut self, future: F) -> HandleOf<F>
     where
         F: Future<Output: CoroutineOutput> + Send + 'static,
@@ -87,7 +87,7 @@ impl StartCoroutine for World {
     }
 }
 
-impl StartCoroutine for App {
+impl StartCoroutineExt for App {
     fn start_coroutine<F>(&mut self, future: F) -> HandleOf<F>
     where
         F: Future<Output: CoroutineOutput> + Send + 'static,
@@ -96,7 +96,7 @@ impl StartCoroutine for App {
     }
 }
 
-impl StartCoroutine for Commands<'_, '_> {
+impl StartCoroutineExt for Commands<'_, '_> {
     fn start_coroutine<F>(&mut self, future: F) -> HandleOf<F>
     where
         F: Future<Output: CoroutineOutput> + Send + 'static,
@@ -107,7 +107,7 @@ impl StartCoroutine for Commands<'_, '_> {
     }
 }
 
-impl StartCoroutine for EntityWorldMut<'_> {
+impl StartCoroutineExt for EntityWorldMut<'_> {
     fn start_coroutine<F>(&mut self, future: F) -> HandleOf<F>
     where
         F: Future<Output: CoroutineOutput> + Send + 'static,
@@ -119,7 +119,7 @@ impl StartCoroutine for EntityWorldMut<'_> {
     }
 }
 
-impl StartCoroutine for EntityCommands<'_> {
+impl StartCoroutineExt for EntityCommands<'_> {
     fn start_coroutine<F>(&mut self, future: F) -> HandleOf<F>
     where
         F: Future<Output: CoroutineOutput> + Send + 'static,

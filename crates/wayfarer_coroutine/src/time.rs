@@ -9,24 +9,24 @@ use std::{
 /// A length of time: a [`Duration`], or seconds as `f32` or `f64`.
 ///
 /// Negative seconds and NaN count as zero, and infinity as forever.
-pub trait Seconds {
+pub trait IntoDuration {
     /// The same length as a [`Duration`].
     fn into_duration(self) -> Duration;
 }
 
-impl Seconds for Duration {
+impl IntoDuration for Duration {
     fn into_duration(self) -> Duration {
         self
     }
 }
 
-impl Seconds for f64 {
+impl IntoDuration for f64 {
     fn into_duration(self) -> Duration {
         Duration::try_from_secs_f64(self.max(0.0)).unwrap_or(Duration::MAX)
     }
 }
 
-impl Seconds for f32 {
+impl IntoDuration for f32 {
     fn into_duration(self) -> Duration {
         f64::from(self).into_duration()
     }
@@ -40,7 +40,7 @@ pub(crate) fn nanos(duration: Duration) -> u64 {
 /// The nanoseconds that must pass for a wait of `length` to end.
 ///
 /// `0.3_f32` is a little over 0.3. Forgiving one `f32` rounding saves it a whole frame.
-pub(crate) fn wait_nanos(length: impl Seconds) -> u64 {
+pub(crate) fn wait_nanos(length: impl IntoDuration) -> u64 {
     let nanos = nanos(length.into_duration());
     nanos - (nanos >> (f32::MANTISSA_DIGITS - 1))
 }

@@ -11,7 +11,7 @@ pub use context::{Abandoned, ActionContext};
 pub(crate) use context::{Lock, RunState};
 pub use coroutine::OnSave;
 pub use guard::{ActionGuard, ExecuteExt};
-pub use system::Progress;
+pub use system::ActionProgress;
 
 /// One step of a script, which may take any number of frames.
 ///
@@ -64,13 +64,13 @@ pub trait Action: Send + Sync + 'static {
     }
 
     /// Runs exactly once, however the action ends, even if `start` failed.
-    fn cleanup(&self, _state: &mut Self::State, _cx: &mut ActionContext<'_>, _why: Ending) {}
+    fn cleanup(&self, _state: &mut Self::State, _cx: &mut ActionContext<'_>, _why: EndReason) {}
 }
 
 /// Why an action or an event ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[non_exhaustive]
-pub enum Ending {
+pub enum EndReason {
     /// It ran to its end.
     Finished,
     /// It, or another action of its event, gave an error.

@@ -10,7 +10,7 @@ use wayfarer_core::Id;
 
 use crate::{
     Variable, VocabularyAppExt,
-    params::{EventName, Literal, Operand, Probability, Seconds, Text},
+    params::{EventName, Literal, Operand, Probability, ScriptText, Seconds},
 };
 
 pub(crate) fn register(app: &mut App) {
@@ -20,7 +20,7 @@ pub(crate) fn register(app: &mut App) {
         speech::plugin,
         variables::plugin,
     ))
-    .add_param_type::<Text>("text")
+    .add_param_type::<ScriptText>("text")
     .add_param_type::<Id>("name")
     .add_param_type::<i64>("int")
     .add_param_type::<f64>("number")

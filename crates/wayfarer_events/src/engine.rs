@@ -25,7 +25,7 @@ pub(crate) use run::RunId;
 pub(crate) use watchers::Receipt;
 
 use crate::{
-    Ending, EventKey, Script, Trigger, action::Lock, condition::all_hold_with_chance,
+    EndReason, EventKey, Script, Trigger, action::Lock, condition::all_hold_with_chance,
     script::EventCode,
 };
 use run::Run;
@@ -62,7 +62,7 @@ pub struct EventEnded {
     /// The event.
     pub event: EventKey,
     /// Why it ended.
-    pub ending: Ending,
+    pub reason: EndReason,
 }
 
 /// An error or warning from a running script. It is logged too, and the game goes on.
@@ -84,7 +84,7 @@ pub enum EventError {
     NotStarted(EventKey),
     /// It failed or was cut short.
     #[error("`{0}` did not finish: {1:?}")]
-    Unfinished(EventKey, Ending),
+    Unfinished(EventKey, EndReason),
     /// The event cannot end before the event that awaits it does.
     #[error("the event `{0}` waits for the one that awaits it; `call` it, or make it `background`")]
     Deadlock(EventKey),
@@ -306,8 +306,8 @@ impl EventEngine {
         self.disturbed = true;
     }
 
-    pub(crate) fn hand_on_lock(&mut self, lock: Lock, why: Ending) {
-        if lock == Lock::Kept && why == Ending::Finished {
+    pub(crate) fn hand_on_lock(&mut self, lock: Lock, why: EndReason) {
+        if lock == Lock::Kept && why == EndReason::Finished {
             (self.kept_lock, self.disturbed) = (true, true);
         }
     }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, de::IgnoredAny};
 use wayfarer_core::{
-    Diagnostic, Id, Place,
+    Area, Diagnostic, Id, Place, Tile,
     document::{FileFormat, Node, ShortOrLong},
 };
 
@@ -41,13 +41,13 @@ pub(crate) struct EventDef {
     #[serde(default)]
     pub background: bool,
     #[serde(default)]
-    pub area: Option<Area>,
+    pub area: Option<AreaDef>,
 }
 
-/// A rectangle of tiles, counted from 0,0 at the top left.
+/// An [`Area`] as a file writes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Area {
+pub struct AreaDef {
     /// Its leftmost column.
     pub x: i32,
     /// Its top row.
@@ -64,13 +64,14 @@ fn one() -> u32 {
     1
 }
 
-impl Area {
-    /// Whether the tile is inside.
-    pub fn contains(self, tile: IVec2) -> bool {
-        let within = |at: i32, start: i32, len: u32| {
-            (0..i64::from(len)).contains(&(i64::from(at) - i64::from(start)))
-        };
-        within(tile.x, self.x, self.width) && within(tile.y, self.y, self.height)
+impl From<AreaDef> for Area {
+    fn from(area: AreaDef) -> Self {
+        let length = |it: u32| it.try_into().unwrap_or(i32::MAX);
+        Self::sized(
+            Tile::new(area.x, area.y),
+            length(area.width),
+            length(area.height),
+        )
     }
 }
 
@@ -92,7 +93,7 @@ pub struct FlatEvent {
     /// Whether it runs alongside the foreground.
     pub background: bool,
     /// Its tiles.
-    pub area: Option<Area>,
+    pub area: Option<AreaDef>,
 }
 
 impl FromIterator<FlatEvent> for EventsFile {

@@ -42,7 +42,7 @@ mod vocabulary;
 use bevy::prelude::*;
 
 pub use action::{
-    Abandoned, Action, ActionContext, ActionGuard, Ending, ExecuteExt, OnSave, Progress,
+    Abandoned, Action, ActionContext, ActionGuard, ActionProgress, EndReason, ExecuteExt, OnSave,
 };
 pub use awaiting::{run_event, run_line};
 pub use condition::{Condition, ConditionContext, Nature};
@@ -53,7 +53,7 @@ pub use engine::{
     EventCalled, EventEnded, EventEngine, EventError, EventStarted, Explanation, RunningEvent,
     ScriptProblem, Standing,
 };
-pub use file::{Area, EventsFile, FlatEvent};
+pub use file::{AreaDef, EventsFile, FlatEvent};
 pub use line::Line;
 pub use loading::LoadEventsExt;
 pub use script::{EventKey, Script, ScriptSources, ask_line, check_line};
@@ -65,8 +65,8 @@ pub use vocabulary::{ExternalDeclarations, Externals, Vocabulary, VocabularyAppE
 /// The types that most games use.
 pub mod prelude {
     pub use crate::{
-        Action, ActionContext, Condition, ConditionContext, Dialogue, Ending, EventEnded,
-        EventEngine, EventStarted, EventsPlugin, ExecuteExt, LoadEventsExt, OnSave, Progress,
+        Action, ActionContext, ActionProgress, Condition, ConditionContext, Dialogue, EndReason,
+        EventEnded, EventEngine, EventStarted, EventsPlugin, ExecuteExt, LoadEventsExt, OnSave,
         Value, Variables, VocabularyAppExt,
         params::{CheckParams, Param, Params},
         run_event, run_line,

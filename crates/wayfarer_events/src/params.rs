@@ -14,7 +14,7 @@ pub use kinds::{Comparison, EventName, Literal, Operand, Probability, Seconds};
 pub use resolver::Resolver;
 pub(crate) use signature::Count;
 pub use signature::{ParamInfo, Signature};
-pub use text::Text;
+pub use text::ScriptText;
 #[doc(hidden)]
 pub use wayfarer_core::Diagnostic;
 pub use wayfarer_macros::{Param, Params};

@@ -18,8 +18,8 @@ pub(crate) use index::EventIndex;
 pub use index::EventKey;
 
 use crate::{
-    Externals, action::erased::Step, condition::Check, line::Line, params::Text, summary::Summary,
-    trigger::Start,
+    Externals, action::erased::Step, condition::Check, line::Line, params::ScriptText,
+    summary::Summary, trigger::Start,
 };
 
 /// All the events of a game, checked and ready to [install](Self::install).
@@ -90,7 +90,7 @@ pub(crate) enum OpKind {
 }
 
 pub(crate) struct ChoiceOption {
-    pub text: Text,
+    pub text: ScriptText,
     pub checks: Box<[Check]>,
     pub start: usize,
 }

@@ -15,10 +15,10 @@
 use std::{any::Any, ops::Range, sync::Arc};
 
 use bevy::prelude::*;
-use wayfarer_core::{Id, Place};
+use wayfarer_core::{Area, Id, Place, Tile};
 
 use crate::{
-    Area, EventEngine, EventKey, Line, Script, Value,
+    EventEngine, EventKey, Line, Script, Value,
     params::{Args, Comparison},
 };
 
@@ -238,7 +238,7 @@ pub enum Mention {
     /// It puts this character on the map.
     Creates(Id),
     /// It sends the player to this room, and perhaps to a tile of it.
-    Teleports(Id, Option<IVec2>),
+    Teleports(Id, Option<Tile>),
     /// It moves this thing, to the room or holder with this id if that is known.
     Moves(Id, Option<Id>),
     /// It opens this room's door in this direction, or without a direction this container.

@@ -2,7 +2,7 @@ use std::any::Any;
 
 use bevy::prelude::*;
 
-use crate::{Ending, EventKey};
+use crate::{EndReason, EventKey};
 
 /// A way for events to start, beyond `Rising`, `While`, `Enter` and `Called`.
 ///
@@ -11,7 +11,7 @@ use crate::{Ending, EventKey};
 pub trait Trigger: Any + Send + Sync {
     /// Called when an event with this trigger is over, or with `None` if it was fired but its
     /// conditions no longer held when its turn came. Not called when a save is loaded over it.
-    fn ended(&self, _world: &mut World, _event: &EventKey, _why: Option<Ending>) {}
+    fn ended(&self, _world: &mut World, _event: &EventKey, _why: Option<EndReason>) {}
 }
 
 /// What starts an event.

@@ -25,7 +25,7 @@ pub use lints::Linting;
 pub use loading::LoadGameExt;
 pub use saving::{Recording, SaveGameExt, SessionOutcome};
 #[cfg(not(target_family = "wasm"))]
-pub use saving::{SaveFolder, SaveSlots, Slot};
+pub use saving::{SaveFolder, SaveSlot, SaveSlots};
 pub use theme::ThemeDef;
 pub use tiles::Who;
 pub use vocabulary::{CharacterRef, ItemRef, MonsterRef, PlaceRef, RoomRef, ThingRef};

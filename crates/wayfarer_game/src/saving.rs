@@ -13,7 +13,7 @@ pub use recording::Recording;
 pub use session::SessionOutcome;
 pub(crate) use session::{History, as_session_intent};
 #[cfg(not(target_family = "wasm"))]
-pub use slots::{SaveFolder, SaveSlots, Slot};
+pub use slots::{SaveFolder, SaveSlot, SaveSlots};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((session::plugin, recording::plugin));

@@ -19,7 +19,7 @@ use wayfarer_core::{
     Activity, Catalogue, ControlLock, InterceptSystems, WayfarerSystems, save::Restored,
 };
 use wayfarer_events::{Dialogue, EventEngine, VocabularyAppExt};
-use wayfarer_tiles::{Board, Cause, TilesPlugin, TilesSystems};
+use wayfarer_tiles::{Board, StepCause, TilesPlugin, TilesSystems};
 use wayfarer_world::rules;
 
 pub(crate) use commands::{answer_for_extra, talked_to};
@@ -94,13 +94,13 @@ fn answer_player(world: &mut World) {
 fn answer_step(world: &mut World) {
     let player = world.resource::<Board>().player();
     let (tile, cause) = (player.tile(), player.just_stepped());
-    if !matches!(cause, Some(Cause::Chosen | Cause::Pushed)) {
+    if !matches!(cause, Some(StepCause::Chosen | StepCause::Pushed)) {
         return;
     }
     triggers::fire_step(world, tile);
     // Going through an exit is a turn of its own.
     let is_exit = layout::door_at(world, tile).is_some_and(|door| door.direction.is_some());
-    if cause == Some(Cause::Chosen) && !is_exit {
+    if cause == Some(StepCause::Chosen) && !is_exit {
         rules::pass_turn(world);
     }
 }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{Catalogue, Diagnostic, Diagnostics, Id, InterceptSystems, save::SaveAppExt};
 use wayfarer_events::{
-    Action, ActionContext, Condition, ConditionContext, Ending, EventEngine, EventKey, Nature,
+    Action, ActionContext, Condition, ConditionContext, EndReason, EventEngine, EventKey, Nature,
     Trigger, VocabularyAppExt,
     params::{Param, Params, Resolver},
 };
@@ -78,7 +78,7 @@ impl Param for CommandPhrase {
 }
 
 impl Trigger for Command {
-    fn ended(&self, world: &mut World, event: &EventKey, why: Option<Ending>) {
+    fn ended(&self, world: &mut World, event: &EventKey, why: Option<EndReason>) {
         answered(world, event, why);
     }
 }
@@ -97,7 +97,7 @@ pub(crate) fn fire_talk(world: &mut World, character: &Id) -> Option<EventKey> {
 }
 
 impl Trigger for Talk {
-    fn ended(&self, world: &mut World, event: &EventKey, why: Option<Ending>) {
+    fn ended(&self, world: &mut World, event: &EventKey, why: Option<EndReason>) {
         answered(world, event, why);
     }
 }
@@ -158,7 +158,7 @@ fn offer_command(world: &mut World) {
 }
 
 /// An event that lost its turn leaves the command to the usual rule.
-fn answered(world: &mut World, event: &EventKey, why: Option<Ending>) {
+fn answered(world: &mut World, event: &EventKey, why: Option<EndReason>) {
     release(
         world,
         event,

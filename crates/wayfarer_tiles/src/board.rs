@@ -14,7 +14,7 @@ use bevy::{platform::collections::HashMap, prelude::*};
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{Chance, Heading, Id, save::SaveAppExt};
 
-pub use character::{Cause, Character, Habit, RUN_SPEED, WALK_SPEED};
+pub use character::{Habit, MapCharacter, RUN_SPEED, StepCause, WALK_SPEED};
 pub(crate) use movement::advance;
 pub use movement::{Stepped, WalkEnded};
 pub use path::{Goal, MAX_REPLANS, Walk};
@@ -43,7 +43,7 @@ const PLAYER: usize = 0;
 /// The map that the player is on, and everyone on it.
 ///
 /// Characters are rows here and not entities, so that they move in one fixed order and a save or a
-/// search copies them cheaply. A view keeps a sprite for each [`Character::id`].
+/// search copies them cheaply. A view keeps a sprite for each [`MapCharacter::id`].
 #[derive(Resource, Debug)]
 pub struct Board {
     state: State,
@@ -61,7 +61,7 @@ pub struct Board {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct State {
     room: Option<Id>,
-    characters: Vec<Character>,
+    characters: Vec<MapCharacter>,
     #[serde(default, skip_serializing_if = "crate::is_default")]
     control: control::Control,
     #[serde(default, skip_serializing_if = "crate::is_default")]
@@ -102,7 +102,7 @@ impl Default for Board {
         let mut board = Self {
             state: State {
                 room: None,
-                characters: vec![Character::new("player", Tile::default())],
+                characters: vec![MapCharacter::new("player", Tile::default())],
                 control: default(),
                 changes: default(),
                 luck: None,
@@ -132,35 +132,35 @@ impl Board {
     }
 
     /// Everyone, in the order that they move: the player, then the others as they appeared.
-    pub fn characters(&self) -> &[Character] {
+    pub fn characters(&self) -> &[MapCharacter] {
         &self.state.characters
     }
 
     /// The player, whose place means nothing in a room without a map.
-    pub fn player(&self) -> &Character {
+    pub fn player(&self) -> &MapCharacter {
         &self.state.characters[PLAYER]
     }
 
     /// The character with this id, which is in lower case.
-    pub fn character(&self, id: &str) -> Option<&Character> {
+    pub fn character(&self, id: &str) -> Option<&MapCharacter> {
         self.index.get(id).map(|&at| &self.state.characters[at])
     }
 
     /// A character, to change its sprite, speed, facing or habit.
-    pub fn character_mut(&mut self, id: &str) -> Result<&mut Character, BoardError> {
+    pub fn character_mut(&mut self, id: &str) -> Result<&mut MapCharacter, BoardError> {
         let at = self.find(id)?;
         Ok(&mut self.state.characters[at])
     }
 
     /// Someone other than the player who stands on a tile or is stepping onto it.
-    pub fn character_at(&self, tile: Tile) -> Option<&Character> {
+    pub fn character_at(&self, tile: Tile) -> Option<&MapCharacter> {
         let others = &self.state.characters[PLAYER + 1..];
-        let is_there = |other: &&Character| other.tile() == tile || other.destination() == tile;
+        let is_there = |other: &&MapCharacter| other.tile() == tile || other.destination() == tile;
         others.iter().find(is_there)
     }
 
     /// Adds a character, unless one with its id is there. Says whether it did.
-    pub fn add(&mut self, character: Character) -> Result<bool, BoardError> {
+    pub fn add(&mut self, character: MapCharacter) -> Result<bool, BoardError> {
         self.check(character.tile())?;
         if self.index.contains_key(character.id()) {
             return Ok(false);

@@ -1,6 +1,6 @@
 use wayfarer_core::{Heading, Id};
 
-use crate::{Area, HeadingExt, Sides, Tile};
+use crate::{Area, Sides, Tile};
 
 /// A map's collision, as it was drawn. [`Board`](crate::Board) adds what has changed in play.
 #[derive(Clone, Debug, Default)]

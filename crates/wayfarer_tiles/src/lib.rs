@@ -11,7 +11,7 @@
 //! let mut app = App::new();
 //! app.add_plugins((MinimalPlugins, TilesPlugin)).load_map("quay", "maps/quay.tmx");
 //! app.world_mut().resource_mut::<CurrentRoom>().enter("quay");
-//! app.world_mut().resource_mut::<Intents>().send(Intent::WalkTo(4, 7));
+//! app.world_mut().resource_mut::<Intents>().send(Intent::WalkTo(Tile::new(4, 7)));
 //! app.run();
 //! ```
 
@@ -22,8 +22,8 @@ pub mod map;
 mod maps;
 mod media;
 mod scenery;
+mod sides;
 pub mod stage;
-mod tile;
 
 use bevy::prelude::*;
 use wayfarer_core::WayfarerSystems;
@@ -31,22 +31,24 @@ use wayfarer_core::WayfarerSystems;
 #[doc(hidden)]
 pub use board::Obstacles;
 pub use board::{
-    Board, BoardError, Cause, Character, Goal, Habit, MAX_REPLANS, Mark, RUN_SPEED, Stepped,
+    Board, BoardError, Goal, Habit, MAX_REPLANS, MapCharacter, Mark, RUN_SPEED, StepCause, Stepped,
     WALK_SPEED, Walk, WalkEnded,
 };
 pub use colour::Colour;
 pub use grid::{Cell, Grid};
 pub use map::{TileMap, WatchedMap};
-pub use maps::{LoadMapExt, Maps, enter_room};
+pub use maps::{MapAppExt, Maps, enter_room};
 pub use media::{Media, Medium};
 pub use scenery::{Anchor, Light, Look, Prop, Scenery};
+pub use sides::Sides;
 pub use stage::{PlaySound, Stage};
-pub use tile::{Area, HEADINGS, HeadingExt, Sides, Tile};
+#[doc(no_inline)]
+pub use wayfarer_core::{Area, Heading, Tile};
 
 /// The types that most games use.
 pub mod prelude {
     pub use crate::{
-        Board, Goal, LoadMapExt, Stage, Stepped, Tile, TileMap, TilesPlugin, WalkEnded,
+        Board, Goal, MapAppExt, Stage, Stepped, Tile, TileMap, TilesPlugin, WalkEnded,
     };
 }
 

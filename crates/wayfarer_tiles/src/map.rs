@@ -23,7 +23,7 @@ pub use object::MapObject;
 pub use properties::{FromProperty, Properties, Property};
 pub use tileset::{Frame, Picture, Tileset};
 
-use crate::{Character, Colour, Grid, Light, Tile};
+use crate::{Colour, Grid, Light, MapCharacter, Tile};
 use files::Files;
 use shelf::Shelf;
 
@@ -49,7 +49,7 @@ pub struct TileMap {
     /// Its objects that have a class, other than collision, in the order of the file.
     pub objects: Vec<MapObject>,
     /// Its `character` objects.
-    pub characters: Vec<Character>,
+    pub characters: Vec<MapCharacter>,
     /// Its `light` objects.
     pub lights: Vec<Light>,
     /// Its `start` object, and the way that it faces.

@@ -51,12 +51,12 @@ impl FromIterator<(Id, Arc<TileMap>)> for Maps {
 }
 
 /// Loads maps for a game that has no world file to name them.
-pub trait LoadMapExt {
+pub trait MapAppExt {
     /// Makes the `.tmx` file at `path` the map of `room`. Its problems go to [`LoadStatus`].
     fn load_map(&mut self, room: impl Into<Id>, path: impl Into<AssetPath<'static>>) -> &mut Self;
 }
 
-impl LoadMapExt for App {
+impl MapAppExt for App {
     fn load_map(&mut self, room: impl Into<Id>, path: impl Into<AssetPath<'static>>) -> &mut Self {
         let world = self.world_mut();
         let file = WatchedMap::load(world, path.into(), None);

@@ -64,11 +64,11 @@ pub enum Anchor {
 }
 
 impl Anchor {
-    /// Where it is now, as [`Character::position`](crate::Character::position) counts.
+    /// Where it is now, as [`MapCharacter::position`](crate::MapCharacter::position) counts.
     pub fn position(&self, board: &Board) -> Option<Vec2> {
         match self {
             Self::Tile(tile) => Some(tile.as_vec2()),
-            Self::Character(id) => board.character(id).map(crate::Character::position),
+            Self::Character(id) => board.character(id).map(crate::MapCharacter::position),
         }
     }
 }

@@ -192,7 +192,7 @@ pub struct CameraWork {
 }
 
 impl CameraWork {
-    /// What is in the middle of the screen, as [`Character::position`](crate::Character::position)
+    /// What is in the middle of the screen, as [`MapCharacter::position`](crate::MapCharacter::position)
     /// counts. A view may keep it from the map's edges, and then adds [`tremor`](Self::tremor).
     pub fn position(&self, board: &Board) -> Vec2 {
         let target = self.target.as_ref().and_then(|at| at.position(board));

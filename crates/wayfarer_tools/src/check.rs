@@ -1,6 +1,6 @@
 use bevy::prelude::*;
 use serde_json::json;
-use wayfarer_core::{Diagnostic, Diagnostics, Level, WayfarerSystems, testing::TestAppExt};
+use wayfarer_core::{Diagnostic, Diagnostics, Severity, WayfarerSystems, testing::TestAppExt};
 use wayfarer_game::Linting;
 
 use crate::headless_app;
@@ -21,9 +21,9 @@ pub(crate) fn load(setup: impl Fn(&mut App)) -> Result<(App, Diagnostics), Diagn
 /// A problem as `wayfarer check --json` prints it: one line of JSON.
 pub fn problem_json(problem: &Diagnostic) -> String {
     json!({
-        "severity": match problem.level {
-            Level::Error => "error",
-            Level::Warning => "warning",
+        "severity": match problem.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
         },
         "code": problem.code,
         "file": problem.place.file(),

@@ -19,7 +19,7 @@ use std::{
 };
 
 use bevy::prelude::*;
-use wayfarer_core::{Diagnostic, Id, Level, nearest};
+use wayfarer_core::{Diagnostic, Id, Severity, nearest};
 
 use output::Output;
 use source::{Findings, Mod};
@@ -89,7 +89,7 @@ pub fn import_tuxemon(
     let translation = translate(&the_mod, &survey, &start, &lessons);
     output.write(&translation.files)?;
 
-    let loads = remaining.iter().all(|it| it.level == Level::Warning);
+    let loads = remaining.iter().all(|it| it.severity == Severity::Warning);
     let mut problems = found.problems;
     problems.extend(translation.problems.into_iter().chain(remaining));
     let mut seen = HashSet::new();
@@ -149,7 +149,9 @@ fn start_room(the_mod: &Mod, wish: Option<&str>, found: &Findings) -> io::Result
 impl ImportReport {
     /// Whether anything had to be left out for a fault.
     pub fn has_errors(&self) -> bool {
-        self.problems.iter().any(|it| it.level == Level::Error)
+        self.problems
+            .iter()
+            .any(|it| it.severity == Severity::Error)
     }
 }
 

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use wayfarer_core::{Level, LoadStatus};
+use wayfarer_core::{LoadStatus, Severity};
 
 use crate::{
     Control, Controls, Focus, ViewSystems,
@@ -41,7 +41,7 @@ struct Problems {
 
 #[derive(PartialEq, Eq)]
 struct Report {
-    rendered: Vec<(Level, String)>,
+    rendered: Vec<(Severity, String)>,
     count: usize,
     /// There is no earlier version to go on playing.
     fatal: bool,
@@ -56,12 +56,14 @@ fn gather(status: Res<LoadStatus>, mut problems: ResMut<Problems>) {
         return;
     }
     let mut found: Vec<_> = status.problems().collect();
-    found.sort_by_key(|problem| problem.level != Level::Error);
-    let has_errors = found.first().is_some_and(|it| it.level == Level::Error);
+    found.sort_by_key(|problem| problem.severity != Severity::Error);
+    let has_errors = found
+        .first()
+        .is_some_and(|it| it.severity == Severity::Error);
     let report = has_errors.then(|| {
         let shown = found.iter().take(MOST_SHOWN);
         Arc::new(Report {
-            rendered: shown.map(|it| (it.level, it.render(false))).collect(),
+            rendered: shown.map(|it| (it.severity, it.render(false))).collect(),
             count: found.len(),
             fatal: !status.is_ready(),
         })
@@ -117,8 +119,8 @@ fn draw(
         root.spawn((page, backdrop)).with_children(|page| {
             page.spawn(look.text(look.word(title), 1.3, theme.danger));
             Scroller::spawn(page, &look, Edge::Top, ProblemList, |list| {
-                for (level, rendered) in &report.rendered {
-                    draw_problem(list, &look, *level, rendered);
+                for (severity, rendered) in &report.rendered {
+                    draw_problem(list, &look, *severity, rendered);
                 }
                 let count = report.count - report.rendered.len();
                 if count > 0 {
@@ -132,11 +134,11 @@ fn draw(
     });
 }
 
-fn draw_problem(list: &mut ChildSpawnerCommands, look: &Look, level: Level, rendered: &str) {
+fn draw_problem(list: &mut ChildSpawnerCommands, look: &Look, severity: Severity, rendered: &str) {
     let theme = &look.theme;
-    let colour = match level {
-        Level::Error => theme.danger,
-        Level::Warning => theme.accent,
+    let colour = match severity {
+        Severity::Error => theme.danger,
+        Severity::Warning => theme.accent,
     };
     let mono = |text: &str, colour, linebreak| {
         let (font, height, colour) = look.style(0.64, colour);

@@ -10,7 +10,6 @@ use bevy::prelude::*;
 
 pub use crate::parser::{EmptyPhrase, Phrase};
 use crate::{
-    Character,
     parser::{Conversation, Extent, PlayerCommand, mark_activity},
     rules, verbs,
 };
@@ -38,13 +37,6 @@ pub fn matches(world: &World, phrase: &Phrase) -> bool {
 pub fn takes_a_turn(world: &World) -> bool {
     let command = current(world).or(world.resource::<Conversation>().held.as_ref());
     command.is_some_and(|command| verbs::takes_a_turn(world, command))
-}
-
-/// The character that this frame's command talks to.
-pub fn talks_to(world: &World) -> Option<Entity> {
-    let command = current(world).filter(|it| it.verb.as_deref() == Some(verbs::TALK))?;
-    let thing = rules::thing(world, command.nouns[0].referents.first()?.thing()?)?;
-    rules::has::<Character>(world, thing).then_some(thing)
 }
 
 /// Takes this frame's command, and says whether there was one.

@@ -4,7 +4,7 @@ use std::{env, path::PathBuf, sync::LazyLock, thread};
 
 use bevy_wayfarer::{
     core::Chance,
-    tiles::{HEADINGS, HeadingExt, Maps},
+    tiles::{Heading, Maps},
     world::rules,
 };
 
@@ -88,8 +88,8 @@ fn put_near_something(app: &mut App, luck: &mut Chance) {
         .filter(|it| it.key.room.as_ref() == board.room())
         .filter_map(|it| it.area);
     let people = board.characters().iter().skip(1).map(|it| it.tile());
-    let things = areas.map(|it| Tile::new(it.x, it.y)).chain(people);
-    let ways = things.flat_map(|tile| HEADINGS.map(|way| (tile.step(way.opposite()), way)));
+    let things = areas.map(|it| it.min).chain(people);
+    let ways = things.flat_map(|tile| Heading::ALL.map(|way| (tile.step(way.opposite()), way)));
     let places: Vec<_> = ways.filter(|(tile, _)| board.is_free(*tile)).collect();
     if places.is_empty() || is_locked(app) || world.resource::<Dialogue>().current().is_some() {
         return;
@@ -140,7 +140,7 @@ fn faults_of_random_play(half: usize) -> Vec<String> {
             }
             let intent = match luck.pick(3) {
                 0 => answer(app, &mut luck),
-                _ => Intent::Steer(Some(HEADINGS[luck.pick(4) as usize])),
+                _ => Intent::Steer(Some(Heading::ALL[luck.pick(4) as usize])),
             };
             send(app, intent);
             errors.extend(run(app, 4));

@@ -122,7 +122,7 @@ fn after_a_fade_the_rest_runs_on_the_old_map_until_it_is_cut_off() {
     let lost = ("attic.yaml:3 after-teleport", "never carries this out");
     assert_finds(&the_mod.import(), &[lost, lost]);
     let (mut play, _) = the_mod.play();
-    send(play.app(), Intent::WalkTo(3, 2));
+    send(play.app(), Intent::WalkTo(Tile::new(3, 2)));
     let has = |app: &App, who| app.world().resource::<Board>().character(who).is_some();
     assert!((0..200).any(|_| run(play.app(), 1).is_empty() && has(play.app(), "cy")));
     let fade = &play.app().world().resource::<Stage>().fade;

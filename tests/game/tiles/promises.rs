@@ -88,7 +88,10 @@ fn nothing_triggers_in_a_transition_and_the_room_is_set_up_before_it_shows() {
         (name: "unlock", actions: ["open_door yard,north"]),
         (name: "set up", room: "hall", trigger: Enter, actions: ["create_npc cat,4,1", "wait 0", "set_variable waited"]),
         (name: "here", room: "hall", area: (x: 3, y: 2), conditions: ["char_at player"], actions: ["set_variable rose"])"#;
-    let ways: [fn(&mut App); 2] = [|app| app.start("go"), |app| app.send(Intent::WalkTo(4, 0))];
+    let ways: [fn(&mut App); 2] = [
+        |app| app.start("go"),
+        |app| app.send(Intent::WalkTo(Tile::new(4, 0))),
+    ];
     for set_off in ways {
         at_each_rate(&game(events), |app| {
             set_off(app);
@@ -136,7 +139,10 @@ fn one_press_has_one_consumer() {
             )
         };
         assert_eq!(press(None), (None, [0, 0, 1]));
-        assert_eq!(press(Some(Intent::WalkTo(6, 2))), (None, [0, 1, 1]));
+        assert_eq!(
+            press(Some(Intent::WalkTo(Tile::new(6, 2)))),
+            (None, [0, 1, 1])
+        );
         assert_eq!(
             press(Some("walk to 5,1 then walk to 6,1".into())),
             (Some("One".into()), [1, 1, 1])

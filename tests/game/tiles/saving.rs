@@ -2,7 +2,7 @@
 
 use bevy_wayfarer::{
     core::testing::TestAppExt,
-    tiles::{HEADINGS, Scenery},
+    tiles::{Heading, Scenery},
 };
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
@@ -58,8 +58,8 @@ fn intent() -> impl Strategy<Value = Option<Intent>> {
         "interact",
     ];
     let any = prop_oneof![
-        2 => prop::option::of(select(HEADINGS.to_vec())).prop_map(Intent::Steer),
-        1 => (0..8, 0..4).prop_map(|(x, y)| Intent::WalkTo(x, y)),
+        2 => prop::option::of(select(Heading::ALL.to_vec())).prop_map(Intent::Steer),
+        1 => (0..8, 0..4).prop_map(|(x, y)| Intent::WalkTo(Tile::new(x, y))),
         1 => any::<bool>().prop_map(Intent::Run),
         3 => select(lines.to_vec()).prop_map(Intent::from),
         2 => Just(Intent::Confirm),

@@ -20,7 +20,7 @@ fn prop(app: &App, id: &str) -> Option<(i32, i32)> {
 fn a_locked_door_wants_its_key_and_leads_back_to_where_it_is() {
     at_each_rate(&game(""), |app| {
         let visit = |app: &mut App, x, y, taps: &[Heading]| {
-            app.send(Intent::WalkTo(x, y));
+            app.send(Intent::WalkTo(Tile::new(x, y)));
             app.run_for(2.0);
             taps.iter().for_each(|&heading| app.tap(heading));
             app.run_for(0.6);

@@ -5,7 +5,7 @@ use bevy_math::Curve;
 
 use super::wait::next_frame_at;
 use crate::{
-    CoroutineOutput, Seconds,
+    CoroutineOutput, IntoDuration,
     scheduler::Wait,
     scope,
     time::{Pace, nanos, wait_nanos},
@@ -75,7 +75,7 @@ impl Clock {
 
     /// Waits until the clock reads `time`. If it already does, there is no pause, so a loop whose
     /// period is shorter than a frame keeps up.
-    pub fn until(self, time: impl Seconds) -> impl Future<Output = ()> {
+    pub fn until(self, time: impl IntoDuration) -> impl Future<Output = ()> {
         let time = wait_nanos(time);
         let counter = self.pace.nanos();
         poll_fn(move |cx| match time.saturating_sub(self.nanos()) {
@@ -121,7 +121,7 @@ impl Clock {
 ///
 /// `step` may return `()` or a `Result`. Its first error ends the run.
 pub fn over<T, O: CoroutineOutput<Value = ()>>(
-    length: impl Seconds,
+    length: impl IntoDuration,
     curve: impl Curve<T>,
     step: impl FnMut(T) -> O,
 ) -> impl Future<Output = Result> {

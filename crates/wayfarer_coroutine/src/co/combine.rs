@@ -3,7 +3,7 @@ use std::{future::poll_fn, pin::pin, task::Poll, time::Duration};
 use bevy::tasks::futures_lite::future::{try_zip, zip};
 
 use super::wait::sleep_at;
-use crate::{CoroutineError, Seconds, scope, time::Pace};
+use crate::{CoroutineError, IntoDuration, scope, time::Pace};
 
 /// Runs both futures side by side, and gives both results.
 pub fn join<A: Future, B: Future>(
@@ -103,7 +103,7 @@ pub async fn race_all<F: Future>(
 ///
 /// [`CoroutineError::TimedOut`], after the future's cleanups have run.
 pub fn timeout<F: Future>(
-    limit: impl Seconds,
+    limit: impl IntoDuration,
     future: F,
 ) -> impl Future<Output = Result<F::Output, CoroutineError>> {
     timeout_at(Pace::Virtual, limit.into_duration(), future)

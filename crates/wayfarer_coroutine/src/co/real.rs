@@ -6,7 +6,7 @@ use bevy::prelude::Result;
 use bevy_math::Curve;
 
 use super::{clock::over_at, combine::timeout_at, wait};
-use crate::{CoroutineError, CoroutineOutput, Seconds, time::Pace};
+use crate::{CoroutineError, CoroutineOutput, IntoDuration, time::Pace};
 
 /// Waits for the next tick, and gives its real delta in seconds.
 #[inline]
@@ -20,13 +20,13 @@ pub fn ticks(count: u64) -> impl Future<Output = ()> {
 }
 
 /// [`co::sleep`](super::sleep) on real time.
-pub fn sleep(length: impl Seconds) -> impl Future<Output = ()> {
+pub fn sleep(length: impl IntoDuration) -> impl Future<Output = ()> {
     wait::sleep_at(Pace::Real, length)
 }
 
 /// [`co::over`](super::over) on real time.
 pub fn over<T, O: CoroutineOutput<Value = ()>>(
-    length: impl Seconds,
+    length: impl IntoDuration,
     curve: impl Curve<T>,
     step: impl FnMut(T) -> O,
 ) -> impl Future<Output = Result> {
@@ -35,7 +35,7 @@ pub fn over<T, O: CoroutineOutput<Value = ()>>(
 
 /// [`co::timeout`](super::timeout) on real time.
 pub fn timeout<F: Future>(
-    limit: impl Seconds,
+    limit: impl IntoDuration,
     future: F,
 ) -> impl Future<Output = Result<F::Output, CoroutineError>> {
     timeout_at(Pace::Real, limit.into_duration(), future)

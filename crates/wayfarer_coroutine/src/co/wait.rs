@@ -3,7 +3,7 @@ use std::{future::poll_fn, num::NonZeroU64, task::Poll};
 use bevy::prelude::*;
 
 use crate::{
-    Seconds,
+    IntoDuration,
     scheduler::Wait,
     scope,
     time::{Pace, wait_nanos},
@@ -23,7 +23,7 @@ pub fn ticks(count: u64) -> impl Future<Output = ()> {
 /// Waits for `length` of virtual time, and always for at least one tick.
 ///
 /// A wait ends on a tick, so sleeps in a row drift. A [`Clock`](super::Clock) does not.
-pub fn sleep(length: impl Seconds) -> impl Future<Output = ()> {
+pub fn sleep(length: impl IntoDuration) -> impl Future<Output = ()> {
     sleep_at(Pace::Virtual, length)
 }
 
@@ -66,7 +66,7 @@ pub(super) fn ticks_at(pace: Pace, count: u64) -> impl Future<Output = ()> {
     })
 }
 
-pub(super) fn sleep_at(pace: Pace, length: impl Seconds) -> impl Future<Output = ()> {
+pub(super) fn sleep_at(pace: Pace, length: impl IntoDuration) -> impl Future<Output = ()> {
     // A length until the first poll, and a deadline from then on.
     let mut nanos = wait_nanos(length);
     let mut earliest_tick = None;

@@ -3,7 +3,7 @@ use std::any::type_name;
 use bevy::{ecs::component::Mutable, prelude::*};
 
 use crate::{
-    CoroutineControl, CoroutineError, CoroutineOutput, StartCoroutine, scope, start::HandleOf,
+    CoroutineControl, CoroutineError, CoroutineOutput, StartCoroutineExt, scope, start::HandleOf,
 };
 
 /// Runs `f` on the world, at once. It costs no frame.

@@ -8,7 +8,7 @@ use wayfarer_core::{CurrentRoom, save::SaveError};
 use wayfarer_coroutine::prelude::*;
 
 use super::{
-    ActionContext, Ending,
+    ActionContext, EndReason,
     erased::{Running, Step},
 };
 use crate::{EventEngine, engine::RunId};
@@ -77,7 +77,7 @@ impl Running for AsyncRun {
         self.start(cx)
     }
 
-    fn cleanup(&mut self, cx: &mut ActionContext<'_>, _: Ending) {
+    fn cleanup(&mut self, cx: &mut ActionContext<'_>, _: EndReason) {
         if let Some(coroutine) = self.coroutine.take() {
             coroutine.stop_now(cx.world_for_showing());
         }

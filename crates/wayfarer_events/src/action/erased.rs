@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use ron::value::RawValue;
 use wayfarer_core::save::SaveError;
 
-use super::{Action, ActionContext, Ending};
+use super::{Action, ActionContext, EndReason};
 
 /// An action with its parameters: one line of a script.
 pub(crate) trait Step: Send + Sync + 'static {
@@ -24,7 +24,7 @@ pub(crate) trait Running: Send + Sync {
     fn start(&mut self, cx: &mut ActionContext<'_>) -> Result;
     fn update(&mut self, cx: &mut ActionContext<'_>) -> Result;
     fn resume(&mut self, cx: &mut ActionContext<'_>) -> Result;
-    fn cleanup(&mut self, cx: &mut ActionContext<'_>, why: Ending);
+    fn cleanup(&mut self, cx: &mut ActionContext<'_>, why: EndReason);
 
     /// The state, or `None` if the step starts again on load.
     fn save(&self) -> Result<Option<Box<RawValue>>, SaveError>;
@@ -68,7 +68,7 @@ impl<A: Action> Running for Typed<A> {
         self.action.resume(&mut self.state, cx)
     }
 
-    fn cleanup(&mut self, cx: &mut ActionContext<'_>, why: Ending) {
+    fn cleanup(&mut self, cx: &mut ActionContext<'_>, why: EndReason) {
         self.action.cleanup(&mut self.state, cx, why);
     }
 

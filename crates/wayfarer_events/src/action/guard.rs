@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use bevy::prelude::*;
 
 use super::{
-    Action, ActionContext, Ending, RunState,
+    Action, ActionContext, EndReason, RunState,
     erased::{Running, Step},
 };
 use crate::{EventEngine, script};
@@ -15,7 +15,7 @@ pub struct ActionGuard<'w> {
     world: &'w mut World,
     running: Box<dyn Running>,
     run: RunState,
-    ending: Option<Ending>,
+    ending: Option<EndReason>,
 }
 
 impl<'w> ActionGuard<'w> {
@@ -92,8 +92,8 @@ impl<'w> ActionGuard<'w> {
         let mut cx = ActionContext::new(self.world, &mut self.run, delta);
         let result = method(&mut *self.running, &mut cx);
         self.ending = match result {
-            Ok(()) => cx.done().then_some(Ending::Finished),
-            Err(_) => Some(Ending::Failed),
+            Ok(()) => cx.done().then_some(EndReason::Finished),
+            Err(_) => Some(EndReason::Failed),
         };
         result
     }
@@ -101,7 +101,7 @@ impl<'w> ActionGuard<'w> {
 
 impl Drop for ActionGuard<'_> {
     fn drop(&mut self) {
-        let why = self.ending.unwrap_or(Ending::Cancelled);
+        let why = self.ending.unwrap_or(EndReason::Cancelled);
         self.running.cleanup(
             &mut ActionContext::new(self.world, &mut self.run, Duration::ZERO),
             why,

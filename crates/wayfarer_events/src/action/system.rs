@@ -12,7 +12,7 @@ use super::{Action, ActionContext};
 
 /// What a system that lasts several frames answers on each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Progress {
+pub enum ActionProgress {
     /// Run it again on the next frame.
     Running,
     /// Go on to the next step.
@@ -35,7 +35,7 @@ impl<P: Send + Sync + 'static> Action for InstantSystem<P> {
 }
 
 pub(crate) struct LastingSystem<P: 'static, S: 'static> {
-    pub system: SystemId<(InRef<'static, P>, InMut<'static, S>), Progress>,
+    pub system: SystemId<(InRef<'static, P>, InMut<'static, S>), ActionProgress>,
     pub params: P,
     pub state: PhantomData<S>,
 }
@@ -52,7 +52,7 @@ where
         let progress = cx
             .world_mut()
             .run_system_with(self.system, (&self.params, state));
-        if progress.map_err(cause)? == Progress::Done {
+        if progress.map_err(cause)? == ActionProgress::Done {
             cx.stop();
         }
         Ok(())

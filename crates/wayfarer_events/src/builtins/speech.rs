@@ -2,8 +2,8 @@ use bevy::prelude::*;
 use wayfarer_core::{NarrateExt, NarrationKind};
 
 use crate::{
-    Action, ActionContext, Ending, OpenPrompt, Prompt, Variables, Vocabulary, VocabularyAppExt,
-    params::{Params, Text},
+    Action, ActionContext, EndReason, OpenPrompt, Prompt, Variables, Vocabulary, VocabularyAppExt,
+    params::{Params, ScriptText},
     vocabulary::Deed,
 };
 
@@ -20,7 +20,7 @@ pub(super) fn plugin(app: &mut App) {
 /// Tells the player something, and goes on.
 #[derive(Params)]
 struct Say {
-    text: Text,
+    text: ScriptText,
 }
 
 impl Action for Say {
@@ -36,19 +36,19 @@ impl Action for Say {
 /// Shows a line of dialogue, and waits for the player to close it.
 #[derive(Params)]
 struct Dialog {
-    text: Text,
+    text: ScriptText,
 }
 
 /// As `dialog`, with the name of who is speaking.
 #[derive(Params)]
 struct DialogAs {
-    speaker: Text,
-    text: Text,
+    speaker: ScriptText,
+    text: ScriptText,
 }
 
 struct Speak {
-    speaker: Option<Text>,
-    text: Text,
+    speaker: Option<ScriptText>,
+    text: ScriptText,
 }
 
 impl Speak {
@@ -88,7 +88,7 @@ impl Action for Speak {
         Ok(())
     }
 
-    fn cleanup(&self, open: &mut Self::State, cx: &mut ActionContext<'_>, _: Ending) {
+    fn cleanup(&self, open: &mut Self::State, cx: &mut ActionContext<'_>, _: EndReason) {
         open.iter()
             .for_each(|open| open.close(cx.world_for_showing()));
     }

@@ -3,7 +3,7 @@
 use std::{mem, sync::PoisonError};
 
 use bevy::prelude::*;
-use wayfarer_core::{Activity, ControlLock, CurrentRoom, Level};
+use wayfarer_core::{Activity, ControlLock, CurrentRoom, Severity};
 
 use super::{
     EventEnded, EventEngine, ScriptProblem,
@@ -12,7 +12,8 @@ use super::{
     starting::Look,
 };
 use crate::{
-    ConditionContext, Ending, action::Lock, condition::all_hold, script::EventCode, trigger::Start,
+    ConditionContext, EndReason, action::Lock, condition::all_hold, script::EventCode,
+    trigger::Start,
 };
 
 /// The engine at work. It holds the runs, so that their actions can have the whole world.
@@ -100,17 +101,17 @@ impl Tick<'_> {
     }
 
     pub fn conclude(&mut self, run: Run, outcome: Result<(), Halt>) {
-        let ending = match outcome {
-            Ok(()) => Ending::Finished,
-            Err(Halt::CutShort(ending)) => ending,
+        let reason = match outcome {
+            Ok(()) => EndReason::Finished,
+            Err(Halt::CutShort(reason)) => reason,
             Err(Halt::Failed(problem)) => {
                 self.engine().report(
                     problem.with_help(format!("the event `{}` was stopped", run.event.key)),
                 );
-                Ending::Failed
+                EndReason::Failed
             }
         };
-        self.end(run, ending);
+        self.end(run, reason);
         // A cleanup, or the trigger's answer, may have moved the player.
         self.answer_arrival();
     }
@@ -129,7 +130,7 @@ impl Tick<'_> {
         }
         self.end_cancelled();
         if self.engine().has_cancelled(run) {
-            Err(Halt::CutShort(Ending::Cancelled))
+            Err(Halt::CutShort(EndReason::Cancelled))
         } else {
             Ok(())
         }
@@ -138,23 +139,25 @@ impl Tick<'_> {
     pub fn end_cancelled(&mut self) {
         if mem::take(&mut self.engine().disturbed) {
             self.eventful = true;
-            self.end_where(Ending::Cancelled, |engine, run| engine.has_cancelled(run));
+            self.end_where(EndReason::Cancelled, |engine, run| {
+                engine.has_cancelled(run)
+            });
         }
     }
 
-    pub fn end_where(&mut self, ending: Ending, is_over: impl Fn(&EventEngine, &Run) -> bool) {
+    pub fn end_where(&mut self, reason: EndReason, is_over: impl Fn(&EventEngine, &Run) -> bool) {
         for slot in 0..self.runs.len() {
             let engine = self.world.resource();
             if let Some(run) = self.runs[slot].take_if(|run| is_over(engine, run)) {
-                self.end(*run, ending);
+                self.end(*run, reason);
             }
         }
     }
 
     /// Cleans up after a run, and tells its trigger.
-    pub fn end(&mut self, run: Run, ending: Ending) {
+    pub fn end(&mut self, run: Run, reason: EndReason) {
         let (event, changed) = (run.event.clone(), run.state.changed);
-        self.clean_up(run, ending);
+        self.clean_up(run, reason);
         let Some(index) = event.index else { return };
         match &event.start {
             // Asked now, so that a fall and a rise within this frame are not missed.
@@ -164,32 +167,32 @@ impl Tick<'_> {
             }
             Start::While => {
                 let status = &mut self.engine().status[index];
-                (status.held, status.just_ran) = (ending == Ending::Failed, true);
+                (status.held, status.just_ran) = (reason == EndReason::Failed, true);
                 status.quiet = !changed || event.background;
             }
-            Start::Fired(trigger) => trigger.ended(self.world, &event.key, Some(ending)),
+            Start::Fired(trigger) => trigger.ended(self.world, &event.key, Some(reason)),
             Start::Enter | Start::Called => {}
         }
     }
 
-    pub fn clean_up(&mut self, mut run: Run, ending: Ending) {
+    pub fn clean_up(&mut self, mut run: Run, reason: EndReason) {
         self.eventful = true;
         for at in (0..run.threads.len()).rev() {
-            self.abandon_wait(&mut run, at, ending);
+            self.abandon_wait(&mut run, at, reason);
         }
-        if ending != Ending::Finished {
+        if reason != EndReason::Finished {
             run.state.abandon(self.world);
         }
         let engine = self.engine();
         run.activations().for_each(|event| engine.leave(event));
         engine.foreground.take_if(|id| *id == run.state.id);
-        engine.hand_on_lock(run.state.lock, ending);
-        engine.tell_watchers(&run, ending);
+        engine.hand_on_lock(run.state.lock, reason);
+        engine.tell_watchers(&run, reason);
         if let Some(index) = run.event.index {
             engine.status[index].queued = false;
             self.world.write_message(EventEnded {
                 event: run.event.key.clone(),
-                ending,
+                reason,
             });
         }
     }
@@ -226,9 +229,9 @@ impl Tick<'_> {
             world.resource_mut::<Activity>().set("events", busy);
         }
         for problem in problems {
-            match problem.level {
-                Level::Error => error!("\n{problem}"),
-                Level::Warning => warn!("\n{problem}"),
+            match problem.severity {
+                Severity::Error => error!("\n{problem}"),
+                Severity::Warning => warn!("\n{problem}"),
             }
             world.write_message(ScriptProblem(problem));
         }

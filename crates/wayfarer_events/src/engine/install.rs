@@ -12,7 +12,7 @@ use super::{
     position::{Stack, relocate},
     run::Run,
 };
-use crate::{Ending, EventKey, Script};
+use crate::{EndReason, EventKey, Script};
 
 impl Script {
     /// Makes this the script that runs, and returns a warning for each event that it cut short.
@@ -38,7 +38,7 @@ impl Script {
                 let Some(threads) = relocate(&stacks, &self).filter(|_| run.client.is_none())
                 else {
                     warnings.push(cut_short(&run.event.key, &self));
-                    tick.end(*run, Ending::Unloaded);
+                    tick.end(*run, EndReason::Unloaded);
                     continue;
                 };
                 for (at, _) in threads
@@ -46,7 +46,7 @@ impl Script {
                     .enumerate()
                     .filter(|(_, thread)| thread.rewritten)
                 {
-                    tick.abandon_wait(&mut run, at, Ending::Unloaded);
+                    tick.abandon_wait(&mut run, at, EndReason::Unloaded);
                 }
                 moves.push((slot, run, threads));
             }

@@ -11,7 +11,7 @@ use super::{
     run::{Frame, OpenChoice, Role, Run, Thread, Wait},
 };
 use crate::{
-    ActionContext, Ending, OpenPrompt, Prompt,
+    ActionContext, EndReason, OpenPrompt, Prompt,
     action::erased::Running,
     condition::all_hold_with_chance,
     script::{ChoiceOption, OpKind},
@@ -25,7 +25,7 @@ const MAX_THREADS: usize = 1024;
 /// Why a run cannot go on.
 pub(super) enum Halt {
     Failed(Box<Diagnostic>),
-    CutShort(Ending),
+    CutShort(EndReason),
 }
 
 impl From<Box<Diagnostic>> for Halt {
@@ -161,7 +161,7 @@ impl Tick<'_> {
         result.map_err(|error| Halt::at(thread, error))?;
         if done && let Wait::Action(mut action) = mem::take(&mut thread.wait) {
             let mut cx = ActionContext::new(self.world, &mut run.state, Duration::ZERO);
-            action.cleanup(&mut cx, Ending::Finished);
+            action.cleanup(&mut cx, EndReason::Finished);
             touched |= cx.touched;
             thread.go_on();
         }
@@ -303,7 +303,7 @@ impl Tick<'_> {
     }
 
     /// Ends whatever the thread at `at` is waiting for.
-    pub fn abandon_wait(&mut self, run: &mut Run, at: usize, why: Ending) {
+    pub fn abandon_wait(&mut self, run: &mut Run, at: usize, why: EndReason) {
         match mem::take(&mut run.threads[at].wait) {
             Wait::Action(mut action) => {
                 action.cleanup(

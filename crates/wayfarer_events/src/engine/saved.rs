@@ -20,7 +20,7 @@ use super::{
     run::{OpenChoice, Role, Run, Thread, Wait},
 };
 use crate::{
-    ActionContext, Ending, Script,
+    ActionContext, EndReason, Script,
     action::RunState,
     script::{OpKind, compile_step},
 };
@@ -195,7 +195,7 @@ impl SavedThread {
         {
             action.cleanup(
                 &mut ActionContext::new(world, &mut state, Duration::ZERO),
-                Ending::Unloaded,
+                EndReason::Unloaded,
             );
         }
     }
@@ -204,7 +204,7 @@ impl SavedThread {
 fn end_all(world: &mut World) {
     Tick::with(world, |tick| {
         for run in std::mem::take(&mut tick.runs).into_iter().flatten() {
-            tick.clean_up(*run, Ending::Unloaded);
+            tick.clean_up(*run, EndReason::Unloaded);
         }
     });
 }

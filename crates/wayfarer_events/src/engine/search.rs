@@ -9,7 +9,7 @@ use super::{
     frame::Tick,
     run::{Role, Run, Wait},
 };
-use crate::{Dialogue, Ending};
+use crate::{Dialogue, EndReason};
 
 /// While it exists, the stand-in for an external word warns each time that it is reached, unless
 /// it is cosmetic.
@@ -31,7 +31,7 @@ pub fn forget(world: &mut World, cosmetic: &[bool]) {
         |run: &Run| is_cosmetic(run, cosmetic) && (!is_choosing || run.role == Role::Background);
     if engine.runs.iter().flatten().any(|run| is_over(run)) {
         Tick::with(world, |tick| {
-            tick.end_where(Ending::Cancelled, |_, run| is_over(run))
+            tick.end_where(EndReason::Cancelled, |_, run| is_over(run))
         });
     }
 }

@@ -12,7 +12,7 @@ use super::{
     run::{Client, Role, Run, RunId, Thread},
 };
 use crate::{
-    ConditionContext, Ending, Nature,
+    ConditionContext, EndReason, Nature,
     action::RunState,
     condition::{Check, all_hold},
     script::EventCode,
@@ -61,7 +61,7 @@ impl Tick<'_> {
         {
             run.room = run.room.as_ref().and(room.clone());
         }
-        self.end_where(Ending::RoomLeft, |_, run| {
+        self.end_where(EndReason::RoomLeft, |_, run| {
             run.room.is_some() && run.room != room
         });
 
@@ -201,7 +201,7 @@ impl Tick<'_> {
             trigger.ended(
                 self.world,
                 &event.key,
-                (!in_room).then_some(Ending::RoomLeft),
+                (!in_room).then_some(EndReason::RoomLeft),
             );
             self.answer_arrival();
         }

@@ -10,7 +10,7 @@ use super::{
     frame::Tick,
     run::{Client, Role, Run, RunId},
 };
-use crate::{Ending, EventKey, script::compile_line};
+use crate::{EndReason, EventKey, script::compile_line};
 
 /// Where the engine leaves an outcome for a coroutine. Each has one of the pair.
 #[derive(Default)]
@@ -76,10 +76,10 @@ impl EventEngine {
         )
     }
 
-    pub(super) fn tell_watchers(&mut self, run: &Run, ending: Ending) {
-        let outcome = || match ending {
-            Ending::Finished => Ok(()),
-            _ => Err(EventError::Unfinished(run.event.key.clone(), ending)),
+    pub(super) fn tell_watchers(&mut self, run: &Run, reason: EndReason) {
+        let outcome = || match reason {
+            EndReason::Finished => Ok(()),
+            _ => Err(EventError::Unfinished(run.event.key.clone(), reason)),
         };
         match &run.client {
             Some(client) => client.receipt.settle(outcome()),

@@ -4,7 +4,7 @@ use std::{cmp::Ordering, num::IntErrorKind, time::Duration};
 
 use wayfarer_core::{Diagnostic, Id};
 
-use super::{Param, Resolver, Text};
+use super::{Param, Resolver, ScriptText};
 use crate::{
     EventKey, Value, Variable, Variables,
     summary::{Mention, Role},
@@ -81,7 +81,7 @@ fn boolean(text: &str) -> Option<bool> {
     (is("true") || is("false")).then(|| is("true"))
 }
 
-/// Text exactly as written. See [`Text`] for text that shows variables.
+/// Text exactly as written. See [`ScriptText`] for text that shows variables.
 impl Param for String {
     const FREE_TEXT: bool = true;
 
@@ -140,7 +140,7 @@ fn variable(
     Ok(resolver.noted_variable(text.into(), usage))
 }
 
-/// A boolean, whole number or decimal if it reads as one, and otherwise [`Text`].
+/// A boolean, whole number or decimal if it reads as one, and otherwise [`ScriptText`].
 /// A `{variable}` alone is that variable's value, of whatever type.
 #[derive(Clone, Debug)]
 pub struct Literal(LiteralForm);
@@ -149,7 +149,7 @@ pub struct Literal(LiteralForm);
 enum LiteralForm {
     Fixed(Value),
     Copied(Variable),
-    Filled(Text),
+    Filled(ScriptText),
 }
 
 impl Literal {
@@ -197,7 +197,7 @@ impl Param for Literal {
         let value = match (boolean(text), Value::number(text)) {
             (Some(flag), _) => flag.into(),
             (_, Some(number)) => number.map_err(|message| resolver.error(message))?,
-            _ => match Text::parse(text, resolver)? {
+            _ => match ScriptText::parse(text, resolver)? {
                 text if text.has_keys() => {
                     let problem = resolver.error(
                         "a value is the same in every language, so it cannot hold a `{@key}`",

@@ -1,11 +1,11 @@
 use std::ops::Range;
 
 use bevy::prelude::*;
-use wayfarer_core::{Diagnostic, Diagnostics, Directory, Id, Level, Place};
+use wayfarer_core::{Area, Diagnostic, Diagnostics, Directory, Id, Place, Severity};
 
 use super::Param;
 use crate::{
-    Area, Variable, Variables,
+    Variable, Variables,
     line::Line,
     script::EventIndex,
     summary::{Mention, Note, Role},
@@ -189,7 +189,7 @@ impl<'a> Resolver<'a> {
             "unknown-door",
         ];
 
-        self.faults += usize::from(problem.level == Level::Error);
+        self.faults += usize::from(problem.severity == Severity::Error);
         if !(self.definitions_missing && REFERENCES.contains(&problem.code)) {
             self.pending.push(problem);
         }
@@ -209,7 +209,7 @@ impl<'a> Resolver<'a> {
         let before = self.pending.len();
         let value = read(self);
         for problem in &mut self.pending[before..] {
-            if problem.level == Level::Error {
+            if problem.severity == Severity::Error {
                 problem.help.push(help());
             }
         }

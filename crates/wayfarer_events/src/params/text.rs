@@ -8,7 +8,7 @@ use crate::{Value, Variable, Variables};
 /// Text for the player, in which `{name}` shows a variable, `{@key}` a text in the player's
 /// language, and `{{` a brace.
 #[derive(Clone, Debug)]
-pub struct Text(Template<Slot>);
+pub struct ScriptText(Template<Slot>);
 
 #[derive(Clone, Debug)]
 enum Slot {
@@ -16,7 +16,7 @@ enum Slot {
     Key(Id, Languages),
 }
 
-impl Text {
+impl ScriptText {
     /// The text with the variables' present values. An unset one shows as 0.
     pub fn fill(&self, variables: &Variables) -> String {
         self.0.fill(|slot, text| match slot {
@@ -38,7 +38,7 @@ impl Text {
     }
 }
 
-impl Param for Text {
+impl Param for ScriptText {
     const FREE_TEXT: bool = true;
 
     fn kind() -> String {

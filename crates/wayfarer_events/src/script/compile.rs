@@ -148,7 +148,7 @@ fn check_rooms(file: &EventsFile, resolver: &mut Resolver<'_>) {
 
 impl Compiler<'_> {
     fn event(&mut self, key: EventKey, index: usize, def: &EventDef) -> EventCode {
-        (self.resolver.room, self.resolver.area) = (key.room.clone(), def.area);
+        (self.resolver.room, self.resolver.area) = (key.room.clone(), def.area.map(Into::into));
         let start = match &def.trigger {
             None => {
                 self.record(
@@ -190,7 +190,7 @@ impl Compiler<'_> {
         EventSummary {
             key: event.key.clone(),
             place: def.name.place.clone(),
-            area: def.area,
+            area: def.area.map(Into::into),
             once: def.once,
             background: def.background,
             trigger_args: args.map(|arg| arg.text.clone()).collect(),

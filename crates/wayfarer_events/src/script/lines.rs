@@ -10,7 +10,7 @@ use crate::{
     condition::Check,
     file::TriggerDef,
     line::Line,
-    params::{Args, Resolver, Text},
+    params::{Args, Resolver, ScriptText},
     summary::{LineSummary, Mention, Origin, Role},
     trigger::Start,
     vocabulary::{Deed, Word, Words},
@@ -126,7 +126,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// The text of an option of a choice.
-    pub fn option(&mut self, line: &Line) -> Option<Text> {
+    pub fn option(&mut self, line: &Line) -> Option<ScriptText> {
         self.resolver.role = Role::Option;
         self.resolver.point_at(line, 0..line.text.len());
         let text = self.resolver.parse(&line.text);

@@ -11,7 +11,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use super::{Deed, Vocabulary, external::ParamKind};
 use crate::{
-    Action, Condition, OnSave, Progress, Trigger,
+    Action, ActionProgress, Condition, OnSave, Trigger,
     action::{
         coroutine::AsyncAction,
         erased::Step,
@@ -41,13 +41,13 @@ pub trait VocabularyAppExt {
         system: impl IntoSystem<InRef<'static, P>, (), M> + 'static,
     ) -> &mut Self;
 
-    /// Adds an action that runs a system on every frame until it answers [`Progress::Done`].
+    /// Adds an action that runs a system on every frame until it answers [`ActionProgress::Done`].
     ///
     /// `S` is the progress of one run, and is saved. A `Local` would be shared by all runs.
     fn add_lasting_action_system<P: Params, S, M>(
         &mut self,
         name: &str,
-        system: impl IntoSystem<(InRef<'static, P>, InMut<'static, S>), Progress, M> + 'static,
+        system: impl IntoSystem<(InRef<'static, P>, InMut<'static, S>), ActionProgress, M> + 'static,
     ) -> &mut Self
     where
         S: Default + Serialize + DeserializeOwned + Send + Sync + 'static;
@@ -106,7 +106,7 @@ impl VocabularyAppExt for App {
     fn add_lasting_action_system<P: Params, S, M>(
         &mut self,
         name: &str,
-        system: impl IntoSystem<(InRef<'static, P>, InMut<'static, S>), Progress, M> + 'static,
+        system: impl IntoSystem<(InRef<'static, P>, InMut<'static, S>), ActionProgress, M> + 'static,
     ) -> &mut Self
     where
         S: Default + Serialize + DeserializeOwned + Send + Sync + 'static,

@@ -104,7 +104,7 @@ fn starts_and_ends_are_announced() {
         ended,
         [EventEnded {
             event: started[0].event.clone(),
-            ending: Ending::Finished
+            ending: EndReason::Finished
         }]
     );
 }
@@ -148,9 +148,9 @@ fn each_run_of_a_lasting_system_has_its_own_state() {
             *seen += 1;
             log.push(format!("{} {}", count.tag, *seen));
             if *seen == count.to {
-                Progress::Done
+                ActionProgress::Done
             } else {
-                Progress::Running
+                ActionProgress::Running
             }
         },
     );

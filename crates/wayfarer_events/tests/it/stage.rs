@@ -47,7 +47,7 @@ impl Action for Probe {
         Ok(())
     }
 
-    fn cleanup(&self, _: &mut u32, cx: &mut ActionContext, why: Ending) {
+    fn cleanup(&self, _: &mut u32, cx: &mut ActionContext, why: EndReason) {
         log(cx.world_mut(), format!("cleanup {} {why:?}", self.tag));
     }
 }
@@ -63,7 +63,7 @@ pub struct Bell {
 }
 
 impl Trigger for Bell {
-    fn ended(&self, world: &mut World, _: &EventKey, why: Option<Ending>) {
+    fn ended(&self, world: &mut World, _: &EventKey, why: Option<EndReason>) {
         log(world, format!("bell {why:?}"));
     }
 }

@@ -116,8 +116,7 @@ impl<'a> Checker<'a> {
             let mut moves_player = false;
             for note in line.notes() {
                 let (who, end) = match (&note.mention, note.mention.other()) {
-                    (Mention::Teleports(to, tile), _) => {
-                        let tile = tile.map(|tile| Tile::new(tile.x, tile.y));
+                    (&Mention::Teleports(ref to, tile), _) => {
                         let place = || place_of_tile(line, note);
                         report.extend(tile.and_then(|tile| self.landing(to, tile, place)));
                         positions.values_mut().for_each(|tile| *tile = None);
@@ -266,12 +265,12 @@ impl<'a> Checker<'a> {
 
 /// The player's tile, if the event can start on only one.
 fn starting_tile(event: &EventSummary) -> Option<Tile> {
-    let area = event.area.filter(|it| (it.width, it.height) == (1, 1))?;
+    let area = event.area.filter(|it| it.min == it.max)?;
     let is_player = |it: &Mention| matches!(it, Mention::Character(who) if *who == "player");
     let is_there = event.trigger().is_built_in("step")
         || (event.lines_of(Role::Condition))
             .any(|it| it.is_built_in("char_at") && !it.negated && it.mentions().any(is_player));
-    is_there.then_some(Tile::new(area.x, area.y))
+    is_there.then_some(area.min)
 }
 
 fn place_of_tile(line: &LineSummary, note: &Note) -> Place {

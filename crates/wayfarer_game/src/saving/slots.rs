@@ -31,7 +31,7 @@ pub struct SaveSlots {
 /// A save on disk.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Slot {
+pub struct SaveSlot {
     /// Its name, in lower case.
     pub name: String,
     /// The room that the player was in.
@@ -71,7 +71,7 @@ impl SaveSlots {
     }
 
     /// The saves that this game can load, newest first.
-    pub fn list(&self) -> io::Result<Vec<Slot>> {
+    pub fn list(&self) -> io::Result<Vec<SaveSlot>> {
         let entries = match fs::read_dir(&self.folder) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
             entries => entries?,
@@ -118,7 +118,7 @@ impl SaveSlots {
         fs::remove_file(self.path(name)?).map_err(|error| missing(error, name))
     }
 
-    fn describe(&self, entry: &fs::DirEntry) -> Option<Slot> {
+    fn describe(&self, entry: &fs::DirEntry) -> Option<SaveSlot> {
         let name = entry
             .file_name()
             .to_str()?
@@ -128,7 +128,7 @@ impl SaveSlots {
             .ok()
             .filter(|save| save.game == self.title)?;
         let saved_at = entry.metadata().ok()?.modified().ok()?;
-        Some(Slot {
+        Some(SaveSlot {
             name,
             room: save.room,
             turn: save.turn,

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use wayfarer_core::{Catalogue, Heading, Id, NarrateExt, NarrationKind};
-use wayfarer_tiles::{Area, Board, Goal, HeadingExt, Tile};
+use wayfarer_tiles::{Area, Board, Goal, Tile};
 use wayfarer_world::{
     Object,
     intercept::{self, Command},

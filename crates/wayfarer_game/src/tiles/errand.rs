@@ -6,7 +6,7 @@ use wayfarer_core::{
     ControlLock, Id, Intent, Intents, InterceptSystems, NarrateExt, NarrationKind, WayfarerSystems,
     save::SaveAppExt,
 };
-use wayfarer_tiles::{Board, Goal, Tile, TilesSystems};
+use wayfarer_tiles::{Board, Goal, TilesSystems};
 use wayfarer_world::{intercept, rules};
 
 use super::{hold, is_free, press, showing::tile_of, travel};
@@ -63,7 +63,7 @@ pub(super) fn refuse(world: &mut World) {
 /// Steering ends an errand. A click on something is a new one: to go and press the key at it.
 fn change_of_mind(world: &mut World) {
     world.remove_resource::<Errand>();
-    let (&Intent::WalkTo(x, y), true) = (
+    let (&Intent::WalkTo(tile), true) = (
         world
             .resource::<Intents>()
             .current()
@@ -72,7 +72,7 @@ fn change_of_mind(world: &mut World) {
     ) else {
         return;
     };
-    let (tile, board) = (Tile::new(x, y), world.resource::<Board>());
+    let board = world.resource::<Board>();
     let things = rules::player_room(world).map_or(&[][..], |room| rules::contents(world, room));
     let has_item = things
         .iter()

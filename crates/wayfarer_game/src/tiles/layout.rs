@@ -8,7 +8,7 @@ use wayfarer_core::{
 };
 use wayfarer_events::{EventsFile, Script};
 use wayfarer_tiles::{
-    Area, Board, Character, Look, Maps, Media, Tile, TileMap,
+    Area, Board, Look, MapCharacter, Maps, Media, Tile, TileMap,
     map::{LayerTile, MapObject},
 };
 use wayfarer_world::{RoomDef, WorldFile};
@@ -39,7 +39,7 @@ pub(crate) struct MapDoor {
 /// Where a thing is while it is in this room and has not been moved.
 pub(crate) struct Placement {
     /// Its tile, and for a monster or character all else about it.
-    pub figure: Character,
+    pub figure: MapCharacter,
     /// How its object says to draw it.
     pub look: Option<Look>,
     pub solid: Option<bool>,
@@ -257,7 +257,7 @@ impl Checker<'_> {
             };
             self.require_tile(room, tile, &place);
             (layout.places.entry(id.clone())).or_insert_with(|| Placement {
-                figure: Character::new(id, tile),
+                figure: MapCharacter::new(id, tile),
                 look: None,
                 solid: None,
             });

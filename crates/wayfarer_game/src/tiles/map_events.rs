@@ -1,7 +1,7 @@
 //! The events that are drawn on a map.
 
 use wayfarer_core::{Diagnostic, Diagnostics, Id};
-use wayfarer_events::{Area, FlatEvent, Line};
+use wayfarer_events::{AreaDef, FlatEvent, Line};
 use wayfarer_tiles::{
     TileMap,
     map::{MapObject, Property},
@@ -53,7 +53,7 @@ pub(super) fn of(room: &Id, map: &TileMap, problems: &mut Diagnostics) -> Vec<Fl
             actions: lines("act"),
             once: properties.get("once", problems).unwrap_or(false),
             background: properties.get("background", problems).unwrap_or(false),
-            area: Some(Area {
+            area: Some(AreaDef {
                 x: area.min.x,
                 y: area.min.y,
                 width: area.max.x.abs_diff(area.min.x) + 1,

@@ -136,8 +136,7 @@ pub(super) fn check(
                     .push(problem.suggest(name, own_map().into_iter().flat_map(|map| layers(map))));
             }
             (Mention::Teleports(to, Some(tile)), _) => {
-                problems
-                    .extend(check_tile(maps, to, Tile::new(tile.x, tile.y), &note.place()).err());
+                problems.extend(check_tile(maps, to, *tile, &note.place()).err());
             }
             _ => {}
         }

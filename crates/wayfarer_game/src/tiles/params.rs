@@ -6,7 +6,7 @@ use wayfarer_events::{
     params::{Args, Param, Params, Resolver, Signature},
     summary::Mention,
 };
-use wayfarer_tiles::{Area, Colour, HeadingExt, Medium, Tile};
+use wayfarer_tiles::{Area, Colour, Medium, Tile};
 
 use super::mentions::{Axis, OnMap};
 
@@ -222,17 +222,9 @@ impl<P: AboutArea> Params for InArea<P> {
     }
 
     fn parse(args: &mut Args<'_>, resolver: &mut Resolver<'_>) -> Option<Self> {
-        let (place, length) = (resolver.place(), |it: u32| {
-            it.try_into().unwrap_or(i32::MAX)
-        });
+        let place = resolver.place();
         let params = P::parse(args, resolver)?;
-        let area = resolver.area().map(|area| {
-            Area::sized(
-                Tile::new(area.x, area.y),
-                length(area.width),
-                length(area.height),
-            )
-        });
+        let area = resolver.area();
         // Those that can do without an area still keep to it, unless they look at a label instead.
         let is_used = params.needs_area() || (area.is_some() && !P::IS_FACED);
         match area.filter(|area| !area.is_empty()) {

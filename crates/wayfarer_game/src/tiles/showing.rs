@@ -9,7 +9,7 @@ use wayfarer_core::{
     save::{Redefined, Restored, SaveAppExt},
 };
 use wayfarer_tiles::{
-    Anchor, Board, Character, HEADINGS, Light, Look, Mark, Prop, Scenery, Stage, Tile,
+    Anchor, Board, Heading, Light, Look, MapCharacter, Mark, Prop, Scenery, Stage, Tile,
 };
 use wayfarer_world::{
     Dark, Daytime, Item, Monster, MonsterState, Room, Shining, Stack, happenings::*, rules,
@@ -77,7 +77,7 @@ pub(crate) fn tile_of(world: &World, thing: Entity) -> Option<Tile> {
         return tile_of(world, holder);
     }
     let id = id_of(world, thing)?;
-    let figure = board.character(id).map(Character::destination);
+    let figure = board.character(id).map(MapCharacter::destination);
     let spot = world.resource::<Spots>().0.get(id);
     let spot = spot.filter(|(room, _)| Some(room) == board.room());
     let drawn = || Some(layout::current(world)?.places.get(id)?.figure.tile());
@@ -152,7 +152,7 @@ pub(super) fn people_map(world: &mut World) {
     else {
         return redo(world);
     };
-    let is_in_another_room = |figure: &&Character| {
+    let is_in_another_room = |figure: &&MapCharacter| {
         let holder = rules::thing(world, figure.id()).and_then(|it| rules::location(world, it));
         holder.is_some_and(|holder| holder != room && world.get::<Room>(holder).is_some())
     };
@@ -199,7 +199,7 @@ fn set_monsters(world: &mut World) {
         return;
     };
     let present: Vec<_> = rules::monsters_in(world, room).collect();
-    let has_gone = |figure: &&Character| {
+    let has_gone = |figure: &&MapCharacter| {
         rules::thing(world, figure.id())
             .is_some_and(|it| world.get::<Monster>(it).is_some() && !present.contains(&it))
     };
@@ -231,7 +231,7 @@ fn bring_on(world: &mut World, layout: &Layout, thing: Entity) -> Option<()> {
         _ => return None,
     };
     let placement = layout.places.get(&id);
-    let mut figure = placement.map_or_else(|| Character::new(&id, tile), |it| it.figure.clone());
+    let mut figure = placement.map_or_else(|| MapCharacter::new(&id, tile), |it| it.figure.clone());
     if placement.is_none_or(|it| it.look.is_none()) {
         figure.sprite = own_sprite.unwrap_or(figure.sprite);
     }
@@ -257,7 +257,7 @@ pub(super) fn free_tile_near_player(board: &Board, steps: usize) -> Option<Tile>
     let start = board.player().destination();
     let ways = |tile: Tile| {
         let is_open = move |way: &_| board.can_cross(tile, *way) && board.is_free(tile.step(*way));
-        HEADINGS
+        Heading::ALL
             .into_iter()
             .filter(is_open)
             .map(move |way| tile.step(way))

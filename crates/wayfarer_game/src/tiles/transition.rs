@@ -184,7 +184,7 @@ impl Action for TransitionTeleport {
         Ok(())
     }
 
-    fn cleanup(&self, part: &mut Part, cx: &mut ActionContext<'_>, _: Ending) {
+    fn cleanup(&self, part: &mut Part, cx: &mut ActionContext<'_>, _: EndReason) {
         if *part != Part::Waiting {
             end(cx.world_mut());
         }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use wayfarer_core::{Diagnostic, Heading};
 use wayfarer_events::{params::Resolver, prelude::*, summary::Mention};
-use wayfarer_tiles::{Board, Cause, HEADINGS, Tile, enter_room};
+use wayfarer_tiles::{Board, StepCause, Tile, enter_room};
 use wayfarer_world::{Door, happenings::Entered, rules};
 
 use super::{
@@ -72,7 +72,7 @@ fn beside_door(world: &World, room: Entity, from: Entity, along: usize) -> Optio
     let mut back = doors.filter(|door| beyond(world, room, door) == Some(from));
     let tiles: Vec<_> = back.next()?.area.within(whole).tiles().collect();
     let same_lane = *tiles.get(along).or(tiles.last())?;
-    let ways = || [player.facing].into_iter().chain(HEADINGS);
+    let ways = || [player.facing].into_iter().chain(Heading::ALL);
     let steps =
         ([same_lane].into_iter().chain(tiles)).flat_map(|tile| ways().map(move |way| (tile, way)));
     let mut open = steps.filter(|&(tile, way)| {
@@ -99,7 +99,7 @@ pub(super) fn take_door_underfoot(world: &mut World) {
     let board = world.resource::<Board>();
     let has_stepped = matches!(
         board.player().just_stepped(),
-        Some(Cause::Chosen | Cause::Pushed)
+        Some(StepCause::Chosen | StepCause::Pushed)
     );
     if (has_stepped || board.just_bumped().is_some()) && is_free(world) {
         take_door(world);
@@ -128,7 +128,7 @@ impl Destination<'_> {
         let tile = both(self.x, self.y).map_err(|cause| resolver.line_error(cause))?;
         resolver.note(Mention::Teleports(
             self.room.id().clone(),
-            tile.map(IVec2::from),
+            tile.map(Tile::from),
         ));
         Ok(())
     }

@@ -13,7 +13,7 @@ mod sound;
 mod walking;
 
 use bevy::prelude::*;
-use wayfarer_tiles::{Board, BoardError, Character, Stage};
+use wayfarer_tiles::{Board, BoardError, MapCharacter, Stage};
 
 use super::showing;
 
@@ -39,7 +39,7 @@ fn board(world: &mut World) -> &mut Board {
     world.resource_mut::<Board>().into_inner()
 }
 
-fn character<'w>(world: &'w mut World, id: &str) -> Result<&'w mut Character, BoardError> {
+fn character<'w>(world: &'w mut World, id: &str) -> Result<&'w mut MapCharacter, BoardError> {
     board(world).character_mut(id)
 }
 

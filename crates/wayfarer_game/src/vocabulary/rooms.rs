@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use wayfarer_core::{Diagnostic, Id};
 use wayfarer_events::{
-    params::{CheckParams, Params, Resolver, Text},
+    params::{CheckParams, Params, Resolver, ScriptText},
     summary::Mention,
 };
 use wayfarer_world::{RuleError, rules};
@@ -148,7 +148,7 @@ impl Change for SetDark {
 #[derive(Params)]
 struct DescribeRoom {
     room: RoomRef,
-    text: Text,
+    text: ScriptText,
 }
 
 impl Change for DescribeRoom {

@@ -1,5 +1,5 @@
 use bevy::prelude::*;
-use wayfarer_events::params::{Comparison, Param, Params, Text};
+use wayfarer_events::params::{Comparison, Param, Params, ScriptText};
 use wayfarer_world::{Daytime, rules};
 
 use super::{Change, Question, RulesAppExt};
@@ -41,7 +41,7 @@ impl Change for PassTurn {
 /// Ends the game as won. The first outcome stands.
 #[derive(Params)]
 struct Win {
-    text: Option<Text>,
+    text: Option<ScriptText>,
 }
 
 impl Change for Win {
@@ -53,7 +53,7 @@ impl Change for Win {
 /// Ends the game as lost. The first outcome stands.
 #[derive(Params)]
 struct Lose {
-    text: Option<Text>,
+    text: Option<ScriptText>,
 }
 
 impl Change for Lose {
@@ -62,7 +62,7 @@ impl Change for Lose {
     }
 }
 
-fn last_words(text: Option<&Text>, world: &World) -> String {
+fn last_words(text: Option<&ScriptText>, world: &World) -> String {
     text.map(|text| text.fill(world.resource()))
         .unwrap_or_default()
 }

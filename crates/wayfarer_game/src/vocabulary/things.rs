@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use wayfarer_core::Diagnostic;
 use wayfarer_events::{
-    params::{CheckParams, Comparison, Params, Resolver, Text},
+    params::{CheckParams, Comparison, Params, Resolver, ScriptText},
     summary::Mention,
 };
 use wayfarer_world::rules;
@@ -172,7 +172,7 @@ impl Change for SetLight {
 #[derive(Params)]
 struct DescribeThing {
     thing: ThingRef,
-    text: Text,
+    text: ScriptText,
 }
 
 impl Change for DescribeThing {

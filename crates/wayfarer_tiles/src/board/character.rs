@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use wayfarer_core::{Heading, Id};
 
 use super::path::Route;
-use crate::{Area, HEADINGS, HeadingExt, Tile};
+use crate::{Area, Tile};
 
 /// A walking pace, in tiles a second.
 pub const WALK_SPEED: f32 = 3.75;
@@ -14,7 +14,7 @@ pub const RUN_SPEED: f32 = 7.5;
 
 /// The player, or anyone else on the [`Board`](crate::Board).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Character {
+pub struct MapCharacter {
     id: Id,
     /// The name of its [`Medium::Sprite`](crate::Medium::Sprite).
     pub sprite: String,
@@ -48,7 +48,7 @@ pub struct Character {
 pub(super) struct Step {
     pub from: Tile,
     pub heading: Heading,
-    pub cause: Cause,
+    pub cause: StepCause,
     pub length: Duration,
     pub elapsed: Duration,
     /// What `elapsed` was a frame ago. Whether another step follows is only known a frame after
@@ -69,7 +69,7 @@ impl Step {
 /// Why a character took a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub enum Cause {
+pub enum StepCause {
     /// The player chose to.
     Chosen,
     /// The ground pushed it on, outside a scripted walk.
@@ -103,7 +103,7 @@ pub enum Habit {
     Patrol(std::collections::VecDeque<Heading>),
 }
 
-impl Character {
+impl MapCharacter {
     /// Someone who stands on `tile`, with its id as its sprite.
     pub fn new(id: impl Into<Id>, tile: Tile) -> Self {
         let id = id.into();
@@ -158,10 +158,10 @@ impl Character {
 
     /// The column and row of its sheet to draw. Columns 0 and 2 stand, and 1 and 3 stride.
     pub fn frame(&self) -> UVec2 {
-        let row = HEADINGS.iter().position(|&row| row == self.facing);
+        let row = Heading::ALL.iter().position(|&row| row == self.facing);
         let stride = if self.left_foot { 1 } else { 3 };
         let column = match self.step {
-            Some(step) if step.cause == Cause::Pushed => 0,
+            Some(step) if step.cause == StepCause::Pushed => 0,
             Some(step) if step.shown_part() < 0.5 => stride,
             Some(_) => (stride + 1) % 4,
             None => self.fidget.map_or(0, |(frame_time, elapsed)| {
@@ -178,7 +178,7 @@ impl Character {
 
     /// Why it took the step that has just ended, if one has. This holds from the end of a step
     /// until characters next move, so the rules of the frame between see it exactly once.
-    pub fn just_stepped(&self) -> Option<Cause> {
+    pub fn just_stepped(&self) -> Option<StepCause> {
         self.step.filter(Step::is_over).map(|step| step.cause)
     }
 

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{ControlLock, Heading, Intent, Intents};
 
-use super::{Board, Cause, Goal, PLAYER};
+use super::{Board, Goal, PLAYER, StepCause};
 use crate::Tile;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,8 +37,8 @@ pub(super) fn take_intent(
             control.held = heading;
         }
         Some(&Intent::Run(running)) => board.state.control.running = running,
-        Some(&Intent::WalkTo(x, y)) if !lock.is_locked() => {
-            board.walk_player(Goal::Tile(Tile::new(x, y)));
+        Some(&Intent::WalkTo(tile)) if !lock.is_locked() => {
+            board.walk_player(Goal::Tile(tile));
         }
         _ => return,
     }
@@ -50,13 +50,13 @@ impl Board {
     /// walk. `None` if there is no way there, or a script is walking them.
     pub fn walk_player(&mut self, goal: Goal) -> Option<super::Walk> {
         let route = self.player().route.as_ref();
-        let is_free = route.is_none_or(|route| route.cause == Cause::Chosen);
+        let is_free = route.is_none_or(|route| route.cause == StepCause::Chosen);
         (is_free && self.map.is_some() && self.can_reach(PLAYER, &goal))
-            .then(|| self.set_off(PLAYER, goal, Cause::Chosen))
+            .then(|| self.set_off(PLAYER, goal, StepCause::Chosen))
     }
 
     /// The tile that the player has just walked into in vain. Like
-    /// [`Character::just_stepped`](super::Character::just_stepped), it holds for one frame, and a
+    /// [`MapCharacter::just_stepped`](super::MapCharacter::just_stepped), it holds for one frame, and a
     /// key that stays down does not repeat it.
     pub fn just_bumped(&self) -> Option<Tile> {
         self.state.control.bumped
@@ -67,7 +67,7 @@ impl Board {
         let (player, control) = (self.player(), &self.state.control);
         let has_route = player.route.as_ref();
         player.step.is_some()
-            || has_route.is_some_and(|route| !self.paused || route.cause != Cause::Chosen)
+            || has_route.is_some_and(|route| !self.paused || route.cause != StepCause::Chosen)
             || control.tapped.is_some()
             || control.bumped.is_some()
     }
@@ -77,7 +77,9 @@ impl Board {
         let control = &mut self.state.control;
         control.bumped = None;
         let route = &mut self.state.characters[PLAYER].route;
-        let is_scripted = route.as_ref().is_some_and(|it| it.cause != Cause::Chosen);
+        let is_scripted = route
+            .as_ref()
+            .is_some_and(|it| it.cause != StepCause::Chosen);
         if locked || self.paused || is_scripted || self.map.is_none() {
             control.tapped = None;
         }

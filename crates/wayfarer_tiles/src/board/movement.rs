@@ -9,9 +9,9 @@ use bevy::prelude::*;
 use wayfarer_core::{Activity, Chance, ControlLock, Heading, Id};
 
 use super::{
-    Board, Cause, Goal, Habit, PLAYER, RUN_SPEED, WALK_SPEED, character::Step, path::Progress,
+    Board, Goal, Habit, PLAYER, RUN_SPEED, StepCause, WALK_SPEED, character::Step, path::Progress,
 };
-use crate::{HEADINGS, Tile};
+use crate::Tile;
 
 /// A ring of conveyors lets go after this many steps.
 const LONGEST_SLIDE: u16 = 2 * crate::map::MAX_SIDE as u16;
@@ -27,7 +27,7 @@ pub struct Stepped {
     /// The tile that it is on.
     pub to: Tile,
     /// Why it stepped.
-    pub cause: Cause,
+    pub cause: StepCause,
 }
 
 /// Written when a walk reaches its goal or gives up, but not when it is stopped or replaced.
@@ -94,7 +94,7 @@ impl Frame<'_, '_, '_> {
         }
     }
 
-    fn decide(&mut self, at: usize, last: Option<Step>) -> Option<(Heading, Cause)> {
+    fn decide(&mut self, at: usize, last: Option<Step>) -> Option<(Heading, StepCause)> {
         let push = last.and_then(|last| self.push(at, last));
         let character = &mut self.board.state.characters[at];
         character.slid = if push.is_some() {
@@ -104,29 +104,29 @@ impl Frame<'_, '_, '_> {
         };
         if let Some(heading) = push {
             let Some(route) = &mut character.route else {
-                return Some((heading, Cause::Pushed));
+                return Some((heading, StepCause::Pushed));
             };
             let is_planned = route.steps.pop_front_if(|next| *next == heading).is_some();
             if !is_planned && !matches!(route.goal, Goal::Steps(_)) {
                 route.steps.clear();
             }
-            let is_scripted = route.cause == Cause::Scripted;
+            let is_scripted = route.cause == StepCause::Scripted;
             return Some((
                 heading,
                 if is_scripted {
                     route.cause
                 } else {
-                    Cause::Pushed
+                    StepCause::Pushed
                 },
             ));
         }
         match &character.route {
-            Some(route) if route.cause == Cause::Chosen && self.held => None,
+            Some(route) if route.cause == StepCause::Chosen && self.held => None,
             Some(_) => self.follow_route(at),
             None if self.held => None,
-            None if at == PLAYER => Some((self.board.steer(last.is_some())?, Cause::Chosen)),
+            None if at == PLAYER => Some((self.board.steer(last.is_some())?, StepCause::Chosen)),
             None if self.board.is_still => None,
-            None => Some((self.follow_habit(at)?, Cause::Habit)),
+            None => Some((self.follow_habit(at)?, StepCause::Habit)),
         }
     }
 
@@ -137,7 +137,7 @@ impl Frame<'_, '_, '_> {
         (is_clear && character.slid < LONGEST_SLIDE).then_some(push)
     }
 
-    fn follow_route(&mut self, at: usize) -> Option<(Heading, Cause)> {
+    fn follow_route(&mut self, at: usize) -> Option<(Heading, StepCause)> {
         let character = &mut self.board.state.characters[at];
         let (mut route, tile) = (character.route.take()?, character.tile);
         let progress = self.board.follow(&mut route, tile, self.delta);
@@ -176,7 +176,7 @@ impl Frame<'_, '_, '_> {
                 let rest = character.rest.get_or_insert_with(|| rest(*period, luck));
                 *rest = rest.saturating_sub(self.delta);
                 character.rest.take_if(|rest| rest.is_zero())?;
-                HEADINGS[luck.pick(4) as usize]
+                Heading::ALL[luck.pick(4) as usize]
             }
         };
         if self.is_wanted_by_player(at) {
@@ -184,7 +184,7 @@ impl Frame<'_, '_, '_> {
         }
         let (board, next) = (&mut *self.board, tile.step(heading));
         let is_open = board.can_step(tile, heading) && board.mark(next).is_none();
-        let has_way_back = is_open && board.can_cross(next, crate::HeadingExt::opposite(heading));
+        let has_way_back = is_open && board.can_cross(next, heading.opposite());
         let character = &mut board.state.characters[at];
         character.facing = heading;
         let goes = match &mut character.habit {
@@ -215,11 +215,11 @@ impl Frame<'_, '_, '_> {
         }
     }
 
-    fn begin(&mut self, at: usize, heading: Heading, cause: Cause, elapsed: Duration) {
+    fn begin(&mut self, at: usize, heading: Heading, cause: StepCause, elapsed: Duration) {
         let board = &mut *self.board;
         let from = board.state.characters[at].tile;
         let ground = board.cell(from.step(heading)).map_or(1.0, |it| it.speed);
-        let runs = at == PLAYER && board.state.control.running && cause != Cause::Scripted;
+        let runs = at == PLAYER && board.state.control.running && cause != StepCause::Scripted;
         let haste = if runs { RUN_SPEED / WALK_SPEED } else { 1.0 };
         let character = &mut board.state.characters[at];
         let speed = (character.speed * ground * haste).clamp(0.05, 1000.0);

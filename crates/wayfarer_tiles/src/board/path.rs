@@ -5,8 +5,8 @@ use std::{collections::VecDeque, time::Duration};
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{Heading, Id};
 
-use super::{Board, BoardError, Cause};
-use crate::{HEADINGS, Tile};
+use super::{Board, BoardError, StepCause};
+use crate::Tile;
 
 /// How often a blocked walk tries again before it ends.
 pub const MAX_REPLANS: u8 = 16;
@@ -36,7 +36,7 @@ pub struct Walk(u64);
 pub(super) struct Route {
     pub walk: Walk,
     pub goal: Goal,
-    pub cause: Cause,
+    pub cause: StepCause,
     pub steps: VecDeque<Heading>,
     plans: u8,
     wait: Duration,
@@ -62,7 +62,7 @@ impl Board {
             Goal::Steps(_) => {}
         }
         self.check(self.state.characters[at].tile)?;
-        Ok(self.set_off(at, goal, Cause::Scripted))
+        Ok(self.set_off(at, goal, StepCause::Scripted))
     }
 
     /// Whether a character is still on this walk.
@@ -90,7 +90,7 @@ impl Board {
             return None;
         }
         let successors = |&(tile, push): &Stance| {
-            let ways = HEADINGS.into_iter().filter(move |&way| {
+            let ways = Heading::ALL.into_iter().filter(move |&way| {
                 let next = tile.step(way);
                 push.is_none_or(|push| push == way)
                     && self.can_cross(tile, way)
@@ -124,7 +124,7 @@ impl Board {
         self.path(from, goal, false).is_some()
     }
 
-    pub(super) fn set_off(&mut self, at: usize, goal: Goal, cause: Cause) -> Walk {
+    pub(super) fn set_off(&mut self, at: usize, goal: Goal, cause: StepCause) -> Walk {
         self.state.walks = self.state.walks.wrapping_add(1);
         let walk = Walk(self.state.walks);
         let (goal, steps) = match goal {

@@ -8,7 +8,7 @@ use wayfarer_core::{
     save::{SaveError, SavedPart},
 };
 
-use super::{Board, Character, Habit, PLAYER, State};
+use super::{Board, Habit, MapCharacter, PLAYER, State};
 use crate::{Maps, Tile, TileMap};
 
 impl SavedPart for State {
@@ -29,7 +29,7 @@ impl SavedPart for State {
 
     /// What characters do by habit is nothing to undo.
     fn same_progress(&self, other: &Self) -> bool {
-        let same = |(a, b): (&Character, &Character)| {
+        let same = |(a, b): (&MapCharacter, &MapCharacter)| {
             let is_placed = a.habit == Habit::Stand || b.habit == Habit::Stand;
             (a.id(), &a.sprite) == (b.id(), &b.sprite)
                 && (!is_placed || (a.tile, a.facing) == (b.tile, b.facing))
@@ -67,14 +67,14 @@ impl Board {
             .first()
             .is_none_or(|first| first.id() != "player")
         {
-            characters.insert(PLAYER, Character::new("player", Tile::new(-1, -1)));
+            characters.insert(PLAYER, MapCharacter::new("player", Tile::new(-1, -1)));
         }
         let Some(area) = self.map.as_ref().map(|map| map.grid.area()) else {
             characters.truncate(PLAYER + 1);
             characters[PLAYER].put(Tile::default());
             return self.take_stock();
         };
-        let fits = |it: &Character| area.contains(it.tile) && area.contains(it.destination());
+        let fits = |it: &MapCharacter| area.contains(it.tile) && area.contains(it.destination());
         let player_fits = fits(&characters[PLAYER]);
         characters.retain(|character| {
             if !fits(character) {

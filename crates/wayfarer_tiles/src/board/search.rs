@@ -2,7 +2,7 @@
 
 use wayfarer_core::Heading;
 
-use super::{Board, Character, Habit, Mark, PLAYER, terrain::Changes};
+use super::{Board, Habit, MapCharacter, Mark, PLAYER, terrain::Changes};
 use crate::Tile;
 
 /// All that decides where the player can walk on a given map.
@@ -13,7 +13,7 @@ pub struct Obstacles {
     standing: Vec<Tile>,
 }
 
-impl Character {
+impl MapCharacter {
     pub(super) fn roams(&self) -> bool {
         matches!(self.habit, Habit::Wander { .. } | Habit::Patrol(_))
     }
@@ -27,7 +27,7 @@ impl Board {
     }
 
     /// Forgets what only changes the picture, and each facing for which `forgets_facing` holds.
-    pub fn forget_looks(&mut self, forgets_facing: impl Fn(&Character) -> bool) {
+    pub fn forget_looks(&mut self, forgets_facing: impl Fn(&MapCharacter) -> bool) {
         let state = &mut self.state;
         for character in &mut state.characters {
             (character.rest, character.fidget, character.left_foot) = (None, None, false);
@@ -36,7 +36,7 @@ impl Board {
             }
         }
         state.luck = None;
-        if !state.characters.iter().any(Character::is_walking) {
+        if !state.characters.iter().any(MapCharacter::is_walking) {
             state.walks = 0;
         }
     }
@@ -59,6 +59,6 @@ impl Board {
 
     fn standing(&self) -> impl Iterator<Item = Tile> {
         let others = self.state.characters[PLAYER + 1..].iter();
-        others.filter(|it| !it.roams()).map(Character::tile)
+        others.filter(|it| !it.roams()).map(MapCharacter::tile)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{Heading, Id};
 
-use super::{Board, BoardError, Character};
+use super::{Board, BoardError, MapCharacter};
 use crate::{Cell, Sides, Tile};
 
 /// What scripts have done to the collision of this room.
@@ -105,7 +105,7 @@ impl Board {
 
     pub(super) fn is_taken(&self, tile: Tile) -> bool {
         let index = self.map.as_ref().and_then(|map| map.grid.index(tile));
-        let is_there = |it: &Character| it.tile() == tile || it.destination() == tile;
+        let is_there = |it: &MapCharacter| it.tile() == tile || it.destination() == tile;
         let mut staying = self.characters().iter().filter(|it| !it.roams());
         index.is_some_and(|index| self.crowd[index] > 0)
             && (!self.is_still || staying.any(is_there))

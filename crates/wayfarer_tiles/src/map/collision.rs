@@ -5,7 +5,7 @@ use tiled::ObjectShape;
 use wayfarer_core::{Diagnostic, Diagnostics, Heading, Id, Place};
 
 use super::{LayerTile, Properties};
-use crate::{Area, Cell, Grid, HeadingExt, Sides, Tile};
+use crate::{Area, Cell, Grid, Sides, Tile};
 
 pub(super) const PROPERTIES: [&str; 11] = [
     "solid",

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use wayfarer_core::{Diagnostic, Diagnostics, Id, Place, nearest};
 
 use super::{LayerTile, Properties, TileMap};
-use crate::{Anchor, Area, Character, Habit, Light, Tile};
+use crate::{Anchor, Area, Habit, Light, MapCharacter, Tile};
 
 /// Each class, with the properties that it takes.
 const CLASSES: [(&str, &[&str]); 8] = [
@@ -65,9 +65,9 @@ impl MapObject {
     }
 
     /// The object as someone who stands on the map.
-    pub fn to_character(&self, problems: &mut Diagnostics) -> Character {
+    pub fn to_character(&self, problems: &mut Diagnostics) -> MapCharacter {
         let properties = &self.properties;
-        let mut character = Character::new(&self.name, self.tile());
+        let mut character = MapCharacter::new(&self.name, self.tile());
         character.facing = properties.get("facing", problems).unwrap_or_default();
         if let Some(sprite) = properties.get("sprite", problems) {
             character.sprite = sprite;

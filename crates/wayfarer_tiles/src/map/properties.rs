@@ -4,7 +4,7 @@ use tiled::PropertyValue;
 use wayfarer_core::{Diagnostic, Diagnostics, Heading, Id, Place, nearest};
 
 use super::xml::Xml;
-use crate::{Colour, HeadingExt, Sides};
+use crate::{Colour, Sides};
 
 /// The custom properties of a map, layer, tile or object, in natural order: `act2` before `act10`.
 #[derive(Clone, Debug, Default)]

@@ -1,24 +1,23 @@
 use wayfarer_core::Heading::{self, *};
-use wayfarer_tiles::{HEADINGS, prelude::*};
+use wayfarer_tiles::prelude::*;
 
 use crate::support::*;
 
 /// The ways that one may be going to step into, and out of, the middle of a map of 3 by 3.
 fn ways(middle: &str, objects: &str) -> (Vec<Heading>, Vec<Heading>) {
-    use wayfarer_tiles::HeadingExt;
     let mut app = game(&["...", &format!(".{middle}."), "..."], (0, 0), objects, 60);
     let (board, middle) = (app.board(), Tile::new(1, 1));
     let into = |way: &Heading| board.can_cross(middle.step(way.opposite()), *way);
     let out = |way: &Heading| board.can_cross(middle, *way);
     (
-        HEADINGS.into_iter().filter(into).collect(),
-        HEADINGS.into_iter().filter(out).collect(),
+        Heading::ALL.into_iter().filter(into).collect(),
+        Heading::ALL.into_iter().filter(out).collect(),
     )
 }
 
 #[test]
 fn properties_say_how_a_tile_is_crossed() {
-    let all = HEADINGS.to_vec();
+    let all = Heading::ALL.to_vec();
     let with = |properties: &[_]| ways(".", &object("Collision-x", "", (1, 1), properties));
     assert_eq!(ways("#", "").0, []);
     assert_eq!(ways("~", "").0, []);

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use flate2::{Compression, write::*};
 use wayfarer_core::{CurrentRoom, LoadStatus, testing::TestAppExt};
 use wayfarer_tiles::{
-    Character, Colour, Media, Medium,
+    Colour, MapCharacter, Media, Medium,
     map::{Content, LayerTile},
     prelude::*,
 };
@@ -138,7 +138,7 @@ fn a_tile_object_stands_on_its_bottom_edge() {
     let objects = r#"<object type="character" name="Ada" gid="1" x="16" y="32" width="16" height="24"/>
         <object gid="2" x="0" y="16" width="16" height="16"/>"#;
     let map = read(&drawn(&["..", ".."], objects));
-    assert_eq!(map.characters, [Character::new("ada", Tile::new(1, 1))]);
+    assert_eq!(map.characters, [MapCharacter::new("ada", Tile::new(1, 1))]);
     let Content::Decorations(drawn) = &map.layers[1].content else {
         panic!()
     };

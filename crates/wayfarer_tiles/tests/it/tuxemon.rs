@@ -15,7 +15,7 @@ fn every_tuxemon_map_reads_as_a_grid_with_collision() {
             println!(
                 "{}: {:?}: {}",
                 problem.place,
-                problem.level,
+                problem.severity,
                 problem.summary()
             );
         }

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 use wayfarer_core::{Chance, ControlLock, Heading::*, Intent, save::Snapshot};
-use wayfarer_tiles::{BoardError, Character, prelude::*};
+use wayfarer_tiles::{BoardError, MapCharacter, prelude::*};
 
 use crate::support::*;
 
@@ -61,7 +61,10 @@ fn a_tap_of_one_frame_steps_or_turns_even_during_a_step() {
 
 #[test]
 fn a_lock_beats_a_held_key_and_ends_a_chosen_walk() {
-    for (intent, at_last) in [(Intent::Steer(Some(Right)), 4), (Intent::WalkTo(4, 0), 1)] {
+    for (intent, at_last) in [
+        (Intent::Steer(Some(Right)), 4),
+        (Intent::WalkTo(Tile::new(4, 0)), 1),
+    ] {
         let mut app = game(&["....."], (0, 0), "", 60);
         app.send(intent);
         app.update();
@@ -88,7 +91,7 @@ fn paths_are_shortest_and_know_ledges_and_ice() {
         [Right, Right, Up, Up, Left, Left]
     );
     assert_eq!(path(&board, (0, 0), (0, 1)), None);
-    app.send(Intent::WalkTo(3, 4));
+    app.send(Intent::WalkTo(Tile::new(3, 4)));
     app.run_for(3.0);
     assert_eq!(app.tile_of("player"), (3, 4));
 }
@@ -183,7 +186,7 @@ fn wanderers_keep_apart_and_in_range_on_their_own_luck() {
     for _ in 0..1500 {
         app.update();
         let board = app.board();
-        let taken = |it: &Character| BTreeSet::from([it.tile(), it.destination()]);
+        let taken = |it: &MapCharacter| BTreeSet::from([it.tile(), it.destination()]);
         let taken: Vec<_> = board.characters().iter().flat_map(taken).collect();
         assert_eq!(taken.iter().collect::<BTreeSet<_>>().len(), taken.len());
         visited.insert(app.tile_of("w2"));
@@ -196,7 +199,7 @@ fn wanderers_keep_apart_and_in_range_on_their_own_luck() {
 #[test]
 fn a_save_made_mid_step_goes_on_the_same() {
     let (mut app, mut other) = (crowd(), crowd());
-    app.send(Intent::WalkTo(5, 4));
+    app.send(Intent::WalkTo(Tile::new(5, 4)));
     app.run_for(0.9);
     assert!(app.board().player().is_stepping());
     let written = Snapshot::capture(app.world()).unwrap().to_ron().unwrap();

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, io, path::Path};
 
 use bevy::{asset::AssetMetaCheck, prelude::*};
-use wayfarer_core::{Diagnostic, Level, Place, Source};
+use wayfarer_core::{Diagnostic, Place, Severity, Source};
 use wayfarer_game::prelude::*;
 
 use super::{
@@ -68,7 +68,7 @@ pub fn refuse_lines(
         .collect();
     let left = &places - &lessons.refused;
     let faults = problems.iter().filter(|it| {
-        it.level == Level::Error && it.code != "limit" && left.contains(&key(&it.place))
+        it.severity == Severity::Error && it.code != "limit" && left.contains(&key(&it.place))
     });
     let faults: Vec<_> = faults.map(|it| it.clone().with_help(LEFT_OUT)).collect();
     lessons

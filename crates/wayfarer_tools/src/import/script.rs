@@ -1,7 +1,7 @@
 //! Wayfarer's scripts as RON, with the place in the mod that each line comes from.
 
 use wayfarer_core::Place;
-use wayfarer_events::Area;
+use wayfarer_events::AreaDef;
 
 /// A block that is longer than this is spread over several lines.
 const WIDTH: usize = 100;
@@ -72,7 +72,7 @@ pub struct Event {
     pub origin: Place,
     pub comment: String,
     pub trigger: &'static str,
-    pub area: Option<Area>,
+    pub area: Option<AreaDef>,
     pub conditions: Vec<Step>,
     pub actions: Vec<Step>,
 }
@@ -125,7 +125,7 @@ impl Ron {
             ron.line(&format!("name: {},", quoted(&event.name)));
             ron.line(&format!("trigger: {},", event.trigger));
             ron.line("background: true,");
-            if let Some(Area {
+            if let Some(AreaDef {
                 x,
                 y,
                 width,

@@ -14,7 +14,7 @@ use std::{
 };
 
 use wayfarer_core::{Diagnostic, Id, MAX_FILE_BYTES, Place, Source};
-use wayfarer_events::Area;
+use wayfarer_events::AreaDef;
 use wayfarer_tiles::map::MapReader;
 
 use super::{line::Line, output::at};
@@ -32,7 +32,7 @@ pub struct Event {
     pub name: Written,
     /// It runs once for each visit to its map.
     pub is_init: bool,
-    pub area: Area,
+    pub area: AreaDef,
     pub conditions: Vec<Line>,
     pub actions: Vec<Line>,
 }
@@ -215,7 +215,7 @@ impl Event {
     fn new(
         name: Written,
         is_init: bool,
-        area: Area,
+        area: AreaDef,
         [behaviours, conditions, actions]: [Vec<Written>; 3],
     ) -> Self {
         let (mut tests, mut deeds): (Vec<_>, Vec<_>) = Default::default();

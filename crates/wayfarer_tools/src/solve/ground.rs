@@ -14,7 +14,7 @@ use wayfarer_events::{
     Dialogue,
     summary::{EventSummary, LineSummary, Mention, Role},
 };
-use wayfarer_tiles::{Area, Board, HEADINGS, HeadingExt, Obstacles, Sides, Tile};
+use wayfarer_tiles::{Area, Board, Obstacles, Sides, Tile};
 use wayfarer_world::{Monster, MonsterState, rules};
 
 use super::scripts::{Scripts, args, is_one_of};
@@ -182,9 +182,7 @@ fn is_hostile(world: &World, id: &Id) -> bool {
 
 impl Watch {
     fn add(&mut self, event: &EventSummary, has_effect: bool) {
-        let length = |it: u32| it.try_into().unwrap_or(i32::MAX);
-        let area = (event.area)
-            .map(|it| Area::sized(Tile::new(it.x, it.y), length(it.width), length(it.height)));
+        let area = event.area;
         let trigger = event.trigger().word.as_str();
         match (trigger, area) {
             ("interact", _) => self.presses.extend(area),
@@ -241,7 +239,12 @@ impl Watch {
     }
 
     fn covers(&self, board: &Board, tile: Tile) -> bool {
-        let near = || HEADINGS.into_iter().map(|way| tile.step(way)).chain([tile]);
+        let near = || {
+            Heading::ALL
+                .into_iter()
+                .map(|way| tile.step(way))
+                .chain([tile])
+        };
         self.areas.iter().any(|area| area.contains(tile))
             || (self.labels.iter()).any(|label| near().any(|tile| board.has_label(tile, label)))
     }
@@ -265,7 +268,7 @@ impl Region {
         let mut waiting = vec![start];
         while let Some(tile) = waiting.pop() {
             region.first = region.first.min(tile);
-            for way in HEADINGS {
+            for way in Heading::ALL {
                 let next = tile.step(way);
                 if !board.can_cross(tile, way) || board.is_blocked(next) {
                     continue;
@@ -294,7 +297,7 @@ impl Region {
         let mut towards_goal = HashMap::<Tile, Option<Heading>>::from([(goal, None)]);
         let mut waiting = VecDeque::from([goal]);
         while let Some(tile) = waiting.pop_front() {
-            for way in HEADINGS {
+            for way in Heading::ALL {
                 let next = tile.step(way);
                 if self.contains(next)
                     && board.can_cross(next, way.opposite())

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use wayfarer_core::{Catalogue, ControlLock, Id};
 use wayfarer_events::Dialogue;
 use wayfarer_game::search::{exits_on_map, is_about_the_session, tile_of};
-use wayfarer_tiles::{Area, Board, HEADINGS, Mark, Tile};
+use wayfarer_tiles::{Area, Board, Heading, Mark, Tile};
 use wayfarer_world::{Closed, Item, Lock, Room, Stack, rules, search};
 
 use super::{
@@ -423,7 +423,7 @@ impl Menu<'_> {
         };
         let beside = targets
             .iter()
-            .flat_map(|target| HEADINGS.map(|way| target.step(way)));
+            .flat_map(|target| Heading::ALL.map(|way| target.step(way)));
         let stances = beside
             .chain(targets.iter().copied())
             .filter(|&tile| region.contains(tile));

@@ -1,7 +1,7 @@
 //! What a report needs to know of a move, besides where it led.
 
 use bevy::{ecs::message::MessageCursor, prelude::*};
-use wayfarer_core::{CurrentRoom, Id, Level};
+use wayfarer_core::{CurrentRoom, Id, Severity};
 use wayfarer_events::{EventCalled, EventKey, EventStarted, ScriptProblem};
 use wayfarer_world::{
     Door, DoorOf, Stack,
@@ -96,8 +96,8 @@ impl Lookout {
                 problem.place.line(),
             );
             let text = format!("{file}:{line}: {}", problem.message);
-            see(match problem.level {
-                Level::Error => Some(Sight::Fault(text)),
+            see(match problem.severity {
+                Severity::Error => Some(Sight::Fault(text)),
                 _ => (problem.code == "external-missing").then_some(Sight::Doubt(text)),
             });
         }

@@ -11,7 +11,7 @@ use std::{
 use bevy::prelude::*;
 use tempfile::NamedTempFile;
 use wayfarer_core::{
-    Chance, Diagnostic, Diagnostics, Directory, Kind, Level, MAX_FILE_BYTES, Place, Source,
+    Chance, Diagnostic, Diagnostics, Directory, Kind, MAX_FILE_BYTES, Place, Severity, Source,
 };
 use wayfarer_events::{EventCalled, EventEngine, EventKey, EventStarted};
 
@@ -184,7 +184,8 @@ fn replay(
             let message = "the game went wrong here";
             let here = Diagnostic::error("failed-replay", exchange.place.clone(), message);
             let mut problems = Diagnostics::from(here);
-            problems.extend((reply.problems.into_iter()).filter(|it| it.level == Level::Error));
+            problems
+                .extend((reply.problems.into_iter()).filter(|it| it.severity == Severity::Error));
             return Err(problems);
         }
         replies.push(scribe.lines(&reply));

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use bevy::prelude::*;
-use wayfarer_tiles::Board;
+use wayfarer_tiles::{Board, Tile};
 
 use super::{Overlay, Shown, Tab, drawing::mono, index::Index, line::Ink, pages::verdict};
 use crate::{
@@ -43,9 +43,9 @@ fn tile_size(world: &World) -> Option<Vec2> {
 }
 
 /// The map's tile at a place in the window.
-pub(super) fn tile_at(world: &World, place: Vec2) -> Option<IVec2> {
+pub(super) fn tile_at(world: &World, place: Vec2) -> Option<Tile> {
     let tile = world.resource::<Lens>().pixel_at(place) / tile_size(world)?;
-    Some(tile.floor().as_ivec2())
+    Some(Tile::new(tile.x.floor() as i32, tile.y.floor() as i32))
 }
 
 pub(super) fn gather(overlay: &Overlay, world: &World) -> Option<Areas> {
@@ -59,8 +59,8 @@ pub(super) fn gather(overlay: &Overlay, world: &World) -> Option<Areas> {
 
     let mut sharing = BTreeMap::<_, Vec<_>>::new();
     for (event, area) in Index::areas_here(world) {
-        let min = IVec2::new(area.x, area.y);
-        let max = min.saturating_add_unsigned(UVec2::new(area.width, area.height));
+        let min = IVec2::new(area.min.x, area.min.y);
+        let max = IVec2::new(area.max.x, area.max.y).saturating_add(IVec2::ONE);
         let (min, max) = (min.max(near.min), max.min(near.max));
         if min.cmplt(max).all() {
             sharing

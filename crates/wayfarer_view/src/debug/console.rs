@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 
 use bevy::prelude::*;
 use wayfarer_core::{Diagnostics, LoadStatus};
-use wayfarer_coroutine::{CoroutineHandle, Coroutines, StartCoroutine};
+use wayfarer_coroutine::{CoroutineHandle, Coroutines, StartCoroutineExt};
 use wayfarer_events::{
     EventEngine, EventError, ScriptProblem, Vocabulary, ask_line, check_line, run_line,
 };

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use bevy::{platform::collections::HashMap, prelude::*};
-use wayfarer_core::{CurrentRoom, Id};
+use wayfarer_core::{Area, CurrentRoom, Id};
 use wayfarer_events::{
-    Area, EventEngine, EventKey,
+    EventEngine, EventKey,
     summary::{EventSummary, Mention},
 };
 

@@ -4,7 +4,7 @@ use std::{collections::VecDeque, time::Duration};
 
 use bevy::{platform::collections::HashMap, prelude::*};
 use wayfarer_core::{Diagnostic, Id};
-use wayfarer_events::{Ending, EventEnded, EventKey, ScriptProblem, Value, Variables};
+use wayfarer_events::{EndReason, EventEnded, EventKey, ScriptProblem, Value, Variables};
 
 const KEPT_NEWS: usize = 40;
 const KEPT_PROBLEMS: usize = 200;
@@ -27,7 +27,7 @@ pub(super) struct Journal {
 
 #[derive(Clone)]
 pub(super) enum News {
-    Ended(EventKey, Ending),
+    Ended(EventKey, EndReason),
     Changed(Id),
 }
 
@@ -37,8 +37,8 @@ pub(super) fn record(
     time: Res<Time<Real>>,
     mut journal: ResMut<Journal>,
 ) {
-    for EventEnded { event, ending } in endings.read() {
-        journal.note(News::Ended(event.clone(), *ending), time.elapsed());
+    for EventEnded { event, reason, .. } in endings.read() {
+        journal.note(News::Ended(event.clone(), *reason), time.elapsed());
     }
     for ScriptProblem(problem) in problems.read() {
         journal.problems_met += 1;

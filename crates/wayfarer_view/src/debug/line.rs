@@ -3,7 +3,7 @@
 use std::{fmt::Display, iter};
 
 use bevy::prelude::*;
-use wayfarer_core::{Diagnostic, Level};
+use wayfarer_core::{Diagnostic, Severity};
 
 /// More of one piece of text is of no use on the screen.
 const LONGEST: usize = 2000;
@@ -34,10 +34,10 @@ impl Ink {
         }
     }
 
-    pub fn of(level: Level) -> Self {
-        match level {
-            Level::Error => Self::Bad,
-            Level::Warning => Self::Busy,
+    pub fn of(severity: Severity) -> Self {
+        match severity {
+            Severity::Error => Self::Bad,
+            Severity::Warning => Self::Busy,
         }
     }
 }
@@ -104,7 +104,7 @@ impl Line {
 
     /// A problem, with the fault coloured in its line, since marks under it would not wrap with it.
     pub fn of_problem(problem: &Diagnostic) -> Vec<Self> {
-        let ink = Ink::of(problem.level);
+        let ink = Ink::of(problem.severity);
         let rendered = problem.render(false);
         let mut lines = Vec::from_iter(rendered.lines().next().map(|it| Self::new(ink, it)));
         let mut quoted = rendered

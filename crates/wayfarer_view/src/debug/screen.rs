@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use bevy::prelude::*;
-use wayfarer_core::{Activity, ControlLock, CurrentRoom, Level};
-use wayfarer_tiles::Board;
+use wayfarer_core::{Activity, ControlLock, CurrentRoom, Severity};
+use wayfarer_tiles::{Board, Tile};
 
 use super::{
     Mode, Overlay, Tab,
@@ -166,13 +166,13 @@ pub(super) fn tab_labels(world: &World, columns: usize) -> Vec<(Tab, String, Ran
 
 fn tabs(open: Tab, world: &World, columns: usize) -> Line {
     let worst = Problems::all(world)
-        .map(|(it, _)| it.level)
-        .max_by_key(|&level| level == Level::Error);
+        .map(|(it, _)| it.severity)
+        .max_by_key(|&severity| severity == Severity::Error);
     let labels = tab_labels(world, columns).into_iter();
     labels.fold(Line::default(), |line, (tab, label, taken)| {
         let ink = match (tab, worst) {
             _ if tab == open => Ink::Marked,
-            (Tab::Problems, Some(level)) => Ink::of(level),
+            (Tab::Problems, Some(severity)) => Ink::of(severity),
             _ => Ink::Plain,
         };
         let gap = " ".repeat(taken.start - line.len());
@@ -195,7 +195,7 @@ fn status(world: &World, pointer: Option<Vec2>) -> Line {
     if world.resource::<ControlLock>().is_locked() {
         line = line.and(Ink::Bad, "  locked");
     }
-    if let Some(IVec2 { x, y }) = pointer.and_then(|place| tile_at(world, place)) {
+    if let Some(Tile { x, y }) = pointer.and_then(|place| tile_at(world, place)) {
         line = line
             .and(Ink::Dim, "  pointer ")
             .and(Ink::Plain, format_args!("{x},{y}"));

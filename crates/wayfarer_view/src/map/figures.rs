@@ -2,7 +2,7 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use wayfarer_tiles::{
-    Board, Character, Look, Medium, Prop, Scenery, Stage, TileMap,
+    Board, Look, MapCharacter, Medium, Prop, Scenery, Stage, TileMap,
     map::{Content, LayerTile},
     stage::MapAnimation,
 };
@@ -107,7 +107,7 @@ impl Painter<'_, '_> {
             .put(cutout, corner, figure_depth(map, place.y - 0.99));
     }
 
-    fn character(&mut self, map: &TileMap, character: &Character, emote: Option<&String>) {
+    fn character(&mut self, map: &TileMap, character: &MapCharacter, emote: Option<&String>) {
         let Some(sheet) = self.named(map, Medium::Sprite, &character.sprite) else {
             return;
         };

@@ -1,5 +1,5 @@
 use bevy::prelude::*;
-use wayfarer_core::{Heading, Intent, Intents, save::Restored};
+use wayfarer_core::{Heading, Intent, Intents, Tile, save::Restored};
 use wayfarer_tiles::Board;
 
 use super::camera::Lens;
@@ -65,7 +65,7 @@ fn respond(
         _ => None,
     });
     if let Some(tile) = click.map(|place| place.floor().as_ivec2()) {
-        intents.send(Intent::WalkTo(tile.x, tile.y));
+        intents.send(Intent::WalkTo(Tile::new(tile.x, tile.y)));
     }
 }
 

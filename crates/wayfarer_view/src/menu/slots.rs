@@ -23,7 +23,7 @@ struct Saved {
 #[cfg(not(target_family = "wasm"))]
 fn list(world: &World) -> io::Result<Vec<Saved>> {
     let room_name = |room| crate::facts::room_name(world, &room);
-    let saved = |slot: wayfarer_game::Slot| Saved {
+    let saved = |slot: wayfarer_game::SaveSlot| Saved {
         name: slot.name,
         room: slot.room.map(room_name).unwrap_or_default(),
         age: slot.saved_at.elapsed().unwrap_or_default(),

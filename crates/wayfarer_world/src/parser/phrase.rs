@@ -37,6 +37,7 @@ enum Form {
 /// A phrase with no word in it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a phrase needs a word or `*`")]
+#[non_exhaustive]
 pub struct EmptyPhrase;
 
 impl FromStr for Phrase {

@@ -221,19 +221,3 @@ fn proceeding_notices_what_the_script_has_moved() {
     intercept::proceed(game.world_mut());
     assert_eq!(game.said(), "You see no \"old lamp\" here.");
 }
-
-#[test]
-fn talking_to_a_character_can_be_seen() {
-    #[derive(Resource, Default)]
-    struct Addressed(Vec<Entity>);
-
-    let mut game = Game::new(MANOR);
-    let watch = |world: &mut World| {
-        let character = intercept::talks_to(world);
-        world.resource_mut::<Addressed>().0.extend(character);
-    };
-    game.init_resource::<Addressed>()
-        .add_systems(Update, watch.in_set(InterceptSystems::Command));
-    game.play("talk to mara. east. x mara. talk to box. speak with gardener");
-    assert_eq!(game.world().resource::<Addressed>().0, [game.id("mara")]);
-}

@@ -4,7 +4,7 @@ use wayfarer_events::{
     params::{Resolver, Seconds},
     prelude::*,
 };
-use wayfarer_tiles::{Character, RUN_SPEED, WALK_SPEED};
+use wayfarer_tiles::{MapCharacter, RUN_SPEED, WALK_SPEED};
 
 use super::{board, character, set, showing, stage};
 use crate::tiles::params::{Column, Direction, NewId, Row, SpriteName, UpTo, Who, tile};
@@ -48,7 +48,7 @@ impl CheckParams for CreateNpc {
 
 impl Change for CreateNpc {
     fn apply(&self, world: &mut World) -> Result<bool> {
-        let mut character = Character::new(&*self.id, tile(self.x, self.y));
+        let mut character = MapCharacter::new(&*self.id, tile(self.x, self.y));
         character.facing = self.facing.0;
         if let Some(sprite) = &self.sprite {
             character.sprite.clone_from(sprite);

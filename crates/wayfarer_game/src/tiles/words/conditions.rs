@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use wayfarer_core::Id;
 use wayfarer_events::{Nature, prelude::*};
-use wayfarer_tiles::{Board, Character};
+use wayfarer_tiles::{Board, MapCharacter};
 
 use crate::tiles::{
     is_free,
@@ -28,7 +28,7 @@ pub(super) fn plugin(app: &mut App) {
 fn ask(
     cx: &ConditionContext<'_>,
     who: &Who,
-    question: impl FnOnce(&Character, &Board) -> bool,
+    question: impl FnOnce(&MapCharacter, &Board) -> bool,
 ) -> Result<bool> {
     let board = cx.world().resource::<Board>();
     let character = board.map().and(board.character(who));

@@ -80,7 +80,7 @@ impl Action for Emote {
         Ok(())
     }
 
-    fn cleanup(&self, _: &mut Duration, cx: &mut ActionContext<'_>, _: Ending) {
+    fn cleanup(&self, _: &mut Duration, cx: &mut ActionContext<'_>, _: EndReason) {
         let bubbles = &mut cx.world_mut().resource_mut::<Stage>().bubbles;
         if bubbles.get(&*self.who) == Some(&self.emote) {
             bubbles.remove(&*self.who);

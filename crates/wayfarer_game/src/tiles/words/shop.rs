@@ -151,7 +151,7 @@ impl Action for OpenShop {
         Ok(())
     }
 
-    fn cleanup(&self, counter: &mut Self::State, cx: &mut ActionContext<'_>, _: Ending) {
+    fn cleanup(&self, counter: &mut Self::State, cx: &mut ActionContext<'_>, _: EndReason) {
         counter
             .iter()
             .for_each(|it| it.prompt.close(cx.world_mut()));

@@ -4,7 +4,7 @@ use wayfarer_events::{
     params::{Args, Resolver, Seconds, Signature},
     prelude::*,
 };
-use wayfarer_tiles::{Area, Board, Goal, HEADINGS, Habit, Tile, Walk};
+use wayfarer_tiles::{Area, Board, Goal, Habit, Heading, Tile, Walk};
 
 use super::{board, character};
 use crate::tiles::params::{Column, Direction, Move, Row, Who, tile};
@@ -63,7 +63,7 @@ impl<E: Errand> Action for Walking<E> {
         Ok(())
     }
 
-    fn cleanup(&self, walk: &mut Walk, cx: &mut ActionContext<'_>, _: Ending) {
+    fn cleanup(&self, walk: &mut Walk, cx: &mut ActionContext<'_>, _: EndReason) {
         let mut board = cx.world_mut().resource_mut::<Board>();
         if board.is_on(self.0.who(), *walk)
             && let Ok(character) = board.character_mut(self.0.who())
@@ -158,7 +158,8 @@ impl Errand for PathfindToPlayer {
         }
         let player = board.player().destination();
         let from = board.character(&self.who).map_or(player, |it| it.tile());
-        let sides = (HEADINGS.into_iter()).filter(|&it| self.side.is_none_or(|side| side.0 == it));
+        let sides =
+            (Heading::ALL.into_iter()).filter(|&it| self.side.is_none_or(|side| side.0 == it));
         let tiles = sides.map(|side| (0..self.distance.max(1)).fold(player, |at, _| at.step(side)));
         let on_map =
             tiles.filter(|&it| board.map().is_some_and(|map| map.grid.area().contains(it)));

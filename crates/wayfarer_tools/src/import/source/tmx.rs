@@ -8,8 +8,8 @@ use std::{
 };
 
 use roxmltree::{Document, Node, ParsingOptions};
-use wayfarer_core::{Diagnostic, Id, Level, Source, nearest};
-use wayfarer_events::Area;
+use wayfarer_core::{Diagnostic, Id, Severity, Source, nearest};
+use wayfarer_events::AreaDef;
 use wayfarer_tiles::{TileMap, map::MapReader};
 
 use super::{Event, Findings, Lines, Map, Written, has_extension, read_bytes, read_text, stem_of};
@@ -50,7 +50,7 @@ pub(super) fn read(path: &Path, reader: &MapReader, found: &mut Findings) -> Opt
         let errors = drawn
             .problems
             .into_iter()
-            .filter(|it| it.level == Level::Error);
+            .filter(|it| it.severity == Severity::Error);
         found
             .problems
             .extend(errors.map(|it| it.with_help(LEFT_OUT)));
@@ -209,7 +209,7 @@ impl<'a> Xml<'a> {
         let tiles = |name, side| {
             number(object, name).unwrap_or(0.0) / number(self.root, side).unwrap_or(16.0)
         };
-        let area = Area {
+        let area = AreaDef {
             x: tiles("x", "tilewidth") as i32,
             y: tiles("y", "tileheight") as i32,
             width: tiles("width", "tilewidth") as u32,
@@ -237,8 +237,9 @@ impl<'a> Xml<'a> {
             ));
             cuts.push(object.range());
         }
-        let is_own_error =
-            |it: &&Diagnostic| it.level == Level::Error && it.place.file() == drawn.place.file();
+        let is_own_error = |it: &&Diagnostic| {
+            it.severity == Severity::Error && it.place.file() == drawn.place.file()
+        };
         for problem in drawn.problems.iter().filter(is_own_error) {
             let at = Lines::of(text).byte(problem.place.line(), problem.place.column() - 1);
             let mut around = self

@@ -4,7 +4,7 @@ use std::{collections::HashMap, rc::Rc, sync::Arc};
 
 use saphyr_parser::{Event as Token, Marker, Parser, ScalarStyle};
 use wayfarer_core::{Diagnostic, Place, Source};
-use wayfarer_events::Area;
+use wayfarer_events::AreaDef;
 
 use super::{Event, Findings, Lines, Written};
 
@@ -173,7 +173,7 @@ fn event(name: &Written, node: &Node, problems: &mut Vec<Diagnostic>) -> Option<
         Some(other) => Err(other.expected("a list of lines, each after `- `")),
     };
     let read = || -> Result<_, Diagnostic> {
-        let area = Area {
+        let area = AreaDef {
             x: number("x", 0)?,
             y: number("y", 0)?,
             width: number("width", 1)?.try_into().unwrap_or(0),

@@ -172,11 +172,10 @@ fn trigger(event: &EventSummary) -> Line {
         );
     }
     if let Some(area) = event.area {
-        let (x, y, width, height) = (area.x, area.y, area.width, area.height);
-        line = line.and(
-            Ink::Plain,
-            format_args!(", area {width}×{height} at {x},{y}"),
-        );
+        let (min, max) = (area.min, area.max);
+        let length = |first: i32, last: i32| i64::from(last) - i64::from(first) + 1;
+        let (width, height) = (length(min.x, max.x), length(min.y, max.y));
+        line = line.and(Ink::Plain, format_args!(", area {width}×{height} at {min}"));
     }
     let flags = [(event.once, ", once"), (event.background, ", background")];
     let flags = flags.into_iter().filter(|(is_set, _)| *is_set);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use wayfarer_events::{Ending, EventEngine, EventKey, RunningEvent};
+use wayfarer_events::{EndReason, EventEngine, EventKey, RunningEvent};
 
 use super::{Filter, Jump, Page, variables::with_value};
 use crate::debug::{
@@ -121,12 +121,12 @@ impl Page for Now {
     }
 }
 
-pub(in crate::debug) fn ended(ending: Ending) -> (Ink, &'static str) {
+pub(in crate::debug) fn ended(ending: EndReason) -> (Ink, &'static str) {
     match ending {
-        Ending::Finished => (Ink::Dim, "finished"),
-        Ending::Failed => (Ink::Bad, "failed"),
-        Ending::RoomLeft => (Ink::Busy, "was cut short by a change of room"),
-        Ending::Unloaded => (Ink::Busy, "was cut short by an edit or a load"),
+        EndReason::Finished => (Ink::Dim, "finished"),
+        EndReason::Failed => (Ink::Bad, "failed"),
+        EndReason::RoomLeft => (Ink::Busy, "was cut short by a change of room"),
+        EndReason::Unloaded => (Ink::Busy, "was cut short by an edit or a load"),
         _ => (Ink::Busy, "was cancelled"),
     }
 }

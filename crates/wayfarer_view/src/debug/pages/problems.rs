@@ -1,7 +1,7 @@
 //! The errors and warnings of the files, and of running scripts.
 
 use bevy::prelude::*;
-use wayfarer_core::{Diagnostic, Level, LoadStatus};
+use wayfarer_core::{Diagnostic, LoadStatus, Severity};
 
 use super::{Filter, Page};
 use crate::debug::{
@@ -46,7 +46,7 @@ impl Page for Problems {
                 .filter(|row| filter.passes_with(|| row.id.clone()))
                 .collect();
             self.rows
-                .sort_by_key(|row| row.problem.level != Level::Error);
+                .sort_by_key(|row| row.problem.severity != Severity::Error);
         }
         self.rows.len()
     }
@@ -57,8 +57,8 @@ impl Page for Problems {
 
     fn line(&self, _: &World, row: usize, _: usize) -> Line {
         let Row { problem, times, .. } = &self.rows[row];
-        let level = format!("{:?}", problem.level).to_lowercase();
-        let line = Line::new(Ink::of(problem.level), level).up_to(8);
+        let severity = format!("{:?}", problem.severity).to_lowercase();
+        let line = Line::new(Ink::of(problem.severity), severity).up_to(8);
         let times = (*times > 1).then(|| format!("{times}× "));
         (line.and(Ink::Name, times.unwrap_or_default())).and(Ink::Plain, &problem.message)
     }

@@ -1,17 +1,24 @@
-//! Places and directions on the grid.
+//! Places and directions on a map.
 
 use std::fmt;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use wayfarer_core::Heading;
-
-/// The four directions, in the order of a character sheet's rows.
-pub const HEADINGS: [Heading; 4] = [Heading::Down, Heading::Left, Heading::Right, Heading::Up];
 
 /// A square of a map, counted from 0,0 at the top left.
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    Reflect,
 )]
 pub struct Tile {
     /// The column.
@@ -68,7 +75,7 @@ impl fmt::Display for Tile {
 }
 
 /// A box of tiles, with both corners included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Reflect)]
 pub struct Area {
     /// The top left tile.
     pub min: Tile,
@@ -130,21 +137,26 @@ impl Area {
     }
 }
 
-/// What a [`Heading`] means on the grid.
-pub trait HeadingExt: Sized {
-    /// One step, with rows counted downwards.
-    fn offset(self) -> IVec2;
-
-    /// The other way.
-    #[must_use]
-    fn opposite(self) -> Self;
-
-    /// Reads `up`, `down`, `left` or `right`, in any letter case.
-    fn named(name: &str) -> Option<Self>;
+/// A way to face or step on a map, as the screen shows it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Reflect)]
+pub enum Heading {
+    /// Towards row 0.
+    Up,
+    /// Towards the viewer.
+    #[default]
+    Down,
+    /// Towards column 0.
+    Left,
+    /// Away from column 0.
+    Right,
 }
 
-impl HeadingExt for Heading {
-    fn offset(self) -> IVec2 {
+impl Heading {
+    /// All four, in the order of a character sheet's rows.
+    pub const ALL: [Self; 4] = [Self::Down, Self::Left, Self::Right, Self::Up];
+
+    /// One step, with rows counted downwards.
+    pub fn offset(self) -> IVec2 {
         match self {
             Self::Up => IVec2::NEG_Y,
             Self::Down => IVec2::Y,
@@ -153,7 +165,9 @@ impl HeadingExt for Heading {
         }
     }
 
-    fn opposite(self) -> Self {
+    /// The other way.
+    #[must_use]
+    pub fn opposite(self) -> Self {
         match self {
             Self::Up => Self::Down,
             Self::Down => Self::Up,
@@ -162,45 +176,9 @@ impl HeadingExt for Heading {
         }
     }
 
-    fn named(name: &str) -> Option<Self> {
-        let mut named = ["down", "left", "right", "up"].into_iter().zip(HEADINGS);
+    /// Reads `up`, `down`, `left` or `right`, in any letter case.
+    pub fn named(name: &str) -> Option<Self> {
+        let mut named = ["down", "left", "right", "up"].into_iter().zip(Self::ALL);
         named.find_map(|(word, heading)| name.trim().eq_ignore_ascii_case(word).then_some(heading))
-    }
-}
-
-/// Some of a tile's four sides.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Sides(u8);
-
-impl Sides {
-    /// No side.
-    pub const NONE: Self = Self(0);
-    /// Every side.
-    pub const ALL: Self = Self(0b1111);
-
-    /// Whether `side` is among them.
-    pub fn has(self, side: Heading) -> bool {
-        self.0 & (1 << side as u8) != 0
-    }
-
-    /// These and `side`.
-    #[must_use]
-    pub fn with(self, side: Heading) -> Self {
-        Self(self.0 | (1 << side as u8))
-    }
-
-    /// Each of them.
-    pub fn iter(self) -> impl Iterator<Item = Heading> {
-        HEADINGS.into_iter().filter(move |&side| self.has(side))
-    }
-
-    pub(crate) fn others(self) -> Self {
-        Self(!self.0 & Self::ALL.0)
-    }
-}
-
-impl From<Heading> for Sides {
-    fn from(side: Heading) -> Self {
-        Self::NONE.with(side)
     }
 }
