@@ -22,6 +22,7 @@ pub struct Catalogue {
 
 /// A game's own text for some keys of the [`Catalogue`], and its languages.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct Wording {
     messages: Messages,
     languages: Languages,
@@ -94,6 +95,7 @@ impl Catalogue {
     }
 
     /// Lets [`check`](Self::check) pass over keys with this prefix, whose plugin is absent.
+    #[doc(hidden)]
     pub fn allow_unknown(&mut self, prefix: &'static str) {
         if !self.unchecked_prefixes.contains(&prefix) {
             self.unchecked_prefixes.push(prefix);
@@ -101,6 +103,7 @@ impl Catalogue {
     }
 
     /// Checks a game's `texts`, written at `node`, against the known keys and their slots.
+    #[doc(hidden)]
     pub fn check(
         &self,
         texts: &Table<String>,
@@ -137,6 +140,7 @@ impl Catalogue {
     }
 
     /// Uses `wording` over the defaults, in place of the earlier wording, which it returns.
+    #[doc(hidden)]
     pub fn set_wording(&mut self, wording: Wording) -> Wording {
         wording.languages.choose(self.chosen_language());
         std::mem::replace(&mut self.wording, wording)

@@ -34,6 +34,7 @@ struct Rigging {
 
 /// A question that [`Chance`] was asked, and its answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(hidden)]
 pub struct Draw {
     question: Question,
     /// What was picked, or 1 if it happened and 0 if not.
@@ -94,17 +95,20 @@ impl Chance {
 
     /// Gives the next questions these [answers](Draw::answer), and notes every question until
     /// [`unrig`](Self::unrig). An answer that is too large counts as the last. It is not saved.
+    #[doc(hidden)]
     pub fn rig(&mut self, answers: impl IntoIterator<Item = u64>) {
         let (answers, draws) = (answers.into_iter().collect(), Vec::new());
         self.rigging = Some(Box::new(Rigging { answers, draws }));
     }
 
     /// Drops any answers that are left, and gives what was asked since [`rig`](Self::rig).
+    #[doc(hidden)]
     pub fn unrig(&mut self) -> Vec<Draw> {
         self.rigging.take().map(|it| it.draws).unwrap_or_default()
     }
 
     /// Asks the same question again, and says whether the answer is the same.
+    #[doc(hidden)]
     pub fn repeats(&mut self, draw: &Draw) -> bool {
         self.ask(draw.question) == draw.answer
     }

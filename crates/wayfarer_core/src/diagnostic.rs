@@ -66,6 +66,7 @@ impl Diagnostic {
     }
 
     /// What it is about: the first name that its message quotes.
+    #[doc(hidden)]
     pub fn subject(&self) -> Option<&str> {
         self.message.split('`').nth(1)
     }
@@ -146,11 +147,13 @@ impl Diagnostics {
 
     /// From now on leaves out the warnings with this code, or only those about this
     /// [subject](Diagnostic::subject).
+    #[doc(hidden)]
     pub fn allow(&mut self, code: &'static str, subject: Option<&str>) {
         self.allowed.push((code, subject.map(Id::new)));
     }
 
     /// Whether `problem` is a warning that would be left out.
+    #[doc(hidden)]
     pub fn allows(&self, problem: &Diagnostic) -> bool {
         let mut of_code = (self.allowed.iter().filter(|it| it.0 == problem.code)).peekable();
         problem.severity == Severity::Warning && of_code.peek().is_some() && {
@@ -181,6 +184,7 @@ impl Diagnostics {
     }
 
     /// Whether looking for more problems would change nothing.
+    #[doc(hidden)]
     pub fn is_full(&self) -> bool {
         self.list
             .get(Self::LIMIT)
@@ -252,6 +256,7 @@ impl fmt::Debug for Diagnostics {
 impl std::error::Error for Diagnostics {}
 
 /// An error's own words, without the backtrace that `BevyError` adds under `RUST_BACKTRACE=1`.
+#[doc(hidden)]
 pub fn without_backtrace(error: &dyn fmt::Display) -> String {
     let is_frame = |line: &&str| {
         let number = line.split_once(": ").map(|(number, _)| number.trim_start());
@@ -265,6 +270,7 @@ pub fn without_backtrace(error: &dyn fmt::Display) -> String {
 /// The one of `known` that `found` is most likely a misspelling of.
 ///
 /// Ties go to the first in alphabetical order, so the order of `known` does not matter.
+#[doc(hidden)]
 pub fn nearest<T: AsRef<str>>(found: &str, known: impl IntoIterator<Item = T>) -> Option<T> {
     const LONGEST_NAME: usize = 100;
 

@@ -61,6 +61,7 @@ pub struct Directory {
 
 impl Directory {
     /// A directory that holds only the player.
+    #[doc(hidden)]
     pub fn new(player: Entity) -> Self {
         Self {
             player,
@@ -97,6 +98,7 @@ impl Directory {
     }
 
     /// Gives an id its entity, and returns the one that it had before.
+    #[doc(hidden)]
     pub fn insert(&mut self, kind: Kind, id: Id, entity: Entity) -> Option<Entity> {
         match kind {
             Kind::Room => self.rooms.insert(id, entity),
@@ -118,6 +120,7 @@ impl Directory {
     }
 
     /// The error for an `id` that names none of `kinds`, with a suggestion.
+    #[doc(hidden)]
     pub fn unknown(&self, kinds: &[Kind], id: &Id, place: Place) -> Diagnostic {
         let (name, code) = kinds.first().unwrap_or(&Kind::Item).name_and_code();
         let problem = Diagnostic::error(code, place, format!("there is no {name} `{id}`"));

@@ -20,16 +20,22 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use serde::de::DeserializeOwned;
 
+#[doc(hidden)]
 pub use asset::{DocumentAppExt, WatchedFile};
+#[doc(hidden)]
 pub use node::Node;
+#[doc(hidden)]
 pub use outline::MAX_NESTING;
-pub use shapes::{ShortOrLong, Table};
+#[doc(hidden)]
+pub use shapes::ShortOrLong;
+pub use shapes::Table;
 
 use crate::{Diagnostic, Diagnostics, Source};
 use outline::Outline;
 use syntax::Syntax;
 
 /// The contents of one kind of file.
+#[doc(hidden)]
 pub trait FileFormat: DeserializeOwned + TypePath + Send + Sync + 'static {
     /// The extensions that name it, such as `world.ron` and `world.json`.
     const EXTENSIONS: &'static [&'static str];
@@ -67,6 +73,7 @@ impl<T: FileFormat> Document<T> {
     }
 
     /// Where the top value is. Walk it beside [`value`](Self::value) to find places.
+    #[doc(hidden)]
     pub fn root(&self) -> Node<'_> {
         self.0.outline.as_ref().map(Node::root).unwrap_or_default()
     }
@@ -77,6 +84,7 @@ impl<T: FileFormat> Document<T> {
     }
 
     /// False if a fault may have hidden a definition, so that "unknown id" errors would mislead.
+    #[doc(hidden)]
     pub fn is_whole(&self) -> bool {
         self.0.whole
     }

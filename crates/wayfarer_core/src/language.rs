@@ -26,6 +26,7 @@ use crate::{
 #[derive(Clone, Debug, Deserialize, TypePath)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct TextsFile {
     /// The language's id, such as `de`.
     pub language: Id,
@@ -107,12 +108,14 @@ impl Languages {
     }
 
     /// The key, if this slot of a [`Template`] is `{@key}`.
+    #[doc(hidden)]
     pub fn key_in(slot: &str) -> Option<&str> {
         slot.strip_prefix('@').map(str::trim_start)
     }
 
     /// Appends the text of `key` to `text`, with `slot` appending the value of each of its slots.
     /// A key that no language has stands for itself.
+    #[doc(hidden)]
     pub fn write(&self, key: &str, text: &mut String, slot: &dyn Fn(&Id, &mut String)) {
         let Some((language, entry)) = self.find(self.index(), key) else {
             return text.push_str(key);
@@ -145,6 +148,7 @@ impl Languages {
     }
 
     /// The slots that the text of `key` has in any language, those of the texts it uses included.
+    #[doc(hidden)]
     pub fn slots(&self, key: &str) -> BTreeSet<&Id> {
         let mut slots = BTreeSet::new();
         for language in 0..self.0.all.len() {
@@ -193,6 +197,7 @@ impl Languages {
     /// # Errors
     ///
     /// If it has not.
+    #[doc(hidden)]
     pub fn require(&self, id: &Id) -> Result<(), UnknownLanguage> {
         self.position(id).map(drop).ok_or_else(|| UnknownLanguage {
             id: id.clone(),
@@ -240,7 +245,7 @@ impl fmt::Display for UnknownLanguage {
 pub struct LanguageChanged;
 
 /// Switches the player's language. It is a setting: no save, undo or restart changes it.
-pub trait LanguageExt {
+pub trait LanguageExt: crate::Sealed {
     /// Switches at once. Before the game has loaded, this says which language to start in.
     ///
     /// # Errors

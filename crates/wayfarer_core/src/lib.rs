@@ -24,19 +24,30 @@ mod tile;
 
 use bevy::prelude::*;
 
-pub use catalogue::{Catalogue, Wording};
-pub use chance::{Chance, Draw};
+pub use catalogue::Catalogue;
+#[doc(hidden)]
+pub use catalogue::Wording;
+pub use chance::Chance;
+#[doc(hidden)]
+pub use chance::Draw;
 pub use control::{Activity, ControlLock};
-pub use diagnostic::{Diagnostic, Diagnostics, Severity, nearest, without_backtrace};
+pub use diagnostic::{Diagnostic, Diagnostics, Severity};
+#[doc(hidden)]
+pub use diagnostic::{nearest, without_backtrace};
 pub use directory::{Directory, Identity, Kind};
 pub use id::Id;
 pub use intent::{Intent, Intents};
-pub use language::{LanguageChanged, LanguageExt, Languages, TextsFile, UnknownLanguage};
+#[doc(hidden)]
+pub use language::TextsFile;
+pub use language::{LanguageChanged, LanguageExt, Languages, UnknownLanguage};
 pub use load_status::LoadStatus;
 pub use narration::{NarrateExt, Narration, NarrationKind};
 pub use player::{CurrentRoom, Player};
 pub use schedule::{InterceptSystems, WayfarerSystems};
-pub use source::{MAX_FILE_BYTES, Place, Source};
+pub use source::Place;
+#[doc(hidden)]
+pub use source::{MAX_FILE_BYTES, Source};
+#[doc(hidden)]
 pub use template::{Template, TemplateError};
 pub use tile::{Area, Heading, Tile};
 
@@ -78,3 +89,10 @@ impl Plugin for CorePlugin {
             ));
     }
 }
+
+/// Keeps other crates from implementing an extension trait, so that it can gain methods.
+#[doc(hidden)]
+pub trait Sealed {}
+
+impl Sealed for App {}
+impl Sealed for World {}

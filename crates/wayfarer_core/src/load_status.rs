@@ -23,6 +23,7 @@ impl LoadStatus {
     }
 
     /// Whether any loader but `loader` is still reading files.
+    #[doc(hidden)]
     pub fn is_loading_besides(&self, loader: &str) -> bool {
         self.0
             .iter()
@@ -40,11 +41,13 @@ impl LoadStatus {
     }
 
     /// Records that `loader` has begun to read files.
+    #[doc(hidden)]
     pub fn begin(&mut self, loader: &'static str) {
         self.0.entry(loader).or_default().loading = true;
     }
 
     /// Records and logs what `loader` found, the first time or after an edit.
+    #[doc(hidden)]
     pub fn finish(&mut self, loader: &'static str, mut problems: Diagnostics) {
         problems.sort();
         for problem in problems.iter() {

@@ -45,11 +45,13 @@ impl CurrentRoom {
     }
 
     /// Whether there is an arrival that the event engine has yet to answer.
+    #[doc(hidden)]
     pub fn just_arrived(&self) -> bool {
         self.just_arrived
     }
 
     /// Marks the arrival as answered.
+    #[doc(hidden)]
     pub fn settle(&mut self) {
         self.just_arrived = false;
     }

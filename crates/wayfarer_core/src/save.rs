@@ -6,6 +6,7 @@ mod snapshot;
 use bevy::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 
+#[doc(hidden)]
 pub use parts::{Redefined, Redefining};
 #[doc(hidden)]
 pub use snapshot::{Piece, saved_types};
@@ -67,7 +68,7 @@ pub enum SaveError {
 /// # Panics
 ///
 /// Each method panics if `name` is taken.
-pub trait SaveAppExt {
+pub trait SaveAppExt: crate::Sealed {
     /// Saves the resource, or its absence.
     fn save_resource<R: Resource + Savable>(&mut self, name: &'static str) -> &mut Self;
 

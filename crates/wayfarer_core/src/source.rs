@@ -9,9 +9,11 @@ use std::{
 use crate::Diagnostic;
 
 /// The largest file that is read: 64 MiB.
+#[doc(hidden)]
 pub const MAX_FILE_BYTES: usize = 64 << 20;
 
 /// The text of a file, kept so that a diagnostic can quote it.
+#[doc(hidden)]
 pub struct Source {
     name: String,
     text: String,
@@ -88,6 +90,7 @@ pub struct Place {
 
 impl Place {
     /// The start of a file whose text is unknown.
+    #[doc(hidden)]
     pub fn of_file(name: &str) -> Self {
         Source::new(name, "").place(0..0)
     }
@@ -114,6 +117,7 @@ impl Place {
     }
 
     /// Narrows the place of a string to some bytes of its value, allowing for quotes and escapes.
+    #[doc(hidden)]
     pub fn within_string(&self, bytes: Range<usize>) -> Self {
         let Some(source) = &self.source else {
             return Self::default();

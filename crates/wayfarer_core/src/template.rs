@@ -4,6 +4,7 @@ use crate::Id;
 
 /// Text with `{slots}`, parsed once. `{{` and `}}` are braces.
 #[derive(Clone, Debug, PartialEq)]
+#[doc(hidden)]
 pub struct Template<S = Id> {
     /// The text with its slots cut out.
     literal: Box<str>,
@@ -14,6 +15,7 @@ pub struct Template<S = Id> {
 /// A brace that opens no `{name}`.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("expected a name and `}}` after `{{`; write `{{{{` for a plain brace")]
+#[doc(hidden)]
 pub struct TemplateError {
     /// The bytes at fault.
     pub bytes: Range<usize>,

@@ -10,7 +10,7 @@ use crate::{Diagnostic, Diagnostics, LoadStatus, Narration, Place};
 const LOAD_PATIENCE: Duration = Duration::from_secs(60);
 
 /// Drives an [`App`] by hand.
-pub trait TestAppExt {
+pub trait TestAppExt: crate::Sealed {
     /// Makes each update last exactly `frame`, whatever the wall clock says.
     fn set_frame_time(&mut self, frame: Duration) -> &mut Self;
 

@@ -67,7 +67,7 @@ pub(crate) type HandleOf<F> = CoroutineHandle<<<F as Future>::Output as Coroutin
 ///
 /// A coroutine started on [`EntityCommands`] or [`EntityWorldMut`] stops when that entity is
 /// despawned. Give the entity `DespawnOnExit` to scope the coroutine to a state.
-pub trait StartCoroutineExt {
+pub trait StartCoroutineExt: Sealed {
     /// Runs `future` to its first pause: at once, or when the command is applied.
     ///
     /// # Panics
@@ -77,6 +77,15 @@ pub trait StartCoroutineExt {
     where
         F: Future<Output: CoroutineOutput> + Send + 'static;
 }
+
+/// Keeps other crates from implementing [`StartCoroutineExt`], so that it can gain methods.
+pub trait Sealed {}
+
+impl Sealed for World {}
+impl Sealed for App {}
+impl Sealed for Commands<'_, '_> {}
+impl Sealed for EntityWorldMut<'_> {}
+impl Sealed for EntityCommands<'_> {}
 
 impl StartCoroutineExt for World {
     fn start_coroutine<F>(&mut self, future: F) -> HandleOf<F>

@@ -180,6 +180,7 @@ impl EventEngine {
 
     /// While `held`, as during a change of room, no event becomes ready or gets its turn. Running
     /// ones go on, and `Enter` events still do their instant steps. It is not saved.
+    #[doc(hidden)]
     pub fn hold_triggers(&mut self, held: bool) {
         self.disturbed |= std::mem::replace(&mut self.triggers_held, held) != held;
     }
@@ -215,6 +216,7 @@ impl EventEngine {
     }
 
     /// Takes back each firing of a `T` whose event has yet to start.
+    #[doc(hidden)]
     pub fn withdraw<T: Trigger>(&mut self) {
         let script = self.script.clone();
         let has_trigger = |event: usize| script.events[event].start.as_trigger::<T>().is_some();

@@ -53,14 +53,20 @@ pub use engine::{
     EventCalled, EventEnded, EventEngine, EventError, EventStarted, Explanation, RunningEvent,
     ScriptProblem, Standing,
 };
+#[doc(hidden)]
 pub use file::{AreaDef, EventsFile, FlatEvent};
+#[doc(hidden)]
 pub use line::Line;
 pub use loading::LoadEventsExt;
-pub use script::{EventKey, Script, ScriptSources, ask_line, check_line};
+pub use script::{EventKey, ask_line, check_line};
+#[doc(hidden)]
+pub use script::{Script, ScriptSources};
 pub use trigger::Trigger;
 pub use value::Value;
 pub use variables::{Variable, Variables};
-pub use vocabulary::{ExternalDeclarations, Externals, Vocabulary, VocabularyAppExt, WordInfo};
+#[doc(hidden)]
+pub use vocabulary::{ExternalDeclarations, Externals};
+pub use vocabulary::{Vocabulary, VocabularyAppExt, WordInfo};
 
 /// The types that most games use.
 pub mod prelude {

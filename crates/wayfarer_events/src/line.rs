@@ -5,6 +5,7 @@ use wayfarer_core::{Diagnostic, Place, without_backtrace};
 
 /// A string of a script, and where it was written.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct Line {
     pub(crate) text: Arc<str>,
     pub(crate) place: Place,

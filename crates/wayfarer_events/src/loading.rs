@@ -22,7 +22,7 @@ pub(crate) fn plugin(app: &mut App) {
 /// Adds and removes event files, in a game without a game file.
 ///
 /// All the files are checked together on a later frame, and [`LoadStatus`] has the outcome.
-pub trait LoadEventsExt {
+pub trait LoadEventsExt: wayfarer_core::Sealed {
     /// Loads a `*.events.ron` or `*.events.json` asset, and follows edits to it.
     fn load_events<'a>(&mut self, path: impl Into<AssetPath<'a>>) -> &mut Self;
 

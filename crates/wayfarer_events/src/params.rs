@@ -9,10 +9,12 @@ mod resolver;
 mod signature;
 mod text;
 
+#[doc(hidden)]
 pub use args::{Args, Field};
 pub use kinds::{Comparison, EventName, Literal, Operand, Probability, Seconds};
 pub use resolver::Resolver;
 pub(crate) use signature::Count;
+#[doc(hidden)]
 pub use signature::{ParamInfo, Signature};
 pub use text::ScriptText;
 #[doc(hidden)]
@@ -22,9 +24,11 @@ pub use wayfarer_macros::{Param, Params};
 /// All the parameters of an action, condition or trigger. Derive it.
 pub trait Params: Sized + Send + Sync + 'static {
     /// The declaration, for error messages and the reference manual.
+    #[doc(hidden)]
     fn signature() -> Signature;
 
     /// Reads the parameters, reporting each faulty one to `resolver`.
+    #[doc(hidden)]
     fn parse(args: &mut Args<'_>, resolver: &mut Resolver<'_>) -> Option<Self>;
 }
 

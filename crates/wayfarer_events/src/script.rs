@@ -24,6 +24,7 @@ use crate::{
 
 /// All the events of a game, checked and ready to [install](Self::install).
 #[derive(Default)]
+#[doc(hidden)]
 pub struct Script {
     /// In written order.
     pub(crate) events: Vec<Arc<EventCode>>,

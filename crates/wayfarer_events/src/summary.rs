@@ -30,8 +30,10 @@ pub struct Summary {
     pub events: Vec<EventSummary>,
     /// What the host program does outside any line: the game file's `external: (sets: […])`, and
     /// what was given to [`add_mentions`](crate::VocabularyAppExt::add_mentions).
+    #[doc(hidden)]
     pub by_host: Vec<Mention>,
     /// False if a fault in a file's syntax or shape has hidden some lines.
+    #[doc(hidden)]
     pub is_whole: bool,
 }
 
@@ -97,14 +99,18 @@ pub struct LineSummary {
     /// The name of its trigger, condition or action, with its case folded. An option has none.
     pub word: Id,
     /// Who supplies that word.
+    #[doc(hidden)]
     pub origin: Origin,
     /// Whether it is a condition that begins with `not`.
     pub negated: bool,
     /// Whether it is an action or option that may outlast its frame.
+    #[doc(hidden)]
     pub pauses: bool,
     /// Whether it is inside a block, and so may not be reached or may run beside another.
+    #[doc(hidden)]
     pub in_block: bool,
     /// Whether it has an error, so that its mentions may be incomplete.
+    #[doc(hidden)]
     pub is_faulty: bool,
     pub(crate) line: Line,
     pub(crate) notes: Box<[Note]>,
@@ -122,11 +128,13 @@ impl LineSummary {
     }
 
     /// Where some of an action's parameters are written, counting from 0.
+    #[doc(hidden)]
     pub fn place_of_params(&self, params: Range<usize>) -> Place {
         self.line.place_of(Args::span(&self.line, params))
     }
 
     /// Where `name` is written in the parameter that `note` comes from, such as a longer text.
+    #[doc(hidden)]
     pub fn place_of_name(&self, note: &Note, name: &str) -> Place {
         let start = note.bytes.start as usize;
         let param = self.text().get(start..note.bytes.end as usize);
@@ -140,6 +148,7 @@ impl LineSummary {
     }
 
     /// Whether its word is this built-in one, given in lower case.
+    #[doc(hidden)]
     pub fn is_built_in(&self, word: &str) -> bool {
         self.origin == Origin::BuiltIn && self.word == word
     }
@@ -150,6 +159,7 @@ impl LineSummary {
     }
 
     /// What it mentions, and where.
+    #[doc(hidden)]
     pub fn notes(&self) -> &[Note] {
         &self.notes
     }
@@ -175,6 +185,7 @@ pub enum Role {
 /// Who supplies a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Origin {
     /// Wayfarer, or a library through `add_builtins`.
     BuiltIn,
@@ -194,6 +205,7 @@ pub enum Origin {
 
 /// A [`Mention`], and where it is written.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct Note {
     /// What is mentioned.
     pub mention: Mention,
@@ -250,11 +262,13 @@ pub enum Mention {
     /// It releases a kept lock.
     Unlocks,
     /// Something that only the plugin which noted it knows about.
+    #[doc(hidden)]
     Other(Arc<dyn Any + Send + Sync>),
 }
 
 impl Mention {
     /// The variable that it sets, clears or writes.
+    #[doc(hidden)]
     pub fn written(&self) -> Option<&Id> {
         match self {
             Self::Sets(name, _) | Self::Clears(name) | Self::Writes(name) => Some(name),
@@ -263,6 +277,7 @@ impl Mention {
     }
 
     /// What it holds, if it is [`Other`](Self::Other) and holds a `T`.
+    #[doc(hidden)]
     pub fn other<T: Any>(&self) -> Option<&T> {
         match self {
             Self::Other(other) => other.downcast_ref(),

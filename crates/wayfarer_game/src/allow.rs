@@ -3,6 +3,7 @@
 use wayfarer_core::{Diagnostic, Diagnostics, document::Node};
 
 /// The code of each warning about a game's files.
+#[doc(hidden)]
 pub const WARNINGS: &[&str] = &[
     "absent-character",
     "bad-value",

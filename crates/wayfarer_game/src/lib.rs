@@ -19,6 +19,7 @@ use bevy::prelude::*;
 use wayfarer_events::{EventsPlugin, VocabularyAppExt};
 use wayfarer_world::WorldPlugin;
 
+#[doc(hidden)]
 pub use allow::WARNINGS;
 pub use game::{Game, GameOverrides, Opening};
 pub use lints::Linting;

@@ -34,7 +34,7 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// Loads a game.
-pub trait LoadGameExt {
+pub trait LoadGameExt: wayfarer_core::Sealed {
     /// Loads a `*.game.ron` asset, or a lone world, and starts it. [`LoadStatus`] has the outcome.
     ///
     /// # Panics

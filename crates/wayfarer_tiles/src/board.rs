@@ -197,6 +197,7 @@ impl Board {
     }
 
     /// While paused, as for a dialogue, the player and wanderers start no step; scripted walks go on.
+    #[doc(hidden)]
     pub fn set_paused(&mut self, paused: bool) {
         self.paused = paused;
     }

@@ -36,8 +36,12 @@ pub use board::{
 };
 pub use colour::Colour;
 pub use grid::{Cell, Grid};
-pub use map::{TileMap, WatchedMap};
-pub use maps::{MapAppExt, Maps, enter_room};
+pub use map::TileMap;
+#[doc(hidden)]
+pub use map::WatchedMap;
+#[doc(hidden)]
+pub use maps::enter_room;
+pub use maps::{MapAppExt, Maps};
 pub use media::{Media, Medium};
 pub use scenery::{Anchor, Light, Look, Prop, Scenery};
 pub use sides::Sides;

@@ -16,8 +16,10 @@ use std::{io, path::Path, time::Duration};
 use bevy::{asset::AssetPath, prelude::*};
 use wayfarer_core::{Diagnostics, Heading, Id, Place};
 
+#[doc(hidden)]
 pub use asset::WatchedMap;
 pub(crate) use asset::plugin;
+#[doc(hidden)]
 pub use files::{beside, tidy};
 pub use object::MapObject;
 pub use properties::{FromProperty, Properties, Property};
@@ -55,6 +57,7 @@ pub struct TileMap {
     /// Its `start` object, and the way that it faces.
     pub start: Option<(Tile, Option<Heading>)>,
     /// The file of each picture that it or its tilesets name, and where that is written.
+    #[doc(hidden)]
     pub images: Vec<(AssetPath<'static>, Place)>,
     /// The map's own properties.
     pub properties: Properties,
@@ -93,6 +96,7 @@ impl TileMap {
 
 /// Reads many maps without the asset server, and parses the tilesets that they share only once.
 #[derive(Default)]
+#[doc(hidden)]
 pub struct MapReader(Shelf);
 
 impl MapReader {

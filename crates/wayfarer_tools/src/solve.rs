@@ -78,6 +78,7 @@ pub enum Reduction {
 
 impl Reduction {
     /// Each, with its name on the command line.
+    #[doc(hidden)]
     pub const NAMED: &[(&str, Self)] = &[
         ("score", Self::Score),
         ("turns", Self::Turns),

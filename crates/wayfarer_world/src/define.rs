@@ -73,6 +73,7 @@ impl Directions {
 
 /// Merges and checks world files without changing the running game, and adds every problem that
 /// they have to `problems`. Whatever was added by [`extend`] is included.
+#[doc(hidden)]
 pub fn stage(
     world: &mut World,
     documents: &[Document<WorldFile>],
@@ -104,6 +105,7 @@ pub fn extend(world: &mut World, addition: WorldFile) -> Result<Diagnostics, Dia
 
 /// A checked world that is not yet the game's. See [`stage`].
 #[must_use = "it holds reserved entities until it is committed or discarded"]
+#[doc(hidden)]
 pub struct Staged {
     plan: Plan,
     has_errors: bool,

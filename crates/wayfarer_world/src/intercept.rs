@@ -13,6 +13,7 @@ use crate::{
     parser::{Conversation, Extent, PlayerCommand, mark_activity},
     rules, verbs,
 };
+#[doc(hidden)]
 pub use command::{Command, command, offer, withdraw};
 
 fn current(world: &World) -> Option<&PlayerCommand> {

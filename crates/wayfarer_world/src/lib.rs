@@ -20,8 +20,8 @@
 //! assert_eq!(app.take_narration(), ["You take the key."]);
 //! ```
 //!
-//! - A [`WorldFile`] describes the world. [`WorldAppExt`] loads one alone; [`stage`] is for a
-//!   loader that has more files to check.
+//! - A [`WorldFile`] describes the world. [`WorldAppExt`] loads one alone, and [`extend`] adds
+//!   to it.
 //! - [`Room`]s, [`Door`]s and [`Thing`]s are entities, which [`rules`] reads and changes.
 //! - The rules announce [`happenings`], and narrate in the words of the catalogue.
 //! - [`WorldAppExt::add_verb`] teaches the parser, and [`intercept`] takes commands from it.
@@ -42,7 +42,9 @@ mod verbs;
 mod wording;
 
 pub use components::*;
-pub use define::{Staged, extend, stage};
+pub use define::extend;
+#[doc(hidden)]
+pub use define::{Staged, stage};
 pub use fight::FightPlugin;
 pub use file::{
     CharacterDef, Extra, ItemDef, LockDef, MonsterDef, MonsterStatus, RoomDef, SpawnTime, WorldFile,

@@ -46,7 +46,7 @@ impl Plugin for WorldPlugin {
 }
 
 /// Sets up a world. Add [`WorldPlugin`] first.
-pub trait WorldAppExt {
+pub trait WorldAppExt: wayfarer_core::Sealed {
     /// Plays a lone world asset from its first room, and follows edits to it.
     fn load_world(&mut self, path: impl Into<AssetPath<'static>>) -> &mut Self;
 

@@ -17,6 +17,7 @@ use super::{
 use crate::{Diagnostic, MAX_FILE_BYTES, Place, without_backtrace};
 
 /// Registers file formats.
+#[doc(hidden)]
 pub trait DocumentAppExt {
     /// Makes [`Document<T>`] an asset. A file with faults still loads, and carries them.
     fn init_document<T: FileFormat>(&mut self) -> &mut Self;
@@ -87,6 +88,7 @@ impl<T: FileFormat> AssetLoader for DocumentLoader<T> {
 }
 
 /// A file on its way through the asset server, followed across edits.
+#[doc(hidden)]
 pub struct WatchedFile<T: FileFormat> {
     path: AssetPath<'static>,
     handle: Handle<Document<T>>,

@@ -21,6 +21,7 @@ const MOST_USES: usize = 100;
 impl Languages {
     /// Checks a game's texts files. `main` is the language to start in and to fall back on, with
     /// the place that names it; by default, the first.
+    #[doc(hidden)]
     pub fn check(
         catalogue: &Catalogue,
         files: &[Document<TextsFile>],
@@ -62,6 +63,7 @@ impl Languages {
     }
 
     /// An error at `place`, if the game surely lacks this language.
+    #[doc(hidden)]
     pub fn unknown(&self, id: &Id, place: Place) -> Option<Diagnostic> {
         let error = self.require(id).err().filter(|_| !self.0.texts_missing)?;
         let message = error.to_string();
@@ -69,6 +71,7 @@ impl Languages {
     }
 
     /// The warning for a `{@key}` at `place`, if no language has that key.
+    #[doc(hidden)]
     pub fn missing(&self, key: &str, place: impl FnOnce() -> Place) -> Option<Diagnostic> {
         if self.0.texts_missing || self.find(self.0.main, key).is_some() {
             return None;
@@ -83,6 +86,7 @@ impl Languages {
 
     /// Checks each `{@key}` in the strings under `node`, which are to be
     /// [translated](Self::translate).
+    #[doc(hidden)]
     pub fn check_uses(&self, node: Node<'_>, problems: &mut Diagnostics) {
         if !node.source_text().contains("{@") {
             return;
@@ -98,6 +102,7 @@ impl Languages {
     }
 
     /// As [`check_uses`](Self::check_uses) for one `text`, given the place of its bytes.
+    #[doc(hidden)]
     pub fn check_plain(
         &self,
         text: &str,

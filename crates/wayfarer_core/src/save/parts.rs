@@ -10,10 +10,12 @@ use crate::{Diagnostic, Diagnostics, Directory, Id, Identity, Kind, Place};
 
 /// Triggered before rooms and things are spawned from new definitions.
 #[derive(Event, Debug)]
+#[doc(hidden)]
 pub struct Redefining;
 
 /// Triggered once they are spawned, with all that the definitions and their observers give them.
 #[derive(Event, Debug)]
+#[doc(hidden)]
 pub struct Redefined;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

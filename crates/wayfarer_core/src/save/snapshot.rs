@@ -47,12 +47,14 @@ impl Snapshot {
     }
 
     /// Whether the two differ in nothing that undo would take back.
+    #[doc(hidden)]
     pub fn same_progress(&self, other: &Self) -> bool {
         let mut pairs = self.0.iter().zip(&other.0);
         self.0.len() == other.0.len() && pairs.all(|(a, b)| a.1.same_progress(&*b.1))
     }
 
     /// Each part as RON, by name.
+    #[doc(hidden)]
     pub fn to_ron(&self) -> Result<BTreeMap<String, Box<RawValue>>, SaveError> {
         let written = self.0.iter().map(|(name, part)| match part.to_ron() {
             Ok(ron) => Ok((name.to_string(), ron)),
@@ -63,6 +65,7 @@ impl Snapshot {
 
     /// This snapshot with its parts replaced by those of `parts`. It changes no game, so a damaged
     /// save is found before anything is restored. A part that nothing registers gets a warning.
+    #[doc(hidden)]
     pub fn with_ron(
         &self,
         parts: &BTreeMap<String, Box<RawValue>>,

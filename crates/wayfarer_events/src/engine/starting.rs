@@ -257,6 +257,7 @@ impl Tick<'_> {
 impl EventEngine {
     /// Whether an event is about to start on a condition that holds for this frame only, such as
     /// a press.
+    #[doc(hidden)]
     pub fn answers_this_frame(world: &World) -> bool {
         let engine = world.resource::<Self>();
         let is_momentary = |check: &Check| check.condition.nature() == Nature::Momentary;

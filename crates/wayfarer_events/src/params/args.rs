@@ -6,6 +6,7 @@ use super::{Count, Param, Resolver};
 use crate::line::Line;
 
 /// The parameters of one line as written, read from left to right.
+#[doc(hidden)]
 pub struct Args<'a> {
     /// The line, or a trigger's name.
     line: &'a Line,
@@ -23,6 +24,7 @@ struct Arg<'a> {
 
 /// A type that a field of [`Params`](super::Params) may have: a [`Param`], an `Option` of one, or
 /// a `Vec` of one that takes the rest of the line.
+#[doc(hidden)]
 pub trait Field: Sized {
     /// The type of each value.
     type Value: Param;

@@ -179,6 +179,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Reports a problem. [`Params::parse`](super::Params::parse) must, before it gives `None`.
+    #[doc(hidden)]
     pub fn report(&mut self, problem: Diagnostic) {
         const REFERENCES: [&str; 6] = [
             "unknown-room",

@@ -4,6 +4,7 @@ use super::Field;
 
 /// What an action, condition or trigger does, and what it takes.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Signature {
     pub(crate) about: &'static str,
     pub(crate) params: Vec<ParamInfo>,
@@ -11,6 +12,7 @@ pub struct Signature {
 
 /// One parameter of a [`Signature`].
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct ParamInfo {
     pub(crate) name: String,
     pub(crate) about: &'static str,

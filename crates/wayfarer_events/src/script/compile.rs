@@ -19,6 +19,7 @@ use crate::{
 };
 
 /// What a [`Script`] is made from, and checked against.
+#[doc(hidden)]
 pub struct ScriptSources<'a> {
     /// The event files, in the order that their events run in.
     pub files: &'a [Document<EventsFile>],

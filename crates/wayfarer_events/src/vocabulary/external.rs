@@ -21,6 +21,7 @@ use crate::{
 /// The `external` field of a game file.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[doc(hidden)]
 pub struct ExternalDeclarations {
     actions: Table<Declaration>,
     conditions: Table<Declaration>,
@@ -40,6 +41,7 @@ struct Declaration {
 
 /// Checked [`ExternalDeclarations`]: stand-ins for whichever words the host does not register.
 #[derive(Default)]
+#[doc(hidden)]
 pub struct Externals {
     pub(crate) actions: Words<Deed>,
     pub(crate) conditions: Words<Box<dyn Condition>>,

@@ -58,6 +58,7 @@ impl Board {
     /// The tile that the player has just walked into in vain. Like
     /// [`MapCharacter::just_stepped`](super::MapCharacter::just_stepped), it holds for one frame, and a
     /// key that stays down does not repeat it.
+    #[doc(hidden)]
     pub fn just_bumped(&self) -> Option<Tile> {
         self.state.control.bumped
     }

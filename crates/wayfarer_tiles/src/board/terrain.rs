@@ -93,6 +93,7 @@ impl Board {
     }
 
     /// Replaces the marks. They are not saved: their owner sets them again from its own state.
+    #[doc(hidden)]
     pub fn set_marks(&mut self, marks: impl IntoIterator<Item = (Tile, Mark)>) {
         self.marks.clear();
         self.marks.extend(marks);

@@ -112,6 +112,7 @@ fn load_error(error: &AssetLoadError) -> io::Error {
 }
 
 /// A map on its way through the asset server, followed across edits to it and its tilesets.
+#[doc(hidden)]
 pub struct WatchedMap {
     path: AssetPath<'static>,
     handle: Handle<MapAsset>,

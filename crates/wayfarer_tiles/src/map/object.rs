@@ -65,6 +65,7 @@ impl MapObject {
     }
 
     /// The object as someone who stands on the map.
+    #[doc(hidden)]
     pub fn to_character(&self, problems: &mut Diagnostics) -> MapCharacter {
         let properties = &self.properties;
         let mut character = MapCharacter::new(&self.name, self.tile());

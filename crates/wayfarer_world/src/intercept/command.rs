@@ -13,6 +13,7 @@ use crate::{
 /// A command with its nouns resolved. It names things by id, so it can be saved.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
+#[doc(hidden)]
 pub struct Command(Box<PlayerCommand>);
 
 impl Command {
@@ -64,16 +65,19 @@ impl Command {
 }
 
 /// This frame's command, if nothing has taken it yet.
+#[doc(hidden)]
 pub fn command(world: &World) -> Option<Command> {
     super::current(world).map(|it| Command(Box::new(it.clone())))
 }
 
 /// Drops this frame's command, so that no rule runs and no turn passes.
+#[doc(hidden)]
 pub fn withdraw(world: &mut World) {
     world.resource_mut::<Conversation>().current = None;
 }
 
 /// Makes this the frame's command. Call it before the world's turn.
+#[doc(hidden)]
 pub fn offer(world: &mut World, command: Command) {
     world.resource_mut::<Conversation>().current = Some(*command.0);
 }

@@ -75,6 +75,7 @@ pub fn monster_ids(world: &World) -> Vec<Id> {
 /// Says whether a monster in the player's room is near enough to fight. Without this resource,
 /// all are.
 #[derive(Resource, Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct FightRange(pub fn(&World, Entity) -> bool);
 
 /// The monsters that the player is fighting: active, harmful, in the same room and in range.
