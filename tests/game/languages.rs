@@ -134,10 +134,7 @@ fn an_open_line_choice_or_shop_is_reworded() {
     intents.into_inner().send("hail ferry");
     play.app().update();
     switch(&mut play, "de");
-    let line = Prompt::Line {
-        speaker: Some("Fährmann".into()),
-        text: "3 Münzen.".into(),
-    };
+    let line = Prompt::line(Some("Fährmann"), "3 Münzen.");
     assert_eq!(prompt(play.app()), Some(&line));
 
     let mut play = folder.play();

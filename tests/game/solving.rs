@@ -204,8 +204,9 @@ fn the_seed_replays_the_win_and_the_dead_end() {
     folder.write_events(&events.replace("chance 0.3", "chance 1"));
     let seed = solve_with(solver().seed(40), |app| folder.set_up(app)).seed;
     assert!(seed >= Some(40));
-    let set_up =
-        |app: &mut App| folder.set_up(app.insert_resource(GameOverrides { seed, ..default() }));
+    let set_up = |app: &mut App| {
+        folder.set_up(app.insert_resource(GameOverrides::default().with_seed(seed)))
+    };
     assert_eq!(
         Playthrough::open(set_up).unwrap().0.line("bet").outcome,
         Some(Outcome::Won)

@@ -121,10 +121,11 @@ pub struct GameArgs {
 
 impl GameArgs {
     pub fn apply(&self, app: &mut App) {
-        app.insert_resource(GameOverrides {
-            start: self.start.as_deref().map(Id::new),
-            seed: self.seed,
-        });
+        app.insert_resource(
+            GameOverrides::default()
+                .with_start(self.start.as_deref().map(Id::new))
+                .with_seed(self.seed),
+        );
         if let Some(language) = &self.language {
             (app.set_language(language.as_str())).expect("the game has yet to load");
         }

@@ -6,6 +6,7 @@ use crate::{Id, Place};
 
 /// Whether a [`Diagnostic`] stops the game from loading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Severity {
     /// The game runs all the same.
     Warning,

@@ -21,6 +21,7 @@ pub trait Condition: Send + Sync + 'static {
 
 /// How a [`Condition`]'s answer comes about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Nature {
     /// It follows from the state of the game.
     Steady,

@@ -24,8 +24,10 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// A line or a choice that waits for the player.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Prompt {
     /// [`Intent::Confirm`] closes it.
+    #[non_exhaustive]
     Line {
         /// Who says it.
         speaker: Option<String>,
@@ -34,6 +36,16 @@ pub enum Prompt {
     },
     /// [`Intent::Choose`] answers it, or a typed line with an option's number or text.
     Choice(Vec<String>),
+}
+
+impl Prompt {
+    /// A line of dialogue.
+    pub fn line(speaker: Option<&str>, text: impl Into<String>) -> Self {
+        Self::Line {
+            speaker: speaker.map(Into::into),
+            text: text.into(),
+        }
+    }
 }
 
 /// The prompts that wait for the player, shown one at a time. Any view can draw it.

@@ -44,6 +44,7 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// Written when an event starts, but not when it is called by another.
 #[derive(Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct EventStarted {
     /// The event.
     pub event: EventKey,
@@ -51,6 +52,7 @@ pub struct EventStarted {
 
 /// Written when an event runs inside another, by `call`.
 #[derive(Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct EventCalled {
     /// The event that is called.
     pub event: EventKey,
@@ -58,6 +60,7 @@ pub struct EventCalled {
 
 /// Written once for each [`EventStarted`], after the event's cleanup.
 #[derive(Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct EventEnded {
     /// The event.
     pub event: EventKey,

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// What a variable holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Reflect)]
+#[non_exhaustive]
 pub enum Value {
     /// `true` or `false`.
     Bool(bool),

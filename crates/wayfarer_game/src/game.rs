@@ -25,11 +25,28 @@ pub struct Opening;
 
 /// Insert this before the game loads to override its file, as `--start` and `--seed` do.
 #[derive(Resource, Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct GameOverrides {
     /// The first room.
     pub start: Option<Id>,
     /// The seed of [`Chance`].
     pub seed: Option<u64>,
+}
+
+impl GameOverrides {
+    /// Starts in this room, or with `None` where the file says.
+    #[must_use]
+    pub fn with_start(self, start: impl Into<Option<Id>>) -> Self {
+        let start = start.into();
+        Self { start, ..self }
+    }
+
+    /// Uses this seed, or with `None` the file's.
+    #[must_use]
+    pub fn with_seed(self, seed: impl Into<Option<u64>>) -> Self {
+        let seed = seed.into();
+        Self { seed, ..self }
+    }
 }
 
 impl Game {

@@ -138,6 +138,7 @@ pub struct Layer {
 
 /// What a [`Layer`] holds.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Content {
     /// One entry for each tile of the map, row by row from the top.
     Tiles(Vec<Option<LayerTile>>),
@@ -154,6 +155,7 @@ pub enum Content {
 
 /// A tile of a tileset, as it is laid on a map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct LayerTile {
     /// An index into [`TileMap::tilesets`].
     pub tileset: u16,

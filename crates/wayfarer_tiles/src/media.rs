@@ -6,6 +6,7 @@ use crate::map::beside;
 
 /// Finds the file that a script or map means by the name of a picture or sound.
 #[derive(Resource, Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Media {
     /// Names are paths from this file's folder. By default, from the assets folder.
     pub game_file: AssetPath<'static>,
@@ -30,6 +31,12 @@ pub enum Medium {
 }
 
 impl Media {
+    /// Finds files from the folder of `game_file`.
+    pub fn new(game_file: impl Into<AssetPath<'static>>) -> Self {
+        let game_file = game_file.into();
+        Self { game_file }
+    }
+
     /// The file for `name`. One with an extension is a path from the game file.
     pub fn path(&self, medium: Medium, name: &str) -> AssetPath<'static> {
         let (folder, extension) = match medium {

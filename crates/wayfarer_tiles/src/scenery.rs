@@ -7,6 +7,7 @@ use crate::{Board, Colour, Tile, map::LayerTile};
 ///
 /// It is marked as changed only when it differs.
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Scenery {
     /// The items that lie about, and the doors that are shut.
     pub props: Vec<Prop>,
@@ -18,6 +19,7 @@ pub struct Scenery {
 
 /// Something that stands still on a tile.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Prop {
     /// The item, or the door's direction.
     pub id: Id,
@@ -27,8 +29,16 @@ pub struct Prop {
     pub look: Look,
 }
 
+impl Prop {
+    /// One that stands on `tile`.
+    pub fn new(id: Id, tile: Tile, look: Look) -> Self {
+        Self { id, tile, look }
+    }
+}
+
 /// What a [`Prop`] looks like.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Look {
     /// A tile of the current map: see [`TileMap::picture`](crate::TileMap::picture).
     Tile(LayerTile),
@@ -38,6 +48,7 @@ pub enum Look {
 
 /// A pool of light.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Light {
     /// Its centre.
     pub at: Anchor,
@@ -52,10 +63,16 @@ impl Light {
     pub const RADIUS: f32 = 3.0;
     /// The colour of a light unless it says otherwise.
     pub const WARM: Colour = Colour([255, 214, 150, 255]);
+
+    /// One that reaches `radius` tiles from `at`.
+    pub fn new(at: Anchor, radius: f32, colour: Colour) -> Self {
+        Self { at, radius, colour }
+    }
 }
 
 /// A tile, or wherever a character is.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
 pub enum Anchor {
     /// It stays put.
     Tile(Tile),

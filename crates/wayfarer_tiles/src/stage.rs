@@ -25,11 +25,20 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// Asks a view to play a sound once.
 #[derive(Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct PlaySound {
     /// The name of a [`Medium::Sound`](crate::Medium::Sound).
     pub name: String,
     /// From 0 to 1.
     pub volume: f32,
+}
+
+impl PlaySound {
+    /// Plays `name` at this volume.
+    pub fn new(name: impl Into<String>, volume: f32) -> Self {
+        let name = name.into();
+        Self { name, volume }
+    }
 }
 
 /// The screen, the camera and the music.
@@ -275,6 +284,7 @@ impl MapAnimation {
 
 /// A piece of music.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Music {
     /// The name of a [`Medium::Music`](crate::Medium::Music).
     pub name: String,
@@ -282,4 +292,15 @@ pub struct Music {
     pub volume: f32,
     /// Whether it waits to go on.
     pub paused: bool,
+}
+
+impl Music {
+    /// The piece `name`, playing at this volume.
+    pub fn new(name: impl Into<String>, volume: f32) -> Self {
+        Self {
+            name: name.into(),
+            volume,
+            paused: false,
+        }
+    }
 }

@@ -23,7 +23,7 @@ pub fn problem_json(problem: &Diagnostic) -> String {
     json!({
         "severity": match problem.severity {
             Severity::Error => "error",
-            Severity::Warning => "warning",
+            _ => "warning",
         },
         "code": problem.code,
         "file": problem.place.file(),

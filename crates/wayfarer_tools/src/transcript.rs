@@ -69,10 +69,11 @@ impl Setting {
                     .in_set(WayfarerSystems::Input),
             )
             .insert_resource(SaveFolder(folder.path().into()))
-            .insert_resource(GameOverrides {
-                start: Some(self.start.clone()),
-                seed: Some(self.seed),
-            });
+            .insert_resource(
+                GameOverrides::default()
+                    .with_start(self.start.clone())
+                    .with_seed(self.seed),
+            );
         })?;
         play.app().insert_resource(ScratchSaves { _folder: folder });
         Ok((play, opening))
@@ -106,7 +107,7 @@ impl Scribe {
         let score = (reply.score != self.score).then(|| format!("score {}", reply.score));
         let outcome = (reply.outcome != self.outcome).then_some(match reply.outcome {
             Some(Outcome::Won) => "won",
-            Some(Outcome::Lost) => "lost",
+            Some(_) => "lost",
             None => "playing",
         });
         (self.room, self.score, self.outcome) = (reply.room.clone(), reply.score, reply.outcome);

@@ -98,14 +98,14 @@ fn follow(
         let question = reading.line.take().filter(|_| reading.options.is_empty());
         *reading = default();
         match prompt {
-            Some(Prompt::Line { speaker, text }) => {
+            Some(Prompt::Line { speaker, text, .. }) => {
                 reading.line = Some(Line::new(speaker.as_deref().map(Arc::from), text));
             }
             Some(Prompt::Choice(options)) => {
                 reading.line = question.filter(|line| line.typed == line.rest.len());
                 reading.options = options.as_slice().into();
             }
-            None => {}
+            _ => {}
         }
         controls.claim(Focus::Dialogue, prompt.is_some());
     }

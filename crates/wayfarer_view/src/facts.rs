@@ -46,8 +46,8 @@ impl Facts {
             return String::new();
         };
         let daytime = look.word(match daytime {
-            Daytime::Day => "view.status.day",
             Daytime::Night => "view.status.night",
+            _ => "view.status.day",
         });
         look.fill(
             "view.status",

@@ -84,7 +84,7 @@ fn size_up(world: &World, facts: Res<Facts>, look: Look) -> Option<Fight> {
     rows.push(Row::new(look.word("view.fight.move"), ""));
     let names: Vec<_> = foes.iter().map(|(_, name)| capitalised(name)).collect();
     let rounds = rules::hostiles(world).map(|foe| match world.get(foe) {
-        Some(&wayfarer_world::MonsterState::Active { round }) => round,
+        Some(&wayfarer_world::MonsterState::Active { round, .. }) => round,
         _ => 0,
     });
     Some(Fight {

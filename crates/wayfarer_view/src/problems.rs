@@ -138,7 +138,7 @@ fn draw_problem(list: &mut ChildSpawnerCommands, look: &Look, severity: Severity
     let theme = &look.theme;
     let colour = match severity {
         Severity::Error => theme.danger,
-        Severity::Warning => theme.accent,
+        _ => theme.accent,
     };
     let mono = |text: &str, colour, linebreak| {
         let (font, height, colour) = look.style(0.64, colour);

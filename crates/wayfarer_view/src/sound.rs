@@ -48,7 +48,7 @@ fn cue_sounds(
     if media.is_changed() {
         kept.clear();
     }
-    for PlaySound { name, volume } in requests.read() {
+    for PlaySound { name, volume, .. } in requests.read() {
         let load = || server.load(media.path(Medium::Sound, name));
         commands.spawn((
             Cue(kept.entry_ref(name).or_insert_with(load).clone()),

@@ -31,13 +31,13 @@ pub(crate) fn plugin(app: &mut App) {
 /// # use bevy::prelude::*;
 /// # use wayfarer_view::Theme;
 /// # let mut app = App::new();
-/// app.insert_resource(Theme {
-///     accent: Color::srgb(0.5, 0.9, 0.6),
-///     letters_per_second: 30.0,
-///     ..default()
-/// });
+/// app.insert_resource(Theme::default().with(|theme| {
+///     theme.accent = Color::srgb(0.5, 0.9, 0.6);
+///     theme.letters_per_second = 30.0;
+/// }));
 /// ```
 #[derive(Resource, Clone, Debug)]
+#[non_exhaustive]
 pub struct Theme {
     /// The font of all the game's words. The default has Latin, Greek and Cyrillic letters.
     pub font: Handle<Font>,
@@ -71,6 +71,15 @@ pub struct Theme {
     pub night: Color,
     /// The light on the map of a dark room.
     pub darkness: Color,
+}
+
+impl Theme {
+    /// Changes any of its fields, as in `.with(|theme| theme.tiles_high = 15.0)`.
+    #[must_use]
+    pub fn with(mut self, change: impl FnOnce(&mut Self)) -> Self {
+        change(&mut self);
+        self
+    }
 }
 
 impl Default for Theme {

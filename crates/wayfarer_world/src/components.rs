@@ -156,10 +156,12 @@ pub struct Monster(pub(crate) Arc<MonsterDef>);
 /// What a [`Monster`] is doing.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[component(immutable)]
+#[non_exhaustive]
 pub enum MonsterState {
     /// It takes no notice of the player, and may spawn.
     Inactive,
     /// It has spawned or been summoned.
+    #[non_exhaustive]
     Active {
         /// How many rounds it has fought.
         round: u32,

@@ -22,11 +22,12 @@ pub use thing::{CharacterDef, ItemDef, MonsterDef, MonsterStatus, SpawnTime};
 /// # use wayfarer_world::prelude::*;
 /// let world = WorldFile::default()
 ///     .room("quay", RoomDef::new("Gulls circle the quay.").door("north", "cellar"))
-///     .room("cellar", RoomDef { dark: true, ..RoomDef::new("Barrels everywhere.") })
+///     .room("cellar", RoomDef::new("Barrels everywhere.").with(|room| room.dark = true))
 ///     .item("lamp", ItemDef::new("A lamp hangs from a post.").at("quay"));
 /// ```
 #[derive(Clone, Debug, Default, Deserialize, TypePath)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct WorldFile {
     /// The last turn of the first day, or `Some(None)` for no night. If no file says, 200.
     #[serde(deserialize_with = "written")]

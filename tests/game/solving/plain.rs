@@ -97,7 +97,7 @@ impl Search {
                 self.shortest_win.get_or_insert(depth);
                 WON
             }
-            Some(Outcome::Lost) => LOST,
+            Some(_) => LOST,
             None => {
                 let snapshot = Snapshot::capture(world).unwrap();
                 *self

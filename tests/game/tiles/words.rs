@@ -77,13 +77,7 @@ fn the_stage_shows_what_scripts_ask_for() {
         .resource_mut::<Messages<PlaySound>>()
         .drain()
         .collect();
-    assert_eq!(
-        sounds,
-        [PlaySound {
-            name: "bell".into(),
-            volume: 0.5
-        }]
-    );
+    assert_eq!(sounds, [PlaySound::new("bell", 0.5)]);
     app.update();
     let (stage, board) = (app.stage(), app.board());
     assert_eq!(stage.tint.colour(), Colour([0, 0, 0x50, 0x40]));

@@ -13,10 +13,12 @@ use crate::{Diagnostic, Diagnostics, Place};
 
 /// Triggered before a [`Snapshot`] is restored, for what is running to clean up.
 #[derive(Event, Debug)]
+#[non_exhaustive]
 pub struct Restoring;
 
 /// Triggered after a [`Snapshot`] is restored, for views to catch up.
 #[derive(Event, Debug)]
+#[non_exhaustive]
 pub struct Restored;
 
 /// The state of a game on one frame, in memory. Cloning shares it.

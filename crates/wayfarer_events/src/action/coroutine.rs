@@ -15,6 +15,7 @@ use crate::{EventEngine, engine::RunId};
 
 /// What a save does about an `async` action that is running, since a coroutine cannot be saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum OnSave {
     /// The game is saved, and the action starts from its beginning on load.
     Restart,

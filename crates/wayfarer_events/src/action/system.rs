@@ -12,6 +12,7 @@ use super::{Action, ActionContext};
 
 /// What a system that lasts several frames answers on each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ActionProgress {
     /// Run it again on the next frame.
     Running,

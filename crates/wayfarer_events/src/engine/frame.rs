@@ -231,7 +231,7 @@ impl Tick<'_> {
         for problem in problems {
             match problem.severity {
                 Severity::Error => error!("\n{problem}"),
-                Severity::Warning => warn!("\n{problem}"),
+                _ => warn!("\n{problem}"),
             }
             world.write_message(ScriptProblem(problem));
         }

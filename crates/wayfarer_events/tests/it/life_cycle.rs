@@ -100,13 +100,8 @@ fn starts_and_ends_are_announced() {
         .drain()
         .collect();
     assert_eq!(started[0].event.to_string(), "main");
-    assert_eq!(
-        ended,
-        [EventEnded {
-            event: started[0].event.clone(),
-            ending: EndReason::Finished
-        }]
-    );
+    let ended: Vec<_> = ended.iter().map(|it| (&it.event, it.reason)).collect();
+    assert_eq!(ended, [(&started[0].event, EndReason::Finished)]);
 }
 
 #[derive(Params)]

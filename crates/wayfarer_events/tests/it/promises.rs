@@ -205,10 +205,7 @@ fn dialogues_queue() {
     assert_eq!(stage.frame(), ["Ada: One"]);
     assert_eq!(
         stage.dialogue().current(),
-        Some(&Prompt::Line {
-            speaker: Some("Ada".into()),
-            text: "One".into()
-        })
+        Some(&Prompt::line(Some("Ada"), "One"))
     );
     assert_eq!(stage.send(Intent::Confirm), ["Two"]);
     assert_eq!(stage.send(Intent::Confirm), ["Three"]);

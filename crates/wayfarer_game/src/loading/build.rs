@@ -100,9 +100,7 @@ pub(super) fn build(world: &mut World, sources: Sources) -> Diagnostics {
             maps: &maps,
             script: script.summary(),
             start: start.as_ref(),
-            media: Media {
-                game_file: path.clone(),
-            },
+            media: Media::new(path.clone()),
             is_whole: is_whole && script.summary().is_whole,
         };
         lints::run(parts, &mut problems);

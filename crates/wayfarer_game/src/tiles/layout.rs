@@ -130,7 +130,7 @@ impl Draft {
     /// Makes these the game's maps.
     pub fn commit(self, world: &mut World, game_file: &AssetPath<'static>) {
         let game_file = game_file.clone();
-        world.insert_resource(Media { game_file });
+        world.insert_resource(Media::new(game_file));
         world.insert_resource(self.layouts);
         self.maps.install(world);
         showing::take_up_edits(world);

@@ -307,10 +307,12 @@ fn add_doors(
         marks.extend(door.area.within(whole).tiles().map(|tile| (tile, mark)));
         scenery
             .props
-            .extend(shut.zip(door.picture).map(|(way, picture)| Prop {
-                id: way.clone(),
-                tile: Tile::new(door.area.min.x, door.area.max.y),
-                look: Look::Tile(picture),
+            .extend(shut.zip(door.picture).map(|(way, picture)| {
+                Prop::new(
+                    way.clone(),
+                    Tile::new(door.area.min.x, door.area.max.y),
+                    Look::Tile(picture),
+                )
             }));
     }
 }
@@ -346,7 +348,7 @@ fn add_items(
         let id = id.clone();
         scenery
             .props
-            .extend(look.map(|look| Prop { id, tile, look }));
+            .extend(look.map(|look| Prop::new(id, tile, look)));
     }
 }
 
@@ -369,10 +371,10 @@ fn add_light(world: &World, room: Entity, scenery: &mut Scenery) {
             None => Anchor::Character("player".into()),
         };
         let (radius, colour) = (LAMP_RADIUS, Light::WARM);
-        scenery.lights.push(Light { at, radius, colour });
+        scenery.lights.push(Light::new(at, radius, colour));
     }
     for (who, &(radius, colour)) in &world.resource::<Stage>().lights {
         let at = Anchor::Character(who.clone());
-        scenery.lights.push(Light { at, radius, colour });
+        scenery.lights.push(Light::new(at, radius, colour));
     }
 }

@@ -22,6 +22,7 @@ pub(super) struct Changes {
 
 /// What something outside the map makes of a tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Mark {
     /// It blocks, as a shut door does.
     Solid,

@@ -35,6 +35,7 @@ pub struct Tileset {
 
 /// One frame of an animated tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Frame {
     /// The tile to show, from the same tileset.
     pub id: u32,
@@ -44,6 +45,7 @@ pub struct Frame {
 
 /// A part of an image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Picture<'a> {
     /// The file.
     pub image: &'a AssetPath<'static>,

@@ -163,9 +163,7 @@ fn a_file_as_windows_saves_it_reads_like_a_clean_one() {
 
 #[test]
 fn media_are_found_from_the_game_file() {
-    let media = Media {
-        game_file: "games/a/main.game.ron".into(),
-    };
+    let media = Media::new("games/a/main.game.ron");
     assert_eq!(
         media.path(Medium::Sprite, "ada").to_string(),
         "games/a/sprites/ada.png"

@@ -61,7 +61,7 @@ impl Reply {
             Value::Bool(flag) => json!(flag),
             Value::Int(number) => json!(number),
             Value::Decimal(number) => json!(number),
-            Value::Text(text) => json!(text),
+            text => json!(text.to_string()),
         };
         let variables: BTreeMap<_, _> = self
             .variables

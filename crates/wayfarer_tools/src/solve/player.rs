@@ -262,7 +262,7 @@ impl Player {
 
         let end = match rules::outcome(world) {
             Some(Outcome::Won) => Node::WON,
-            Some(Outcome::Lost) => Node::LOST,
+            Some(_) => Node::LOST,
             None if has_rested => {
                 let by_night = origin.by_night || played.kind == Kind::Dusk;
                 match self.identify(played.kind, by_night) {

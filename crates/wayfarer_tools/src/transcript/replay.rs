@@ -23,6 +23,7 @@ const DIFFS_SHOWN: usize = 3;
 
 /// What [`test()`] does with a transcript that differs from the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum TestMode {
     /// Fails it.
     Compare,

@@ -37,7 +37,7 @@ impl Ink {
     pub fn of(severity: Severity) -> Self {
         match severity {
             Severity::Error => Self::Bad,
-            Severity::Warning => Self::Busy,
+            _ => Self::Busy,
         }
     }
 }

@@ -58,7 +58,6 @@ impl Painter<'_, '_> {
         let (z, room) = layer_depth(map, index);
         let colour = colour(layer.tint);
         match &layer.content {
-            Content::Tiles(_) => {}
             Content::Decorations(decorations) => {
                 for (order, &(tile, area)) in decorations.iter().enumerate() {
                     if let Some(mut cutout) = self.tile(map, tile) {
@@ -85,6 +84,7 @@ impl Painter<'_, '_> {
                     self.sprites.put(cutout, origin + copy * size, z);
                 }
             }
+            _ => {}
         }
     }
 
@@ -93,6 +93,7 @@ impl Painter<'_, '_> {
         let cutout = match &prop.look {
             Look::Tile(tile) => self.tile(map, *tile),
             Look::Named(name) => self.named(map, Medium::Item, name),
+            _ => None,
         };
         let Some(cutout) = cutout else {
             return;

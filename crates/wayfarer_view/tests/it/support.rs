@@ -131,7 +131,7 @@ impl Session {
     pub fn line(&self) -> Option<&str> {
         match self.resource::<Dialogue>().current()? {
             Prompt::Line { text, .. } => Some(text),
-            Prompt::Choice(_) => None,
+            _ => None,
         }
     }
 

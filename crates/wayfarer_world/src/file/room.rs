@@ -9,6 +9,7 @@ use super::{Extra, lookup};
 /// A room as it starts.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct RoomDef {
     /// The heading above its description. Without one, there is no heading.
     pub name: Option<String>,
@@ -86,6 +87,13 @@ impl RoomDef {
         }
     }
 
+    /// Changes any of its fields, as in `.with(|room| room.dark = true)`.
+    #[must_use]
+    pub fn with(mut self, change: impl FnOnce(&mut Self)) -> Self {
+        change(&mut self);
+        self
+    }
+
     /// Adds a door.
     #[must_use]
     pub fn door(mut self, direction: impl Into<Id>, to: impl Into<Id>) -> Self {
@@ -112,6 +120,7 @@ impl RoomDef {
 /// The lock on one side of a door.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct LockDef {
     /// Whether it starts closed, as it does by default.
     pub closed: bool,

@@ -13,6 +13,7 @@ macro_rules! thing_def {
         $(#[$doc])*
         #[derive(Clone, Debug, Default, Deserialize)]
         #[serde(default, deny_unknown_fields)]
+        #[non_exhaustive]
         pub struct $name {
             /// What it is called. If empty, its id is, with spaces for underscores.
             pub name: String,
@@ -54,6 +55,13 @@ macro_rules! thing_def {
             #[must_use]
             pub fn at(mut self, location: impl Into<Id>) -> Self {
                 self.location = Some(location.into());
+                self
+            }
+
+            /// Changes any of its fields, as in `.with(|it| it.name = "Ada".into())`.
+            #[must_use]
+            pub fn with(mut self, change: impl FnOnce(&mut Self)) -> Self {
+                change(&mut self);
                 self
             }
 
@@ -175,6 +183,7 @@ impl MonsterDef {
 /// How a monster starts and behaves.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct MonsterStatus {
     /// If false, it starts as a corpse.
     pub alive: bool,
@@ -207,6 +216,7 @@ impl Default for MonsterStatus {
 /// When a monster can spawn: `"day"`, `"night"` or `"always"`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "Id")]
+#[non_exhaustive]
 pub enum SpawnTime {
     /// At any time.
     #[default]

@@ -15,6 +15,7 @@ use crate::{
 /// The time of day. The resource follows from the clock, so changing it has no lasting effect.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Daytime {
     /// Only dark rooms need a light.
     #[default]

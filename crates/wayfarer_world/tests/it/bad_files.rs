@@ -138,11 +138,7 @@ fn deep_nesting_overflows_no_stack() {
             .map_or("player".into(), |outer| format!("box {outer}"));
         world.item(
             format!("box {depth}"),
-            ItemDef {
-                container: true,
-                ..ItemDef::default()
-            }
-            .at(holder),
+            ItemDef::default().with(|it| it.container = true).at(holder),
         )
     };
     let world = (0..DEPTH).fold(WorldFile::default().room("a", RoomDef::default()), nest);

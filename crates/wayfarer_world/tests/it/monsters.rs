@@ -125,7 +125,7 @@ fn a_harmless_monster_never_fights_and_leaves_a_corpse_that_blocks_nothing() {
     ));
     game.play("north. z. z. z. south. north");
     let state = game.world().get::<MonsterState>(game.id("bat"));
-    assert_eq!(state, Some(&MonsterState::Active { round: 0 }));
+    assert!(matches!(state, Some(MonsterState::Active { round: 0, .. })));
     game.expect(&[
         ("attack bat", "Your blow lands, and the bat falls dead."),
         ("attack bat", "The bat is already dead."),

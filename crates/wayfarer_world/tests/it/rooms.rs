@@ -138,11 +138,7 @@ fn locks_refuse_in_order_keep_their_keys_and_have_one_side() {
 #[test]
 fn the_key_code_zero_works() {
     let hut = RoomDef::new("").door("in", "hut").lock("in", 0);
-    let key = ItemDef {
-        key: Some(0),
-        ..default()
-    }
-    .at("player");
+    let key = ItemDef::default().with(|it| it.key = Some(0)).at("player");
     let mut game = Game::start(
         app(),
         WorldFile::default().room("hut", hut).item("key", key),

@@ -28,11 +28,7 @@ struct PlayMusic {
 
 impl Change for PlayMusic {
     fn apply(&self, world: &mut World) -> Result<bool> {
-        let music = Music {
-            name: self.name.clone(),
-            volume: self.volume.0,
-            paused: false,
-        };
+        let music = Music::new(self.name.as_str(), self.volume.0);
         change_music(world, Some(music), &self.seconds)
     }
 }
@@ -88,7 +84,7 @@ struct Sound {
 impl Change for Sound {
     fn apply(&self, world: &mut World) -> Result<bool> {
         let (name, volume) = (self.name.clone(), self.volume.0);
-        world.write_message(PlaySound { name, volume });
+        world.write_message(PlaySound::new(name, volume));
         Ok(false)
     }
 }
