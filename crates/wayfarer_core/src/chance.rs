@@ -11,7 +11,7 @@ use crate::save::SaveAppExt;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Chance>()
-        .save_resource::<Chance>("chance");
+        .save_resource::<Chance>("wayfarer.chance");
 }
 
 /// The one source of luck in a game. The same seed and input give the same game, on any platform.

@@ -14,7 +14,7 @@ pub(crate) fn plugin(app: &mut App) {
         .id();
     app.insert_resource(Directory::new(player))
         .init_resource::<CurrentRoom>()
-        .save_resource::<CurrentRoom>("room");
+        .save_resource::<CurrentRoom>("wayfarer.room");
 }
 
 /// Marks the player's entity, which exists as soon as a Wayfarer plugin is added.

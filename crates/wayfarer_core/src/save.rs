@@ -64,6 +64,7 @@ pub enum SaveError {
 }
 
 /// Registers state for saving. Each `name` is its key in save files, so keep it stable.
+/// Those that start with `wayfarer.` are reserved.
 ///
 /// # Panics
 ///

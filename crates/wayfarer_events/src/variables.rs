@@ -11,7 +11,7 @@ use crate::Value;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Variables>()
-        .save_part::<SavedVariables>("variables");
+        .save_part::<SavedVariables>("wayfarer.variables");
 }
 
 /// The game's variables, shared by all scripts. Names fold case.

@@ -23,7 +23,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_action::<Proceed>("proceed")
         .add_condition::<TakesTurn>("takes_turn")
         .add_observer(|_: On<GameEnded>, mut engine: ResMut<EventEngine>| engine.withdraw::<Turn>())
-        .save_resource::<HeldBy>("command_held_by")
+        .save_resource::<HeldBy>("wayfarer.command_held_by")
         .add_observer(|_: On<TurnPassed>, mut commands: Commands| commands.queue(fire_turn))
         .add_systems(
             Update,

@@ -27,7 +27,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Board>()
         .add_message::<Stepped>()
         .add_message::<WalkEnded>()
-        .save_part::<State>("board")
+        .save_part::<State>("wayfarer.board")
         .add_systems(
             Update,
             (

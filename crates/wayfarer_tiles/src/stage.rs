@@ -14,7 +14,7 @@ use crate::{Anchor, Board, Colour, Tile, TilesSystems, map::Layer};
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Stage>()
         .add_message::<PlaySound>()
-        .save_part::<Stage>("stage")
+        .save_part::<Stage>("wayfarer.stage")
         .add_systems(
             Update,
             advance

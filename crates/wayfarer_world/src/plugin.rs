@@ -28,7 +28,7 @@ impl Plugin for WorldPlugin {
             .init_resource::<Definitions>()
             .init_resource::<ExtraTypes>()
             .init_resource::<Progress>()
-            .save_part::<SavedWorld>("world")
+            .save_part::<SavedWorld>("wayfarer.world")
             .add_plugins((
                 happenings::plugin,
                 wording::plugin,

@@ -106,8 +106,8 @@ fn a_game_saved_mid_step_or_mid_transition_goes_on_exactly_as_it_would_have() {
             let save = &frames[saved].0;
             let kinds = [
                 loaded.board().player().is_stepping(),
-                save.contains(r#""transition": Some(Scripted"#),
-                save.contains(r#""transition": Some(Leaving"#),
+                save.contains(r#""wayfarer.transition": Some(Scripted"#),
+                save.contains(r#""wayfarer.transition": Some(Leaving"#),
             ];
             covered.borrow_mut().iter_mut().zip(kinds).for_each(|(count, is)| *count += u32::from(is));
             for at in (saved + 1..intents.len()).take(16) {

@@ -26,7 +26,7 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.save_part::<SavedEngine>("events")
+    app.save_part::<SavedEngine>("wayfarer.events")
         .add_observer(|_: On<Restoring>, mut commands: Commands| commands.queue(end_all))
         .add_observer(|_: On<Restored>, mut commands: Commands| commands.queue(resume_all));
 }

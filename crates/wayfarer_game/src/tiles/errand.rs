@@ -18,7 +18,7 @@ pub(super) fn plugin(app: &mut App) {
             Some(Intent::Steer(Some(_)) | Intent::WalkTo(..))
         )
     };
-    app.save_resource::<Errand>("errand").add_systems(
+    app.save_resource::<Errand>("wayfarer.errand").add_systems(
         Update,
         (change_of_mind.run_if(steers))
             .in_set(WayfarerSystems::Intercept)

@@ -10,7 +10,8 @@ use wayfarer_world::{Character, Closed, Item, Object, intercept, rules};
 use super::{commands::order, is_free, layout, showing::tile_of, triggers};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Press>().save_resource::<Press>("press");
+    app.init_resource::<Press>()
+        .save_resource::<Press>("wayfarer.press");
 }
 
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

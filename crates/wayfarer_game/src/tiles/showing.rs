@@ -43,7 +43,7 @@ pub(super) fn plugin(app: &mut App) {
     );
     app.init_resource::<Stale>()
         .init_resource::<Spots>()
-        .save_resource::<Spots>("spots")
+        .save_resource::<Spots>("wayfarer.spots")
         .insert_resource(rules::FightRange(is_in_fighting_range))
         .add_observer(|moved: On<ThingMoved>, mut commands: Commands| {
             let moved = moved.event().clone();

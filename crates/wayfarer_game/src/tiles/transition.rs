@@ -26,7 +26,7 @@ const DOOR_FADE: Duration = Duration::from_millis(200);
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Transition>()
         .init_resource::<Tended>()
-        .save_resource::<Transition>("transition")
+        .save_resource::<Transition>("wayfarer.transition")
         .add_action::<TransitionTeleport>("transition_teleport");
 }
 

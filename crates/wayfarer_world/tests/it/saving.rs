@@ -12,7 +12,7 @@ fn capture(game: &Game) -> Snapshot {
 }
 
 fn saved_world(game: &Game) -> String {
-    capture(game).to_ron().unwrap()["world"]
+    capture(game).to_ron().unwrap()["wayfarer.world"]
         .get_ron()
         .to_owned()
 }
@@ -179,7 +179,7 @@ fn a_tampered_save_is_mended_with_warnings() {
     ), parser: (held: Some((verb: Some("take"), words: [], unfinished: [], is_rest: false,
         nouns: ((span: (start: 5, end: 9), referents: []), (span: (start: 0, end: 0), referents: []))))))"#;
     ron.insert(
-        "world".into(),
+        "wayfarer.world".into(),
         ron::value::RawValue::from_boxed_ron(tampered.into()).unwrap(),
     );
     let warnings = capture(&game)
