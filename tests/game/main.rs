@@ -1,5 +1,6 @@
 //! Whole games, headless. One binary, since each would link Bevy again.
 
+pub mod api;
 mod cloak;
 mod demo;
 mod folder;

@@ -20,6 +20,8 @@ pub struct Catalogue {
     unchecked_prefixes: Vec<&'static str>,
 }
 
+crate::opaque_debug!(Catalogue);
+
 /// A game's own text for some keys of the [`Catalogue`], and its languages.
 #[derive(Clone, Debug, Default)]
 #[doc(hidden)]

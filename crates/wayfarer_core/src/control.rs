@@ -3,7 +3,8 @@ use bevy::prelude::*;
 /// Whether the player's commands are refused, as in a cutscene. It never blocks a dialogue.
 ///
 /// It is not saved: each holder locks again from its own saved state.
-#[derive(Resource, Debug, Default)]
+#[derive(Resource, Debug, Default, Reflect)]
+#[reflect(Resource)]
 pub struct ControlLock(Holders);
 
 impl ControlLock {
@@ -21,7 +22,8 @@ impl ControlLock {
 /// Who has work left that follows from the player's last input.
 ///
 /// The next command of a line, and the prompt of `wayfarer play`, wait until no one has.
-#[derive(Resource, Debug, Default)]
+#[derive(Resource, Debug, Default, Reflect)]
+#[reflect(Resource)]
 pub struct Activity(Holders);
 
 impl Activity {
@@ -30,13 +32,18 @@ impl Activity {
         self.0.set(worker, busy);
     }
 
+    /// Whether anyone is busy.
+    pub fn is_busy(&self) -> bool {
+        !self.0.0.is_empty()
+    }
+
     /// Those that are busy.
     pub fn busy(&self) -> &[&'static str] {
         &self.0.0
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Reflect)]
 struct Holders(Vec<&'static str>);
 
 impl Holders {

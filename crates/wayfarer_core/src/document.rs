@@ -138,6 +138,14 @@ impl<T: FileFormat> From<T> for Document<T> {
     }
 }
 
+impl<T: FileFormat> std::fmt::Debug for Document<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Document")
+            .field("problems", self.problems())
+            .finish_non_exhaustive()
+    }
+}
+
 impl<T: FileFormat> Clone for Document<T> {
     fn clone(&self) -> Self {
         Self(self.0.clone())

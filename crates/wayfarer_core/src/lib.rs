@@ -54,9 +54,10 @@ pub use tile::{Area, Heading, Tile};
 /// The types that most games use.
 pub mod prelude {
     pub use crate::{
-        Catalogue, Chance, ControlLock, CurrentRoom, Directory, Id, Identity, Intent, Intents,
-        LanguageExt, LoadStatus, NarrateExt, Narration, NarrationKind, Player, WayfarerSystems,
-        save::SaveAppExt,
+        Activity, Catalogue, Chance, ControlLock, CurrentRoom, Directory, Heading, Id, Identity,
+        Intent, Intents, LanguageExt, LoadStatus, NarrateExt, Narration, NarrationKind, Player,
+        Tile, WayfarerSystems,
+        save::{Restored, SaveAppExt},
     };
 }
 
@@ -80,6 +81,11 @@ impl Plugin for CorePlugin {
             .init_resource::<LoadStatus>()
             .init_resource::<Activity>()
             .init_resource::<ControlLock>()
+            .register_type::<Identity>()
+            .register_type::<Player>()
+            .register_type::<CurrentRoom>()
+            .register_type::<ControlLock>()
+            .register_type::<Activity>()
             .add_message::<Narration>()
             .add_plugins((
                 schedule::plugin,
@@ -96,3 +102,16 @@ pub trait Sealed {}
 
 impl Sealed for App {}
 impl Sealed for World {}
+
+/// Implements `Debug` by name alone, for types whose contents have nothing to show.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! opaque_debug {
+    ($name:ident $(<$lifetime:lifetime>)?) => {
+        impl ::std::fmt::Debug for $name $(<$lifetime>)? {
+            fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
+                f.debug_struct(stringify!($name)).finish_non_exhaustive()
+            }
+        }
+    };
+}

@@ -35,6 +35,11 @@ impl LoadStatus {
         self.0.values().all(|load| load.playable)
     }
 
+    /// Whether the files have been read, and errors keep the game from starting.
+    pub fn has_failed(&self) -> bool {
+        !self.is_loading() && !self.is_ready()
+    }
+
     /// The errors and warnings in the latest version of the files.
     pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
         self.0.values().flat_map(|load| load.problems.iter())

@@ -39,6 +39,8 @@ pub struct ConditionContext<'a> {
     chance: Option<&'a mut Chance>,
 }
 
+wayfarer_core::opaque_debug!(ConditionContext<'_>);
+
 impl<'a> ConditionContext<'a> {
     pub(crate) fn new(world: &'a World) -> Self {
         Self {

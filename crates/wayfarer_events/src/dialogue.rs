@@ -11,6 +11,7 @@ pub(crate) fn plugin(app: &mut App) {
         ("dialogue.choose", "Choose by number, from 1 to {count}."),
     ]);
     app.init_resource::<Dialogue>()
+        .register_type::<Dialogue>()
         .add_message::<DialogueChanged>()
         .add_systems(
             Update,
@@ -23,7 +24,7 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// A line or a choice that waits for the player.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Reflect)]
 #[non_exhaustive]
 pub enum Prompt {
     /// [`Intent::Confirm`] closes it.
@@ -49,14 +50,15 @@ impl Prompt {
 }
 
 /// The prompts that wait for the player, shown one at a time. Any view can draw it.
-#[derive(Resource, Debug, Default)]
+#[derive(Resource, Debug, Default, Reflect)]
+#[reflect(Resource)]
 pub struct Dialogue {
     /// In order of ticket. An answered one stays until its owner closes it.
     entries: Vec<Entry>,
     showing: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Reflect)]
 struct Entry {
     open: OpenPrompt,
     answer: Option<usize>,
@@ -88,7 +90,7 @@ impl Dialogue {
 }
 
 /// A prompt in the [`Dialogue`]'s queue. The action that opened it keeps this in its state.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Reflect)]
 pub struct OpenPrompt {
     ticket: u64,
     prompt: Prompt,

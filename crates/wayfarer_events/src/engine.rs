@@ -129,6 +129,8 @@ pub struct EventEngine {
     problems: Mutex<Vec<Diagnostic>>,
 }
 
+wayfarer_core::opaque_debug!(EventEngine);
+
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Status {
     /// Its own run, and each `call` of it.

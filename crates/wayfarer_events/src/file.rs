@@ -22,6 +22,8 @@ pub struct EventsFile {
     pub(crate) events: Vec<EventDef>,
 }
 
+wayfarer_core::opaque_debug!(EventsFile);
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct EventDef {

@@ -71,10 +71,10 @@ pub use vocabulary::{Vocabulary, VocabularyAppExt, WordInfo};
 /// The types that most games use.
 pub mod prelude {
     pub use crate::{
-        Action, ActionContext, ActionProgress, Condition, ConditionContext, Dialogue, EndReason,
-        EventEnded, EventEngine, EventStarted, EventsPlugin, ExecuteExt, LoadEventsExt, OnSave,
-        Value, Variables, VocabularyAppExt,
-        params::{CheckParams, Param, Params},
+        Action, ActionContext, ActionProgress, Condition, ConditionContext, Dialogue,
+        DialogueChanged, EndReason, EventEnded, EventEngine, EventStarted, EventsPlugin,
+        ExecuteExt, LoadEventsExt, OnSave, Prompt, Value, Variables, VocabularyAppExt,
+        params::{CheckParams, Param, Params, ScriptText},
         run_event, run_line,
     };
 }

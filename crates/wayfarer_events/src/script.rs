@@ -35,6 +35,8 @@ pub struct Script {
     pub(crate) summary: Summary,
 }
 
+wayfarer_core::opaque_debug!(Script);
+
 impl Script {
     /// The events that can start while the player is in `room`, in written order.
     pub(crate) fn events_in(&self, room: Option<&Id>) -> Vec<usize> {

@@ -11,11 +11,13 @@ use crate::Value;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Variables>()
+        .register_type::<Variables>()
         .save_part::<SavedVariables>("wayfarer.variables");
 }
 
 /// The game's variables, shared by all scripts. Names fold case.
-#[derive(Resource, Debug, Default)]
+#[derive(Resource, Debug, Default, Reflect)]
+#[reflect(Resource)]
 pub struct Variables {
     by_name: HashMap<Id, Variable>,
     names: Vec<Id>,
@@ -23,7 +25,7 @@ pub struct Variables {
 }
 
 /// One of the [`Variables`], already looked up. As a parameter, it is written as its name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 pub struct Variable(u32);
 
 impl Variables {

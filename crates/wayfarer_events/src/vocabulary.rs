@@ -30,6 +30,8 @@ pub struct Vocabulary {
     adding_builtins: bool,
 }
 
+wayfarer_core::opaque_debug!(Vocabulary);
+
 /// What an action's line becomes.
 pub(crate) enum Deed {
     Step(Arc<dyn Step>),

@@ -18,6 +18,8 @@ pub struct Game {
     pub(crate) beginning: Snapshot,
 }
 
+wayfarer_core::opaque_debug!(Game);
+
 /// Triggered once, when [`Game`] exists and the player has yet to enter the first room.
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]

@@ -1,7 +1,8 @@
+use bevy::reflect::Reflect;
 use serde::{Deserialize, Serialize};
 
 /// Red, green, blue and opacity, in sRGB.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Reflect)]
 pub struct Colour(pub [u8; 4]);
 
 impl Colour {

@@ -80,6 +80,8 @@ impl Plugin for TilesPlugin {
         wayfarer_core::init(app);
         app.init_resource::<Media>()
             .init_resource::<Scenery>()
+            .register_type::<Scenery>()
+            .register_type::<Stage>()
             .add_plugins((map::plugin, maps::plugin, board::plugin, stage::plugin))
             .configure_sets(
                 Update,

@@ -99,6 +99,8 @@ impl TileMap {
 #[doc(hidden)]
 pub struct MapReader(Shelf);
 
+wayfarer_core::opaque_debug!(MapReader);
+
 impl MapReader {
     /// As [`TileMap::read`].
     pub fn read(
@@ -154,7 +156,7 @@ pub enum Content {
 }
 
 /// A tile of a tileset, as it is laid on a map.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
 #[non_exhaustive]
 pub struct LayerTile {
     /// An index into [`TileMap::tilesets`].

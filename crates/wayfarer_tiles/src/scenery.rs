@@ -6,7 +6,8 @@ use crate::{Board, Colour, Tile, map::LayerTile};
 /// How the world shows on the current map. It follows from other state, so it is not saved.
 ///
 /// It is marked as changed only when it differs.
-#[derive(Resource, Clone, Debug, Default, PartialEq)]
+#[derive(Resource, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Resource)]
 #[non_exhaustive]
 pub struct Scenery {
     /// The items that lie about, and the doors that are shut.
@@ -18,7 +19,7 @@ pub struct Scenery {
 }
 
 /// Something that stands still on a tile.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Reflect)]
 #[non_exhaustive]
 pub struct Prop {
     /// The item, or the door's direction.
@@ -37,7 +38,7 @@ impl Prop {
 }
 
 /// What a [`Prop`] looks like.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Reflect)]
 #[non_exhaustive]
 pub enum Look {
     /// A tile of the current map: see [`TileMap::picture`](crate::TileMap::picture).
@@ -47,7 +48,7 @@ pub enum Look {
 }
 
 /// A pool of light.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Reflect)]
 #[non_exhaustive]
 pub struct Light {
     /// Its centre.
@@ -71,7 +72,7 @@ impl Light {
 }
 
 /// A tile, or wherever a character is.
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, Reflect)]
 #[non_exhaustive]
 pub enum Anchor {
     /// It stays put.

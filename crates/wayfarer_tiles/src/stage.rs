@@ -42,7 +42,8 @@ impl PlaySound {
 }
 
 /// The screen, the camera and the music.
-#[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize, Reflect)]
+#[reflect(Resource)]
 #[non_exhaustive]
 pub struct Stage {
     /// Covers the map, but not a dialogue.
@@ -160,7 +161,8 @@ impl Clock {
 }
 
 /// A colour over the whole map, which changes smoothly.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Reflect)]
+#[reflect(opaque, Debug)]
 pub struct Veil {
     from: Colour,
     to: Colour,
@@ -190,7 +192,8 @@ impl Veil {
 }
 
 /// Where the camera looks.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Reflect)]
+#[reflect(opaque, Debug)]
 pub struct CameraWork {
     /// `None` follows the player.
     target: Option<Anchor>,
@@ -241,7 +244,7 @@ impl CameraWork {
 }
 
 /// An animation on a tile, over the characters.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Reflect)]
 pub struct MapAnimation {
     /// The name of a [`Medium::Animation`](crate::Medium::Animation).
     pub name: String,
@@ -283,7 +286,7 @@ impl MapAnimation {
 }
 
 /// A piece of music.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Reflect)]
 #[non_exhaustive]
 pub struct Music {
     /// The name of a [`Medium::Music`](crate::Medium::Music).

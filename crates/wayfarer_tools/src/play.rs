@@ -26,6 +26,8 @@ pub struct Playthrough {
     sessions: MessageCursor<SessionOutcome>,
 }
 
+wayfarer_core::opaque_debug!(Playthrough);
+
 impl Playthrough {
     /// Loads the game and plays its opening.
     pub fn open(setup: impl Fn(&mut App) + Sync) -> Result<(Self, Reply), Diagnostics> {

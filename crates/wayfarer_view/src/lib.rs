@@ -138,6 +138,7 @@ impl Plugin for SharedPlugin {
         .add_message::<wayfarer_events::DialogueChanged>()
         .add_message::<wayfarer_game::SessionOutcome>()
         .add_message::<dialogue_box::Chosen>()
+        .register_type::<MapCamera>()
         .add_plugins((
             words::plugin,
             theme::plugin,

@@ -22,7 +22,9 @@ pub(crate) fn plugin(app: &mut App) {
             .insert(&handle, Font::from_bytes(bytes.into()))
             .expect("a UUID handle is always valid");
     }
-    app.init_resource::<Theme>().add_plugins(file::plugin);
+    app.init_resource::<Theme>()
+        .register_type::<Theme>()
+        .add_plugins(file::plugin);
 }
 
 /// How the view looks. Change it at any time. A game file's `theme` sets its fields on loading.
@@ -36,7 +38,8 @@ pub(crate) fn plugin(app: &mut App) {
 ///     theme.letters_per_second = 30.0;
 /// }));
 /// ```
-#[derive(Resource, Clone, Debug)]
+#[derive(Resource, Clone, Debug, Reflect)]
+#[reflect(Resource, Default)]
 #[non_exhaustive]
 pub struct Theme {
     /// The font of all the game's words. The default has Latin, Greek and Cyrillic letters.

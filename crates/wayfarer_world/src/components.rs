@@ -15,28 +15,56 @@ use crate::{
     parser::Names,
 };
 
+pub(crate) fn plugin(app: &mut App) {
+    app.register_type::<Room>()
+        .register_type::<Thing>()
+        .register_type::<Item>()
+        .register_type::<Character>()
+        .register_type::<Monster>()
+        .register_type::<Storage>()
+        .register_type::<Visited>()
+        .register_type::<Dark>()
+        .register_type::<Door>()
+        .register_type::<DoorOf>()
+        .register_type::<Doors>()
+        .register_type::<Lock>()
+        .register_type::<Closed>()
+        .register_type::<Weapon>()
+        .register_type::<MonsterState>()
+        .register_type::<Inside>()
+        .register_type::<Contents>()
+        .register_type::<Worn>()
+        .register_type::<Shining>()
+        .register_type::<Stack>();
+}
+
 /// A room. It dereferences to its definition.
-#[derive(Component, Clone, Debug, Deref)]
+#[derive(Component, Clone, Debug, Deref, Reflect)]
+#[reflect(opaque, Component, Debug)]
 #[component(immutable)]
 pub struct Room(pub(crate) Arc<RoomDef>);
 
 /// Marks the entity that stands for offstage, whose id is `storage`. It is not a [`Room`].
-#[derive(Component, Debug)]
+#[derive(Component, Debug, Reflect)]
+#[reflect(Component)]
 #[non_exhaustive]
 pub struct Storage;
 
 /// Marks a room that the player has seen lit.
-#[derive(Component, Debug)]
+#[derive(Component, Debug, Reflect)]
+#[reflect(Component)]
 #[non_exhaustive]
 pub struct Visited;
 
 /// Marks a room that needs a light even by day. See also [`is_dark`](crate::rules::is_dark).
-#[derive(Component, Debug)]
+#[derive(Component, Debug, Reflect)]
+#[reflect(Component)]
 #[non_exhaustive]
 pub struct Dark;
 
 /// A way out of a room, in one direction.
-#[derive(Component, Clone, Debug)]
+#[derive(Component, Clone, Debug, Reflect)]
+#[reflect(Component)]
 pub struct Door {
     pub(crate) direction: Id,
     pub(crate) usual: Option<Entity>,
@@ -57,17 +85,20 @@ impl Door {
 }
 
 /// The room that a [`Door`] leaves.
-#[derive(Component, Debug, Deref)]
+#[derive(Component, Debug, Deref, Reflect)]
+#[reflect(Component)]
 #[relationship(relationship_target = Doors)]
 pub struct DoorOf(pub(crate) Entity);
 
 /// A room's doors, hidden ones included.
-#[derive(Component, Debug, Deref)]
+#[derive(Component, Debug, Deref, Reflect)]
+#[reflect(Component)]
 #[relationship_target(relationship = DoorOf, linked_spawn)]
 pub struct Doors(Vec<Entity>);
 
 /// The lock of a door or container.
-#[derive(Component, Debug)]
+#[derive(Component, Debug, Reflect)]
+#[reflect(Component)]
 #[component(immutable)]
 #[non_exhaustive]
 pub struct Lock {
@@ -76,12 +107,14 @@ pub struct Lock {
 }
 
 /// Marks a closed door or container.
-#[derive(Component, Debug)]
+#[derive(Component, Debug, Reflect)]
+#[reflect(Component)]
 #[non_exhaustive]
 pub struct Closed;
 
 /// An item, character or monster.
-#[derive(Component, Clone, Debug)]
+#[derive(Component, Clone, Debug, Reflect)]
+#[reflect(opaque, Component, Debug)]
 #[component(immutable)]
 pub struct Thing {
     pub(crate) def: ThingDef,
@@ -134,27 +167,32 @@ impl Thing {
 }
 
 /// An item. It dereferences to its definition.
-#[derive(Component, Clone, Debug, Deref)]
+#[derive(Component, Clone, Debug, Deref, Reflect)]
+#[reflect(opaque, Component, Debug)]
 #[component(immutable)]
 pub struct Item(pub(crate) Arc<ItemDef>);
 
 /// Marks an [`Item`] from the `weapons` table.
-#[derive(Component, Debug)]
+#[derive(Component, Debug, Reflect)]
+#[reflect(Component)]
 #[non_exhaustive]
 pub struct Weapon;
 
 /// Someone to talk to. It dereferences to its definition.
-#[derive(Component, Clone, Debug, Deref)]
+#[derive(Component, Clone, Debug, Deref, Reflect)]
+#[reflect(opaque, Component, Debug)]
 #[component(immutable)]
 pub struct Character(pub(crate) Arc<CharacterDef>);
 
 /// A monster, alive or dead. It dereferences to its definition.
-#[derive(Component, Clone, Debug, Deref)]
+#[derive(Component, Clone, Debug, Deref, Reflect)]
+#[reflect(opaque, Component, Debug)]
 #[component(immutable)]
 pub struct Monster(pub(crate) Arc<MonsterDef>);
 
 /// What a [`Monster`] is doing.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Reflect)]
+#[reflect(Component)]
 #[component(immutable)]
 #[non_exhaustive]
 pub enum MonsterState {
@@ -171,27 +209,32 @@ pub enum MonsterState {
 }
 
 /// The room, container, supporter or player that holds a thing. One in storage has none.
-#[derive(Component, Debug, Deref)]
+#[derive(Component, Debug, Deref, Reflect)]
+#[reflect(Component)]
 #[relationship(relationship_target = Contents)]
 pub struct Inside(pub(crate) Entity);
 
 /// What a room, container, supporter or the player holds, in order of arrival.
-#[derive(Component, Debug, Deref)]
+#[derive(Component, Debug, Deref, Reflect)]
+#[reflect(Component)]
 #[relationship_target(relationship = Inside)]
 pub struct Contents(Vec<Entity>);
 
 /// Marks an item that the player is wearing.
-#[derive(Component, Debug)]
+#[derive(Component, Debug, Reflect)]
+#[reflect(Component)]
 #[non_exhaustive]
 pub struct Worn;
 
 /// Marks an item that gives light.
-#[derive(Component, Debug)]
+#[derive(Component, Debug, Reflect)]
+#[reflect(Component)]
 #[non_exhaustive]
 pub struct Shining;
 
 /// A pile of like items, such as coins.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[reflect(Component)]
 #[component(immutable)]
 #[non_exhaustive]
 pub struct Stack {

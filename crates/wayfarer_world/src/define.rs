@@ -111,6 +111,8 @@ pub struct Staged {
     has_errors: bool,
 }
 
+wayfarer_core::opaque_debug!(Staged);
+
 impl Staged {
     fn new(
         world: &World,

@@ -42,7 +42,7 @@ const WORDING: &[(&str, &str)] = &[
 ///
 /// It is only three observers, of [`Attacked`], [`FightRound`] and [`Fleeing`]. For another rule,
 /// leave it out and write those.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct FightPlugin;
 
 impl Plugin for FightPlugin {

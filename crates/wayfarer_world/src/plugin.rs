@@ -18,7 +18,7 @@ use crate::{
 
 /// Rooms, things, turns and the text parser. Add [`FightPlugin`](crate::FightPlugin), or a rule of
 /// your own, for monsters to fight.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct WorldPlugin;
 
 impl Plugin for WorldPlugin {
@@ -29,7 +29,10 @@ impl Plugin for WorldPlugin {
             .init_resource::<ExtraTypes>()
             .init_resource::<Progress>()
             .save_part::<SavedWorld>("wayfarer.world")
+            .register_type::<crate::Daytime>()
+            .register_type::<crate::TurnTimer>()
             .add_plugins((
+                crate::components::plugin,
                 happenings::plugin,
                 wording::plugin,
                 rules::plugin,

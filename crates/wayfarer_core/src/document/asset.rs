@@ -89,6 +89,7 @@ impl<T: FileFormat> AssetLoader for DocumentLoader<T> {
 
 /// A file on its way through the asset server, followed across edits.
 #[doc(hidden)]
+#[derive(Debug)]
 pub struct WatchedFile<T: FileFormat> {
     path: AssetPath<'static>,
     handle: Handle<Document<T>>,

@@ -20,6 +20,8 @@ pub struct Node<'a> {
     absent: bool,
 }
 
+crate::opaque_debug!(Node<'_>);
+
 impl<'a> Node<'a> {
     pub(super) fn root(outline: &'a Outline) -> Self {
         Written { outline, index: 0 }.into()

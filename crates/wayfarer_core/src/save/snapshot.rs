@@ -25,6 +25,8 @@ pub struct Restored;
 #[derive(Clone)]
 pub struct Snapshot(Vec<(&'static str, Arc<dyn AnyPart>)>);
 
+crate::opaque_debug!(Snapshot);
+
 impl Snapshot {
     /// Captures every registered part.
     pub fn capture(world: &World) -> Result<Self, SaveError> {
@@ -95,6 +97,8 @@ impl Snapshot {
 /// One part of a [`Snapshot`], for a search that keeps each distinct part once. It displays as RON.
 #[derive(Clone)]
 pub struct Piece(&'static str, Arc<dyn AnyPart>);
+
+crate::opaque_debug!(Piece);
 
 #[doc(hidden)]
 impl Snapshot {

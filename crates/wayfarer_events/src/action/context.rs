@@ -16,6 +16,8 @@ pub struct ActionContext<'a> {
     pub(crate) touched: bool,
 }
 
+wayfarer_core::opaque_debug!(ActionContext<'_>);
+
 /// Triggered for each thing that an event had left [unfinished](ActionContext::set_unfinished)
 /// when it failed or was cut short.
 #[derive(Event, Clone, Debug, PartialEq)]

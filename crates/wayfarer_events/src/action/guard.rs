@@ -18,6 +18,8 @@ pub struct ActionGuard<'w> {
     ending: Option<EndReason>,
 }
 
+wayfarer_core::opaque_debug!(ActionGuard<'_>);
+
 impl<'w> ActionGuard<'w> {
     /// The time that passes between the updates of [`run`](Self::run).
     pub const FRAME: Duration = Duration::from_micros(16_667);

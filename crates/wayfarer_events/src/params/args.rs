@@ -16,6 +16,8 @@ pub struct Args<'a> {
     listed: &'a [Line],
 }
 
+wayfarer_core::opaque_debug!(Args<'_>);
+
 /// One parameter as written, trimmed. An empty one is omitted.
 struct Arg<'a> {
     line: &'a Line,

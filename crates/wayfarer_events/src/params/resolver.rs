@@ -32,6 +32,8 @@ pub struct Resolver<'a> {
     faults: usize,
 }
 
+wayfarer_core::opaque_debug!(Resolver<'_>);
+
 impl<'a> Resolver<'a> {
     pub(crate) fn new(
         world: &'a World,

@@ -31,6 +31,8 @@ pub struct ScriptSources<'a> {
     pub externals: Externals,
 }
 
+wayfarer_core::opaque_debug!(ScriptSources<'_>);
+
 impl Script {
     /// Checks every line of every file. The script is fit to run unless `problems` has an error.
     pub fn compile(

@@ -29,6 +29,8 @@ pub struct ExternalDeclarations {
     sets: Vec<Id>,
 }
 
+wayfarer_core::opaque_debug!(ExternalDeclarations);
+
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Declaration {
@@ -47,6 +49,8 @@ pub struct Externals {
     pub(crate) conditions: Words<Box<dyn Condition>>,
     pub(crate) sets: Vec<Id>,
 }
+
+wayfarer_core::opaque_debug!(Externals);
 
 impl Externals {
     /// Checks the declarations written at `node`.

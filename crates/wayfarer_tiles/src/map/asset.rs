@@ -120,6 +120,8 @@ pub struct WatchedMap {
     map: Option<Arc<TileMap>>,
 }
 
+wayfarer_core::opaque_debug!(WatchedMap);
+
 impl WatchedMap {
     /// Starts loading. If the file cannot be read, the error is reported at `named_at`.
     pub fn load(world: &World, path: AssetPath<'static>, named_at: Option<Place>) -> Self {

@@ -29,7 +29,8 @@ impl Plugin for ViewCameraPlugin {
 }
 
 /// Marks the camera that shows the map. It is needed only where there are several `Camera2d`.
-#[derive(Component, Debug, Default)]
+#[derive(Component, Debug, Default, Reflect)]
+#[reflect(Component, Default)]
 pub struct MapCamera;
 
 #[derive(Component)]

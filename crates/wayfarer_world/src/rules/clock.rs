@@ -13,7 +13,8 @@ use crate::{
 };
 
 /// The time of day. The resource follows from the clock, so changing it has no lasting effect.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Reflect)]
+#[reflect(Resource)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Daytime {
@@ -26,7 +27,8 @@ pub enum Daytime {
 
 /// While this resource exists, a turn also passes whenever the player lets this much virtual time
 /// go by without one. It waits while the controls are locked or a command is held.
-#[derive(Resource, Clone, Copy, Debug)]
+#[derive(Resource, Clone, Copy, Debug, Reflect)]
+#[reflect(Resource)]
 pub struct TurnTimer(pub Duration);
 
 #[derive(Resource, Default)]
