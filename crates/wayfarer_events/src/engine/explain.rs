@@ -31,6 +31,8 @@ pub enum Standing {
     Running,
     /// It is ready, and waits for the foreground.
     Queued,
+    /// It is ready, and starts when events next run, or once a change of room is over.
+    Ready,
     /// It is a `once` event, and has run.
     Done,
     /// The engine is stopped.
@@ -64,7 +66,10 @@ impl EventEngine {
         let index = engine.find(name)?;
         let (event, status) = (&engine.script.events[index], engine.status[index]);
         let standing = match (&event.key.room, &event.start) {
-            _ if status.queued => Standing::Queued,
+            _ if status.queued && !event.background && engine.foreground.is_some() => {
+                Standing::Queued
+            }
+            _ if status.queued => Standing::Ready,
             _ if status.running > 0 => Standing::Running,
             _ if status.done => Standing::Done,
             _ if engine.stopped => Standing::Stopped,
@@ -116,6 +121,7 @@ impl fmt::Display for Explanation {
         match &self.standing {
             Standing::Running => f.write_str("is running"),
             Standing::Queued => f.write_str("waits for the foreground event to end"),
+            Standing::Ready => f.write_str("is about to start"),
             Standing::Done => f.write_str("runs only once, and has"),
             Standing::Stopped => f.write_str("cannot start while the engine is stopped"),
             Standing::OtherRoom(room) => write!(f, "waits for the player to be in `{room}`"),

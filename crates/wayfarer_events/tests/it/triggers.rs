@@ -147,3 +147,19 @@ fn explain_says_why_an_event_has_not_started() {
         "wait 9"
     );
 }
+
+#[test]
+fn explain_does_not_say_that_a_background_event_waits_for_the_foreground() {
+    let mut stage = Stage::new(
+        r#"(name: "long", actions: ["set_variable wind", "wait 9"]),
+           (name: "mill", background: true, conditions: ["variable_set wind"], actions: ["say Creak."])"#,
+    );
+    assert_eq!(stage.frame(), NOTHING);
+    assert_eq!(
+        EventEngine::explain(stage.world(), "mill")
+            .unwrap()
+            .to_string(),
+        "`mill` is about to start\n  true   variable_set wind"
+    );
+    assert_eq!(stage.frame(), ["Creak."]);
+}

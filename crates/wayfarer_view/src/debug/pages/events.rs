@@ -122,7 +122,7 @@ fn verdict_on(explanation: &Explanation) -> (Ink, &'static str) {
     let is_unmet = (explanation.conditions.iter()).any(|(_, value)| *value == Some(false));
     match explanation.standing {
         Standing::Running => (Ink::Busy, "running"),
-        Standing::Queued => (Ink::Busy, "queued"),
+        Standing::Queued | Standing::Ready => (Ink::Busy, "queued"),
         Standing::Done => (Ink::Dim, "done"),
         Standing::Stopped => (Ink::Dim, "stopped"),
         Standing::OtherRoom(_) => (Ink::Dim, "away"),
