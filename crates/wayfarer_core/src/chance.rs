@@ -138,6 +138,7 @@ impl PartialEq for Chance {
 /// Seeded differently each time.
 impl Default for Chance {
     fn default() -> Self {
-        Self::seeded(RandomState::new().hash_one(()))
+        // On the web, the hasher's keys are the same in every run.
+        Self::seeded(RandomState::new().hash_one(bevy::platform::time::Instant::now()))
     }
 }

@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
-use bevy::{platform::time::Instant, prelude::*, time::TimeUpdateStrategy};
+use bevy::{prelude::*, time::TimeUpdateStrategy};
 
-use crate::{Diagnostic, Diagnostics, LoadStatus, Narration, Place};
-
-/// How long [`TestAppExt::finish_loading`] waits for files.
-const LOAD_PATIENCE: Duration = Duration::from_secs(60);
+#[cfg(not(target_family = "wasm"))]
+use crate::Diagnostics;
+use crate::Narration;
 
 /// Drives an [`App`] by hand.
 pub trait TestAppExt: crate::Sealed {
@@ -16,6 +15,9 @@ pub trait TestAppExt: crate::Sealed {
 
     /// Updates until the files have been read, and gives their warnings, or all their problems if
     /// one is an error. The last of these updates is the game's first frame.
+    ///
+    /// It blocks, so it does not exist on the web.
+    #[cfg(not(target_family = "wasm"))]
     fn finish_loading(&mut self) -> Result<Diagnostics, Diagnostics>;
 
     /// Takes the text of the [`Narration`] written in the last update.
@@ -37,7 +39,14 @@ impl TestAppExt for App {
         self.insert_resource(TimeUpdateStrategy::ManualDuration(frame))
     }
 
+    #[cfg(not(target_family = "wasm"))]
     fn finish_loading(&mut self) -> Result<Diagnostics, Diagnostics> {
+        use bevy::platform::time::Instant;
+
+        use crate::{Diagnostic, LoadStatus, Place};
+
+        const LOAD_PATIENCE: Duration = Duration::from_secs(60);
+
         let started = Instant::now();
         while self.world().resource::<LoadStatus>().is_loading() {
             if started.elapsed() > LOAD_PATIENCE {

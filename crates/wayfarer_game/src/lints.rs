@@ -57,7 +57,10 @@ pub(crate) fn run(parts: Parts<'_>, problems: &mut Diagnostics) {
         problems,
         comparisons_left: 1_000_000,
     };
-    media::check(&game, report);
+    // It waits for files, and a browser gives none to a page that waits.
+    if cfg!(not(target_family = "wasm")) {
+        media::check(&game, report);
+    }
     // The others are about what is nowhere, and so need to have seen everything.
     if game.is_whole {
         variables::check(&game, report);
