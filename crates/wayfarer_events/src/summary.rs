@@ -107,7 +107,6 @@ pub struct LineSummary {
     #[doc(hidden)]
     pub pauses: bool,
     /// Whether it is inside a block, and so may not be reached or may run beside another.
-    #[doc(hidden)]
     pub in_block: bool,
     /// Whether it has an error, so that its mentions may be incomplete.
     #[doc(hidden)]
@@ -268,7 +267,6 @@ pub enum Mention {
 
 impl Mention {
     /// The variable that it sets, clears or writes.
-    #[doc(hidden)]
     pub fn written(&self) -> Option<&Id> {
         match self {
             Self::Sets(name, _) | Self::Clears(name) | Self::Writes(name) => Some(name),

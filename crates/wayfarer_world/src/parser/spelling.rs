@@ -7,7 +7,6 @@ use super::{Class, Conversation, Question, Vocabulary, spell, split_words};
 use crate::{Thing, rules, verbs::GO, wording::direction_name};
 
 /// The usual way to type a verb with these nouns, if it can take as many.
-#[doc(hidden)]
 pub fn command(world: &World, verb: &str, nouns: &[&str]) -> Option<String> {
     spellings(world, verb, nouns).next()
 }
