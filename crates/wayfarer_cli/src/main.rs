@@ -6,7 +6,7 @@ mod solve;
 use std::{
     fs,
     io::{self, IsTerminal, Write},
-    path::{Path, PathBuf},
+    path::{Path, PathBuf, is_separator},
     process::ExitCode,
 };
 
@@ -171,9 +171,21 @@ fn new(folder: &Path, tiles: bool) -> io::Result<bool> {
     writeln!(
         io::stdout(),
         "Made a game. Try it:\n  wayfarer {verb} {}",
-        game.display()
+        quoted(&game.to_string_lossy())
     )?;
     Ok(true)
+}
+
+/// `word` as one argument for this platform's shell.
+fn quoted(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "/.-_:".contains(c) || is_separator(c);
+    if word.chars().all(is_plain) {
+        word.into()
+    } else if cfg!(windows) {
+        format!("\"{word}\"")
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
 }
 
 fn import(from: Import) -> io::Result<bool> {

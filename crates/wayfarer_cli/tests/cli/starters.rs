@@ -37,3 +37,12 @@ fn nothing_is_written_if_any_file_is_in_the_way() {
     assert_eq!(fs::read_to_string(mine).unwrap(), "mine");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
+
+#[test]
+#[cfg(unix)]
+fn the_suggested_command_can_be_pasted_into_a_shell() {
+    let folder = TempDir::new().unwrap();
+    let said = wayfarer(&folder, &["new", "Zoë's game"], "").out;
+    let pasted = "wayfarer play 'Zoë'\\''s game/main.game.ron'\n";
+    assert!(said.ends_with(pasted), "{said}");
+}
