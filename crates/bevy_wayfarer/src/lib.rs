@@ -1,4 +1,7 @@
-#![doc = include_str!("../../../README.md")]
+//! Bevy plugins for adventure games and RPGs whose worlds and scripts are data.
+//!
+// The README's example opens a window.
+#![cfg_attr(feature = "view", doc = include_str!("../../../README.md"))]
 
 use bevy::{app::PluginGroupBuilder, prelude::*};
 
@@ -55,6 +58,8 @@ mod manual {
     struct Checks;
     #[doc = include_str!("../../../docs/languages.md")]
     struct Languages;
+    #[doc = include_str!("../../../docs/own-view.md")]
+    struct OwnView;
     #[doc = include_str!("../../../docs/saving.md")]
     struct Saving;
     #[doc = include_str!("../../../docs/world.md")]

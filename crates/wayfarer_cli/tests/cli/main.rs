@@ -5,6 +5,7 @@ mod maps;
 mod solving;
 mod starters;
 mod transcripts;
+mod tutorial;
 
 use std::{
     fs,
