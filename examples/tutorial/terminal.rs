@@ -5,11 +5,7 @@ use std::{
 };
 
 use bevy::prelude::*;
-use bevy_wayfarer::{
-    core::Activity,
-    events::{DialogueChanged, Prompt},
-    prelude::*,
-};
+use bevy_wayfarer::prelude::*;
 
 pub fn plugin(app: &mut App) {
     let (sender, lines) = mpsc::channel();
@@ -57,11 +53,11 @@ fn read(
     mut intents: ResMut<Intents>,
     mut exit: MessageWriter<AppExit>,
 ) {
-    if !status.is_loading() && !status.is_ready() {
+    if status.has_failed() {
         exit.write(AppExit::error());
     }
     // What is typed during a scene waits for its end.
-    let in_scene = !activity.busy().is_empty() && dialogue.current().is_none();
+    let in_scene = activity.is_busy() && dialogue.current().is_none();
     if !status.is_ready() || in_scene {
         return;
     }

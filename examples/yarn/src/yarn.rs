@@ -4,7 +4,7 @@
 use bevy::{asset::LoadState, prelude::*};
 use bevy_wayfarer::{
     core::{Diagnostic, Place},
-    events::{OpenPrompt, Prompt, params::Resolver, summary::Mention},
+    events::{OpenPrompt, params::Resolver, summary::Mention},
     prelude::*,
 };
 use bevy_yarnspinner::{
@@ -127,9 +127,8 @@ fn steer<T>(runner: Entity, change: impl FnOnce(&mut DialogueRunner) -> T) -> Re
 }
 
 async fn tell(runner: Entity, line: LocalizedLine) -> Result {
-    let speaker = line.character_name().map(String::from);
     let text = line.text_without_character_name();
-    ask(Prompt::Line { speaker, text }).await;
+    ask(Prompt::line(line.character_name(), text)).await;
     steer(runner, |it| _ = it.continue_in_next_update())
 }
 
