@@ -45,14 +45,12 @@ impl LoadStatus {
         self.0.values().flat_map(|load| load.problems.iter())
     }
 
-    /// Records that `loader` has begun to read files.
-    #[doc(hidden)]
+    /// Records that `loader` has begun to read files. The rules wait for a game's own loaders too.
     pub fn begin(&mut self, loader: &'static str) {
         self.0.entry(loader).or_default().loading = true;
     }
 
     /// Records and logs what `loader` found, the first time or after an edit.
-    #[doc(hidden)]
     pub fn finish(&mut self, loader: &'static str, mut problems: Diagnostics) {
         problems.sort();
         for problem in problems.iter() {
