@@ -83,6 +83,7 @@ impl Plugin for CorePlugin {
             .init_resource::<ControlLock>()
             .register_type::<Identity>()
             .register_type::<Player>()
+            .register_type::<Name>()
             .register_type::<CurrentRoom>()
             .register_type::<ControlLock>()
             .register_type::<Activity>()
