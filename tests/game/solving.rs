@@ -167,6 +167,18 @@ fn a_key_can_be_sent_ahead_in_a_container_that_a_script_moves() {
 }
 
 #[test]
+fn a_prize_can_be_left_behind_to_walk_past_the_goal() {
+    let world = r#"(nighttime: None, items: {"gem": (location: "player")}, rooms: {
+        "hall": (doors: {"north": "vault"}), "vault": (doors: {"south": "hall", "down": "pit"}), "pit": (),
+    })"#;
+    let goal = r#"(name: "a", room: "vault", trigger: Enter, conditions: ["has_item gem"], actions: ["win"])"#;
+    assert_eq!(
+        typed(&solve(world, &[goal]).dead_end).unwrap(),
+        "drop gem; go north; go down"
+    );
+}
+
+#[test]
 fn a_win_that_needs_luck_comes_with_its_seed_and_its_luck() {
     let report = solve(
         HOUSE,

@@ -198,6 +198,11 @@ fn main() {
             "{name}: {rate:.0} moves a second, {:.1} times the plain search",
             rate / plain
         );
+        let typed = report.moves_typed as f64 / seconds;
+        println!(
+            "  typed and not remembered: {typed:.0}, {:.1} times",
+            typed / plain
+        );
     }
 
     // From the first report on, when the copies of the game have loaded.

@@ -2,11 +2,12 @@
 //!
 //! - `relevance` reads the game to learn what can matter, and `moves` lists what is worth typing.
 //! - A `player` types each move into an app of its own, and forgets what cannot matter.
-//! - `explore` has one player on each core fill in the `graph` of states.
+//! - `explore` has one player on each core make the `expansion` of each state in the `graph`.
 //! - `verdict` reads the answers from the graph, and `replay` plays each in a new game.
 
 mod clock;
 mod conclude;
+mod expansion;
 mod explore;
 mod frontier;
 mod graph;
@@ -19,7 +20,9 @@ mod relevance;
 mod replay;
 mod report;
 mod scripts;
+mod shelf;
 mod sights;
+mod strolls;
 mod verdict;
 
 use std::{
@@ -212,13 +215,16 @@ impl Solver {
         watch: &mut dyn FnMut(&SolveProgress) -> ControlFlow<()>,
     ) -> Result<SolveReport, Diagnostics> {
         let mut player = player::Player::new(setup, self)?;
-        let (graph, stop) = explore::explore(setup, self, player.beginning(), started, watch);
+        let beginning = graph::Graph::new(player.beginning()).map_err(player::unsavable)?;
+        let (graph, stop) = explore::explore(setup, self, beginning, started, watch);
         let (report, has_replayed) =
             conclude::conclude(setup, self, &mut player, &graph, stop.as_ref());
         // A play may be too long for one day.
         if !has_replayed && stop.is_none() && player.relevance.clock.waits_for_night() {
             drop(graph);
-            return (self.clone().without(Reduction::Night)).search(setup, started, watch);
+            let counted = (self.clone().without(Reduction::Night)).search(setup, started, watch)?;
+            let knows_more = counted.complete || report.winnable.is_none();
+            return Ok(if knows_more { counted } else { report });
         }
         Ok(report)
     }

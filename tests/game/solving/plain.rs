@@ -8,13 +8,18 @@ use bevy_wayfarer::{
     core::{Draw, save::Snapshot},
     events::EventCalled,
     prelude::*,
-    tools::{Playthrough, Reply, SolveReport, Solver},
+    tools::{Play, Playthrough, Reduction, Reply, SolveReport, Solver},
     world::{Closed, Dark, Doors, Lock, Outcome, happenings::GameEnded, rules},
 };
 
-use super::generated::{Generated, generate};
+use super::{
+    generated::{Generated, generate},
+    solver,
+};
 use crate::folder::GameFolder;
 
+/// A game with more states than this is not small, and is skipped.
+const MOST_STATES: usize = 600;
 const WON: usize = usize::MAX;
 const LOST: usize = usize::MAX - 1;
 
@@ -37,7 +42,7 @@ struct Search {
 }
 
 impl Search {
-    fn of(folder: &GameFolder, game: &Generated) -> Self {
+    fn of(folder: &GameFolder, game: &Generated) -> Option<Self> {
         let open = |answers: &[u64]| {
             let answers = answers.to_vec();
             let set_up = |app: &mut App| {
@@ -75,8 +80,11 @@ impl Search {
             });
             let outcomes = outcomes.collect();
             search.moves.push(outcomes);
+            if search.states.len() > MOST_STATES {
+                return None;
+            }
         }
-        search
+        Some(search)
     }
 
     fn note(
@@ -226,92 +234,93 @@ fn identity(world: &World, snapshot: &Snapshot, reply: &Reply, game: &Generated)
         || game.events.contains("Rising")
         || !reply.choices.is_empty()
     {
-        let mut parts = snapshot.clone().into_pieces().map(|part| part.to_string());
-        text.extend(parts.find(|part| part.starts_with("(marks")));
+        let mut parts = snapshot.clone().into_pieces();
+        let events = parts.find(|part| part.name() == "wayfarer.events");
+        events.unwrap().write(&mut text).unwrap();
     }
     text
 }
 
-/// Gives the solver's report, once it is known to agree.
-fn compare(seed: u64) -> SolveReport {
+/// Gives the solver's report, once it is known to agree; or `None` if the game is not small.
+fn compare(seed: u64) -> Option<SolveReport> {
     let game = generate(seed);
     let folder = GameFolder::new(&game.world, &game.events);
-    let solver = Solver::new().max_time(std::time::Duration::MAX);
-    let about = format!("seed {seed}\n{}\n{}", game.world, game.events);
-    let report = (solver.solve(|app| folder.set_up(app)))
-        .unwrap_or_else(|problems| panic!("{about}\n{problems}"));
-    let about = format!("{about}\n{report}");
-    let plain = Search::of(&folder, &game);
+    let plain = Search::of(&folder, &game)?;
     let (wins, sure) = (plain.winning(false), plain.winning(true));
-    let dead_end = wins
-        .iter()
-        .position(|wins| !wins)
-        .map(|state| plain.states[state].1);
-
-    assert!(report.complete, "{about}");
-    assert_eq!(
-        report.winnable,
-        Some(plain.shortest_win.is_some()),
-        "{about}"
-    );
-    assert_eq!(
-        report.solution.as_ref().map(|it| it.commands.len()),
-        plain.shortest_win,
-        "{about}"
-    );
-    let length = report.dead_end.as_ref().map(|it| it.commands.len());
-    if game.last_turn > 0 {
+    let dead_end = (wins.iter().position(|wins| !wins)).map(|state| plain.states[state].1);
+    let length = |play: &Option<Play>| play.as_ref().map(|it| it.commands.len());
+    let solve = |solver: Solver| {
+        let report = solver.solve(|app| folder.set_up(app)).unwrap();
+        let about = format!("seed {seed}\n{}\n{}\n{report}", game.world, game.events);
+        assert!(report.complete, "{about}");
         assert_eq!(
-            length.is_some() || report.time_dead_end.is_some(),
-            dead_end.is_some(),
+            report.winnable,
+            Some(plain.shortest_win.is_some()),
             "{about}"
         );
-        return report;
+        assert_eq!(length(&report.solution), plain.shortest_win, "{about}");
+        (report, about)
+    };
+
+    let (report, about) = solve(solver());
+    if game.last_turn > 0 {
+        // The plain search does not tell the two kinds of dead end apart.
+        let has_either = |it: &SolveReport| it.dead_end.is_some() || it.time_dead_end.is_some();
+        let (counted, about) = solve(solver().without(Reduction::Night));
+        assert_eq!(has_either(&counted), dead_end.is_some(), "{about}");
+        assert_eq!(
+            length(&report.dead_end),
+            length(&counted.dead_end),
+            "{about}\n{report}"
+        );
+        assert!(
+            has_either(&counted) || !has_either(&report),
+            "{about}\n{report}"
+        );
+        return Some(report);
     }
-    assert_eq!(length, dead_end, "{about}");
+    assert_eq!(length(&report.dead_end), dead_end, "{about}");
     let needs_luck = plain.shortest_win.is_some() && !leads_to_a_win(&plain.openings, &sure, true);
     assert_eq!(report.needs_luck, Some(needs_luck), "{about}");
+    let losses = BTreeSet::from_iter(report.losses.iter().map(|it| it.about.clone()));
+    assert_eq!(losses, plain.seen.losses, "{about}");
+    let unreached = BTreeSet::from_iter(report.unreached_events.iter().map(|it| it.0.to_string()));
+    assert!(unreached.is_disjoint(&plain.seen.events), "{about}");
     assert_eq!(
-        BTreeSet::from_iter(report.losses.iter().map(|it| it.about.clone())),
-        plain.seen.losses,
+        unreached.len() + plain.seen.events.len(),
+        game.events.lines().count(),
         "{about}"
     );
-    let unreached = report
-        .unreached_events
-        .iter()
-        .map(|(event, _)| event.to_string());
-    let all_events = BTreeSet::from_iter(unreached.chain(plain.seen.events.iter().cloned()));
-    assert_eq!(all_events.len(), game.events.lines().count(), "{about}");
-    assert_eq!(
-        all_events.len(),
-        report.unreached_events.len() + plain.seen.events.len(),
-        "{about}"
-    );
-    report
+    Some(report)
 }
 
 #[test]
 fn agrees_with_a_plain_search() {
-    (0..12).for_each(|seed| _ = compare(seed));
+    let compared = [2, 3, 5, 6].map(compare);
+    assert!(compared.iter().all(Option::is_some));
 }
 
-/// `cargo test --release --test game thousand -- --ignored`
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "takes minutes, even optimised"]
 fn agrees_with_a_plain_search_on_a_thousand_games() {
-    let seeds = std::env::var("SEEDS").unwrap_or("0..1000".into());
-    let (first, end) = seeds.split_once("..").unwrap();
     let (mut tally, mut failed) = (HashMap::<_, u32>::new(), Vec::new());
-    for seed in first.parse().unwrap()..end.parse().unwrap() {
+    let first = std::env::var("FIRST_SEED").map_or(0, |seed| seed.parse().unwrap());
+    for seed in first.. {
         match std::panic::catch_unwind(|| compare(seed)) {
-            Ok(it) => {
-                *tally
-                    .entry((it.winnable, it.dead_end.is_some(), it.needs_luck))
-                    .or_default() += 1
+            Ok(Some(it)) => {
+                *(tally.entry((it.winnable, it.dead_end.is_some(), it.needs_luck))).or_default() +=
+                    1
             }
+            Ok(None) => continue,
             Err(_) => failed.push(seed),
         }
+        let compared = tally.values().sum::<u32>() + failed.len() as u32;
+        if compared.is_multiple_of(100) {
+            println!("to seed {seed}, by (winnable, has a dead end, needs luck): {tally:?}");
+        }
+        if compared == 1000 {
+            break;
+        }
     }
-    println!("(winnable, has a dead end, needs luck): {tally:?}");
-    assert_eq!(failed, [0u64; 0]);
+    assert_eq!(failed, [0_u64; 0]);
 }

@@ -1,7 +1,6 @@
 use std::{
     any::{Any, TypeId},
     collections::BTreeMap,
-    fmt,
     sync::Arc,
 };
 
@@ -80,7 +79,7 @@ impl Snapshot {
             match snapshot.0.iter_mut().find(|(known, _)| known == name) {
                 Some((_, part)) => {
                     *part = part
-                        .parse_another(ron)
+                        .parse_another(ron.get_ron())
                         .map_err(|error| damaged(name, error))?
                 }
                 None => warnings.push(Diagnostic::warning(
@@ -94,7 +93,7 @@ impl Snapshot {
     }
 }
 
-/// One part of a [`Snapshot`], for a search that keeps each distinct part once. It displays as RON.
+/// One part of a [`Snapshot`], for a search that keeps each distinct part once.
 #[derive(Clone)]
 pub struct Piece(&'static str, Arc<dyn AnyPart>);
 
@@ -119,9 +118,21 @@ impl PartialEq for Piece {
     }
 }
 
-impl fmt::Display for Piece {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.1.write_ron(f).map_err(|_| fmt::Error)
+impl Piece {
+    /// The name that it is saved under.
+    pub fn name(&self) -> &'static str {
+        self.0
+    }
+
+    /// Adds it to `text` as compact RON.
+    pub fn write(&self, text: &mut String) -> Result<(), SaveError> {
+        (self.1.write_ron(text)).map_err(|error| damaged(self.0, error))
+    }
+
+    /// Reads a part of the same type as this one.
+    pub fn read_another(&self, ron: &str) -> Result<Self, SaveError> {
+        let part = self.1.parse_another(ron);
+        Ok(Self(self.0, part.map_err(|error| damaged(self.0, error))?))
     }
 }
 
@@ -173,10 +184,10 @@ trait AnyPart: Any + Send + Sync {
     fn restore(&self, world: &mut World, warnings: &mut Diagnostics);
     fn same_progress(&self, other: &dyn AnyPart) -> bool;
     fn equals(&self, other: &dyn AnyPart) -> bool;
-    fn write_ron(&self, out: &mut dyn fmt::Write) -> ron::Result<()>;
+    fn write_ron(&self, out: &mut String) -> ron::Result<()>;
     fn to_ron(&self) -> ron::Result<Box<RawValue>>;
     /// Parses a part of the same type as this one.
-    fn parse_another(&self, ron: &RawValue) -> ron::Result<Arc<dyn AnyPart>>;
+    fn parse_another(&self, ron: &str) -> ron::Result<Arc<dyn AnyPart>>;
 }
 
 impl<P: SavedPart> AnyPart for P {
@@ -196,7 +207,7 @@ impl<P: SavedPart> AnyPart for P {
         other.downcast_ref() == Some(self)
     }
 
-    fn write_ron(&self, out: &mut dyn fmt::Write) -> ron::Result<()> {
+    fn write_ron(&self, out: &mut String) -> ron::Result<()> {
         ron::ser::to_writer(out, self)
     }
 
@@ -206,7 +217,7 @@ impl<P: SavedPart> AnyPart for P {
         Ok(RawValue::from_boxed_ron(text.into())?)
     }
 
-    fn parse_another(&self, ron: &RawValue) -> ron::Result<Arc<dyn AnyPart>> {
-        Ok(Arc::new(ron.into_rust::<P>()?))
+    fn parse_another(&self, ron: &str) -> ron::Result<Arc<dyn AnyPart>> {
+        Ok(Arc::new(ron::from_str::<P>(ron)?))
     }
 }

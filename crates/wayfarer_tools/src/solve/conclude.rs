@@ -20,7 +20,7 @@ use crate::transcript::Setting;
 /// The most losses, shut doors and failures that get a play, and the most doubts that are listed.
 const MOST_LISTED: usize = 50;
 
-/// Also says whether the win and the dead end went as the search said that they would.
+/// Also says whether every play went as the search said that it would.
 pub(super) fn conclude(
     setup: &(dyn Fn(&mut App) + Sync),
     solver: &Solver,
@@ -35,6 +35,7 @@ pub(super) fn conclude(
         unknown: Vec::from_iter(stop.map(Stop::to_string)),
         states: graph.len() - 1,
         moves: graph.moves_tried,
+        moves_typed: graph.moves_typed,
         assumes_no_drops: !solver.drops,
         ..default()
     };
@@ -115,7 +116,6 @@ pub(super) fn conclude(
 
     let main_plays =
         usize::from(report.solution.is_some()) + usize::from(report.dead_end.is_some());
-    let has_replayed = main_plays == luck.len();
     report.seed = has_luck(seed, &real_luck[..main_plays]).then_some(seed);
     if report.solution.is_none() && report.winnable == Some(true) {
         (report.winnable, report.needs_luck) = (None, None);
@@ -126,7 +126,7 @@ pub(super) fn conclude(
             .map(|about| format!("a play went otherwise in a new game ({about})")),
     );
     report.complete = report.unknown.is_empty();
-    (report, has_replayed)
+    (report, astray.is_empty())
 }
 
 fn list_unreached(world: &World, findings: &Findings<'_>, report: &mut SolveReport) {

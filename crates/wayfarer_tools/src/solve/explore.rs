@@ -1,7 +1,7 @@
 //! Fills in the graph, round by round, with a player on each thread.
 
 use std::{
-    fmt,
+    fmt, iter,
     ops::ControlFlow,
     sync::{
         Arc, PoisonError, RwLock,
@@ -13,13 +13,13 @@ use std::{
 };
 
 use bevy::prelude::*;
-use wayfarer_core::save::Snapshot;
 
 use super::{
     SolveProgress, Solver,
+    expansion::{Expander, Expansion},
     frontier::Frontier,
     graph::{Arrival, Edge, Graph, Node},
-    player::{Expansion, Player},
+    player::Player,
 };
 
 const REPORT_EVERY: Duration = Duration::from_millis(100);
@@ -46,7 +46,7 @@ impl fmt::Display for Stop {
     }
 }
 
-/// States to try, which the threads take one by one.
+/// States to try, which the threads take a few at a time.
 struct Round {
     nodes: Vec<Node>,
     next: AtomicUsize,
@@ -58,11 +58,11 @@ type Results = Vec<(usize, Expansion)>;
 pub(super) fn explore(
     setup: &(dyn Fn(&mut App) + Sync),
     solver: &Solver,
-    beginning: Snapshot,
+    graph: Graph,
     started: Instant,
     watch: &mut dyn FnMut(&SolveProgress) -> ControlFlow<()>,
 ) -> (Graph, Option<Stop>) {
-    let graph = RwLock::new(Graph::new(beginning));
+    let graph = RwLock::new(graph);
     let stop = thread::scope(|scope| {
         let hire = |_| {
             let ((give, rounds), (results, take)) = (mpsc::channel(), mpsc::channel());
@@ -88,19 +88,24 @@ pub(super) fn explore(
 }
 
 fn work(
-    mut player: Player,
+    player: Player,
     graph: &RwLock<Graph>,
     rounds: &Receiver<Arc<Round>>,
     results: &Sender<Results>,
 ) -> Option<()> {
+    let mut expander = Expander::new(player);
     for round in rounds {
         let (graph, mut done) = (graph.read().ok()?, Vec::new());
-        while !round.is_over.load(Ordering::Relaxed) {
-            let at = round.next.fetch_add(1, Ordering::Relaxed);
-            let Some(&node) = round.nodes.get(at) else {
-                break;
-            };
-            done.push((at, player.expand(&graph, node)));
+        // Neighbours in a round are alike, so they go to one thread.
+        let share = round.nodes.len().div_ceil(32).max(1);
+        let firsts = iter::repeat_with(|| round.next.fetch_add(share, Ordering::Relaxed));
+        for at in firsts.flat_map(|first| first..first + share) {
+            match round.nodes.get(at) {
+                Some(&node) if !round.is_over.load(Ordering::Relaxed) => {
+                    done.push((at, expander.expand(&graph, node)))
+                }
+                _ => break,
+            }
         }
         drop(graph);
         results.send(done).ok()?;
@@ -122,8 +127,13 @@ impl Foreman<'_> {
     fn run(&mut self) -> Result<(), Stop> {
         while self.frontier.waiting() > 0 {
             self.check_limits()?;
+            let mut nodes = self.frontier.next_round();
+            // States that share their newest part are quick to restore one after another.
+            if let Ok(graph) = self.graph.read() {
+                nodes.sort_by_cached_key(|&node| graph.state(node).iter().max().copied());
+            }
             let round = Arc::new(Round {
-                nodes: self.frontier.next_round(),
+                nodes,
                 next: default(),
                 is_over: default(),
             });
@@ -209,6 +219,7 @@ fn add(graph: &mut Graph, frontier: &mut Frontier, node: Node, expansion: Expans
         edges.push(Edge { to, label });
     }
     graph.moves_tried += expansion.tried;
+    graph.moves_typed += expansion.typed;
     graph.set_edges(node, &edges);
     frontier.follow(graph, node);
 }

@@ -1,8 +1,7 @@
 //! The states that a search has found, and the moves between them.
 
 use std::{
-    fmt::{self, Write},
-    hash::{BuildHasher, Hash, Hasher},
+    hash::{BuildHasher, Hash},
     ops::Range,
 };
 
@@ -10,7 +9,7 @@ use bevy::platform::{collections::HashTable, hash::FixedHasher};
 use indexmap::IndexSet;
 use wayfarer_core::{
     Draw,
-    save::{Piece, Snapshot},
+    save::{SaveError, Snapshot},
 };
 
 use super::{moves::Move, sights::Sight};
@@ -63,41 +62,6 @@ impl Label {
     }
 }
 
-/// A piece of a snapshot, with a hash of its RON.
-pub(super) struct Part {
-    piece: Piece,
-    hash: u64,
-    length: usize,
-}
-
-impl Part {
-    pub fn new(piece: Piece, scratch: &mut String) -> Self {
-        scratch.clear();
-        // One that cannot be written is still told apart by `==`.
-        let _: fmt::Result = write!(scratch, "{piece}");
-        let (hash, length) = (FixedHasher.hash_one(&*scratch), scratch.len());
-        Self {
-            piece,
-            hash,
-            length,
-        }
-    }
-}
-
-impl Hash for Part {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.hash.hash(hasher);
-    }
-}
-
-impl PartialEq for Part {
-    fn eq(&self, other: &Self) -> bool {
-        self.hash == other.hash && self.piece == other.piece
-    }
-}
-
-impl Eq for Part {}
-
 /// A value by its number, or itself if the graph did not have it.
 pub(super) enum Entry<T> {
     Known(u32),
@@ -108,7 +72,7 @@ pub(super) enum Entry<T> {
 pub(super) enum Arrival {
     At(Node),
     New {
-        parts: Vec<Entry<Part>>,
+        parts: Vec<Entry<Box<str>>>,
         /// Hashes of what is so in it, by which the frontier judges how new it is.
         facts: Vec<u64>,
     },
@@ -116,7 +80,8 @@ pub(super) enum Arrival {
 
 /// Each distinct part and label is kept once, so a state is a few numbers.
 pub(super) struct Graph {
-    parts: IndexSet<Part, FixedHasher>,
+    /// As RON, which takes a tenth of the memory.
+    parts: IndexSet<Box<str>, FixedHasher>,
     labels: IndexSet<Label, FixedHasher>,
     /// The parts of each state in turn, `width` of them.
     states: Vec<u32>,
@@ -128,15 +93,19 @@ pub(super) struct Graph {
     /// An estimate for the parts and labels.
     heap_bytes: usize,
     pub moves_tried: u64,
+    pub moves_typed: u64,
 }
 
 const UNTRIED: Range<u32> = u32::MAX..u32::MAX;
 
 impl Graph {
-    pub fn new(beginning: Snapshot) -> Self {
-        let parts: Vec<_> = (beginning.into_pieces())
-            .map(|piece| Entry::New(Part::new(piece, &mut String::new()).into()))
-            .collect();
+    pub fn new(beginning: Snapshot) -> Result<Self, SaveError> {
+        let mut parts = Vec::new();
+        for piece in beginning.into_pieces() {
+            let mut ron = String::new();
+            piece.write(&mut ron)?;
+            parts.push(Entry::New(Box::new(ron.into())));
+        }
         let mut graph = Self {
             parts: IndexSet::default(),
             labels: IndexSet::default(),
@@ -147,11 +116,12 @@ impl Graph {
             edges: Vec::new(),
             heap_bytes: 0,
             moves_tried: 0,
+            moves_typed: 0,
         };
         graph.add_state(parts);
         // Its one move is the opening, so no later state may be taken for it.
         graph.index.clear();
-        graph
+        Ok(graph)
     }
 
     pub fn len(&self) -> usize {
@@ -181,12 +151,13 @@ impl Graph {
         &self.labels[edge.label as usize]
     }
 
-    pub fn snapshot(&self, node: Node) -> Snapshot {
-        Snapshot::from_pieces(
-            self.state(node)
-                .iter()
-                .map(|&part| self.parts[part as usize].piece.clone()),
-        )
+    /// The numbers of its parts.
+    pub fn state(&self, node: Node) -> &[u32] {
+        &self.states[node.index() * self.width..][..self.width]
+    }
+
+    pub fn part(&self, number: u32) -> &str {
+        &self.parts[number as usize]
     }
 
     /// About how much memory it takes, and will while the answers are read from it.
@@ -200,43 +171,39 @@ impl Graph {
         self.len().max(self.edges.len()) >= Node::MOST
     }
 
-    /// Finds a state that one move has made of `parent`, or gives its parts.
-    pub fn find(
-        &self,
-        parent: Node,
-        snapshot: Snapshot,
-        scratch: &mut String,
-    ) -> Result<Node, Vec<Entry<Part>>> {
-        let entry = |(piece, &old): (Piece, &u32)| match piece == self.parts[old as usize].piece {
-            true => Entry::Known(old),
-            false => Entry::of(&self.parts, Part::new(piece, scratch)),
-        };
-        let parts: Vec<_> = snapshot
-            .into_pieces()
-            .zip(self.state(parent))
-            .map(entry)
-            .collect();
-        let numbers: Option<Vec<_>> = parts.iter().map(Entry::number).collect();
-        numbers
-            .and_then(|numbers| self.node_of(&numbers))
-            .ok_or(parts)
+    pub fn find_part(&self, ron: &str) -> Entry<Box<str>> {
+        let at = self.parts.get_index_of(ron);
+        at.map_or_else(
+            || Entry::New(Box::new(ron.into())),
+            |at| Entry::Known(at as u32),
+        )
     }
 
     pub fn find_label(&self, label: Label) -> Entry<Label> {
-        Entry::of(&self.labels, label)
+        let at = self.labels.get_index_of(&label);
+        at.map_or_else(|| Entry::New(label.into()), |at| Entry::Known(at as u32))
+    }
+
+    /// Finds the state that has these parts.
+    pub fn arrival(
+        &self,
+        parts: Vec<Entry<Box<str>>>,
+        facts: impl FnOnce() -> Vec<u64>,
+    ) -> Arrival {
+        let numbers: Option<Vec<_>> = parts.iter().map(Entry::number).collect();
+        match numbers.and_then(|numbers| self.node_of(&numbers)) {
+            Some(node) => Arrival::At(node),
+            None => Arrival::New {
+                parts,
+                facts: facts(),
+            },
+        }
     }
 
     /// Gives the state's node, which is the last if it is new.
-    pub fn add_state(&mut self, parts: Vec<Entry<Part>>) -> Node {
-        /// Bytes on the heap for each of RON, as measured on worlds.
-        const BULK: usize = 10;
-
+    pub fn add_state(&mut self, parts: Vec<Entry<Box<str>>>) -> Node {
         let numbers: Vec<_> = (parts.into_iter())
-            .map(|part| {
-                part.add_to(&mut self.parts, |part| {
-                    self.heap_bytes += 100 + BULK * part.length
-                })
-            })
+            .map(|part| part.add_to(&mut self.parts, |ron| self.heap_bytes += 60 + ron.len()))
             .collect();
         if let Some(node) = self.node_of(&numbers) {
             return node;
@@ -262,10 +229,6 @@ impl Graph {
         self.spans[node.index()] = start..self.edges.len() as u32;
     }
 
-    fn state(&self, node: Node) -> &[u32] {
-        &self.states[node.index() * self.width..][..self.width]
-    }
-
     fn node_of(&self, numbers: &[u32]) -> Option<Node> {
         let hash = FixedHasher.hash_one(numbers);
         self.index
@@ -283,12 +246,7 @@ fn grow<T: Clone>(all: &mut Vec<T>, more: &[T]) {
 }
 
 impl<T: Hash + Eq> Entry<T> {
-    fn of(set: &IndexSet<T, FixedHasher>, value: T) -> Self {
-        (set.get_index_of(&value))
-            .map_or_else(|| Self::New(value.into()), |at| Self::Known(at as u32))
-    }
-
-    fn number(&self) -> Option<u32> {
+    pub fn number(&self) -> Option<u32> {
         match *self {
             Self::Known(number) => Some(number),
             Self::New(_) => None,

@@ -11,7 +11,7 @@ use bevy::{
     prelude::*,
 };
 use wayfarer_core::Id;
-use wayfarer_events::summary::{EventSummary, Mention};
+use wayfarer_events::summary::{EventSummary, LineSummary, Mention, Role};
 use wayfarer_tiles::Maps;
 use wayfarer_world::{
     Closed, Dark, Daytime, Door, DoorOf, Item, Lock, Monster, Room, Shining, Stack, Thing, rules,
@@ -47,6 +47,10 @@ pub(super) struct Keys {
     lasting: HashSet<Entity>,
     /// The rooms whose events ask about a thing. `None` stands for all.
     asked_in: HashMap<Id, HashSet<Option<Id>>>,
+    /// The things that win by being brought somewhere, and so can be left behind to go there.
+    prizes: Vec<Entity>,
+    /// The rooms in which something may depend on what the player has as they come or go.
+    eventful: HashSet<Option<Id>>,
     locks: Vec<Entity>,
     /// The doors that are closed or hidden at first.
     gates: Vec<Entity>,
@@ -71,9 +75,7 @@ impl Keys {
             .filter(|(event, _)| !scripts.is_goal(event))
         {
             let asks_where = is_one_of(line, &["item_at", "thing_at"]);
-            for thing in
-                things(line).filter(|_| line.role != wayfarer_events::summary::Role::Action)
-            {
+            for thing in things(line).filter(|_| line.role != Role::Action) {
                 (asked_in.entry(thing.clone()).or_default())
                     .insert(event.key.room.clone().filter(|_| !asks_where));
             }
@@ -107,20 +109,41 @@ impl Keys {
                     scripts.is_goal(event) || lets_fetch(world, event, has_effect)
                 },
             );
+        let is_unasked = |event: &&EventSummary| {
+            !matches!(event.trigger().word.as_str(), "command" | "talk" | "called")
+        };
+        let goals = || (scripts.summary.events.iter()).filter(|event| scripts.is_goal(event));
+        let prizes = goals()
+            .filter(is_unasked)
+            .flat_map(|event| &event.lines)
+            .flat_map(things);
+        let prizes: Vec<_> = prizes.filter_map(|id| rules::thing(world, id)).collect();
+        let asks = |event: &&EventSummary| {
+            event
+                .lines
+                .iter()
+                .any(|it| matches!(it.role, Role::Condition | Role::Test))
+        };
+        let mut eventful: HashSet<_> = (scripts
+            .summary
+            .events
+            .iter()
+            .filter(is_unasked)
+            .chain(goals()))
+        .filter(asks)
+        .map(room_of_event)
+        .collect();
+        eventful.extend(relevance.has_own_code.then_some(None));
         let is_cargo = |&thing: &Entity| {
             relevance.worth(world, thing) == Worth::Helps
+                && !prizes.contains(&thing)
                 && id_of(world, thing).is_some_and(|id| !placed.contains(id))
         };
         let cargo: Vec<_> = all::<Thing>(world)
             .map(|(thing, _)| thing)
             .filter(is_cargo)
             .collect();
-        let goals = scripts
-            .summary
-            .events
-            .iter()
-            .filter(|event| scripts.is_goal(event));
-        let wanted = goals.flat_map(|event| &event.lines).flat_map(things);
+        let wanted = goals().flat_map(|event| &event.lines).flat_map(things);
         let lights = all::<Shining>(world).map(|(thing, _)| thing);
         let is_gate = |&(entity, door): &(Entity, &Door)| {
             door.leads_to().is_none() || !rules::is_open(world, entity)
@@ -132,6 +155,8 @@ impl Keys {
                 .chain(lights)
                 .collect(),
             asked_in,
+            prizes,
+            eventful,
             locks: every::<Lock>(world).map(|(lock, _)| lock).collect(),
             gates: every(world).filter(is_gate).map(|(door, _)| door).collect(),
             zones: default(),
@@ -160,10 +185,44 @@ impl Keys {
         let is_asked = (self.asked_in.get(id)).is_some_and(|rooms| {
             rooms.contains(&None) || rooms.contains(&id_of(world, room).cloned())
         });
-        let zone = self.zone(world, room);
-        let is_leaving = open_ways(world, room).any(|beyond| !zone.rooms.contains(&beyond));
+        let is_leaving = open_ways(world, room).any(|beyond| self.is_leaving(world, room, beyond));
+        let is_near_goal = || {
+            let near = open_ways(world, room).chain([room]);
+            near.map(|it| id_of(world, it).cloned())
+                .any(|it| self.eventful.contains(&it))
+                || (rules::visible_things(world).iter()).any(|other| self.prizes.contains(other))
+                || (self.eventful.contains(&None) && Some(room) == rules::start_room(world))
+        };
+        let is_by_day = rules::daytime(world) == Daytime::Day;
         self.is_of_use(world, thing)
-            && (is_asked || (is_leaving && rules::daytime(world) == Daytime::Day))
+            && (is_asked
+                || (is_by_day && (is_leaving || (self.prizes.contains(&thing) && is_near_goal()))))
+    }
+
+    /// Whether the step from `room` to `beyond` neither reads nor changes the state of the world.
+    pub fn is_stroll(&mut self, world: &World, room: Entity, beyond: Entity) -> bool {
+        let rooms = [
+            None,
+            id_of(world, room).cloned(),
+            id_of(world, beyond).cloned(),
+        ];
+        !rooms.iter().any(|room| self.eventful.contains(room))
+            && self.last_dropped(world, room).is_none()
+            && !self.is_leaving(world, room, beyond)
+    }
+
+    /// Whether the step from `room` to `beyond` has no way back.
+    pub fn is_leaving(&mut self, world: &World, room: Entity, beyond: Entity) -> bool {
+        !self.zone(world, room).rooms.contains(&beyond)
+    }
+
+    /// The last of the cargo that lies dropped in `room`, and the cargo that comes after it.
+    pub fn last_dropped(&self, world: &World, room: Entity) -> Option<(Entity, Vec<Entity>)> {
+        let lies_dropped = |&it: &Entity| {
+            rules::location(world, it) == Some(room) && search::home(world, it) != Some(room)
+        };
+        let last = self.cargo.iter().rposition(lies_dropped)?;
+        Some((self.cargo[last], self.cargo[last + 1..].to_vec()))
     }
 
     /// Forgets what the player has left behind for good, and the keys that are spent. With
@@ -259,6 +318,21 @@ fn lets_fetch(world: &World, event: &EventSummary, has_effect: bool) -> bool {
         "rising" if event.key.room.is_none() && !asks_the_room && !event.background => true,
         _ => !has_effect,
     }
+}
+
+/// The one room in which an event can start, if it has one.
+fn room_of_event(event: &EventSummary) -> Option<Id> {
+    let asks_room = |line: &&LineSummary| line.is_built_in("in_room") && !line.negated;
+    let mut asked = event
+        .lines_of(Role::Condition)
+        .filter(asks_room)
+        .flat_map(LineSummary::mentions);
+    event.key.room.clone().or_else(|| {
+        asked.find_map(|mention| match mention {
+            Mention::Room(room) => Some(room.clone()),
+            _ => None,
+        })
+    })
 }
 
 fn open_ways(world: &World, room: Entity) -> impl Iterator<Item = Entity> {

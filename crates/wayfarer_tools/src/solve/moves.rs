@@ -1,13 +1,13 @@
 //! The commands that are worth trying in a state.
 
-use std::rc::Rc;
+use std::{fmt, rc::Rc};
 
 use bevy::prelude::*;
 use wayfarer_core::{Catalogue, ControlLock, Id};
 use wayfarer_events::Dialogue;
 use wayfarer_game::search::{exits_on_map, is_about_the_session, tile_of};
 use wayfarer_tiles::{Area, Board, Heading, Mark, Tile};
-use wayfarer_world::{Closed, Item, Lock, Room, Stack, rules, search};
+use wayfarer_world::{Closed, Daytime, Door, Item, Lock, Room, Stack, rules, search};
 
 use super::{
     ground::{Ground, Region},
@@ -30,6 +30,8 @@ pub(super) struct Move {
     pub alias: Option<String>,
     /// The direction of the door that it tries to open.
     pub opens: Option<Id>,
+    /// The room that it leads to, if it is a [stroll](super::strolls).
+    pub strolls_to: Option<Id>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -54,7 +56,18 @@ impl Move {
     }
 }
 
-pub(super) struct Menu<'a> {
+/// As a doubt names it.
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.kind {
+            Kind::Opening => f.write_str("the opening"),
+            Kind::Rewind => f.write_str("a frame at rest"),
+            _ => write!(f, "`{}`", self.line),
+        }
+    }
+}
+
+struct Menu<'a> {
     world: &'a World,
     relevance: &'a Relevance,
     keys: Option<&'a mut Keys>,
@@ -99,11 +112,13 @@ pub(super) fn moves(
         search::answers(world)
             .into_iter()
             .for_each(|line| menu.add_line(line));
-        menu.doors(room);
-        menu.map(ground);
-        menu.things();
-        menu.phrases(room);
-        menu.own_verbs();
+        if menu.departure(room).is_none() {
+            menu.doors(room);
+            menu.map(ground);
+            menu.things();
+            menu.phrases(room);
+            menu.own_verbs();
+        }
         menu.idling(room);
     }
     if relevance.clock.is_counted() && rules::turn(world) > 0 {
@@ -113,6 +128,31 @@ pub(super) fn moves(
 }
 
 impl Menu<'_> {
+    /// Having dropped something before a door with no way back, the player drops more in a fixed
+    /// order, goes through, or thinks better of it. Anything else could have been done before.
+    fn departure(&mut self, room: Entity) -> Option<()> {
+        let world = self.world;
+        let keys = (self.keys.as_mut()).filter(|_| rules::daytime(world) == Daytime::Day)?;
+        let (last, later) = keys.last_dropped(world, room)?;
+        let open = rules::exits(world, room).filter(|&(door, _)| rules::is_open(world, door));
+        let leaves = |door: &&Door| {
+            door.leads_to()
+                .is_some_and(|beyond| keys.is_leaving(world, room, beyond))
+        };
+        for door in open
+            .map(|(_, door)| door)
+            .filter(leaves)
+            .collect::<Vec<_>>()
+        {
+            self.add("go", &[Noun::Way(door.direction())], Kind::Plain);
+        }
+        self.add("take", &[Noun::Thing(last)], Kind::Plain);
+        for thing in later.into_iter().filter(|&it| is_carried(world, it)) {
+            self.part_with(thing, Kind::Futile);
+        }
+        Some(())
+    }
+
     fn doors(&mut self, room: Entity) {
         let world = self.world;
         let is_fighting = rules::hostiles(world).next().is_some();
@@ -121,7 +161,16 @@ impl Menu<'_> {
             let (way, is_open) = (door.direction(), rules::is_open(world, entity));
             let is_drawn = exits_on_map(world).any(|(drawn, _)| drawn == way);
             if (is_open || is_fighting) && !is_drawn {
+                let before = self.moves.len();
                 self.add("go", &[Noun::Way(way)], Kind::Plain);
+                let is_stroll = |&beyond: &Entity| {
+                    (self.keys.as_mut()).is_some_and(|keys| keys.is_stroll(world, room, beyond))
+                };
+                let beyond = door
+                    .leads_to()
+                    .filter(is_stroll)
+                    .and_then(|it| id_of(world, it));
+                (self.moves[before..].iter_mut()).for_each(|it| it.strolls_to = beyond.cloned());
             }
             if !is_open {
                 let before = self.moves.len();

@@ -1,34 +1,29 @@
 //! One copy of the game, into which a search types its moves.
 
-use std::{hash::BuildHasher, time::Duration};
+use std::time::Duration;
 
-use bevy::{platform::hash::FixedHasher, prelude::*};
+use bevy::prelude::*;
 use wayfarer_core::{
-    Catalogue, Chance, CurrentRoom, Diagnostics, Draw, Id, Intents, LanguageExt, WayfarerSystems,
+    Catalogue, Chance, Diagnostic, Diagnostics, Id, Intents, LanguageExt, WayfarerSystems,
     save::{SaveError, Snapshot},
     testing::TestAppExt,
 };
-use wayfarer_events::{
-    Variables,
-    search::{WarnEachTime, is_racing},
-};
+use wayfarer_events::search::{WarnEachTime, is_racing};
 use wayfarer_tiles::Board;
-use wayfarer_world::{Outcome, TurnTimer, rules, search};
+use wayfarer_world::{TurnTimer, search};
 
 use super::{
     Reduction, Solver,
-    graph::{Arrival, Entry, Graph, Label, Node},
+    graph::Label,
     ground::Ground,
     keys::Keys,
-    moves::{Kind, Move, moves},
+    moves::Kind,
     own_code::{Census, Unsaved},
-    relevance::{Relevance, id_of, scripts_of},
+    relevance::{Relevance, scripts_of},
     sights::{Lookout, Sight},
 };
 use crate::{FRAME, headless_app, play::Pace};
 
-/// The most ways in which one move is followed.
-const MOST_OUTCOMES: usize = 1024;
 /// How many frames may pass before Bevy gets to clear its buffers.
 const HOUSEKEEPING: u32 = 256;
 
@@ -38,32 +33,15 @@ pub(super) struct Player {
     pub ground: Ground,
     /// The seed that the game has, or else 0.
     pub seed: u64,
-    keys: Option<Keys>,
+    pub keys: Option<Keys>,
     unsaved: Option<Unsaved>,
     /// Why no state's moves can all be tried.
-    standing_doubt: Option<String>,
+    pub standing_doubt: Option<String>,
     beginning: Snapshot,
     /// A script may change it, and no snapshot puts it back.
     language: Option<Id>,
     lookout: Lookout,
     frames: u32,
-    scratch: String,
-}
-
-/// The moves of a state, and how many were typed to learn them.
-#[derive(Default)]
-pub(super) struct Expansion {
-    pub edges: Vec<(Entry<Label>, Arrival)>,
-    pub tried: u64,
-}
-
-/// The state whose moves are being tried.
-struct Origin<'a> {
-    graph: &'a Graph,
-    node: Node,
-    snapshot: Snapshot,
-    in_reach: Vec<Entity>,
-    by_night: bool,
 }
 
 impl Player {
@@ -100,13 +78,7 @@ impl Player {
         let keys = Keys::of(world, &scripts, &relevance)
             .filter(|_| uses(Reduction::Keys) && uses(Reduction::Items));
         drop(scripts);
-        let beginning = Snapshot::capture(world).map_err(|error| {
-            wayfarer_core::Diagnostic::error(
-                "unsavable",
-                default(),
-                format!("the game cannot be saved as it starts: {error}"),
-            )
-        })?;
+        let beginning = Snapshot::capture(world).map_err(unsavable)?;
         let language = world.resource::<Catalogue>().languages().current().cloned();
         let standing_doubt = standing_doubt(world);
         Ok(Self {
@@ -121,7 +93,6 @@ impl Player {
             beginning,
             lookout: default(),
             frames: 0,
-            scratch: String::new(),
         })
     }
 
@@ -130,179 +101,9 @@ impl Player {
         self.beginning.clone()
     }
 
-    /// Tries every move of a state, with every luck.
-    pub fn expand(&mut self, graph: &Graph, node: Node) -> Expansion {
-        let snapshot = graph.snapshot(node);
-        self.restore(&snapshot);
-        let world = self.app.world();
-        let mut origin = Origin {
-            graph,
-            node,
-            snapshot,
-            in_reach: rules::in_reach(world),
-            by_night: rules::turn(world) > 0,
-        };
-        let moves = if node == Node::BEGINNING {
-            origin.in_reach.clear();
-            vec![Move::of_kind(Kind::Opening)]
-        } else {
-            moves(
-                world,
-                &self.relevance,
-                self.keys.as_mut(),
-                &mut self.ground,
-                &origin.in_reach,
-            )
-        };
-
-        let mut expansion = Expansion::default();
-        let mut last_change = None;
-        for played in &moves {
-            // Night comes of waiting only where nothing else does.
-            if played.kind == Kind::Dusk && last_change == Some(&played.line) {
-                continue;
-            }
-            if self.try_all_luck(&origin, played, &mut expansion) {
-                last_change = Some(&played.line);
-            }
-        }
-        if let Some(doubt) = self
-            .standing_doubt
-            .clone()
-            .filter(|_| node != Node::BEGINNING)
-        {
-            expansion.edges.push(unknown(graph, default(), doubt));
-        }
-        expansion
-    }
-
-    /// Says whether the move could change the state, or asked for luck.
-    fn try_all_luck(
-        &mut self,
-        origin: &Origin<'_>,
-        played: &Move,
-        expansion: &mut Expansion,
-    ) -> bool {
-        let (mut untried, mut tried, mut is_cut_short) = (vec![Vec::new()], 0, false);
-        let mut has_changed = false;
-        while let Some(given) = untried.pop() {
-            // The first move of all finds the state as it was restored.
-            if expansion.tried > 0 {
-                self.restore(&origin.snapshot);
-            }
-            let (mut label, arrival) = self.try_once(origin, played, &given);
-            (label.is_alternative, tried, expansion.tried) =
-                (tried > 0, tried + 1, expansion.tried + 1);
-            for answers in other_luck(&label.luck, given.len()) {
-                is_cut_short |= tried + untried.len() >= MOST_OUTCOMES;
-                if is_cut_short {
-                    break;
-                }
-                untried.push(answers);
-            }
-            let changes = !matches!(arrival, Arrival::At(node) if node == origin.node)
-                || !label.luck.is_empty();
-            if changes || !label.sights.is_empty() {
-                expansion
-                    .edges
-                    .push((origin.graph.find_label(label), arrival));
-            }
-            has_changed |= changes;
-        }
-        if is_cut_short {
-            let label = Label {
-                played: played.clone(),
-                is_alternative: true,
-                ..default()
-            };
-            let doubt = format!(
-                "{} has more than {MOST_OUTCOMES} outcomes by luck",
-                describe(played)
-            );
-            expansion.edges.push(unknown(origin.graph, label, doubt));
-        }
-        has_changed
-    }
-
-    fn try_once(
-        &mut self,
-        origin: &Origin<'_>,
-        played: &Move,
-        answers: &[u64],
-    ) -> (Label, Arrival) {
-        let mut label = Label {
-            played: played.clone(),
-            ..default()
-        };
-        let has_rested = self.play(played, answers, &mut label);
-        let (world, sights) = (self.app.world(), &mut label.sights);
-        if self
-            .unsaved
-            .as_mut()
-            .is_some_and(|unsaved| unsaved.has_changed(world))
-        {
-            sights.push(Sight::Doubt(format!(
-                "{} changes a resource or component that is not saved",
-                describe(played)
-            )));
-        }
-        let room = rules::player_room(world).and_then(|room| Some((room, id_of(world, room)?)));
-        if let (Kind::Opening, Some(start)) = (played.kind, rules::start_room(world)) {
-            sights.extend(id_of(world, start).cloned().map(Sight::Room));
-        }
-        if let Some(((room, id), way)) = room.zip(played.opens.as_ref())
-            && !rules::door_open(world, room, way)
-        {
-            sights.push(Sight::Shut(id.clone(), way.clone()));
-        }
-        let new = rules::in_reach(world)
-            .into_iter()
-            .filter(|it| !origin.in_reach.contains(it));
-        sights.extend(new.filter_map(|thing| Sight::of_thing(world, thing)));
-
-        let end = match rules::outcome(world) {
-            Some(Outcome::Won) => Node::WON,
-            Some(_) => Node::LOST,
-            None if has_rested => {
-                let by_night = origin.by_night || played.kind == Kind::Dusk;
-                match self.identify(played.kind, by_night) {
-                    Ok((snapshot, is_shortcut)) => {
-                        label.is_shortcut = is_shortcut;
-                        let found = origin.graph.find(origin.node, snapshot, &mut self.scratch);
-                        let facts = || facts(self.app.world());
-                        return (
-                            label,
-                            found.map_or_else(
-                                |parts| Arrival::New {
-                                    parts,
-                                    facts: facts(),
-                                },
-                                Arrival::At,
-                            ),
-                        );
-                    }
-                    Err(error) => sights.push(Sight::Doubt(format!(
-                        "the game cannot be saved after {}: {error}",
-                        describe(played)
-                    ))),
-                }
-                Node::UNKNOWN
-            }
-            None => {
-                let doubt = format!(
-                    "the game does not come to rest within an hour of {}",
-                    describe(played)
-                );
-                sights.extend([Sight::Fault(doubt.clone()), Sight::Doubt(doubt)]);
-                Node::UNKNOWN
-            }
-        };
-        (label, Arrival::At(end))
-    }
-
-    /// Notes the luck and the sights in `label`, and says whether the game came to rest.
-    fn play(&mut self, played: &Move, answers: &[u64], label: &mut Label) -> bool {
-        let world = self.app.world_mut();
+    /// Makes the label's move, notes its luck and sights there, and says whether the game came to rest.
+    pub fn play(&mut self, answers: &[u64], label: &mut Label) -> bool {
+        let (world, played) = (self.app.world_mut(), &label.played);
         match played.kind {
             Kind::Rewind => search::set_turn(world, 0),
             Kind::Dusk => search::set_turn(world, self.relevance.clock.dusk(world).unwrap_or(0)),
@@ -337,6 +138,10 @@ impl Player {
             };
         }
         label.luck = self.app.world_mut().resource_mut::<Chance>().unrig();
+        if (self.unsaved.as_mut()).is_some_and(|unsaved| unsaved.has_changed(self.app.world())) {
+            let doubt = format!("{played} changes a resource or component that is not saved");
+            label.sights.push(Sight::Doubt(doubt));
+        }
         !pace.has_given_up()
     }
 
@@ -354,25 +159,23 @@ impl Player {
         Ok((Snapshot::capture(world)?, is_shortcut))
     }
 
-    pub fn restore(&mut self, snapshot: &Snapshot) {
-        let spoken = self
-            .app
-            .world()
-            .resource::<Catalogue>()
-            .languages()
-            .current();
-        let wanted = self
-            .language
-            .as_ref()
-            .filter(|&wanted| Some(wanted) != spoken);
+    /// Does what no restore does, and says whether that has changed the game.
+    pub fn tidy(&mut self) -> bool {
+        let catalogue = self.app.world().resource::<Catalogue>();
+        let wanted =
+            (self.language.as_ref()).filter(|&it| Some(it) != catalogue.languages().current());
         let has_switched = wanted.is_some_and(|wanted| self.app.set_language(wanted).is_ok());
-        if has_switched || self.frames > HOUSEKEEPING {
+        let needs_frame = has_switched || self.frames > HOUSEKEEPING;
+        if needs_frame {
             self.frames = 0;
             self.app.set_frame_time(FRAME).update();
         }
-        let world = self.app.world_mut();
-        *world.resource_mut() = Intents::default();
-        snapshot.restore(world);
+        needs_frame
+    }
+
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        *self.app.world_mut().resource_mut() = Intents::default();
+        snapshot.restore(self.app.world_mut());
     }
 
     fn run_frame(&mut self, length: Duration) {
@@ -388,37 +191,9 @@ impl Player {
     }
 }
 
-/// The answers that differ from `luck` in one draw from the `fixed`th on, and leave the rest open.
-fn other_luck(luck: &[Draw], fixed: usize) -> impl Iterator<Item = Vec<u64>> {
-    luck.iter()
-        .enumerate()
-        .skip(fixed)
-        .flat_map(move |(at, draw)| {
-            let others = (0..draw.answers()).filter(|&answer| answer != draw.answer);
-            others.map(move |answer| {
-                luck[..at]
-                    .iter()
-                    .map(|it| it.answer)
-                    .chain([answer])
-                    .collect()
-            })
-        })
-}
-
-fn unknown(graph: &Graph, label: Label, doubt: String) -> (Entry<Label>, Arrival) {
-    let sights = vec![Sight::Doubt(doubt)];
-    (
-        graph.find_label(Label { sights, ..label }),
-        Arrival::At(Node::UNKNOWN),
-    )
-}
-
-fn describe(played: &Move) -> String {
-    match played.kind {
-        Kind::Opening => "the opening".into(),
-        Kind::Rewind => "a frame at rest".into(),
-        _ => format!("`{}`", played.line),
-    }
+pub(super) fn unsavable(error: SaveError) -> Diagnostic {
+    let message = format!("the game cannot be saved as it starts: {error}");
+    Diagnostic::error("unsavable", default(), message)
 }
 
 fn standing_doubt(world: &World) -> Option<String> {
@@ -432,17 +207,4 @@ fn standing_doubt(world: &World) -> Option<String> {
         None => (world.contains_resource::<TurnTimer>())
             .then(|| "turns pass by a `TurnTimer`, so the game is never at rest".into()),
     }
-}
-
-/// What the player has and the variables hold, and how much that is, each together with the room.
-fn facts(world: &World) -> Vec<u64> {
-    let room = world.resource::<CurrentRoom>().id();
-    let things = rules::contents(world, rules::player(world)).iter();
-    let things = things.map(|&thing| FixedHasher.hash_one((room, id_of(world, thing))));
-    let variables = world.resource::<Variables>().iter();
-    let variables =
-        variables.map(|(name, value)| FixedHasher.hash_one((room, name, value.to_string())));
-    let mut facts: Vec<_> = things.chain(variables).collect();
-    facts.push(FixedHasher.hash_one((room, facts.len())));
-    facts
 }

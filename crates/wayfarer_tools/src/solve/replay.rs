@@ -10,6 +10,7 @@ use super::{
     graph::{Edge, Graph, Node},
     moves::Kind,
     player::Player,
+    shelf::Shelf,
 };
 use crate::{
     Playthrough, Reply,
@@ -94,6 +95,7 @@ impl Replayer<'_> {
     /// has skipped the walk to where it is made.
     fn wordings(&mut self, before: &Snapshot, edge: Edge) -> Vec<Vec<String>> {
         let played = &self.graph.label(edge).played;
+        self.player.tidy();
         self.player.restore(before);
         let world = self.player.app.world();
         if played.kind == Kind::Dusk {
@@ -139,7 +141,10 @@ impl Replayer<'_> {
                     let found = self
                         .player
                         .identify(self.graph.label(edge).played.kind, by_night);
-                    found.is_ok_and(|(found, _)| found.same_progress(&self.graph.snapshot(to)))
+                    let expected = Shelf::new(self.player).pieces(self.graph, to);
+                    (found.ok().zip(expected.ok())).is_some_and(|((found, _), it)| {
+                        found.same_progress(&Snapshot::from_pieces(it))
+                    })
                 })
             }
             _ => false,

@@ -55,6 +55,9 @@ pub struct SolveReport {
     pub states: usize,
     /// How many moves it tried.
     pub moves: u64,
+    /// How many of those it typed. It remembered the rest, as [`Reduction::Keys`](super::Reduction::Keys) allows.
+    #[doc(hidden)]
+    pub moves_typed: u64,
     pub(super) assumes_no_drops: bool,
 }
 
