@@ -68,7 +68,7 @@ fn cloak_of_darkness_is_won_and_its_spoiled_message_is_a_dead_end() {
     );
     assert_eq!(
         typed(&report.solution).unwrap(),
-        "go west; drop velvet cloak; go east; go south; examine message"
+        "go west; drop cloak; go east; go south; examine message"
     );
 
     let dead_end = report.dead_end.unwrap().commands;

@@ -106,4 +106,9 @@ fn a_choice_that_shuts_a_quest_is_reported() {
             .unwrap()
             .ends_with("talk to moth; 2")
     );
+    assert!(
+        report
+            .to_string()
+            .contains("`2 (Hand it over, thief!)`, seals it.")
+    );
 }

@@ -113,13 +113,15 @@ pub(super) fn moves(
             .into_iter()
             .for_each(|line| menu.add_line(line));
         if menu.departure(room).is_none() {
+            // Of two plays that are as short, the one with the earlier moves is reported.
             menu.doors(room);
             menu.map(ground);
-            menu.things();
+            menu.idling(room);
             menu.phrases(room);
+            menu.things();
             menu.own_verbs();
         }
-        menu.idling(room);
+        menu.dusk();
     }
     if relevance.clock.is_counted() && rules::turn(world) > 0 {
         menu.moves.push(Move::of_kind(Kind::Rewind));
@@ -422,8 +424,11 @@ impl Menu<'_> {
         if passes_time {
             self.add("wait", &[], Kind::Plain);
         }
-        if relevance.clock.dusk(world).is_some() {
-            let line = search::command(world, "wait", &[]);
+    }
+
+    fn dusk(&mut self) {
+        if self.relevance.clock.dusk(self.world).is_some() {
+            let line = search::command(self.world, "wait", &[]);
             self.moves.extend(line.map(|line| Move {
                 line,
                 ..Move::of_kind(Kind::Dusk)

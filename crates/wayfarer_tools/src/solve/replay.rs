@@ -44,19 +44,27 @@ impl Replayer<'_> {
         self.has_arrived(&mut play, &reply, opening, false)
             .then_some(())?;
 
-        let (mut commands, mut by_night) = (Vec::new(), false);
+        let (mut commands, mut shown, mut by_night) = (Vec::new(), Vec::new(), false);
+        let mut choices = reply.choices;
         for &edge in path {
             by_night |= self.graph.label(edge).played.kind == Kind::Dusk;
             for (line, luck, reply) in self.take(&mut play, edge, by_night)? {
                 transcript += &scribe.exchange(Some(&line), &luck, &reply);
                 all_luck.extend(luck);
+                let option = line
+                    .parse()
+                    .ok()
+                    .and_then(|number: usize| choices.get(number.checked_sub(1)?));
+                shown.push(option.map_or_else(|| line.clone(), |text| format!("{line} ({text})")));
                 commands.push(line);
+                choices = reply.choices;
             }
         }
         Some((
             Play {
                 about,
                 commands,
+                shown,
                 transcript,
             },
             all_luck,

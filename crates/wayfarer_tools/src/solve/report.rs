@@ -71,6 +71,8 @@ pub struct Play {
     pub commands: Vec<String>,
     /// The text of a transcript of it, luck included.
     pub transcript: String,
+    /// The commands, with the text of each option that is chosen.
+    pub(super) shown: Vec<String>,
 }
 
 impl Play {
@@ -195,9 +197,9 @@ impl fmt::Display for SolveReport {
         for (name, play) in self.plays() {
             writeln!(f, "{}", printable(&one_line(&play.about)))?;
             if !play.commands.is_empty() {
-                writeln!(f, "{}", indented(&abridged(&play.commands)))?;
+                writeln!(f, "{}", indented(&abridged(&play.shown)))?;
             }
-            if let (true, Some(last)) = (name.ends_with("dead-end"), play.commands.last()) {
+            if let (true, Some(last)) = (name.ends_with("dead-end"), play.shown.last()) {
                 writeln!(
                     f,
                     "  Move {}, `{}`, seals it.",
