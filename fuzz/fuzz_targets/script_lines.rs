@@ -1,0 +1,30 @@
+//! Each line of the input as a condition and as an action, and all of it as a file of events.
+#![no_main]
+
+use bevy_wayfarer::{
+    core::document::Document,
+    events::{EventsFile, ask_line, check_line},
+    prelude::*,
+};
+use wayfarer_fuzz::{go_on, with_games};
+
+libfuzzer_sys::fuzz_target!(|input: &str| {
+    Document::<EventsFile>::parse("a.events.ron", input)
+        .problems()
+        .to_string();
+    with_games(|app| {
+        let mut running = Vec::new();
+        for line in input.lines().take(8).map(String::from) {
+            let world = app.world_mut();
+            check_line(world, &line).to_string();
+            ask_line(world, &line)
+                .map_err(|problems| problems.to_string())
+                .ok();
+            running.push(world.start_coroutine(async { _ = run_line(line).await }));
+            app.update();
+        }
+        go_on(app);
+        running.iter().for_each(|it| it.stop());
+        app.update();
+    });
+});
