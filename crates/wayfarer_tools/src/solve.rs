@@ -1,6 +1,6 @@
 //! `wayfarer solve`: a search of the game's real rules for a win, and for every way to get stuck.
 //!
-//! - `relevance` reads the game to learn what can matter, and `moves` lists what is worth typing.
+//! - `relevance` reads the game to learn what can matter, and `menu` lists what is worth typing.
 //! - A `player` types each move into an app of its own, and forgets what cannot matter.
 //! - `explore` has one player on each core make the `expansion` of each state in the `graph`.
 //! - `verdict` reads the answers from the graph, and `replay` plays each in a new game.
@@ -13,6 +13,7 @@ mod frontier;
 mod graph;
 mod ground;
 mod keys;
+mod menu;
 mod moves;
 mod own_code;
 mod player;

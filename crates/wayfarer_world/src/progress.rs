@@ -74,7 +74,8 @@ pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-pub(crate) fn id_of(world: &World, entity: Entity) -> Option<&Id> {
+/// The id of a room, a thing or the player.
+pub fn id_of(world: &World, entity: Entity) -> Option<&Id> {
     world.get::<Identity>(entity).map(|identity| &identity.id)
 }
 

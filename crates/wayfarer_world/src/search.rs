@@ -3,7 +3,6 @@
 use bevy::prelude::*;
 use wayfarer_core::Id;
 
-pub use crate::parser::spelling::*;
 use crate::{
     Thing,
     define::Definitions,
@@ -12,6 +11,7 @@ use crate::{
     rules,
     verbs::Verbs,
 };
+pub use crate::{parser::spelling::*, progress::id_of, verbs::is_carried};
 
 /// Forgets what only changes the wording: descriptions, the order of things, `it`, `again` and `back`.
 pub fn forget_wording(world: &mut World) {

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use bevy::{ecs::system::SystemId, prelude::*};
 use wayfarer_core::{Catalogue, Id, NarrationKind, nearest};
 
-pub use deed::{Deed, Object};
+pub use deed::{Deed, Object, is_carried};
 pub(crate) use others::answer_hint;
 
 use crate::{

@@ -12,7 +12,8 @@ use wayfarer_world::{Outcome, rules};
 
 use super::{
     graph::{Arrival, Entry, Graph, Label, Node},
-    moves::{Kind, Move, moves},
+    menu::moves,
+    moves::{Kind, Move},
     player::Player,
     relevance::id_of,
     shelf::Shelf,

@@ -96,8 +96,7 @@ impl Keys {
             let is_mobile = rules::is_takable(world, thing) || is_carried(world, thing);
             let is_counted =
                 world.get::<Stack>(thing).is_some() && relevance.worth(world, thing) != Worth::Idle;
-            is_counted
-                || ((item.container || item.supporter) && (is_named || (is_mobile && is_filled)))
+            is_counted || (item.holds_things() && (is_named || (is_mobile && is_filled)))
         };
         let is_calm = !relevance.clock.is_counted()
             && !relevance.reads_score
@@ -167,7 +166,7 @@ impl Keys {
     pub fn is_of_use(&self, world: &World, thing: Entity) -> bool {
         let item = world.get::<Item>(thing);
         if !self.cargo.contains(&thing) {
-            return item.is_none_or(|item| !item.container && !item.supporter);
+            return item.is_none_or(|item| !item.holds_things());
         }
         let code = item.and_then(|item| item.key);
         let fits = |&lock: &Entity| {

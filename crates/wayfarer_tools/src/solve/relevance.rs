@@ -6,13 +6,15 @@ use bevy::{
     platform::collections::{HashMap, HashSet},
     prelude::*,
 };
-use wayfarer_core::{Chance, Directory, Id, Identity};
+use wayfarer_core::{Chance, Directory, Id};
 use wayfarer_events::{
     EventEngine, Value, Variables,
     summary::{LineSummary, Mention, Origin, Role},
 };
 use wayfarer_tiles::Stage;
-use wayfarer_world::{Dark, Item, Lock, Monster, Shining, Stack, rules, search};
+use wayfarer_world::{Dark, Item, Lock, Monster, Shining, Stack, search};
+
+pub(super) use search::{id_of, is_carried};
 
 use super::{
     Reduction, Solver,
@@ -213,7 +215,7 @@ fn worth_of_things(
         let opens = item
             .and_then(|it| it.key)
             .is_some_and(|code| codes.contains(&code));
-        let holds = item.is_some_and(|it| it.container || it.supporter);
+        let holds = item.is_some_and(|it| it.holds_things());
         if distrusts || holds || tested.contains(id) || (lights && reads_light) {
             Worth::Matters
         } else if lights
@@ -250,17 +252,8 @@ pub(super) fn every<C: Component>(world: &World) -> impl Iterator<Item = (Entity
     all(world).chain(doors.filter_map(|&door| Some((door, world.get(door)?))))
 }
 
-pub(super) fn id_of(world: &World, entity: Entity) -> Option<&Id> {
-    world.get::<Identity>(entity).map(|identity| &identity.id)
-}
-
 pub(super) fn scripts_of<'w>(world: &'w World, solver: &Solver, has_own_code: bool) -> Scripts<'w> {
     let uses = |reduction| solver.uses(reduction, has_own_code);
     let summary = world.resource::<EventEngine>().summary();
     Scripts::new(summary, uses(Reduction::Variables), !uses(Reduction::Score))
-}
-
-/// Whether the player has the thing, in hand or inside something.
-pub(super) fn is_carried(world: &World, thing: Entity) -> bool {
-    rules::is_inside(world, thing, rules::player(world))
 }

@@ -121,7 +121,8 @@ thing_def! {
 }
 
 impl ItemDef {
-    pub(crate) fn has_lid(&self) -> bool {
+    #[doc(hidden)]
+    pub fn has_lid(&self) -> bool {
         self.closed.is_some() || self.lock.is_some()
     }
 
@@ -129,11 +130,13 @@ impl ItemDef {
         self.closed.unwrap_or(self.lock.is_some())
     }
 
-    pub(crate) fn holds_things(&self) -> bool {
+    #[doc(hidden)]
+    pub fn holds_things(&self) -> bool {
         self.container || self.supporter
     }
 
-    pub(crate) fn can_be_worn(&self) -> bool {
+    #[doc(hidden)]
+    pub fn can_be_worn(&self) -> bool {
         self.wearable || self.worn
     }
 }

@@ -93,7 +93,8 @@ impl Object {
     }
 }
 
-pub(super) fn is_carried(world: &World, thing: Entity) -> bool {
+/// Whether the player has the thing, in hand or inside something.
+pub fn is_carried(world: &World, thing: Entity) -> bool {
     rules::is_inside(world, thing, rules::player(world))
 }
 
