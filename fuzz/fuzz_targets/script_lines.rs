@@ -28,3 +28,7 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
         app.update();
     });
 });
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    wayfarer_fuzz::mutate(data, size, max_size, seed)
+});

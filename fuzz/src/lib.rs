@@ -1,5 +1,7 @@
 //! The games that the fuzz targets play.
 
+mod mutate;
+
 use std::{cell::RefCell, path::Path, time::Duration};
 
 use bevy::prelude::*;
@@ -10,6 +12,8 @@ use bevy_wayfarer::{
     tools::Playthrough,
 };
 use tempfile::TempDir;
+
+pub use mutate::mutate;
 
 /// One has maps and scripts, and the other containers, piles and monsters.
 pub const GAMES: [&str; 2] = [
