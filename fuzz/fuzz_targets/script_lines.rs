@@ -16,12 +16,18 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
         let mut running = Vec::new();
         for line in input.lines().take(8).map(String::from) {
             let world = app.world_mut();
-            check_line(world, &line).to_string();
+            let problems = check_line(world, &line);
+            problems.to_string();
             ask_line(world, &line)
                 .map_err(|problems| problems.to_string())
                 .ok();
-            running.push(world.start_coroutine(async { _ = run_line(line).await }));
-            app.update();
+            if !problems.has_errors() {
+                running.push(world.start_coroutine(async { _ = run_line(line).await }));
+                app.update();
+            }
+        }
+        if running.is_empty() {
+            return;
         }
         go_on(app);
         running.iter().for_each(|it| it.stop());

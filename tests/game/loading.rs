@@ -287,3 +287,27 @@ fn a_themes_missing_file_is_a_warning() {
     let message = "there is no file `art/serfi.ttf`; did you mean `serif.ttf`?";
     assert_eq!(found, [(2, message.into())]);
 }
+
+#[test]
+fn an_app_without_a_log_still_shows_its_errors_and_a_tool_does_not() {
+    const IS_CHILD: &str = "WAYFARER_TEST_CHILD";
+
+    if std::env::var_os(IS_CHILD).is_some() {
+        let broken = |word| GameFolder::new(WORLD, &format!(r#"(name: "a", actions: ["{word}"])"#));
+        broken("checked").check();
+        let (game, mut app) = (broken("played"), App::new());
+        game.set_up(app.add_plugins(MinimalPlugins));
+        while app.world().resource::<LoadStatus>().is_loading() {
+            app.update();
+        }
+        return;
+    }
+    // A process of its own, to hear its standard error.
+    let child = std::process::Command::new(std::env::current_exe().unwrap())
+        .args(["an_app_without_a_log", "--nocapture"])
+        .env(IS_CHILD, "1")
+        .output();
+    let heard = String::from_utf8(child.unwrap().stderr).unwrap();
+    assert!(heard.contains("no action `played`"), "{heard}");
+    assert!(!heard.contains("checked"), "{heard}");
+}

@@ -7,6 +7,7 @@ mod folder;
 mod hot_reload;
 mod import;
 mod languages;
+mod limits;
 mod links;
 mod lints;
 mod loading;

@@ -7,7 +7,10 @@ use bevy_wayfarer::{
     game::{GameOverrides, SaveFolder},
     prelude::*,
 };
-use clap::{Args, Parser, Subcommand};
+use clap::{
+    Args, Parser, Subcommand,
+    builder::{PathBufValueParser, TypedValueParser},
+};
 
 /// Makes, checks, plays, tests and solves Wayfarer games.
 ///
@@ -17,7 +20,8 @@ use clap::{Args, Parser, Subcommand};
 pub enum Command {
     /// Reports every problem in a game's files
     Check {
-        /// A game file, or a lone world file
+        /// A game file, a folder with `main.game.ron`, or a lone world file
+        #[arg(value_parser = game_path())]
         game: PathBuf,
         /// Print one JSON object for each problem
         #[arg(long)]
@@ -45,7 +49,8 @@ pub enum Command {
     },
     /// Replays transcripts, and shows where the game now differs
     Test {
-        /// A game file, or a lone world file
+        /// A game file, a folder with `main.game.ron`, or a lone world file
+        #[arg(value_parser = game_path())]
         game: PathBuf,
         /// Transcripts, or folders of them [default: the *.transcript files beside the game]
         #[arg(value_name = "TRANSCRIPT")]
@@ -58,7 +63,8 @@ pub enum Command {
     Solve(crate::solve::SolveArgs),
     /// Draws the rooms, doors and locks as SVG
     Map {
-        /// A game file, or a lone world file
+        /// A game file, a folder with `main.game.ron`, or a lone world file
+        #[arg(value_parser = game_path())]
         game: PathBuf,
         /// Write Graphviz's DOT instead
         #[arg(long)]
@@ -103,7 +109,8 @@ pub enum Import {
 
 #[derive(Args)]
 pub struct GameArgs {
-    /// A game file, or a lone world file
+    /// A game file, a folder with `main.game.ron`, or a lone world file
+    #[arg(value_parser = game_path())]
     pub game: PathBuf,
     /// Start in this room
     #[arg(long, value_name = "ROOM")]
@@ -133,4 +140,11 @@ impl GameArgs {
             app.insert_resource(SaveFolder(folder.clone()));
         }
     }
+}
+
+pub fn game_path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().map(|path| match path.is_dir() {
+        true => path.join("main.game.ron"),
+        false => path,
+    })
 }

@@ -15,7 +15,7 @@ use bevy::{
     prelude::*,
 };
 use bevy_wayfarer::{
-    core::{Diagnostic, Severity},
+    core::{Diagnostic, Severity, printable},
     prelude::*,
     tools::{self, Playthrough, Starter, TestMode},
 };
@@ -45,7 +45,7 @@ fn main() -> ExitCode {
         // Whoever was reading, such as `head`, has had enough.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            eprintln!("error: {}", printable(&error.to_string()));
             ExitCode::FAILURE
         }
     }
@@ -171,7 +171,7 @@ fn new(folder: &Path, tiles: bool) -> io::Result<bool> {
     writeln!(
         io::stdout(),
         "Made a game. Try it:\n  wayfarer {verb} {}",
-        quoted(&game.to_string_lossy())
+        quoted(&printable(&game.to_string_lossy()))
     )?;
     Ok(true)
 }

@@ -10,19 +10,21 @@ use std::{
     time::Duration,
 };
 
+use bevy_wayfarer::core::printable;
 use bevy_wayfarer::tools::{Reduction, SolveProgress, Solver};
 use clap::{
     Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
 
-use crate::{headless, report};
+use crate::{args::game_path, headless, report};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(Args)]
 pub struct SolveArgs {
-    /// A game file, or a lone world file
+    /// A game file, a folder with `main.game.ron`, or a lone world file
+    #[arg(value_parser = game_path())]
     game: PathBuf,
     /// Print one JSON object
     #[arg(long)]
@@ -113,7 +115,7 @@ pub fn solve(args: &SolveArgs) -> io::Result<bool> {
     let printed = writeln!(io::stdout(), "{text}");
     if let Some(folder) = &args.out {
         for path in found.write_transcripts(folder)? {
-            eprintln!("Wrote {}", path.display());
+            eprintln!("Wrote {}", printable(&path.to_string_lossy()));
         }
     }
     // A dead end counts even if nobody read to the end of it.

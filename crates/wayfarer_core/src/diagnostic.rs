@@ -2,7 +2,7 @@ use std::{fmt, ops::Deref};
 
 use annotate_snippets::{AnnotationKind, Group, Origin, Renderer, Snippet};
 
-use crate::{Id, Place};
+use crate::{FilePlace, Id};
 
 /// Whether a [`Diagnostic`] stops the game from loading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub struct Diagnostic {
     /// A stable name for this kind of problem, such as `unknown-room`.
     pub code: &'static str,
     /// The text at fault.
-    pub place: Place,
+    pub place: FilePlace,
     /// What is wrong.
     pub message: String,
     /// Suggestions, and what was expected.
@@ -32,7 +32,7 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     /// An error at `place`.
-    pub fn error(code: &'static str, place: Place, message: impl Into<String>) -> Self {
+    pub fn error(code: &'static str, place: FilePlace, message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Error,
             code,
@@ -43,7 +43,7 @@ impl Diagnostic {
     }
 
     /// A warning at `place`.
-    pub fn warning(code: &'static str, place: Place, message: impl Into<String>) -> Self {
+    pub fn warning(code: &'static str, place: FilePlace, message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Warning,
             ..Self::error(code, place, message)
@@ -85,18 +85,17 @@ impl Diagnostic {
             Severity::Error => annotate_snippets::Level::ERROR,
         };
         let title = level.primary_title(&self.message).id(self.code);
-        let help = self.help.iter().map(|help| {
-            // Unlike titles and source lines, help is printed as it comes.
-            let help = help.replace(|c: char| c.is_control() && c != '\n', "\u{FFFD}");
-            annotate_snippets::Level::HELP.message(help)
-        });
+        let help =
+            (self.help.iter()).map(|help| annotate_snippets::Level::HELP.message(printable(help)));
         let report = [self.quote(Group::with_title(title)).elements(help)];
         let renderer = if colour {
             Renderer::styled()
         } else {
             Renderer::plain()
         };
-        renderer.render(&report)
+        // The renderer makes ASCII's control characters visible, but not those beyond.
+        let is_missed = |c: char| c.is_control() && !c.is_ascii();
+        renderer.render(&report).replace(is_missed, "\u{FFFD}")
     }
 
     fn quote<'a>(&'a self, group: Group<'a>) -> Group<'a> {
@@ -255,6 +254,13 @@ impl fmt::Debug for Diagnostics {
 }
 
 impl std::error::Error for Diagnostics {}
+
+/// A game's text must not be able to command the terminal.
+#[doc(hidden)]
+pub fn printable(text: &str) -> String {
+    let is_command = |c: char| c.is_control() && c != '\n' && c != '\t';
+    text.replace(is_command, "\u{FFFD}")
+}
 
 /// An error's own words, without the backtrace that `BevyError` adds under `RUST_BACKTRACE=1`.
 #[doc(hidden)]

@@ -3,7 +3,7 @@ use std::fmt;
 use bevy::{platform::collections::HashMap, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnostic, Id, Place};
+use crate::{Diagnostic, FilePlace, Id};
 
 /// What an id names. Rooms have one set of ids; all the rest share another.
 #[derive(
@@ -121,7 +121,7 @@ impl Directory {
 
     /// The error for an `id` that names none of `kinds`, with a suggestion.
     #[doc(hidden)]
-    pub fn unknown(&self, kinds: &[Kind], id: &Id, place: Place) -> Diagnostic {
+    pub fn unknown(&self, kinds: &[Kind], id: &Id, place: FilePlace) -> Diagnostic {
         let (name, code) = kinds.first().unwrap_or(&Kind::Item).name_and_code();
         let problem = Diagnostic::error(code, place, format!("there is no {name} `{id}`"));
         let as_room = self.rooms.contains_key(id).then_some(Kind::Room);

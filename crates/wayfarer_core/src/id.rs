@@ -3,10 +3,12 @@ use std::{borrow::Borrow, fmt, ops::Deref};
 use bevy::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use smol_str::SmolStr;
+use unicode_normalization::UnicodeNormalization;
 
 /// The stable name of a room, thing, event or variable.
 ///
-/// Letter case and surrounding spaces are folded away. Cloning never allocates.
+/// Letter case and surrounding spaces are folded away, and an accent is the same whether or not it
+/// is a character of its own. Cloning never allocates.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
 #[reflect(opaque, Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Id(SmolStr);
@@ -19,7 +21,7 @@ impl Id {
         if name.bytes().all(is_folded) {
             Self(name.into())
         } else {
-            Self(name.to_lowercase().into())
+            Self(name.to_lowercase().nfc().collect())
         }
     }
 

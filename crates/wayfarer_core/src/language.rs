@@ -17,7 +17,7 @@ use bevy::{platform::collections::HashMap, prelude::*};
 use serde::Deserialize;
 
 use crate::{
-    Catalogue, Id, Place, Template,
+    Catalogue, FilePlace, Id, Template,
     catalogue::Messages,
     document::{Document, FileFormat, Table},
 };
@@ -89,7 +89,7 @@ impl Language {
         &file.expect("it had this entry").texts[entry.index as usize].1
     }
 
-    fn place(&self, entry: &Entry) -> Place {
+    fn place(&self, entry: &Entry) -> FilePlace {
         let texts = self.files[entry.file as usize].root().field("texts");
         let node = texts.items().nth(entry.index as usize);
         node.unwrap_or_default().key_place()

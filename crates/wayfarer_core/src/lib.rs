@@ -33,7 +33,7 @@ pub use chance::Draw;
 pub use control::{Activity, ControlLock};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 #[doc(hidden)]
-pub use diagnostic::{nearest, without_backtrace};
+pub use diagnostic::{nearest, printable, without_backtrace};
 pub use directory::{Directory, Identity, Kind};
 pub use id::Id;
 pub use intent::{Intent, Intents};
@@ -44,9 +44,9 @@ pub use load_status::LoadStatus;
 pub use narration::{NarrateExt, Narration, NarrationKind};
 pub use player::{CurrentRoom, Player};
 pub use schedule::{InterceptSystems, WayfarerSystems};
-pub use source::Place;
+pub use source::FilePlace;
 #[doc(hidden)]
-pub use source::{MAX_FILE_BYTES, Source};
+pub use source::{MAX_FILE_BYTES, Source, read_to_limit};
 #[doc(hidden)]
 pub use template::{Template, TemplateError};
 pub use tile::{Area, Heading, Tile};

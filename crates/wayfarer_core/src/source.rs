@@ -2,6 +2,7 @@ mod decode;
 
 use std::{
     fmt,
+    io::{self, Read},
     ops::Range,
     sync::{Arc, OnceLock},
 };
@@ -11,6 +12,14 @@ use crate::Diagnostic;
 /// The largest file that is read: 64 MiB.
 #[doc(hidden)]
 pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+/// The whole file, or enough to show that it is too large.
+#[doc(hidden)]
+pub fn read_to_limit(file: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    (file.take(MAX_FILE_BYTES as u64 + 1)).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
 
 /// The text of a file, kept so that a diagnostic can quote it.
 #[doc(hidden)]
@@ -46,10 +55,10 @@ impl Source {
     }
 
     /// The place of a byte range of the text.
-    pub fn place(self: &Arc<Self>, bytes: Range<usize>) -> Place {
+    pub fn place(self: &Arc<Self>, bytes: Range<usize>) -> FilePlace {
         let start = self.text.floor_char_boundary(bytes.start);
         let end = self.text.ceil_char_boundary(bytes.end).max(start);
-        Place {
+        FilePlace {
             source: Some(self.clone()),
             start: start as u32,
             end: end as u32,
@@ -82,13 +91,13 @@ impl fmt::Debug for Source {
 
 /// A stretch of a file. The default is nowhere, for content made in Rust.
 #[derive(Clone, Default)]
-pub struct Place {
+pub struct FilePlace {
     source: Option<Arc<Source>>,
     start: u32,
     end: u32,
 }
 
-impl Place {
+impl FilePlace {
     /// The start of a file whose text is unknown.
     #[doc(hidden)]
     pub fn of_file(name: &str) -> Self {
@@ -175,7 +184,7 @@ fn first_unit(rest: &[u8]) -> (usize, usize) {
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for FilePlace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.file() {
             Some(file) => write!(f, "{file}:{}:{}", self.line(), self.column()),
@@ -184,7 +193,7 @@ impl fmt::Display for Place {
     }
 }
 
-impl fmt::Debug for Place {
+impl fmt::Debug for FilePlace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }

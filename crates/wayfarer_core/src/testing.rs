@@ -43,15 +43,18 @@ impl TestAppExt for App {
     fn finish_loading(&mut self) -> Result<Diagnostics, Diagnostics> {
         use bevy::platform::time::Instant;
 
-        use crate::{Diagnostic, LoadStatus, Place};
+        use crate::{Diagnostic, FilePlace, LoadStatus};
 
         const LOAD_PATIENCE: Duration = Duration::from_secs(60);
 
+        self.world_mut().resource_mut::<LoadStatus>().has_reader = true;
         let started = Instant::now();
         while self.world().resource::<LoadStatus>().is_loading() {
             if started.elapsed() > LOAD_PATIENCE {
                 let message = format!("the files were still not read after {LOAD_PATIENCE:?}");
-                return Err(Diagnostic::error("unreadable-file", Place::default(), message).into());
+                return Err(
+                    Diagnostic::error("unreadable-file", FilePlace::default(), message).into(),
+                );
             }
             // Leaves the core to the threads that are reading.
             bevy::platform::thread::sleep(Duration::from_micros(200));

@@ -195,7 +195,7 @@ fn chosen(options: &[String], intent: &Intent) -> Option<usize> {
             Ok(number) => number.checked_sub(1)?,
             Err(_) => options
                 .iter()
-                .position(|option| option.to_lowercase() == line.trim().to_lowercase())?,
+                .position(|option| Id::new(option) == Id::new(line))?,
         },
         _ => return None,
     };

@@ -17,7 +17,7 @@ use std::{
 };
 
 use bevy::prelude::*;
-use wayfarer_core::{CurrentRoom, Diagnostic, Diagnostics, Id, Place, WayfarerSystems};
+use wayfarer_core::{CurrentRoom, Diagnostic, Diagnostics, FilePlace, Id, WayfarerSystems};
 
 pub use explain::{Explanation, RunningEvent, Standing};
 pub(crate) use frame::tick;
@@ -121,6 +121,8 @@ pub struct EventEngine {
     /// A run may have been cancelled or a lock changed hands, so an idle frame has work to do.
     pub(crate) disturbed: bool,
     lines: Vec<LineRequest>,
+    /// The bytes that `say` has given in this frame.
+    pub(crate) said: usize,
     watchers: Vec<Watcher>,
     /// The run whose `async` action is being polled, and the last such run to move the player.
     pub(crate) acting: Option<RunId>,
@@ -191,7 +193,7 @@ impl EventEngine {
     }
 
     /// Every event in written order, with the place of its name.
-    pub fn events(&self) -> impl Iterator<Item = (&EventKey, &Place)> {
+    pub fn events(&self) -> impl Iterator<Item = (&EventKey, &FilePlace)> {
         let events = self.script.events.iter();
         events.filter_map(|event| Some((&event.key, &event.ops.last()?.line.place)))
     }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, de::IgnoredAny};
 use wayfarer_core::{
-    Area, Diagnostic, Id, Place, Tile,
+    Area, Diagnostic, FilePlace, Id, Tile,
     document::{FileFormat, Node, ShortOrLong},
 };
 
@@ -17,7 +17,7 @@ pub struct EventsFile {
     #[serde(default)]
     pub(crate) room: Option<Id>,
     #[serde(skip)]
-    pub(crate) room_place: Place,
+    pub(crate) room_place: FilePlace,
     #[serde(default)]
     pub(crate) events: Vec<EventDef>,
 }
@@ -142,7 +142,7 @@ pub(crate) struct BlockDef {
     pub choice: Option<Vec<OptionDef>>,
     pub parallel: Option<Vec<Vec<StepDef>>>,
     #[serde(skip)]
-    pub place: Place,
+    pub place: FilePlace,
 }
 
 #[derive(Deserialize)]

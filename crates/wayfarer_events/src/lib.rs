@@ -44,7 +44,7 @@ use bevy::prelude::*;
 pub use action::{
     Abandoned, Action, ActionContext, ActionGuard, ActionProgress, EndReason, ExecuteExt, OnSave,
 };
-pub use awaiting::{run_event, run_line};
+pub use awaiting::{run_event, run_line, run_prompt};
 pub use condition::{Condition, ConditionContext, Nature};
 pub use dialogue::{Dialogue, DialogueChanged, OpenPrompt, Prompt};
 #[doc(hidden)]
@@ -75,13 +75,13 @@ pub mod prelude {
         DialogueChanged, EndReason, EventEnded, EventEngine, EventStarted, EventsPlugin,
         ExecuteExt, LoadEventsExt, OnSave, Prompt, Value, Variables, VocabularyAppExt,
         params::{CheckParams, Param, Params, ScriptText},
-        run_event, run_line,
+        run_event, run_line, run_prompt,
     };
 }
 
 /// Loads `*.events.ron` files and runs them in [`WayfarerSystems::Events`](wayfarer_core::WayfarerSystems).
 ///
-/// `async` actions, [`run_event`] and [`run_line`] also need `CoroutinePlugin`.
+/// `async` actions, [`run_event`], [`run_line`] and [`run_prompt`] also need `CoroutinePlugin`.
 #[derive(Debug, Default)]
 pub struct EventsPlugin;
 

@@ -1,19 +1,19 @@
 use std::{fmt::Display, ops::Range, sync::Arc};
 
 use serde::{Deserialize, Deserializer};
-use wayfarer_core::{Diagnostic, Place, without_backtrace};
+use wayfarer_core::{Diagnostic, FilePlace, without_backtrace};
 
 /// A string of a script, and where it was written.
 #[derive(Clone, Debug, Default)]
 #[doc(hidden)]
 pub struct Line {
     pub(crate) text: Arc<str>,
-    pub(crate) place: Place,
+    pub(crate) place: FilePlace,
 }
 
 impl Line {
     /// The string `text`, written at `place`.
-    pub fn new(text: &str, place: Place) -> Self {
+    pub fn new(text: &str, place: FilePlace) -> Self {
         Self {
             text: text.into(),
             place,
@@ -27,7 +27,7 @@ impl Line {
         start..start + rest.find(char::is_whitespace).unwrap_or(rest.len())
     }
 
-    pub(crate) fn place_of(&self, bytes: Range<usize>) -> Place {
+    pub(crate) fn place_of(&self, bytes: Range<usize>) -> FilePlace {
         self.place.within_string(bytes)
     }
 
@@ -48,7 +48,7 @@ impl<'de> Deserialize<'de> for Line {
         let text = Deserialize::deserialize(deserializer)?;
         Ok(Self {
             text,
-            place: Place::default(),
+            place: FilePlace::default(),
         })
     }
 }

@@ -9,7 +9,7 @@ mod lines;
 use std::sync::Arc;
 
 use bevy::platform::collections::HashMap;
-use wayfarer_core::Id;
+use wayfarer_core::{FilePlace, Id};
 
 pub use asking::{ask_line, check_line};
 pub use compile::ScriptSources;
@@ -61,6 +61,33 @@ pub(crate) struct EventCode {
     pub ops: Box<[Op]>,
     pub once: bool,
     pub background: bool,
+}
+
+impl EventCode {
+    /// Steps that Rust runs outside any script.
+    fn lone(name: &str, ops: Box<[Op]>) -> Self {
+        Self {
+            key: EventKey {
+                room: None,
+                name: name.into(),
+            },
+            index: None,
+            start: Start::Called,
+            conditions: Box::default(),
+            ops,
+            once: false,
+            background: true,
+        }
+    }
+
+    pub fn of_step(name: &str, step: Arc<dyn Step>) -> Self {
+        let op = |kind| Op {
+            kind,
+            line: Line::new(name, FilePlace::default()),
+            within: None,
+        };
+        Self::lone(name, [OpKind::Act(step), OpKind::End].map(op).into())
+    }
 }
 
 pub(crate) struct Op {

@@ -15,7 +15,7 @@
 use std::{any::Any, ops::Range, sync::Arc};
 
 use bevy::prelude::*;
-use wayfarer_core::{Area, Id, Place, Tile};
+use wayfarer_core::{Area, FilePlace, Id, Tile};
 
 use crate::{
     EventEngine, EventKey, Line, Script, Value,
@@ -65,7 +65,7 @@ pub struct EventSummary {
     /// Its room and name.
     pub key: EventKey,
     /// Where its name is written.
-    pub place: Place,
+    pub place: FilePlace,
     /// Its tiles.
     pub area: Option<Area>,
     /// Whether it runs only once.
@@ -122,19 +122,19 @@ impl LineSummary {
     }
 
     /// Where it is written.
-    pub fn place(&self) -> &Place {
+    pub fn place(&self) -> &FilePlace {
         &self.line.place
     }
 
     /// Where some of an action's parameters are written, counting from 0.
     #[doc(hidden)]
-    pub fn place_of_params(&self, params: Range<usize>) -> Place {
+    pub fn place_of_params(&self, params: Range<usize>) -> FilePlace {
         self.line.place_of(Args::span(&self.line, params))
     }
 
     /// Where `name` is written in the parameter that `note` comes from, such as a longer text.
     #[doc(hidden)]
-    pub fn place_of_name(&self, note: &Note, name: &str) -> Place {
+    pub fn place_of_name(&self, note: &Note, name: &str) -> FilePlace {
         let start = note.bytes.start as usize;
         let param = self.text().get(start..note.bytes.end as usize);
         let param = param.unwrap_or_default().to_ascii_lowercase();
@@ -208,13 +208,13 @@ pub enum Origin {
 pub struct Note {
     /// What is mentioned.
     pub mention: Mention,
-    pub(crate) line: Place,
+    pub(crate) line: FilePlace,
     pub(crate) bytes: Range<u32>,
 }
 
 impl Note {
     /// The parameter that it comes from.
-    pub fn place(&self) -> Place {
+    pub fn place(&self) -> FilePlace {
         (self.line).within_string(self.bytes.start as usize..self.bytes.end as usize)
     }
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use bevy::{asset::AssetPath, prelude::*};
 use wayfarer_core::{
-    Diagnostic, Diagnostics, LoadStatus, Place, TextsFile, WayfarerSystems,
+    Diagnostic, Diagnostics, FilePlace, LoadStatus, TextsFile, WayfarerSystems,
     document::{Document, DocumentAppExt, FileFormat, WatchedFile},
 };
 use wayfarer_events::EventsFile;
@@ -113,7 +113,7 @@ impl GameFiles {
             Some(FileKind::Events | FileKind::Texts) => files.problems.push(
                 Diagnostic::error(
                     "file-kind",
-                    Place::of_file(&path.to_string()),
+                    FilePlace::of_file(&path.to_string()),
                     "events or texts alone are not a game",
                 )
                 .with_help("name the `*.game.ron` file that lists them"),

@@ -1,6 +1,7 @@
 //! A map as it was drawn in Tiled.
 
 mod asset;
+mod budget;
 mod collision;
 mod data;
 mod files;
@@ -14,7 +15,7 @@ mod xml;
 use std::{io, path::Path, time::Duration};
 
 use bevy::{asset::AssetPath, prelude::*};
-use wayfarer_core::{Diagnostics, Heading, Id, Place};
+use wayfarer_core::{Diagnostics, FilePlace, Heading, Id};
 
 #[doc(hidden)]
 pub use asset::WatchedMap;
@@ -58,11 +59,11 @@ pub struct TileMap {
     pub start: Option<(Tile, Option<Heading>)>,
     /// The file of each picture that it or its tilesets name, and where that is written.
     #[doc(hidden)]
-    pub images: Vec<(AssetPath<'static>, Place)>,
+    pub images: Vec<(AssetPath<'static>, FilePlace)>,
     /// The map's own properties.
     pub properties: Properties,
     /// Where the `<map>` element is.
-    pub place: Place,
+    pub place: FilePlace,
     /// What is wrong with it. After an error, parts or all of the map may be missing.
     pub problems: Diagnostics,
 }

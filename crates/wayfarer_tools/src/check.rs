@@ -3,7 +3,7 @@ use serde_json::json;
 use wayfarer_core::{Diagnostic, Diagnostics, Severity, WayfarerSystems, testing::TestAppExt};
 use wayfarer_game::Linting;
 
-use crate::headless_app;
+use crate::{headless_app, json_line};
 
 /// Every error and warning in a game's files, and its lints. None of its scripts is run.
 pub fn check(setup: impl Fn(&mut App) + Sync) -> Diagnostics {
@@ -20,7 +20,7 @@ pub(crate) fn load(setup: impl Fn(&mut App)) -> Result<(App, Diagnostics), Diagn
 
 /// A problem as `wayfarer check --json` prints it: one line of JSON.
 pub fn problem_json(problem: &Diagnostic) -> String {
-    json!({
+    json_line(&json!({
         "severity": match problem.severity {
             Severity::Error => "error",
             _ => "warning",
@@ -30,6 +30,5 @@ pub fn problem_json(problem: &Diagnostic) -> String {
         "line": problem.place.line(),
         "column": problem.place.column(),
         "message": problem.summary(),
-    })
-    .to_string()
+    }))
 }

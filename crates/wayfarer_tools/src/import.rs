@@ -174,6 +174,7 @@ impl fmt::Display for ImportReport {
         } else {
             "which does not load yet"
         };
-        write!(f, "Wrote {}, {state}.", self.game.display())
+        let game = wayfarer_core::printable(&self.game.to_string_lossy());
+        write!(f, "Wrote {game}, {state}.")
     }
 }

@@ -43,3 +43,16 @@ fn headless_app(setup: impl Fn(&mut App)) -> App {
     app.cleanup();
     app
 }
+
+/// Also escapes what JSON allows, but a terminal would obey or a reader take for a line's end.
+fn json_line(value: &serde_json::Value) -> String {
+    let mut line = String::new();
+    for c in value.to_string().chars() {
+        if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') {
+            line += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            line.push(c);
+        }
+    }
+    line
+}

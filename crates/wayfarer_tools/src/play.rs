@@ -1,6 +1,7 @@
 //! Playing a game line by line.
 
 mod pace;
+mod piped;
 mod reply;
 mod terminal;
 
@@ -13,8 +14,8 @@ use wayfarer_game::SessionOutcome;
 
 pub(crate) use pace::Pace;
 pub use reply::Reply;
+pub(crate) use terminal::prose;
 pub use terminal::{play_lines, play_terminal};
-pub(crate) use terminal::{printable, prose};
 
 use crate::{FRAME, headless_app, transcript::Recorder};
 

@@ -10,7 +10,7 @@ use std::{io, path::Path};
 use bevy::prelude::*;
 use tempfile::TempDir;
 use wayfarer_core::{
-    Catalogue, Chance, Diagnostic, Diagnostics, Draw, Id, Identity, LanguageExt, Place,
+    Catalogue, Chance, Diagnostic, Diagnostics, Draw, FilePlace, Id, Identity, LanguageExt,
     WayfarerSystems,
 };
 use wayfarer_game::{Game, GameOverrides, SaveFolder};
@@ -124,6 +124,6 @@ impl Scribe {
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
-    let place = Place::of_file(&path.to_string_lossy());
+    let place = FilePlace::of_file(&path.to_string_lossy());
     Diagnostic::error("unwritable-file", place, format!("cannot write: {error}"))
 }

@@ -7,7 +7,7 @@ mod translate;
 
 use bevy::prelude::*;
 use wayfarer_core::{
-    Diagnostic, Diagnostics, Directory, Id, Place,
+    Diagnostic, Diagnostics, Directory, FilePlace, Id,
     document::Document,
     save::{Redefined, Redefining, SavedPart},
 };
@@ -171,7 +171,7 @@ impl Staged {
         if self.has_errors {
             self.discard(world);
             let message = "a world with errors cannot be committed";
-            return Diagnostic::error("bad-value", Place::default(), message).into();
+            return Diagnostic::error("bad-value", FilePlace::default(), message).into();
         }
         let progress = SavedWorld::of(world);
         world.trigger(Redefining);

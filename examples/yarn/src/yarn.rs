@@ -3,7 +3,7 @@
 
 use bevy::{asset::LoadState, prelude::*};
 use bevy_wayfarer::{
-    core::{Diagnostic, Place},
+    core::{Diagnostic, FilePlace},
     events::{OpenPrompt, params::Resolver, summary::Mention},
     prelude::*,
 };
@@ -51,7 +51,7 @@ fn load_game(world: &mut World) {
     let Loading { yarn, game } = world.resource();
     let problems = match world.resource::<AssetServer>().load_state(yarn) {
         LoadState::Failed(error) => {
-            Diagnostic::error("unreadable-file", Place::default(), error.to_string()).into()
+            Diagnostic::error("unreadable-file", FilePlace::default(), error.to_string()).into()
         }
         _ if world.contains_resource::<YarnProject>() => {
             world.load_game(*game);

@@ -4,6 +4,7 @@ mod import;
 mod maps;
 mod solving;
 mod starters;
+mod text;
 mod transcripts;
 mod tutorial;
 

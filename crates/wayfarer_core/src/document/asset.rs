@@ -14,7 +14,7 @@ use super::{
     Document, FileFormat, scan,
     syntax::{Syntax, ron_options},
 };
-use crate::{Diagnostic, MAX_FILE_BYTES, Place, without_backtrace};
+use crate::{Diagnostic, FilePlace, MAX_FILE_BYTES, without_backtrace};
 
 /// Registers file formats.
 #[doc(hidden)]
@@ -57,11 +57,7 @@ impl<T: FileFormat> AssetLoader for DocumentLoader<T> {
         _: &(),
         context: &mut LoadContext<'_>,
     ) -> io::Result<Document<T>> {
-        let mut bytes = Vec::new();
-        reader
-            .take(MAX_FILE_BYTES as u64 + 1)
-            .read_to_end(&mut bytes)
-            .await?;
+        let bytes = read_asset_to_limit(reader).await?;
         let path = context.path().clone();
         let outline = match scan(&path.to_string(), &bytes) {
             Ok(outline) => outline,
@@ -87,22 +83,31 @@ impl<T: FileFormat> AssetLoader for DocumentLoader<T> {
     }
 }
 
+/// The whole asset, or enough to show that it is too large.
+#[doc(hidden)]
+pub async fn read_asset_to_limit(reader: &mut dyn Reader) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let limit = MAX_FILE_BYTES as u64 + 1;
+    reader.take(limit).read_to_end(&mut bytes).await?;
+    Ok(bytes)
+}
+
 /// A file on its way through the asset server, followed across edits.
 #[doc(hidden)]
 #[derive(Debug)]
 pub struct WatchedFile<T: FileFormat> {
     path: AssetPath<'static>,
     handle: Handle<Document<T>>,
-    named_at: Place,
+    named_at: FilePlace,
     document: Option<Document<T>>,
 }
 
 impl<T: FileFormat> WatchedFile<T> {
     /// Starts loading. If the file cannot be read, the error is reported at `named_at`.
-    pub fn load(world: &World, path: AssetPath<'static>, named_at: Option<Place>) -> Self {
+    pub fn load(world: &World, path: AssetPath<'static>, named_at: Option<FilePlace>) -> Self {
         let handle = world.resource::<AssetServer>().load(&path);
         let mut file = Self {
-            named_at: named_at.unwrap_or_else(|| Place::of_file(&path.to_string())),
+            named_at: named_at.unwrap_or_else(|| FilePlace::of_file(&path.to_string())),
             document: None,
             handle,
             path,

@@ -6,7 +6,7 @@ use super::{
     outline::{Entry, Outline, Repair, Shape},
     reader::Reader,
 };
-use crate::{Diagnostic, Place};
+use crate::{Diagnostic, FilePlace};
 
 /// Where one value of a [`Document`](super::Document) is written.
 ///
@@ -66,16 +66,16 @@ impl<'a> Node<'a> {
     }
 
     /// The place of the value.
-    pub fn place(self) -> Place {
+    pub fn place(self) -> FilePlace {
         match self.written {
             Some(written) if self.absent => written.key_place(),
             Some(written) => written.place(),
-            None => Place::default(),
+            None => FilePlace::default(),
         }
     }
 
     /// The place of the value's key, or of the value if it has none.
-    pub fn key_place(self) -> Place {
+    pub fn key_place(self) -> FilePlace {
         self.written.map(Written::key_place).unwrap_or_default()
     }
 
@@ -192,11 +192,11 @@ impl<'a> Written<'a> {
         }
     }
 
-    pub fn place(self) -> Place {
+    pub fn place(self) -> FilePlace {
         self.place_of(&self.entry().value)
     }
 
-    pub fn key_place(self) -> Place {
+    pub fn key_place(self) -> FilePlace {
         if self.has_key() {
             self.place_of(&self.entry().key)
         } else {
@@ -204,7 +204,7 @@ impl<'a> Written<'a> {
         }
     }
 
-    fn place_of(self, bytes: &Range<u32>) -> Place {
+    fn place_of(self, bytes: &Range<u32>) -> FilePlace {
         self.outline
             .source
             .place(bytes.start as usize..bytes.end as usize)

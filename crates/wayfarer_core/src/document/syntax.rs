@@ -4,7 +4,7 @@ use ron::{Options, extensions::Extensions};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::MAX_NESTING;
-use crate::{Diagnostic, Place, Source};
+use crate::{Diagnostic, FilePlace, Source};
 
 /// The two notations, each read by its own crate.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,7 +20,7 @@ impl Syntax {
             Some(extension) if extension.eq_ignore_ascii_case("json") => Ok(Self::Json),
             _ => Err(Diagnostic::error(
                 "file-kind",
-                Place::of_file(name),
+                FilePlace::of_file(name),
                 "the file's name must end in `.ron` or `.json`",
             )),
         }

@@ -9,7 +9,7 @@ use bevy::{
 
 use super::{Entry, Language, Languages, Shared, TextsFile, keys_in};
 use crate::{
-    Catalogue, Diagnostic, Diagnostics, Id, Place, Template,
+    Catalogue, Diagnostic, Diagnostics, FilePlace, Id, Template,
     document::{Document, Node},
 };
 
@@ -25,7 +25,7 @@ impl Languages {
     pub fn check(
         catalogue: &Catalogue,
         files: &[Document<TextsFile>],
-        main: Option<(&Id, Place)>,
+        main: Option<(&Id, FilePlace)>,
         problems: &mut Diagnostics,
     ) -> Self {
         let mut all = Vec::<Language>::new();
@@ -64,7 +64,7 @@ impl Languages {
 
     /// An error at `place`, if the game surely lacks this language.
     #[doc(hidden)]
-    pub fn unknown(&self, id: &Id, place: Place) -> Option<Diagnostic> {
+    pub fn unknown(&self, id: &Id, place: FilePlace) -> Option<Diagnostic> {
         let error = self.require(id).err().filter(|_| !self.0.texts_missing)?;
         let message = error.to_string();
         Some(Diagnostic::error("unknown-language", place, message))
@@ -72,7 +72,7 @@ impl Languages {
 
     /// The warning for a `{@key}` at `place`, if no language has that key.
     #[doc(hidden)]
-    pub fn missing(&self, key: &str, place: impl FnOnce() -> Place) -> Option<Diagnostic> {
+    pub fn missing(&self, key: &str, place: impl FnOnce() -> FilePlace) -> Option<Diagnostic> {
         if self.0.texts_missing || self.find(self.0.main, key).is_some() {
             return None;
         }
@@ -106,7 +106,7 @@ impl Languages {
     pub fn check_plain(
         &self,
         text: &str,
-        place: impl Fn(std::ops::Range<usize>) -> Place,
+        place: impl Fn(std::ops::Range<usize>) -> FilePlace,
         problems: &mut Diagnostics,
     ) {
         for (bytes, key) in keys_in(text) {

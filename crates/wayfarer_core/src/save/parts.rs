@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Savable, SaveError, SavedPart};
-use crate::{Diagnostic, Diagnostics, Directory, Id, Identity, Kind, Place};
+use crate::{Diagnostic, Diagnostics, Directory, FilePlace, Id, Identity, Kind};
 
 /// Triggered before rooms and things are spawned from new definitions.
 #[derive(Event, Debug)]
@@ -137,7 +137,7 @@ impl<C: Component + Savable> SavedPart for SavedComponents<C> {
                 (Some(mut entity), None) => _ = entity.remove::<C>(),
                 (None, _) => warnings.push(Diagnostic::warning(
                     "dropped-from-save",
-                    Place::default(),
+                    FilePlace::default(),
                     format!("the game no longer has the {kind} `{id}`"),
                 )),
             }

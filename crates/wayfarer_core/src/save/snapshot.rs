@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use ron::{ser::PrettyConfig, value::RawValue};
 
 use super::{SaveError, SavedPart};
-use crate::{Diagnostic, Diagnostics, Place};
+use crate::{Diagnostic, Diagnostics, FilePlace};
 
 /// Triggered before a [`Snapshot`] is restored, for what is running to clean up.
 #[derive(Event, Debug)]
@@ -84,7 +84,7 @@ impl Snapshot {
                 }
                 None => warnings.push(Diagnostic::warning(
                     "dropped-from-save",
-                    Place::default(),
+                    FilePlace::default(),
                     format!("the game no longer saves `{name}`"),
                 )),
             }

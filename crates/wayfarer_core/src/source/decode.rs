@@ -1,10 +1,12 @@
-use crate::{Diagnostic, MAX_FILE_BYTES, Place, Source};
+use crate::{Diagnostic, FilePlace, MAX_FILE_BYTES, Source};
 
 pub(super) fn decode(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
     if bytes.len() > MAX_FILE_BYTES {
         let message = format!("the file is larger than {} MiB", MAX_FILE_BYTES >> 20);
-        return Err(Diagnostic::error("limit", Place::of_file(name), message)
-            .with_help("split it into several files"));
+        return Err(
+            Diagnostic::error("limit", FilePlace::of_file(name), message)
+                .with_help("split it into several files"),
+        );
     }
     // RON and JSON start with an ASCII character, so zero bytes show the encoding without a mark.
     let decoded = match bytes {

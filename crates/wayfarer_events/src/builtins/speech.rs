@@ -2,7 +2,8 @@ use bevy::prelude::*;
 use wayfarer_core::{NarrateExt, NarrationKind};
 
 use crate::{
-    Action, ActionContext, EndReason, OpenPrompt, Prompt, Variables, Vocabulary, VocabularyAppExt,
+    Action, ActionContext, EndReason, EventEngine, OpenPrompt, Prompt, Variables, Vocabulary,
+    VocabularyAppExt,
     params::{Params, ScriptText},
     vocabulary::Deed,
 };
@@ -27,8 +28,16 @@ impl Action for Say {
     type State = ();
 
     fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
+        const MOST_MIB: usize = 16;
+
         let text = self.text.fill(cx.variables());
-        cx.world_for_showing().narrate(NarrationKind::Story, text);
+        let world = cx.world_for_showing();
+        let mut engine = world.resource_mut::<EventEngine>();
+        if engine.said + text.len() > MOST_MIB << 20 {
+            return Err(format!("scripts said over {MOST_MIB} MiB without pausing; a loop needs a `wait` or a way out").into());
+        }
+        engine.said += text.len();
+        world.narrate(NarrationKind::Story, text);
         Ok(())
     }
 }

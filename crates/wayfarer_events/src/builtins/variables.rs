@@ -44,7 +44,7 @@ impl Action for SetVariable {
     type State = ();
 
     fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
-        cx.set_variable(self.name, Some(self.value.value(cx.variables())));
+        cx.set_variable(self.name, Some(self.value.value_to_keep(cx.variables())?));
         Ok(())
     }
 }
@@ -280,7 +280,7 @@ impl Action for SetRandomVariable {
         let value = picked
             .checked_sub(1)
             .map_or(&self.value, |other| &self.more[other as usize]);
-        cx.set_variable(self.name, Some(value.value(cx.variables())));
+        cx.set_variable(self.name, Some(value.value_to_keep(cx.variables())?));
         Ok(())
     }
 }

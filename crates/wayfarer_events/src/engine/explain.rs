@@ -3,7 +3,7 @@
 use std::fmt;
 
 use bevy::prelude::*;
-use wayfarer_core::{Id, Place};
+use wayfarer_core::{FilePlace, Id};
 
 use super::{
     EventEngine, EventError,
@@ -56,7 +56,7 @@ pub struct RunningEvent {
     /// Whether it runs alongside the foreground.
     pub background: bool,
     /// The lines that it waits at, one for each parallel branch.
-    pub lines: Vec<(String, Place)>,
+    pub lines: Vec<(String, FilePlace)>,
 }
 
 impl EventEngine {

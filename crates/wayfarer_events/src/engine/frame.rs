@@ -64,6 +64,7 @@ impl Tick<'_> {
             !mem::replace(&mut engine.ticking, true),
             "an action cannot load a save or a script itself; have a system do it"
         );
+        engine.said = 0;
         let runs = mem::take(&mut engine.runs);
         let mut tick = Tick {
             world,

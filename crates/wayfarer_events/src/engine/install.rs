@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use wayfarer_core::{CurrentRoom, Diagnostic, Diagnostics, Place};
+use wayfarer_core::{CurrentRoom, Diagnostic, Diagnostics, FilePlace};
 
 use super::{
     EventEngine, Status,
@@ -77,7 +77,7 @@ pub(super) fn cut_short(event: &EventKey, script: &Script) -> Diagnostic {
         .and_then(|&index| script.events[index].ops.last());
     let (place, cause) = match edited {
         Some(end) => (end.line.place.clone(), "edited"),
-        None => (Place::default(), "removed"),
+        None => (FilePlace::default(), "removed"),
     };
     let message = format!("the event `{event}` was {cause} while it ran, so it is cancelled");
     Diagnostic::warning("event-cancelled", place, message)

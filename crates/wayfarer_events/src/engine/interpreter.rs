@@ -20,7 +20,7 @@ use crate::{
 /// How many steps an event may take in one frame, those of the `Enter` events it sets off included.
 pub(super) const MAX_STEPS: u32 = 100_000;
 const MAX_CALL_DEPTH: usize = 256;
-const MAX_THREADS: usize = 1024;
+const MAX_BRANCHES: usize = 1024;
 
 /// Why a run cannot go on.
 pub(super) enum Halt {
@@ -229,9 +229,10 @@ impl Tick<'_> {
             OpKind::Choice { options, after } => return self.open_choice(thread, options, *after),
             OpKind::Parallel { branches, .. } => {
                 let level = thread.level + 1;
-                if run.threads.len() + branches.len() > MAX_THREADS {
+                // The first thread is the event itself.
+                if run.threads.len() - 1 + branches.len() > MAX_BRANCHES {
                     let cause =
-                        format_args!("the event has more than {MAX_THREADS} parallel branches");
+                        format_args!("the event has more than {MAX_BRANCHES} parallel branches");
                     return Err(Halt::at(&run.threads[at], cause));
                 }
                 run.threads[at].wait = Wait::Branches;

@@ -7,7 +7,7 @@ use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use wayfarer_core::{
-    Diagnostic, Diagnostics, Id, Place,
+    Diagnostic, Diagnostics, FilePlace, Id,
     save::{Restored, Restoring, SaveAppExt, SaveError, SavedPart},
 };
 
@@ -95,7 +95,7 @@ impl SavedPart for SavedEngine {
             let message = format!("the game no longer has the event `{event}`");
             warnings.push(Diagnostic::warning(
                 "dropped-from-save",
-                Place::default(),
+                FilePlace::default(),
                 message,
             ));
         }

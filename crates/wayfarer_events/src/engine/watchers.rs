@@ -10,7 +10,11 @@ use super::{
     frame::Tick,
     run::{Client, Role, Run, RunId},
 };
-use crate::{EndReason, EventKey, script::compile_line};
+use crate::{
+    EndReason, EventKey,
+    action::erased::Step,
+    script::{EventCode, compile_line},
+};
 
 /// Where the engine leaves an outcome for a coroutine. Each has one of the pair.
 #[derive(Default)]
@@ -44,6 +48,8 @@ pub(super) struct Watcher {
 /// A line that starts when events next run.
 pub(super) struct LineRequest {
     text: String,
+    /// What to run, if the text only names it.
+    step: Option<Arc<dyn Step>>,
     client: Client,
 }
 
@@ -59,9 +65,9 @@ impl EventEngine {
         Ok(receipt)
     }
 
-    pub(crate) fn request_line(&mut self, text: String) -> Receipt {
+    pub(crate) fn request_line(&mut self, text: String, step: Option<Arc<dyn Step>>) -> Receipt {
         let (client, receipt) = self.client();
-        self.lines.push(LineRequest { text, client });
+        self.lines.push(LineRequest { text, step, client });
         receipt
     }
 
@@ -147,11 +153,15 @@ impl EventEngine {
 
 impl Tick<'_> {
     pub fn start_lines(&mut self) {
-        for LineRequest { text, client } in mem::take(&mut self.engine().lines) {
+        for LineRequest { text, step, client } in mem::take(&mut self.engine().lines) {
             if client.receipt.is_abandoned() {
                 continue;
             }
-            match compile_line(self.world, &text) {
+            let event = match step {
+                Some(step) => Ok(EventCode::of_step(&text, step)),
+                None => compile_line(self.world, &text),
+            };
+            match event {
                 Ok(event) if self.engine().stopped => client
                     .receipt
                     .settle(Err(EventError::NotStarted(event.key))),

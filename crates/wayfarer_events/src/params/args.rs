@@ -1,6 +1,6 @@
 use std::{borrow::Cow, ops::Range};
 
-use wayfarer_core::{Diagnostic, Place};
+use wayfarer_core::{Diagnostic, FilePlace};
 
 use super::{Count, Param, Resolver};
 use crate::line::Line;
@@ -155,7 +155,7 @@ impl<'a> Args<'a> {
         resolver.point_at(self.line, 0..self.line.text.len());
     }
 
-    fn place(&self) -> Place {
+    fn place(&self) -> FilePlace {
         self.line.place_of(0..self.line.text.len())
     }
 

@@ -162,6 +162,19 @@ impl Literal {
         }
     }
 
+    /// As [`value`](Self::value), for a variable to hold. Text that doubles in a loop would
+    /// otherwise take all memory long before the loop ran out of steps.
+    pub(crate) fn value_to_keep(&self, variables: &Variables) -> Result<Value, String> {
+        const MOST_KIB: usize = 64;
+
+        match self.value(variables) {
+            Value::Text(text) if text.len() > MOST_KIB << 10 => {
+                Err(format!("a variable holds at most {MOST_KIB} KiB of text"))
+            }
+            value => Ok(value),
+        }
+    }
+
     /// The value, if it depends on no variable.
     pub(crate) fn fixed(&self) -> Option<&Value> {
         match &self.0 {

@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use bevy::prelude::*;
-use wayfarer_core::{Area, Diagnostic, Diagnostics, Directory, Id, Place, Severity};
+use wayfarer_core::{Area, Diagnostic, Diagnostics, Directory, FilePlace, Id, Severity};
 
 use super::Param;
 use crate::{
@@ -23,7 +23,7 @@ pub struct Resolver<'a> {
     /// A fault in some file may have hidden the definition that a reference means.
     pub(crate) definitions_missing: bool,
     /// The parameter being read. Its exact place is only worked out for an error.
-    arg: (Place, Range<usize>),
+    arg: (FilePlace, Range<usize>),
     /// The line being read, its part in its event, and what it has mentioned so far.
     pub(crate) line: Line,
     pub(crate) role: Role,
@@ -79,7 +79,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Where the parameter is written; before the first, the whole line.
-    pub fn place(&self) -> Place {
+    pub fn place(&self) -> FilePlace {
         self.arg.0.within_string(self.arg.1.clone())
     }
 
@@ -163,7 +163,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The place of some bytes of the parameter.
-    pub(crate) fn place_of(&self, bytes: Range<usize>) -> Place {
+    pub(crate) fn place_of(&self, bytes: Range<usize>) -> FilePlace {
         let start = self.arg.1.start;
         self.arg
             .0

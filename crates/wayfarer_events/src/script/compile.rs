@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::{platform::collections::hash_map::Entry, prelude::*};
 use wayfarer_core::{
-    CurrentRoom, Diagnostic, Diagnostics, Directory, Id, Kind, Place, document::Document,
+    CurrentRoom, Diagnostic, Diagnostics, Directory, FilePlace, Id, Kind, document::Document,
 };
 
 use super::{EventCode, EventIndex, EventKey, OpKind, Script, lines::Compiler};
@@ -143,7 +143,7 @@ fn check_rooms(file: &EventsFile, resolver: &mut Resolver<'_>) {
             resolver.report(resolver.directory().unknown(
                 &[Kind::Room],
                 &room,
-                Place::clone(place),
+                FilePlace::clone(place),
             ));
         }
     }
@@ -233,18 +233,7 @@ pub(crate) fn compile_line(world: &mut World, text: &str) -> Result<EventCode, D
     if problems.has_errors() {
         return Err(problems);
     }
-    Ok(EventCode {
-        key: EventKey {
-            room: None,
-            name: text.into(),
-        },
-        index: None,
-        start: Start::Called,
-        conditions: default(),
-        ops,
-        once: false,
-        background: true,
-    })
+    Ok(EventCode::lone(text, ops))
 }
 
 /// The action that one line from Rust names.

@@ -2,7 +2,7 @@ use std::fmt;
 
 use bevy::{platform::collections::HashMap, prelude::*};
 use serde::{Deserialize, Serialize};
-use wayfarer_core::{Diagnostic, Id, Place};
+use wayfarer_core::{Diagnostic, FilePlace, Id};
 
 /// What names an event across edits and in saves. It displays as `name` or `room/name`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Reflect)]
@@ -48,7 +48,7 @@ impl EventIndex {
     }
 
     /// The error for a `name` that is not visible from `room`.
-    pub fn unknown(&self, room: Option<&Id>, name: &Id, place: Place) -> Diagnostic {
+    pub fn unknown(&self, room: Option<&Id>, name: &Id, place: FilePlace) -> Diagnostic {
         let problem = Diagnostic::error(
             "unknown-event",
             place,

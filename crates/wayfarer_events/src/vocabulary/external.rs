@@ -8,7 +8,7 @@ use std::sync::{
 use bevy::prelude::*;
 use serde::Deserialize;
 use wayfarer_core::{
-    Diagnostic, Diagnostics, Id, Place,
+    Diagnostic, Diagnostics, FilePlace, Id,
     document::{Node, Table},
 };
 
@@ -175,7 +175,7 @@ impl Checker<'_> {
         &self,
         text: &str,
         is_last: bool,
-        place: Place,
+        place: FilePlace,
     ) -> Result<(ParamInfo, ReadParam), Diagnostic> {
         let error = |message: String| Diagnostic::error("bad-value", place.clone(), message);
         let Some((name, kind)) = text.split_once(':') else {

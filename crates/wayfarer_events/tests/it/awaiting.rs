@@ -166,3 +166,48 @@ fn a_line_ends_with_its_coroutine() {
     stage.frame();
     assert_eq!(stage.dialogue().current(), None);
 }
+
+fn prompting(prompts: Vec<Prompt>) -> (Stage, CoroutineHandle<()>) {
+    let mut stage = stage("");
+    let asker = stage.start_coroutine(async {
+        for prompt in prompts {
+            let answer = run_prompt(prompt).await.map_err(|error| error.to_string());
+            co::with_world(|world| log(world, &format!("{answer:?}")));
+        }
+    });
+    (stage, asker)
+}
+
+#[test]
+fn a_coroutine_awaits_the_answer_to_a_prompt() {
+    let choice = Prompt::Choice(vec!["Stay".into(), "Go, {now}".into()]);
+    let (mut stage, _) = prompting(vec![Prompt::line(None, "{x}, then?"), choice.clone()]);
+    assert_eq!(stage.frames(3), ["{x}, then?"]);
+    stage.send(Intent::Confirm);
+    stage.frames(3);
+    assert_eq!(stage.dialogue().current(), Some(&choice));
+    stage.send("2");
+    stage.frames(3);
+    assert_eq!(stage.take_log(), ["Ok(0)", "Ok(1)"]);
+    assert_eq!(stage.dialogue().current(), None);
+}
+
+#[test]
+fn a_prompt_never_outlasts_its_coroutine_or_a_load_and_needs_an_option() {
+    let line = Prompt::line(None, "Well?");
+    let (mut stage, asker) = prompting(vec![Prompt::Choice(vec![]), line.clone(), line.clone()]);
+    assert!(problems_over(&mut stage, 3)[0].contains("a choice needs an option"));
+    (Snapshot::capture(stage.world()).unwrap()).restore(stage.world_mut());
+    stage.frames(3);
+    assert_eq!(
+        stage.take_log(),
+        [
+            r#"Err("`run_prompt` did not finish: Failed")"#,
+            r#"Err("`run_prompt` did not finish: Unloaded")"#
+        ]
+    );
+    assert_eq!(stage.dialogue().current(), Some(&line));
+    asker.stop();
+    stage.frames(2);
+    assert_eq!(stage.dialogue().current(), None);
+}

@@ -1,7 +1,7 @@
 //! `in-wall`, and the cases of `off-map` that take more than one line to see.
 
 use bevy::platform::collections::{HashMap, HashSet};
-use wayfarer_core::{Diagnostic, Heading, Id, Place};
+use wayfarer_core::{Diagnostic, FilePlace, Heading, Id};
 use wayfarer_events::summary::{EventSummary, LineSummary, Mention, Note, Origin, Role};
 use wayfarer_tiles::{Area, Grid, Habit, Sides, Tile};
 
@@ -47,7 +47,7 @@ pub(super) fn check(game: &Survey<'_>, report: &mut Report<'_>) {
     }
 }
 
-fn line_of(place: &Place) -> (String, usize) {
+fn line_of(place: &FilePlace) -> (String, usize) {
     (place.file().unwrap_or_default().into(), place.line())
 }
 
@@ -65,14 +65,14 @@ impl<'a> Checker<'a> {
         grid.area().contains(tile) && grid.is_solid(tile) && !self.may_open(grid, tile)
     }
 
-    fn landing(&self, room: &Id, tile: Tile, place: impl Fn() -> Place) -> Option<Diagnostic> {
+    fn landing(&self, room: &Id, tile: Tile, place: impl Fn() -> FilePlace) -> Option<Diagnostic> {
         self.is_wall(self.grid(room)?, tile).then(|| {
             let message = format!("in `{room}`, this puts the player into a wall at {tile}");
             Diagnostic::warning("in-wall", place(), message)
         })
     }
 
-    fn off_map(&self, place: Place, message: String) -> Option<Diagnostic> {
+    fn off_map(&self, place: FilePlace, message: String) -> Option<Diagnostic> {
         (!self.reported.contains(&line_of(&place)))
             .then(|| Diagnostic::warning("off-map", place, message))
     }
@@ -273,7 +273,7 @@ fn starting_tile(event: &EventSummary) -> Option<Tile> {
     is_there.then_some(area.min)
 }
 
-fn place_of_tile(line: &LineSummary, note: &Note) -> Place {
+fn place_of_tile(line: &LineSummary, note: &Note) -> FilePlace {
     match line.origin {
         Origin::BuiltIn => line.place_of_params(1..3),
         _ => note.place(),

@@ -11,7 +11,7 @@ use bevy::{
     prelude::*,
     tasks::{block_on, futures_lite::StreamExt},
 };
-use wayfarer_core::{Diagnostic, Id, Place, document::Node};
+use wayfarer_core::{Diagnostic, FilePlace, Id, document::Node};
 use wayfarer_events::summary::Role;
 use wayfarer_tiles::Medium;
 
@@ -129,7 +129,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// A game without the usual folder is taken to be content with the view's stand-ins.
-    fn by_default(&mut self, medium: Medium, id: &Id, place: impl Fn() -> Place) {
+    fn by_default(&mut self, medium: Medium, id: &Id, place: impl Fn() -> FilePlace) {
         if self
             .files_beside(&self.game.media.path(medium, id))
             .is_some()
@@ -138,7 +138,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn named(&mut self, medium: Medium, name: &str, place: impl Fn() -> Place) {
+    fn named(&mut self, medium: Medium, name: &str, place: impl Fn() -> FilePlace) {
         let path = self.game.media.path(medium, name);
         if name.is_empty() || !self.is_newly_missing(&path) {
             return;

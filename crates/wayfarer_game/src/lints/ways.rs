@@ -1,7 +1,7 @@
 //! `unreachable-room` and `no-key`.
 
 use bevy::platform::collections::{HashMap, HashSet};
-use wayfarer_core::{Diagnostic, Id, Place};
+use wayfarer_core::{Diagnostic, FilePlace, Id};
 use wayfarer_events::summary::Mention;
 
 use super::{Report, Survey, facts::Facts, is_opaque, some_of, whereabouts::Rooms};
@@ -23,7 +23,7 @@ struct Lock<'a> {
     direction: Option<&'a Id>,
     code: Option<i64>,
     is_closed: bool,
-    place: Place,
+    place: FilePlace,
 }
 
 impl<'a> Lock<'a> {

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use wayfarer_core::{
-    Catalogue, Chance, Diagnostic, Diagnostics, Id, Kind, Languages, Place, TextsFile, Wording,
+    Catalogue, Chance, Diagnostic, Diagnostics, FilePlace, Id, Kind, Languages, TextsFile, Wording,
     document::{Document, Node},
     save::Snapshot,
 };
@@ -57,7 +57,7 @@ pub(super) fn build(world: &mut World, sources: Sources) -> Diagnostics {
     let earlier_wording = world.resource_mut::<Catalogue>().set_wording(wording);
     let staged = wayfarer_world::stage(world, &worlds, &mut problems);
     let start = start_room(&staged, &overrides, file, root, || {
-        Place::of_file(&path.to_string())
+        FilePlace::of_file(&path.to_string())
     });
     let start = start
         .map_err(|problem| problems.extend(is_whole.then_some(problem)))
@@ -144,7 +144,11 @@ pub(super) fn build(world: &mut World, sources: Sources) -> Diagnostics {
         }
         Err(error) => {
             let message = format!("the game's first state must be one that can be saved: {error}");
-            problems.push(Diagnostic::error("unsavable", Place::default(), message));
+            problems.push(Diagnostic::error(
+                "unsavable",
+                FilePlace::default(),
+                message,
+            ));
         }
     }
     problems
@@ -166,7 +170,7 @@ fn start_room(
     overrides: &GameOverrides,
     file: &GameFile,
     root: Node<'_>,
-    whole_file: impl Fn() -> Place,
+    whole_file: impl Fn() -> FilePlace,
 ) -> Result<Id, Diagnostic> {
     let (start, place) = match (&overrides.start, &file.start, staged.first_room()) {
         (Some(start), ..) => (start, whole_file()),

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use bevy::prelude::*;
 use wayfarer_core::{
-    Catalogue, Diagnostics, Intent, Intents, InterceptSystems, NarrateExt, NarrationKind,
+    Catalogue, Diagnostics, Id, Intent, Intents, InterceptSystems, NarrateExt, NarrationKind,
     save::{SaveError, Snapshot},
 };
 use wayfarer_world::rules;
@@ -97,13 +97,12 @@ pub(super) fn answer(world: &mut World) {
 pub(crate) fn as_session_intent(line: &str, catalogue: &Catalogue) -> Option<Intent> {
     let line = line.trim();
     let (verb, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-    let (verb, rest) = (verb.to_lowercase(), rest.trim().trim_matches('"'));
+    let (verb, rest) = (Id::new(verb), rest.trim().trim_matches('"'));
     let is = |key| {
         catalogue
             .text(key, &[])
-            .to_lowercase()
             .split('|')
-            .any(|word| word.trim() == verb)
+            .any(|word| Id::new(word) == verb)
     };
     let name = || if rest.is_empty() { DEFAULT_SLOT } else { rest }.to_owned();
     match () {

@@ -3,13 +3,13 @@
 use std::{
     cmp::Reverse,
     env, fs,
-    io::{self, Read, Write},
+    io::{self, Write},
     path::{Path, PathBuf},
     time::SystemTime,
 };
 
 use bevy::prelude::*;
-use wayfarer_core::{Id, MAX_FILE_BYTES, save::SaveError};
+use wayfarer_core::{Id, read_to_limit, save::SaveError};
 
 use super::format::{self, SaveFile};
 
@@ -86,10 +86,7 @@ impl SaveSlots {
     /// The bytes of a slot, for [`load_save`](super::SaveGameExt::load_save).
     pub fn read(&self, name: &str) -> Result<Vec<u8>, SaveError> {
         let file = fs::File::open(self.path(name)?).map_err(|error| missing(error, name))?;
-        let mut bytes = Vec::new();
-        file.take(MAX_FILE_BYTES as u64 + 1)
-            .read_to_end(&mut bytes)?;
-        Ok(bytes)
+        Ok(read_to_limit(file)?)
     }
 
     /// Puts a save in a slot. Whatever happens meanwhile, the slot holds either this save or the
@@ -119,11 +116,7 @@ impl SaveSlots {
     }
 
     fn describe(&self, entry: &fs::DirEntry) -> Option<SaveSlot> {
-        let name = entry
-            .file_name()
-            .to_str()?
-            .strip_suffix(EXTENSION)?
-            .to_owned();
+        let name = slot_name(entry)?;
         let save = SaveFile::parse(&self.read(&name).ok()?)
             .ok()
             .filter(|save| save.game == self.title)?;
@@ -146,8 +139,20 @@ impl SaveSlots {
         {
             return Err(SaveError::BadName(name.into()));
         }
-        Ok(self.folder.join(format!("{folded}{EXTENSION}")))
+        let usual = self.folder.join(format!("{folded}{EXTENSION}"));
+        if usual.exists() {
+            return Ok(usual);
+        }
+        // Someone may have renamed the file.
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let renamed = entries.filter(|entry| slot_name(entry).as_deref() == Some(&folded));
+        Ok(renamed.map(|entry| entry.path()).min().unwrap_or(usual))
     }
+}
+
+fn slot_name(entry: &fs::DirEntry) -> Option<String> {
+    let file = Id::new(entry.file_name().to_str()?);
+    file.strip_suffix(EXTENSION).map(String::from)
 }
 
 fn missing(error: io::Error, name: &str) -> SaveError {

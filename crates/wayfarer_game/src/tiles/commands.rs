@@ -7,13 +7,14 @@ use wayfarer_world::{
     Object,
     intercept::{self, Command},
     rules,
+    search::id_of,
 };
 
 use super::{
     errand::{self, Then},
     layout::{self, MapDoor},
     press,
-    showing::{id_of, tile_of},
+    showing::tile_of,
     travel,
 };
 
@@ -250,7 +251,7 @@ fn character_called<'w>(world: &'w World, words: &str) -> Option<&'w Id> {
 
 /// The parser has split `old_man` into two words, and dropped the article of `The Hollow`.
 fn is_called(name: &str, words: &str) -> bool {
-    let name = name.to_lowercase();
+    let name = Id::new(name);
     parts(&name).eq(parts(words)) || parts(&name).skip_while(|it| *it == "the").eq(parts(words))
 }
 

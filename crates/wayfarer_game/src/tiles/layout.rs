@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use bevy::{asset::AssetPath, platform::collections::HashSet, prelude::*};
 use wayfarer_core::{
-    Diagnostic, Diagnostics, Directory, Heading, Id, Kind, Place, document::Document,
+    Diagnostic, Diagnostics, Directory, FilePlace, Heading, Id, Kind, document::Document,
 };
 use wayfarer_events::{EventsFile, Script};
 use wayfarer_tiles::{
@@ -33,7 +33,7 @@ pub(crate) struct MapDoor {
     pub arrival: Option<Tile>,
     pub facing: Option<Heading>,
     pub picture: Option<LayerTile>,
-    pub place: Place,
+    pub place: FilePlace,
 }
 
 /// Where a thing is while it is in this room and has not been moved.
@@ -215,7 +215,7 @@ impl Checker<'_> {
     }
 
     /// The rooms that an exit leads to, before and after it is revealed.
-    fn beyond(&self, room: &Id, direction: &Id, place: &Place) -> Result<Vec<Id>, Diagnostic> {
+    fn beyond(&self, room: &Id, direction: &Id, place: &FilePlace) -> Result<Vec<Id>, Diagnostic> {
         let def = self.rooms.get(room).into_iter();
         let exits = def.flat_map(|def| def.doors.iter().chain(def.hidden_doors.iter()));
         let (found, others): (Vec<_>, Vec<_>) = exits.partition(|(way, _)| way == direction);
@@ -264,13 +264,13 @@ impl Checker<'_> {
         }
     }
 
-    fn require(&mut self, kind: Kind, id: &Id, place: &Place) {
+    fn require(&mut self, kind: Kind, id: &Id, place: &FilePlace) {
         if let Some(directory) = self.directory.filter(|it| it.get(kind, id).is_none()) {
             (self.problems).push(directory.unknown(&[kind], id, place.clone()));
         }
     }
 
-    fn require_tile(&mut self, room: &Id, tile: Tile, place: &Place) {
+    fn require_tile(&mut self, room: &Id, tile: Tile, place: &FilePlace) {
         (self.problems).extend(check_tile(&self.maps, room, tile, place).err());
     }
 }
@@ -280,7 +280,7 @@ pub(super) fn check_tile(
     maps: &Maps,
     room: &Id,
     tile: Tile,
-    place: &Place,
+    place: &FilePlace,
 ) -> Result<(), Diagnostic> {
     let error = |message| Diagnostic::error("off-map", place.clone(), message);
     match maps.get(room) {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{
-    Id, Identity,
+    Id,
     save::{Redefined, Restored, SaveAppExt},
 };
 use wayfarer_tiles::{
@@ -13,6 +13,7 @@ use wayfarer_tiles::{
 };
 use wayfarer_world::{
     Dark, Daytime, Item, Monster, MonsterState, Room, Shining, Stack, happenings::*, rules,
+    search::id_of,
 };
 
 use super::layout::{self, Layout};
@@ -64,10 +65,6 @@ struct Stale(bool);
 #[derive(Resource, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 struct Spots(BTreeMap<Id, (Id, Tile)>);
-
-pub(super) fn id_of(world: &World, entity: Entity) -> Option<&Id> {
-    world.get::<Identity>(entity).map(|identity| &identity.id)
-}
 
 /// Where a thing in the player's room is on the map. One in a container is where that is.
 pub(crate) fn tile_of(world: &World, thing: Entity) -> Option<Tile> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use wayfarer_core::{
-    Activity, Diagnostic, Diagnostics, Place,
+    Activity, Diagnostic, Diagnostics, FilePlace,
     save::{SaveError, SavedPart},
 };
 
@@ -82,7 +82,7 @@ impl Board {
                 let message = format!("the map no longer has the tile {tile}, where `{id}` was");
                 warnings.push(Diagnostic::warning(
                     "dropped-from-save",
-                    Place::default(),
+                    FilePlace::default(),
                     message,
                 ));
             }

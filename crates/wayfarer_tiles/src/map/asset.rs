@@ -2,13 +2,12 @@ use std::{io, sync::Arc};
 
 use bevy::{
     asset::{
-        AssetLoadError, AssetLoader, AssetPath, AsyncReadExt, LoadContext, LoadDirectError,
-        LoadState,
+        AssetLoadError, AssetLoader, AssetPath, LoadContext, LoadDirectError, LoadState,
         io::{AssetReaderError, Reader},
     },
     prelude::*,
 };
-use wayfarer_core::{MAX_FILE_BYTES, Place, without_backtrace};
+use wayfarer_core::{FilePlace, document::read_asset_to_limit, without_backtrace};
 
 use super::{
     TileMap,
@@ -42,7 +41,7 @@ impl AssetLoader for MapLoader {
         _: &(),
         context: &mut LoadContext<'_>,
     ) -> io::Result<MapAsset> {
-        let own = read_to_limit(reader).await?;
+        let own = read_asset_to_limit(reader).await?;
         let mut files = Files::starting_from(context.path().clone(), &self.0);
         while let Some(wanted) = files.next_wanted() {
             // Read through the context, a file that named itself would reload without end.
@@ -86,16 +85,8 @@ impl AssetLoader for PartLoader {
         _: &(),
         _: &mut LoadContext<'_>,
     ) -> io::Result<Part> {
-        read_to_limit(reader).await.map(Part)
+        read_asset_to_limit(reader).await.map(Part)
     }
-}
-
-/// The whole file, or enough to show that it is too large.
-async fn read_to_limit(reader: &mut dyn Reader) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let limit = MAX_FILE_BYTES as u64 + 1;
-    reader.take(limit).read_to_end(&mut bytes).await?;
-    Ok(bytes)
 }
 
 fn load_error(error: &AssetLoadError) -> io::Error {
@@ -116,7 +107,7 @@ fn load_error(error: &AssetLoadError) -> io::Error {
 pub struct WatchedMap {
     path: AssetPath<'static>,
     handle: Handle<MapAsset>,
-    named_at: Place,
+    named_at: FilePlace,
     map: Option<Arc<TileMap>>,
 }
 
@@ -124,10 +115,10 @@ wayfarer_core::opaque_debug!(WatchedMap);
 
 impl WatchedMap {
     /// Starts loading. If the file cannot be read, the error is reported at `named_at`.
-    pub fn load(world: &World, path: AssetPath<'static>, named_at: Option<Place>) -> Self {
+    pub fn load(world: &World, path: AssetPath<'static>, named_at: Option<FilePlace>) -> Self {
         let mut file = Self {
             handle: world.resource::<AssetServer>().load(&path),
-            named_at: named_at.unwrap_or_else(|| Place::of_file(&path.to_string())),
+            named_at: named_at.unwrap_or_else(|| FilePlace::of_file(&path.to_string())),
             map: None,
             path,
         };

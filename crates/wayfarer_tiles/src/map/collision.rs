@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use tiled::ObjectShape;
-use wayfarer_core::{Diagnostic, Diagnostics, Heading, Id, Place};
+use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Heading, Id};
 
 use super::{LayerTile, Properties};
 use crate::{Area, Cell, Grid, Sides, Tile};
@@ -236,7 +236,7 @@ pub(super) fn fence(grid: &mut Grid, points: impl Iterator<Item = Vec2>) {
     }
 }
 
-pub(super) fn covers_nothing(place: Place) -> Diagnostic {
+pub(super) fn covers_nothing(place: FilePlace) -> Diagnostic {
     Diagnostic::warning("empty-collision", place, "this collision covers no tile")
         .with_help("its corners go to the nearest grid points; make it larger")
 }

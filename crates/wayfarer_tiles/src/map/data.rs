@@ -6,7 +6,7 @@
 use std::io::{self, Read};
 
 use base64::Engine;
-use wayfarer_core::{Diagnostic, Place};
+use wayfarer_core::{Diagnostic, FilePlace};
 
 use super::xml::Xml;
 
@@ -42,7 +42,7 @@ pub(super) fn decode(data: Xml<'_>, count: usize) -> Result<Vec<u32>, Diagnostic
 }
 
 /// Where the tile at `index` is written, as nearly as the encoding allows.
-pub(super) fn place_of(data: Xml<'_>, index: usize) -> Place {
+pub(super) fn place_of(data: Xml<'_>, index: usize) -> FilePlace {
     let exact = match data.get("encoding") {
         None => data.all("tile").nth(index).map(|tile| tile.place_of("gid")),
         Some("csv") => fields(data.text())

@@ -9,9 +9,12 @@ use std::{
 
 use bevy::asset::AssetPath;
 use tiled::{DefaultResourceCache, ResourceCache};
-use wayfarer_core::{Diagnostic, Diagnostics, Place};
+use wayfarer_core::{Diagnostic, Diagnostics, FilePlace};
 
-use super::shelf::{Shelf, XmlFile};
+use super::{
+    budget::Budget,
+    shelf::{Shelf, XmlFile},
+};
 
 /// The file at `relative`, from the folder of `file`.
 #[doc(hidden)]
@@ -46,24 +49,25 @@ pub(super) struct Wanted {
     pub path: AssetPath<'static>,
     /// The name of its top element.
     pub root: &'static str,
-    pub named_at: Place,
+    pub named_at: FilePlace,
 }
 
 /// Gathers the files first, so that the reading itself never waits for one.
 pub(super) struct Files<'a> {
     pub map: AssetPath<'static>,
     pub problems: Diagnostics,
-    pub images: Vec<(AssetPath<'static>, Place)>,
+    pub images: Vec<(AssetPath<'static>, FilePlace)>,
     wanted: Vec<Wanted>,
     asked: BTreeSet<(PathBuf, &'static str)>,
     read: BTreeMap<PathBuf, Arc<XmlFile>>,
     shelf: &'a Shelf,
+    tiles: Budget,
 }
 
 impl<'a> Files<'a> {
     pub fn starting_from(map: AssetPath<'static>, shelf: &'a Shelf) -> Self {
         let wanted = Wanted {
-            named_at: Place::of_file(&map.to_string()),
+            named_at: FilePlace::of_file(&map.to_string()),
             path: map.clone(),
             root: "map",
         };
@@ -75,6 +79,7 @@ impl<'a> Files<'a> {
             asked: BTreeSet::new(),
             read: BTreeMap::new(),
             shelf,
+            tiles: Budget::TILESETS,
         }
     }
 
@@ -90,6 +95,13 @@ impl<'a> Files<'a> {
             Err(problem) => return self.problems.push(problem),
         };
         self.problems.extend(file.problems.iter().cloned());
+        let mut counts = file.tile_counts.iter();
+        if !file.problems.has_errors()
+            && let Err(problem) = counts.try_for_each(|(count, at)| self.tiles.spend(*count, at))
+        {
+            self.wanted.clear();
+            return self.problems.push(problem);
+        }
         self.images.extend(file.images.iter().cloned());
         let is_new = |it: &&Wanted| self.asked.insert((it.path.path().to_owned(), it.root));
         self.wanted
@@ -143,7 +155,7 @@ impl ResourceCache for TiledCache<'_> {
 pub(super) fn unreadable(
     kind: &str,
     path: &AssetPath<'_>,
-    named_at: &Place,
+    named_at: &FilePlace,
     error: &io::Error,
 ) -> Diagnostic {
     let cause = match error.kind() {

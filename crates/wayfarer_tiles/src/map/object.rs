@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use wayfarer_core::{Diagnostic, Diagnostics, Id, Place, nearest};
+use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Id, nearest};
 
 use super::{LayerTile, Properties, TileMap};
 use crate::{Anchor, Area, Habit, Light, MapCharacter, Tile};
@@ -55,7 +55,7 @@ pub struct MapObject {
     /// Its properties, with those of its template.
     pub properties: Properties,
     /// Where it is written.
-    pub place: Place,
+    pub place: FilePlace,
 }
 
 impl MapObject {

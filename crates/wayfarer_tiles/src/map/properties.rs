@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use tiled::PropertyValue;
-use wayfarer_core::{Diagnostic, Diagnostics, Heading, Id, Place, nearest};
+use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Heading, Id, nearest};
 
 use super::xml::Xml;
 use crate::{Colour, Sides};
@@ -19,7 +19,7 @@ pub struct Property {
     /// Its value as text, whatever its type in Tiled.
     pub value: String,
     /// Where the value is written; for one from a template, where the object is.
-    pub place: Place,
+    pub place: FilePlace,
 }
 
 impl Properties {

@@ -4,10 +4,11 @@ use std::{path::Path, sync::Arc};
 
 use bevy::prelude::*;
 use tiled::{LayerType, ObjectAlignment, ObjectShape, TilesetLocation};
-use wayfarer_core::{Diagnostic, Diagnostics, Id};
+use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Id};
 
 use super::{
     Content, Layer, LayerTile, MapObject, Properties, TileMap, Tileset,
+    budget::Budget,
     collision::{self, Rules},
     data,
     files::{Files, TiledCache, in_source_of},
@@ -16,9 +17,6 @@ use super::{
     xml::{self, Xml},
 };
 use crate::{Area, Colour, Grid};
-
-/// The most tiles that the layers of a map may have together.
-const MAX_TILES: usize = 32 << 20;
 
 pub(super) fn read(mut files: Files<'_>) -> TileMap {
     let mut map = TileMap {
@@ -44,6 +42,11 @@ fn read_into(map: &mut TileMap, files: &Files<'_>) -> Result<(), Diagnostic> {
     if map.problems.has_errors() {
         return Ok(());
     }
+    let mut budget = Budget::LAYERS;
+    let [width, height] = ["width", "height"].map(|side| root.number(side).unwrap_or(0_usize));
+    for layer in root.descendants().filter(|it| it.name() == "layer") {
+        budget.spend(width * height, &layer.place())?;
+    }
     let text = |path: &Path| files.for_tiled(path);
     let mut loader = tiled::Loader::with_cache_and_reader(TiledCache::of(files), text);
     let read = loader.load_tmx_map(files.map.path()).map_err(|error| {
@@ -62,7 +65,6 @@ fn read_into(map: &mut TileMap, files: &Files<'_>) -> Result<(), Diagnostic> {
         first_ids: Vec::new(),
         tilesets: Vec::new(),
         collisions: Vec::new(),
-        tiles_left: MAX_TILES,
     };
     for (tileset, element) in read.tilesets().iter().zip(root.all("tileset")) {
         reader.tileset(tileset, element);
@@ -79,10 +81,15 @@ fn read_into(map: &mut TileMap, files: &Files<'_>) -> Result<(), Diagnostic> {
         },
         solid: false,
     };
-    reader.layers(&mut read.layers(), root, &top)?;
+    reader.layers(&mut read.layers(), root, &top);
+    let mut budget = Budget::COLLISIONS;
+    for (area, _, place) in reader.collisions.iter().filter(|it| !it.0.is_empty()) {
+        let (width, height) = (area.max.x - area.min.x + 1, area.max.y - area.min.y + 1);
+        budget.spend((width * height) as usize, place)?;
+    }
     // Last, since objects win over tiles wherever their layer is.
-    for (area, rules) in reader.collisions {
-        for tile in area.within(map.grid.area()).tiles() {
+    for (area, rules, _) in reader.collisions {
+        for tile in area.tiles() {
             rules.lay(&mut map.grid, tile, None);
         }
     }
@@ -109,8 +116,7 @@ struct Reader<'a> {
     /// The global id of each tileset's first tile.
     first_ids: Vec<u32>,
     tilesets: Vec<Arc<Tiles>>,
-    collisions: Vec<(Area, Rules)>,
-    tiles_left: usize,
+    collisions: Vec<(Area, Rules, FilePlace)>,
 }
 
 /// What a layer has, counting the groups around it.
@@ -159,17 +165,17 @@ impl Reader<'_> {
         layers: &mut dyn Iterator<Item = tiled::Layer<'_>>,
         parent: Xml<'_>,
         outer: &Group,
-    ) -> Result<(), Diagnostic> {
+    ) {
         let is_layer =
             |it: &Xml<'_>| matches!(it.name(), "layer" | "objectgroup" | "imagelayer" | "group");
         for (read, element) in layers.zip(parent.children().filter(is_layer)) {
             let group = outer.inner(&read, element, &mut self.map.problems);
             let content = match read.layer_type() {
                 LayerType::Group(inner) => {
-                    self.layers(&mut inner.layers(), element, &group)?;
+                    self.layers(&mut inner.layers(), element, &group);
                     None
                 }
-                LayerType::Tiles(_) => self.tiles(element, &group)?.map(Content::Tiles),
+                LayerType::Tiles(_) => self.tiles(element, &group).map(Content::Tiles),
                 LayerType::Objects(objects) => {
                     let pairs = objects.objects().zip(element.all("object"));
                     let offset = group.layer.offset;
@@ -189,26 +195,12 @@ impl Reader<'_> {
             });
             self.map.layers.extend(layer);
         }
-        Ok(())
     }
 
     /// Reads a tile layer and lays its collision. `None` if it has a fault, which is reported.
-    fn tiles(
-        &mut self,
-        element: Xml<'_>,
-        group: &Group,
-    ) -> Result<Option<Vec<Option<LayerTile>>>, Diagnostic> {
+    fn tiles(&mut self, element: Xml<'_>, group: &Group) -> Option<Vec<Option<LayerTile>>> {
         let count = self.map.grid.len();
-        self.tiles_left = self.tiles_left.checked_sub(count).ok_or_else(|| {
-            let message = format!(
-                "the layers have more than {} million tiles",
-                MAX_TILES >> 20
-            );
-            Diagnostic::error("limit", element.place(), message)
-        })?;
-        let Some(data) = element.all("data").next() else {
-            return Ok(None);
-        };
+        let data = element.all("data").next()?;
         let size = ["width", "height"].map(|side| element.number(side).unwrap_or(0));
         let decoded = if size == self.map.size.to_array() {
             data::decode(data, count)
@@ -216,9 +208,7 @@ impl Reader<'_> {
             let message = "this layer is not the size of its map";
             Err(Diagnostic::error("bad-map", element.place(), message))
         };
-        let Ok(ids) = decoded.map_err(|problem| self.map.problems.push(problem)) else {
-            return Ok(None);
-        };
+        let ids = decoded.map_err(|it| self.map.problems.push(it)).ok()?;
         let is_shown = group.layer.visibility.iter().all(|(_, shown)| *shown);
         let (mut tiles, mut unknown) = (Vec::with_capacity(count), Vec::new());
         for (at, id) in self.map.grid.area().tiles().zip(ids) {
@@ -247,7 +237,7 @@ impl Reader<'_> {
             }
             self.map.problems.push(problem);
         }
-        Ok(Some(tiles))
+        Some(tiles)
     }
 
     /// The tile with this global id, if a tileset has it.
@@ -305,7 +295,9 @@ impl Reader<'_> {
             for label in rules.labels() {
                 self.map.grid.label(label);
             }
-            self.collisions.push((area, rules.solid_by_default()));
+            let area = area.within(self.map.grid.area());
+            self.collisions
+                .push((area, rules.solid_by_default(), element.place()));
         } else if !class.is_empty() {
             let object = MapObject {
                 number: read.id(),

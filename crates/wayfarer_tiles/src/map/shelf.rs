@@ -8,7 +8,7 @@ use std::{
 };
 
 use bevy::{asset::AssetPath, platform::collections::HashMap};
-use wayfarer_core::{Diagnostic, Diagnostics, Id, Place, Source};
+use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Id, Source};
 
 use super::{
     Properties, Tileset,
@@ -52,7 +52,9 @@ pub(super) struct XmlFile {
     /// The text as `tiled` is to see it.
     pub simplified: Arc<[u8]>,
     pub problems: Diagnostics,
-    pub images: Vec<(AssetPath<'static>, Place)>,
+    pub images: Vec<(AssetPath<'static>, FilePlace)>,
+    /// How many tiles each tileset in it has.
+    pub tile_counts: Vec<(usize, FilePlace)>,
     /// The tilesets and templates that it names.
     pub named: Vec<Wanted>,
     /// What it holds, if it is a sound tileset.
@@ -73,11 +75,15 @@ impl XmlFile {
             simplified: top.simplified().into_bytes().into(),
             problems: Diagnostics::default(),
             images: Vec::new(),
+            tile_counts: Vec::new(),
             named: Vec::new(),
             tileset: None,
         };
         for element in top.descendants() {
             element.check(&mut file.problems);
+            if let ("tileset", Some(count)) = (element.name(), element.number("tilecount")) {
+                (file.tile_counts).push((count, element.place_of("tilecount")));
+            }
             let (attribute, kind) = match element.name() {
                 "image" => ("source", "image"),
                 "tileset" if *root != "tileset" => ("source", "tileset"),

@@ -3,7 +3,7 @@
 use std::{str::FromStr, sync::Arc};
 
 use roxmltree::{Document, Node, ParsingOptions};
-use wayfarer_core::{Diagnostic, Diagnostics, Place, Source};
+use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Source};
 
 /// Both parsers recurse, so deeper elements could overflow the stack.
 const MAX_DEPTH: usize = 32;
@@ -107,19 +107,19 @@ impl<'a> Xml<'a> {
         elements.map(move |node| Self { node, ..self })
     }
 
-    pub fn place(self) -> Place {
+    pub fn place(self) -> FilePlace {
         let start = self.node.range().start;
         self.source.place(start..start + 1 + self.name().len())
     }
 
     /// The place of an attribute's value, or else of the element.
-    pub fn place_of(self, attribute: &str) -> Place {
+    pub fn place_of(self, attribute: &str) -> FilePlace {
         let written = self.node.attribute_node(attribute);
         written.map_or_else(|| self.place(), |it| self.source.place(it.range_value()))
     }
 
     /// The place of the element's text.
-    pub fn place_of_text(self) -> Place {
+    pub fn place_of_text(self) -> FilePlace {
         let text = self.node.first_child().filter(Node::is_text);
         text.map_or_else(|| self.place(), |text| self.source.place(text.range()))
     }

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, io, path::Path};
 
 use bevy::{asset::AssetMetaCheck, prelude::*};
-use wayfarer_core::{Diagnostic, Place, Severity, Source};
+use wayfarer_core::{Diagnostic, FilePlace, Severity, Source};
 use wayfarer_game::prelude::*;
 
 use super::{
@@ -39,7 +39,7 @@ pub fn check(
     Ok(problems.into_iter().map(move_back).collect())
 }
 
-fn origin(place: &Place, files: &Files, out: &Path) -> Option<Place> {
+fn origin(place: &FilePlace, files: &Files, out: &Path) -> Option<FilePlace> {
     let name = place.file()?.replace('\\', "/");
     let source = match files.get(&name)? {
         Content::Made(ron) => match ron.origins.get(place.line() - 1) {

@@ -1,6 +1,6 @@
 //! One line of a Tuxemon script, split and checked as Tuxemon would.
 
-use wayfarer_core::{Diagnostic, Place, nearest};
+use wayfarer_core::{Diagnostic, FilePlace, nearest};
 use wayfarer_tiles::Colour;
 
 use super::{
@@ -22,7 +22,7 @@ pub struct Call {
     pub word: Option<&'static Word>,
     pub args: Vec<String>,
     pub negated: bool,
-    pub place: Place,
+    pub place: FilePlace,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -92,7 +92,7 @@ impl Line {
     }
 }
 
-fn read_condition(text: &str, place: Place) -> Result<Call, Diagnostic> {
+fn read_condition(text: &str, place: FilePlace) -> Result<Call, Diagnostic> {
     let (operator, rest) = text.split_once(' ').unwrap_or((text, ""));
     if rest.is_empty() || CONDITIONS.contains_key(operator) {
         let message = "expected `is` or `not`, and then a condition";
@@ -144,7 +144,7 @@ fn split(text: &str) -> (&str, Vec<String>) {
 impl Call {
     fn split(
         text: &str,
-        place: Place,
+        place: FilePlace,
         words: &'static Words,
         kind: &str,
     ) -> Result<Self, Diagnostic> {

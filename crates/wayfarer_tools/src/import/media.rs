@@ -7,7 +7,7 @@ use std::{
 };
 
 use serde_json::Value;
-use wayfarer_core::{Diagnostic, Place};
+use wayfarer_core::{Diagnostic, FilePlace};
 
 use super::{
     names::plain,
@@ -36,7 +36,7 @@ pub struct Media {
     known: BTreeMap<(Kind, String), PathBuf>,
     files: Files,
     /// With the first line that names each.
-    missing: BTreeMap<Kind, BTreeMap<String, Place>>,
+    missing: BTreeMap<Kind, BTreeMap<String, FilePlace>>,
 }
 
 impl Media {
@@ -86,7 +86,7 @@ impl Media {
     }
 
     /// What a Wayfarer script calls this, whose file is then part of the game.
-    pub fn name(&mut self, kind: Kind, slug: &str, place: &Place) -> String {
+    pub fn name(&mut self, kind: Kind, slug: &str, place: &FilePlace) -> String {
         let (folder, usual) = kind.folder();
         let Some(file) = self.known.get(&(kind, slug.into())) else {
             let missing = self.missing.entry(kind).or_default();

@@ -1,6 +1,6 @@
 //! Wayfarer's scripts as RON, with the place in the mod that each line comes from.
 
-use wayfarer_core::Place;
+use wayfarer_core::FilePlace;
 use wayfarer_events::AreaDef;
 
 /// A block that is longer than this is spread over several lines.
@@ -11,7 +11,7 @@ pub enum Step {
     Line(String),
     Comment(String),
     /// Steps that stand for what is written at this place.
-    From(Place, Vec<Step>),
+    From(FilePlace, Vec<Step>),
     If(Vec<String>, Vec<Step>, Vec<Step>),
     While(Vec<String>, Vec<Step>),
     Choice(Vec<(String, Vec<Step>)>),
@@ -69,7 +69,7 @@ pub fn quoted_list(texts: impl IntoIterator<Item: AsRef<str>>) -> String {
 #[derive(Default)]
 pub struct Event {
     pub name: String,
-    pub origin: Place,
+    pub origin: FilePlace,
     pub comment: String,
     pub trigger: &'static str,
     pub area: Option<AreaDef>,
@@ -82,8 +82,8 @@ pub struct Event {
 pub struct Ron {
     pub text: String,
     /// For each line, where it comes from.
-    pub origins: Vec<Place>,
-    pub origin: Place,
+    pub origins: Vec<FilePlace>,
+    pub origin: FilePlace,
     depth: usize,
 }
 

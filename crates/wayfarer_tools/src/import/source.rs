@@ -8,12 +8,12 @@ use std::{
     cell::Cell,
     collections::{BTreeMap, BTreeSet},
     fs::{self, File},
-    io::{self, Read},
+    io,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use wayfarer_core::{Diagnostic, Id, MAX_FILE_BYTES, Place, Source};
+use wayfarer_core::{Diagnostic, FilePlace, Id, Source, read_to_limit};
 use wayfarer_events::AreaDef;
 use wayfarer_tiles::map::MapReader;
 
@@ -24,7 +24,7 @@ pub use gettext::Language;
 #[derive(Clone, Debug)]
 pub struct Written {
     pub text: String,
-    pub place: Place,
+    pub place: FilePlace,
 }
 
 #[derive(Clone)]
@@ -42,7 +42,7 @@ pub struct Map {
     pub stem: String,
     pub id: Id,
     pub path: PathBuf,
-    pub place: Place,
+    pub place: FilePlace,
     pub properties: BTreeMap<String, Written>,
     /// Those of the map, and then those of the YAML file of the same name.
     pub events: Vec<Event>,
@@ -55,7 +55,7 @@ pub struct Map {
 /// A YAML file that is a scenario, or that `load_yaml` names.
 pub struct Shared {
     pub stem: String,
-    pub place: Place,
+    pub place: FilePlace,
     pub events: Vec<Event>,
 }
 
@@ -258,15 +258,12 @@ pub fn stem_of(path: &Path) -> String {
 }
 
 /// The place of a whole file.
-pub fn whole(path: &Path) -> Place {
-    Place::of_file(&path.to_string_lossy())
+pub fn whole(path: &Path) -> FilePlace {
+    FilePlace::of_file(&path.to_string_lossy())
 }
 
-/// A file's bytes, or enough of them to show that it is too large.
 fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    (File::open(path)?.take(MAX_FILE_BYTES as u64 + 1)).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    File::open(path).and_then(read_to_limit)
 }
 
 pub fn read_text(path: &Path) -> Result<Arc<Source>, Diagnostic> {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use wayfarer_core::Place;
+use wayfarer_core::FilePlace;
 
 use super::{
     line::{Call, Line},
@@ -16,7 +16,7 @@ pub struct Survey {
     /// Those that wander or look about.
     pub restless: BTreeSet<String>,
     /// The values that scripts give each variable, and the first place where.
-    pub values: BTreeMap<String, BTreeMap<String, Place>>,
+    pub values: BTreeMap<String, BTreeMap<String, FilePlace>>,
     /// The variables that are made decimals, and never whole numbers.
     pub fractions: BTreeSet<String>,
     /// Whether a condition asks for the screen's tint.

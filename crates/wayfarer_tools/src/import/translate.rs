@@ -15,7 +15,7 @@ use std::{
     path::Path,
 };
 
-use wayfarer_core::{Diagnostic, Id, Place};
+use wayfarer_core::{Diagnostic, FilePlace, Id};
 
 use super::{
     line::{Call, Line},
@@ -39,7 +39,7 @@ pub struct Lessons {
     pub allowed: BTreeSet<String>,
 }
 
-pub fn key(place: &Place) -> String {
+pub fn key(place: &FilePlace) -> String {
     place.to_string()
 }
 
@@ -73,9 +73,9 @@ struct Translator<'a> {
     /// For each shared file, the flag that says it is loaded, unless it always is.
     loaded: BTreeMap<&'a str, Option<String>>,
     /// The first line that leaves the controls locked.
-    hand_over: Option<Place>,
+    hand_over: Option<FilePlace>,
     /// The first `teleport_faint`.
-    faint: Option<Place>,
+    faint: Option<FilePlace>,
 }
 
 pub fn translate(the_mod: &Mod, survey: &Survey, start: &Id, lessons: &Lessons) -> Translation {

@@ -6,6 +6,8 @@ use wayfarer_core::{CurrentRoom, Diagnostics, Id};
 use wayfarer_events::{Dialogue, Value, Variables};
 use wayfarer_world::{Daytime, Outcome, rules};
 
+use crate::json_line;
+
 /// What a game said in answer to a line, and how things then stand.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -68,7 +70,7 @@ impl Reply {
             .iter()
             .map(|(name, value)| (name, plain(value)))
             .collect();
-        json!({
+        json_line(&json!({
             "text": self.text,
             "room": self.room,
             "turn": self.turn,
@@ -80,7 +82,6 @@ impl Reply {
             "monsters": self.monsters,
             "variables": variables,
             "choices": self.choices,
-        })
-        .to_string()
+        }))
     }
 }

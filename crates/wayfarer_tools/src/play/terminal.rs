@@ -3,9 +3,9 @@
 use std::io::{self, BufRead, IsTerminal, Write};
 
 use rustyline::{DefaultEditor, error::ReadlineError};
-use wayfarer_core::Catalogue;
+use wayfarer_core::{Catalogue, Id, printable};
 
-use super::{Playthrough, Reply};
+use super::{Playthrough, Reply, piped::PipedLines};
 
 /// Text is not wrapped wider than this, however wide the terminal.
 const WIDEST: usize = 100;
@@ -20,14 +20,12 @@ pub fn play_lines(
 ) -> io::Result<bool> {
     let show = |reply: &Reply| print(reply, &if json { reply.to_json() } else { prose(reply) });
     let mut rested = show(opening)?;
-    for line in input.split(b'\n') {
-        let line = line?;
-        let line = String::from_utf8_lossy(&line);
-        let line = line.trim_start_matches('\u{FEFF}').trim_end();
+    let mut lines = PipedLines::new(input)?;
+    while let Some(line) = lines.next_line()? {
         if !json {
-            writeln!(io::stdout(), "\n> {}", printable(line))?;
+            writeln!(io::stdout(), "\n> {}", printable(&line))?;
         }
-        rested &= show(&play.line(line))?;
+        rested &= show(&play.line(&line))?;
     }
     Ok(rested)
 }
@@ -55,7 +53,7 @@ pub fn play_terminal(mut play: Playthrough, opening: &Reply) -> io::Result<bool>
         };
         if quit_words
             .split('|')
-            .any(|word| word.trim().to_lowercase() == line.trim().to_lowercase())
+            .any(|word| Id::new(word) == Id::new(&line))
         {
             return Ok(rested);
         }
@@ -89,13 +87,5 @@ pub(crate) fn prose(reply: &Reply) -> String {
             .chain(choices)
             .collect::<Vec<_>>()
             .join("\n"),
-    )
-}
-
-/// A game's text must not be able to command the terminal.
-pub(crate) fn printable(text: &str) -> String {
-    text.replace(
-        |c: char| c.is_control() && c != '\n' && c != '\t',
-        "\u{FFFD}",
     )
 }

@@ -6,10 +6,10 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use wayfarer_core::{Id, Place};
+use wayfarer_core::{FilePlace, Id, printable};
 use wayfarer_events::EventKey;
 
-use crate::{play::printable, transcript::one_line};
+use crate::{json_line, transcript::one_line};
 
 /// The first line of each transcript, by which a later search knows that it may replace it.
 const SIGNATURE: &str = "# Found by `wayfarer solve`.";
@@ -46,7 +46,7 @@ pub struct SolveReport {
     /// The items that no play brings within reach.
     pub unreached_items: Vec<Id>,
     /// The events that no play starts or calls.
-    pub unreached_events: Vec<(EventKey, Place)>,
+    pub unreached_events: Vec<(EventKey, FilePlace)>,
     /// Whether the search covered everything.
     pub complete: bool,
     /// Why it did not.
@@ -101,7 +101,7 @@ impl SolveReport {
             .iter()
             .map(|(event, _)| event.to_string())
             .collect();
-        json!({
+        json_line(&json!({
             "winnable": self.winnable,
             "solution": commands(&self.solution),
             "dead_end": commands(&self.dead_end),
@@ -115,8 +115,7 @@ impl SolveReport {
             "shut_doors": plays(&self.shut_doors),
             "failures": plays(&self.failures),
             "unreached": {"rooms": self.unreached_rooms, "items": self.unreached_items, "events": events},
-        })
-        .to_string()
+        }))
     }
 
     /// Writes each play to `folder`, as `win.transcript`, `dead-end.transcript`, `loss-1.transcript`
@@ -235,7 +234,8 @@ impl fmt::Display for SolveReport {
             (self.unknown.iter()).try_for_each(|reason| writeln!(f, "{}", indented(reason)))?;
             writeln!(f)?;
         }
-        write!(f, "{} {} states", self.verdict(), self.states)?;
+        let plural = if self.states == 1 { "" } else { "s" };
+        write!(f, "{} {} state{plural}", self.verdict(), self.states)?;
         if self.assumes_no_drops {
             f.write_str(", if the player drops nothing")?;
         }

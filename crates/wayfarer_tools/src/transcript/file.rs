@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
-use wayfarer_core::{Diagnostic, Diagnostics, Draw, Id, Place, Source};
+use wayfarer_core::{Diagnostic, Diagnostics, Draw, FilePlace, Id, Source};
 
 use super::Setting;
 
@@ -12,8 +12,8 @@ const MARKS: [char; 5] = ['>', '#', '@', '=', '\\'];
 /// A transcript, as it was read.
 pub(super) struct Transcript {
     pub seed: Option<u64>,
-    pub start: Option<(Id, Place)>,
-    pub language: Option<(Id, Place)>,
+    pub start: Option<(Id, FilePlace)>,
+    pub language: Option<(Id, FilePlace)>,
     /// The opening, and then one for each command.
     pub exchanges: Vec<Exchange>,
 }
@@ -23,9 +23,9 @@ pub(super) struct Transcript {
 pub(super) struct Exchange {
     /// `None` for the opening.
     pub command: Option<String>,
-    pub place: Place,
+    pub place: FilePlace,
     /// The reply's lines, trimmed and still escaped.
-    pub expected: Vec<(String, Place)>,
+    pub expected: Vec<(String, FilePlace)>,
     /// The answers that chance is to give first, and the lines that say so.
     pub luck: Vec<u64>,
     luck_lines: String,
@@ -82,7 +82,7 @@ impl Transcript {
         Ok(transcript)
     }
 
-    fn set(&mut self, line: &str, place: Place, seen: &mut Vec<Id>) -> Result<(), Diagnostic> {
+    fn set(&mut self, line: &str, place: FilePlace, seen: &mut Vec<Id>) -> Result<(), Diagnostic> {
         let error = |message: String| Diagnostic::error("bad-transcript", place.clone(), message);
         let (name, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let (name, value) = (Id::new(name), value.trim());
@@ -147,7 +147,7 @@ impl Transcript {
 }
 
 impl Exchange {
-    fn add_luck(&mut self, answers: &str, place: Place) -> Result<(), Diagnostic> {
+    fn add_luck(&mut self, answers: &str, place: FilePlace) -> Result<(), Diagnostic> {
         let words = answers.split(|it: char| it == ',' || it.is_whitespace());
         for word in words.filter(|word| !word.is_empty()) {
             let answer = match Id::new(word).as_str() {

@@ -4,19 +4,20 @@ use std::{
     collections::HashSet,
     fmt,
     fs::{self, File},
-    io::{self, Read, Write},
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
 use bevy::prelude::*;
 use tempfile::NamedTempFile;
 use wayfarer_core::{
-    Chance, Diagnostic, Diagnostics, Directory, Kind, MAX_FILE_BYTES, Place, Severity, Source,
+    Chance, Diagnostic, Diagnostics, Directory, FilePlace, Kind, Severity, Source, printable,
+    read_to_limit,
 };
 use wayfarer_events::{EventCalled, EventEngine, EventKey, EventStarted};
 
 use super::{Scribe, Setting, diff::diff, file::Transcript, unwritable};
-use crate::{check::load, play::printable};
+use crate::check::load;
 
 /// Later differences mostly follow from the first ones.
 const DIFFS_SHOWN: usize = 3;
@@ -53,7 +54,7 @@ pub struct TestReport {
     /// Each transcript, in the order given.
     pub transcripts: Vec<(PathBuf, Verdict)>,
     /// The events that no transcript started or called, in written order.
-    pub never_ran: Vec<(EventKey, Place)>,
+    pub never_ran: Vec<(EventKey, FilePlace)>,
     /// How many events the game has.
     pub events: usize,
 }
@@ -195,13 +196,11 @@ fn replay(
 }
 
 fn read(path: &Path) -> Result<Transcript, Diagnostics> {
-    let (name, mut bytes) = (path.to_string_lossy(), Vec::new());
-    File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| {
-            let message = format!("cannot read the transcript: {error}");
-            Diagnostic::error("unreadable-file", Place::of_file(&name), message)
-        })?;
+    let name = path.to_string_lossy();
+    let bytes = File::open(path).and_then(read_to_limit).map_err(|error| {
+        let message = format!("cannot read the transcript: {error}");
+        Diagnostic::error("unreadable-file", FilePlace::of_file(&name), message)
+    })?;
     Transcript::parse(&Source::decode(&name, &bytes)?)
 }
 
@@ -240,7 +239,7 @@ impl fmt::Display for TestReport {
             );
         }
         for (path, verdict) in &self.transcripts {
-            let path = path.display();
+            let path = printable(&path.to_string_lossy());
             match verdict {
                 Verdict::Passed => writeln!(f, "ok       {path}")?,
                 Verdict::Blessed => writeln!(f, "blessed  {path}")?,

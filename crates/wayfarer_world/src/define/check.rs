@@ -7,7 +7,7 @@ use std::{ops::Range, sync::Arc};
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use wayfarer_core::{
-    Catalogue, Diagnostic, Diagnostics, Directory, Id, Kind, Place,
+    Catalogue, Diagnostic, Diagnostics, Directory, FilePlace, Id, Kind,
     document::{Document, Node, Table},
 };
 
@@ -255,7 +255,7 @@ impl<'a> Checker<'a> {
         fn place_of<'a, D>(
             id: &Id,
             mut all: impl Iterator<Item = (&'a Id, D, Node<'a>)>,
-        ) -> Option<Place> {
+        ) -> Option<FilePlace> {
             all.find(|entry| entry.0 == id)
                 .map(|entry| entry.2.key_place())
         }
@@ -279,7 +279,7 @@ impl<'a> Checker<'a> {
                 let message = format!("there is no room `{room}`, so its restriction never runs");
                 (self.problems).push(Diagnostic::warning(
                     "unknown-room",
-                    Place::default(),
+                    FilePlace::default(),
                     message,
                 ));
             }
@@ -290,7 +290,7 @@ impl<'a> Checker<'a> {
         (self.world.resource::<ExtraTypes>()).read(extra, owner, &mut self.problems)
     }
 
-    fn unknown(&mut self, kinds: &[Kind], id: &Id, place: Place) {
+    fn unknown(&mut self, kinds: &[Kind], id: &Id, place: FilePlace) {
         if !self.whole {
             return;
         }

@@ -3,7 +3,7 @@ use std::{cmp::Ordering, collections::BTreeMap, iter, time::Duration};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{
-    CurrentRoom, Diagnostic, Diagnostics, Directory, Id, Place,
+    CurrentRoom, Diagnostic, Diagnostics, Directory, FilePlace, Id,
     save::{SaveError, SavedPart},
 };
 
@@ -200,7 +200,7 @@ impl Restorer<'_> {
 
     fn warn(&mut self, message: String) {
         if self.warnings.iter().all(|known| known.message != message) {
-            let warning = Diagnostic::warning("dropped-from-save", Place::default(), message);
+            let warning = Diagnostic::warning("dropped-from-save", FilePlace::default(), message);
             self.warnings.push(warning);
         }
     }

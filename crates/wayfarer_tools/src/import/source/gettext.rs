@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, io, mem, path::Path, sync::Arc};
 
-use wayfarer_core::{Diagnostic, Id, Place, Source};
+use wayfarer_core::{Diagnostic, FilePlace, Id, Source};
 
 use super::{Written, has_extension, list, read_text};
 
@@ -12,7 +12,7 @@ const MAIN: &str = "en_us";
 pub struct Language {
     pub id: Id,
     pub name: String,
-    pub place: Place,
+    pub place: FilePlace,
     /// Each key and its text, without those that are not translated.
     pub texts: Vec<(String, Written)>,
 }
@@ -32,7 +32,7 @@ pub(super) fn languages(
         let mut language = Language {
             id: Id::new(&code),
             name: code.into(),
-            place: Place::default(),
+            place: FilePlace::default(),
             texts: Vec::new(),
         };
         let mut positions = HashMap::new();
@@ -98,7 +98,7 @@ struct Entry {
     key: String,
     text: String,
     /// Of its text.
-    place: Place,
+    place: FilePlace,
     /// A translator has yet to confirm it, so gettext does not use it.
     is_fuzzy: bool,
     has_text: bool,

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, rc::Rc, sync::Arc};
 
 use saphyr_parser::{Event as Token, Marker, Parser, ScalarStyle};
-use wayfarer_core::{Diagnostic, Place, Source};
+use wayfarer_core::{Diagnostic, FilePlace, Source};
 use wayfarer_events::AreaDef;
 
 use super::{Event, Findings, Lines, Written};
@@ -200,7 +200,7 @@ fn line(node: &Node) -> Written {
 
 fn parse(source: &Arc<Source>) -> Result<Vec<Rc<Node>>, Diagnostic> {
     let lines = Lines::of(source.text());
-    let place = |from: &Marker, to: &Marker| -> Place {
+    let place = |from: &Marker, to: &Marker| -> FilePlace {
         source.place(lines.byte(from.line(), from.col())..lines.byte(to.line(), to.col()))
     };
     let (mut documents, mut anchors) = (Vec::new(), HashMap::<usize, Rc<Node>>::new());

@@ -2,7 +2,7 @@
 
 use std::{cmp::Ordering, collections::HashMap};
 
-use wayfarer_core::{Diagnostic, Place};
+use wayfarer_core::{Diagnostic, FilePlace};
 
 use super::{
     Translator,
@@ -24,7 +24,7 @@ use crate::import::{
 pub(super) struct Tests {
     pub conditions: Vec<Step>,
     /// Lists that must not hold all at once, which only an `if` can say.
-    pub exceptions: Vec<(Place, Vec<String>)>,
+    pub exceptions: Vec<(FilePlace, Vec<String>)>,
     pub need_area: bool,
     pub never_hold: bool,
 }

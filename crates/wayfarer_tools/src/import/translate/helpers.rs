@@ -1,6 +1,6 @@
 //! The events and variables that the importer adds, to do what Tuxemon's engine does.
 
-use wayfarer_core::{Diagnostic, Place};
+use wayfarer_core::{Diagnostic, FilePlace};
 
 use super::{
     Translator,
@@ -48,7 +48,7 @@ fn helper(
     name: &str,
     trigger: &'static str,
     comment: &str,
-    origin: Place,
+    origin: FilePlace,
     actions: Vec<Step>,
 ) -> Event {
     Event {
@@ -78,7 +78,7 @@ impl Translator<'_> {
                 BEGIN,
                 "Enter",
                 "What Tuxemon starts a game with.",
-                Place::default(),
+                FilePlace::default(),
                 set_up,
             )
         }];
@@ -94,7 +94,7 @@ impl Translator<'_> {
             NEW_MAP,
             "Called",
             "What Tuxemon ends with a map.",
-            Place::default(),
+            FilePlace::default(),
             forget,
         ));
 

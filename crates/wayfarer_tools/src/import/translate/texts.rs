@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use wayfarer_core::{Diagnostic, Id, Place};
+use wayfarer_core::{Diagnostic, FilePlace, Id};
 
 use super::{Translator, helpers::PLAYER_NAME};
 use crate::import::{
@@ -124,7 +124,7 @@ impl Translator<'_> {
     }
 
     /// Each line is a page, and `${{…}}` is filled in.
-    fn template(&mut self, text: &str, place: &Place, map: Option<&Map>) -> String {
+    fn template(&mut self, text: &str, place: &FilePlace, map: Option<&Map>) -> String {
         let pages: Vec<_> = text
             .lines()
             .map(str::trim_end)
@@ -136,7 +136,7 @@ impl Translator<'_> {
         pieces(&pages.join("\n\n")).map(fill).collect()
     }
 
-    fn slot(&mut self, name: &str, place: &Place, map: Option<&Map>) -> String {
+    fn slot(&mut self, name: &str, place: &FilePlace, map: Option<&Map>) -> String {
         let of_map = MAP_SLOTS.into_iter().find(|(slot, _)| *slot == name);
         if let (Some(_), Some(map)) = (of_map, map) {
             let names = keys_for(name, map)
