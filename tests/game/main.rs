@@ -14,6 +14,7 @@ mod loading;
 mod manual;
 mod random_games;
 mod reference;
+mod released;
 mod saving;
 mod slots;
 mod solving;

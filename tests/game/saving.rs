@@ -197,39 +197,3 @@ fn a_game_saves_its_own_state_in_one_line_each() {
     play.lines(&["restart"]);
     assert_eq!(state(&mut play), ("fair".into(), 9));
 }
-
-/// The game is frozen beside it. Neither may change: a later version must load it as it is.
-#[test]
-fn a_version_1_save_always_loads() {
-    let folder = GameFolder::with_files(&[
-        (
-            "main.game.ron",
-            include_str!("fixtures/version_1/main.game.ron"),
-        ),
-        (
-            "ferry.world.ron",
-            include_str!("fixtures/version_1/ferry.world.ron"),
-        ),
-        (
-            "ferry.events.ron",
-            include_str!("fixtures/version_1/ferry.events.ron"),
-        ),
-        (
-            "saves/mid.save.ron",
-            include_str!("fixtures/version_1/mid.save.ron"),
-        ),
-    ]);
-    let mut play = folder.play();
-    let reply = play.lines(&["load mid"]);
-    assert_eq!(
-        (reply.room.unwrap(), reply.turn, reply.choices),
-        ("quay".into(), 3, vec!["Pay".into(), "Wait".into()])
-    );
-    assert_eq!(reply.inventory, ["coin", "key"]);
-    let reply = play.lines(&["1"]);
-    assert_eq!(
-        reply.text,
-        "Seat 6, Zoë.\nA bell rings.\nReeds.\nThe rat lies dead here."
-    );
-    assert_eq!(play.lines(&["west", "north"]).room.unwrap(), "cellar");
-}
