@@ -105,20 +105,20 @@ impl Diagnostic {
         let Some(source) = self.place.source() else {
             return group;
         };
-        let number = self.place.line();
+        let (path, number) = (printable(source.name()), self.place.line());
         let line = source.line_bytes(number);
         if source.text().is_empty() {
-            return group.element(Origin::path(source.name()));
+            return group.element(Origin::path(path));
         }
         if line.len() > LONGEST_QUOTED_LINE {
-            let origin = Origin::path(source.name()).line(number);
+            let origin = Origin::path(path).line(number);
             return group.element(origin.char_column(self.place.column()));
         }
         let fault = self.place.bytes();
         let underlined = fault.start - line.start..fault.end.min(line.end) - line.start;
         group.element(
             Snippet::source(&source.text()[line])
-                .path(source.name())
+                .path(path)
                 .line_start(number)
                 .annotation(AnnotationKind::Primary.span(underlined)),
         )

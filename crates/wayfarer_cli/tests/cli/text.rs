@@ -89,6 +89,8 @@ fn no_output_can_command_a_terminal_or_split_a_line_of_json() {
     ));
     let transcript = folder.path().join(format!("game/{odd}.transcript"));
     fs::write(transcript, format!("> {odd}\n{odd}")).unwrap();
+    let broken = folder.path().join(format!("game/{odd}2.transcript"));
+    fs::write(broken, format!("@{odd}")).unwrap();
     let nowhere = format!("{odd}/map.svg");
     for args in [
         &["check", "game"][..],
