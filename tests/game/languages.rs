@@ -302,3 +302,49 @@ fn an_edit_to_a_text_is_taken_up_in_the_chosen_language() {
     switch(&mut play, "en");
     assert_eq!(play.lines(&["hail ferry", "1"]).text, "Thank you.");
 }
+
+#[test]
+fn alternatives_divide_only_their_own_part_of_a_phrase_or_alias() {
+    let folder = GameFolder::with_files(&[
+        (
+            "main.game.ron",
+            r#"(files: ["a.world.ron", "a.events.ron", "en.texts.ron"])"#,
+        ),
+        (
+            "a.world.ron",
+            r#"(rooms: {"a": ()}, items: {"lamp": (aliases: ["{@metal} torch"], location: "a")})"#,
+        ),
+        (
+            "en.texts.ron",
+            r#"(language: "en", texts: {"rub": "{@very} polish|shine", "very": "hard|soft", "metal": "tin|zinc"})"#,
+        ),
+    ]);
+    folder
+        .write_events(r#"(name: "a", trigger: Command(["{@rub} lamp"]), actions: ["say Gleam."])"#);
+    let mut play = folder.play();
+    for line in ["hard polish lamp", "soft polish lamp", "shine tin torch"] {
+        assert_eq!(play.line(line).text, "Gleam.", "{line}");
+    }
+    for line in ["hard", "soft polish", "hard shine lamp"] {
+        assert_ne!(play.line(line).text, "Gleam.", "{line}");
+    }
+}
+
+#[test]
+fn a_games_own_direction_can_be_translated() {
+    let folder = ferry();
+    let ship = QUAY
+        .replace("east", "aft")
+        .replace("rooms:", r#"directions: ["aft"], rooms:"#);
+    let german = |key| {
+        GERMAN.replace(
+            r#""shop.leave": "Nichts""#,
+            &format!(r#""{key}": "achtern|a-wärts""#),
+        )
+    };
+    folder.write("a.world.ron", ship);
+    folder.write("de.texts.ron", german("direction.aft"));
+    assert_eq!(in_german(&folder).0.line("achtern").room.unwrap(), "bank");
+    folder.write("de.texts.ron", german("direction.atf"));
+    assert!(folder.check()[0].ends_with("did you mean `direction.aft`?"));
+}

@@ -151,7 +151,6 @@ fn a_kept_lock_that_nothing_releases_is_found() {
     };
     for (after, other) in [
         ("", r#"trigger: Command(["stand"])"#),
-        ("", r#"trigger: Turn"#),
         ("", r#"room: "quay", trigger: Enter"#),
         ("", r#"room: "bank""#),
         (r#""teleport bank""#, r#"room: "quay""#),
@@ -161,6 +160,7 @@ fn a_kept_lock_that_nothing_releases_is_found() {
     for (after, other) in [
         ("", r#"room: "quay", conditions: ["has_item key"]"#),
         ("", r#"conditions: ["has_item key"]"#),
+        ("", r#"trigger: Turn"#),
         (r#""teleport bank""#, r#"room: "bank", trigger: Enter"#),
         (r#""teleport bank""#, r#"trigger: Enter"#),
         (r#""start_event other""#, r#"trigger: Called"#),
@@ -169,6 +169,12 @@ fn a_kept_lock_that_nothing_releases_is_found() {
     ] {
         assert_events(&with(after, other), &[]);
     }
+    let with_no_turn = with("", "trigger: Turn").replace(r#"Command(["pray"])"#, "Enter");
+    assert_events(&with_no_turn, &[("kept-lock", "keep", "`quay/hold`")]);
+    assert_events(
+        r#"(name: "end", actions: ["win", "lock_controls keep"])"#,
+        &[],
+    );
     assert_events(
         r#"(name: "a", trigger: Turn, actions: ["call hold", "unlock_controls"]),
         (name: "hold", trigger: Called, actions: ["lock_controls keep"]),
@@ -385,4 +391,49 @@ fn an_absent_external_word_can_be_allowed_to_stay_silent() {
     let problems = folder.play().line("wait").problems;
     let subjects: Vec<_> = problems.iter().map(Diagnostic::subject).collect();
     assert_eq!(subjects, [Some("b")]);
+}
+
+#[test]
+fn a_key_that_cannot_be_taken_can_be_carried_in_a_bag() {
+    let world = WORLD.replace(
+        r#"key: 1, location: "quay""#,
+        r#"key: 1, takable: false, location: "box""#,
+    );
+    assert_lints(&GameFolder::new(&world, ""), &[]);
+}
+
+#[test]
+fn a_place_to_spawn_that_fits_no_room_is_found() {
+    let world = WORLD.replace("strength: 0.5", r#"spawns_in: ["ell", "quay", "celar"]"#);
+    let expected = ("unknown-room", r#""celar""#, "did you mean `cellar`?");
+    assert_lints(&GameFolder::new(&world, ""), &[expected]);
+}
+
+#[test]
+fn a_line_that_can_only_fail_is_found() {
+    for (line, cause) in [
+        ("set_money player,0.5", "not a whole amount"),
+        ("set_money player,-5", "less than nothing"),
+        ("modify_money player,2.5", "not a whole amount"),
+        ("transfer_money player,-3,bank", "less than nothing"),
+        ("random_integer x,5,1", "the lower first"),
+        ("random_integer x,0.5,x", "expected whole numbers"),
+        ("variable_math x,%,0", "division by zero"),
+        ("move_item box,box", "inside itself"),
+    ] {
+        let event = format!(
+            r#"(name: "a", actions: ["{line}", "modify_money player,-1", "random_integer y,5,y"])"#
+        );
+        assert_events(&event, &[("doubtful-parameter", line, cause)]);
+    }
+}
+
+#[test]
+fn a_phrase_that_would_be_typed_as_two_commands_is_found() {
+    let event = r#"(name: "a", trigger: Command(["call dr. who", "jump then duck", "help!"]))"#;
+    let warning = |at, words| ("doubtful-parameter", at, words);
+    assert_events(
+        event,
+        &[warning("call", "at `dr.`"), warning("jump", "at `then`")],
+    );
 }

@@ -18,6 +18,7 @@ mod released;
 mod saving;
 mod slots;
 mod solving;
+mod stacks;
 mod summary;
 mod tiles;
 mod triggers;

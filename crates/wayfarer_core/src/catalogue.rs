@@ -18,6 +18,8 @@ pub struct Catalogue {
     wording: Wording,
     chosen_language: Option<Id>,
     unchecked_prefixes: Vec<&'static str>,
+    /// The keys that the game's own content adds. They have no default, and no slots.
+    content_keys: Vec<Id>,
 }
 
 crate::opaque_debug!(Catalogue);
@@ -104,6 +106,12 @@ impl Catalogue {
         }
     }
 
+    /// Lets [`check`](Self::check) take these keys too, in place of any given before.
+    #[doc(hidden)]
+    pub fn set_content_keys(&mut self, keys: Vec<Id>) {
+        self.content_keys = keys;
+    }
+
     /// Checks a game's `texts`, written at `node`, against the known keys and their slots.
     #[doc(hidden)]
     pub fn check(
@@ -149,11 +157,16 @@ impl Catalogue {
     }
 
     fn check_entry(&self, key: &Id, text: &str, node: Node<'_>) -> Result<Template, Diagnostic> {
-        let Some((default_text, default)) = self.defaults.get(key) else {
+        let blank = (
+            String::new(),
+            Template::parse("", identity).expect("it has no braces"),
+        );
+        let of_content = || self.content_keys.contains(key).then_some(&blank);
+        let Some((default_text, default)) = self.defaults.get(key).or_else(of_content) else {
             let message = format!("there is no message `{key}`");
             return Err(
                 Diagnostic::error("unknown-message", node.key_place(), message)
-                    .suggest(key, self.defaults.keys()),
+                    .suggest(key, self.defaults.keys().chain(&self.content_keys)),
             );
         };
         let template = Template::parse(text, identity).map_err(|error| {

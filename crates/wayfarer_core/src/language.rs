@@ -1,6 +1,7 @@
 //! A game's texts in each of its languages, and the `{@key}` that stands for one.
 
 mod check;
+mod wordings;
 
 use std::{
     borrow::Cow,

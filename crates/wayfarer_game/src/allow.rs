@@ -28,6 +28,7 @@ pub const WARNINGS: &[&str] = &[
     "unreachable-room",
     "unset-variable",
     "untranslated",
+    "unused-area",
     "unwritten-value",
 ];
 

@@ -67,6 +67,19 @@ impl Param for CommandPhrase {
                  the messages `word.save` and `word.load` can rename those"
             ));
         }
+        let then = resolver
+            .world()
+            .resource::<Catalogue>()
+            .text("word.then", &[]);
+        let is_stop = |word: &str| {
+            word.ends_with(['.', ';', '!', '?'])
+                || then.split_whitespace().any(|it| Id::new(word) == it)
+        };
+        if let Some(stop) = text.split_whitespace().rev().skip(1).find(|it| is_stop(it)) {
+            resolver.warn(format!(
+                "`{text}` cannot be typed as it is, since a command ends at `{stop}`"
+            ));
+        }
         let languages = resolver.world().resource::<Catalogue>().languages();
         let mut problems = Diagnostics::default();
         languages.check_plain(text, |_| resolver.place(), &mut problems);

@@ -4,6 +4,7 @@
 //! game itself to an [`App`]. The tool builds a headless app from it, so it knows those words too.
 
 mod check;
+mod files;
 mod import;
 mod map;
 mod new;

@@ -6,6 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use crate::files::{at, refuse_detour};
+
 const GAME_FILE: &str = "main.game.ron";
 /// The title in each template's game file.
 const TITLE: &str = "\"My Game\"";
@@ -44,9 +46,7 @@ impl Starter {
 /// Writes a game, named after `folder`, and gives the path of its game file. If any of its files
 /// is there already, it writes nothing.
 pub fn new_game(folder: &Path, starter: Starter) -> io::Result<PathBuf> {
-    let at = |path: &Path, error: io::Error| {
-        io::Error::new(error.kind(), format!("{}: {error}", path.display()))
-    };
+    refuse_detour(folder)?;
     let mut paths = starter.files().iter().map(|(name, _)| folder.join(name));
     if let Some(path) = paths.find(|path| path.symlink_metadata().is_ok()) {
         let message = format!("{} exists already, so nothing was written", path.display());

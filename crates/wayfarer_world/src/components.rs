@@ -160,6 +160,11 @@ impl Thing {
         &self.name
     }
 
+    /// How many start in storage, if this, being `entity`, is a stack.
+    pub(crate) fn first_stock(&self, entity: Entity) -> Option<u32> {
+        (self.stack == Some(entity)).then(|| self.home.map_or(self.first_count(), |_| 0))
+    }
+
     pub(crate) fn first_count(&self) -> u32 {
         let count = self.def.item().and_then(|item| item.count);
         count.map_or(1, u32::from)

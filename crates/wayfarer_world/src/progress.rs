@@ -64,6 +64,9 @@ pub(crate) struct ThingChanges {
     pub shining: Option<bool>,
     #[serde(skip_serializing_if = "is_default")]
     pub count: Option<u32>,
+    /// Of a stack, how many are in storage.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stock: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
     pub state: Option<MonsterState>,
     #[serde(skip_serializing_if = "is_default")]
@@ -129,6 +132,7 @@ pub(crate) fn change_thing(
     forget_unless_new(&mut changes.closed, container.map(|it| it.starts_closed()));
     forget_unless_new(&mut changes.shining, item.map(|_| thing.starts_shining));
     forget_unless_new(&mut changes.count, thing.stack.map(|_| thing.first_count()));
+    forget_unless_new(&mut changes.stock, thing.first_stock(entity));
     forget_unless_new(&mut changes.state, first_state);
     changes.count.take_if(|count| *count == 0);
     (changes.description).take_if(|text| **text == *thing.def.basics().description);

@@ -36,6 +36,7 @@ fn only_force_replaces_an_import_and_it_spares_what_others_wrote() {
         ("other", "no import wrote it"),
         ("mod", "the mod itself"),
         (".", "the mod itself"),
+        ("nowhere/../mod", "a folder that does not exist"),
     ] {
         let error = the_mod.import_to(out, true).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");

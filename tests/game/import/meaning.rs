@@ -405,3 +405,32 @@ fn every_word_of_tuxemon_makes_a_line_that_loads() {
     );
     assert!(game.contains("battle_last_result") && !game.contains("translated_dialog"));
 }
+
+#[test]
+fn names_that_differ_only_in_case_stay_apart() {
+    let the_mod = Mod::new(&[
+        "start | type: init | | set_money Bank,5; set_money bank,7; play_sound Bell; play_sound bell; call_event Go",
+        "go | | is variable_set never | set_variable ran:go",
+        "Go | | is variable_set never | set_variable ran:Go",
+    ]);
+    the_mod
+        .write("sounds/Bell.ogg", "one")
+        .write("sounds/deeper/bell.ogg", "two");
+    let (mut play, _) = the_mod.play();
+    let money = ["money_bank", "money_bank_2"].map(|it| value(play.app(), it));
+    assert_eq!(money, ["5", "7"]);
+    assert_eq!(the_mod.written("sounds/bell_2.ogg"), "two");
+    assert!(
+        the_mod
+            .written("events/attic.events.ron")
+            .contains("start_event Go 2")
+    );
+}
+
+#[test]
+fn a_text_with_a_context_is_passed_over() {
+    let the_mod = Mod::new(&["start | type: init | | translated_dialog yes"]);
+    let texts = format!("msgctxt \"menu\"\nmsgid \"yes\"\nmsgstr \"OK\"\n\n{TEXTS}");
+    the_mod.write("l18n/en_US/LC_MESSAGES/base.po", texts);
+    assert!(the_mod.play().1.ends_with("Aye"));
+}

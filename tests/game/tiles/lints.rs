@@ -221,3 +221,45 @@ fn unnamed_sprites_are_asked_for_once_the_game_has_any() {
         ],
     );
 }
+
+#[test]
+fn a_character_may_have_been_moved_by_another_branch_or_left_behind() {
+    let toggle =
+        r#"(if: ["is_dark"], then: ["char_move ada,right"], else: ["char_move ada,left"])"#;
+    assert_in_yard(toggle, &[]);
+    for lines in [r#""proceed""#, r#""wait 9""#] {
+        let event = format!(
+            r#"(name: "e", trigger: Command(["go north"]), conditions: ["in_room yard"], actions: [{lines}, "char_stop bo"])"#
+        );
+        assert_lints(&drawn(&[], &event), &[]);
+    }
+}
+
+#[test]
+fn an_area_that_nothing_uses_is_found() {
+    let dig = r#"(name: "dig", room: "yard", trigger: Command(["dig"]), area: (x: 1, y: 1), actions: ["win"])"#;
+    assert_lints(
+        &drawn(&[], dig),
+        &[("unused-area", r#""dig""#, "wherever the player is")],
+    );
+    let there = dig.replace("actions", r#"conditions: ["char_at player"], actions"#);
+    assert_lints(&drawn(&[], &there), &[]);
+
+    let pit = |other| {
+        drawn(
+            &[object("event", "pit", (2, 1), &[("act1", "lose"), other])],
+            "",
+        )
+    };
+    assert_lints(
+        &pit(("once", "true")),
+        &[("unused-area", "<object", "`yard/pit`")],
+    );
+    for other in [
+        ("trigger", "Enter"),
+        ("trigger", "Step"),
+        ("cond1", "has_item key"),
+    ] {
+        assert_lints(&pit(other), &[]);
+    }
+}

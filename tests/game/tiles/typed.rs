@@ -96,3 +96,57 @@ fn a_typed_talk_or_press_reaches_an_event_that_asks_for_the_button() {
         "There is nothing there."
     );
 }
+
+/// The yard has a walled-off place at 4,4.
+fn with_things(items: &str) -> GameFolder {
+    let folder = game("");
+    folder.write("a.world.ron", WORLD.replace(r#""hat": (),"#, items));
+    folder
+}
+
+#[test]
+fn piles_join_only_on_one_tile() {
+    let folder = with_things(
+        r#""coin": (count: 2, location: "yard", tile: (2, 1)), "heap": (stack: "coin", count: 9, location: "yard", tile: (4, 4)),"#,
+    );
+    let carried = |lines: &[&str]| {
+        let mut play = folder.play();
+        lines.iter().for_each(|line| _ = play.line(line));
+        let world = play.app().world();
+        rules::count_in(
+            world,
+            rules::thing(world, "coin").unwrap(),
+            rules::player(world),
+        )
+    };
+    assert_eq!(carried(&["take coins", "drop coins", "take coins"]), 2);
+    assert_eq!(carried(&["take coins", "drop 1 coin", "take coin"]), 2);
+    let apart = [
+        "take coins",
+        "drop 1 coin",
+        "walk to 5,2",
+        "drop coin",
+        "take coins",
+    ];
+    assert_eq!(carried(&apart), 1);
+    assert_eq!(
+        carried(&["take coins", "drop 1 coin", "drop coin", "take coins"]),
+        2
+    );
+}
+
+#[test]
+fn all_leaves_out_what_there_is_no_way_to() {
+    let folder = with_things(r#""gem": (location: "yard", tile: (4, 4)),"#);
+    assert_eq!(folder.play().line("take all").inventory, ["key", "lamp"]);
+}
+
+#[test]
+fn a_trap_blocks_a_door_that_is_no_exit() {
+    let folder = game_with(&[object("door", "", (3, 1), &[("to", "shed")])], "");
+    let trap = r#"hisses.", location: "yard", status: (trap: true, active: true, harmless: true)"#;
+    folder.write("a.world.ron", WORLD.replace(r#"hisses.""#, trap));
+    let reply = folder.play().line("walk to 3,1");
+    assert!(reply.text.contains("rat"), "{reply:?}");
+    assert_eq!(reply.room.unwrap(), "yard");
+}

@@ -229,7 +229,8 @@ fn the_exit_status_tells_fine_from_faulty_from_misused() {
     for (args, status) in [
         (&["check", "game/main.game.ron"][..], 0),
         (&["check", "nope.game.ron"], 1),
-        (&["check", "game"], 1),
+        (&["check", "game"], 0),
+        (&["check", "."], 1),
         (&["check", "game/a.events.ron"], 1),
         (&["play", "two.json", "--start", "nowhere"], 1),
         (&["check"], 2),

@@ -46,3 +46,18 @@ fn the_suggested_command_can_be_pasted_into_a_shell() {
     let pasted = "wayfarer play 'Zoë'\\''s game/main.game.ron'\n";
     assert!(said.ends_with(pasted), "{said}");
 }
+
+#[test]
+fn no_tool_writes_by_way_of_a_missing_folder() {
+    let folder = crate::folder(r#"(name: "a", actions: ["win"])"#);
+    let mine = folder.path().join("game/win.transcript");
+    std::fs::write(&mine, "mine").unwrap();
+    for args in [
+        &["new", "no/../game"][..],
+        &["solve", "game", "--out", "no/../game"],
+    ] {
+        let ran = wayfarer(&folder, args, "");
+        assert!(ran.err.contains("nothing was written"), "{}", ran.err);
+        assert_eq!(std::fs::read_to_string(&mine).unwrap(), "mine");
+    }
+}

@@ -109,6 +109,7 @@ struct VariableMath {
 impl CheckParams for VariableMath {
     fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
         resolver.note(Mention::Reads(resolver.name_of(self.name)));
+        resolver.foresee((self.operand.fixed()).map(|it| self.op.apply(&Value::Int(0), it)));
         Ok(())
     }
 }
@@ -216,31 +217,42 @@ impl Action for RoundVariable {
 
 /// Sets a variable to a whole number by luck, from `low` to `high` with both included.
 #[derive(Params)]
+#[param(check)]
 struct RandomInteger {
     name: Variable,
     low: Operand,
     high: Operand,
 }
 
+impl CheckParams for RandomInteger {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        let (low, high) = (self.low.fixed(), self.high.fixed());
+        let ends = low.or(high).zip(high.or(low));
+        resolver.foresee(ends.map(|(low, high)| span(low, high)));
+        Ok(())
+    }
+}
+
+/// The lowest number, and how many there are.
+fn span(low: &Value, high: &Value) -> Result<(i64, u64), String> {
+    match (low, high) {
+        (&Value::Int(low), &Value::Int(high)) if low <= high => {
+            Ok((low, high.abs_diff(low).saturating_add(1)))
+        }
+        _ => Err(format!(
+            "expected whole numbers, the lower first; found `{low}` and `{high}`"
+        )),
+    }
+}
+
 impl Action for RandomInteger {
     type State = ();
 
     fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
-        let (low, high) = (
+        let (low, count) = span(
             self.low.value(cx.variables()),
             self.high.value(cx.variables()),
-        );
-        let (low, count) = match (low, high) {
-            (&Value::Int(low), &Value::Int(high)) if low <= high => {
-                (low, high.abs_diff(low).saturating_add(1))
-            }
-            _ => {
-                return Err(format!(
-                    "expected whole numbers, the lower first; found `{low}` and `{high}`"
-                )
-                .into());
-            }
-        };
+        )?;
         let offset = cx.world_mut().resource_mut::<Chance>().pick(count);
         cx.set_variable(self.name, Some(low.wrapping_add_unsigned(offset).into()));
         Ok(())

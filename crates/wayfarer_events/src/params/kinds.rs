@@ -239,7 +239,7 @@ enum OperandForm {
 
 impl Operand {
     /// The number, unless it is a variable.
-    pub(crate) fn fixed(&self) -> Option<&Value> {
+    pub fn fixed(&self) -> Option<&Value> {
         match &self.0 {
             OperandForm::Number(number) => Some(number),
             OperandForm::Variable(_) => None,

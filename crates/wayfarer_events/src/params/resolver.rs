@@ -113,6 +113,17 @@ impl<'a> Resolver<'a> {
         ));
     }
 
+    /// Warns if the line, as written, would fail whenever it ran.
+    #[doc(hidden)]
+    pub fn foresee<T>(&mut self, outcome: Option<Result<T, impl std::fmt::Display>>) {
+        if let Some(Err(cause)) = outcome {
+            let cause = wayfarer_core::without_backtrace(&cause);
+            let mut problem = self.line_error(format!("this line will fail: {cause}"));
+            (problem.severity, problem.code) = (Severity::Warning, "doubtful-parameter");
+            self.report(problem);
+        }
+    }
+
     #[doc(hidden)]
     pub fn no_variant<P: Param>(
         &self,

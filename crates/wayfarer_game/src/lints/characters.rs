@@ -1,4 +1,4 @@
-//! `absent-character`.
+//! `absent-character`, and `unknown-room` for where a monster spawns.
 
 use std::collections::BTreeSet;
 
@@ -30,6 +30,7 @@ impl Haunts<'_> {
 }
 
 pub(super) fn check(game: &Survey<'_>, report: &mut Report<'_>) {
+    check_spawns(game, report);
     let cast = cast(game);
     for (_, line, rooms) in game.lines() {
         let (Some(rooms), Origin::BuiltIn, false) = (rooms.known(), line.origin, line.is_faulty)
@@ -58,6 +59,22 @@ pub(super) fn check(game: &Survey<'_>, report: &mut Report<'_>) {
                 }
                 let present = cast.iter().filter(|(_, haunts)| is_here(haunts));
                 report.suggesting(warning, id, present.map(|(id, _)| id));
+            }
+        }
+    }
+}
+
+fn check_spawns(game: &Survey<'_>, report: &mut Report<'_>) {
+    let rooms: Vec<_> = game.rooms().map(|(id, ..)| id).collect();
+    let mut fitting: BTreeSet<_> = rooms.iter().copied().collect();
+    for (_, def, node) in game.entries("monsters", |file| &file.monsters) {
+        for (part, node) in def.spawns_in.iter().zip(node.field("spawns_in").items()) {
+            if fitting.contains(part) || rooms.iter().any(|it| it.contains(part.as_str())) {
+                fitting.insert(part);
+            } else {
+                let message = format!("no room has `{part}` in its id");
+                let warning = Diagnostic::warning("unknown-room", node.place(), message);
+                report.suggesting(warning, part, &rooms);
             }
         }
     }

@@ -33,6 +33,8 @@ enum Release<'a> {
     StayingAnywhere,
     /// By coming into any room.
     ArrivingAnywhere,
+    /// By a turn of the world.
+    Turn,
 }
 
 fn check_locks(game: &Survey<'_>, report: &mut Report<'_>) {
@@ -62,6 +64,10 @@ fn check_locks(game: &Survey<'_>, report: &mut Report<'_>) {
                 Release::Arriving(None),
                 Release::ArrivingAnywhere,
             ),
+            false if event.trigger().is_built_in("turn") => {
+                facts.rule(running, Release::Turn);
+                continue;
+            }
             false if needs_player(event) => continue,
             false => (
                 Release::Staying(room),
@@ -77,6 +83,9 @@ fn check_locks(game: &Survey<'_>, report: &mut Report<'_>) {
         let Some(at) = event.lines.iter().rposition(keeps_lock) else {
             continue;
         };
+        if event.lines.iter().any(|it| ends_game(it) && !it.in_block) {
+            continue;
+        }
         // Another `Enter` event of the same arrival may be yet to run.
         let arrives = ["enter", "called"]
             .iter()
@@ -88,7 +97,8 @@ fn check_locks(game: &Survey<'_>, report: &mut Report<'_>) {
         // An unlock in another branch of the same block is taken on trust.
         let from = if event.lines[at].in_block { 0 } else { at };
         let own = event.lines[from..].iter().flat_map(|it| releases(game, it));
-        let mut ways = own.chain(waits.chain([Release::After(index)]).map(Some));
+        let turn = passes_turn(event).then_some(Release::Turn);
+        let mut ways = own.chain(waits.chain(turn).chain([Release::After(index)]).map(Some));
         if !ways.any(|way| way.is_none_or(|way| facts.holds(way))) {
             let message = format!(
                 "the event `{}` keeps a lock that nothing releases",
@@ -125,10 +135,20 @@ fn releases<'a>(game: &Survey<'a>, line: &'a LineSummary) -> Vec<Option<Release<
         }
     }
     // Once the game is over, the player has no need of the controls.
-    if line.is_built_in("win") || line.is_built_in("lose") {
+    if ends_game(line) {
         ways.push(None);
     }
     ways
+}
+
+fn ends_game(line: &LineSummary) -> bool {
+    line.is_built_in("win") || line.is_built_in("lose")
+}
+
+/// A typed command's turn passes as its event ends.
+fn passes_turn(event: &EventSummary) -> bool {
+    event.trigger().is_built_in("command")
+        || event.lines.iter().any(|it| it.is_built_in("pass_turn"))
 }
 
 fn keeps_lock(line: &LineSummary) -> bool {
@@ -137,7 +157,7 @@ fn keeps_lock(line: &LineSummary) -> bool {
 
 /// Whether the event cannot start by itself while the controls are locked.
 fn needs_player(event: &EventSummary) -> bool {
-    let triggers = ["command", "talk", "interact", "step", "turn", "called"];
+    let triggers = ["command", "talk", "interact", "step", "called"];
     triggers.iter().any(|it| event.trigger().is_built_in(it))
         || (event.lines_of(Role::Condition)).any(|it| {
             !it.negated && (it.is_built_in("button_pressed") || it.is_built_in("player_free"))

@@ -109,7 +109,7 @@ impl<'a> Checker<'a> {
         let area = lines.clone().find_map(|(line, _)| {
             (line.mentions()).find_map(|it| self.area(event, line, it.other()?))
         });
-        report.extend(area);
+        report.extend(area.or_else(|| unused_area(event)));
         for (line, rooms) in lines.by_ref().filter(|(line, _)| line.role == Role::Action) {
             is_locked = !line.is_built_in("unlock_controls")
                 && (is_locked || (line.is_built_in("lock_controls") && !line.in_block));
@@ -123,7 +123,12 @@ impl<'a> Checker<'a> {
                         ("player", tile)
                     }
                     (_, Some(OnMap::Moves(who, motion))) => {
-                        let drawn = || self.drawn_tile(index, event, who, rooms);
+                        // An earlier run may have taken another branch, and moved it there.
+                        let is_first = || !line.in_block || moves_of(event, who) == 1;
+                        let drawn = || {
+                            self.drawn_tile(index, event, who, rooms)
+                                .filter(|_| is_first())
+                        };
                         let from = positions.get(who.as_str()).copied().unwrap_or_else(drawn);
                         let end = self.motion(who, motion, from, rooms, line);
                         let end = end.map_err(|it| report.extend(it)).ok().flatten();
@@ -263,6 +268,23 @@ impl<'a> Checker<'a> {
     }
 }
 
+/// An event on a map has a shape whether or not it needs one, so there only a bare one is suspect.
+fn unused_area(event: &EventSummary) -> Option<Diagnostic> {
+    let may_use = |line: &LineSummary| {
+        line.is_faulty
+            || is_opaque(line)
+            || (line.mentions()).any(|it| matches!(it.other(), Some(OnMap::Area { .. })))
+    };
+    let is_drawn = Id::new(event.place.file()?).ends_with(".tmx");
+    let is_bare =
+        event.trigger().is_built_in("rising") && event.lines_of(Role::Condition).next().is_none();
+    (!event.area?.is_empty() && (is_bare || !is_drawn) && !event.lines.iter().any(may_use)).then(|| {
+        let message = format!("the event `{}` starts wherever the player is, since nothing in it uses its area", event.key);
+        let help = "give it the trigger `Step` or `Interact`, or the condition `char_at player`; to run on arrival, `Enter`";
+        Diagnostic::warning("unused-area", event.place.clone(), message).with_help(help)
+    })
+}
+
 /// The player's tile, if the event can start on only one.
 fn starting_tile(event: &EventSummary) -> Option<Tile> {
     let area = event.area.filter(|it| it.min == it.max)?;
@@ -278,4 +300,11 @@ fn place_of_tile(line: &LineSummary, note: &Note) -> FilePlace {
         Origin::BuiltIn => line.place_of_params(1..3),
         _ => note.place(),
     }
+}
+
+fn moves_of(event: &EventSummary, who: &Id) -> usize {
+    let mentions = event.lines.iter().flat_map(LineSummary::mentions);
+    let is_move =
+        |it: &&Mention| matches!(it.other(), Some(OnMap::Moves(mover, _)) if mover == who);
+    mentions.filter(is_move).count()
 }

@@ -190,6 +190,9 @@ impl<'a> Ways<'a> {
                 Some(at) => self.facts.rule(self.to_reach_into(at), Fact::Near(id)),
                 None => {}
             }
+            if let Some(bag) = own.location.as_ref().filter(|it| defs.contains_key(it)) {
+                (self.facts).rule([Fact::Holds(bag), Fact::Open(bag, None)], Fact::Holds(id));
+            }
             self.facts.rule([Fact::Holds(id)], Fact::Near(id));
             if def.takable.unwrap_or(!def.scenery) {
                 self.facts.rule([Fact::Near(id)], Fact::Holds(id));

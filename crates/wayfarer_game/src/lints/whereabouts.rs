@@ -160,6 +160,7 @@ impl<'a> Whereabouts<'a> {
                 match destinations(line) {
                     Some(to) if !line.in_block && !is_opaque(line) => rooms = to,
                     Some(to) => _ = rooms.add(&to),
+                    None if lets_player_leave(event, line) => rooms = Rooms::Any,
                     None => {}
                 }
             }
@@ -184,6 +185,13 @@ fn destinations(line: &LineSummary) -> Option<Rooms<'_>> {
         rooms.get_or_insert_with(Rooms::none).add(&Rooms::only(to));
     }
     rooms
+}
+
+/// Whether the player may walk to another room during the line, and the event go on.
+fn lets_player_leave(event: &EventSummary, line: &LineSummary) -> bool {
+    let outlasts_room = event.key.room.is_none() && !event.trigger().is_built_in("called");
+    let is_locked = || event.lines.iter().any(|it| it.is_built_in("lock_controls"));
+    line.is_built_in("proceed") || (outlasts_room && line.is_built_in("wait") && !is_locked())
 }
 
 fn required_room(event: &EventSummary) -> Option<&Id> {

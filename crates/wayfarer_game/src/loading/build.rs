@@ -48,6 +48,9 @@ pub(super) fn build(world: &mut World, sources: Sources) -> Diagnostics {
         .cloned()
         .unwrap_or_default();
 
+    let directions = (worlds.iter().filter_map(Document::value)).flat_map(|it| &it.directions);
+    let keys = directions.map(|way| format!("direction.{way}").into());
+    (world.resource_mut::<Catalogue>()).set_content_keys(keys.collect());
     let (wording, languages) = wording(world, file, root, &texts, &mut problems);
     let written_title = (file.title.clone()).unwrap_or_else(|| title_from(&path.to_string()));
     // Until the catalogue has them, the languages speak the game's own.

@@ -240,6 +240,14 @@ fn approach(world: &World, thing: Entity) -> Option<Goal> {
     })
 }
 
+pub(super) fn steps_to(world: &World, thing: Entity) -> Option<usize> {
+    let Some(goal) = approach(world, thing).filter(|goal| !is_at_hand(world, goal)) else {
+        return Some(0);
+    };
+    let way = board(world).path(board(world).player().destination(), &goal, false);
+    way.map(|steps| steps.len())
+}
+
 fn is_at_hand(world: &World, goal: &Goal) -> bool {
     board(world).has_reached("player", goal)
 }

@@ -16,7 +16,10 @@ use wayfarer_world::{
     search::id_of,
 };
 
-use super::layout::{self, Layout};
+use super::{
+    commands::steps_to,
+    layout::{self, Layout},
+};
 
 /// How dark the night is, where a dark room is 1.
 const NIGHT: f32 = 0.7;
@@ -46,6 +49,7 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Spots>()
         .save_resource::<Spots>("wayfarer.spots")
         .insert_resource(rules::FightRange(is_in_fighting_range))
+        .insert_resource(rules::Ground { tile_of, steps_to })
         .add_observer(|moved: On<ThingMoved>, mut commands: Commands| {
             let moved = moved.event().clone();
             commands.queue(move |world: &mut World| follow_move(world, &moved));

@@ -104,7 +104,7 @@ pub(super) fn advance_door(world: &mut World) {
                     super::commands::order(world, "go", Object::Direction(direction))
                 }
                 Way::To(room) => {
-                    _ = rules::room(world, room).map(|room| rules::teleport(world, room))
+                    _ = rules::room(world, room).map(|room| rules::pass_into(world, room))
                 }
             }
             go_on(world, Transition::Arriving, Colour::default(), DOOR_FADE);

@@ -1,10 +1,10 @@
 use bevy::prelude::*;
-use wayfarer_core::Diagnostic;
+use wayfarer_core::{Diagnostic, Id};
 use wayfarer_events::{
     params::{CheckParams, Comparison, Params, Resolver, ScriptText},
     summary::Mention,
 };
-use wayfarer_world::rules;
+use wayfarer_world::{RuleError, rules};
 
 use super::{
     Change, ItemRef, PlaceRef, Question, RulesAppExt, ThingRef,
@@ -27,6 +27,12 @@ pub(super) fn plugin(app: &mut App) {
         .add_question::<IsOpen>("is_open");
 }
 
+fn note_move(thing: &Id, place: &PlaceRef, resolver: &mut Resolver<'_>) {
+    resolver.note(Mention::Moves(thing.clone(), Some(place.id().clone())));
+    let is_itself = resolver.directory().thing(thing) == Some(**place);
+    resolver.foresee(is_itself.then(|| Err::<(), _>(RuleError::InsideItself(thing.to_string()))));
+}
+
 /// Moves an item to a room, a container, a supporter, `player` or `storage`.
 #[derive(Params)]
 #[param(check)]
@@ -37,10 +43,7 @@ struct MoveItem {
 
 impl CheckParams for MoveItem {
     fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-        resolver.note(Mention::Moves(
-            self.item.id().clone(),
-            Some(self.place.id().clone()),
-        ));
+        note_move(self.item.id(), &self.place, resolver);
         Ok(())
     }
 }
@@ -61,10 +64,7 @@ struct MoveThing {
 
 impl CheckParams for MoveThing {
     fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-        resolver.note(Mention::Moves(
-            self.thing.id().clone(),
-            Some(self.place.id().clone()),
-        ));
+        note_move(self.thing.id(), &self.place, resolver);
         Ok(())
     }
 }
@@ -87,10 +87,7 @@ struct AddToStack {
 
 impl CheckParams for AddToStack {
     fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-        resolver.note(Mention::Moves(
-            self.item.id().clone(),
-            Some(self.place.id().clone()),
-        ));
+        note_move(self.item.id(), &self.place, resolver);
         Ok(())
     }
 }

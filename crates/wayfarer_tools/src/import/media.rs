@@ -10,7 +10,7 @@ use serde_json::Value;
 use wayfarer_core::{Diagnostic, FilePlace};
 
 use super::{
-    names::plain,
+    names::{Names, plain},
     output::{Content, Files},
     source::{has_extension, list, stem_of},
 };
@@ -34,6 +34,7 @@ pub enum Kind {
 pub struct Media {
     /// The mod's files, by the names that its scripts have for them.
     known: BTreeMap<(Kind, String), PathBuf>,
+    names: BTreeMap<Kind, Names>,
     files: Files,
     /// With the first line that names each.
     missing: BTreeMap<Kind, BTreeMap<String, FilePlace>>,
@@ -64,6 +65,7 @@ impl Media {
         }
         let mut media = Self {
             known,
+            names: BTreeMap::new(),
             files: Files::new(),
             missing: BTreeMap::new(),
         };
@@ -88,20 +90,17 @@ impl Media {
     /// What a Wayfarer script calls this, whose file is then part of the game.
     pub fn name(&mut self, kind: Kind, slug: &str, place: &FilePlace) -> String {
         let (folder, usual) = kind.folder();
+        let name = self.names.entry(kind).or_default().of(slug, plain);
         let Some(file) = self.known.get(&(kind, slug.into())) else {
             let missing = self.missing.entry(kind).or_default();
-            missing.entry(plain(slug)).or_insert_with(|| place.clone());
-            return plain(slug);
+            missing.entry(name.clone()).or_insert_with(|| place.clone());
+            return name;
         };
         let extension = file.extension().unwrap_or_default().to_string_lossy();
-        let path = format!("{folder}/{}.{extension}", plain(slug));
+        let path = format!("{folder}/{name}.{extension}");
         self.files
             .insert(path.clone(), Content::Copied(file.clone()));
-        if extension == usual {
-            plain(slug)
-        } else {
-            path
-        }
+        if extension == usual { name } else { path }
     }
 
     pub fn lacks_any(&self) -> bool {

@@ -7,6 +7,7 @@ use std::{
 };
 
 use super::script::Ron;
+use crate::files::{at, refuse_detour};
 
 /// Lists the files that an import wrote, one a line.
 const MANIFEST: &str = ".imported";
@@ -20,10 +21,6 @@ pub enum Content {
     Copied(PathBuf),
     /// A copy that differs, but on the same lines.
     Mended(PathBuf, String),
-}
-
-pub fn at(path: &Path, error: io::Error) -> io::Error {
-    io::Error::new(error.kind(), format!("{}: {error}", path.display()))
 }
 
 fn refusal(path: &Path, cause: &str) -> io::Error {
@@ -40,6 +37,7 @@ pub struct Output<'a> {
 
 impl<'a> Output<'a> {
     pub fn open(folder: &'a Path, the_mod: &Path, force: bool) -> io::Result<Self> {
+        refuse_detour(folder)?;
         let mut output = Self {
             folder,
             earlier: BTreeSet::new(),

@@ -17,7 +17,8 @@ use wayfarer_core::{Diagnostic, FilePlace, Id, Source, read_to_limit};
 use wayfarer_events::AreaDef;
 use wayfarer_tiles::map::MapReader;
 
-use super::{line::Line, output::at};
+use super::line::Line;
+use crate::files::at;
 pub use gettext::Language;
 
 /// A string, and where the mod has it.

@@ -59,6 +59,9 @@ struct Translator<'a> {
     variables: Names,
     characters: Names,
     item_ids: Names,
+    wallets: Names,
+    /// By their names in the mod, those of the file being translated.
+    event_names: BTreeMap<String, String>,
     texts: Texts<'a>,
     /// The map whose events are being translated.
     map: Option<&'a Map>,
@@ -90,6 +93,8 @@ pub fn translate(the_mod: &Mod, survey: &Survey, start: &Id, lessons: &Lessons) 
         ),
         characters: Names::default(),
         item_ids: Names::without(&["player", "storage"]),
+        wallets: Names::default(),
+        event_names: BTreeMap::new(),
         texts: Texts::of(the_mod),
         map: None,
         items: BTreeMap::new(),
@@ -102,6 +107,7 @@ pub fn translate(the_mod: &Mod, survey: &Survey, start: &Id, lessons: &Lessons) 
         faint: None,
     };
     translator.characters.of("player", plain);
+    translator.wallet("player");
     let mut listed = translator.scripts();
     listed.extend(translator.texts_files());
     listed.insert(0, ("main.world.ron".into(), translator.world_file()));
@@ -175,9 +181,11 @@ impl Translator<'_> {
     }
 
     fn events(&mut self, written: &[source::Event], names: &mut Names) -> Vec<Event> {
-        let named = written
-            .iter()
-            .map(|event| (names.fresh(&event_name(&event.name.text), ' '), event));
+        let wishes = written.iter().map(|event| event_name(&event.name.text));
+        let given: Vec<_> = wishes.clone().map(|it| names.fresh(&it, ' ')).collect();
+        // Of two with one name, the first is the one that is called.
+        self.event_names = wishes.zip(given.clone()).rev().collect();
+        let named = given.into_iter().zip(written);
         named.map(|(name, event)| self.event(name, event)).collect()
     }
 
@@ -260,6 +268,10 @@ impl Translator<'_> {
             .fresh(&format!("{prefix}_{}", plain(name).to_lowercase()), '_');
         self.visit_flags.push(flag.clone());
         flag
+    }
+
+    fn wallet(&mut self, name: &str) -> String {
+        self.wallets.of(name, plain)
     }
 
     /// The id of a character that the mod has.

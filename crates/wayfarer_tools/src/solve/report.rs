@@ -9,7 +9,11 @@ use serde_json::{Value, json};
 use wayfarer_core::{FilePlace, Id, printable};
 use wayfarer_events::EventKey;
 
-use crate::{json_line, transcript::one_line};
+use crate::{
+    files::{at, refuse_detour},
+    json_line,
+    transcript::one_line,
+};
 
 /// The first line of each transcript, by which a later search knows that it may replace it.
 const SIGNATURE: &str = "# Found by `wayfarer solve`.";
@@ -122,9 +126,7 @@ impl SolveReport {
     /// and so on, and gives their paths. If that would replace a file which no search wrote, it
     /// writes none.
     pub fn write_transcripts(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
-        let at = |path: &Path, error: io::Error| {
-            io::Error::new(error.kind(), format!("{}: {error}", path.display()))
-        };
+        refuse_detour(folder)?;
         let files: Vec<_> = (self
             .plays()
             .map(|(name, play)| (folder.join(name + ".transcript"), play)))

@@ -86,8 +86,8 @@ impl Worded for Vec<String> {
     }
 
     fn translate(&mut self, languages: &Languages) {
-        let all = languages.translate(&self.join("|")).into_owned();
-        let aliases = all.split('|').map(str::trim).filter(|it| !it.is_empty());
+        let all = languages.wordings(&self.join("|"));
+        let aliases = all.iter().map(|it| it.trim()).filter(|it| !it.is_empty());
         *self = aliases.map(String::from).collect();
     }
 }

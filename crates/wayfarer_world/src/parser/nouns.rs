@@ -13,7 +13,7 @@ use super::{
     words::{direction_word, is_break, thing_word},
 };
 use crate::{
-    Closed, Lock, Thing,
+    Closed, Item, Lock, Stack, Thing,
     progress::id_of,
     rules::{self, has},
     verbs::{BACK, Verb, Verbs},
@@ -151,12 +151,11 @@ impl Resolver<'_> {
             }
             other => other != Some(thing) && (self.verb.in_all)(world, thing),
         };
-        self.scope
-            .things()
-            .iter()
-            .copied()
+        let mut things: Vec<_> = (self.scope.things().iter().copied())
             .filter(belongs)
-            .collect()
+            .collect();
+        narrow(&mut things, |&it| rules::steps_to(world, it).is_some());
+        things
     }
 
     fn it(&self) -> Vec<Entity> {
@@ -210,7 +209,7 @@ impl Resolver<'_> {
         {
             return Ok(Referent::Direction(door));
         }
-        let thing = self.choose(things, span, is_first)?;
+        let thing = self.choose(things, count, span, is_first)?;
         let referent = thing
             .and_then(|thing| self.referent(thing, count))
             .or(direction);
@@ -220,6 +219,7 @@ impl Resolver<'_> {
     fn choose(
         &self,
         mut things: Vec<Entity>,
+        count: Option<u32>,
         span: Range<usize>,
         is_first: bool,
     ) -> Result<Option<Entity>, Ambiguity> {
@@ -239,10 +239,19 @@ impl Resolver<'_> {
         let name = |&thing: &Entity| world.get::<Thing>(thing).map(Thing::name);
         if things.iter().all(|thing| name(thing) == name(&things[0])) {
             // No answer could tell them apart.
+            narrow(&mut things, |&it| rules::steps_to(world, it).is_some());
+            narrow(&mut things, |&it| Some(rules::count(world, it)) >= count);
+            narrow(&mut things, |&it| {
+                let is_packed = rules::location(world, it).is_some_and(|it| has::<Item>(world, it));
+                !(is_packed && has::<Stack>(world, it))
+            });
             let typed = &self.words[span];
             narrow(&mut things, |&it| {
                 id_of(world, it).is_some_and(|id| split_words(id) == typed)
             });
+            if things.len() > 1 {
+                things.sort_by_cached_key(|&it| rules::steps_to(world, it));
+            }
             return Ok(things.first().copied());
         }
         let ids = things.iter().filter_map(|&thing| id_of(world, thing));

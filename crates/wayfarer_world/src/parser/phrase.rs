@@ -71,8 +71,8 @@ impl Phrase {
         match &self.0 {
             Form::Words(words) => Self::extent_of(words, world, command),
             Form::Keyed(text) => {
-                let text = world.resource::<Catalogue>().languages().translate(text);
-                let mut phrases = text.split('|').filter_map(words_of);
+                let wordings = world.resource::<Catalogue>().languages().wordings(text);
+                let mut phrases = wordings.iter().filter_map(|it| words_of(it));
                 phrases.find_map(|words| Self::extent_of(&words, world, command))
             }
         }

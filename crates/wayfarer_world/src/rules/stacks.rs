@@ -1,5 +1,6 @@
 //! A stack is one or more piles, each an entity. Piles that meet join, and a pile that is used up
-//! goes to storage, from where the next split takes it again.
+//! goes to storage, from where the next split takes it again. So what the storage holds of a stack
+//! is a number, its *stock*, and not the piles that wait there.
 
 use bevy::prelude::*;
 use wayfarer_core::{Directory, Id, Identity, Kind};
@@ -9,7 +10,7 @@ use crate::{
     components::*,
     define::insert_thing,
     happenings::{CountChanged, announce},
-    progress::{change_thing, mirror_thing},
+    progress::{change_thing, mirror_thing, thing_changes},
 };
 
 pub(crate) fn stack_of(world: &World, pile: Entity) -> Option<Entity> {
@@ -32,6 +33,75 @@ pub fn count_in(world: &World, thing: Entity, holder: Entity) -> u64 {
             (piles_in(world, stack, holder).map(|pile| u64::from(count(world, pile)))).sum()
         }
         None => is_inside(world, thing, holder).into(),
+    }
+}
+
+/// How many of a thing are in storage: 0 or 1, unless it is a stack.
+#[doc(hidden)]
+pub fn stock(world: &World, thing: Entity) -> u32 {
+    match world
+        .get::<Thing>(thing)
+        .and_then(|it| it.first_stock(thing))
+    {
+        Some(first) => (thing_changes(world, thing).and_then(|it| it.stock)).unwrap_or(first),
+        None => (!has::<Inside>(world, thing)).into(),
+    }
+}
+
+fn set_stock(world: &mut World, stack: Entity, stock: u32) {
+    change_thing(world, stack, |changes| changes.stock = Some(stock));
+}
+
+/// Gives the player a thing that is in storage, or one of a stack that is.
+#[doc(hidden)]
+pub fn hand_over_one(world: &mut World, thing: Entity) -> Result<bool, RuleError> {
+    if stack_of(world, thing) != Some(thing) {
+        return move_thing(world, thing, player(world));
+    }
+    let left = stock(world, thing).saturating_sub(1);
+    add_to_stack(world, thing, player(world), 1)?;
+    set_stock(world, thing, left);
+    Ok(true)
+}
+
+/// See [`move_thing`].
+pub(super) fn move_stack(world: &mut World, stack: Entity, to: Entity) -> Result<bool, RuleError> {
+    if !can_hold(world, to, stack) {
+        return Err(RuleError::CannotHold(label(world, to), label(world, stack)));
+    }
+    let mut piles: Vec<_> = piles_in(world, stack, player(world)).collect();
+    let (stocked, is_stored) = (stock(world, stack), has::<Storage>(world, to));
+    if stocked > 0 && !is_stored && (piles.is_empty() || to == player(world)) {
+        set_stock(world, stack, 0);
+        return Ok(new_pile(world, stack, to, stocked)
+            .map(|pile| join_piles(world, pile))
+            .is_some());
+    }
+    if piles.is_empty() {
+        piles.push(stack);
+    }
+    let mut has_moved = false;
+    for pile in piles {
+        // It may be used up, or have joined one that was moved before it.
+        if !has::<Inside>(world, pile) {
+            continue;
+        }
+        if is_stored {
+            store_pile(world, pile);
+        }
+        has_moved |= is_stored || move_exactly(world, pile, to)?.is_some();
+    }
+    Ok(has_moved)
+}
+
+pub(super) fn store_pile(world: &mut World, pile: Entity) {
+    if let Some(stack) = stack_of(world, pile) {
+        set_stock(
+            world,
+            stack,
+            stock(world, stack).saturating_add(count(world, pile)),
+        );
+        set_count(world, pile, 0);
     }
 }
 
@@ -74,9 +144,11 @@ pub fn add_to_stack(
 
 /// Moves `some` of a pile that has more, and gives the pile that they end up in.
 pub(crate) fn split_pile(world: &mut World, pile: Entity, some: u32, to: Entity) -> Option<Entity> {
-    let stack = stack_of(world, pile)?;
+    let (stack, from) = (stack_of(world, pile)?, location(world, pile)?);
     set_count(world, pile, count(world, pile).saturating_sub(some));
-    let moved = new_pile(world, stack, to, some)?;
+    // By way of where they were, so that a map knows who has put them down.
+    let moved = new_pile(world, stack, from, some)?;
+    place(world, moved, to);
     Some(join_piles(world, moved))
 }
 
@@ -86,7 +158,10 @@ pub(super) fn join_piles(world: &mut World, pile: Entity) -> Entity {
         return pile;
     };
     let mut neighbours = contents(world, holder).iter().copied();
-    if let Some(other) = neighbours.find(|&it| it != pile && stack_of(world, it) == Some(stack))
+    let tile = |pile| (world.get_resource::<Ground>()).and_then(|it| (it.tile_of)(world, pile));
+    let meets =
+        |&it: &Entity| it != pile && stack_of(world, it) == Some(stack) && tile(it) == tile(pile);
+    if let Some(other) = neighbours.find(meets)
         && let Some(total) = count(world, pile).checked_add(count(world, other))
     {
         let (kept, emptied) = if pile == stack {

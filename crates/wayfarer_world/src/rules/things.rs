@@ -1,7 +1,7 @@
 use std::iter;
 
 use bevy::prelude::*;
-use wayfarer_core::Id;
+use wayfarer_core::{Id, Tile};
 
 use super::*;
 use crate::{
@@ -9,6 +9,20 @@ use crate::{
     happenings::{ShiningChanged, ThingMoved, WornChanged, announce},
     progress::{change_thing, relocate},
 };
+
+/// Where things are within a room, which only a map knows.
+#[derive(Resource, Clone, Copy, Debug)]
+#[doc(hidden)]
+pub struct Ground {
+    /// The tile of a thing, if it has one.
+    pub tile_of: fn(&World, Entity) -> Option<Tile>,
+    /// How far the player must walk to have it at hand, if there is a way.
+    pub steps_to: fn(&World, Entity) -> Option<usize>,
+}
+
+pub(crate) fn steps_to(world: &World, thing: Entity) -> Option<usize> {
+    (world.get_resource::<Ground>()).map_or(Some(0), |ground| (ground.steps_to)(world, thing))
+}
 
 /// What a room, container, supporter or the player holds directly, in order of arrival.
 pub fn contents(world: &World, holder: Entity) -> &[Entity] {
@@ -150,11 +164,18 @@ pub(crate) fn can_hold(world: &World, holder: Entity, thing: Entity) -> bool {
 
 /// Moves a thing to a room, container, supporter, the player or the storage.
 ///
-/// Of a stack, it moves the player's pile if there is one. A pile joins any other that it meets.
+/// Of a stack, it moves all that the player carries, or else what is in storage, or else the stack's
+/// own pile. To the player, what is in storage comes first. A pile joins any other that it meets.
 pub fn move_thing(world: &mut World, thing: Entity, to: Entity) -> Result<bool, RuleError> {
-    let is_pile = |&other: &Entity| stack_of(world, other) == Some(thing);
-    let carried = descend(world, player(world), |_| true).find(is_pile);
-    Ok(move_exactly(world, carried.unwrap_or(thing), to)?.is_some())
+    if stack_of(world, thing) == Some(thing) {
+        return move_stack(world, thing, to);
+    }
+    let is_split_off = world.get::<Thing>(thing).is_some_and(|it| it.spare);
+    if is_split_off && has::<Inside>(world, thing) && has::<Storage>(world, to) {
+        store_pile(world, thing);
+        return Ok(true);
+    }
+    Ok(move_exactly(world, thing, to)?.is_some())
 }
 
 /// Gives the thing as it is afterwards, which for a pile may be another, or `None` if it was there.

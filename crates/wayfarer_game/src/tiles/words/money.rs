@@ -54,10 +54,31 @@ fn whole(value: &Value) -> Result<i64> {
     }
 }
 
-fn not_negative(amount: &Operand, variables: &Variables) -> Result<i64> {
-    match whole(amount.value(variables))? {
-        amount @ 0.. => Ok(amount),
-        amount => Err(format!("the amount {amount} is less than nothing").into()),
+/// A whole amount of money.
+struct Amount<const MAY_BE_NEGATIVE: bool>(Operand);
+
+impl<const MAY_BE_NEGATIVE: bool> Param for Amount<MAY_BE_NEGATIVE> {
+    fn kind() -> String {
+        "int|variable".into()
+    }
+
+    fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        let operand = Operand::parse(text, resolver)?;
+        resolver.foresee(operand.fixed().map(Self::read));
+        Ok(Self(operand))
+    }
+}
+
+impl<const MAY_BE_NEGATIVE: bool> Amount<MAY_BE_NEGATIVE> {
+    fn get(&self, variables: &Variables) -> Result<i64> {
+        Self::read(self.0.value(variables))
+    }
+
+    fn read(value: &Value) -> Result<i64> {
+        match whole(value)? {
+            amount if amount >= 0 || MAY_BE_NEGATIVE => Ok(amount),
+            amount => Err(format!("the amount {amount} is less than nothing").into()),
+        }
     }
 }
 
@@ -67,14 +88,14 @@ fn not_negative(amount: &Operand, variables: &Variables) -> Result<i64> {
 struct SetMoney {
     wallet: Wallet,
     #[param(default = 0)]
-    amount: Operand,
+    amount: Amount<false>,
 }
 
 impl Action for SetMoney {
     type State = ();
 
     fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
-        let amount = not_negative(&self.amount, cx.variables())?;
+        let amount = self.amount.get(cx.variables())?;
         cx.set_variable(self.wallet.0, Some(Value::Int(amount)));
         Ok(())
     }
@@ -84,15 +105,14 @@ impl Action for SetMoney {
 #[derive(Params)]
 struct ModifyMoney {
     wallet: Wallet,
-    amount: Operand,
+    amount: Amount<true>,
 }
 
 impl Action for ModifyMoney {
     type State = ();
 
     fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
-        self.wallet
-            .add(whole(self.amount.value(cx.variables()))?, cx)
+        self.wallet.add(self.amount.get(cx.variables())?, cx)
     }
 }
 
@@ -100,7 +120,7 @@ impl Action for ModifyMoney {
 #[derive(Params)]
 struct TransferMoney {
     from: Wallet,
-    amount: Operand,
+    amount: Amount<false>,
     to: Wallet,
 }
 
@@ -108,7 +128,7 @@ impl Action for TransferMoney {
     type State = ();
 
     fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
-        let amount = not_negative(&self.amount, cx.variables())?;
+        let amount = self.amount.get(cx.variables())?;
         let balance = self.from.balance(cx.variables())?;
         if balance < amount {
             return Err(format!("the wallet has {balance}, and cannot pay {amount}").into());
@@ -123,12 +143,12 @@ impl Action for TransferMoney {
 struct MoneyIs {
     wallet: Wallet,
     cmp: Comparison,
-    amount: Operand,
+    amount: Amount<true>,
 }
 
 impl Condition for MoneyIs {
     fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
-        let amount = whole(self.amount.value(cx.variables()))?;
+        let amount = self.amount.get(cx.variables())?;
         Ok((self.cmp).accepts(self.wallet.balance(cx.variables())?.cmp(&amount)))
     }
 }

@@ -12,7 +12,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// Offers, as a choice, those of its wares that are in storage, for the player's money. It waits
-/// until the player leaves or nothing is left.
+/// until the player leaves or nothing is left. A stack is sold one at a time.
 #[derive(Params)]
 struct OpenShop {
     /// Each is an item and its price: `lamp:5`.
@@ -49,7 +49,7 @@ impl Param for Ware {
 
 impl Ware {
     fn is_in_stock(&self, world: &World) -> bool {
-        rules::location(world, *self.item) == rules::storage(world)
+        rules::stock(world, *self.item) > 0
     }
 
     fn name(&self, world: &World) -> String {
@@ -63,8 +63,7 @@ impl Ware {
         let (mut key, mut money) = ("shop.too_dear", self.wallet.balance(cx.variables())?);
         if money >= self.price {
             (key, money) = ("shop.bought", money - self.price);
-            let player = rules::player(cx.world());
-            rules::move_thing(cx.world_mut(), *self.item, player)?;
+            rules::hand_over_one(cx.world_mut(), *self.item)?;
             self.wallet.add(-self.price, cx)?;
         }
         let item = self.name(cx.world());

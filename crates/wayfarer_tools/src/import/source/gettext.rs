@@ -68,8 +68,12 @@ impl Language {
             text,
             place,
             is_fuzzy,
+            has_context,
             ..
         } = entry;
+        if has_context {
+            return;
+        }
         if key.is_empty() {
             let team = text
                 .lines()
@@ -101,6 +105,7 @@ struct Entry {
     place: FilePlace,
     /// A translator has yet to confirm it, so gettext does not use it.
     is_fuzzy: bool,
+    has_context: bool,
     has_text: bool,
 }
 
@@ -139,6 +144,7 @@ fn entries(source: &Arc<Source>, problems: &mut Vec<Diagnostic>) -> Vec<Entry> {
         };
         part = next.unwrap_or(Part::Other);
         match keyword {
+            "msgctxt" => entry.has_context = true,
             "msgid" => entry.key.clear(),
             "msgstr" | "msgstr[0]" => (entry.has_text, entry.place) = (true, place.clone()),
             _ => {}

@@ -12,7 +12,6 @@ use super::{
 use crate::import::{
     line::Call,
     media::{Kind, STAND_IN},
-    names::plain,
     script::{Step, line, step},
     words::DIRECTIONS,
 };
@@ -36,7 +35,11 @@ impl Translator<'_> {
             "wait" => step(name, &[&seconds(call.number(0).unwrap_or_default())]),
             "call_event" => {
                 self.approximate(call, "the event starts only if its conditions hold");
-                step("start_event", &[&event_name(arg(0))])
+                let event = event_name(arg(0));
+                step(
+                    "start_event",
+                    &[self.event_names.get(&event).unwrap_or(&event)],
+                )
             }
             "load_yaml" => match self.loaded.get(arg(0)) {
                 Some(Some(flag)) => step("set_variable", &[flag]),
@@ -66,8 +69,8 @@ impl Translator<'_> {
 
             "add_item" | "random_item" => return self.add_item(call),
             "modify_money" => return Ok(self.modify_money(call)),
-            "set_money" => step(name, &[&plain(arg(0)), arg(1)]),
-            "transfer_money" => step(name, &[&plain(arg(0)), arg(1), &plain(arg(2))]),
+            "set_money" => step(name, &[&self.wallet(arg(0)), arg(1)]),
+            "transfer_money" => step(name, &[&self.wallet(arg(0)), arg(1), &self.wallet(arg(2))]),
 
             "play_music" | "play_sound" => {
                 if call.number(2).is_some_and(|loops| loops >= 0.0) {

@@ -14,7 +14,6 @@ use super::{
 use crate::import::{
     line::{Call, Line, number},
     media::Kind,
-    names::plain,
     script::{Step, line},
     words::{DIRECTIONS, comparison},
 };
@@ -174,7 +173,7 @@ impl Translator<'_> {
                 }
             }
             "money_is" => {
-                let (wallet, amount) = (plain(arg(0)), self.operand(arg(2)));
+                let (wallet, amount) = (self.wallet(arg(0)), self.operand(arg(2)));
                 let args = [&wallet, comparison(arg(1)).unwrap_or_default(), &amount];
                 match arg(0) {
                     "player" => Test::one(name, &args),

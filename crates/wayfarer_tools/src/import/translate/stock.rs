@@ -73,7 +73,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn modify_money(&mut self, call: &Call) -> Vec<Step> {
-        let wallet = plain(call.arg(0));
+        let wallet = self.wallet(call.arg(0));
         let (None, Some(from)) = (call.given(1), call.given(2)) else {
             return vec![step(
                 "modify_money",

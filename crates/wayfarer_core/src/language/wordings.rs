@@ -1,0 +1,42 @@
+//! Phrases and aliases, in which `|` separates alternatives.
+
+use super::{Languages, keys_in};
+
+/// Keys in one phrase multiply.
+const MOST_WORDINGS: usize = 1000;
+
+impl Languages {
+    /// Each wording of `text`. A `|` in a key's text divides only that key's part of it.
+    #[doc(hidden)]
+    pub fn wordings(&self, text: &str) -> Vec<String> {
+        let all = text
+            .split('|')
+            .flat_map(|phrase| self.wordings_of_one(phrase));
+        all.take(MOST_WORDINGS).collect()
+    }
+
+    fn wordings_of_one(&self, phrase: &str) -> Vec<String> {
+        let (mut starts, mut done) = (vec![String::new()], 0);
+        for (bytes, key) in keys_in(phrase) {
+            let between = self.translate(&phrase[done..bytes.start]);
+            let ends = match self.find(self.index(), &key) {
+                Some((language, entry)) if entry.template.is_some() => {
+                    self.wordings(language.text(entry))
+                }
+                Some((language, entry)) => {
+                    language.text(entry).split('|').map(Into::into).collect()
+                }
+                None => vec![key.to_string()],
+            };
+            let pairs = starts
+                .iter()
+                .flat_map(|start| ends.iter().map(move |end| (start, end)));
+            starts = (pairs.take(MOST_WORDINGS))
+                .map(|(start, end)| format!("{start}{between}{end}"))
+                .collect();
+            done = bytes.end;
+        }
+        let rest = self.translate(&phrase[done..]);
+        starts.into_iter().map(|start| start + &rest).collect()
+    }
+}
