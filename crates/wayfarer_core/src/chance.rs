@@ -7,11 +7,10 @@ use bevy::prelude::*;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde::{Deserialize, Serialize};
 
-use crate::save::SaveAppExt;
+use crate::save::init_saved;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Chance>()
-        .save_resource::<Chance>("wayfarer.chance");
+    init_saved::<Chance>(app, "wayfarer.chance");
 }
 
 /// The one source of luck in a game. The same seed and input give the same game, on any platform.

@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{Directory, Id, Identity, Kind, save::SaveAppExt};
+use crate::{Directory, Id, Identity, Kind, save::init_saved};
 
 pub(crate) fn plugin(app: &mut App) {
     let identity = Identity {
@@ -12,9 +12,8 @@ pub(crate) fn plugin(app: &mut App) {
         .world_mut()
         .spawn((Player, Name::new("player"), identity))
         .id();
-    app.insert_resource(Directory::new(player))
-        .init_resource::<CurrentRoom>()
-        .save_resource::<CurrentRoom>("wayfarer.room");
+    app.insert_resource(Directory::new(player));
+    init_saved::<CurrentRoom>(app, "wayfarer.room");
 }
 
 /// Marks the player's entity, which exists as soon as a Wayfarer plugin is added.

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 
 #[doc(hidden)]
-pub use parts::{Redefined, Redefining};
+pub use parts::{Redefined, Redefining, init_saved};
 #[doc(hidden)]
 pub use snapshot::{Piece, saved_types};
 pub use snapshot::{Restored, Restoring, Snapshot};

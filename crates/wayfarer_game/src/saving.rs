@@ -8,6 +8,9 @@ mod slots;
 
 use bevy::prelude::*;
 use wayfarer_core::{Diagnostics, save::SaveError};
+use wayfarer_world::rules;
+
+use crate::Game;
 
 pub use recording::Recording;
 pub use session::SessionOutcome;
@@ -39,6 +42,10 @@ impl SaveGameExt for World {
         let mut warnings = Diagnostics::default();
         let snapshot = format::read(self, save.as_ref(), &mut warnings)?;
         warnings.extend(snapshot.restore(self));
+        // It was saved before the game began, or edited so.
+        if rules::player_room(self).is_none() {
+            Game::begin(self);
+        }
         warnings.iter().for_each(|warning| warn!("\n{warning}"));
         Ok(warnings)
     }

@@ -129,7 +129,7 @@ fn hold(world: &mut World) {
     let is_busy = in_transition
         || world.contains_resource::<Errand>()
         || *world.resource::<Press>() == Press::Waiting;
-    let paused = is_paused(world);
+    let paused = is_paused(world) || errand::is_waiting(world);
     world
         .resource_mut::<ControlLock>()
         .set(HOLDER, in_transition);

@@ -67,15 +67,7 @@ impl Param for CommandPhrase {
                  the messages `word.save` and `word.load` can rename those"
             ));
         }
-        let then = resolver
-            .world()
-            .resource::<Catalogue>()
-            .text("word.then", &[]);
-        let is_stop = |word: &str| {
-            word.ends_with(['.', ';', '!', '?'])
-                || then.split_whitespace().any(|it| Id::new(word) == it)
-        };
-        if let Some(stop) = text.split_whitespace().rev().skip(1).find(|it| is_stop(it)) {
+        if let Some(stop) = first_stop(text, resolver.world().resource()) {
             resolver.warn(format!(
                 "`{text}` cannot be typed as it is, since a command ends at `{stop}`"
             ));
@@ -88,6 +80,20 @@ impl Param for CommandPhrase {
             .map(Self)
             .map_err(|error| resolver.error(error.to_string()))
     }
+}
+
+/// The word at which the parser would end one command and begin another.
+fn first_stop<'a>(phrase: &'a str, catalogue: &Catalogue) -> Option<&'a str> {
+    let then = catalogue.text("word.then", &[]);
+    let is_then = |word: &&str| {
+        then.split([' ', '|', '/'])
+            .any(|it| Id::new(it) == Id::new(word))
+    };
+    let mut words: Vec<_> = phrase.split_whitespace().skip_while(is_then).collect();
+    words.pop();
+    words
+        .into_iter()
+        .find(|word| is_then(word) || word.ends_with(['.', ';', '!', '?']))
 }
 
 impl Trigger for Command {

@@ -62,6 +62,12 @@ pub struct Board {
 struct State {
     room: Option<Id>,
     characters: Vec<MapCharacter>,
+    /// The characters that the map had, if there was one. With `in_wall`, it tells what an edit did.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    drawn: Option<Arc<[Id]>>,
+    /// The player's tile was solid when this was captured.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    in_wall: bool,
     #[serde(default, skip_serializing_if = "crate::is_default")]
     control: control::Control,
     #[serde(default, skip_serializing_if = "crate::is_default")]
@@ -103,6 +109,8 @@ impl Default for Board {
             state: State {
                 room: None,
                 characters: vec![MapCharacter::new("player", Tile::default())],
+                drawn: None,
+                in_wall: false,
                 control: default(),
                 changes: default(),
                 luck: None,
@@ -220,6 +228,7 @@ impl Board {
         }
         state.characters.truncate(PLAYER + 1);
         (state.characters).extend(map.iter().flat_map(|map| map.characters.clone()));
+        state.drawn = map.as_deref().map(saved::drawn_on);
         state.control.forget_presses();
         (state.room, state.changes, self.map) = (room, default(), map);
         self.marks.clear();

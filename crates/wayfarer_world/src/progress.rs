@@ -134,7 +134,9 @@ pub(crate) fn change_thing(
     forget_unless_new(&mut changes.count, thing.stack.map(|_| thing.first_count()));
     forget_unless_new(&mut changes.stock, thing.first_stock(entity));
     forget_unless_new(&mut changes.state, first_state);
-    changes.count.take_if(|count| *count == 0);
+    // A pile with an id of its own stays used up. Any other is given a count when it is used again.
+    let is_reused = thing.spare || thing.stack == Some(entity);
+    changes.count.take_if(|count| *count == 0 && is_reused);
     (changes.description).take_if(|text| **text == *thing.def.basics().description);
     let differs = record(&mut world.resource_mut::<Progress>().things, id, &changes);
     if differs {

@@ -155,3 +155,97 @@ fn a_transition_to_a_room_that_is_gone_does_not_strand_the_player() {
     edited.run_for(0.2);
     assert!(!edited.is_locked() && edited.stage().fade.colour().is_clear());
 }
+
+/// Saves after the lines, edits the game, and loads. Gives the play and the load's warnings.
+fn load_after_edit(
+    folder: &GameFolder,
+    lines: &[&str],
+    edit: impl Fn(),
+) -> (bevy_wayfarer::tools::Playthrough, String) {
+    let mut play = folder.play();
+    lines
+        .iter()
+        .chain(&["save"])
+        .for_each(|line| _ = play.line(line));
+    edit();
+    let mut play = folder.play();
+    let warnings = play.line("load").problems.to_string();
+    (play, warnings)
+}
+
+#[test]
+fn a_load_never_leaves_the_player_in_a_wall_that_was_not_there() {
+    let tile = |play: &mut bevy_wayfarer::tools::Playthrough| {
+        play.app().world().resource::<Board>().player().tile()
+    };
+    let folder = game(
+        r#"(name: "hide", trigger: Command(["hide"]), actions: ["char_position player,0,5"])"#,
+    );
+    let (mut play, warnings) = load_after_edit(&folder, &["hide"], || {});
+    assert_eq!((tile(&mut play), &*warnings), (Tile::new(0, 5), ""));
+
+    let with_map = |map| {
+        WORLD.replace(
+            r#""A shed.","#,
+            &format!(r#""A shed.", map: "maps/{map}.tmx","#),
+        )
+    };
+    let start = [object("start", "", (1, 1), &[])];
+    folder.write("maps/shed.tmx", tmx(&["###", "#.#", "###"], &start));
+    let (mut play, _) = load_after_edit(&folder, &["east"], || {
+        folder.write("a.world.ron", with_map("shed"))
+    });
+    assert_eq!(tile(&mut play), Tile::new(1, 1));
+
+    let moved = tmx(&["###", "##.", "###"], &[object("start", "", (2, 1), &[])]);
+    let (mut play, warnings) =
+        load_after_edit(&folder, &["east"], || folder.write("maps/shed.tmx", &moved));
+    assert_eq!(tile(&mut play), Tile::new(2, 1));
+    assert!(warnings.contains("is now solid"), "{warnings}");
+}
+
+#[test]
+fn a_load_takes_up_the_characters_drawn_and_erased_since() {
+    let drawn = |name| [object("character", name, (5, 1), &[])];
+    let folder = game_with(&drawn("cy"), "");
+    let (mut play, warnings) = load_after_edit(&folder, &[], || {
+        folder.write("maps/yard.tmx", yard(&drawn("di")))
+    });
+    let board = play.app().world().resource::<Board>();
+    assert_eq!(
+        ["ada", "cy", "di"].map(|it| board.character(it).is_some()),
+        [true, false, true]
+    );
+    assert!(warnings.contains("no longer has `cy`"), "{warnings}");
+}
+
+#[test]
+fn an_open_choice_that_has_gained_an_option_is_put_again() {
+    let ask = |more| {
+        format!(
+            r#"(name: "ask", actions: ["say Well?", (choice: [(text: "A", then: ["say A."]), {more}]), "say End."])"#
+        )
+    };
+    let folder = game(&ask(""));
+    let (mut play, warnings) = load_after_edit(&folder, &[], || {
+        folder.write_events(&ask(r#"(text: "B", then: ["say B."])"#))
+    });
+    assert_eq!((&*play.line("2").text, &*warnings), ("B.\nEnd.", ""));
+}
+
+#[test]
+fn a_part_of_a_save_that_is_edited_to_none_starts_afresh() {
+    let folder = game("");
+    let mut play = folder.play();
+    play.line("walk to 3,2");
+    let save = play.app().world().save_game().unwrap();
+    let save = save.replace("checksum:", "// checksum:");
+    for part in ["chance", "room", "spots", "press", "transition"] {
+        let key = format!(r#""wayfarer.{part}": "#);
+        let (before, rest) = save.split_once(&key).unwrap();
+        let after = &rest[rest.find("\n        \"wayfarer.").unwrap()..];
+        let edited = format!("{before}{key}None,{after}");
+        play.app().world_mut().load_save(edited).unwrap();
+        assert_eq!(play.line("take lamp").inventory, ["lamp"], "{part}");
+    }
+}

@@ -116,3 +116,18 @@ fn interact_walks_to_a_tile_and_presses_the_key_there() {
         "You can't get there from here."
     );
 }
+
+#[test]
+fn a_game_that_asks_where_a_roamer_is_has_no_proof() {
+    let folder = game(
+        r#"(name: "round", room: "yard", trigger: Enter, actions: ["char_patrol ada,left 2,right 2"]),
+        (name: "seen", room: "yard", conditions: ["char_position ada,5,1"], actions: ["win"])"#,
+    );
+    folder.write(
+        "a.world.ron",
+        WORLD.replace("nighttime: 30", "nighttime: None"),
+    );
+    let report = solve_with(solver().no_drops(), |app| folder.set_up(app));
+    assert_eq!((report.winnable, report.complete), (None, false));
+    assert!(report.unknown[0].contains("asks where `ada` is"));
+}

@@ -109,6 +109,8 @@ fn piles_join_only_on_one_tile() {
     let folder = with_things(
         r#""coin": (count: 2, location: "yard", tile: (2, 1)), "heap": (stack: "coin", count: 9, location: "yard", tile: (4, 4)),"#,
     );
+    folder.write_events(r#"(name: "send", trigger: Command(["send"]), actions: ["teleport shed", "move_item coin,yard", "teleport yard"]),
+        (name: "rain", trigger: Command(["rain"]), actions: ["add_to_stack coin,3,yard"])"#);
     let carried = |lines: &[&str]| {
         let mut play = folder.play();
         lines.iter().for_each(|line| _ = play.line(line));
@@ -121,6 +123,16 @@ fn piles_join_only_on_one_tile() {
     };
     assert_eq!(carried(&["take coins", "drop coins", "take coins"]), 2);
     assert_eq!(carried(&["take coins", "drop 1 coin", "take coin"]), 2);
+    assert_eq!(carried(&["take coins", "send", "take coins"]), 2);
+    assert_eq!(carried(&["take coins", "rain", "take coins"]), 5);
+    let nearer = [
+        "take coins",
+        "rain",
+        "walk to 5,2",
+        "drop 1 coin",
+        "take coin",
+    ];
+    assert_eq!(carried(&nearer), 2);
     let apart = [
         "take coins",
         "drop 1 coin",
@@ -149,4 +161,56 @@ fn a_trap_blocks_a_door_that_is_no_exit() {
     let reply = folder.play().line("walk to 3,1");
     assert!(reply.text.contains("rat"), "{reply:?}");
     assert_eq!(reply.room.unwrap(), "yard");
+}
+
+fn on_step((x, y): (i32, i32), actions: &str) -> String {
+    format!(
+        r#"(name: "at {x} {y}", room: "yard", trigger: Step, area: (x: {x}, y: {y}), actions: [{actions}]),"#
+    )
+}
+
+#[test]
+fn a_walk_waits_for_the_events_that_it_sets_off() {
+    let bird = on_step((2, 2), r#""wait 3""#);
+    let pit = r#"(name: "pit", room: "yard", area: (x: 4, y: 2), conditions: ["char_at player"], actions: ["lose"])"#;
+    assert!(
+        game(&(bird + pit))
+            .play()
+            .line("walk to 6,2")
+            .outcome
+            .is_some()
+    );
+
+    let guard = on_step((1, 3), r#""dialog Back!", "char_move player,up 1""#);
+    assert!(game(&guard).play().line("take lamp").inventory.is_empty());
+}
+
+#[test]
+fn a_dialogue_on_a_door_only_delays_the_player() {
+    for (after, room) in [
+        (r#""wait 1""#, "shed"),
+        (r#""char_move player,left 1""#, "yard"),
+    ] {
+        let folder = game(&on_step(
+            (8, 2),
+            &format!(r#""dialog Farewell.", {after}, "say Gift.""#),
+        ));
+        for line in ["east", "walk to 8,2"] {
+            let reply = folder.play().line(line);
+            assert!(reply.text.starts_with("Farewell.\nGift."), "{reply:?}");
+            assert!(!reply.text.contains("can't"), "{reply:?}");
+            assert_eq!(reply.room.unwrap(), room);
+        }
+    }
+}
+
+#[test]
+fn a_walk_goes_ahead_during_an_event_that_waits_for_it() {
+    let lesson = r#"(name: "lesson", actions: [(while: ["not char_position player,3,2"], do: ["wait 0"]), "win"])"#;
+    let mut app = game(lesson).app(Duration::from_millis(100));
+    app.world_mut()
+        .resource_mut::<Intents>()
+        .send("walk to 3,2");
+    (0..20).for_each(|_| app.update());
+    assert!(rules::outcome(app.world()).is_some());
 }

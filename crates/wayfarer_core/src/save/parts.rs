@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Savable, SaveError, SavedPart};
+use super::{Savable, SaveAppExt, SaveError, SavedPart, snapshot::note_saved};
 use crate::{Diagnostic, Diagnostics, Directory, FilePlace, Id, Identity, Kind};
 
 /// Triggered before rooms and things are spawned from new definitions.
@@ -32,6 +32,30 @@ impl<R: Resource + Savable> SavedPart for SavedResource<R> {
             value if value.as_ref() == world.get_resource() => {}
             Some(value) => world.insert_resource(value.clone()),
             None => _ = world.remove_resource::<R>(),
+        }
+    }
+}
+
+/// Saves a resource that systems count on, so a save without it restores the default.
+#[doc(hidden)]
+pub fn init_saved<R: Resource + Savable + Default>(app: &mut App, name: &'static str) {
+    note_saved::<R>(app.world_mut());
+    app.init_resource::<R>().save_part::<Required<R>>(name);
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+struct Required<R>(SavedResource<R>);
+
+impl<R: Resource + Savable + Default> SavedPart for Required<R> {
+    fn capture(world: &World) -> Result<Self, SaveError> {
+        SavedResource::capture(world).map(Self)
+    }
+
+    fn restore(&self, world: &mut World, warnings: &mut Diagnostics) {
+        match self.0 {
+            SavedResource(Some(_)) => self.0.restore(world, warnings),
+            SavedResource(None) => world.insert_resource(R::default()),
         }
     }
 }

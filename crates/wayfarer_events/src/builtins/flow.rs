@@ -116,7 +116,8 @@ impl Action for StartEvent {
     }
 }
 
-/// Cancels an event that is running or waiting, which may be this one.
+/// Cancels an event that is running or waiting, which may be this one. If it was called, its
+/// caller is cancelled with it.
 #[derive(Params)]
 struct CancelEvent {
     event: EventName,

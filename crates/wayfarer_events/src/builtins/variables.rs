@@ -236,6 +236,9 @@ impl CheckParams for RandomInteger {
 /// The lowest number, and how many there are.
 fn span(low: &Value, high: &Value) -> Result<(i64, u64), String> {
     match (low, high) {
+        (Value::Decimal(end), _) | (_, Value::Decimal(end)) => {
+            Err(format!("expected whole numbers, found `{end:?}`"))
+        }
         (&Value::Int(low), &Value::Int(high)) if low <= high => {
             Ok((low, high.abs_diff(low).saturating_add(1)))
         }

@@ -68,7 +68,11 @@ impl Position {
         {
             return Some((step, false));
         }
-        if same_start && after(ops, self.step) == self.around.1 {
+        // A choice's options are laid out after it, so editing them changes what follows too.
+        let is_choice =
+            |op: &Op| matches!(op.kind, OpKind::Choice { .. }) && self.line.starts_with("choice [");
+        let is_edited_choice = || candidates.is_empty() && is_choice(&ops[self.step]);
+        if same_start && (after(ops, self.step) == self.around.1 || is_edited_choice()) {
             return Some((self.step, true));
         }
         match candidates[..] {

@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{
-    ControlLock, Id, Intent, Intents, InterceptSystems, NarrateExt, NarrationKind, WayfarerSystems,
-    save::SaveAppExt,
+    Activity, ControlLock, Id, Intent, Intents, InterceptSystems, NarrateExt, NarrationKind,
+    WayfarerSystems, save::SaveAppExt,
 };
-use wayfarer_tiles::{Board, Goal, TilesSystems};
+use wayfarer_tiles::{Board, Goal, Tile, TilesSystems};
 use wayfarer_world::{intercept, rules};
 
 use super::{hold, is_free, press, showing::tile_of, travel};
@@ -32,6 +32,37 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) struct Errand {
     goal: Goal,
     then: Then,
+    /// It began during an event, which may be waiting for the player to get somewhere.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_impatient: bool,
+}
+
+impl Errand {
+    fn new(world: &World, goal: Goal, then: Then) -> Self {
+        Self {
+            goal,
+            then,
+            is_impatient: is_in_scene(world),
+        }
+    }
+}
+
+fn is_in_scene(world: &World) -> bool {
+    world.resource::<Activity>().busy().contains(&"events")
+}
+
+/// An errand waits for the events that it sets off, so it does what its steps would do one by one.
+pub(super) fn is_waiting(world: &World) -> bool {
+    (world.get_resource::<Errand>()).is_some_and(|it| !it.is_impatient) && is_in_scene(world)
+}
+
+/// Takes the door on `tile` once the scene there is over, if the player is still on it.
+pub(super) fn wait_at_door(world: &mut World, tile: Tile) {
+    world.insert_resource(Errand {
+        goal: Goal::Tile(tile),
+        then: Then::TakeDoorIfThere,
+        is_impatient: false,
+    });
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -39,6 +70,7 @@ pub(super) enum Then {
     Nothing,
     Press,
     TakeDoor,
+    TakeDoorIfThere,
     /// Carries out the command that needed the walk.
     Command(intercept::Command),
     /// As `Command`, once this character has turned to the player.
@@ -50,7 +82,7 @@ pub(super) fn begin(world: &mut World, goals: impl IntoIterator<Item = Goal>, th
     let mut board = world.resource_mut::<Board>();
     let mut goals = goals.into_iter();
     match goals.find(|goal| board.walk_player(goal.clone()).is_some()) {
-        Some(goal) => world.insert_resource(Errand { goal, then }),
+        Some(goal) => world.insert_resource(Errand::new(world, goal, then)),
         None => refuse(world),
     }
     hold(world);
@@ -88,8 +120,7 @@ fn change_of_mind(world: &mut World) {
         .walk_player(goal.clone())
         .is_some()
     {
-        let then = Then::Press;
-        world.insert_resource(Errand { goal, then });
+        world.insert_resource(Errand::new(world, goal, Then::Press));
     }
 }
 
@@ -101,19 +132,23 @@ pub(super) fn advance(world: &mut World) {
     // Events see the last step before the errand ends, and may lock the controls.
     let is_on_the_way = player.is_walking() || player.step_phase().is_some();
     let is_over = world.resource::<ControlLock>().is_locked() || rules::outcome(world).is_some();
-    if !is_over && (is_on_the_way || !is_free(world) || intercept::has_command(world)) {
+    let is_held = !is_free(world) || is_waiting(world) || intercept::has_command(world);
+    if !is_over && (is_on_the_way || is_held) {
         return;
     }
-    let Some(Errand { goal, then }) = world.remove_resource().filter(|_| !is_over) else {
+    let Some(Errand { goal, then, .. }) = world.remove_resource().filter(|_| !is_over) else {
         return;
     };
     if !world.resource::<Board>().has_reached("player", &goal) {
-        return refuse(world);
+        if then != Then::TakeDoorIfThere {
+            refuse(world);
+        }
+        return;
     }
     match then {
         Then::Nothing => {}
         Then::Press => _ = press::press(world),
-        Then::TakeDoor => travel::take_door(world),
+        Then::TakeDoor | Then::TakeDoorIfThere => travel::take_door(world),
         Then::Talk(id, command) => {
             press::turn_to_player(world, &id);
             intercept::offer(world, command);

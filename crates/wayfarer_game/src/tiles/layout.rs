@@ -47,7 +47,10 @@ pub(crate) struct Placement {
 
 /// The layout of the board's room.
 pub(crate) fn current(world: &World) -> Option<&Arc<Layout>> {
-    let room = world.resource::<Board>().room()?;
+    of(world, world.resource::<Board>().room()?)
+}
+
+pub(super) fn of<'w>(world: &'w World, room: &Id) -> Option<&'w Arc<Layout>> {
     world.get_resource::<Layouts>()?.0.get(room)
 }
 

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use wayfarer_core::{Id, Intent, Intents, save::SaveAppExt};
+use wayfarer_core::{Id, Intent, Intents, save::init_saved};
 use wayfarer_events::EventEngine;
 use wayfarer_tiles::{Board, Tile};
 use wayfarer_world::{Character, Closed, Item, Object, intercept, rules};
@@ -10,8 +10,7 @@ use wayfarer_world::{Character, Closed, Item, Object, intercept, rules};
 use super::{commands::order, is_free, layout, showing::tile_of, triggers};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Press>()
-        .save_resource::<Press>("wayfarer.press");
+    init_saved::<Press>(app, "wayfarer.press");
 }
 
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

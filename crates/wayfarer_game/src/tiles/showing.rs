@@ -6,10 +6,10 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{
     Id,
-    save::{Redefined, Restored, SaveAppExt},
+    save::{Redefined, Restored, init_saved},
 };
 use wayfarer_tiles::{
-    Anchor, Board, Heading, Light, Look, MapCharacter, Mark, Prop, Scenery, Stage, Tile,
+    Anchor, Board, Heading, Light, Look, MapCharacter, Maps, Mark, Prop, Scenery, Stage, Tile,
 };
 use wayfarer_world::{
     Dark, Daytime, Item, Monster, MonsterState, Room, Shining, Stack, happenings::*, rules,
@@ -29,6 +29,7 @@ const LAMP_RADIUS: f32 = 4.0;
 const SPAWN_DISTANCE: usize = 3;
 
 pub(super) fn plugin(app: &mut App) {
+    init_saved::<Spots>(app, "wayfarer.spots");
     macro_rules! stale_on {
         ($($happening:ty),*) => {
             $(app.add_observer(|_: On<$happening>, mut stale: ResMut<Stale>| stale.0 = true);)*
@@ -46,10 +47,8 @@ pub(super) fn plugin(app: &mut App) {
         MonsterVanished
     );
     app.init_resource::<Stale>()
-        .init_resource::<Spots>()
-        .save_resource::<Spots>("wayfarer.spots")
         .insert_resource(rules::FightRange(is_in_fighting_range))
-        .insert_resource(rules::Ground { tile_of, steps_to })
+        .insert_resource(rules::Ground { own_tile, steps_to })
         .add_observer(|moved: On<ThingMoved>, mut commands: Commands| {
             let moved = moved.event().clone();
             commands.queue(move |world: &mut World| follow_move(world, &moved));
@@ -77,12 +76,26 @@ pub(crate) fn tile_of(world: &World, thing: Entity) -> Option<Tile> {
     if holder != room {
         return tile_of(world, holder);
     }
-    let id = id_of(world, thing)?;
-    let figure = board.character(id).map(MapCharacter::destination);
-    let spot = world.resource::<Spots>().0.get(id);
-    let spot = spot.filter(|(room, _)| Some(room) == board.room());
-    let drawn = || Some(layout::current(world)?.places.get(id)?.figure.tile());
-    figure.or(spot.map(|(_, tile)| *tile)).or_else(drawn)
+    let figure = board.character(id_of(world, thing)?);
+    (figure.map(MapCharacter::destination)).or_else(|| own_tile(world, thing))
+}
+
+/// Where a thing was put down, or else is drawn, in whichever room holds it directly.
+fn own_tile(world: &World, thing: Entity) -> Option<Tile> {
+    let room = rules::location(world, thing).filter(|&it| world.get::<Room>(it).is_some())?;
+    let (room, id) = (id_of(world, room)?, id_of(world, thing)?);
+    let spot = world
+        .resource::<Spots>()
+        .0
+        .get(id)
+        .filter(|it| it.0 == *room);
+    let drawn = || Some(layout::of(world, room)?.places.get(id)?.figure.tile());
+    // The map may have shrunk since.
+    let area = world.resource::<Maps>().get(room)?.grid.area();
+    (spot
+        .map(|(_, tile)| *tile)
+        .filter(|&tile| area.contains(tile)))
+    .or_else(drawn)
 }
 
 /// Says that a thing which is in the player's room, or is about to be, is on this tile.

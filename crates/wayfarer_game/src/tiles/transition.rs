@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use wayfarer_core::{CurrentRoom, Diagnostic, Id, save::SaveAppExt};
+use wayfarer_core::{CurrentRoom, Diagnostic, Id, save::init_saved};
 use wayfarer_events::{
     params::{Resolver, Seconds},
     prelude::*,
@@ -24,9 +24,8 @@ use crate::RoomRef;
 const DOOR_FADE: Duration = Duration::from_millis(200);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Transition>()
-        .init_resource::<Tended>()
-        .save_resource::<Transition>("wayfarer.transition")
+    init_saved::<Transition>(app, "wayfarer.transition");
+    app.init_resource::<Tended>()
         .add_action::<TransitionTeleport>("transition_teleport");
 }
 

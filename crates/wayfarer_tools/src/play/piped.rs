@@ -16,8 +16,8 @@ impl<R: BufRead> PipedLines<R> {
     pub fn new(mut input: R) -> io::Result<Self> {
         // UTF-8 has neither of the bytes that a mark can start with.
         let utf16: Option<fn([u8; 2]) -> u16> = match input.fill_buf()? {
-            [0xFF, ..] => Some(u16::from_le_bytes),
-            [0xFE, ..] => Some(u16::from_be_bytes),
+            [0xFF] | [0xFF, 0xFE, ..] => Some(u16::from_le_bytes),
+            [0xFE] | [0xFE, 0xFF, ..] => Some(u16::from_be_bytes),
             _ => None,
         };
         Ok(Self {

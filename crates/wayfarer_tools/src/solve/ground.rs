@@ -14,10 +14,13 @@ use wayfarer_events::{
     Dialogue,
     summary::{EventSummary, LineSummary, Mention, Role},
 };
-use wayfarer_tiles::{Area, Board, Obstacles, Sides, Tile};
-use wayfarer_world::{Monster, MonsterState, rules};
+use wayfarer_tiles::{Area, Board, Habit, Maps, Obstacles, Sides, Tile};
+use wayfarer_world::{Monster, MonsterState, Room, rules};
 
-use super::scripts::{Scripts, args, is_one_of};
+use super::{
+    relevance::{all, id_of},
+    scripts::{Scripts, args, is_one_of},
+};
 
 /// How many regions of one room are kept.
 const REMEMBERED: usize = 64;
@@ -163,6 +166,33 @@ impl Ground {
     }
 }
 
+/// A character that moves by itself, though a search holds it still, and that a rule asks about.
+pub(super) fn watched_roamer(world: &World, scripts: &Scripts<'_>) -> Option<Id> {
+    let habits = scripts.lines_with(&["char_wander", "char_patrol", "char_look"]);
+    let mut roamers: HashSet<_> = habits.flat_map(characters).collect();
+    let maps = all::<Room>(world)
+        .filter_map(|(room, _)| world.resource::<Maps>().get(id_of(world, room)?));
+    let drawn = maps.flat_map(|map| &map.characters);
+    roamers.extend(
+        drawn
+            .filter(|it| *it.habit() != Habit::Stand)
+            .map(|it| it.id()),
+    );
+
+    let events = scripts.summary.events.iter().zip(&scripts.has_effect);
+    let lines = events
+        .filter(|(_, has_effect)| **has_effect)
+        .flat_map(|(event, _)| &event.lines);
+    let questions = lines.filter(|line| is_question(line));
+    (questions.filter_map(|line| characters(line).next()))
+        .find(|who| roamers.contains(who))
+        .cloned()
+}
+
+fn is_question(line: &LineSummary) -> bool {
+    line.role != Role::Action && (is_one_of(line, FACING) || is_one_of(line, POSITION))
+}
+
 fn watches_of<'a>(
     all: &'a HashMap<Option<Id>, Watch>,
     board: &Board,
@@ -195,8 +225,7 @@ impl Watch {
             || (trigger == "step" && area.is_some());
         let mut asks = false;
         for line in &event.lines {
-            let is_question =
-                line.role != Role::Action && (is_one_of(line, FACING) || is_one_of(line, POSITION));
+            let is_question = is_question(line);
             self.reads_facing |= is_question && is_one_of(line, FACING);
             self.reads_sides |= trigger != "enter" && (is_question || is_one_of(line, WALKING));
             if is_question

@@ -15,11 +15,12 @@ use wayfarer_world::{TurnTimer, search};
 use super::{
     Reduction, Solver,
     graph::Label,
-    ground::Ground,
+    ground::{Ground, watched_roamer},
     keys::Keys,
     moves::Kind,
     own_code::{Census, Unsaved},
     relevance::{Relevance, scripts_of},
+    scripts::Scripts,
     sights::{Lookout, Sight},
 };
 use crate::{FRAME, headless_app, play::Pace};
@@ -77,10 +78,10 @@ impl Player {
         );
         let keys = Keys::of(world, &scripts, &relevance)
             .filter(|_| uses(Reduction::Keys) && uses(Reduction::Items));
+        let standing_doubt = standing_doubt(world, &scripts);
         drop(scripts);
         let beginning = Snapshot::capture(world).map_err(unsavable)?;
         let language = world.resource::<Catalogue>().languages().current().cloned();
-        let standing_doubt = standing_doubt(world);
         Ok(Self {
             standing_doubt,
             language,
@@ -196,7 +197,12 @@ pub(super) fn unsavable(error: SaveError) -> Diagnostic {
     Diagnostic::error("unsavable", default(), message)
 }
 
-fn standing_doubt(world: &World) -> Option<String> {
+fn standing_doubt(world: &World, scripts: &Scripts<'_>) -> Option<String> {
+    if let Some(who) = watched_roamer(world, scripts) {
+        return Some(format!(
+            "a script asks where `{who}` is or looks, which depends on when the player acts"
+        ));
+    }
     let open_ended = search::own_verbs(world)
         .into_iter()
         .find(|&(_, any_words)| any_words);

@@ -12,7 +12,7 @@ use wayfarer_events::{
     summary::{LineSummary, Mention, Origin, Role},
 };
 use wayfarer_tiles::Stage;
-use wayfarer_world::{Dark, Item, Lock, Monster, Shining, Stack, search};
+use wayfarer_world::{Dark, Item, Lock, Monster, Shining, Stack, rules, search};
 
 pub(super) use search::{id_of, is_carried};
 
@@ -74,6 +74,13 @@ impl Relevance {
         let distrusts_items = !uses(Reduction::Items);
         let spawns =
             all::<Monster>(world).any(|(_, it)| it.spawn_prob > 0.0 || it.status.single_encounter);
+        let moved = scripts
+            .lines_with(&["move_item", "move_thing"])
+            .flat_map(things);
+        let may_move_piles = (moved.filter_map(|id| rules::thing(world, id))).any(|it| {
+            world.get::<Stack>(it).is_some()
+                || world.get::<Item>(it).is_some_and(|it| it.holds_things())
+        });
         let mut relevance = Self {
             clock: Clock::of(
                 world,
@@ -92,6 +99,7 @@ impl Relevance {
                 || scripts.uses(&["door_open", "is_open", "is_dark", "visited"]),
             reads_worn: distrusts_items || scripts.uses(&["is_worn"]),
             reads_counts: distrusts_items
+                || may_move_piles
                 || scripts.uses(&["item_count", "item_at", "thing_at", "add_to_stack"]),
             looks: has_own_code || spawns || scripts.reads_score() || scripts.uses(&["visited"]),
             phrases: default(),
@@ -188,6 +196,7 @@ fn worth_of_things(
                 || is_one_of(line, &["open_shop", "add_to_stack"])
         };
         let named = event.lines.iter().filter(asks).flat_map(things);
+        let named = named.map(|id| stack_id(world, id).unwrap_or(id));
         if scripts.is_goal(event) {
             &mut wanted
         } else {
@@ -232,6 +241,10 @@ fn worth_of_things(
     things
         .filter_map(|(thing, _)| Some((thing, worth(thing, id_of(world, thing)?))))
         .collect()
+}
+
+fn stack_id<'w>(world: &'w World, pile: &Id) -> Option<&'w Id> {
+    id_of(world, world.get::<Stack>(rules::thing(world, pile)?)?.of)
 }
 
 /// The rooms or things with a component, in order of id.

@@ -247,7 +247,8 @@ impl Resolver<'_> {
             });
             let typed = &self.words[span];
             narrow(&mut things, |&it| {
-                id_of(world, it).is_some_and(|id| split_words(id) == typed)
+                let is_stack = rules::stack_of(world, it) == Some(it);
+                !is_stack && id_of(world, it).is_some_and(|id| split_words(id) == typed)
             });
             if things.len() > 1 {
                 things.sort_by_cached_key(|&it| rules::steps_to(world, it));

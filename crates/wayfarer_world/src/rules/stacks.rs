@@ -3,7 +3,7 @@
 //! is a number, its *stock*, and not the piles that wait there.
 
 use bevy::prelude::*;
-use wayfarer_core::{Directory, Id, Identity, Kind};
+use wayfarer_core::{Directory, Id, Identity, Kind, Tile};
 
 use super::*;
 use crate::{
@@ -44,7 +44,7 @@ pub fn stock(world: &World, thing: Entity) -> u32 {
         .and_then(|it| it.first_stock(thing))
     {
         Some(first) => (thing_changes(world, thing).and_then(|it| it.stock)).unwrap_or(first),
-        None => (!has::<Inside>(world, thing)).into(),
+        None => (!has::<Inside>(world, thing) && count(world, thing) > 0).into(),
     }
 }
 
@@ -125,12 +125,11 @@ pub fn add_to_stack(
     };
     let piles: Vec<_> = piles_in(world, stack, holder).collect();
     if amount > 0 {
-        match piles
-            .iter()
-            .find(|&&pile| location(world, pile) == Some(holder))
-        {
+        let is_loose =
+            |&&pile: &&Entity| location(world, pile) == Some(holder) && tile(world, pile).is_none();
+        match piles.iter().find(is_loose) {
             Some(&pile) => set_count(world, pile, count(world, pile) + left),
-            None => _ = new_pile(world, stack, holder, left),
+            None => _ = new_pile(world, stack, holder, left).map(|pile| join_piles(world, pile)),
         }
         return Ok(true);
     }
@@ -158,9 +157,9 @@ pub(super) fn join_piles(world: &mut World, pile: Entity) -> Entity {
         return pile;
     };
     let mut neighbours = contents(world, holder).iter().copied();
-    let tile = |pile| (world.get_resource::<Ground>()).and_then(|it| (it.tile_of)(world, pile));
-    let meets =
-        |&it: &Entity| it != pile && stack_of(world, it) == Some(stack) && tile(it) == tile(pile);
+    let meets = |&it: &Entity| {
+        it != pile && stack_of(world, it) == Some(stack) && tile(world, it) == tile(world, pile)
+    };
     if let Some(other) = neighbours.find(meets)
         && let Some(total) = count(world, pile).checked_add(count(world, other))
     {
@@ -174,6 +173,10 @@ pub(super) fn join_piles(world: &mut World, pile: Entity) -> Entity {
         return kept;
     }
     pile
+}
+
+fn tile(world: &World, pile: Entity) -> Option<Tile> {
+    (world.get_resource::<Ground>()?.own_tile)(world, pile)
 }
 
 fn set_count(world: &mut World, pile: Entity, new: u32) {

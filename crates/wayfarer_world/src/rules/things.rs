@@ -14,8 +14,8 @@ use crate::{
 #[derive(Resource, Clone, Copy, Debug)]
 #[doc(hidden)]
 pub struct Ground {
-    /// The tile of a thing, if it has one.
-    pub tile_of: fn(&World, Entity) -> Option<Tile>,
+    /// The tile of a thing that lies directly in any room, if it has one.
+    pub own_tile: fn(&World, Entity) -> Option<Tile>,
     /// How far the player must walk to have it at hand, if there is a way.
     pub steps_to: fn(&World, Entity) -> Option<usize>,
 }
@@ -58,7 +58,7 @@ pub fn item_at(world: &World, thing: Entity, place: Entity) -> bool {
     if stack_of(world, thing) != Some(thing) {
         location(world, thing) == Some(place)
     } else if has::<Storage>(world, place) {
-        location(world, thing) == Some(place) && !has_item(world, thing)
+        stock(world, thing) > 0
     } else {
         contents(world, place).iter().any(is_pile)
     }
@@ -169,6 +169,9 @@ pub(crate) fn can_hold(world: &World, holder: Entity, thing: Entity) -> bool {
 pub fn move_thing(world: &mut World, thing: Entity, to: Entity) -> Result<bool, RuleError> {
     if stack_of(world, thing) == Some(thing) {
         return move_stack(world, thing, to);
+    }
+    if count(world, thing) == 0 {
+        return Ok(false);
     }
     let is_split_off = world.get::<Thing>(thing).is_some_and(|it| it.spare);
     if is_split_off && has::<Inside>(world, thing) && has::<Storage>(world, to) {

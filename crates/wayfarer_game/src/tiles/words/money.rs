@@ -50,6 +50,9 @@ impl Wallet {
 fn whole(value: &Value) -> Result<i64> {
     match value {
         Value::Int(amount) => Ok(*amount),
+        Value::Decimal(amount) => {
+            Err(format!("`{amount:?}` is not a whole amount of money").into())
+        }
         other => Err(format!("`{other}` is not a whole amount of money").into()),
     }
 }

@@ -42,8 +42,16 @@ impl Menu<'_> {
         };
         let is_in_hand = rules::location(world, thing) == Some(rules::player(world));
         if !is_in_hand && (is_wanted || is_in_the_way()) && rules::is_takable(world, thing) {
-            self.portions(thing)
-                .for_each(|some| self.add("take", &[some], Kind::Plain));
+            // All piles have one name, which alone means a loose one.
+            let source = rules::location(world, thing).filter(|&holder| {
+                world.get::<Stack>(thing).is_some() && world.get::<Item>(holder).is_some()
+            });
+            for some in self.portions(thing) {
+                self.add("take", &[some], Kind::Plain);
+                if let Some(source) = source {
+                    self.add("take", &[some, Noun::Thing(source)], Kind::Plain);
+                }
+            }
         }
         if !is_wanted || !is_carried(world, thing) {
             return;
