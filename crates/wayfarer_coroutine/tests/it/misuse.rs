@@ -66,12 +66,16 @@ fn an_unknown_message_says_what_to_add() {
 #[test]
 fn coroutines_that_start_each_other_forever_fail_with_advice() {
     fn again(world: &mut World) {
-        world.start_coroutine(async { co::with_world(again) });
+        world.start_coroutine(async {
+            log("level");
+            co::with_world(again)
+        });
     }
     let mut app = app();
     again(app.world_mut());
     app.update();
     assert_eq!(reported(), [CoroutineError::EndlessStart.to_string()]);
+    assert_eq!(logged().matches("level").count(), 64);
 }
 
 #[test]

@@ -86,3 +86,13 @@ fn handing_over_forever_without_a_pause_fails_with_advice() {
     assert_eq!((error, ticks), (CoroutineError::EndlessHandover, 0));
     assert!(error.to_string().contains("await `co::next_frame()`"));
 }
+
+#[test]
+fn a_million_handovers_fit_in_one_turn() {
+    fn chain(left: u32) -> co::State {
+        co::State::new(async move { Ok(left.checked_sub(1).map_or(co::State::done(()), chain)) })
+    }
+    assert!(finish(&mut app(), chain(1_000_000)).0.is_ok());
+    let error = own_error(finish(&mut app(), chain(1_000_001)).0);
+    assert_eq!(error, CoroutineError::EndlessHandover);
+}

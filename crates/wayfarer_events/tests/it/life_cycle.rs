@@ -269,4 +269,6 @@ fn a_blocking_run_gives_up_instead_of_hanging() {
         "{error}"
     );
     assert_eq!(stage.dialogue().current(), None);
+    assert!(stage.world_mut().execute_line("wait 3600").is_ok());
+    assert!(stage.world_mut().execute_line("wait 3600.1").is_err());
 }

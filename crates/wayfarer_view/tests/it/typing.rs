@@ -33,6 +33,13 @@ fn the_line_is_edited_by_letter_and_by_word() {
 }
 
 #[test]
+fn the_line_takes_400_bytes() {
+    let mut play = Session::with_events("");
+    play.type_text(&format!("{}xyz", "é".repeat(199)));
+    play.assert_shows("éxy|");
+}
+
+#[test]
 fn history_comes_back_and_keeps_the_draft() {
     let mut play = Session::with_events("");
     play.type_text("north\nsouth\nloo");
