@@ -22,6 +22,7 @@ const EVENTS: &str = r#"
     (name: "reward", trigger: Command(["reward"]), actions: ["move_item coin,player"]),
     (name: "give", trigger: Command(["give"]), actions: ["move_item purse,player"]),
     (name: "one", trigger: Command(["one"]), conditions: ["item_at coin,storage"], actions: ["add_to_stack coin,1"]),
+    (name: "ask", trigger: Command(["ask"]), conditions: ["item_at purse,storage"], actions: ["say Not yet."]),
     (name: "tip", trigger: Command(["tip"]), actions: ["add_to_stack coin,1"]),
     (name: "spend", trigger: Command(["spend"]), actions: ["add_to_stack coin,-100"]),
     (name: "pay", trigger: Command(["pay"]), actions: ["move_item coin,storage"]),
@@ -109,4 +110,11 @@ fn the_solver_tells_piles_apart() {
         let report = solve_with(solver(), |app| folder.set_up(app));
         assert_eq!(typed(&report.solution).as_deref(), Some(solution));
     }
+}
+
+#[test]
+fn a_pile_that_has_joined_another_is_not_in_storage() {
+    let mut play = GameFolder::new(WORLD, EVENTS).play();
+    assert_eq!(play.lines(&["tip", "ask"]).text, "Not yet.");
+    assert_ne!(play.lines(&["give", "ask"]).text, "Not yet.");
 }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use wayfarer_core::Id;
-use wayfarer_tiles::{Area, Tile};
+use wayfarer_tiles::{Area, MapCharacter, Tile};
 
 use crate::{saving, tiles};
 
@@ -27,4 +27,12 @@ pub fn exits_on_map(world: &World) -> impl Iterator<Item = (&Id, Area)> {
         .into_iter()
         .flat_map(|it| &it.doors);
     doors.filter_map(|door| Some((door.direction.as_ref()?, door.area)))
+}
+
+/// Everyone who has a place on a room's map, as they start.
+pub fn figures<'w>(
+    world: &'w World,
+    room: &Id,
+) -> impl Iterator<Item = &'w MapCharacter> + use<'w> {
+    tiles::figures(world, room)
 }

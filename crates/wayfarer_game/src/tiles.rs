@@ -24,7 +24,7 @@ use wayfarer_world::rules;
 
 pub(crate) use commands::{answer_for_extra, talked_to};
 pub(crate) use files::{MapFiles, MapSource};
-pub(crate) use layout::{Draft, current as current_layout};
+pub(crate) use layout::{Draft, current as current_layout, figures};
 pub(crate) use mentions::{Motion, OnMap};
 pub use params::Who;
 pub(crate) use showing::tile_of;
@@ -97,10 +97,13 @@ fn answer_step(world: &mut World) {
     if !matches!(cause, Some(StepCause::Chosen | StepCause::Pushed)) {
         return;
     }
+    let is_exit = layout::door_at(world, tile).map(|door| door.direction.is_some());
+    if is_exit.is_some() {
+        errand::wait_at_door(world, tile);
+    }
     triggers::fire_step(world, tile);
     // Going through an exit is a turn of its own.
-    let is_exit = layout::door_at(world, tile).is_some_and(|door| door.direction.is_some());
-    if cause == Some(StepCause::Chosen) && !is_exit {
+    if cause == Some(StepCause::Chosen) && is_exit != Some(true) {
         rules::pass_turn(world);
     }
 }
@@ -129,7 +132,7 @@ fn hold(world: &mut World) {
     let is_busy = in_transition
         || world.contains_resource::<Errand>()
         || *world.resource::<Press>() == Press::Waiting;
-    let paused = is_paused(world) || errand::is_waiting(world);
+    let (paused, waits) = (is_paused(world), errand::is_waiting(world));
     world
         .resource_mut::<ControlLock>()
         .set(HOLDER, in_transition);
@@ -137,5 +140,5 @@ fn hold(world: &mut World) {
     world
         .resource_mut::<EventEngine>()
         .hold_triggers(in_transition);
-    world.resource_mut::<Board>().set_paused(paused);
+    world.resource_mut::<Board>().set_paused(paused, waits);
 }

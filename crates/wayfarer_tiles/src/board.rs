@@ -53,6 +53,7 @@ pub struct Board {
     crowd: Vec<u32>,
     marks: HashMap<Tile, Mark>,
     paused: bool,
+    player_waits: bool,
     /// A search has stilled everyone's habits.
     is_still: bool,
 }
@@ -62,12 +63,12 @@ pub struct Board {
 struct State {
     room: Option<Id>,
     characters: Vec<MapCharacter>,
-    /// The characters that the map had, if there was one. With `in_wall`, it tells what an edit did.
-    #[serde(default, skip_serializing_if = "crate::is_default")]
+    /// The characters that the map had, if there was one. With `in_walls`, it tells what an edit did.
+    #[serde(deserialize_with = "Option::deserialize")]
     drawn: Option<Arc<[Id]>>,
-    /// The player's tile was solid when this was captured.
+    /// Those whose tiles were solid when this was captured.
     #[serde(default, skip_serializing_if = "crate::is_default")]
-    in_wall: bool,
+    in_walls: Vec<Id>,
     #[serde(default, skip_serializing_if = "crate::is_default")]
     control: control::Control,
     #[serde(default, skip_serializing_if = "crate::is_default")]
@@ -110,7 +111,7 @@ impl Default for Board {
                 room: None,
                 characters: vec![MapCharacter::new("player", Tile::default())],
                 drawn: None,
-                in_wall: false,
+                in_walls: Vec::new(),
                 control: default(),
                 changes: default(),
                 luck: None,
@@ -121,6 +122,7 @@ impl Default for Board {
             crowd: Vec::new(),
             marks: default(),
             paused: false,
+            player_waits: false,
             is_still: false,
         };
         board.take_stock();
@@ -205,9 +207,10 @@ impl Board {
     }
 
     /// While paused, as for a dialogue, the player and wanderers start no step; scripted walks go on.
+    /// While the player `waits`, the wanderers go on too.
     #[doc(hidden)]
-    pub fn set_paused(&mut self, paused: bool) {
-        self.paused = paused;
+    pub fn set_paused(&mut self, paused: bool, waits: bool) {
+        (self.paused, self.player_waits) = (paused, paused || waits);
     }
 
     fn find(&self, id: &str) -> Result<usize, BoardError> {

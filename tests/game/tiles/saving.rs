@@ -249,3 +249,43 @@ fn a_part_of_a_save_that_is_edited_to_none_starts_afresh() {
         assert_eq!(play.line("take lamp").inventory, ["lamp"], "{part}");
     }
 }
+
+#[test]
+fn a_load_takes_up_the_worlds_characters_but_keeps_what_scripts_did() {
+    let stands = |play: &mut bevy_wayfarer::tools::Playthrough, who| {
+        let board = play.app().world().resource::<Board>();
+        board.character(who).map(|it| it.tile())
+    };
+    let folder = game(r#"(name: "shoo", trigger: Command(["shoo"]), actions: ["remove_npc bo"])"#);
+    let in_yard = WORLD.replace(r#""hall", tile: (1, 1)"#, r#""yard", tile: (3, 1)"#);
+    let (mut play, _) = load_after_edit(&folder, &[], || folder.write("a.world.ron", &in_yard));
+    assert_eq!(stands(&mut play, "bo"), Some(Tile::new(3, 1)));
+
+    let (mut play, _) = load_after_edit(&folder, &["shoo"], || {});
+    assert_eq!(stands(&mut play, "bo"), None);
+
+    let (mut play, _) = load_after_edit(&folder, &[], || {
+        folder.write("a.world.ron", WORLD);
+        folder.write(
+            "maps/yard.tmx",
+            yard(&[object("character", "bo", (5, 1), &[])]),
+        );
+    });
+    assert_eq!(stands(&mut play, "bo"), None, "he is in the hall");
+}
+
+#[test]
+fn a_character_in_a_new_wall_starts_afresh() {
+    let folder =
+        game(r#"(name: "call", trigger: Command(["call"]), actions: ["char_position ada,7,3"])"#);
+    let (mut play, warnings) = load_after_edit(&folder, &["call"], || {
+        let walled = yard(&[]).replace("2,1,2,2,2,2,2,1,2", "2,1,2,2,2,2,2,2,2");
+        folder.write("maps/yard.tmx", walled)
+    });
+    let board = play.app().world().resource::<Board>();
+    assert_eq!(board.character("ada").unwrap().tile(), Tile::new(7, 1));
+    assert!(
+        warnings.contains("where `ada` was, is now solid"),
+        "{warnings}"
+    );
+}

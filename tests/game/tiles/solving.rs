@@ -119,15 +119,24 @@ fn interact_walks_to_a_tile_and_presses_the_key_there() {
 
 #[test]
 fn a_game_that_asks_where_a_roamer_is_has_no_proof() {
-    let folder = game(
-        r#"(name: "round", room: "yard", trigger: Enter, actions: ["char_patrol ada,left 2,right 2"]),
-        (name: "seen", room: "yard", conditions: ["char_position ada,5,1"], actions: ["win"])"#,
-    );
-    folder.write(
-        "a.world.ron",
-        WORLD.replace("nighttime: 30", "nighttime: None"),
-    );
-    let report = solve_with(solver().no_drops(), |app| folder.set_up(app));
-    assert_eq!((report.winnable, report.complete), (None, false));
-    assert!(report.unknown[0].contains("asks where `ada` is"));
+    for (question, who) in [
+        ("char_position ada,5,1", "ada"),
+        ("char_facing_char player,ada", "ada"),
+        ("char_position rat,4,4", "rat"),
+    ] {
+        let folder = game_with(
+            &[object("monster", "rat", (3, 4), &[("wander", "0.2")])],
+            &format!(
+                r#"(name: "round", room: "yard", trigger: Enter, actions: ["char_patrol ada,left 2,right 2"]),
+                (name: "seen", room: "yard", conditions: ["{question}", "has_item hat"], actions: ["win"])"#
+            ),
+        );
+        folder.write(
+            "a.world.ron",
+            WORLD.replace("nighttime: 30", "nighttime: None"),
+        );
+        let report = solve_with(solver().no_drops(), |app| folder.set_up(app));
+        assert_eq!((report.winnable, report.complete), (None, false));
+        assert!(report.unknown[0].contains(&format!("asks where `{who}` is")));
+    }
 }

@@ -214,3 +214,72 @@ fn a_walk_goes_ahead_during_an_event_that_waits_for_it() {
     (0..20).for_each(|_| app.update());
     assert!(rules::outcome(app.world()).is_some());
 }
+
+#[test]
+fn a_walk_and_a_scene_never_wait_for_each_other_for_long() {
+    let until = |condition| format!(r#"(while: ["not {condition}"], do: ["wait 0"]), "say Done.""#);
+    let patrol =
+        r#""char_patrol ada,left 2,right 2","#.to_owned() + &until("char_position ada,5,1");
+    let lava = r#"(name: "lava", room: "yard", trigger: While, area: (x: 2, y: 2), conditions: ["char_at player"], actions: ["wait 0.5", "say Done."])"#;
+    for events in [
+        on_step((2, 2), &patrol),
+        on_step((2, 2), &until("char_position player,4,2")),
+        lava.into(),
+    ] {
+        let reply = game(&events).play().line("walk to 4,2");
+        assert!(!reply.gave_up && reply.text.ends_with("Done."), "{reply:?}");
+    }
+}
+
+#[test]
+fn others_go_on_while_a_walk_waits() {
+    let scene = r#""char_patrol ada,left 2,right 2", "wait 0.7", (if: ["not char_position ada,7,1"], then: ["say Moved."])"#;
+    let reply = game(&on_step((2, 2), scene)).play().line("walk to 4,2");
+    assert_eq!(reply.text, "Moved.");
+}
+
+#[test]
+fn a_scripted_step_ends_a_walk_without_a_word() {
+    let nudge = on_step((2, 2), r#""say Mind.", "char_move player,up 1""#);
+    let reply = game(&nudge).play().line("east");
+    assert_eq!(
+        (&*reply.text, reply.room.unwrap()),
+        ("Mind.", "yard".into())
+    );
+}
+
+#[test]
+fn an_event_on_a_door_can_turn_back_a_held_key() {
+    for (action, room) in [("char_move player,left 3", "yard"), ("wait 0.1", "shed")] {
+        let mut app = game(&on_step((8, 2), &format!(r#""wait 0.3", "{action}""#)))
+            .app(Duration::from_millis(100));
+        let steer = |app: &mut App, way| {
+            app.world_mut()
+                .resource_mut::<Intents>()
+                .send(Intent::Steer(way))
+        };
+        steer(&mut app, Some(Heading::Right));
+        let is_at_door = |_: &u32| {
+            app.update();
+            app.world().resource::<Board>().player().tile() == Tile::new(8, 2)
+        };
+        assert!((0..100).find(is_at_door).is_some());
+        app.update();
+        steer(&mut app, None);
+        (0..30).for_each(|_| app.update());
+        assert_eq!(app.world().resource::<CurrentRoom>().id().unwrap(), room);
+    }
+}
+
+#[test]
+fn more_of_a_stack_joins_the_pile_on_another_map() {
+    let folder = with_things(r#""coin": (count: 2, location: "yard", tile: (2, 1)),"#);
+    folder.write_events(
+        r#"(name: "rain", room: "shed", trigger: Enter, actions: ["add_to_stack coin,3,yard"])"#,
+    );
+    let mut play = folder.play();
+    play.lines(&["east", "west", "interact 2,1"]);
+    let world = play.app().world();
+    let coin = rules::thing(world, "coin").unwrap();
+    assert_eq!(rules::count_in(world, coin, rules::player(world)), 5);
+}

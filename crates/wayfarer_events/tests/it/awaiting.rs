@@ -172,7 +172,7 @@ fn prompting(prompts: Vec<Prompt>) -> (Stage, CoroutineHandle<()>) {
     let asker = stage.start_coroutine(async {
         for prompt in prompts {
             let answer = run_prompt(prompt).await.map_err(|error| error.to_string());
-            co::with_world(|world| log(world, &format!("{answer:?}")));
+            co::with_world(|world| log(world, format!("{answer:?}")));
         }
     });
     (stage, asker)

@@ -1,15 +1,20 @@
 //! A walk that the player has asked for, and what is to happen at its end.
 
+use std::time::Duration;
+
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{
     Activity, ControlLock, Id, Intent, Intents, InterceptSystems, NarrateExt, NarrationKind,
     WayfarerSystems, save::SaveAppExt,
 };
-use wayfarer_tiles::{Board, Goal, Tile, TilesSystems};
+use wayfarer_tiles::{Board, Goal, StepCause, Tile, TilesSystems};
 use wayfarer_world::{intercept, rules};
 
 use super::{hold, is_free, press, showing::tile_of, travel};
+
+/// How long an errand waits for a scene, which may itself be waiting for the player.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 pub(super) fn plugin(app: &mut App) {
     let steers = |intents: Res<Intents>| {
@@ -32,18 +37,20 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) struct Errand {
     goal: Goal,
     then: Then,
-    /// It began during an event, which may be waiting for the player to get somewhere.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    is_impatient: bool,
+    /// For the present scene, its dialogues aside.
+    #[serde(default, skip_serializing_if = "Duration::is_zero")]
+    waited: Duration,
 }
 
 impl Errand {
     fn new(world: &World, goal: Goal, then: Then) -> Self {
-        Self {
-            goal,
-            then,
-            is_impatient: is_in_scene(world),
-        }
+        // The player has chosen to walk during this scene.
+        let waited = if is_in_scene(world) {
+            PATIENCE
+        } else {
+            Duration::ZERO
+        };
+        Self { goal, then, waited }
     }
 }
 
@@ -53,16 +60,23 @@ fn is_in_scene(world: &World) -> bool {
 
 /// An errand waits for the events that it sets off, so it does what its steps would do one by one.
 pub(super) fn is_waiting(world: &World) -> bool {
-    (world.get_resource::<Errand>()).is_some_and(|it| !it.is_impatient) && is_in_scene(world)
+    (world.get_resource::<Errand>()).is_some_and(|it| it.waited < PATIENCE) && is_in_scene(world)
 }
 
-/// Takes the door on `tile` once the scene there is over, if the player is still on it.
+fn count_wait(world: &mut World) {
+    let waited = world.resource::<Errand>().waited;
+    world.resource_mut::<Errand>().waited = match (is_in_scene(world), is_free(world)) {
+        (false, _) => Duration::ZERO,
+        (true, false) => waited,
+        (true, true) => {
+            (waited.saturating_add(world.resource::<Time<Virtual>>().delta())).min(PATIENCE)
+        }
+    };
+}
+
+/// Takes the door on `tile` once any scene that begins there is over, if the player is still on it.
 pub(super) fn wait_at_door(world: &mut World, tile: Tile) {
-    world.insert_resource(Errand {
-        goal: Goal::Tile(tile),
-        then: Then::TakeDoorIfThere,
-        is_impatient: false,
-    });
+    world.insert_resource(Errand::new(world, Goal::Tile(tile), Then::TakeDoorIfThere));
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -128,10 +142,13 @@ pub(super) fn advance(world: &mut World) {
     if !world.contains_resource::<Errand>() {
         return;
     }
+    count_wait(world);
     let player = world.resource::<Board>().player();
     // Events see the last step before the errand ends, and may lock the controls.
     let is_on_the_way = player.is_walking() || player.step_phase().is_some();
-    let is_over = world.resource::<ControlLock>().is_locked() || rules::outcome(world).is_some();
+    let is_over = world.resource::<ControlLock>().is_locked()
+        || rules::outcome(world).is_some()
+        || player.just_stepped() == Some(StepCause::Scripted);
     let is_held = !is_free(world) || is_waiting(world) || intercept::has_command(world);
     if !is_over && (is_on_the_way || is_held) {
         return;

@@ -50,6 +50,18 @@ pub(crate) fn current(world: &World) -> Option<&Arc<Layout>> {
     of(world, world.resource::<Board>().room()?)
 }
 
+/// Everyone and everything that has a place on a room's map, as they start.
+pub(crate) fn figures<'w>(
+    world: &'w World,
+    room: &Id,
+) -> impl Iterator<Item = &'w MapCharacter> + use<'w> {
+    let placed = of(world, room)
+        .into_iter()
+        .flat_map(|it| it.places.values());
+    let map = world.resource::<Maps>().get(room);
+    (placed.map(|it| &it.figure)).chain(map.into_iter().flat_map(|it| &it.characters))
+}
+
 pub(super) fn of<'w>(world: &'w World, room: &Id) -> Option<&'w Arc<Layout>> {
     world.get_resource::<Layouts>()?.0.get(room)
 }

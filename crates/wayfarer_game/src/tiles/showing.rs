@@ -57,17 +57,39 @@ pub(super) fn plugin(app: &mut App) {
             let monster = killed.monster;
             commands.queue(move |world: &mut World| leave_corpse(world, monster));
         })
-        .add_observer(|_: On<Restored>, mut commands: Commands| commands.queue(redo));
+        .add_observer(|_: On<Restored>, mut commands: Commands| commands.queue(show_restored));
 }
 
 /// Whether the world has changed since it was last shown.
 #[derive(Resource, Default)]
 struct Stale(bool);
 
-/// The room and tile of each thing that was put down in play.
 #[derive(Resource, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(transparent)]
-struct Spots(BTreeMap<Id, (Id, Tile)>);
+struct Spots {
+    /// The room and tile of each thing that was put down in play.
+    things: BTreeMap<Id, (Id, Tile)>,
+    /// The [`cast`] when the map was peopled, by which a load knows that it has been edited.
+    cast: Vec<(Id, Tile)>,
+}
+
+/// The world's characters that have a place on this map, whether or not they are in its room.
+fn cast(world: &World) -> impl Iterator<Item = (&Id, Tile)> {
+    let room = world.resource::<Board>().room().into_iter();
+    let figures = room.flat_map(|room| layout::figures(world, room));
+    figures.map(|it| (it.id(), it.tile())).filter(|&(id, _)| {
+        rules::thing(world, id)
+            .is_some_and(|it| world.get::<wayfarer_world::Character>(it).is_some())
+    })
+}
+
+/// Peopling the map at every load would undo what scripts have done to its characters.
+fn show_restored(world: &mut World) {
+    let saved = world.resource::<Spots>().cast.iter();
+    if !cast(world).eq(saved.map(|(id, tile)| (id, *tile))) {
+        people_map(world);
+    }
+    redo(world);
+}
 
 /// Where a thing in the player's room is on the map. One in a container is where that is.
 pub(crate) fn tile_of(world: &World, thing: Entity) -> Option<Tile> {
@@ -86,7 +108,7 @@ fn own_tile(world: &World, thing: Entity) -> Option<Tile> {
     let (room, id) = (id_of(world, room)?, id_of(world, thing)?);
     let spot = world
         .resource::<Spots>()
-        .0
+        .things
         .get(id)
         .filter(|it| it.0 == *room);
     let drawn = || Some(layout::of(world, room)?.places.get(id)?.figure.tile());
@@ -102,7 +124,10 @@ fn own_tile(world: &World, thing: Entity) -> Option<Tile> {
 pub(super) fn put(world: &mut World, thing: Entity, tile: Tile) {
     let room = world.resource::<Board>().room().cloned();
     if let Some((id, room)) = id_of(world, thing).cloned().zip(room) {
-        world.resource_mut::<Spots>().0.insert(id, (room, tile));
+        world
+            .resource_mut::<Spots>()
+            .things
+            .insert(id, (room, tile));
     }
     world.resource_mut::<Stale>().0 = true;
 }
@@ -149,7 +174,7 @@ fn follow_move(world: &mut World, moved: &ThingMoved) {
 
 fn forget_spot(world: &mut World, thing: Entity) {
     if let Some(id) = id_of(world, thing).cloned() {
-        world.resource_mut::<Spots>().0.remove(&id);
+        world.resource_mut::<Spots>().things.remove(&id);
     }
 }
 
@@ -162,6 +187,7 @@ fn leave_corpse(world: &mut World, monster: Entity) {
 
 /// Sets the world's characters on a map that has just been entered, and shows the rest.
 pub(super) fn people_map(world: &mut World) {
+    world.resource_mut::<Spots>().cast = cast(world).map(|(id, tile)| (id.clone(), tile)).collect();
     let (Some(room), Some(layout)) = (rules::player_room(world), layout::current(world).cloned())
     else {
         return redo(world);

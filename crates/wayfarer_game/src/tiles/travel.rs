@@ -1,7 +1,7 @@
 //! Going from map to map, and where the player arrives.
 
 use bevy::prelude::*;
-use wayfarer_core::{ControlLock, Diagnostic, Heading};
+use wayfarer_core::{Diagnostic, Heading};
 use wayfarer_events::{params::Resolver, prelude::*, summary::Mention};
 use wayfarer_tiles::{Board, StepCause, Tile, enter_room};
 use wayfarer_world::{Door, happenings::Entered, rules};
@@ -101,14 +101,11 @@ pub(super) fn take_door_underfoot(world: &mut World) {
         board.player().just_stepped(),
         Some(StepCause::Chosen | StepCause::Pushed)
     );
-    let (tile, has_bumped) = (board.player().tile(), board.just_bumped().is_some());
-    if !(has_stepped || has_bumped) || layout::door_at(world, tile).is_none() {
-        return;
-    }
-    if is_free(world) && !errand::is_waiting(world) {
+    if (has_stepped || board.just_bumped().is_some())
+        && is_free(world)
+        && !errand::is_waiting(world)
+    {
         take_door(world);
-    } else if !world.resource::<ControlLock>().is_locked() {
-        errand::wait_at_door(world, tile);
     }
 }
 

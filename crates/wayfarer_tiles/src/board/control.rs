@@ -68,7 +68,7 @@ impl Board {
         let (player, control) = (self.player(), &self.state.control);
         let has_route = player.route.as_ref();
         player.step.is_some()
-            || has_route.is_some_and(|route| !self.paused || route.cause != StepCause::Chosen)
+            || has_route.is_some_and(|route| !self.player_waits || route.cause != StepCause::Chosen)
             || control.tapped.is_some()
             || control.bumped.is_some()
     }
@@ -81,7 +81,7 @@ impl Board {
         let is_scripted = route
             .as_ref()
             .is_some_and(|it| it.cause != StepCause::Chosen);
-        if locked || self.paused || is_scripted || self.map.is_none() {
+        if locked || self.player_waits || is_scripted || self.map.is_none() {
             control.tapped = None;
         }
         if !is_scripted && (locked || control.tapped.is_some()) {

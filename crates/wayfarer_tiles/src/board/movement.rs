@@ -120,10 +120,11 @@ impl Frame<'_, '_, '_> {
                 },
             ));
         }
+        let is_held = self.held || (at == PLAYER && self.board.player_waits);
         match &character.route {
-            Some(route) if route.cause == StepCause::Chosen && self.held => None,
+            Some(route) if route.cause == StepCause::Chosen && is_held => None,
             Some(_) => self.follow_route(at),
-            None if self.held => None,
+            None if is_held => None,
             None if at == PLAYER => Some((self.board.steer(last.is_some())?, StepCause::Chosen)),
             None if self.board.is_still => None,
             None => Some((self.follow_habit(at)?, StepCause::Habit)),

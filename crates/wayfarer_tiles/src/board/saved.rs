@@ -15,7 +15,7 @@ impl SavedPart for State {
     fn capture(world: &World) -> Result<Self, SaveError> {
         let board = world.resource::<Board>();
         Ok(Self {
-            in_wall: board.is_player_in_wall(),
+            in_walls: board.in_walls(),
             ..board.state.clone()
         })
     }
@@ -49,7 +49,7 @@ impl SavedPart for State {
 impl Board {
     /// Takes up an edited map. The characters whose objects changed start afresh.
     pub(crate) fn replace_map(&mut self, map: Option<Arc<TileMap>>, seed: u64) {
-        self.state.in_wall = self.is_player_in_wall();
+        self.state.in_walls = self.in_walls();
         let old = std::mem::replace(&mut self.map, map.clone());
         let [before, after] =
             [&old, &map].map(|it| it.as_ref().map_or(&[][..], |it| &it.characters));
@@ -85,15 +85,22 @@ impl Board {
         }
     }
 
-    fn is_player_in_wall(&self) -> bool {
-        self.cell(self.player().tile)
-            .is_some_and(|cell| cell.is_solid())
+    fn in_walls(&self) -> Vec<Id> {
+        let is_solid = |it: &&MapCharacter| {
+            self.cell(it.destination())
+                .is_some_and(|cell| cell.is_solid())
+        };
+        let characters = self.state.characters.iter();
+        characters
+            .filter(is_solid)
+            .map(|it| it.id().clone())
+            .collect()
     }
 
     fn fit_to_map(&mut self, seed: u64, warnings: &mut Diagnostics) {
-        let (had_map, was_in_wall) = (
+        let (had_map, were_in_walls) = (
             self.state.drawn.is_some(),
-            std::mem::take(&mut self.state.in_wall),
+            std::mem::take(&mut self.state.in_walls),
         );
         match (&self.map, &self.state.drawn) {
             (Some(map), Some(drawn)) if is_cast(drawn, &map.characters) => {}
@@ -111,27 +118,32 @@ impl Board {
             characters[PLAYER].put(Tile::default());
             return self.take_stock();
         };
-        let fits = |it: &MapCharacter| area.contains(it.tile) && area.contains(it.destination());
-        let player_fits = fits(&characters[PLAYER]);
-        characters.retain(|character| {
-            if !fits(character) {
-                let (id, tile) = (character.id(), character.tile);
-                let message = format!("the map no longer has the tile {tile}, where `{id}` was");
-                warnings.push(dropped(message));
+        let mut walled_in = self.in_walls();
+        walled_in.retain(|id| had_map && !were_in_walls.contains(id));
+        let drawn = self.map.as_ref().map_or(&[][..], |map| &map.characters);
+        let mut player_fits = true;
+        self.state.characters.retain_mut(|character| {
+            let (id, tile) = (character.id(), character.destination());
+            warnings.push(dropped(
+                if !area.contains(character.tile) || !area.contains(tile) {
+                    format!("the map no longer has the tile {tile}, where `{id}` was")
+                } else if walled_in.contains(id) {
+                    format!("the tile {tile}, where `{id}` was, is now solid")
+                } else {
+                    return true;
+                },
+            ));
+            if id == "player" {
+                player_fits = false;
+                return true;
             }
-            fits(character) || character.id() == "player"
+            let afresh = drawn.iter().find(|it| it.id() == id);
+            afresh.map(|it| character.clone_from(it)).is_some()
         });
-        let is_walled_in = had_map && !was_in_wall && self.is_player_in_wall();
-        if is_walled_in {
-            let tile = self.player().tile;
-            warnings.push(dropped(format!(
-                "the tile {tile}, where the player was, is now solid"
-            )));
-        }
         if !had_map {
             self.state.seed_luck(seed);
         }
-        if had_map && player_fits && !is_walled_in {
+        if had_map && player_fits {
             self.take_stock();
         } else {
             self.put_player_at_start();

@@ -14,7 +14,7 @@ use wayfarer_events::{
     Dialogue,
     summary::{EventSummary, LineSummary, Mention, Role},
 };
-use wayfarer_tiles::{Area, Board, Habit, Maps, Obstacles, Sides, Tile};
+use wayfarer_tiles::{Area, Board, Habit, Obstacles, Sides, Tile};
 use wayfarer_world::{Monster, MonsterState, Room, rules};
 
 use super::{
@@ -170,9 +170,8 @@ impl Ground {
 pub(super) fn watched_roamer(world: &World, scripts: &Scripts<'_>) -> Option<Id> {
     let habits = scripts.lines_with(&["char_wander", "char_patrol", "char_look"]);
     let mut roamers: HashSet<_> = habits.flat_map(characters).collect();
-    let maps = all::<Room>(world)
-        .filter_map(|(room, _)| world.resource::<Maps>().get(id_of(world, room)?));
-    let drawn = maps.flat_map(|map| &map.characters);
+    let rooms = all::<Room>(world).filter_map(|(room, _)| id_of(world, room));
+    let drawn = rooms.flat_map(|room| wayfarer_game::search::figures(world, room));
     roamers.extend(
         drawn
             .filter(|it| *it.habit() != Habit::Stand)
@@ -184,7 +183,8 @@ pub(super) fn watched_roamer(world: &World, scripts: &Scripts<'_>) -> Option<Id>
         .filter(|(_, has_effect)| **has_effect)
         .flat_map(|(event, _)| &event.lines);
     let questions = lines.filter(|line| is_question(line));
-    (questions.filter_map(|line| characters(line).next()))
+    questions
+        .flat_map(characters)
         .find(|who| roamers.contains(who))
         .cloned()
 }

@@ -125,8 +125,11 @@ pub fn add_to_stack(
     };
     let piles: Vec<_> = piles_in(world, stack, holder).collect();
     if amount > 0 {
-        let is_loose =
-            |&&pile: &&Entity| location(world, pile) == Some(holder) && tile(world, pile).is_none();
+        // On the player's map they appear underfoot. On another, a new pile would have no tile.
+        let is_here = player_room(world) == Some(holder);
+        let is_loose = |&&pile: &&Entity| {
+            location(world, pile) == Some(holder) && !(is_here && tile(world, pile).is_some())
+        };
         match piles.iter().find(is_loose) {
             Some(&pile) => set_count(world, pile, count(world, pile) + left),
             None => _ = new_pile(world, stack, holder, left).map(|pile| join_piles(world, pile)),

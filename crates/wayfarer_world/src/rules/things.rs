@@ -56,7 +56,7 @@ pub fn is_inside(world: &World, thing: Entity, holder: Entity) -> bool {
 pub fn item_at(world: &World, thing: Entity, place: Entity) -> bool {
     let is_pile = |&other: &Entity| stack_of(world, other) == Some(thing);
     if stack_of(world, thing) != Some(thing) {
-        location(world, thing) == Some(place)
+        location(world, thing) == Some(place) && count(world, thing) > 0
     } else if has::<Storage>(world, place) {
         stock(world, thing) > 0
     } else {
