@@ -132,7 +132,8 @@ fn hold(world: &mut World) {
     let is_busy = in_transition
         || world.contains_resource::<Errand>()
         || *world.resource::<Press>() == Press::Waiting;
-    let (paused, waits) = (is_paused(world), errand::is_waiting(world));
+    let paused = is_paused(world);
+    let waits = errand::is_waiting(world) || errand::is_at_door(world);
     world
         .resource_mut::<ControlLock>()
         .set(HOLDER, in_transition);

@@ -171,7 +171,7 @@ fn on_step((x, y): (i32, i32), actions: &str) -> String {
 
 #[test]
 fn a_walk_waits_for_the_events_that_it_sets_off() {
-    let bird = on_step((2, 2), r#""wait 3""#);
+    let bird = on_step((2, 2), r#""wait 25""#);
     let pit = r#"(name: "pit", room: "yard", area: (x: 4, y: 2), conditions: ["char_at player"], actions: ["lose"])"#;
     assert!(
         game(&(bird + pit))
@@ -282,4 +282,24 @@ fn more_of_a_stack_joins_the_pile_on_another_map() {
     let world = play.app().world();
     let coin = rules::thing(world, "coin").unwrap();
     assert_eq!(rules::count_in(world, coin, rules::player(world)), 5);
+}
+
+#[test]
+fn a_held_key_does_not_carry_the_player_over_a_door_with_a_scene() {
+    let stairs = [object("door", "", (3, 2), &[("to", "shed")])];
+    let folder = game_with(&stairs, &on_step((3, 2), r#""wait 0.2""#));
+    let mut app = folder.app(Duration::from_millis(100));
+    let right = Intent::Steer(Some(Heading::Right));
+    app.world_mut().resource_mut::<Intents>().send(right);
+    (0..16).for_each(|_| app.update());
+    assert_eq!(app.world().resource::<CurrentRoom>().id().unwrap(), "shed");
+}
+
+#[test]
+fn a_scene_that_begins_in_the_last_step_does_not_skip_the_doors_event() {
+    let events = on_step((8, 2), r#""say Halt.", "char_move player,left 1""#)
+        + r#"(name: "timer", room: "yard", trigger: Step, area: (x: 7, y: 2), once: true, background: true,
+              actions: ["wait 0.1", "set_variable bell"]),
+             (name: "bell", conditions: ["variable_set bell"], actions: ["wait 1", "say Dong."])"#;
+    assert_eq!(game(&events).play().line("east").text, "Dong.\nHalt.");
 }

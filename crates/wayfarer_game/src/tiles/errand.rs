@@ -14,7 +14,7 @@ use wayfarer_world::{intercept, rules};
 use super::{hold, is_free, press, showing::tile_of, travel};
 
 /// How long an errand waits for a scene, which may itself be waiting for the player.
-const PATIENCE: Duration = Duration::from_secs(5);
+const PATIENCE: Duration = Duration::from_secs(30);
 
 pub(super) fn plugin(app: &mut App) {
     let steers = |intents: Res<Intents>| {
@@ -76,7 +76,14 @@ fn count_wait(world: &mut World) {
 
 /// Takes the door on `tile` once any scene that begins there is over, if the player is still on it.
 pub(super) fn wait_at_door(world: &mut World, tile: Tile) {
-    world.insert_resource(Errand::new(world, Goal::Tile(tile), Then::TakeDoorIfThere));
+    let mut errand = Errand::new(world, Goal::Tile(tile), Then::TakeDoorIfThere);
+    errand.waited = (world.get_resource::<Errand>()).map_or(errand.waited, |it| it.waited);
+    world.insert_resource(errand);
+}
+
+/// A held key, or the rest of a walk, must not carry the player over the door meanwhile.
+pub(super) fn is_at_door(world: &World) -> bool {
+    (world.get_resource::<Errand>()).is_some_and(|it| it.then == Then::TakeDoorIfThere)
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -145,7 +152,8 @@ pub(super) fn advance(world: &mut World) {
     count_wait(world);
     let player = world.resource::<Board>().player();
     // Events see the last step before the errand ends, and may lock the controls.
-    let is_on_the_way = player.is_walking() || player.step_phase().is_some();
+    let is_on_the_way =
+        (player.is_walking() && !is_at_door(world)) || player.step_phase().is_some();
     let is_over = world.resource::<ControlLock>().is_locked()
         || rules::outcome(world).is_some()
         || player.just_stepped() == Some(StepCause::Scripted);
