@@ -8,6 +8,7 @@ mod map_events;
 mod mentions;
 mod params;
 mod press;
+mod scenery;
 mod showing;
 mod transition;
 mod travel;
