@@ -89,6 +89,10 @@ fn the_stage_shows_what_scripts_ask_for() {
         (puff.tile, puff.frame(6), puff.frame(5)),
         (Tile::new(7, 1), Some(5), None)
     );
+    app.run_for(5.75);
+    assert_eq!(app.stage().animations[0].frame(65), Some(62));
+    app.update();
+    assert!(app.stage().animations.is_empty(), "after 64 frames");
 }
 
 #[test]
