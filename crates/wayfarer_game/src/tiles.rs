@@ -98,13 +98,14 @@ fn answer_step(world: &mut World) {
     if !matches!(cause, Some(StepCause::Chosen | StepCause::Pushed)) {
         return;
     }
-    let is_exit = layout::door_at(world, tile).map(|door| door.direction.is_some());
-    if is_exit.is_some() {
+    let door = layout::door_at(world, tile);
+    let is_exit = door.is_some_and(|door| door.direction.is_some());
+    if door.is_some() {
         errand::wait_at_door(world, tile);
     }
     triggers::fire_step(world, tile);
     // Going through an exit is a turn of its own.
-    if cause == Some(StepCause::Chosen) && is_exit != Some(true) {
+    if cause == Some(StepCause::Chosen) && !is_exit {
         rules::pass_turn(world);
     }
 }

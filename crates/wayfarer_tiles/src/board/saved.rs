@@ -27,7 +27,7 @@ impl SavedPart for State {
         let mut board = world.resource_mut::<Board>();
         (board.state, board.map) = (self.clone(), map);
         board.marks.clear();
-        board.take_up_cast(warnings);
+        board.take_up_drawn(warnings);
         board.fit_to_map(seed, warnings);
         let busy = board.is_player_busy();
         world.resource_mut::<Activity>().set("tiles", busy);
@@ -65,10 +65,10 @@ impl Board {
     }
 
     /// Brings on those who have been drawn since the save, and drops those who no longer are.
-    fn take_up_cast(&mut self, warnings: &mut Diagnostics) {
+    fn take_up_drawn(&mut self, warnings: &mut Diagnostics) {
         let before = self.state.drawn.as_deref().unwrap_or_default();
         let after = self.map.as_ref().map_or(&[][..], |map| &map.characters);
-        if is_cast(before, after) {
+        if are_ids_of(before, after) {
             return;
         }
         let characters = &mut self.state.characters;
@@ -103,7 +103,7 @@ impl Board {
             std::mem::take(&mut self.state.in_walls),
         );
         match (&self.map, &self.state.drawn) {
-            (Some(map), Some(drawn)) if is_cast(drawn, &map.characters) => {}
+            (Some(map), Some(drawn)) if are_ids_of(drawn, &map.characters) => {}
             (map, _) => self.state.drawn = map.as_deref().map(drawn_on),
         }
         let characters = &mut self.state.characters;
@@ -124,21 +124,23 @@ impl Board {
         let mut player_fits = true;
         self.state.characters.retain_mut(|character| {
             let (id, tile) = (character.id(), character.destination());
-            warnings.push(dropped(
-                if !area.contains(character.tile) || !area.contains(tile) {
-                    format!("the map no longer has the tile {tile}, where `{id}` was")
-                } else if walled_in.contains(id) {
-                    format!("the tile {tile}, where `{id}` was, is now solid")
-                } else {
-                    return true;
-                },
-            ));
+            let problem = if !area.contains(character.tile) || !area.contains(tile) {
+                format!("the map no longer has the tile {tile}, where `{id}` was")
+            } else if walled_in.contains(id) {
+                format!("the tile {tile}, where `{id}` was, is now solid")
+            } else {
+                return true;
+            };
+            warnings.push(dropped(problem));
             if id == "player" {
                 player_fits = false;
                 return true;
             }
-            let afresh = drawn.iter().find(|it| it.id() == id);
-            afresh.map(|it| character.clone_from(it)).is_some()
+            let Some(afresh) = drawn.iter().find(|it| it.id() == id) else {
+                return false;
+            };
+            character.clone_from(afresh);
+            true
         });
         if !had_map {
             self.state.seed_luck(seed);
@@ -155,7 +157,7 @@ pub(super) fn drawn_on(map: &TileMap) -> Arc<[Id]> {
     map.characters.iter().map(|it| it.id().clone()).collect()
 }
 
-fn is_cast(ids: &[Id], characters: &[MapCharacter]) -> bool {
+fn are_ids_of(ids: &[Id], characters: &[MapCharacter]) -> bool {
     characters.iter().map(MapCharacter::id).eq(ids)
 }
 
