@@ -1,9 +1,12 @@
 //! `wayfarer solve`.
 
 mod demo;
-mod generated;
+mod footprints;
+mod forgetting;
+mod moves;
 mod own_code;
-mod plain;
+mod own_systems;
+mod reports;
 
 use std::{num::NonZeroUsize, ops::ControlFlow, time::Duration};
 
@@ -27,6 +30,7 @@ const HOUSE: &str = r#"(
     },
     items: {"key": (key: 1, location: "yard"), "leaf": (location: "yard")},
 )"#;
+const ONE_ROOM: &str = r#"(nighttime: None, rooms: {"hall": ()})"#;
 const WIN_IN_VAULT: &str = r#"(name: "rich", room: "vault", trigger: Enter, actions: ["win"])"#;
 
 /// No test depends on how fast the machine is.
@@ -34,10 +38,11 @@ pub fn solver() -> Solver {
     Solver::new().max_time(Duration::MAX)
 }
 
-/// Every play of the report must pass `wayfarer test`.
+/// The report must agree with itself, and every play of it must pass `wayfarer test`.
 pub fn solve_with(solver: Solver, set_up: impl Fn(&mut App) + Sync) -> SolveReport {
     let report = solver.solve(&set_up).unwrap();
     println!("{report}");
+    reports::assert_consistent(&report);
     let folder = TempDir::new().unwrap();
     let mut transcripts = report.write_transcripts(folder.path()).unwrap();
     transcripts.retain(|path| !path.to_string_lossy().contains("failure-"));
@@ -55,6 +60,20 @@ pub fn typed(play: &Option<Play>) -> Option<String> {
     play.as_ref().map(|play| play.commands.join("; "))
 }
 
+/// The win of a search that is complete.
+#[track_caller]
+fn win(report: &SolveReport) -> String {
+    assert_eq!(verdict(report), (Some(true), true));
+    typed(&report.solution).unwrap()
+}
+
+/// The dead end of a game that can be won, by a search that is complete.
+#[track_caller]
+fn dead_end(report: &SolveReport) -> String {
+    assert_eq!(verdict(report), (Some(true), true));
+    typed(&report.dead_end).expect("there should be a dead end")
+}
+
 fn verdict(report: &SolveReport) -> (Option<bool>, bool) {
     (report.winnable, report.complete)
 }
@@ -68,15 +87,15 @@ fn cloak_of_darkness_is_won_and_its_spoiled_message_is_a_dead_end() {
     );
     assert_eq!(
         typed(&report.solution).unwrap(),
-        "go west; drop cloak; go east; go south; examine message"
+        "go west; drop cloak; go east; go south; read message"
     );
 
-    let dead_end = report.dead_end.unwrap().commands;
+    let stuck = report.dead_end.unwrap().commands;
     let mut play = Playthrough::open(crate::cloak::set_up).unwrap().0;
-    let reply = play.lines(&Vec::from_iter(dead_end.iter().map(String::as_str)));
+    let reply = play.lines(&Vec::from_iter(stuck.iter().map(String::as_str)));
     assert_eq!(
         (
-            dead_end.len(),
+            stuck.len(),
             reply.outcome,
             reply.variables["scuffs"].as_f64()
         ),
@@ -210,8 +229,9 @@ fn the_seed_replays_the_win_and_the_dead_end() {
     // The opening alone can seal it, with other luck than the win has.
     assert_eq!(
         (typed(&report.dead_end), report.seed),
-        (Some("".into()), None)
+        (Some("wait".into()), None)
     );
+    assert!(!report.to_string().contains("seals it"));
 
     folder.write_events(&events.replace("chance 0.3", "chance 1"));
     let seed = solve_with(solver().seed(40), |app| folder.set_up(app)).seed;

@@ -1,9 +1,10 @@
 //! What is recorded of a game's scripts as they load.
 
-use std::time::Duration;
+use std::{ops::Range, time::Duration};
 
 use bevy_wayfarer::{
-    events::summary::{Origin, Role},
+    core::footprint::{Aspect, Cause, Effect, Test},
+    events::summary::{BlockKind, Origin, Role},
     prelude::*,
 };
 
@@ -92,4 +93,80 @@ fn a_cosmetic_action_is_marked_and_cannot_set_variables() {
             "main.game.ron:2: only an action can be cosmetic",
         ]
     );
+}
+
+#[test]
+fn blocks_nest_and_their_tests_guard_what_is_in_them() {
+    let folder = GameFolder::new(
+        WORLD,
+        r#"(name: "a", trigger: Called, conditions: ["in_room quay", "not has_item hat"], actions: [
+            (if: ["has_item key"],
+             then: [(choice: [(text: "Go", if: ["visited bank"], then: ["win"])])],
+             else: [(while: ["monster_alive rat"], do: ["wait 1"])]),
+            (parallel: [["look"], ["pass_turn"]]),
+            "lose",
+        ])"#,
+    );
+    let app = folder.app(Duration::from_millis(10));
+    let event = &app.world().resource::<EventEngine>().summary().events[0];
+
+    let words = |lines: Range<usize>| {
+        Vec::from_iter(event.lines[lines].iter().map(|line| line.word.as_str())).join(" ")
+    };
+    let blocks: Vec<_> = (event.blocks.iter())
+        .map(|it| (it.kind, it.parent, words(it.tests.clone())))
+        .collect();
+    assert_eq!(
+        blocks,
+        [
+            (BlockKind::Then, None, "has_item".into()),
+            (BlockKind::Option, Some(0), "visited".into()),
+            (BlockKind::Else, None, "has_item".into()),
+            (BlockKind::Loop, Some(2), "monster_alive".into()),
+            (BlockKind::Branch, None, String::new()),
+            (BlockKind::Branch, None, String::new()),
+        ]
+    );
+    assert_eq!(words(event.blocks[2].lines.clone()), "monster_alive wait");
+
+    let guards = |word: &str| {
+        let line = event.lines.iter().find(|line| line.word == word).unwrap();
+        Vec::from_iter(event.guards(line).cloned())
+    };
+    let on_quay = Test::InRoom("quay".into());
+    assert_eq!(
+        guards("win"),
+        [
+            Test::Visited("bank".into()),
+            Test::Carries("key".into()),
+            on_quay.clone()
+        ]
+    );
+    assert_eq!(guards("wait"), [Test::Alive("rat".into()), on_quay.clone()]);
+    assert_eq!(guards("lose"), [on_quay]);
+}
+
+#[test]
+fn each_line_has_the_footprint_of_its_word_and_parameters() {
+    let folder = GameFolder::new(
+        WORLD,
+        r#"(name: "a", trigger: Command(["wave"]), conditions: ["has_item key"],
+            actions: ["variable_math waves,+,1", "wait {pause}", "duel"])"#,
+    );
+    folder.write(
+        "main.game.ron",
+        r#"(files: ["a.world.ron", "a.events.ron"], external: (actions: {"duel": ()}))"#,
+    );
+    let app = folder.app(Duration::from_millis(10));
+    let event = &app.world().resource::<EventEngine>().summary().events[0];
+    let [has_key, count, wait, duel] = [1, 2, 3, 4].map(|at| &event.lines[at].footprint);
+
+    assert_eq!(event.cause(), Some(&Cause::Command(vec!["wave".into()])));
+    assert_eq!(has_key.test(), Some(&Test::Carries("key".into())));
+    assert!(has_key.may_read(Aspect::Place.of("key")));
+    assert!(!has_key.may_read(Aspect::Place.of("lamp")));
+    assert!(count.has_effect(&Effect::Adds("waves".into(), 1)));
+    assert!(!count.may_take_time() && !count.may_write(Aspect::Variable.of("pause")));
+    assert!(wait.may_take_time() && wait.may_read(Aspect::Variable.of("pause")));
+    assert!(!duel.is_declared() && duel.may_write(Aspect::Score));
 }

@@ -41,6 +41,12 @@ pub struct SolveArgs {
     /// Do without a reduction
     #[arg(long, value_name = "NAME", value_parser = reduction())]
     without: Vec<Reduction>,
+    /// Do without all reductions but `turns`, to check an answer on a small game
+    #[arg(long)]
+    plain: bool,
+    /// Exit with 1 unless the search is complete
+    #[arg(long)]
+    strict: bool,
     /// Stop after this long [default: 60]
     #[arg(long, value_name = "N")]
     max_seconds: Option<u64>,
@@ -69,6 +75,9 @@ impl SolveArgs {
         let mut solver = Solver::new();
         if self.no_drops {
             solver = solver.no_drops();
+        }
+        if self.plain {
+            solver = solver.plain();
         }
         solver = self.without.iter().copied().fold(solver, Solver::without);
         solver = self.seed.into_iter().fold(solver, Solver::seed);
@@ -119,7 +128,7 @@ pub fn solve(args: &SolveArgs) -> io::Result<bool> {
         }
     }
     // A dead end counts even if nobody read to the end of it.
-    if found.passed() {
+    if found.passed() && (found.complete || !args.strict) {
         printed.map(|()| true)
     } else {
         Ok(false)

@@ -9,6 +9,8 @@ mod control;
 mod diagnostic;
 mod directory;
 pub mod document;
+mod event_key;
+pub mod footprint;
 mod id;
 mod intent;
 mod language;
@@ -21,6 +23,7 @@ mod source;
 mod template;
 pub mod testing;
 mod tile;
+mod value;
 
 use bevy::prelude::*;
 
@@ -35,6 +38,7 @@ pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 #[doc(hidden)]
 pub use diagnostic::{nearest, printable, without_backtrace};
 pub use directory::{Directory, Identity, Kind};
+pub use event_key::EventKey;
 pub use id::Id;
 pub use intent::{Intent, Intents};
 #[doc(hidden)]
@@ -50,6 +54,7 @@ pub use source::{MAX_FILE_BYTES, Source, read_to_limit};
 #[doc(hidden)]
 pub use template::{Template, TemplateError};
 pub use tile::{Area, Heading, Tile};
+pub use value::{Comparison, Value};
 
 /// The types that most games use.
 pub mod prelude {

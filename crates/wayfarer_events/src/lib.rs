@@ -35,7 +35,6 @@ pub mod params;
 mod script;
 pub mod summary;
 mod trigger;
-mod value;
 mod variables;
 mod vocabulary;
 
@@ -58,15 +57,15 @@ pub use file::{AreaDef, EventsFile, FlatEvent};
 #[doc(hidden)]
 pub use line::Line;
 pub use loading::LoadEventsExt;
-pub use script::{EventKey, ask_line, check_line};
 #[doc(hidden)]
 pub use script::{Script, ScriptSources};
+pub use script::{ask_line, check_line};
 pub use trigger::Trigger;
-pub use value::Value;
 pub use variables::{Variable, Variables};
 #[doc(hidden)]
 pub use vocabulary::{ExternalDeclarations, Externals};
 pub use vocabulary::{Vocabulary, VocabularyAppExt, WordInfo};
+pub use wayfarer_core::{EventKey, Value};
 
 /// The types that most games use.
 pub mod prelude {
@@ -74,7 +73,7 @@ pub mod prelude {
         Action, ActionContext, ActionProgress, Condition, ConditionContext, Dialogue,
         DialogueChanged, EndReason, EventEnded, EventEngine, EventStarted, EventsPlugin,
         ExecuteExt, LoadEventsExt, OnSave, Prompt, Value, Variables, VocabularyAppExt,
-        params::{CheckParams, Param, Params, ScriptText},
+        params::{CheckParams, DeclareFootprint, Param, Params, ScriptText},
         run_event, run_line, run_prompt,
     };
 }

@@ -4,6 +4,7 @@
 //! with a syntax of its own.
 
 mod args;
+mod footprint;
 mod kinds;
 mod resolver;
 mod signature;
@@ -11,12 +12,14 @@ mod text;
 
 #[doc(hidden)]
 pub use args::{Args, Field};
-pub use kinds::{Comparison, EventName, Literal, Operand, Probability, Seconds};
+pub use footprint::DeclareFootprint;
+pub use kinds::{EventName, Literal, Operand, Probability, Seconds};
 pub use resolver::Resolver;
 pub(crate) use signature::Count;
 #[doc(hidden)]
 pub use signature::{ParamInfo, Signature};
 pub use text::ScriptText;
+pub use wayfarer_core::Comparison;
 #[doc(hidden)]
 pub use wayfarer_core::Diagnostic;
 pub use wayfarer_macros::{Param, Params};

@@ -9,13 +9,12 @@ mod lines;
 use std::sync::Arc;
 
 use bevy::platform::collections::HashMap;
-use wayfarer_core::{FilePlace, Id};
+use wayfarer_core::{EventKey, FilePlace, Id};
 
 pub use asking::{ask_line, check_line};
 pub use compile::ScriptSources;
 pub(crate) use compile::{compile_line, compile_step};
 pub(crate) use index::EventIndex;
-pub use index::EventKey;
 
 use crate::{
     Externals, action::erased::Step, condition::Check, line::Line, params::ScriptText,

@@ -1,4 +1,5 @@
-//! What a game's script lines mention, recorded as they load, for tools that look at a whole game.
+//! A game's script lines with their footprints, blocks and mentions, for tools that look at a whole
+//! game.
 //!
 //! ```
 //! # use {bevy::prelude::*, wayfarer_events::{prelude::*, summary::Mention}};
@@ -12,10 +13,17 @@
 //! assert!(matches!(first, Mention::Sets(name, Value::Int(5)) if *name == "gold"));
 //! ```
 
+mod blocks;
+
 use std::{any::Any, ops::Range, sync::Arc};
 
 use bevy::prelude::*;
-use wayfarer_core::{Area, FilePlace, Id, Tile};
+use wayfarer_core::{
+    Area, FilePlace, Id, Tile,
+    footprint::{Cause, Footprint, Test},
+};
+
+pub use blocks::{Block, BlockKind};
 
 use crate::{
     EventEngine, EventKey, Line, Script, Value,
@@ -76,12 +84,25 @@ pub struct EventSummary {
     pub trigger_args: Box<[Arc<str>]>,
     /// Its trigger, even if that is left out, and then its other lines in written order.
     pub lines: Box<[LineSummary]>,
+    /// Its blocks, each after the one that it is in.
+    pub blocks: Box<[Block]>,
 }
 
 impl EventSummary {
     /// The first of its lines.
     pub fn trigger(&self) -> &LineSummary {
         &self.lines[0]
+    }
+
+    /// What starts it, if its trigger says.
+    pub fn cause(&self) -> Option<&Cause> {
+        self.trigger().footprint.cause()
+    }
+
+    /// The tests that its conditions need to pass.
+    pub fn required_tests(&self) -> impl Iterator<Item = &Test> {
+        self.lines_of(Role::Condition)
+            .filter_map(LineSummary::required_test)
     }
 
     /// Its lines that have this role.
@@ -108,6 +129,11 @@ pub struct LineSummary {
     pub pauses: bool,
     /// Whether it is inside a block, and so may not be reached or may run beside another.
     pub in_block: bool,
+    /// The innermost of its event's [`blocks`](EventSummary::blocks) that it is in. The tests of a
+    /// block, and the text of an option, are outside that block.
+    pub block: Option<usize>,
+    /// What it reads and writes.
+    pub footprint: Footprint,
     /// Whether it has an error, so that its mentions may be incomplete.
     #[doc(hidden)]
     pub is_faulty: bool,
@@ -146,10 +172,9 @@ impl LineSummary {
         }
     }
 
-    /// Whether its word is this built-in one, given in lower case.
-    #[doc(hidden)]
-    pub fn is_built_in(&self, word: &str) -> bool {
-        self.origin == Origin::BuiltIn && self.word == word
+    /// Its test, if it is a condition without `not`.
+    pub fn required_test(&self) -> Option<&Test> {
+        self.footprint.test().filter(|_| !self.negated)
     }
 
     /// What it mentions.
@@ -219,7 +244,8 @@ impl Note {
     }
 }
 
-/// Something that a line names or does. Parameters [note](crate::params::Resolver::note) them.
+/// Something that a line names or does. Parameters [note](crate::params::Resolver::note) them, and
+/// a word's footprint adds those that follow from it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Mention {

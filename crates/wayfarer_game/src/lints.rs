@@ -1,7 +1,7 @@
 //! Looks across a whole game for what loads, but cannot be what its author meant.
 //!
-//! Every lint errs towards silence: conditions are taken to be able to hold, and a word of the
-//! game's own to do whatever it could with the rooms, things and events that it names.
+//! Every lint errs towards silence: conditions are taken to be able to hold, and a word without
+//! a footprint to do whatever it could with the rooms, things and events that it names.
 
 mod characters;
 mod facts;
@@ -16,9 +16,10 @@ use bevy::{platform::collections::HashSet, prelude::*};
 use wayfarer_core::{
     Diagnostic, Diagnostics, Directory, Id,
     document::{Document, Node, Table},
+    footprint::Effect,
     nearest,
 };
-use wayfarer_events::summary::{EventSummary, LineSummary, Mention, Origin, Role, Summary};
+use wayfarer_events::summary::{EventSummary, LineSummary, Mention, Role, Summary};
 use wayfarer_tiles::Media;
 use wayfarer_world::{ItemDef, RoomDef, WorldFile};
 
@@ -126,9 +127,21 @@ impl<'a> Survey<'a> {
     }
 }
 
-/// Whether the line is an action of the game's own, which may do more than it has noted.
+/// Whether the line is an action without a footprint, which may do more than it has noted.
 fn is_opaque(line: &LineSummary) -> bool {
-    line.role == Role::Action && matches!(line.origin, Origin::External | Origin::Own { .. })
+    line.role == Role::Action && !line.footprint.is_declared() && !line.is_faulty
+}
+
+/// Whether the line is an action that does nothing but take time.
+fn only_waits(line: &LineSummary) -> bool {
+    let footprint = &line.footprint;
+    footprint.is_declared()
+        && footprint.may_take_time()
+        && footprint.parts_written().next().is_none()
+}
+
+fn locks_controls(line: &LineSummary) -> bool {
+    line.footprint.has_effect(&Effect::Locks) || line.footprint.has_effect(&Effect::KeepsLock)
 }
 
 /// The names in faulty actions and doors. Once mended they may well set, start or lead to what

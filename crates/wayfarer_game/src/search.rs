@@ -21,6 +21,11 @@ pub fn tile_of(world: &World, thing: Entity) -> Option<Tile> {
     tiles::tile_of(world, thing)
 }
 
+/// Whether an item or corpse blocks the tile that it lies on, on the player's map.
+pub fn is_solid(world: &World, thing: Entity) -> bool {
+    tiles::is_solid(world, thing)
+}
+
 /// The doors of this map that are exits of the world, each with its direction.
 pub fn exits_on_map(world: &World) -> impl Iterator<Item = (&Id, Area)> {
     let doors = tiles::current_layout(world)

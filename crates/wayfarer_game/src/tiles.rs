@@ -3,6 +3,7 @@
 mod commands;
 mod errand;
 mod files;
+pub(crate) mod footprints;
 mod layout;
 mod map_events;
 mod mentions;
@@ -28,6 +29,7 @@ pub(crate) use files::{MapFiles, MapSource};
 pub(crate) use layout::{Draft, current as current_layout, figures};
 pub(crate) use mentions::{Motion, OnMap};
 pub use params::Who;
+pub(crate) use scenery::is_solid;
 pub(crate) use showing::tile_of;
 
 use errand::Errand;

@@ -2,11 +2,15 @@
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use wayfarer_core::{Catalogue, Diagnostic, Diagnostics, Id, InterceptSystems, save::SaveAppExt};
+use wayfarer_core::{
+    Catalogue, Diagnostic, Diagnostics, Id, InterceptSystems,
+    footprint::{Aspect, Cause, Effect, Footprint},
+    save::SaveAppExt,
+};
 use wayfarer_events::{
     Action, ActionContext, Condition, ConditionContext, EndReason, EventEngine, EventKey, Nature,
     Trigger, VocabularyAppExt,
-    params::{Param, Params, Resolver},
+    params::{DeclareFootprint, Param, Params, Resolver},
 };
 use wayfarer_world::{
     happenings::{GameEnded, TurnPassed},
@@ -35,7 +39,14 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// Starts the event after each turn of the world, until the game is won or lost.
 #[derive(Params)]
+#[param(footprint)]
 struct Turn;
+
+impl DeclareFootprint for Turn {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().starts_on(Cause::Turn)
+    }
+}
 
 impl Trigger for Turn {}
 
@@ -48,12 +59,23 @@ fn fire_turn(world: &mut World) {
 /// Starts the event in place of a typed command that matches one of the phrases, as in
 /// `Command(["hail ferry", "wave *"])`.
 #[derive(Params)]
+#[param(footprint)]
 struct Command {
     phrase: CommandPhrase,
     more: Vec<CommandPhrase>,
 }
 
-struct CommandPhrase(Phrase);
+impl DeclareFootprint for Command {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        let phrases = [&self.phrase].into_iter().chain(&self.more);
+        Footprint::new().starts_on(Cause::Command(phrases.map(|it| it.text.clone()).collect()))
+    }
+}
+
+struct CommandPhrase {
+    text: String,
+    parsed: Phrase,
+}
 
 impl Param for CommandPhrase {
     fn kind() -> String {
@@ -77,7 +99,10 @@ impl Param for CommandPhrase {
         languages.check_plain(text, |_| resolver.place(), &mut problems);
         problems.into_iter().for_each(|it| resolver.report(it));
         text.parse::<Phrase>()
-            .map(Self)
+            .map(|parsed| Self {
+                text: text.into(),
+                parsed,
+            })
             .map_err(|error| resolver.error(error.to_string()))
     }
 }
@@ -105,8 +130,15 @@ impl Trigger for Command {
 /// Starts the event when the player talks to this character, as in `Talk("ada")`. On a map, the
 /// action key does so too, and the character turns to the player.
 #[derive(Params)]
+#[param(footprint)]
 struct Talk {
     character: Who,
+}
+
+impl DeclareFootprint for Talk {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().starts_on(Cause::Talk(self.character.0.clone()))
+    }
 }
 
 /// Starts the first `Talk` event of a character that can start.
@@ -123,7 +155,14 @@ impl Trigger for Talk {
 
 /// In a `Command` or `Talk` event: lets the command's usual rule run after all, and its turn pass.
 #[derive(Params)]
+#[param(footprint)]
 struct Proceed;
+
+impl DeclareFootprint for Proceed {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().does(Effect::Proceeds)
+    }
+}
 
 impl Action for Proceed {
     type State = ();
@@ -137,7 +176,14 @@ impl Action for Proceed {
 /// In a `Command` event: the command is one that the parser knows and that takes a turn, unlike
 /// `score` or a slip of the keys.
 #[derive(Params)]
+#[param(footprint)]
 struct TakesTurn;
+
+impl DeclareFootprint for TakesTurn {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().reads(Aspect::Command)
+    }
+}
 
 impl Condition for TakesTurn {
     fn nature(&self) -> Nature {
@@ -161,8 +207,8 @@ fn offer_command(world: &mut World) {
     let by_phrase = EventEngine::fire_first(world, |command: &Command, world| {
         let mut phrases = [&command.phrase].into_iter().chain(&command.more);
         phrases
-            .find(|phrase| intercept::matches(world, &phrase.0))
-            .map(|phrase| Some(phrase.0.clone()))
+            .find(|phrase| intercept::matches(world, &phrase.parsed))
+            .map(|phrase| Some(phrase.parsed.clone()))
     });
     let taker = by_phrase.or_else(|| {
         let character = tiles::talked_to(world)?;

@@ -12,7 +12,8 @@ use syn::{Attribute, DeriveInput, Expr, ExprLit, Lit, Path, parse_macro_input, p
 ///
 /// A field is a `Param`, an `Option` of one, or, last, a `Vec` of one. `#[param(default = 1.5)]`
 /// gives the text that stands for an omitted one. Doc comments become the reference manual.
-/// `#[param(check)]` on the struct has its `CheckParams` look at the fields together.
+/// `#[param(check)]` on the struct has its `CheckParams` look at the fields together, and
+/// `#[param(footprint)]` has its `DeclareFootprint` say what the word reads and writes.
 #[proc_macro_derive(Params, attributes(param))]
 pub fn derive_params(input: TokenStream) -> TokenStream {
     let derived = params::derive(&parse_macro_input!(input as DeriveInput));

@@ -34,11 +34,9 @@ pub fn derive(input: &DeriveInput) -> syn::Result<TokenStream> {
     let (ident, about) = (&input.ident, summary(&input.attrs));
     let (impl_generics, type_generics, bounds) = input.generics.split_for_impl();
     let params = quote!(Self { #(#values),* });
-    let outcome = if is_checked(&input.attrs)? {
-        quote!(resolver.checked(#params))
-    } else {
-        quote!(::core::option::Option::Some(#params))
-    };
+    let Options { check, footprint } = Options::of(&input.attrs)?;
+    let check = check.then(|| quote!(let params = resolver.checked(params)?;));
+    let declare = footprint.then(|| quote!(resolver.declare(&params);));
     Ok(quote! {
         impl #impl_generics #events::params::Params for #ident #type_generics #bounds {
             fn signature() -> #events::params::Signature {
@@ -50,22 +48,37 @@ pub fn derive(input: &DeriveInput) -> syn::Result<TokenStream> {
                 resolver: &mut #events::params::Resolver<'_>,
             ) -> ::core::option::Option<Self> {
                 #(#reads)*
-                #outcome
+                let params = #params;
+                #check
+                #declare
+                ::core::option::Option::Some(params)
             }
         }
     })
 }
 
-/// Whether the struct has `#[param(check)]`.
-fn is_checked(attributes: &[Attribute]) -> syn::Result<bool> {
-    let mut is_checked = false;
-    for attribute in attributes.iter().filter(|it| it.path().is_ident("param")) {
-        attribute.parse_nested_meta(|meta| {
-            is_checked = meta.path.is_ident("check");
-            is_checked
-                .then_some(())
-                .ok_or_else(|| meta.error("expected `check`"))
-        })?;
+/// What `#[param(…)]` on the struct asks for.
+#[derive(Default)]
+struct Options {
+    check: bool,
+    footprint: bool,
+}
+
+impl Options {
+    fn of(attributes: &[Attribute]) -> syn::Result<Self> {
+        let mut options = Self::default();
+        for attribute in attributes.iter().filter(|it| it.path().is_ident("param")) {
+            attribute.parse_nested_meta(|meta| {
+                if meta.path.is_ident("check") {
+                    options.check = true;
+                } else if meta.path.is_ident("footprint") {
+                    options.footprint = true;
+                } else {
+                    return Err(meta.error("expected `check` or `footprint`"));
+                }
+                Ok(())
+            })?;
+        }
+        Ok(options)
     }
-    Ok(is_checked)
 }

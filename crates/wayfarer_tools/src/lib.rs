@@ -25,7 +25,7 @@ pub use import::{ImportOptions, ImportReport, import_tuxemon};
 pub use map::{RoomMap, map};
 pub use new::{Starter, new_game};
 pub use play::{Playthrough, Reply, play_lines, play_terminal};
-pub use solve::{Play, Reduction, SolveProgress, SolveReport, Solver};
+pub use solve::{Assumption, Play, Reduction, SolveProgress, SolveReport, Solver};
 pub use transcript::{TestMode, TestReport, Verdict, find_transcripts, test};
 
 /// The virtual time of one frame in a headless app.

@@ -102,32 +102,28 @@ impl Playthrough {
 }
 
 fn never_rests(world: &World) -> Diagnostic {
-    let engine = world.resource::<EventEngine>();
-    let mut running: Vec<_> = engine.running().collect();
-    running.sort_by_key(|event| event.background);
-    let place = running
-        .first()
-        .and_then(|event| event.lines.first())
-        .map(|(_, place)| place.clone());
-    let events = running
-        .iter()
-        .map(|running| &running.event)
-        .chain(engine.queued());
-    let mut culprits: Vec<_> = events.map(|event| format!("the event `{event}`")).collect();
-    if culprits.is_empty() {
-        culprits.extend(
-            world
-                .resource::<Activity>()
-                .busy()
-                .iter()
-                .map(|worker| format!("`{worker}`")),
-        );
-    }
+    let running = world.resource::<EventEngine>().running();
+    let first = running.min_by_key(|event| event.background);
+    let place = first.and_then(|event| Some(event.lines.into_iter().next()?.1));
     let message = format!(
         "gave up after an hour of game time, waiting for {}",
-        culprits.join(", ")
+        awaited(world)
     );
     Diagnostic::error("never-rests", place.unwrap_or_default(), message).with_help(
         "an event that is meant to go on for ever should be `background`, and take no lock",
     )
+}
+
+/// What keeps the game from coming to rest, as a list in words.
+pub(crate) fn awaited(world: &World) -> String {
+    let engine = world.resource::<EventEngine>();
+    let mut running: Vec<_> = engine.running().collect();
+    running.sort_by_key(|event| event.background);
+    let events = (running.iter().map(|running| &running.event)).chain(engine.queued());
+    let mut culprits: Vec<_> = events.map(|event| format!("the event `{event}`")).collect();
+    if culprits.is_empty() {
+        let workers = world.resource::<Activity>().busy().iter();
+        culprits.extend(workers.map(|worker| format!("`{worker}`")));
+    }
+    culprits.join(", ")
 }

@@ -1,29 +1,37 @@
 //! `wayfarer solve`: a search of the game's real rules for a win, and for every way to get stuck.
 //!
-//! - `relevance` reads the game to learn what can matter, and `menu` lists what is worth typing.
+//! - `scripts` reads the footprints of the game's lines, and `own_code` finds the Rust that has none.
+//! - From those, `relevance`, `clock`, `keys` and `regions` say what can matter, and `phrases` and
+//!   `menu` what is worth typing. `limits` says what remains unseen or assumed.
 //! - A `player` types each move into an app of its own, and forgets what cannot matter.
 //! - `explore` has one player on each core make the `expansion` of each state in the `graph`.
 //! - `verdict` reads the answers from the graph, and `replay` plays each in a new game.
 
 mod clock;
 mod conclude;
+mod door_cache;
 mod expansion;
 mod explore;
 mod frontier;
 mod graph;
-mod ground;
 mod keys;
+mod language;
+mod limits;
 mod menu;
 mod moves;
+mod noun;
+mod observation;
 mod own_code;
+mod part_cache;
+mod phrases;
 mod player;
+mod reductions;
+mod regions;
 mod relevance;
 mod replay;
 mod report;
 mod scripts;
-mod shelf;
-mod sights;
-mod strolls;
+mod unsaved;
 mod verdict;
 
 use std::{
@@ -37,6 +45,10 @@ use std::{
 use bevy::prelude::*;
 use wayfarer_core::Diagnostics;
 
+use conclude::Unsettled;
+pub use limits::Assumption;
+pub use reductions::Reduction;
+use reductions::Reductions;
 pub use report::{Play, SolveReport};
 
 /// Searches a game for its shortest win and its dead ends.
@@ -55,43 +67,11 @@ pub struct Solver {
     threads: NonZeroUsize,
     seed: Option<u64>,
     drops: bool,
+    is_plain: bool,
+    trusts_own_code: bool,
     /// The reductions that were turned on or off by name. The last word counts.
     chosen: Vec<(Reduction, bool)>,
     ignored: Vec<TypeId>,
-}
-
-/// A way to search fewer states. The manual says what each assumes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Reduction {
-    /// Forgets the score and the rooms visited, where no script asks about them.
-    Score,
-    /// Forgets the turn, beyond what nightfall and scripts tell apart.
-    Turns,
-    /// Where night only darkens, lets it fall only when the player waits for it.
-    Night,
-    /// Forgets variables that no script reads, and events that only show something.
-    Variables,
-    /// Leaves alone the items that no rule reads.
-    Items,
-    /// Where walking about changes nothing, drops an item only where that can matter.
-    Keys,
-    /// On a map, treats as one place the tiles that nothing tells apart.
-    Walks,
-}
-
-impl Reduction {
-    /// Each, with its name on the command line.
-    #[doc(hidden)]
-    pub const NAMED: &[(&str, Self)] = &[
-        ("score", Self::Score),
-        ("turns", Self::Turns),
-        ("night", Self::Night),
-        ("variables", Self::Variables),
-        ("items", Self::Items),
-        ("keys", Self::Keys),
-        ("walks", Self::Walks),
-    ];
 }
 
 /// How far a search has come.
@@ -117,6 +97,8 @@ impl Default for Solver {
             threads: thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
             seed: None,
             drops: true,
+            is_plain: false,
+            trusts_own_code: false,
             chosen: Vec::new(),
             ignored: Vec::new(),
         }
@@ -162,13 +144,32 @@ impl Solver {
         Self { drops, ..self }
     }
 
-    /// Does without a reduction whose assumption the game's Rust code breaks.
+    /// Does without all reductions but [`Reduction::Turns`], without which no search would end. It is
+    /// much slower, and for checking an answer on a small game.
+    pub fn plain(self) -> Self {
+        let is_plain = true;
+        Self { is_plain, ..self }
+    }
+
+    /// Assumes that the game's own systems, coroutines and triggers change it only in answer to what
+    /// the player types. Without this, one that could act by time or by other input leaves the answer
+    /// unknown.
+    pub fn trust_own_code(self) -> Self {
+        let trusts_own_code = true;
+        Self {
+            trusts_own_code,
+            ..self
+        }
+    }
+
+    /// Does without a reduction.
     pub fn without(mut self, reduction: Reduction) -> Self {
         self.chosen.push((reduction, false));
         self
     }
 
-    /// Uses a reduction that is off because the game has Rust code of its own.
+    /// Uses a reduction that is off because the game has Rust code without a footprint, and assumes
+    /// that this code reads nothing that the reduction leaves out.
     pub fn with(mut self, reduction: Reduction) -> Self {
         self.chosen.push((reduction, true));
         self
@@ -218,24 +219,49 @@ impl Solver {
         let mut player = player::Player::new(setup, self)?;
         let beginning = graph::Graph::new(player.beginning()).map_err(player::unsavable)?;
         let (graph, stop) = explore::explore(setup, self, beginning, started, watch);
-        let (report, has_replayed) =
-            conclude::conclude(setup, self, &mut player, &graph, stop.as_ref());
-        // A play may be too long for one day.
-        if !has_replayed && stop.is_none() && player.relevance.clock.waits_for_night() {
+        if graph.has_read_turn {
             drop(graph);
-            let counted = (self.clone().without(Reduction::Night)).search(setup, started, watch)?;
-            let knows_more = counted.complete || report.winnable.is_none();
-            return Ok(if knows_more { counted } else { report });
+            let mut report =
+                (self.clone().without(Reduction::Turns)).search(setup, started, watch)?;
+            report.blame_turns("the game's own code reads the turn");
+            return Ok(report);
         }
-        Ok(report)
+        let (mut report, unsettled) =
+            conclude::conclude(setup, self, &mut player, &graph, stop.as_ref());
+        if let Some(reader) = player.reductions.own_code.turn_reader.as_ref()
+            && !player.reductions.uses(Reduction::Turns)
+        {
+            report.blame_turns(&format!("{reader} is told the turn"));
+        }
+        if unsettled == Unsettled::Nothing || stop.is_some() {
+            return Ok(report);
+        }
+        drop(graph);
+        let counted = (self.clone().without(Reduction::Night)).search(setup, started, watch)?;
+        Ok(report.settled_by(counted, unsettled))
+    }
+}
+
+impl SolveReport {
+    fn blame_turns(&mut self, cause: &str) {
+        if !self.complete {
+            (self.unknown).push(format!("{cause}, so no two turns are alike"));
+        }
     }
 
-    fn uses(&self, reduction: Reduction, has_own_code: bool) -> bool {
-        let trusts_scripts = matches!(
-            reduction,
-            Reduction::Variables | Reduction::Items | Reduction::Keys
-        );
-        let chosen = self.chosen.iter().rfind(|(it, _)| *it == reduction);
-        chosen.map_or(!(has_own_code && trusts_scripts), |&(_, is_on)| is_on)
+    /// This report, with what a search that `counted` the turns of the day has added.
+    fn settled_by(mut self, counted: Self, unsettled: Unsettled) -> Self {
+        if counted.complete || (self.winnable.is_none() && counted.winnable.is_some()) {
+            return counted;
+        }
+        if unsettled == Unsettled::TimeDeadEnd && counted.time_dead_end.is_some() {
+            self.unknown.clear();
+        } else {
+            self.unknown.extend(counted.unknown);
+        }
+        self.dead_end = self.dead_end.or(counted.dead_end);
+        self.time_dead_end = self.time_dead_end.or(counted.time_dead_end);
+        self.complete = self.unknown.is_empty();
+        self
     }
 }

@@ -11,14 +11,30 @@ use crate::{
     rules,
     verbs::Verbs,
 };
-pub use crate::{parser::spelling::*, progress::id_of, verbs::is_carried};
+pub use crate::{
+    parser::spelling::*,
+    progress::id_of,
+    verbs::{VerbInfo, is_carried},
+};
 
-/// Forgets what only changes the wording: descriptions, the order of things, `it`, `again` and `back`.
-pub fn forget_wording(world: &mut World) {
-    world.resource_mut::<Progress>().previous_room = None;
+/// Forgets what `it` and `again` stand for.
+pub fn forget_mentions(world: &mut World) {
     world.resource_mut::<Conversation>().forget_mentions();
+}
+
+/// Forgets where `back` leads.
+pub fn forget_previous_room(world: &mut World) {
+    world.resource_mut::<Progress>().previous_room = None;
+}
+
+/// Forgets the descriptions that scripts have given.
+pub fn forget_descriptions(world: &mut World) {
     progress::forget_in_rooms(world, |room| room.description.take().is_some());
     progress::forget_in_things(world, |thing| thing.description.take().is_some());
+}
+
+/// Forgets the order in which things arrived.
+pub fn forget_order(world: &mut World) {
     progress::forget_order(world);
 }
 
@@ -57,7 +73,12 @@ pub fn home(world: &World, thing: Entity) -> Option<Entity> {
     world.get::<Thing>(thing)?.home
 }
 
-/// The verbs that the game has added, and whether each takes any words.
-pub fn own_verbs(world: &World) -> Vec<(Id, bool)> {
-    world.resource::<Verbs>().own().collect()
+/// Every verb, in order of precedence.
+pub fn verbs(world: &World) -> Vec<VerbInfo> {
+    world.resource::<Verbs>().infos().collect()
+}
+
+/// The rooms to which Rust code has given a veto or a restriction.
+pub fn restricted_rooms(world: &World) -> impl Iterator<Item = &Id> {
+    world.resource::<rules::Restrictions>().rooms()
 }

@@ -10,7 +10,7 @@ mod senses;
 use std::sync::Arc;
 
 use bevy::{ecs::system::SystemId, prelude::*};
-use wayfarer_core::{Catalogue, Id, NarrationKind, nearest};
+use wayfarer_core::{Catalogue, Id, NarrationKind, footprint::Footprint, nearest};
 
 pub use deed::{Deed, Object, is_carried};
 pub(crate) use others::answer_hint;
@@ -27,6 +27,8 @@ pub(crate) const TALK: &str = "talk";
 const HINT: &str = "hint";
 
 type Test = fn(&World, Entity) -> bool;
+/// Whether a command with these two nouns could get past its rule's refusals.
+pub(crate) type Applies = fn(&World, &Object, &Object) -> bool;
 type Ruling = Result<(), Refusal>;
 type Rule = Arc<dyn Fn(&mut World, &Deed) -> Ruling + Send + Sync>;
 
@@ -45,6 +47,8 @@ pub struct Verb {
     pub(crate) takes_ways: bool,
     /// Its second noun says where the first is.
     pub(crate) other_is_source: bool,
+    footprint: Footprint,
+    applies: Applies,
 }
 
 impl Verb {
@@ -64,6 +68,8 @@ impl Verb {
             in_all: |_, _| true,
             takes_ways: false,
             other_is_source: false,
+            footprint: Footprint::everything(),
+            applies: |_, _, _| true,
         }
     }
 
@@ -97,6 +103,37 @@ impl Verb {
             ..self
         }
     }
+
+    /// Says what its rule reads and writes, besides that its nouns are in reach and that it takes a
+    /// turn. Without this, it reads and writes everything.
+    #[must_use]
+    pub fn footprint(self, footprint: Footprint) -> Self {
+        Self { footprint, ..self }
+    }
+
+    /// Spares a search the commands that the rule is sure to refuse.
+    fn only_if(self, applies: Applies) -> Self {
+        Self { applies, ..self }
+    }
+}
+
+/// What a search knows of a verb.
+#[derive(Clone, Debug)]
+pub struct VerbInfo {
+    /// Its id.
+    pub id: Id,
+    /// What its rule reads and writes.
+    pub footprint: Footprint,
+    /// False if the command with these nouns is refused, or does the same without the second.
+    pub applies: Applies,
+    /// Whether Wayfarer supplies it.
+    pub is_built_in: bool,
+    /// Whether its first noun may be a list, or `all`.
+    pub takes_lists: bool,
+    /// Whether its first noun may be a direction.
+    pub takes_ways: bool,
+    /// Whether its rule also runs for words that name nothing.
+    pub takes_any_words: bool,
 }
 
 #[derive(Resource, Default)]
@@ -114,10 +151,21 @@ impl Verbs {
         self.0.iter().map(|entry| &entry.verb)
     }
 
-    /// The game's own, and whether each takes any words.
-    pub fn own(&self) -> impl Iterator<Item = (Id, bool)> {
-        let own = self.0.iter().filter(|entry| !entry.is_built_in);
-        own.map(|entry| (entry.verb.id.clone(), entry.verb.any_words))
+    /// In order of precedence.
+    pub fn infos(&self) -> impl Iterator<Item = VerbInfo> {
+        self.0.iter().map(
+            |Entry {
+                 verb, is_built_in, ..
+             }| VerbInfo {
+                id: verb.id.clone(),
+                footprint: verb.footprint.clone(),
+                applies: verb.applies,
+                is_built_in: *is_built_in,
+                takes_lists: verb.many,
+                takes_ways: verb.takes_ways,
+                takes_any_words: verb.any_words,
+            },
+        )
     }
 
     pub fn get(&self, id: &Id) -> Option<&Verb> {

@@ -68,10 +68,9 @@ fn presses_talks_and_facings_are_tried() {
             conditions: ["variable_set loose", "char_at player", "char_facing player,up", "button_pressed"])"#,
         ],
     );
-    let play = typed(&report.solution).unwrap();
-    assert!(
-        play.starts_with("talk to ada; interact 3,3; ") && play.ends_with("interact"),
-        "{play}"
+    assert_eq!(
+        typed(&report.solution).unwrap(),
+        "talk to ada; interact 3,3; interact 5,0"
     );
 }
 
@@ -139,4 +138,42 @@ fn a_game_that_asks_where_a_roamer_is_has_no_proof() {
         assert_eq!((report.winnable, report.complete), (None, false));
         assert!(report.unknown[0].contains(&format!("asks where `{who}` is")));
     }
+}
+
+#[test]
+fn where_the_player_stands_decides_where_a_character_is_led() {
+    let folder = game(
+        r#"(name: "call", room: "yard", once: true, trigger: Command(["whistle"]), actions: ["pathfind_to_player ada"]),
+        (name: "here", room: "yard", area: (x: 1, y: 3), conditions: ["char_at ada"], actions: ["win"])"#,
+    );
+    folder.write(
+        "a.world.ron",
+        WORLD.replace("nighttime: 30", "nighttime: None"),
+    );
+    let report = solve_with(solver().no_drops(), |app| folder.set_up(app));
+    assert!(
+        typed(&report.solution)
+            .unwrap()
+            .ends_with("go to 1,4; whistle")
+    );
+    assert!(report.complete && report.dead_end.is_some());
+}
+
+#[test]
+fn a_walk_that_does_not_stop_outruns_the_timer_that_it_starts() {
+    let folder = GameFolder::new(
+        r#"(nighttime: None, rooms: {"mine": (map: "mine.tmx")})"#,
+        r#"(name: "prop", room: "mine", trigger: Step, area: (x: 1, y: 0), background: true, once: true,
+            actions: ["wait 0.01", "add_collision rubble,2,0"]),
+           (name: "out", room: "mine", trigger: Step, area: (x: 3, y: 0), actions: ["win"])"#,
+    );
+    folder.write(
+        "mine.tmx",
+        r#"<map version="1.10" orientation="orthogonal" width="4" height="1" tilewidth="16" tileheight="16">
+        <layer id="1" name="ground" width="4" height="1"><data encoding="csv">0,0,0,0</data></layer>
+        <objectgroup id="2" name="objects"><object id="1" type="start" x="0" y="0" width="16" height="16"/></objectgroup>
+        </map>"#,
+    );
+    let report = solve_with(solver(), |app| folder.set_up(app));
+    assert_eq!(typed(&report.solution).unwrap(), "go to 3,0");
 }

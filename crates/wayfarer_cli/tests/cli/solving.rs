@@ -75,6 +75,42 @@ fn a_limit_leaves_the_answer_unknown() {
     );
 }
 
+#[test]
+fn strict_exits_with_1_unless_the_search_is_complete() {
+    let cut_short = solve(&folder(ENDLESS), &["--strict", "--max-states", "50"]);
+    assert_eq!(cut_short.status, 1);
+    assert!(cut_short.out.contains("Unknown whether it can be won"));
+    assert_eq!(solve(&folder(GOAL), &["--strict"]).status, 0);
+    let with_dead_end = folder(&[GOAL, BLUNDER].concat());
+    assert_eq!(solve(&with_dead_end, &["--strict"]).status, 1);
+}
+
+#[test]
+fn plain_finds_the_same_win_in_more_states() {
+    let folder = folder(GOAL);
+    // A plain search would count each turn until nightfall.
+    let endless_day = TWO_ROOMS.replacen('{', r#"{"nighttime": null, "#, 1);
+    fs::write(folder.path().join("game/a.world.json"), endless_day).unwrap();
+    let [usual, plain] = [&["--json"][..], &["--json", "--plain"]]
+        .map(|options| solve(&folder, options).objects().remove(0));
+    assert_eq!(plain["reductions"], json!(["turns"]));
+    assert_eq!(plain["solution"], usual["solution"]);
+    assert!(plain["states"].as_u64() > usual["states"].as_u64());
+}
+
+#[test]
+fn the_json_records_what_was_assumed() {
+    let folder = folder(GOAL);
+    assert_eq!(
+        solve(&folder, &["--json"]).column("assumptions"),
+        json!([[]])
+    );
+    let found = solve(&folder, &["--json", "--no-drops"])
+        .objects()
+        .remove(0);
+    assert_eq!(found["assumptions"][0]["name"], "no-drops");
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_after_some_progress_gives_what_was_found() {

@@ -2,14 +2,13 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use wayfarer_core::Diagnostic;
+use wayfarer_core::footprint::{Aspect, Cause, Effect, Footprint};
 
 use crate::{
     Action, ActionContext, Condition, ConditionContext, EventEngine, Nature, Vocabulary,
     VocabularyAppExt,
     action::Lock,
-    params::{CheckParams, EventName, Param, Params, Probability, Resolver, Seconds},
-    summary::Mention,
+    params::{DeclareFootprint, EventName, Param, Params, Probability, Resolver, Seconds},
     trigger::Start,
     vocabulary::Deed,
 };
@@ -35,38 +34,72 @@ pub(super) fn plugin(app: &mut App) {
 /// The default. Starts the event when its conditions become true, or are true as its room is
 /// entered (without a room: as the game starts).
 #[derive(Params)]
+#[param(footprint)]
 struct Rising;
+
+impl DeclareFootprint for Rising {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().starts_on(Cause::Rising)
+    }
+}
 
 /// Starts the event whenever its conditions hold and it is not running.
 #[derive(Params)]
+#[param(footprint)]
 struct While;
+
+impl DeclareFootprint for While {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().starts_on(Cause::While)
+    }
+}
 
 /// Starts the event each time the player enters its room, at the start of the game too.
 #[derive(Params)]
+#[param(footprint)]
 struct Enter;
+
+impl DeclareFootprint for Enter {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().starts_on(Cause::Arrival)
+    }
+}
 
 /// Never starts the event by itself: `call`, `start_event` or Rust does.
 #[derive(Params)]
+#[param(footprint)]
 struct Called;
+
+impl DeclareFootprint for Called {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().starts_on(Cause::Call)
+    }
+}
 
 /// Runs an event inside this one and waits for it. One whose conditions fail is skipped.
 #[derive(Params)]
-#[param(check)]
+#[param(footprint)]
 struct Call {
     event: EventName,
 }
 
-impl CheckParams for Call {
-    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-        resolver.note(Mention::Starts(self.event.key().clone()));
-        Ok(())
+impl DeclareFootprint for Call {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().does(Effect::Calls(self.event.key().clone()))
     }
 }
 
 /// Waits in game time, and always for at least one frame.
 #[derive(Params)]
+#[param(footprint)]
 struct Wait {
     seconds: Seconds,
+}
+
+impl DeclareFootprint for Wait {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().takes_time()
+    }
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -95,15 +128,14 @@ impl Action for Wait {
 
 /// Starts an event, if its conditions hold, without waiting for it. It takes its turn like any other.
 #[derive(Params)]
-#[param(check)]
+#[param(footprint)]
 struct StartEvent {
     event: EventName,
 }
 
-impl CheckParams for StartEvent {
-    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-        resolver.note(Mention::Starts(self.event.key().clone()));
-        Ok(())
+impl DeclareFootprint for StartEvent {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().does(Effect::Starts(self.event.key().clone()))
     }
 }
 
@@ -119,8 +151,15 @@ impl Action for StartEvent {
 /// Cancels an event that is running or waiting, which may be this one. If it was called, its
 /// caller is cancelled with it.
 #[derive(Params)]
+#[param(footprint)]
 struct CancelEvent {
     event: EventName,
+}
+
+impl DeclareFootprint for CancelEvent {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().does(Effect::Cancels(self.event.key().clone()))
+    }
 }
 
 impl Action for CancelEvent {
@@ -134,18 +173,18 @@ impl Action for CancelEvent {
 
 /// Refuses the player's commands until this event ends, however it does.
 #[derive(Params)]
-#[param(check)]
+#[param(footprint)]
 struct LockControls {
     /// If the event finishes, the lock stays until some event runs `unlock_controls`.
     keep: Option<Keep>,
 }
 
-impl CheckParams for LockControls {
-    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-        if self.keep.is_some() {
-            resolver.note(Mention::KeepsLock);
-        }
-        Ok(())
+impl DeclareFootprint for LockControls {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().does(match self.keep {
+            Some(Keep::Keep) => Effect::KeepsLock,
+            None => Effect::Locks,
+        })
     }
 }
 
@@ -166,13 +205,12 @@ impl Action for LockControls {
 
 /// Releases this event's lock, and one that was kept. With neither, it does nothing.
 #[derive(Params)]
-#[param(check)]
+#[param(footprint)]
 struct UnlockControls;
 
-impl CheckParams for UnlockControls {
-    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-        resolver.note(Mention::Unlocks);
-        Ok(())
+impl DeclareFootprint for UnlockControls {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().does(Effect::Unlocks)
     }
 }
 
@@ -192,8 +230,15 @@ fn engine<'a>(cx: &'a mut ActionContext<'_>) -> Mut<'a, EventEngine> {
 
 /// True this often, by luck. Not allowed among the conditions of a `Rising` or `While` event.
 #[derive(Params)]
+#[param(footprint)]
 struct Luck {
     probability: Probability,
+}
+
+impl DeclareFootprint for Luck {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().reads(Aspect::Luck)
+    }
 }
 
 impl Condition for Luck {

@@ -1,9 +1,12 @@
 use bevy::prelude::*;
-use wayfarer_core::{Catalogue, Diagnostic, Id, LanguageExt};
+use wayfarer_core::{
+    Catalogue, Diagnostic, Id, LanguageExt,
+    footprint::{Aspect, Footprint},
+};
 
 use crate::{
     Action, ActionContext, VocabularyAppExt,
-    params::{Param, Params, Resolver},
+    params::{DeclareFootprint, Param, Params, Resolver},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -12,8 +15,15 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Switches the player's language. It is a setting, so no save, undo or restart changes it back.
 #[derive(Params)]
+#[param(footprint)]
 struct SetLanguage {
     language: Language,
+}
+
+impl DeclareFootprint for SetLanguage {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Language)
+    }
 }
 
 struct Language(Id);

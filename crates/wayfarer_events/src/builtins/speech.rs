@@ -1,10 +1,13 @@
 use bevy::prelude::*;
-use wayfarer_core::{NarrateExt, NarrationKind};
+use wayfarer_core::{
+    NarrateExt, NarrationKind,
+    footprint::{Aspect, Footprint},
+};
 
 use crate::{
     Action, ActionContext, EndReason, EventEngine, OpenPrompt, Prompt, Variables, Vocabulary,
     VocabularyAppExt,
-    params::{Params, ScriptText},
+    params::{DeclareFootprint, Params, Resolver, ScriptText},
     vocabulary::Deed,
 };
 
@@ -20,8 +23,15 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Tells the player something, and goes on.
 #[derive(Params)]
+#[param(footprint)]
 struct Say {
     text: ScriptText,
+}
+
+impl DeclareFootprint for Say {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new()
+    }
 }
 
 impl Action for Say {
@@ -44,15 +54,29 @@ impl Action for Say {
 
 /// Shows a line of dialogue, and waits for the player to close it.
 #[derive(Params)]
+#[param(footprint)]
 struct Dialog {
     text: ScriptText,
 }
 
+impl DeclareFootprint for Dialog {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Dialogue)
+    }
+}
+
 /// As `dialog`, with the name of who is speaking.
 #[derive(Params)]
+#[param(footprint)]
 struct DialogAs {
     speaker: ScriptText,
     text: ScriptText,
+}
+
+impl DeclareFootprint for DialogAs {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Dialogue)
+    }
 }
 
 struct Speak {

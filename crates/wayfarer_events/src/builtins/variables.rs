@@ -1,12 +1,16 @@
 use std::cmp::Ordering;
 
 use bevy::prelude::*;
-use wayfarer_core::{Chance, Diagnostic};
+use wayfarer_core::{
+    Chance, Diagnostic, Id,
+    footprint::{Aspect, Effect, Footprint, Part, Test},
+};
 
 use crate::{
     Action, ActionContext, Condition, ConditionContext, Value, Variable, VocabularyAppExt,
-    params::{CheckParams, Comparison, Literal, Operand, Param, Params, Resolver},
-    summary::Mention,
+    params::{
+        CheckParams, Comparison, DeclareFootprint, Literal, Operand, Param, Params, Resolver,
+    },
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -22,21 +26,55 @@ pub(super) fn plugin(app: &mut App) {
         .add_condition::<VariableIs>("variable_is");
 }
 
+fn part(variable: Variable, resolver: &Resolver<'_>) -> Part {
+    Aspect::Variable.of(resolver.name_of(variable))
+}
+
+/// The footprint of giving a variable one of `values`.
+fn assignment(name: Id, values: &[&Literal]) -> Footprint {
+    let footprint = match fixed_values(values.iter().copied()) {
+        Some(values) => Footprint::new().for_each(values, |footprint, value| {
+            footprint.does(Effect::Sets(name.clone(), value))
+        }),
+        None => Footprint::new().writes(Aspect::Variable.of(name)),
+    };
+    if values.iter().any(|value| value.may_be_too_long()) {
+        footprint.can_fail()
+    } else {
+        footprint
+    }
+}
+
+/// The footprint of working out a variable's new value from its old one.
+fn arithmetic(variable: Variable, resolver: &Resolver<'_>) -> Footprint {
+    let part = part(variable, resolver);
+    Footprint::new().writes(part.clone()).reads(part).can_fail()
+}
+
+/// The footprint of asking whether a variable has one of `values`.
+fn membership<'a>(name: Id, values: impl IntoIterator<Item = &'a Literal>) -> Footprint {
+    match fixed_values(values) {
+        Some(values) => Footprint::new().tests(Test::OneOf(name, values)),
+        None => Footprint::new().reads(Aspect::Variable.of(name)),
+    }
+}
+
+fn fixed_values<'a>(values: impl IntoIterator<Item = &'a Literal>) -> Option<Vec<Value>> {
+    values.into_iter().map(|it| it.fixed().cloned()).collect()
+}
+
 /// Sets a variable.
 #[derive(Params)]
-#[param(check)]
+#[param(footprint)]
 struct SetVariable {
     name: Variable,
     #[param(default = true)]
     value: Literal,
 }
 
-impl CheckParams for SetVariable {
-    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-        if let Some(value) = self.value.fixed() {
-            resolver.narrow(self.name, |name| Mention::Sets(name, value.clone()));
-        }
-        Ok(())
+impl DeclareFootprint for SetVariable {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        assignment(resolver.name_of(self.name), &[&self.value])
     }
 }
 
@@ -51,15 +89,14 @@ impl Action for SetVariable {
 
 /// Unsets a variable.
 #[derive(Params)]
-#[param(check)]
+#[param(footprint)]
 struct ClearVariable {
     name: Variable,
 }
 
-impl CheckParams for ClearVariable {
-    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-        resolver.narrow(self.name, Mention::Clears);
-        Ok(())
+impl DeclareFootprint for ClearVariable {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        Footprint::new().does(Effect::Clears(resolver.name_of(self.name)))
     }
 }
 
@@ -74,16 +111,17 @@ impl Action for ClearVariable {
 
 /// Gives a variable the value of another, of whatever type, or unsets it if that is unset.
 #[derive(Params)]
-#[param(check)]
+#[param(footprint)]
 struct CopyVariable {
     name: Variable,
     from: Variable,
 }
 
-impl CheckParams for CopyVariable {
-    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-        resolver.narrow(self.from, Mention::Reads);
-        Ok(())
+impl DeclareFootprint for CopyVariable {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        Footprint::new()
+            .writes(part(self.name, resolver))
+            .reads(part(self.from, resolver))
     }
 }
 
@@ -99,16 +137,29 @@ impl Action for CopyVariable {
 /// Changes a number. Two whole numbers give a whole number, so `/` truncates. Overflow and
 /// division by zero fail the event.
 #[derive(Params)]
-#[param(check)]
+#[param(check, footprint)]
 struct VariableMath {
     name: Variable,
     op: Operator,
     operand: Operand,
 }
 
+impl DeclareFootprint for VariableMath {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        let step = match (self.op, self.operand.fixed()) {
+            (Operator::Add, Some(&Value::Int(step))) => Some(step),
+            (Operator::Subtract, Some(&Value::Int(step))) => step.checked_neg(),
+            _ => None,
+        };
+        match step {
+            Some(step) => Footprint::new().does(Effect::Adds(resolver.name_of(self.name), step)),
+            None => arithmetic(self.name, resolver),
+        }
+    }
+}
+
 impl CheckParams for VariableMath {
     fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-        resolver.note(Mention::Reads(resolver.name_of(self.name)));
         resolver.foresee((self.operand.fixed()).map(|it| self.op.apply(&Value::Int(0), it)));
         Ok(())
     }
@@ -171,11 +222,17 @@ fn number(value: &Value) -> Result<f64> {
 
 /// Makes a number whole.
 #[derive(Params)]
-#[param(check)]
+#[param(footprint)]
 struct RoundVariable {
     name: Variable,
     #[param(default = "nearest")]
     way: Rounding,
+}
+
+impl DeclareFootprint for RoundVariable {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        arithmetic(self.name, resolver)
+    }
 }
 
 #[derive(Clone, Copy, Param)]
@@ -184,13 +241,6 @@ enum Rounding {
     Down,
     Up,
     Truncate,
-}
-
-impl CheckParams for RoundVariable {
-    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-        resolver.note(Mention::Reads(resolver.name_of(self.name)));
-        Ok(())
-    }
 }
 
 impl Action for RoundVariable {
@@ -217,11 +267,23 @@ impl Action for RoundVariable {
 
 /// Sets a variable to a whole number by luck, from `low` to `high` with both included.
 #[derive(Params)]
-#[param(check)]
+#[param(check, footprint)]
 struct RandomInteger {
     name: Variable,
     low: Operand,
     high: Operand,
+}
+
+impl DeclareFootprint for RandomInteger {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        let footprint = Footprint::new()
+            .reads(Aspect::Luck)
+            .writes(part(self.name, resolver));
+        match self.low.fixed().and(self.high.fixed()) {
+            Some(_) => footprint,
+            None => footprint.can_fail(),
+        }
+    }
 }
 
 impl CheckParams for RandomInteger {
@@ -264,23 +326,17 @@ impl Action for RandomInteger {
 
 /// Sets a variable to one of the values, by luck.
 #[derive(Params)]
-#[param(check)]
+#[param(footprint)]
 struct SetRandomVariable {
     name: Variable,
     value: Literal,
     more: Vec<Literal>,
 }
 
-impl CheckParams for SetRandomVariable {
-    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-        let others: Option<Vec<_>> = self.more.iter().map(Literal::fixed).collect();
-        if let Some((first, others)) = self.value.fixed().zip(others) {
-            resolver.narrow(self.name, |name| Mention::Sets(name, first.clone()));
-            for value in others {
-                resolver.note(Mention::Sets(resolver.name_of(self.name), value.clone()));
-            }
-        }
-        Ok(())
+impl DeclareFootprint for SetRandomVariable {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        let values: Vec<_> = [&self.value].into_iter().chain(&self.more).collect();
+        assignment(resolver.name_of(self.name), &values).reads(Aspect::Luck)
     }
 }
 
@@ -302,18 +358,19 @@ impl Action for SetRandomVariable {
 
 /// The variable has this value; without one, it is set and is not `false`.
 #[derive(Params)]
-#[param(check)]
+#[param(footprint)]
 struct VariableSet {
     name: Variable,
     value: Option<Literal>,
 }
 
-impl CheckParams for VariableSet {
-    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-        if let Some(value) = self.value.as_ref().and_then(Literal::fixed) {
-            resolver.note(Mention::Tests(resolver.name_of(self.name), value.clone()));
+impl DeclareFootprint for VariableSet {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        let name = resolver.name_of(self.name);
+        match &self.value {
+            Some(value) => membership(name, [value]),
+            None => Footprint::new().tests(Test::IsTrue(name)),
         }
-        Ok(())
     }
 }
 
@@ -331,25 +388,22 @@ impl Condition for VariableSet {
 
 /// The variable has one of these values.
 #[derive(Params)]
-#[param(check)]
+#[param(footprint)]
 struct OneOf {
     name: Variable,
     value: Literal,
     more: Vec<Literal>,
 }
 
-impl OneOf {
-    fn values(&self) -> impl Iterator<Item = &Literal> {
-        [&self.value].into_iter().chain(&self.more)
+impl DeclareFootprint for OneOf {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        membership(resolver.name_of(self.name), self.values())
     }
 }
 
-impl CheckParams for OneOf {
-    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-        for value in self.values().filter_map(Literal::fixed) {
-            resolver.note(Mention::Tests(resolver.name_of(self.name), value.clone()));
-        }
-        Ok(())
+impl OneOf {
+    fn values(&self) -> impl Iterator<Item = &Literal> {
+        [&self.value].into_iter().chain(&self.more)
     }
 }
 
@@ -364,23 +418,24 @@ impl Condition for OneOf {
 /// Compares a variable with a number or another variable. An unset one is 0. Text and booleans
 /// can only be equal or not.
 #[derive(Params)]
-#[param(check)]
+#[param(footprint)]
 struct VariableIs {
     name: Variable,
     cmp: Comparison,
     operand: Operand,
 }
 
-impl CheckParams for VariableIs {
-    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-        if let Some(value) = self.operand.fixed() {
-            let name = resolver.name_of(self.name);
-            if let Comparison::Equal | Comparison::NotEqual = self.cmp {
-                resolver.note(Mention::Tests(name.clone(), value.clone()));
-            }
-            resolver.note(Mention::Compares(name, self.cmp, value.clone()));
+impl DeclareFootprint for VariableIs {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        let part = part(self.name, resolver);
+        let footprint = match self.operand.fixed() {
+            Some(value) => Footprint::new().tests(Test::Compares(part, self.cmp, value.clone())),
+            None => Footprint::new().reads(part),
+        };
+        match self.cmp {
+            Comparison::Equal | Comparison::NotEqual => footprint,
+            _ => footprint.can_fail(),
         }
-        Ok(())
     }
 }
 

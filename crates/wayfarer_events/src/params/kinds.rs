@@ -1,8 +1,8 @@
 //! The built-in types of parameter.
 
-use std::{cmp::Ordering, num::IntErrorKind, time::Duration};
+use std::{num::IntErrorKind, time::Duration};
 
-use wayfarer_core::{Diagnostic, Id};
+use wayfarer_core::{Comparison, Diagnostic, Id};
 
 use super::{Param, Resolver, ScriptText};
 use crate::{
@@ -76,6 +76,22 @@ impl Param for bool {
     }
 }
 
+/// Reads a number as scripts write it: `None` if `text` is not one, an error if it is too large.
+fn number(text: &str) -> Option<Result<Value, String>> {
+    let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
+    // Rust would also read "inf" and "nan".
+    if !digits.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
+        return None;
+    }
+    let number = if digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        text.parse().ok().map(Value::Int)
+    } else {
+        let decimal: f64 = text.parse().ok()?;
+        decimal.is_finite().then_some(Value::Decimal(decimal))
+    };
+    Some(number.ok_or_else(|| format!("`{text}` is too large a number")))
+}
+
 fn boolean(text: &str) -> Option<bool> {
     let is = |word| text.eq_ignore_ascii_case(word);
     (is("true") || is("false")).then(|| is("true"))
@@ -112,6 +128,7 @@ impl Param for Variable {
     }
 
     fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        resolver.named_variables.push(text.into());
         match resolver.role {
             Role::Action => variable(text, Mention::Writes, resolver),
             _ => variable(text, Mention::Reads, resolver),
@@ -127,7 +144,7 @@ fn variable(
     if text.contains(['{', '}']) {
         return Err(resolver.error("a variable is named without braces here"));
     }
-    if Value::number(text).is_some() {
+    if number(text).is_some() {
         return Err(resolver.error(format!(
             "expected a variable's name, found the number `{text}`"
         )));
@@ -139,6 +156,8 @@ fn variable(
     }
     Ok(resolver.noted_variable(text.into(), usage))
 }
+
+const MOST_TEXT_KIB: usize = 64;
 
 /// A boolean, whole number or decimal if it reads as one, and otherwise [`ScriptText`].
 /// A `{variable}` alone is that variable's value, of whatever type.
@@ -165,13 +184,20 @@ impl Literal {
     /// As [`value`](Self::value), for a variable to hold. Text that doubles in a loop would
     /// otherwise take all memory long before the loop ran out of steps.
     pub(crate) fn value_to_keep(&self, variables: &Variables) -> Result<Value, String> {
-        const MOST_KIB: usize = 64;
-
         match self.value(variables) {
-            Value::Text(text) if text.len() > MOST_KIB << 10 => {
-                Err(format!("a variable holds at most {MOST_KIB} KiB of text"))
-            }
+            Value::Text(text) if text.len() > MOST_TEXT_KIB << 10 => Err(format!(
+                "a variable holds at most {MOST_TEXT_KIB} KiB of text"
+            )),
             value => Ok(value),
+        }
+    }
+
+    /// Whether it could come to more text than a variable holds.
+    pub(crate) fn may_be_too_long(&self) -> bool {
+        match &self.0 {
+            LiteralForm::Fixed(Value::Text(text)) => text.len() > MOST_TEXT_KIB << 10,
+            LiteralForm::Fixed(_) | LiteralForm::Copied(_) => false,
+            LiteralForm::Filled(_) => true,
         }
     }
 
@@ -205,9 +231,10 @@ impl Param for Literal {
             !name.is_empty() && !name.starts_with('@') && !name.contains(['{', '}'])
         };
         if let Some(name) = in_braces(text).filter(is_variable) {
+            resolver.depend_on(name.into());
             return Ok(Self(LiteralForm::Copied(resolver.variable(name.into()))));
         }
-        let value = match (boolean(text), Value::number(text)) {
+        let value = match (boolean(text), number(text)) {
             (Some(flag), _) => flag.into(),
             (_, Some(number)) => number.map_err(|message| resolver.error(message))?,
             _ => match ScriptText::parse(text, resolver)? {
@@ -219,7 +246,12 @@ impl Param for Literal {
                 }
                 text => match text.plain() {
                     Some(plain) => plain.into(),
-                    None => return Ok(Self(LiteralForm::Filled(text))),
+                    None => {
+                        for variable in text.variables() {
+                            resolver.depend_on(resolver.name_of(variable));
+                        }
+                        return Ok(Self(LiteralForm::Filled(text)));
+                    }
                 },
             },
         };
@@ -267,10 +299,11 @@ impl Param for Operand {
                 resolver.error(format!("expected a number or a variable, found `{text}`"));
             return Err(problem.with_help("`variable_set` tests for `true` and `false`"));
         }
-        Ok(Self(match Value::number(text) {
+        Ok(Self(match number(text) {
             Some(number) => OperandForm::Number(number.map_err(|message| resolver.error(message))?),
             None => {
                 let name = in_braces(text).unwrap_or(text);
+                resolver.depend_on(name.into());
                 OperandForm::Variable(variable(name, Mention::Reads, resolver)?)
             }
         }))
@@ -306,6 +339,7 @@ impl Param for Seconds {
 
     fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
         if in_braces(text).is_some() {
+            resolver.allow_for_failure();
             return Operand::parse(text, resolver).map(Self);
         }
         let Ok(seconds) = text.parse().map(Value::Decimal) else {
@@ -314,6 +348,7 @@ impl Param for Seconds {
             )));
         };
         if let Err(cause) = duration(&seconds) {
+            resolver.allow_for_failure();
             resolver.warn(format!("{cause}, so the event will fail here"));
         }
         Ok(Self(Operand(OperandForm::Number(seconds))))
@@ -370,35 +405,24 @@ impl Param for EventName {
     }
 }
 
-/// One of `<`, `<=`, `==`, `!=`, `>=` and `>`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Param)]
-#[expect(missing_docs, reason = "each is its symbol")]
-pub enum Comparison {
-    #[param(name = "<")]
-    Less,
-    #[param(name = "<=")]
-    AtMost,
-    #[param(name = "==")]
-    Equal,
-    #[param(name = "!=")]
-    NotEqual,
-    #[param(name = ">=")]
-    AtLeast,
-    #[param(name = ">")]
-    Greater,
-}
+const COMPARISONS: [(&str, Comparison); 6] = [
+    ("<", Comparison::Less),
+    ("<=", Comparison::AtMost),
+    ("==", Comparison::Equal),
+    ("!=", Comparison::NotEqual),
+    (">=", Comparison::AtLeast),
+    (">", Comparison::Greater),
+];
 
-impl Comparison {
-    /// Whether it holds of a left and a right side in this `order`.
-    #[inline]
-    pub fn accepts(self, order: Ordering) -> bool {
-        match self {
-            Self::Less => order.is_lt(),
-            Self::AtMost => order.is_le(),
-            Self::Equal => order.is_eq(),
-            Self::NotEqual => order.is_ne(),
-            Self::AtLeast => order.is_ge(),
-            Self::Greater => order.is_gt(),
-        }
+impl Param for Comparison {
+    fn kind() -> String {
+        COMPARISONS.map(|(symbol, _)| symbol).join("|")
+    }
+
+    fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        let symbols = COMPARISONS.map(|(symbol, _)| symbol);
+        let found = COMPARISONS.into_iter().find(|&(symbol, _)| symbol == text);
+        (found.map(|(_, comparison)| comparison))
+            .ok_or_else(|| resolver.no_variant::<Self>(text, &symbols, Vec::new()))
     }
 }

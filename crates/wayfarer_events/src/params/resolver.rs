@@ -1,7 +1,9 @@
 use std::ops::Range;
 
 use bevy::prelude::*;
-use wayfarer_core::{Area, Diagnostic, Diagnostics, Directory, FilePlace, Id, Severity};
+use wayfarer_core::{
+    Area, Diagnostic, Diagnostics, Directory, FilePlace, Id, Severity, footprint::Footprint,
+};
 
 use super::Param;
 use crate::{
@@ -28,6 +30,11 @@ pub struct Resolver<'a> {
     pub(crate) line: Line,
     pub(crate) role: Role,
     pub(crate) notes: Vec<Note>,
+    /// What its word has declared, and what its parameters add to that.
+    pub(super) declared: Footprint,
+    pub(super) of_params: Footprint,
+    /// The variables that its `Variable` parameters name.
+    pub(super) named_variables: Vec<Id>,
     pending: Vec<Diagnostic>,
     faults: usize,
 }
@@ -53,6 +60,9 @@ impl<'a> Resolver<'a> {
             line: default(),
             role: default(),
             notes: Vec::new(),
+            declared: default(),
+            of_params: Footprint::new(),
+            named_variables: Vec::new(),
             pending: Vec::new(),
             faults: 0,
         }
@@ -117,6 +127,7 @@ impl<'a> Resolver<'a> {
     #[doc(hidden)]
     pub fn foresee<T>(&mut self, outcome: Option<Result<T, impl std::fmt::Display>>) {
         if let Some(Err(cause)) = outcome {
+            self.allow_for_failure();
             let cause = wayfarer_core::without_backtrace(&cause);
             let mut problem = self.line_error(format!("this line will fail: {cause}"));
             (problem.severity, problem.code) = (Severity::Warning, "doubtful-parameter");
@@ -153,18 +164,9 @@ impl<'a> Resolver<'a> {
         self.variables.variable(name)
     }
 
-    pub(crate) fn name_of(&self, variable: Variable) -> Id {
+    /// The name of a [`Variable`] parameter.
+    pub fn name_of(&self, variable: Variable) -> Id {
         self.variables.name(variable).clone()
-    }
-
-    /// Says more exactly what the line does to a variable that it was noted to write.
-    pub(crate) fn narrow(&mut self, variable: Variable, usage: impl FnOnce(Id) -> Mention) {
-        let name = self.variables.name(variable);
-        let is_write =
-            |note: &&mut Note| matches!(&note.mention, Mention::Writes(it) if it == name);
-        if let Some(note) = self.notes.iter_mut().rfind(is_write) {
-            note.mention = usage(name.clone());
-        }
     }
 
     #[doc(hidden)]

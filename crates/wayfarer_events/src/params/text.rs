@@ -31,6 +31,13 @@ impl ScriptText {
         self.0.slots().any(|slot| matches!(slot, Slot::Key(..)))
     }
 
+    pub(crate) fn variables(&self) -> impl Iterator<Item = Variable> {
+        self.0.slots().filter_map(|slot| match slot {
+            Slot::Variable(variable) => Some(*variable),
+            Slot::Key(..) => None,
+        })
+    }
+
     /// The text, unless it has slots.
     pub(crate) fn plain(&self) -> Option<String> {
         let is_plain = self.0.slots().next().is_none();

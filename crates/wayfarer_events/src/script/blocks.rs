@@ -1,11 +1,15 @@
 //! From nested blocks to a flat list of steps.
 
+use std::ops::Range;
+
 use wayfarer_core::Diagnostic;
 
 use super::{ChoiceOption, Op, OpKind, lines::Compiler};
 use crate::{
+    condition::Check,
     file::{BlockDef, OptionDef, StepDef},
     line::Line,
+    summary::{Block, BlockKind},
     vocabulary::Deed,
 };
 
@@ -41,6 +45,26 @@ impl Compiler<'_> {
                 },
             }
         }
+    }
+
+    /// Compiles the steps of a block, which the lines `tests` guard, and adds it to the summary.
+    fn nested(&mut self, kind: BlockKind, tests: Range<usize>, steps: &[StepDef]) {
+        let (index, parent, first) = (self.blocks.len(), self.block, self.lines.len());
+        self.blocks.push(Block {
+            kind,
+            parent,
+            tests,
+            lines: first..first,
+        });
+        self.block = Some(index);
+        self.steps(steps);
+        (self.block, self.blocks[index].lines.end) = (parent, self.lines.len());
+    }
+
+    /// Also gives the positions of the conditions among the summary's lines.
+    fn tests(&mut self, conditions: &[Line]) -> (Box<[Check]>, Range<usize>) {
+        let first = self.lines.len();
+        (self.checks(conditions), first..self.lines.len())
     }
 
     fn block(&mut self, block: &BlockDef) {
@@ -82,20 +106,23 @@ impl Compiler<'_> {
     }
 
     fn branch(&mut self, block: &BlockDef, conditions: &[Line]) {
-        let (checks, test) = (self.checks(conditions), self.reserve(block, "if"));
-        self.steps(block.then.as_deref().unwrap_or_default());
+        let ((checks, tests), test) = (self.tests(conditions), self.reserve(block, "if"));
+        let then = block.then.as_deref().unwrap_or_default();
+        self.nested(BlockKind::Then, tests.clone(), then);
         let skip_else = self.reserve(block, "else");
         self.ops[test].kind = OpKind::Test {
             checks,
             otherwise: self.ops.len(),
         };
-        self.steps(block.r#else.as_deref().unwrap_or_default());
+        if let Some(steps) = &block.r#else {
+            self.nested(BlockKind::Else, tests, steps);
+        }
         self.ops[skip_else].kind = OpKind::Jump(self.ops.len());
     }
 
     fn repeat(&mut self, block: &BlockDef, conditions: &[Line], steps: &[StepDef]) {
-        let (checks, test) = (self.checks(conditions), self.reserve(block, "while"));
-        self.steps(steps);
+        let ((checks, tests), test) = (self.tests(conditions), self.reserve(block, "while"));
+        self.nested(BlockKind::Loop, tests, steps);
         let again = self.reserve(block, "again");
         self.ops[again].kind = OpKind::Jump(test);
         self.ops[test].kind = OpKind::Test {
@@ -111,13 +138,13 @@ impl Compiler<'_> {
         let (mut options, mut exits) = (Vec::new(), Vec::new());
         for option in defs {
             let text = self.option(&option.text);
-            let (checks, start) = (self.checks(&option.r#if), self.ops.len());
+            let ((checks, tests), start) = (self.tests(&option.r#if), self.ops.len());
             options.extend(text.map(|text| ChoiceOption {
                 text,
                 checks,
                 start,
             }));
-            self.steps(&option.then);
+            self.nested(BlockKind::Option, tests, &option.then);
             exits.push(self.reserve(block, "chosen"));
         }
         let after = self.ops.len();
@@ -136,7 +163,7 @@ impl Compiler<'_> {
         let mut branches = Vec::new();
         for steps in defs {
             branches.push(self.ops.len());
-            self.steps(steps);
+            self.nested(BlockKind::Branch, 0..0, steps);
             self.reserve(block, "join");
         }
         self.within = outer;

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use bevy::{platform::collections::hash_map::Entry, prelude::*};
 use wayfarer_core::{
-    CurrentRoom, Diagnostic, Diagnostics, Directory, FilePlace, Id, Kind, document::Document,
+    CurrentRoom, Diagnostic, Diagnostics, Directory, FilePlace, Id, Kind,
+    document::Document,
+    footprint::{Cause, Footprint},
 };
 
 use super::{EventCode, EventIndex, EventKey, OpKind, Script, lines::Compiler};
@@ -159,7 +161,8 @@ impl Compiler<'_> {
                     Id::new("rising"),
                     Origin::BuiltIn,
                     def.name.clone(),
-                );
+                )
+                .footprint = Footprint::new().starts_on(Cause::Rising);
                 Some(Start::Rising)
             }
             Some(Ok(trigger)) => self.trigger(trigger),
@@ -198,6 +201,7 @@ impl Compiler<'_> {
             background: def.background,
             trigger_args: args.map(|arg| arg.text.clone()).collect(),
             lines: self.lines.drain(..).collect(),
+            blocks: self.blocks.drain(..).collect(),
         }
     }
 }

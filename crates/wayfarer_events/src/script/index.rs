@@ -1,27 +1,5 @@
-use std::fmt;
-
 use bevy::{platform::collections::HashMap, prelude::*};
-use serde::{Deserialize, Serialize};
-use wayfarer_core::{Diagnostic, FilePlace, Id};
-
-/// What names an event across edits and in saves. It displays as `name` or `room/name`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Reflect)]
-pub struct EventKey {
-    /// Its room, or `None` if it is global.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub room: Option<Id>,
-    /// Its name, unique in that room.
-    pub name: Id,
-}
-
-impl fmt::Display for EventKey {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.room {
-            Some(room) => write!(f, "{room}/{}", self.name),
-            None => self.name.fmt(f),
-        }
-    }
-}
+use wayfarer_core::{Diagnostic, EventKey, FilePlace, Id};
 
 /// Finds an event's position in its script.
 #[derive(Default, Deref, DerefMut)]

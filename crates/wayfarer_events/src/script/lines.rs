@@ -1,17 +1,20 @@
 //! From a line to the action, condition or trigger that it names.
 
-use std::ops::Range;
+use std::{mem::take, ops::Range};
 
-use wayfarer_core::{Diagnostic, Id};
+use wayfarer_core::{
+    Diagnostic, Id,
+    footprint::{Aspect, Footprint},
+};
 
 use super::Op;
 use crate::{
-    Externals, Vocabulary,
+    Externals, Nature, Vocabulary,
     condition::Check,
     file::TriggerDef,
     line::Line,
     params::{Args, Resolver, ScriptText},
-    summary::{LineSummary, Mention, Origin, Role},
+    summary::{Block, LineSummary, Mention, Origin, Role},
     trigger::Start,
     vocabulary::{Deed, Word, Words},
 };
@@ -26,6 +29,9 @@ pub(super) struct Compiler<'a> {
     pub within: Option<usize>,
     /// What has been read of the event being compiled.
     pub lines: Vec<LineSummary>,
+    /// Its blocks so far, and the innermost of them that is being read.
+    pub blocks: Vec<Block>,
+    pub block: Option<usize>,
     /// How many blocks are around the line being read.
     pub depth: usize,
     /// False once a faulty block has hidden its lines.
@@ -42,6 +48,8 @@ impl<'a> Compiler<'a> {
             ops: Vec::new(),
             within: None,
             lines: Vec::new(),
+            blocks: Vec::new(),
+            block: None,
             depth: 0,
             is_whole: true,
         }
@@ -64,6 +72,9 @@ impl<'a> Compiler<'a> {
         let args = Args::of_line(line, name.end);
         let (deed, summary) = self.read(Role::Action, id, line, found, args);
         summary.pauses = matches!(&deed, Some(Deed::Step(step)) if step.pauses());
+        if summary.pauses {
+            summary.footprint = take(&mut summary.footprint).takes_time();
+        }
         deed
     }
 
@@ -103,6 +114,9 @@ impl<'a> Compiler<'a> {
         };
         let (condition, summary) = self.read(role, id, line, found, Args::of_line(line, name.end));
         summary.negated = negated;
+        if (condition.as_ref()).is_some_and(|it| it.nature() == Nature::Random) {
+            summary.footprint = take(&mut summary.footprint).reads(Aspect::Luck);
+        }
         Some(Check {
             condition: condition?,
             negated,
@@ -132,6 +146,7 @@ impl<'a> Compiler<'a> {
         let text = self.resolver.parse(&line.text);
         let summary = self.record(Role::Option, Id::default(), Origin::BuiltIn, line.clone());
         (summary.pauses, summary.is_faulty) = (true, text.is_none());
+        summary.footprint = Footprint::new().writes(Aspect::Dialogue).takes_time();
         text
     }
 
@@ -160,9 +175,10 @@ impl<'a> Compiler<'a> {
             resolver.note(Mention::Writes(name.clone()));
         }
         let is_faulty = resolver.faults() > faults_before;
-        let line = std::mem::take(&mut resolver.line);
+        let line = take(&mut resolver.line);
+        let footprint = resolver.take_footprint(found.origin == Origin::Cosmetic);
         let summary = self.record(role, id, found.origin, line);
-        summary.is_faulty = is_faulty;
+        (summary.is_faulty, summary.footprint) = (is_faulty, footprint);
         (value, summary)
     }
 
@@ -183,6 +199,8 @@ impl<'a> Compiler<'a> {
             negated: false,
             pauses: false,
             in_block: self.depth > 0,
+            block: self.block,
+            footprint: Footprint::everything(),
             is_faulty: false,
             line,
             notes: self.resolver.notes.drain(..).collect(),

@@ -1,6 +1,6 @@
 use super::{Vocabulary, Word, Words};
 
-/// What the [`Vocabulary`] says of an action or condition.
+/// What the [`Vocabulary`] says of an action, condition or trigger.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct WordInfo<'a> {
@@ -31,6 +31,11 @@ impl Vocabulary {
     /// Every condition, in no particular order.
     pub fn conditions(&self) -> impl Iterator<Item = WordInfo<'_>> {
         self.conditions.infos()
+    }
+
+    /// Every trigger, in no particular order.
+    pub fn triggers(&self) -> impl Iterator<Item = WordInfo<'_>> {
+        self.triggers.infos()
     }
 
     /// Markdown tables of every action, condition and trigger, made from their declarations.

@@ -1,7 +1,10 @@
 //! `kept-lock` and `uncalled-event`.
 
-use wayfarer_core::{Diagnostic, Id};
-use wayfarer_events::summary::{EventSummary, LineSummary, Mention, Role};
+use wayfarer_core::{
+    Diagnostic, Id,
+    footprint::{Cause, Effect, Test},
+};
+use wayfarer_events::summary::{EventSummary, LineSummary, Mention, Origin, Role};
 
 use super::{Report, Survey, facts::Facts};
 
@@ -39,8 +42,11 @@ enum Release<'a> {
 
 fn check_locks(game: &Survey<'_>, report: &mut Report<'_>) {
     let (events, whereabouts) = (&game.script.events, &game.whereabouts);
+    // A misspelt action may be the missing unlock.
+    let is_misspelt =
+        |line: &LineSummary| line.role == Role::Action && line.origin == Origin::Unknown;
     if (game.script.by_host.iter()).any(|it| matches!(it, Mention::Unlocks))
-        || game.doubts.cover("unlock_controls")
+        || game.script.lines().any(|(_, line)| is_misspelt(line))
     {
         return;
     }
@@ -58,18 +64,18 @@ fn check_locks(game: &Survey<'_>, report: &mut Report<'_>) {
             facts.rule([Release::After(index)], Release::After(callee));
         }
         let (running, room) = ([Release::Running(index)], event.key.room.as_ref());
-        let (here, somewhere, anywhere) = match event.trigger().is_built_in("enter") {
-            true => (
+        let (here, somewhere, anywhere) = match event.cause() {
+            Some(Cause::Arrival) => (
                 Release::Arriving(room),
                 Release::Arriving(None),
                 Release::ArrivingAnywhere,
             ),
-            false if event.trigger().is_built_in("turn") => {
+            Some(Cause::Turn) => {
                 facts.rule(running, Release::Turn);
                 continue;
             }
-            false if needs_player(event) => continue,
-            false => (
+            _ if needs_player(event) => continue,
+            _ => (
                 Release::Staying(room),
                 Release::Staying(None),
                 Release::StayingAnywhere,
@@ -87,9 +93,7 @@ fn check_locks(game: &Survey<'_>, report: &mut Report<'_>) {
             continue;
         }
         // Another `Enter` event of the same arrival may be yet to run.
-        let arrives = ["enter", "called"]
-            .iter()
-            .any(|it| event.trigger().is_built_in(it));
+        let arrives = matches!(event.cause(), Some(Cause::Arrival | Cause::Call));
         let rooms = whereabouts.at_end(index).known();
         let rooms = rooms.map_or(vec![None], |it| it.iter().copied().map(Some).collect());
         let waits =
@@ -142,13 +146,16 @@ fn releases<'a>(game: &Survey<'a>, line: &'a LineSummary) -> Vec<Option<Release<
 }
 
 fn ends_game(line: &LineSummary) -> bool {
-    line.is_built_in("win") || line.is_built_in("lose")
+    line.footprint.has_effect(&Effect::Wins) || line.footprint.has_effect(&Effect::Loses)
 }
 
 /// A typed command's turn passes as its event ends.
 fn passes_turn(event: &EventSummary) -> bool {
-    event.trigger().is_built_in("command")
-        || event.lines.iter().any(|it| it.is_built_in("pass_turn"))
+    matches!(event.cause(), Some(Cause::Command(_)))
+        || event
+            .lines
+            .iter()
+            .any(|it| it.footprint.has_effect(&Effect::PassesTurn))
 }
 
 fn keeps_lock(line: &LineSummary) -> bool {
@@ -157,9 +164,8 @@ fn keeps_lock(line: &LineSummary) -> bool {
 
 /// Whether the event cannot start by itself while the controls are locked.
 fn needs_player(event: &EventSummary) -> bool {
-    let triggers = ["command", "talk", "interact", "step", "called"];
-    triggers.iter().any(|it| event.trigger().is_built_in(it))
-        || (event.lines_of(Role::Condition)).any(|it| {
-            !it.negated && (it.is_built_in("button_pressed") || it.is_built_in("player_free"))
-        })
+    let is_asked =
+        |cause: &Cause| cause.takes_input() || matches!(cause, Cause::Step(_) | Cause::Call);
+    event.cause().is_some_and(is_asked)
+        || (event.required_tests()).any(|test| matches!(test, Test::Pressed | Test::PlayerFree))
 }

@@ -1,11 +1,14 @@
 //! `in-wall`, and the cases of `off-map` that take more than one line to see.
 
 use bevy::platform::collections::{HashMap, HashSet};
-use wayfarer_core::{Diagnostic, FilePlace, Heading, Id};
+use wayfarer_core::{
+    Diagnostic, FilePlace, Heading, Id,
+    footprint::{Cause, Effect, Test, Tiles},
+};
 use wayfarer_events::summary::{EventSummary, LineSummary, Mention, Note, Origin, Role};
 use wayfarer_tiles::{Area, Grid, Habit, Sides, Tile};
 
-use super::{Report, Survey, is_opaque, whereabouts::Rooms};
+use super::{Report, Survey, is_opaque, locks_controls, whereabouts::Rooms};
 use crate::tiles::{Motion, OnMap};
 
 struct Checker<'a> {
@@ -111,8 +114,8 @@ impl<'a> Checker<'a> {
         });
         report.extend(area.or_else(|| unused_area(event)));
         for (line, rooms) in lines.by_ref().filter(|(line, _)| line.role == Role::Action) {
-            is_locked = !line.is_built_in("unlock_controls")
-                && (is_locked || (line.is_built_in("lock_controls") && !line.in_block));
+            is_locked = !line.footprint.has_effect(&Effect::Unlocks)
+                && (is_locked || (locks_controls(line) && !line.in_block));
             let mut moves_player = false;
             for note in line.notes() {
                 let (who, end) = match (&note.mention, note.mention.other()) {
@@ -277,7 +280,7 @@ fn unused_area(event: &EventSummary) -> Option<Diagnostic> {
     };
     let is_drawn = Id::new(event.place.file()?).ends_with(".tmx");
     let is_bare =
-        event.trigger().is_built_in("rising") && event.lines_of(Role::Condition).next().is_none();
+        event.cause() == Some(&Cause::Rising) && event.lines_of(Role::Condition).next().is_none();
     (!event.area?.is_empty() && (is_bare || !is_drawn) && !event.lines.iter().any(may_use)).then(|| {
         let message = format!("the event `{}` starts wherever the player is, since nothing in it uses its area", event.key);
         let help = "give it the trigger `Step` or `Interact`, or the condition `char_at player`; to run on arrival, `Enter`";
@@ -288,10 +291,9 @@ fn unused_area(event: &EventSummary) -> Option<Diagnostic> {
 /// The player's tile, if the event can start on only one.
 fn starting_tile(event: &EventSummary) -> Option<Tile> {
     let area = event.area.filter(|it| it.min == it.max)?;
-    let is_player = |it: &Mention| matches!(it, Mention::Character(who) if *who == "player");
-    let is_there = event.trigger().is_built_in("step")
-        || (event.lines_of(Role::Condition))
-            .any(|it| it.is_built_in("char_at") && !it.negated && it.mentions().any(is_player));
+    let stands = Test::Stands("player".into(), Tiles::Area(area));
+    let is_there = matches!(event.cause(), Some(Cause::Step(_)))
+        || event.required_tests().any(|test| *test == stands);
     is_there.then_some(area.min)
 }
 

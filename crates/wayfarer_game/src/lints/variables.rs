@@ -1,14 +1,17 @@
 //! `unset-variable`, `unwritten-value` and `endless-event`.
 
 use bevy::platform::collections::HashMap;
-use wayfarer_core::{Diagnostic, Id};
+use wayfarer_core::{
+    Diagnostic, Id,
+    footprint::{self, Aspect, Cause},
+};
 use wayfarer_events::{
     Value, Variables,
     params::Comparison,
-    summary::{EventSummary, LineSummary, Mention, Note, Origin, Role},
+    summary::{EventSummary, LineSummary, Mention, Note, Role},
 };
 
-use super::{Report, Survey, some_of};
+use super::{Report, Survey, locks_controls, only_waits, some_of};
 
 /// All that may happen to one variable.
 #[derive(Default)]
@@ -120,7 +123,7 @@ impl<'a> Checker<'a> {
                     (format!("a value that is {} {value}", words(*cmp)), None)
                 }
                 (Mention::Tests(_, value), None | Some(Test::OneOf(_)))
-                    if never(&Test::OneOf(vec![value])) =>
+                    if never(&Test::OneOf(std::slice::from_ref(value))) =>
                 {
                     (format!("`{value}`"), Some(value))
                 }
@@ -136,7 +139,7 @@ impl<'a> Checker<'a> {
     }
 
     fn endless(&self, index: usize, event: &EventSummary) -> Option<Diagnostic> {
-        if !event.trigger().is_built_in("while") || event.once {
+        if event.cause() != Some(&Cause::While) || event.once {
             return None;
         }
         let conditions: Vec<_> = event.lines_of(Role::Condition).collect();
@@ -151,10 +154,9 @@ impl<'a> Checker<'a> {
             }
         }
         if let Some(room) = &event.key.room {
-            let waits = |line: &LineSummary| line.is_built_in("wait");
             let is_ambient = conditions.is_empty()
                 && event.background
-                && event.lines.iter().any(waits)
+                && event.lines.iter().any(only_waits)
                 && !event.lines.iter().any(holds_player);
             let is_upkeep = event.lines_of(Role::Action).next().is_some()
                 && event.lines_of(Role::Action).all(sets_map);
@@ -222,61 +224,48 @@ fn words(cmp: Comparison) -> &'static str {
 
 /// Whether the condition, once it holds, always will.
 fn is_irreversible(line: &LineSummary) -> bool {
-    match line.negated {
-        false => line.is_built_in("visited") || line.is_built_in("game_over"),
-        true => line.is_built_in("monster_alive"),
+    match line.footprint.test() {
+        Some(footprint::Test::Visited(_) | footprint::Test::GameOver) => !line.negated,
+        Some(footprint::Test::Alive(_)) => line.negated,
+        _ => false,
     }
 }
 
 /// Whether the action only says how the map is to be, which does no harm however often it runs.
 fn sets_map(line: &LineSummary) -> bool {
-    let words = [
-        "add_collision",
-        "create_npc",
-        "remove_collision",
-        "remove_npc",
-        "set_sprite",
-        "show_layer",
-        "update_tile_properties",
+    const MAP: [Aspect; 4] = [
+        Aspect::Terrain,
+        Aspect::Layers,
+        Aspect::Presence,
+        Aspect::Sprite,
     ];
-    words.iter().any(|word| line.is_built_in(word))
+    let written = || line.footprint.parts_written().map(|part| part.aspect);
+    line.footprint.is_declared()
+        && written().any(|aspect| MAP.contains(&aspect))
+        && written().all(|aspect| MAP.contains(&aspect) || aspect == Aspect::Screen)
 }
 
 fn holds_player(line: &LineSummary) -> bool {
-    let words = ["dialog", "dialog_as", "lock_controls"];
-    line.role == Role::Option || words.iter().any(|word| line.is_built_in(word))
+    let mut written = line.footprint.parts_written();
+    locks_controls(line) || written.any(|part| part.aspect == Aspect::Dialogue)
 }
 
 /// A condition that depends on one variable and nothing else.
 enum Test<'a> {
     IsTrue,
-    OneOf(Vec<&'a Value>),
+    OneOf(&'a [Value]),
     Compares(Comparison, &'a Value),
 }
 
 impl<'a> Test<'a> {
     fn of(line: &'a LineSummary) -> Option<(&'a Id, Self)> {
-        let mut mentions = line.mentions();
-        let Some(Mention::Reads(name)) = mentions.next() else {
-            return None;
-        };
-        if line.origin != Origin::BuiltIn || line.is_faulty {
-            return None;
-        }
-        let mut values = Vec::new();
-        for mention in mentions {
-            match mention {
-                Mention::Compares(_, cmp, value) => {
-                    return Some((name, Self::Compares(*cmp, value)));
-                }
-                Mention::Tests(_, value) => values.push(value),
-                _ => return None,
+        match line.footprint.test()? {
+            footprint::Test::IsTrue(name) => Some((name, Self::IsTrue)),
+            footprint::Test::OneOf(name, values) => Some((name, Self::OneOf(values))),
+            footprint::Test::Compares(part, cmp, value) if part.aspect == Aspect::Variable => {
+                Some((part.subject.id()?, Self::Compares(*cmp, value)))
             }
-        }
-        if values.is_empty() {
-            (line.word == "variable_set").then_some((name, Self::IsTrue))
-        } else {
-            Some((name, Self::OneOf(values)))
+            _ => None,
         }
     }
 

@@ -1,8 +1,8 @@
 //! `unreachable-room` and `no-key`.
 
 use bevy::platform::collections::{HashMap, HashSet};
-use wayfarer_core::{Diagnostic, FilePlace, Id};
-use wayfarer_events::summary::Mention;
+use wayfarer_core::{Diagnostic, FilePlace, Id, footprint::Aspect};
+use wayfarer_events::summary::{LineSummary, Mention, Origin};
 
 use super::{Report, Survey, facts::Facts, is_opaque, some_of, whereabouts::Rooms};
 
@@ -99,7 +99,7 @@ impl<'a> Ways<'a> {
         let defs: HashMap<_, _> = (game.rooms().filter(|(_, def, _)| !def.locked.is_empty()))
             .map(|(id, def, _)| (id, def))
             .collect();
-        for (_, line, rooms) in game.lines().filter(|(_, line, _)| is_opaque(line)) {
+        for (_, line, rooms) in game.lines().filter(|(_, line, _)| may_open_ways(line)) {
             for mention in line.mentions() {
                 let facts = match mention {
                     Mention::Room(id) => {
@@ -289,4 +289,12 @@ impl<'a> Ways<'a> {
             }
         }
     }
+}
+
+/// Whether the line may change rooms, doors or things in ways that no effect of it describes.
+fn may_open_ways(line: &LineSummary) -> bool {
+    let aspects = [Aspect::Room, Aspect::Doors, Aspect::Place, Aspect::Open];
+    let mut written = line.footprint.plain_writes();
+    is_opaque(line)
+        || (line.origin != Origin::BuiltIn && written.any(|it| aspects.contains(&it.aspect)))
 }

@@ -3,13 +3,16 @@
 use std::sync::Arc;
 
 use bevy::platform::collections::HashMap;
-use wayfarer_core::Id;
+use wayfarer_core::{
+    Id,
+    footprint::{Cause, Effect, Test},
+};
 use wayfarer_events::{
     EventKey,
     summary::{EventSummary, LineSummary, Mention, Role, Summary},
 };
 
-use super::{Doubts, is_opaque};
+use super::{Doubts, is_opaque, locks_controls, only_waits};
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Rooms<'a> {
@@ -83,7 +86,7 @@ impl<'a> Whereabouts<'a> {
 
         let mut roots: Vec<_> = (0..events.len())
             .filter(|&at| {
-                !events[at].trigger().is_built_in("called") || doubts.cover(&events[at].key.name)
+                events[at].cause() != Some(&Cause::Call) || doubts.cover(&events[at].key.name)
             })
             .collect();
         roots.extend(script.by_host.iter().filter_map(|mention| match mention {
@@ -189,16 +192,14 @@ fn destinations(line: &LineSummary) -> Option<Rooms<'_>> {
 
 /// Whether the player may walk to another room during the line, and the event go on.
 fn lets_player_leave(event: &EventSummary, line: &LineSummary) -> bool {
-    let outlasts_room = event.key.room.is_none() && !event.trigger().is_built_in("called");
-    let is_locked = || event.lines.iter().any(|it| it.is_built_in("lock_controls"));
-    line.is_built_in("proceed") || (outlasts_room && line.is_built_in("wait") && !is_locked())
+    let outlasts_room = event.key.room.is_none() && event.cause() != Some(&Cause::Call);
+    line.footprint.has_effect(&Effect::Proceeds)
+        || (outlasts_room && only_waits(line) && !event.lines.iter().any(locks_controls))
 }
 
 fn required_room(event: &EventSummary) -> Option<&Id> {
-    let mut conditions = event.lines_of(Role::Condition);
-    let line = conditions.find(|line| line.is_built_in("in_room") && !line.negated)?;
-    line.mentions().find_map(|mention| match mention {
-        Mention::Room(room) => Some(room),
+    event.required_tests().find_map(|test| match test {
+        Test::InRoom(room) => Some(room),
         _ => None,
     })
 }

@@ -13,7 +13,7 @@ use wayfarer_tiles::{
 };
 use wayfarer_world::{RoomDef, WorldFile};
 
-use super::{MapSource, map_events, mentions, params::both, showing};
+use super::{MapSource, footprints::DraftHasMaps, map_events, mentions, params::both, showing};
 
 #[derive(Resource, Default)]
 struct Layouts(BTreeMap<Id, Arc<Layout>>);
@@ -137,7 +137,9 @@ impl Draft {
         problems: &mut Diagnostics,
         compile: impl FnOnce(&mut World, &mut Diagnostics) -> Script,
     ) -> Script {
+        world.insert_resource(DraftHasMaps(self.maps.iter().next().is_some()));
         let compiled = compile(world, problems);
+        world.remove_resource::<DraftHasMaps>();
         mentions::check(compiled.summary(), &self.maps, directory, problems);
         compiled
     }

@@ -75,7 +75,7 @@ fn add_items(
             continue;
         };
         let placement = layout.places.get(id);
-        if placement.and_then(|it| it.solid).unwrap_or(!is_takable) {
+        if is_solid(world, thing) {
             marks.push((tile, Mark::Solid));
         }
         let kind = world.get::<Stack>(thing).map_or(thing, |pile| pile.of);
@@ -91,6 +91,17 @@ fn add_items(
             .props
             .extend(look.map(|look| Prop::new(id, tile, look)));
     }
+}
+
+/// Whether an item or corpse blocks the tile that it lies on, on the player's map.
+pub(crate) fn is_solid(world: &World, thing: Entity) -> bool {
+    let drawn = || {
+        layout::current(world)?
+            .places
+            .get(id_of(world, thing)?)?
+            .solid
+    };
+    drawn().unwrap_or_else(|| !rules::is_takable(world, thing))
 }
 
 fn add_light(world: &World, room: Entity, scenery: &mut Scenery) {

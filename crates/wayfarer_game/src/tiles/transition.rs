@@ -4,7 +4,11 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use wayfarer_core::{CurrentRoom, Diagnostic, Id, save::init_saved};
+use wayfarer_core::{
+    CurrentRoom, Diagnostic, Id,
+    footprint::{Aspect, Footprint},
+    save::init_saved,
+};
 use wayfarer_events::{
     params::{Resolver, Seconds},
     prelude::*,
@@ -116,7 +120,7 @@ pub(super) fn advance_door(world: &mut World) {
 /// As `teleport`, behind a fade, and waits until the new room shows. Meanwhile the controls are
 /// locked and no event starts.
 #[derive(Params)]
-#[param(check)]
+#[param(check, footprint)]
 struct TransitionTeleport {
     room: RoomRef,
     x: Option<i32>,
@@ -126,6 +130,14 @@ struct TransitionTeleport {
     seconds: Seconds,
     /// By default, as before.
     facing: Option<Direction>,
+}
+
+impl DeclareFootprint for TransitionTeleport {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        self.destination()
+            .footprint(resolver)
+            .writes(Aspect::Controls)
+    }
 }
 
 impl TransitionTeleport {

@@ -1,13 +1,17 @@
 //! Going from map to map, and where the player arrives.
 
 use bevy::prelude::*;
-use wayfarer_core::{Diagnostic, Heading};
-use wayfarer_events::{params::Resolver, prelude::*, summary::Mention};
+use wayfarer_core::{
+    Diagnostic, Heading,
+    footprint::{Effect, Footprint},
+};
+use wayfarer_events::{params::Resolver, prelude::*};
 use wayfarer_tiles::{Board, StepCause, Tile, enter_room};
 use wayfarer_world::{Door, happenings::Entered, rules};
 
 use super::{
     errand::{self, Errand},
+    footprints::{enters, on_maps},
     is_free,
     layout::{self, MapDoor},
     params::both,
@@ -128,12 +132,17 @@ pub(super) struct Destination<'a> {
 
 impl Destination<'_> {
     pub fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-        let tile = both(self.x, self.y).map_err(|cause| resolver.line_error(cause))?;
-        resolver.note(Mention::Teleports(
-            self.room.id().clone(),
-            tile.map(Tile::from),
-        ));
+        both(self.x, self.y).map_err(|cause| resolver.line_error(cause))?;
         Ok(())
+    }
+
+    pub fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        let tile = self.x.zip(self.y).map(Tile::from);
+        let footprint = Footprint::new()
+            .does(Effect::Teleports(self.room.id().clone(), tile))
+            .and(on_maps(resolver, || enters(resolver)));
+        // A room without a map has no tiles.
+        footprint.for_each(tile, |footprint, _| footprint.can_fail())
     }
 }
 
@@ -152,12 +161,18 @@ pub(super) fn teleport(world: &mut World, to: &Destination<'_>) -> Result {
 
 /// Puts the player in a room, past any door or monster, and describes it. It costs no turn.
 #[derive(Params)]
-#[param(check)]
+#[param(check, footprint)]
 struct Teleport {
     room: RoomRef,
     /// With `y`, the tile of its map. By default, the map's start.
     x: Option<i32>,
     y: Option<i32>,
+}
+
+impl DeclareFootprint for Teleport {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        self.destination().footprint(resolver)
+    }
 }
 
 impl Teleport {

@@ -1,5 +1,6 @@
 use bevy::prelude::*;
-use wayfarer_events::{Trigger, prelude::*};
+use wayfarer_core::footprint::{Cause, Footprint};
+use wayfarer_events::{Trigger, params::Resolver, prelude::*};
 use wayfarer_tiles::Tile;
 
 use super::params::{AboutArea, InArea};
@@ -12,7 +13,14 @@ pub(super) fn plugin(app: &mut App) {
 /// Starts the event when the player presses the action key facing its area. The first event that
 /// fits wins.
 #[derive(Params)]
+#[param(footprint)]
 struct Interact;
+
+impl DeclareFootprint for Interact {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        Footprint::new().starts_on(Cause::Press(resolver.area()))
+    }
+}
 
 impl AboutArea for Interact {
     const IS_FACED: bool = true;
@@ -29,7 +37,14 @@ pub(super) fn fire_interact(world: &mut World, tile: Tile) -> bool {
 /// Starts the event when the player finishes a step in its area, or anywhere if it has none. Steps
 /// that a script makes the player take do not count.
 #[derive(Params)]
+#[param(footprint)]
 struct Step;
+
+impl DeclareFootprint for Step {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        Footprint::new().starts_on(Cause::Step(resolver.area()))
+    }
+}
 
 impl AboutArea for Step {
     fn needs_area(&self) -> bool {

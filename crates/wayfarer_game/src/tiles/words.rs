@@ -13,6 +13,10 @@ mod sound;
 mod walking;
 
 use bevy::prelude::*;
+use wayfarer_core::{
+    Id,
+    footprint::{Aspect, Footprint},
+};
 use wayfarer_tiles::{Board, BoardError, MapCharacter, Stage};
 
 use super::showing;
@@ -41,6 +45,20 @@ fn board(world: &mut World) -> &mut Board {
 
 fn character<'w>(world: &'w mut World, id: &str) -> Result<&'w mut MapCharacter, BoardError> {
     board(world).character_mut(id)
+}
+
+/// The footprint of an action that fails unless the character `who` is on the map.
+fn needs_character(who: &Id) -> Footprint {
+    let footprint = Footprint::new();
+    match who.as_str() {
+        "player" => footprint,
+        _ => footprint.reads(Aspect::Presence.of(who)).can_fail(),
+    }
+}
+
+/// The footprint of an action that fails if it is off the map, or the room has none.
+fn needs_map() -> Footprint {
+    Footprint::new().reads(Aspect::Room).can_fail()
 }
 
 /// The stage of the player's room, even if the script has only just gone there.

@@ -1,12 +1,10 @@
 use bevy::prelude::*;
-use wayfarer_core::Diagnostic;
-use wayfarer_events::{
-    params::{CheckParams, Params, Resolver},
-    summary::Mention,
-};
+use wayfarer_core::footprint::{Aspect, Effect, Footprint, Subject, Test};
+use wayfarer_events::params::{DeclareFootprint, Params, Resolver};
 use wayfarer_world::rules;
 
 use super::{Change, MonsterRef, Question, RoomRef, RulesAppExt};
+use crate::tiles::footprints::{comes_or_goes, leaves, on_maps};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_change::<Summon>("summon")
@@ -18,18 +16,20 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Brings a living monster into a room, active, as if it had spawned.
 #[derive(Params)]
-#[param(check)]
+#[param(footprint)]
 struct Summon {
     monster: MonsterRef,
     /// The player's, if left out.
     room: Option<RoomRef>,
 }
 
-impl CheckParams for Summon {
-    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-        let room = self.room.as_ref().map(|room| room.id().clone());
-        resolver.note(Mention::Moves(self.monster.id().clone(), room));
-        Ok(())
+impl DeclareFootprint for Summon {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        let monster = self.monster.id();
+        let room = (self.room.as_ref()).map_or(Subject::Here, |room| room.id().into());
+        Footprint::new()
+            .does(Effect::Summons(monster.clone(), room))
+            .and(on_maps(resolver, || comes_or_goes(monster)))
     }
 }
 
@@ -46,8 +46,18 @@ impl Change for Summon {
 
 /// Sends a monster offstage, from where it may spawn again.
 #[derive(Params)]
+#[param(footprint)]
 struct Banish {
     monster: MonsterRef,
+}
+
+impl DeclareFootprint for Banish {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        let monster = self.monster.id();
+        Footprint::new()
+            .writes(Aspect::Monster.of(monster))
+            .and(on_maps(resolver, || leaves(monster)))
+    }
 }
 
 impl Change for Banish {
@@ -58,8 +68,24 @@ impl Change for Banish {
 
 /// Makes a monster a corpse.
 #[derive(Params)]
+#[param(footprint)]
 struct KillMonster {
     monster: MonsterRef,
+}
+
+impl DeclareFootprint for KillMonster {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        let monster = self.monster.id();
+        // The corpse lies where the monster stood.
+        let falls = || {
+            leaves(monster)
+                .reads(Aspect::Room)
+                .reads(Aspect::Position.of(monster))
+        };
+        Footprint::new()
+            .writes(Aspect::Monster.of(monster))
+            .and(on_maps(resolver, falls))
+    }
 }
 
 impl Change for KillMonster {
@@ -70,8 +96,15 @@ impl Change for KillMonster {
 
 /// The monster has not been killed, wherever it is.
 #[derive(Params)]
+#[param(footprint)]
 struct MonsterAlive {
     monster: MonsterRef,
+}
+
+impl DeclareFootprint for MonsterAlive {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().tests(Test::Alive(self.monster.id().clone()))
+    }
 }
 
 impl Question for MonsterAlive {
@@ -82,7 +115,14 @@ impl Question for MonsterAlive {
 
 /// An active, harmful monster is in the player's room.
 #[derive(Params)]
+#[param(footprint)]
 struct InFight;
+
+impl DeclareFootprint for InFight {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().tests(Test::InFight)
+    }
+}
 
 impl Question for InFight {
     fn answer(&self, world: &World) -> bool {

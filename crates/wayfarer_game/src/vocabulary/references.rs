@@ -69,7 +69,7 @@ references! {
 }
 
 /// The definition that an item has in the game being loaded, or else in the running one.
-fn item<'a>(entity: Entity, resolver: &Resolver<'a>) -> Option<&'a ItemDef> {
+pub(super) fn item<'a>(entity: Entity, resolver: &Resolver<'a>) -> Option<&'a ItemDef> {
     match resolver.world().get_resource::<Staging>() {
         Some(staged) => staged.item(entity),
         None => resolver.world().get::<Item>(entity).map(|item| &***item),

@@ -1,13 +1,16 @@
 use bevy::prelude::*;
-use wayfarer_core::{Diagnostic, Id};
-use wayfarer_events::{
-    params::{CheckParams, Params, Resolver, ScriptText},
-    summary::Mention,
+use wayfarer_core::{
+    Diagnostic, Id,
+    footprint::{Aspect, Effect, Footprint, Test},
 };
+use wayfarer_events::params::{CheckParams, DeclareFootprint, Params, Resolver, ScriptText};
 use wayfarer_world::{RuleError, rules};
 
 use super::{Change, Question, RoomRef, RulesAppExt};
-use crate::loading::Staging;
+use crate::{
+    loading::Staging,
+    tiles::footprints::{on_maps, spawns},
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_change::<Look>("look")
@@ -24,7 +27,16 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Does what the command `look` does, without its turn.
 #[derive(Params)]
+#[param(footprint)]
 struct Look;
+
+impl DeclareFootprint for Look {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        Footprint::new()
+            .does(Effect::Looks)
+            .and(on_maps(resolver, || spawns(resolver)))
+    }
+}
 
 impl Change for Look {
     fn apply(&self, world: &mut World) -> Result<bool> {
@@ -35,18 +47,21 @@ impl Change for Look {
 
 /// Opens one side of a door, with no need for its key.
 #[derive(Params)]
-#[param(check)]
+#[param(check, footprint)]
 struct OpenDoor {
     room: RoomRef,
     direction: Id,
 }
 
+impl DeclareFootprint for OpenDoor {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        let way = Some(self.direction.clone());
+        Footprint::new().does(Effect::Opens(self.room.id().into(), way))
+    }
+}
+
 impl CheckParams for OpenDoor {
     fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-        resolver.note(Mention::Opens(
-            self.room.id().clone(),
-            Some(self.direction.clone()),
-        ));
         check_door(&self.room, &self.direction, resolver)
     }
 }
@@ -59,10 +74,17 @@ impl Change for OpenDoor {
 
 /// Closes one side of a door.
 #[derive(Params)]
-#[param(check)]
+#[param(check, footprint)]
 struct CloseDoor {
     room: RoomRef,
     direction: Id,
+}
+
+impl DeclareFootprint for CloseDoor {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        let way = Some(self.direction.clone());
+        Footprint::new().does(Effect::Closes(self.room.id().into(), way))
+    }
 }
 
 impl CheckParams for CloseDoor {
@@ -113,15 +135,14 @@ fn check_door(room: &RoomRef, direction: &Id, resolver: &Resolver<'_>) -> Result
 
 /// Makes a room's hidden doors exist.
 #[derive(Params)]
-#[param(check)]
+#[param(footprint)]
 struct RevealDoors {
     room: RoomRef,
 }
 
-impl CheckParams for RevealDoors {
-    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-        resolver.note(Mention::Reveals(self.room.id().clone()));
-        Ok(())
+impl DeclareFootprint for RevealDoors {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().does(Effect::Reveals(self.room.id().clone()))
     }
 }
 
@@ -133,9 +154,16 @@ impl Change for RevealDoors {
 
 /// Says whether a room needs a light even by day.
 #[derive(Params)]
+#[param(footprint)]
 struct SetDark {
     room: RoomRef,
     dark: bool,
+}
+
+impl DeclareFootprint for SetDark {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Dark.of(self.room.id()))
+    }
 }
 
 impl Change for SetDark {
@@ -146,9 +174,16 @@ impl Change for SetDark {
 
 /// Gives a room a new description.
 #[derive(Params)]
+#[param(footprint)]
 struct DescribeRoom {
     room: RoomRef,
     text: ScriptText,
+}
+
+impl DeclareFootprint for DescribeRoom {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Description.of(self.room.id()))
+    }
 }
 
 impl Change for DescribeRoom {
@@ -160,8 +195,15 @@ impl Change for DescribeRoom {
 
 /// The player is in this room.
 #[derive(Params)]
+#[param(footprint)]
 struct InRoom {
     room: RoomRef,
+}
+
+impl DeclareFootprint for InRoom {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().tests(Test::InRoom(self.room.id().clone()))
+    }
 }
 
 impl Question for InRoom {
@@ -173,8 +215,15 @@ impl Question for InRoom {
 /// The player has seen this room lit. That is so already in its `Enter` events: for a first visit,
 /// use `once`.
 #[derive(Params)]
+#[param(footprint)]
 struct Visited {
     room: RoomRef,
+}
+
+impl DeclareFootprint for Visited {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().tests(Test::Visited(self.room.id().clone()))
+    }
 }
 
 impl Question for Visited {
@@ -185,10 +234,16 @@ impl Question for Visited {
 
 /// The door is neither closed nor hidden.
 #[derive(Params)]
-#[param(check)]
+#[param(check, footprint)]
 struct DoorOpen {
     room: RoomRef,
     direction: Id,
+}
+
+impl DeclareFootprint for DoorOpen {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().reads(Aspect::Doors.of(self.room.id()))
+    }
 }
 
 impl CheckParams for DoorOpen {
@@ -205,7 +260,14 @@ impl Question for DoorOpen {
 
 /// The player's room is dark now, given the time of day and any light.
 #[derive(Params)]
+#[param(footprint)]
 struct IsDark;
+
+impl DeclareFootprint for IsDark {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().reads(Aspect::Light)
+    }
+}
 
 impl Question for IsDark {
     fn answer(&self, world: &World) -> bool {

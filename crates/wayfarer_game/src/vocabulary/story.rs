@@ -1,8 +1,10 @@
 use bevy::prelude::*;
-use wayfarer_events::params::{Comparison, Param, Params, ScriptText};
+use wayfarer_core::footprint::{Aspect, Effect, Footprint, Test};
+use wayfarer_events::params::{Comparison, DeclareFootprint, Param, Params, Resolver, ScriptText};
 use wayfarer_world::{Daytime, rules};
 
 use super::{Change, Question, RulesAppExt};
+use crate::tiles::footprints::on_maps;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_change::<AddScore>("add_score")
@@ -18,8 +20,15 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Adds to the score, or takes from it.
 #[derive(Params)]
+#[param(footprint)]
 struct AddScore {
     points: i64,
+}
+
+impl DeclareFootprint for AddScore {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Score)
+    }
 }
 
 impl Change for AddScore {
@@ -30,7 +39,23 @@ impl Change for AddScore {
 
 /// Lets a turn go by, with its fight and daylight.
 #[derive(Params)]
+#[param(footprint)]
 struct PassTurn;
+
+impl DeclareFootprint for PassTurn {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        // Only a monster that is next to the player fights.
+        let range = || {
+            Footprint::new()
+                .reads(Aspect::Presence)
+                .reads(Aspect::Position)
+        };
+        Footprint::new()
+            .does(Effect::PassesTurn)
+            .reads(Aspect::Outcome)
+            .and(on_maps(resolver, range))
+    }
+}
 
 impl Change for PassTurn {
     fn apply(&self, world: &mut World) -> Result<bool> {
@@ -40,8 +65,15 @@ impl Change for PassTurn {
 
 /// Ends the game as won. The first outcome stands.
 #[derive(Params)]
+#[param(footprint)]
 struct Win {
     text: Option<ScriptText>,
+}
+
+impl DeclareFootprint for Win {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().does(Effect::Wins)
+    }
 }
 
 impl Change for Win {
@@ -52,8 +84,15 @@ impl Change for Win {
 
 /// Ends the game as lost. The first outcome stands.
 #[derive(Params)]
+#[param(footprint)]
 struct Lose {
     text: Option<ScriptText>,
+}
+
+impl DeclareFootprint for Lose {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().does(Effect::Loses)
+    }
 }
 
 impl Change for Lose {
@@ -69,9 +108,20 @@ fn last_words(text: Option<&ScriptText>, world: &World) -> String {
 
 /// Compares the score.
 #[derive(Params)]
+#[param(footprint)]
 struct ScoreIs {
     cmp: Comparison,
     points: i64,
+}
+
+impl DeclareFootprint for ScoreIs {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().tests(Test::Compares(
+            Aspect::Score.into(),
+            self.cmp,
+            self.points.into(),
+        ))
+    }
 }
 
 impl Question for ScoreIs {
@@ -82,21 +132,37 @@ impl Question for ScoreIs {
 
 /// Compares the number of turns that have passed.
 #[derive(Params)]
+#[param(footprint)]
 struct TurnIs {
     cmp: Comparison,
     turns: u64,
 }
 
+impl DeclareFootprint for TurnIs {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        let turns = i64::try_from(self.turns).unwrap_or(i64::MAX);
+        Footprint::new().tests(Test::Compares(Aspect::Turn.into(), self.cmp, turns.into()))
+    }
+}
+
 impl Question for TurnIs {
     fn answer(&self, world: &World) -> bool {
-        self.cmp.accepts(rules::turn(world).cmp(&self.turns))
+        self.cmp
+            .accepts(rules::turn_unwatched(world).cmp(&self.turns))
     }
 }
 
 /// Makes it day or night, without a word to the player, until the clock next brings dawn or dusk.
 #[derive(Params)]
+#[param(footprint)]
 struct SetDaytime {
     time: TimeOfDay,
+}
+
+impl DeclareFootprint for SetDaytime {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Daytime)
+    }
 }
 
 impl Change for SetDaytime {
@@ -107,8 +173,15 @@ impl Change for SetDaytime {
 
 /// It is this time of day.
 #[derive(Params)]
+#[param(footprint)]
 struct IsDaytime {
     time: TimeOfDay,
+}
+
+impl DeclareFootprint for IsDaytime {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().reads(Aspect::Daytime)
+    }
 }
 
 #[derive(Clone, Copy, Param)]
@@ -134,7 +207,14 @@ impl Question for IsDaytime {
 
 /// The game has been won or lost.
 #[derive(Params)]
+#[param(footprint)]
 struct GameOver;
+
+impl DeclareFootprint for GameOver {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().tests(Test::GameOver)
+    }
+}
 
 impl Question for GameOver {
     fn answer(&self, world: &World) -> bool {

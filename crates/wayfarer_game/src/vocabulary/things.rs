@@ -1,15 +1,18 @@
 use bevy::prelude::*;
-use wayfarer_core::{Diagnostic, Id};
-use wayfarer_events::{
-    params::{CheckParams, Comparison, Params, Resolver, ScriptText},
-    summary::Mention,
+use wayfarer_core::{
+    Diagnostic, Id,
+    footprint::{Aspect, Effect, Footprint, Test},
+};
+use wayfarer_events::params::{
+    CheckParams, Comparison, DeclareFootprint, Params, Resolver, ScriptText,
 };
 use wayfarer_world::{RuleError, rules};
 
 use super::{
     Change, ItemRef, PlaceRef, Question, RulesAppExt, ThingRef,
-    references::{ContainerRef, StackRef, WearableRef},
+    references::{ContainerRef, StackRef, WearableRef, item},
 };
+use crate::tiles::footprints::{comes_or_goes, on_maps};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_change::<MoveItem>("move_item")
@@ -27,23 +30,58 @@ pub(super) fn plugin(app: &mut App) {
         .add_question::<IsOpen>("is_open");
 }
 
-fn note_move(thing: &Id, place: &PlaceRef, resolver: &mut Resolver<'_>) {
-    resolver.note(Mention::Moves(thing.clone(), Some(place.id().clone())));
+fn check_move(thing: &Id, place: &PlaceRef, resolver: &mut Resolver<'_>) {
     let is_itself = resolver.directory().thing(thing) == Some(**place);
     resolver.foresee(is_itself.then(|| Err::<(), _>(RuleError::InsideItself(thing.to_string()))));
 }
 
+/// The footprint of moving a thing, whose entity is `entity`, to `place`.
+fn move_footprint(
+    thing: &Id,
+    entity: Entity,
+    place: &PlaceRef,
+    resolver: &Resolver<'_>,
+) -> Footprint {
+    let footprint = Footprint::new().does(Effect::Moves(thing.into(), place.id().into()));
+    match item(entity, resolver) {
+        // Only a corpse can be anywhere but in a room.
+        None => footprint
+            .reads(Aspect::Monster.of(thing))
+            .writes(Aspect::Monster.of(thing))
+            .writes(Aspect::Presence.of(thing))
+            .and(on_maps(resolver, || {
+                comes_or_goes(thing).reads(Aspect::Room)
+            }))
+            .can_fail(),
+        // A holder cannot go inside its own contents.
+        Some(def) if def.holds_things() && item(**place, resolver).is_some() => {
+            footprint.reads(Aspect::Place.of(place.id())).can_fail()
+        }
+        // Which piles move depends on where they are.
+        Some(def) if def.count.is_some() || def.stack.is_some() => {
+            footprint.reads(Aspect::Place.of(thing))
+        }
+        Some(_) => footprint,
+    }
+}
+
 /// Moves an item to a room, a container, a supporter, `player` or `storage`.
 #[derive(Params)]
-#[param(check)]
+#[param(check, footprint)]
 struct MoveItem {
     item: ItemRef,
     place: PlaceRef,
 }
 
+impl DeclareFootprint for MoveItem {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        move_footprint(self.item.id(), *self.item, &self.place, resolver)
+    }
+}
+
 impl CheckParams for MoveItem {
     fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-        note_move(self.item.id(), &self.place, resolver);
+        check_move(self.item.id(), &self.place, resolver);
         Ok(())
     }
 }
@@ -56,15 +94,21 @@ impl Change for MoveItem {
 
 /// As `move_item`, for a character or monster too.
 #[derive(Params)]
-#[param(check)]
+#[param(check, footprint)]
 struct MoveThing {
     thing: ThingRef,
     place: PlaceRef,
 }
 
+impl DeclareFootprint for MoveThing {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        move_footprint(self.thing.id(), *self.thing, &self.place, resolver)
+    }
+}
+
 impl CheckParams for MoveThing {
     fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-        note_move(self.thing.id(), &self.place, resolver);
+        check_move(self.thing.id(), &self.place, resolver);
         Ok(())
     }
 }
@@ -77,7 +121,7 @@ impl Change for MoveThing {
 
 /// Gives more of a stack, such as coins, or takes some away. Taking more than there are fails the event.
 #[derive(Params)]
-#[param(check)]
+#[param(check, footprint)]
 struct AddToStack {
     item: StackRef,
     amount: i64,
@@ -85,9 +129,23 @@ struct AddToStack {
     place: PlaceRef,
 }
 
+impl DeclareFootprint for AddToStack {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        /// Steps of up to this many overflow a pile only after thousands of lines.
+        const SMALL: i64 = 1 << 16;
+
+        let footprint = move_footprint(self.item.id(), *self.item, &self.place, resolver);
+        if (0..=SMALL).contains(&self.amount) && *self.place.id() != "storage" {
+            footprint
+        } else {
+            footprint.can_fail()
+        }
+    }
+}
+
 impl CheckParams for AddToStack {
     fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-        note_move(self.item.id(), &self.place, resolver);
+        check_move(self.item.id(), &self.place, resolver);
         Ok(())
     }
 }
@@ -105,21 +163,20 @@ impl Change for AddToStack {
 
 /// Puts a wearable item on the player, from wherever it is, or takes it off.
 #[derive(Params)]
-#[param(check)]
+#[param(footprint)]
 struct SetWorn {
     item: WearableRef,
     worn: bool,
 }
 
-impl CheckParams for SetWorn {
-    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+impl DeclareFootprint for SetWorn {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        let item = self.item.id();
         if self.worn {
-            resolver.note(Mention::Moves(
-                self.item.id().clone(),
-                Some("player".into()),
-            ));
+            Footprint::new().does(Effect::Moves(item.into(), "player".into()))
+        } else {
+            Footprint::new().writes(Aspect::Worn.of(item))
         }
-        Ok(())
     }
 }
 
@@ -131,18 +188,20 @@ impl Change for SetWorn {
 
 /// Opens or closes a container, with no need for its key.
 #[derive(Params)]
-#[param(check)]
+#[param(footprint)]
 struct SetOpen {
     item: ContainerRef,
     open: bool,
 }
 
-impl CheckParams for SetOpen {
-    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-        if self.open {
-            resolver.note(Mention::Opens(self.item.id().clone(), None));
-        }
-        Ok(())
+impl DeclareFootprint for SetOpen {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        let effect = if self.open {
+            Effect::Opens
+        } else {
+            Effect::Closes
+        };
+        Footprint::new().does(effect(self.item.id().into(), None))
     }
 }
 
@@ -154,9 +213,16 @@ impl Change for SetOpen {
 
 /// Lights an item, or puts it out.
 #[derive(Params)]
+#[param(footprint)]
 struct SetLight {
     item: ItemRef,
     shining: bool,
+}
+
+impl DeclareFootprint for SetLight {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Shining.of(self.item.id()))
+    }
 }
 
 impl Change for SetLight {
@@ -167,9 +233,16 @@ impl Change for SetLight {
 
 /// Gives an item, character or monster a new description.
 #[derive(Params)]
+#[param(footprint)]
 struct DescribeThing {
     thing: ThingRef,
     text: ScriptText,
+}
+
+impl DeclareFootprint for DescribeThing {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Description.of(self.thing.id()))
+    }
 }
 
 impl Change for DescribeThing {
@@ -181,8 +254,15 @@ impl Change for DescribeThing {
 
 /// The player holds or wears the item, or carries it inside something.
 #[derive(Params)]
+#[param(footprint)]
 struct HasItem {
     item: ItemRef,
+}
+
+impl DeclareFootprint for HasItem {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().tests(Test::Carries(self.item.id().clone()))
+    }
 }
 
 impl Question for HasItem {
@@ -193,10 +273,17 @@ impl Question for HasItem {
 
 /// Compares how many of a stack the player has.
 #[derive(Params)]
+#[param(footprint)]
 struct ItemCount {
     item: ItemRef,
     cmp: Comparison,
     count: u64,
+}
+
+impl DeclareFootprint for ItemCount {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().reads(Aspect::Place.of(self.item.id()))
+    }
 }
 
 impl Question for ItemCount {
@@ -208,9 +295,16 @@ impl Question for ItemCount {
 
 /// The item is directly in or on this place.
 #[derive(Params)]
+#[param(footprint)]
 struct ItemAt {
     item: ItemRef,
     place: PlaceRef,
+}
+
+impl DeclareFootprint for ItemAt {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().reads(Aspect::Place.of(self.item.id()))
+    }
 }
 
 impl Question for ItemAt {
@@ -221,9 +315,19 @@ impl Question for ItemAt {
 
 /// As `item_at`, for a character or monster too.
 #[derive(Params)]
+#[param(footprint)]
 struct ThingAt {
     thing: ThingRef,
     place: PlaceRef,
+}
+
+impl DeclareFootprint for ThingAt {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        let thing = self.thing.id();
+        Footprint::new()
+            .reads(Aspect::Place.of(thing))
+            .reads(Aspect::Monster.of(thing))
+    }
 }
 
 impl Question for ThingAt {
@@ -234,8 +338,15 @@ impl Question for ThingAt {
 
 /// The player is wearing the item.
 #[derive(Params)]
+#[param(footprint)]
 struct IsWorn {
     item: WearableRef,
+}
+
+impl DeclareFootprint for IsWorn {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().reads(Aspect::Worn.of(self.item.id()))
+    }
 }
 
 impl Question for IsWorn {
@@ -246,8 +357,15 @@ impl Question for IsWorn {
 
 /// The item is an open container.
 #[derive(Params)]
+#[param(footprint)]
 struct IsOpen {
     item: ContainerRef,
+}
+
+impl DeclareFootprint for IsOpen {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().reads(Aspect::Open.of(self.item.id()))
+    }
 }
 
 impl Question for IsOpen {

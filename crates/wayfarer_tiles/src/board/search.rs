@@ -14,7 +14,9 @@ pub struct Obstacles {
 }
 
 impl MapCharacter {
-    pub(super) fn roams(&self) -> bool {
+    /// Whether it moves by itself.
+    #[doc(hidden)]
+    pub fn roams(&self) -> bool {
         matches!(self.habit, Habit::Wander { .. } | Habit::Patrol(_))
     }
 }

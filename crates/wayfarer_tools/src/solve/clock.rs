@@ -1,52 +1,42 @@
 //! Which turns a search tells apart.
 
 use bevy::prelude::*;
-use wayfarer_world::{Daytime, Monster, SpawnTime, rules, search};
+use wayfarer_core::footprint::{Aspect, Cause, Footprint, Test};
+use wayfarer_world::{Monster, SpawnTime, rules, search};
 
-use super::{
-    relevance::all,
-    scripts::{Scripts, args},
-};
+use super::{relevance::all, scripts::Scripts};
 
-/// The longest day that a play will wait out.
-const LONGEST_WAIT: u64 = 10_000;
+/// The longest day that a play will wait out. A longer one is assumed never to end.
+pub(super) const LONGEST_DAY: u64 = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Clock {
     /// No turn differs from another.
     Unread,
-    /// Night can only hinder. It falls when the player waits for it after `dusk` turns, and never
-    /// if it would pass again.
-    Stopped { dusk: Option<u64> },
+    /// Nights pass, only keep the player from doing things, and can be waited out anywhere. So the
+    /// search stays in the day.
+    AlwaysDay,
+    /// Night falls for good after `day` turns. The search tells only day from night, and tries each
+    /// move both early in the day and as night falls.
+    DayOrNight { day: u64 },
     /// From the turn `from` on, turns `period` apart are alike.
     Counted { from: u64, period: u64 },
 }
 
 impl Clock {
-    pub fn of(world: &World, scripts: &Scripts<'_>, forgets_turns: bool, stops: bool) -> Self {
-        if !forgets_turns {
+    /// With `skips_day`, it does not count the turns of a day if it can do without.
+    pub fn of(world: &World, scripts: &Scripts<'_>, forgets_turns: bool, skips_day: bool) -> Self {
+        let Some(compared) = last_turn_compared(scripts).filter(|_| forgets_turns) else {
             let (from, period) = (u64::MAX, 1);
             return Self::Counted { from, period };
-        }
-        let compared = (scripts.lines_with(&["turn_is"]))
-            .map(|line| {
-                args(line)
-                    .last()
-                    .and_then(|it| it.parse().ok())
-                    .unwrap_or(0)
-            })
-            .max()
-            .map(|last: u64| last.saturating_add(1));
-        let keeps_hours = all::<Monster>(world)
-            .any(|(_, def)| def.spawn_prob > 0.0 && def.spawns_at != SpawnTime::Always);
-        let may_help = keeps_hours
-            || scripts.uses(&["daytime", "set_daytime", "is_dark", "visited"])
-            || scripts.reads_score();
+        };
+        let skips_day = skips_day && compared.is_none();
         let (from, period) = match (search::day_and_night(world), compared) {
             ((None, _), None) => return Self::Unread,
-            ((Some(day @ 1..), night), None) if stops && !may_help => {
-                let dusk = (night.is_none() && day <= LONGEST_WAIT).then_some(day);
-                return Self::Stopped { dusk };
+            ((Some(day), _), None) if skips_day && day > LONGEST_DAY => return Self::Unread,
+            ((Some(day @ 1..), None), _) if skips_day => return Self::DayOrNight { day },
+            ((Some(1..), Some(_)), _) if skips_day && night_only_delays(world, scripts) => {
+                return Self::AlwaysDay;
             }
             ((None, _), Some(from)) => (from, 1),
             ((Some(day), Some(night)), from) => (from.unwrap_or(1), day.saturating_add(night)),
@@ -59,28 +49,64 @@ impl Clock {
         matches!(self, Self::Counted { .. })
     }
 
-    pub fn waits_for_night(self) -> bool {
-        matches!(self, Self::Stopped { .. })
+    /// Whether its plays leave out how long the day is, and so may not fit into a real one.
+    pub fn skips_day(self) -> bool {
+        matches!(self, Self::AlwaysDay | Self::DayOrNight { .. })
     }
 
-    /// Whether the game's turn is one from which the player may wait for a night without end.
+    /// The last turn of the day, if night has yet to fall in this canonical state.
     pub fn dusk(self, world: &World) -> Option<u64> {
         match self {
-            Self::Stopped { dusk } => dusk.filter(|_| rules::daytime(world) == Daytime::Day),
+            Self::DayOrNight { day } if rules::turn_unwatched(world) == 0 => Some(day),
             _ => None,
         }
     }
 
-    /// Sets the turn to the first of those that are like it. `by_night` says whether the player
-    /// has waited for the night.
-    pub fn forget(self, world: &mut World, by_night: bool) {
-        let turn = match (self, rules::turn(world)) {
-            (Self::Stopped { dusk: Some(dusk) }, _) if by_night => dusk + 1,
-            (Self::Unread | Self::Stopped { .. }, _) => 0,
+    /// Sets the turn to the first of those that are like it.
+    pub fn canonicalise(self, world: &mut World) {
+        let turn = match (self, rules::turn_unwatched(world)) {
+            (Self::DayOrNight { day }, turn) if turn > day => day + 1,
+            (Self::Unread | Self::AlwaysDay | Self::DayOrNight { .. }, _) => 0,
             (Self::Counted { from, period }, turn) => turn
                 .checked_sub(from)
                 .map_or(turn, |past| from + past % period),
         };
         search::set_turn(world, turn);
     }
+}
+
+/// The turn from which all are alike to the scripts, if they compare any. `None` if all may differ.
+fn last_turn_compared(scripts: &Scripts<'_>) -> Option<Option<u64>> {
+    let reads_any = |it: &Footprint| it.plain_reads().any(|part| part.aspect == Aspect::Turn);
+    let bounds = scripts.footprints().filter_map(|it| match it.test()? {
+        Test::Compares(part, _, bound) if part.aspect == Aspect::Turn => {
+            Some((bound.as_f64()?.ceil() as u64).saturating_add(1))
+        }
+        _ => None,
+    });
+    (!scripts.footprints().any(reads_any)).then(|| bounds.max())
+}
+
+/// Whether nothing can happen by night that could not by day, and waiting changes nothing.
+fn night_only_delays(world: &World, scripts: &Scripts<'_>) -> bool {
+    let is_harmless = |(_, def): (_, &Monster)| {
+        def.status.harmless && (def.spawn_prob <= 0.0 || def.spawns_at == SpawnTime::Always)
+    };
+    let shows_night = [
+        Aspect::Daytime,
+        Aspect::Light,
+        Aspect::Visited,
+        Aspect::Score,
+    ];
+    let answers_waiting = |cause: &Cause| match cause {
+        Cause::Turn => true,
+        Cause::Command(phrases) => phrases.iter().any(|it| it.contains(['*', '{'])),
+        _ => false,
+    };
+    all(world).all(is_harmless)
+        && !scripts.has_timers
+        && !scripts.writes(Aspect::Daytime)
+        && !shows_night.into_iter().any(|it| scripts.reads(it))
+        && !scripts.facts.iter().any(|facts| facts.adds_to_command)
+        && !(scripts.effective_events()).any(|event| event.cause().is_none_or(answers_waiting))
 }

@@ -1,53 +1,79 @@
 //! Makes a report of a search, with every play in it replayed.
 
-use bevy::prelude::*;
-use wayfarer_core::Id;
+use bevy::{platform::collections::HashSet, prelude::*};
+use wayfarer_core::{Draw, Id, footprint::Effect};
 use wayfarer_events::EventEngine;
+use wayfarer_tiles::Maps;
 use wayfarer_world::{Item, Room, Stack};
 
 use super::{
-    Play, SolveReport, Solver,
+    Play, Reduction, SolveReport, Solver,
+    clock::Clock,
     explore::Stop,
     graph::Graph,
+    observation::Observation,
     player::Player,
-    relevance::{all, id_of},
+    relevance::{Worth, all, id_of},
     replay::{Replayer, find_seed, has_luck},
-    sights::Sight,
-    verdict::{Findings, Path},
+    verdict::{Findings, Luck, Path},
 };
 use crate::transcript::Setting;
 
 /// The most losses, shut doors and failures that get a play, and the most doubts that are listed.
 const MOST_LISTED: usize = 50;
 
-/// Also says whether every play went as the search said that it would.
+/// What a search that counted the turns of the day could add to a report.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Unsettled {
+    Nothing,
+    /// Whether there is a dead end by time alone.
+    TimeDeadEnd,
+    Anything,
+}
+
+struct Writer<'a> {
+    replayer: Replayer<'a>,
+    graph: &'a Graph,
+    findings: &'a Findings<'a>,
+    report: SolveReport,
+    /// The luck of the solution and of the dead end, as they were replayed.
+    luck: Vec<Vec<Draw>>,
+    /// What the first play that went otherwise in a new game was to show.
+    failed_replay: Option<String>,
+}
+
 pub(super) fn conclude(
     setup: &(dyn Fn(&mut App) + Sync),
     solver: &Solver,
     player: &mut Player,
     graph: &Graph,
     stop: Option<&Stop>,
-) -> (SolveReport, bool) {
+) -> (SolveReport, Unsettled) {
     let findings = Findings::of(graph, &player.relevance);
+    let doubts = findings
+        .observations
+        .iter()
+        .filter_map(|(it, _)| it.doubt());
     let mut report = SolveReport {
         winnable: findings.winnable,
-        needs_luck: findings.needs_luck,
-        unknown: Vec::from_iter(stop.map(Stop::to_string)),
+        unknown: (stop.map(Stop::to_string).into_iter())
+            .chain(doubts.take(MOST_LISTED).map(Into::into))
+            .collect(),
+        assumptions: player.assumptions.clone(),
+        reductions: reductions_used(player),
         states: graph.len() - 1,
         moves: graph.moves_tried,
-        moves_typed: graph.moves_typed,
-        assumes_no_drops: !solver.drops,
         ..default()
     };
-    list_unreached(player.app.world(), &findings, &mut report);
+    list_unreached(player, &findings, &mut report);
 
+    let solution = findings.solution.map(|(_, last)| findings.tree.path(last));
     let luck_of = |path: &Path| {
         path.iter()
-            .flat_map(|&edge| graph.label(edge).luck.clone())
+            .flat_map(|&it| graph.label(it).luck.clone())
             .collect()
     };
-    let luck: Vec<_> = findings
-        .solution
+    let luck: Vec<_> = solution
         .iter()
         .chain(&findings.dead_end)
         .map(luck_of)
@@ -56,98 +82,189 @@ pub(super) fn conclude(
     let seed = find_seed(first_seed, &luck).unwrap_or(first_seed);
     let setting = Setting {
         seed,
-        ..Setting::of(player.app.world())
+        ..player.setting.clone()
     };
-    let mut replayer = Replayer {
-        setup,
-        player,
+    let mut writer = Writer {
+        replayer: Replayer {
+            setup,
+            player,
+            graph,
+            setting,
+        },
         graph,
-        setting,
+        findings: &findings,
+        report,
+        luck: Vec::new(),
+        failed_replay: None,
     };
-    let (mut real_luck, mut astray) = (Vec::new(), Vec::new());
-    let mut replay = |about: String, path: &Path| -> Option<Play> {
-        let replayed = replayer.replay(about.clone(), path);
-        astray.extend(replayed.is_none().then_some(about));
-        replayed.map(|(play, luck)| {
-            real_luck.push(luck);
-            play
-        })
-    };
+    writer.solution(solution);
+    writer.dead_ends();
+    writer.report.seed = has_luck(seed, &writer.luck).then_some(seed);
+    writer.other_plays();
+    writer.finish()
+}
 
-    let stuck = if findings.winnable == Some(false) {
-        "The game cannot be won"
-    } else {
-        "A dead end"
-    };
-    report.solution = (findings.solution.as_ref()).and_then(|path| replay("A win".into(), path));
-    report.dead_end = (findings.dead_end.as_ref()).and_then(|path| replay(stuck.into(), path));
-    report.time_dead_end = (findings.time_dead_end.as_ref())
-        .and_then(|path| replay("A dead end by time alone".into(), path));
-    let is_complete = stop.is_none()
-        && !findings
-            .sights
-            .keys()
-            .any(|it| matches!(it, Sight::Doubt(_)));
-    for (&sight, &step) in &findings.sights {
-        let (list, about) = match sight {
-            Sight::Lost(how) => (&mut report.losses, format!("A loss: {how}")),
-            Sight::Fault(what) => (&mut report.failures, format!("A script fails: {what}")),
-            Sight::Shut(room, way)
-                if (is_complete || findings.winnable == Some(false))
-                    && !findings
-                        .sights
-                        .contains_key(&Sight::Opened(room.clone(), way.clone())) =>
-            {
-                (
-                    &mut report.shut_doors,
-                    format!("The door `{way}` of `{room}` never opens"),
-                )
-            }
-            Sight::Doubt(doubt) if report.unknown.len() < MOST_LISTED => {
-                report.unknown.push(doubt.clone());
-                continue;
-            }
-            _ => continue,
+impl Writer<'_> {
+    fn replay(&mut self, about: &str, path: &Path) -> Option<(Play, Vec<Draw>)> {
+        let replayed = self.replayer.replay(about, path);
+        if replayed.is_none() {
+            self.failed_replay.get_or_insert_with(|| about.into());
+        }
+        replayed
+    }
+
+    fn solution(&mut self, path: Option<Path>) {
+        let observations = path
+            .iter()
+            .flatten()
+            .flat_map(|&it| &self.graph.label(it).observations);
+        if observations
+            .clone()
+            .any(|it| matches!(it, Observation::StandIn(_)))
+        {
+            let about = "A win, if the words that this program lacks do nothing";
+            self.report.unproved_win = path.and_then(|it| Some(self.replay(about, &it)?.0));
+            return;
+        }
+        // A win in a new game is a win, whatever the search failed to see on the way.
+        let Some((play, luck)) = path.and_then(|path| self.replay("A win", &path)) else {
+            self.report.winnable.take_if(|winnable| *winnable);
+            self.report.needs_luck = self.report.winnable;
+            return;
         };
-        if list.len() < MOST_LISTED {
-            list.extend(replay(about, &findings.tree.path(step)));
+        (self.report.winnable, self.report.solution) = (Some(true), Some(play));
+        self.report.needs_luck = match self.findings.luck {
+            _ if luck.is_empty() => Some(false),
+            Luck::NotNeeded { moves } if fits_into_day(self.replayer.player, moves) => Some(false),
+            Luck::Needed => Some(true),
+            _ => None,
+        };
+        self.luck.push(luck);
+    }
+
+    fn dead_ends(&mut self) {
+        let findings = self.findings;
+        if let Some(path) = &findings.dead_end {
+            let replayed = match (self.report.winnable, &path[..]) {
+                (Some(false), _) => self.replay("The game cannot be won", path),
+                (_, [opening]) => self.replayer.replay_unlucky_opening(*opening),
+                _ => self.replay("A dead end", path),
+            };
+            if let Some((play, luck)) = replayed {
+                self.report.dead_end = Some(play);
+                self.luck.push(luck);
+            } else {
+                self.failed_replay
+                    .get_or_insert_with(|| "A dead end".into());
+            }
+        }
+        self.report.time_dead_end = (findings.time_dead_end.as_ref())
+            .and_then(|path| Some(self.replay("A dead end by time alone", path)?.0));
+    }
+
+    fn other_plays(&mut self) {
+        let findings = self.findings;
+        let has_tried_all = self.report.unknown.is_empty();
+        for &(observation, (cost, step)) in &findings.observations {
+            let (list, about): (fn(&mut SolveReport) -> &mut Vec<Play>, _) = match observation {
+                _ if cost.is_speculative => continue,
+                Observation::Lost(how) => (|it| &mut it.losses, format!("A loss: {how}")),
+                Observation::Fault(what) => {
+                    (|it| &mut it.failures, format!("A script fails: {what}"))
+                }
+                Observation::Shut(room, way)
+                    if has_tried_all
+                        && !findings.has_seen(&Observation::Opened(room.clone(), way.clone())) =>
+                {
+                    (
+                        |it| &mut it.shut_doors,
+                        format!("The door `{way}` of `{room}` never opens"),
+                    )
+                }
+                _ => continue,
+            };
+            if list(&mut self.report).len() < MOST_LISTED
+                && let Some((play, _)) = self.replay(&about, &findings.tree.path(step))
+            {
+                list(&mut self.report).push(play);
+            }
         }
     }
 
-    let main_plays =
-        usize::from(report.solution.is_some()) + usize::from(report.dead_end.is_some());
-    report.seed = has_luck(seed, &real_luck[..main_plays]).then_some(seed);
-    if report.solution.is_none() && report.winnable == Some(true) {
-        (report.winnable, report.needs_luck) = (None, None);
+    fn finish(self) -> (SolveReport, Unsettled) {
+        let (mut report, player) = (self.report, self.replayer.player);
+        let unsettled = match player.relevance.clock.skips_day() {
+            true if self.failed_replay.is_some() => Unsettled::Anything,
+            true if report.unknown.is_empty() && self.findings.needs_clock => Unsettled::Anything,
+            true if report.unknown.is_empty() && !report.has_dead_end() && skips_drops(player) => {
+                Unsettled::TimeDeadEnd
+            }
+            _ => Unsettled::Nothing,
+        };
+        if let Some(about) = self.failed_replay.filter(|_| report.unknown.is_empty()) {
+            (report.unknown).push(format!("a play went otherwise in a new game ({about})"));
+        } else if unsettled != Unsettled::Nothing && report.unknown.is_empty() {
+            (report.unknown).push("the answer depends on the turn on which night falls".into());
+        }
+        report.complete = report.unknown.is_empty();
+        (report, unsettled)
     }
-    (report.unknown).extend(
-        astray
-            .iter()
-            .map(|about| format!("a play went otherwise in a new game ({about})")),
-    );
-    report.complete = report.unknown.is_empty();
-    (report, astray.is_empty())
 }
 
-fn list_unreached(world: &World, findings: &Findings<'_>, report: &mut SolveReport) {
-    let unseen = |entity, sight: fn(Id) -> Sight| {
-        id_of(world, entity)
-            .cloned()
-            .filter(|id| !findings.sights.contains_key(&sight(id.clone())))
+/// Whether `keys` may have left out dropping a thing that cannot be found again by night.
+fn skips_drops(player: &Player) -> bool {
+    let (world, relevance) = (player.app.world(), &player.relevance);
+    player.keys.is_some()
+        && relevance.drops
+        && matches!(relevance.clock, Clock::DayOrNight { .. })
+        && all::<Item>(world).any(|(item, _)| relevance.worth(world, item) != Worth::Idle)
+}
+
+/// Whether any play of so many moves is over before night falls for good.
+fn fits_into_day(player: &Player, moves: u32) -> bool {
+    let Clock::DayOrNight { day } = player.relevance.clock else {
+        return true;
+    };
+    let world = player.app.world();
+    let mut lines = world.resource::<EventEngine>().summary().lines();
+    let takes_more_turns = world.resource::<Maps>().iter().next().is_some()
+        || player.keys.is_some()
+        || player.reductions.is_opaque()
+        || lines.any(|(_, line)| line.footprint.has_effect(&Effect::PassesTurn));
+    !takes_more_turns && u64::from(moves) <= day
+}
+
+fn reductions_used(player: &Player) -> Vec<Reduction> {
+    let all = Reduction::NAMED.iter().map(|&(_, reduction)| reduction);
+    let applies = |&reduction: &Reduction| match reduction {
+        Reduction::Keys => player.keys.is_some(),
+        Reduction::Night => player.relevance.clock.skips_day(),
+        _ => player.reductions.uses(reduction),
+    };
+    all.filter(applies).collect()
+}
+
+fn list_unreached(player: &Player, findings: &Findings<'_>, report: &mut SolveReport) {
+    let world = player.app.world();
+    let seen: HashSet<_> = findings.observations.iter().map(|it| it.0).collect();
+    let unseen = |entity, observation: fn(Id) -> Observation| {
+        (id_of(world, entity).cloned()).filter(|id| !seen.contains(&observation(id.clone())))
     };
     let is_pile = |item| world.get::<Stack>(item).is_some_and(|pile| pile.of != item);
     report.unreached_rooms = all::<Room>(world)
-        .filter_map(|(room, _)| unseen(room, Sight::Room))
+        .filter_map(|(room, _)| unseen(room, Observation::Room))
         .collect();
     report.unreached_items = (all::<Item>(world).filter(|&(item, _)| !is_pile(item)))
-        .filter_map(|(item, _)| unseen(item, Sight::Thing))
+        .filter_map(|(item, _)| unseen(item, Observation::Thing))
         .collect();
-    report.unreached_events = (world.resource::<EventEngine>().events())
-        .filter(|(event, _)| {
-            !findings
-                .sights
-                .contains_key(&Sight::Event((*event).clone()))
+    let events = world
+        .resource::<EventEngine>()
+        .events()
+        .zip(&player.may_be_missed);
+    report.unreached_events = events
+        .filter(|&((event, _), may_be_missed)| {
+            !may_be_missed && !seen.contains(&Observation::Event(event.clone()))
         })
-        .map(|(event, place)| (event.clone(), place.clone()))
+        .map(|((event, place), _)| (event.clone(), place.clone()))
         .collect();
 }

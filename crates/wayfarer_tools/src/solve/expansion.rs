@@ -4,39 +4,42 @@ use std::hash::BuildHasher;
 
 use bevy::{platform::hash::FixedHasher, prelude::*};
 use wayfarer_core::{
-    CurrentRoom, Draw, Id,
+    CurrentRoom, Draw, Heading, Id,
+    footprint::Aspect,
     save::{Piece, SaveError},
 };
 use wayfarer_events::Variables;
 use wayfarer_world::{Outcome, rules};
 
 use super::{
+    door_cache::DoorCache,
     graph::{Arrival, Entry, Graph, Label, Node},
-    menu::moves,
-    moves::{Kind, Move},
+    menu::{self, Menu, Stances},
+    moves::{Kind, Move, Nightfall},
+    observation::Observation,
+    part_cache::PartCache,
     player::Player,
     relevance::id_of,
-    shelf::Shelf,
-    sights::Sight,
-    strolls::Strolls,
 };
+use crate::play::awaited;
 
 /// The most ways in which one move is followed.
 const MOST_OUTCOMES: usize = 1024;
+/// The most turns of one move on each of which night is made to fall.
+const MOST_TURNS: u64 = 64;
 
 /// The edges of a state.
 #[derive(Default)]
 pub(super) struct Expansion {
     pub edges: Vec<(Entry<Label>, Arrival)>,
-    /// How many moves it took to learn them, and how many of those were typed and not remembered.
+    /// How many moves it took to learn them.
     pub tried: u64,
-    pub typed: u64,
 }
 
 pub(super) struct Expander {
     player: Player,
-    shelf: Shelf,
-    strolls: Strolls,
+    parts: PartCache,
+    doors: DoorCache,
 }
 
 /// The state whose moves are being tried.
@@ -46,49 +49,47 @@ struct Origin<'a> {
     pieces: Vec<Piece>,
     in_reach: Vec<Entity>,
     facts: Vec<u64>,
-    by_night: bool,
     found: Expansion,
+}
+
+/// What came of a move, with any luck.
+#[derive(Default)]
+struct Trial {
+    /// It could change the state, or asked for luck.
+    has_changed: bool,
+    /// It might have gone otherwise on another tile.
+    used_position: bool,
+    most_turns: u64,
 }
 
 impl Expander {
     pub fn new(player: Player) -> Self {
-        let shelf = Shelf::new(&player);
+        let parts = PartCache::new(&player);
         Self {
-            strolls: Strolls::new(&shelf),
-            shelf,
+            doors: DoorCache::new(&parts),
+            parts,
             player,
         }
     }
 
     pub fn expand(&mut self, graph: &Graph, node: Node) -> Expansion {
-        let pieces = match self.shelf.pieces(graph, node) {
+        let pieces = match self.parts.pieces(graph, node) {
             Ok(pieces) => pieces,
             Err(error) => {
-                let edges = vec![unknown(
-                    graph,
-                    default(),
-                    format!("a state does not load again: {error}"),
-                )];
+                let doubt = format!("a state does not load again: {error}");
+                let edges = vec![unknown(graph, default(), doubt)];
                 return Expansion { edges, ..default() };
             }
         };
-        self.shelf
-            .restore(&mut self.player, graph.state(node), &pieces);
-        let Player {
-            app,
-            relevance,
-            keys,
-            ground,
-            ..
-        } = &mut self.player;
-        let world = app.world();
+        (self.parts).restore(&mut self.player, graph.state(node), &pieces);
+        self.player.refresh_parser();
+        let world = self.player.app.world();
         let mut origin = Origin {
             graph,
             node,
             pieces,
             in_reach: rules::in_reach(world),
             facts: facts(world),
-            by_night: rules::turn(world) > 0,
             found: default(),
         };
         if node == Node::BEGINNING {
@@ -96,38 +97,105 @@ impl Expander {
             self.try_all_luck(&mut origin, &Move::of_kind(Kind::Opening));
             return origin.found;
         }
-        let moves = moves(world, relevance, keys.as_mut(), ground, &origin.in_reach);
-        if keys.is_some() {
+        let dusk = self.player.relevance.clock.dusk(world);
+        if self.player.keys.is_some() {
             origin.note_things_in_sight(world);
         }
+        let menu = menu::menu(&mut self.player, &origin.in_reach);
 
-        let mut changing = Vec::new();
-        for played in &moves {
-            if let Some(edge) = self.strolls.recall(graph, node, played, &origin.facts) {
-                origin.found.edges.push(edge);
-                origin.found.tried += 1;
-            } else if played.kind == Kind::Dusk && changing.contains(&&played.line) {
-                // Night comes of waiting only where nothing else does.
-            } else if self.try_all_luck(&mut origin, played) {
-                changing.push(&played.line);
+        let (mut turns, mut wait) = (Vec::new(), None);
+        for entry in &menu.entries {
+            let trial = self.try_everywhere(&mut origin, &menu, entry, entry.played.clone());
+            if entry.is_idle && !trial.has_changed && trial.most_turns == 1 {
+                wait.get_or_insert_with(|| entry.played.line.clone());
+            }
+            turns.push(trial.most_turns);
+        }
+        if let Some(dusk) = dusk {
+            // Under `keys` nothing reads the light, so night may as well fall after the move.
+            let has_keys = self.player.keys.is_some();
+            let entries = menu.entries.iter().zip(turns);
+            for (entry, turns) in entries.filter(|(entry, _)| entry.is_idle || !has_keys) {
+                if turns.min(dusk) > MOST_TURNS {
+                    let doubt = format!("night may fall during a move of over {MOST_TURNS} turns");
+                    origin.found.edges.push(unknown(graph, default(), doubt));
+                }
+                for turn in (1..=dusk).rev().take(turns.min(MOST_TURNS) as usize) {
+                    let played = Move {
+                        nightfall: Some(Box::new(Nightfall {
+                            turn,
+                            wait: wait.clone(),
+                        })),
+                        steps_to: None,
+                        ..entry.played.clone()
+                    };
+                    self.try_everywhere(&mut origin, &menu, entry, played);
+                }
             }
         }
-        let doubt = self.player.standing_doubt.clone();
-        (origin.found.edges).extend(doubt.map(|doubt| unknown(graph, default(), doubt)));
+        let doubts = menu.doubts.iter().chain(&self.player.standing_doubts);
+        (origin.found.edges).extend(doubts.map(|doubt| unknown(graph, default(), doubt.clone())));
         origin.found
     }
 
-    /// Says whether the move could change the state, or asked for luck.
-    fn try_all_luck(&mut self, origin: &mut Origin<'_>, played: &Move) -> bool {
+    /// Tries a move on one tile, and on each other tile that it could be typed on if that may matter.
+    fn try_everywhere(
+        &mut self,
+        origin: &mut Origin<'_>,
+        menu: &Menu,
+        entry: &menu::Entry,
+        played: Move,
+    ) -> Trial {
+        if let Some(edge) = (self.doors).recall(origin.graph, origin.node, &played, &origin.facts) {
+            origin.found.edges.push(edge);
+            origin.found.tried += 1;
+            return default();
+        }
+        let mut trial = self.try_all_luck(origin, &played);
+        let used_position = trial.used_position || (entry.uses_position && trial.has_changed);
+        let Some(region) = menu
+            .region
+            .as_ref()
+            .filter(|it| it.is_plain && used_position)
+        else {
+            return trial;
+        };
+        let stances = match &entry.stances {
+            Stances::Exact => Vec::new(),
+            Stances::Some(tiles) => tiles.clone(),
+            Stances::Anywhere => region.tiles(),
+        };
+        let facings = match self.player.relevance.reads(Aspect::Facing.of("player")) {
+            true => Heading::ALL.map(Some).into(),
+            false => vec![None],
+        };
+        let first = (played.stance.unwrap_or(region.first), None);
+        let poses = stances
+            .into_iter()
+            .flat_map(|tile| facings.iter().map(move |&way| (tile, way)));
+        for (tile, facing) in poses.filter(|&pose| pose != first) {
+            let moved = Move {
+                stance: Some(tile),
+                facing,
+                ..played.clone()
+            };
+            let other = self.try_all_luck(origin, &moved);
+            trial.has_changed |= other.has_changed;
+            trial.most_turns = trial.most_turns.max(other.most_turns);
+        }
+        trial
+    }
+
+    fn try_all_luck(&mut self, origin: &mut Origin<'_>, played: &Move) -> Trial {
         let (mut untried, mut tried, mut is_cut_short) = (vec![Vec::new()], 0, false);
-        let mut has_changed = false;
+        let mut trial = Trial::default();
         while let Some(given) = untried.pop() {
             let mut label = Label {
                 played: played.clone(),
                 is_alternative: tried > 0,
                 ..default()
             };
-            let arrival = self.try_once(origin, &given, &mut label);
+            let arrival = self.try_once(origin, &given, &mut label, &mut trial);
             tried += 1;
             for answers in other_luck(&label.luck, given.len()) {
                 is_cut_short |= tried + untried.len() >= MOST_OUTCOMES;
@@ -138,66 +206,77 @@ impl Expander {
             }
             let changes = !matches!(arrival, Arrival::At(node) if node == origin.node)
                 || !label.luck.is_empty();
-            has_changed |= changes;
-            if changes || !label.sights.is_empty() {
+            trial.has_changed |= changes;
+            if changes || !label.observations.is_empty() {
                 let edge = (origin.graph.find_label(label), arrival);
-                self.strolls.remember(origin.graph, origin.node, &edge);
+                self.doors.remember(origin.graph, origin.node, &edge);
                 origin.found.edges.push(edge);
             }
         }
         origin.found.tried += tried as u64;
-        origin.found.typed += tried as u64;
         if is_cut_short {
             let label = Label {
                 played: played.clone(),
                 is_alternative: true,
                 ..default()
             };
-            let doubt = format!("{played} has more than {MOST_OUTCOMES} outcomes by luck");
+            let doubt = format!("a move has more than {MOST_OUTCOMES} outcomes by luck");
             origin.found.edges.push(unknown(origin.graph, label, doubt));
         }
-        has_changed
+        trial
     }
 
-    fn try_once(&mut self, origin: &Origin<'_>, answers: &[u64], label: &mut Label) -> Arrival {
-        (self.shelf).restore(
+    fn try_once(
+        &mut self,
+        origin: &Origin<'_>,
+        answers: &[u64],
+        label: &mut Label,
+        trial: &mut Trial,
+    ) -> Arrival {
+        (self.parts).restore(
             &mut self.player,
             origin.graph.state(origin.node),
             &origin.pieces,
         );
-        self.shelf.lose_track();
+        self.parts.lose_track();
+        let turn_before = rules::turn_unwatched(self.player.app.world());
         let has_rested = self.player.play(answers, label);
-        let world = self.player.app.world();
-        origin.note_sights(world, label);
+        let (world, users) = (
+            self.player.app.world(),
+            &self.player.relevance.position_users,
+        );
+        origin.note_observations(world, label);
+        let mut observations = label.observations.iter();
+        trial.used_position |= observations
+            .any(|it| matches!(it, Observation::Event(key) if users.contains(key)))
+            || self.player.will_use_position()
+            || self.player.is_ticking();
+        trial.most_turns =
+            (trial.most_turns).max(rules::turn_unwatched(world).saturating_sub(turn_before));
         let doubt = match rules::outcome(world) {
             Some(Outcome::Won) => return Arrival::At(Node::WON),
             Some(_) => return Arrival::At(Node::LOST),
             None if has_rested => match self.arrive(origin, label) {
                 Ok(arrival) => return arrival,
-                Err(error) => format!("the game cannot be saved after {}: {error}", label.played),
+                Err(error) => format!("the game cannot be saved between two moves: {error}"),
             },
             None => {
                 let fault = format!(
-                    "the game does not come to rest within an hour of {}",
-                    label.played
+                    "the game does not come to rest within an hour, waiting for {}",
+                    awaited(world)
                 );
-                label.sights.push(Sight::Fault(fault.clone()));
+                label.observations.push(Observation::Fault(fault.clone()));
                 fault
             }
         };
-        label.sights.push(Sight::Doubt(doubt));
+        label.observations.push(Observation::Doubt(doubt));
         Arrival::At(Node::UNKNOWN)
     }
 
     fn arrive(&mut self, origin: &Origin<'_>, label: &mut Label) -> Result<Arrival, SaveError> {
-        let kind = label.played.kind;
-        let (snapshot, is_shortcut) = self
-            .player
-            .identify(kind, origin.by_night || kind == Kind::Dusk)?;
+        let (snapshot, is_shortcut) = self.player.identify(label.played.kind)?;
         label.is_shortcut = is_shortcut;
-        let parts = self
-            .shelf
-            .parts(origin.graph, origin.node, &origin.pieces, snapshot)?;
+        let parts = (self.parts).parts(origin.graph, origin.node, &origin.pieces, snapshot)?;
         let world = self.player.app.world();
         let room = world.resource::<CurrentRoom>().id();
         Ok(origin.graph.arrival(parts, || in_room(room, &facts(world))))
@@ -205,30 +284,38 @@ impl Expander {
 }
 
 impl Origin<'_> {
-    fn note_sights(&self, world: &World, Label { played, sights, .. }: &mut Label) {
+    fn note_observations(
+        &self,
+        world: &World,
+        Label {
+            played,
+            observations,
+            ..
+        }: &mut Label,
+    ) {
         if let (Kind::Opening, Some(start)) = (played.kind, rules::start_room(world)) {
-            sights.extend(id_of(world, start).cloned().map(Sight::Room));
+            observations.extend(id_of(world, start).cloned().map(Observation::Room));
         }
         let room = rules::player_room(world).and_then(|room| Some((room, id_of(world, room)?)));
         if let Some(((room, id), way)) = room.zip(played.opens.as_ref())
             && !rules::door_open(world, room, way)
         {
-            sights.push(Sight::Shut(id.clone(), way.clone()));
+            observations.push(Observation::Shut(id.clone(), way.clone()));
         }
-        // A stroll's edge must be the same whatever lies at its end, unless the game ends there.
-        if played.strolls_to.is_none() || rules::outcome(world).is_some() {
+        // The edge of a cached step must be the same whatever lies at its end, unless the game ends there.
+        if played.steps_to.is_none() || rules::outcome(world).is_some() {
             let new = (rules::in_reach(world).into_iter()).filter(|it| !self.in_reach.contains(it));
-            sights.extend(new.filter_map(|thing| Sight::of_thing(world, thing)));
+            observations.extend(new.filter_map(|thing| Observation::of_thing(world, thing)));
         }
     }
 
-    /// Makes up for what strolls do not note, with an edge that goes nowhere.
+    /// Makes up for what cached steps do not note, with an edge that goes nowhere.
     fn note_things_in_sight(&mut self, world: &World) {
         let held = rules::contents(world, rules::player(world));
         for &thing in self.in_reach.iter().filter(|thing| !held.contains(thing)) {
-            let sights = Vec::from_iter(Sight::of_thing(world, thing));
+            let observations = Vec::from_iter(Observation::of_thing(world, thing));
             if let new @ Entry::New(_) = self.graph.find_label(Label {
-                sights,
+                observations,
                 ..default()
             }) {
                 self.found.edges.push((new, Arrival::At(self.node)));
@@ -247,8 +334,11 @@ fn other_luck(luck: &[Draw], fixed: usize) -> impl Iterator<Item = Vec<u64>> {
 }
 
 fn unknown(graph: &Graph, label: Label, doubt: String) -> (Entry<Label>, Arrival) {
-    let sights = vec![Sight::Doubt(doubt)];
-    let label = graph.find_label(Label { sights, ..label });
+    let observations = vec![Observation::Doubt(doubt)];
+    let label = graph.find_label(Label {
+        observations,
+        ..label
+    });
     (label, Arrival::At(Node::UNKNOWN))
 }
 

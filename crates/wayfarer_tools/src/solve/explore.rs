@@ -30,6 +30,8 @@ pub(super) enum Stop {
     Time(Duration),
     Memory(usize),
     Interrupted,
+    /// The turn was forgotten, and the game's own code has read it.
+    TurnRead,
     /// A thread could not load the game, as when its files change meanwhile.
     Unloadable,
 }
@@ -40,6 +42,7 @@ impl fmt::Display for Stop {
             Self::States(most) => write!(f, "the search reached its limit of {most} states"),
             Self::Time(most) => write!(f, "the search reached its limit of {most:?}"),
             Self::Memory(most) => write!(f, "the search reached its limit of {} MiB", most >> 20),
+            Self::TurnRead => f.write_str("the game's own code reads the turn"),
             Self::Interrupted => f.write_str("the search was interrupted"),
             Self::Unloadable => f.write_str("the game did not load a second time"),
         }
@@ -64,14 +67,14 @@ pub(super) fn explore(
 ) -> (Graph, Option<Stop>) {
     let graph = RwLock::new(graph);
     let stop = thread::scope(|scope| {
-        let hire = |_| {
+        let start_worker = |_| {
             let ((give, rounds), (results, take)) = (mpsc::channel(), mpsc::channel());
             let graph = &graph;
             scope.spawn(move || work(Player::new(setup, solver).ok()?, graph, &rounds, &results));
             (give, take)
         };
-        let mut foreman = Foreman {
-            workers: (0..solver.threads.get()).map(hire).collect(),
+        let mut coordinator = Coordinator {
+            workers: (0..solver.threads.get()).map(start_worker).collect(),
             frontier: Frontier::new(),
             graph: &graph,
             solver,
@@ -79,7 +82,7 @@ pub(super) fn explore(
             next_report: Duration::ZERO,
             watch,
         };
-        foreman.run().err()
+        coordinator.run().err()
     });
     (
         graph.into_inner().unwrap_or_else(PoisonError::into_inner),
@@ -113,7 +116,7 @@ fn work(
     Some(())
 }
 
-struct Foreman<'a> {
+struct Coordinator<'a> {
     workers: Vec<(Sender<Arc<Round>>, Receiver<Results>)>,
     frontier: Frontier,
     graph: &'a RwLock<Graph>,
@@ -123,7 +126,7 @@ struct Foreman<'a> {
     watch: &'a mut dyn FnMut(&SolveProgress) -> ControlFlow<()>,
 }
 
-impl Foreman<'_> {
+impl Coordinator<'_> {
     fn run(&mut self) -> Result<(), Stop> {
         while self.frontier.waiting() > 0 {
             self.check_limits()?;
@@ -173,6 +176,9 @@ impl Foreman<'_> {
         if graph.len() > self.solver.max_states || graph.is_full() {
             return Err(Stop::States(self.solver.max_states.min(graph.len())));
         }
+        if graph.has_read_turn {
+            return Err(Stop::TurnRead);
+        }
         if graph.bytes() > self.solver.max_memory {
             return Err(Stop::Memory(self.solver.max_memory));
         }
@@ -219,7 +225,6 @@ fn add(graph: &mut Graph, frontier: &mut Frontier, node: Node, expansion: Expans
         edges.push(Edge { to, label });
     }
     graph.moves_tried += expansion.tried;
-    graph.moves_typed += expansion.typed;
     graph.set_edges(node, &edges);
     frontier.follow(graph, node);
 }

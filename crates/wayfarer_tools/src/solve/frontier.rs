@@ -71,7 +71,9 @@ impl Frontier {
                 if to == Node::WON && !label.is_blind() {
                     self.novelty = None;
                 }
-                let is_setback = !matches!(label.played.kind, Kind::Plain | Kind::Opening);
+                let played = &label.played;
+                let is_setback = !matches!(played.kind, Kind::Plain | Kind::Opening)
+                    || played.nightfall.is_some();
                 let layer = (self.states[from.index()].0 + u8::from(is_setback)).min(u8::MAX - 1);
                 if to.is_state() && layer < self.states[to.index()].0 {
                     self.states[to.index()].0 = layer;

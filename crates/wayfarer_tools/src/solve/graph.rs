@@ -12,7 +12,7 @@ use wayfarer_core::{
     save::{SaveError, Snapshot},
 };
 
-use super::{moves::Move, sights::Sight};
+use super::{moves::Move, observation::Observation};
 
 /// A state by its number, or one of the three ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,7 +48,7 @@ pub(super) struct Edge {
 pub(super) struct Label {
     pub played: Move,
     pub luck: Vec<Draw>,
-    pub sights: Vec<Sight>,
+    pub observations: Vec<Observation>,
     /// The edge before it is the same move, with other luck.
     pub is_alternative: bool,
     /// It leads to a state that the player would need a walk more to reach.
@@ -58,7 +58,7 @@ pub(super) struct Label {
 impl Label {
     /// Whether something happened whose effect the search cannot see.
     pub fn is_blind(&self) -> bool {
-        self.sights.iter().any(|it| matches!(it, Sight::Doubt(_)))
+        self.observations.iter().any(|it| it.doubt().is_some())
     }
 }
 
@@ -93,7 +93,8 @@ pub(super) struct Graph {
     /// An estimate for the parts and labels.
     heap_bytes: usize,
     pub moves_tried: u64,
-    pub moves_typed: u64,
+    /// Whether the game's own code has been seen to read the turn.
+    pub has_read_turn: bool,
 }
 
 const UNTRIED: Range<u32> = u32::MAX..u32::MAX;
@@ -116,7 +117,7 @@ impl Graph {
             edges: Vec::new(),
             heap_bytes: 0,
             moves_tried: 0,
-            moves_typed: 0,
+            has_read_turn: false,
         };
         graph.add_state(parts);
         // Its one move is the opening, so no later state may be taken for it.
@@ -219,7 +220,8 @@ impl Graph {
 
     pub fn add_label(&mut self, label: Entry<Label>) -> u32 {
         label.add_to(&mut self.labels, |label| {
-            self.heap_bytes += 300 + size_of_val(&*label.sights) + size_of_val(&*label.luck);
+            self.has_read_turn |= label.observations.contains(&Observation::TurnRead);
+            self.heap_bytes += 300 + size_of_val(&*label.observations) + size_of_val(&*label.luck);
         })
     }
 

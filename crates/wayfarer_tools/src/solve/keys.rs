@@ -3,6 +3,13 @@
 //! A *zone* is the rooms that all lead to each other through open doors. Whatever is dropped in the
 //! player's zone can be fetched again at no risk, so where it lies matters only to a script that
 //! asks, or once the player has left the zone.
+//!
+//! Nor does it matter what the player closes, as long as no script takes a key away. The last door
+//! that they took out of each room is still open, so they can follow their own steps from any door
+//! that they have closed to wherever they left its key.
+
+mod demands;
+mod preconditions;
 
 use std::rc::Rc;
 
@@ -10,47 +17,18 @@ use bevy::{
     platform::collections::{HashMap, HashSet},
     prelude::*,
 };
-use wayfarer_core::Id;
-use wayfarer_events::summary::{EventSummary, LineSummary, Mention, Role};
-use wayfarer_tiles::Maps;
-use wayfarer_world::{
-    Closed, Dark, Daytime, Door, DoorOf, Item, Lock, Monster, Room, Shining, Stack, Thing, rules,
-    search,
-};
+use wayfarer_world::{Closed, Daytime, Door, DoorOf, Item, Lock, Room, Thing, rules, search};
 
 use super::{
-    relevance::{Relevance, Worth, all, every, id_of, is_carried},
-    scripts::{Scripts, is_one_of, things},
+    relevance::{Relevance, Worth, all, every},
+    scripts::Scripts,
 };
-
-/// The words that can cut a path, or tell that a lock has been forgotten.
-const HAZARDS: &[&str] = &[
-    "teleport",
-    "transition_teleport",
-    "close_door",
-    "set_dark",
-    "set_daytime",
-    "set_light",
-    "set_open",
-    "door_open",
-    "is_open",
-    "visited",
-];
-
-/// The verbs that fetch a thing.
-const FETCHING: &[&str] = &["go", "back", "take", "drop", "open"];
+use demands::Demands;
 
 pub(super) struct Keys {
     /// The things that only help, and that scripts at most give or take away.
     cargo: Vec<Entity>,
-    /// Those of them that never stop being of use.
-    lasting: HashSet<Entity>,
-    /// The rooms whose events ask about a thing. `None` stands for all.
-    asked_in: HashMap<Id, HashSet<Option<Id>>>,
-    /// The things that win by being brought somewhere, and so can be left behind to go there.
-    prizes: Vec<Entity>,
-    /// The rooms in which something may depend on what the player has as they come or go.
-    eventful: HashSet<Option<Id>>,
+    demands: Demands,
     locks: Vec<Entity>,
     /// The doors that are closed or hidden at first.
     gates: Vec<Entity>,
@@ -65,97 +43,24 @@ struct Zone {
 }
 
 impl Keys {
-    /// `None` unless walking about changes nothing in this game.
+    /// `None` unless walking about changes nothing in this game, and all can be fetched again.
     pub fn of(world: &World, scripts: &Scripts<'_>, relevance: &Relevance) -> Option<Self> {
-        let mut asked_in = HashMap::<_, HashSet<_>>::default();
-        let mut placed = HashSet::new();
-        for (event, line) in scripts
-            .summary
-            .lines()
-            .filter(|(event, _)| !scripts.is_goal(event))
-        {
-            let asks_where = is_one_of(line, &["item_at", "thing_at"]);
-            for thing in things(line).filter(|_| line.role != Role::Action) {
-                (asked_in.entry(thing.clone()).or_default())
-                    .insert(event.key.room.clone().filter(|_| !asks_where));
-            }
-            placed.extend(line.mentions().filter_map(|mention| match mention {
-                Mention::Moves(_, Some(to)) if *to == "player" || *to == "storage" => None,
-                Mention::Moves(thing, _) => Some(thing),
-                _ => None,
-            }));
+        if !preconditions::hold(world, scripts, relevance) {
+            return None;
         }
-        let named: HashSet<_> = scripts
-            .summary
-            .lines()
-            .flat_map(|(_, line)| things(line))
-            .collect();
-        let is_awkward = |(thing, item): (Entity, &Item)| {
-            let is_named = id_of(world, thing).is_some_and(|id| named.contains(id));
-            let is_filled = !rules::contents(world, thing).is_empty();
-            let is_mobile = rules::is_takable(world, thing) || is_carried(world, thing);
-            let is_counted =
-                world.get::<Stack>(thing).is_some() && relevance.worth(world, thing) != Worth::Idle;
-            is_counted || (item.holds_things() && (is_named || (is_mobile && is_filled)))
-        };
-        let is_calm = !relevance.clock.is_counted()
-            && !relevance.reads_score
-            && is_safe(world)
-            && !scripts.uses(HAZARDS)
-            && !all(world).any(is_awkward)
-            && (scripts.summary.events.iter().zip(&scripts.has_effect)).all(
-                |(event, &has_effect)| {
-                    scripts.is_goal(event) || lets_fetch(world, event, has_effect)
-                },
-            );
-        let is_unasked = |event: &&EventSummary| {
-            !matches!(event.trigger().word.as_str(), "command" | "talk" | "called")
-        };
-        let goals = || (scripts.summary.events.iter()).filter(|event| scripts.is_goal(event));
-        let prizes = goals()
-            .filter(is_unasked)
-            .flat_map(|event| &event.lines)
-            .flat_map(things);
-        let prizes: Vec<_> = prizes.filter_map(|id| rules::thing(world, id)).collect();
-        let asks = |event: &&EventSummary| {
-            event
-                .lines
-                .iter()
-                .any(|it| matches!(it.role, Role::Condition | Role::Test))
-        };
-        let mut eventful: HashSet<_> = (scripts
-            .summary
-            .events
-            .iter()
-            .filter(is_unasked)
-            .chain(goals()))
-        .filter(asks)
-        .map(room_of_event)
-        .collect();
-        eventful.extend(relevance.has_own_code.then_some(None));
+        let demands = Demands::of(world, scripts);
         let is_cargo = |&thing: &Entity| {
             relevance.worth(world, thing) == Worth::Helps
-                && !prizes.contains(&thing)
-                && id_of(world, thing).is_some_and(|id| !placed.contains(id))
+                && rules::is_takable(world, thing)
+                && !demands.has_place_for(thing)
         };
-        let cargo: Vec<_> = all::<Thing>(world)
-            .map(|(thing, _)| thing)
-            .filter(is_cargo)
-            .collect();
-        let wanted = goals().flat_map(|event| &event.lines).flat_map(things);
-        let lights = all::<Shining>(world).map(|(thing, _)| thing);
+        let things = all::<Thing>(world).map(|(thing, _)| thing);
         let is_gate = |&(entity, door): &(Entity, &Door)| {
             door.leads_to().is_none() || !rules::is_open(world, entity)
         };
-        is_calm.then(|| Self {
-            cargo,
-            lasting: wanted
-                .filter_map(|id| rules::thing(world, id))
-                .chain(lights)
-                .collect(),
-            asked_in,
-            prizes,
-            eventful,
+        Some(Self {
+            cargo: things.filter(is_cargo).collect(),
+            demands,
             locks: every::<Lock>(world).map(|(lock, _)| lock).collect(),
             gates: every(world).filter(is_gate).map(|(door, _)| door).collect(),
             zones: default(),
@@ -173,39 +78,27 @@ impl Keys {
             world.get::<Closed>(lock).is_some()
                 && world.get::<Lock>(lock).is_some_and(|lock| lock.key == code)
         };
-        self.lasting.contains(&thing) || (code.is_some() && self.locks.iter().any(fits))
+        self.demands.lasting.contains(&thing) || (code.is_some() && self.locks.iter().any(fits))
     }
 
     /// Whether dropping the thing in the player's room could lead to anything new.
     pub fn is_worth_dropping(&mut self, world: &World, thing: Entity) -> bool {
-        let (Some(room), Some(id)) = (rules::player_room(world), id_of(world, thing)) else {
+        let Some(room) = rules::player_room(world) else {
             return false;
         };
-        let is_asked = (self.asked_in.get(id)).is_some_and(|rooms| {
-            rooms.contains(&None) || rooms.contains(&id_of(world, room).cloned())
-        });
-        let is_leaving = open_ways(world, room).any(|beyond| self.is_leaving(world, room, beyond));
-        let is_near_goal = || {
-            let near = open_ways(world, room).chain([room]);
-            near.map(|it| id_of(world, it).cloned())
-                .any(|it| self.eventful.contains(&it))
-                || (rules::visible_things(world).iter()).any(|other| self.prizes.contains(other))
-                || (self.eventful.contains(&None) && Some(room) == rules::start_room(world))
-        };
-        let is_by_day = rules::daytime(world) == Daytime::Day;
+        let is_left_behind = rules::daytime(world) == Daytime::Day
+            && open_ways(world, room).any(|beyond| self.is_leaving(world, room, beyond));
         self.is_of_use(world, thing)
-            && (is_asked
-                || (is_by_day && (is_leaving || (self.prizes.contains(&thing) && is_near_goal()))))
+            && (is_left_behind
+                || !rules::is_takable(world, thing)
+                || self.demands.may_notice(world, thing, room))
     }
 
     /// Whether the step from `room` to `beyond` neither reads nor changes the state of the world.
-    pub fn is_stroll(&mut self, world: &World, room: Entity, beyond: Entity) -> bool {
-        let rooms = [
-            None,
-            id_of(world, room).cloned(),
-            id_of(world, beyond).cloned(),
-        ];
-        !rooms.iter().any(|room| self.eventful.contains(room))
+    pub fn is_plain_step(&mut self, world: &World, room: Entity, beyond: Entity) -> bool {
+        ![room, beyond]
+            .iter()
+            .any(|&it| self.demands.is_eventful(world, it))
             && self.last_dropped(world, room).is_none()
             && !self.is_leaving(world, room, beyond)
     }
@@ -226,7 +119,7 @@ impl Keys {
 
     /// Forgets what the player has left behind for good, and the keys that are spent. With
     /// `fetches`, gives back what lies dropped in the zone, and says whether anything did.
-    pub fn forget(&mut self, world: &mut World, fetches: bool) -> bool {
+    pub fn canonicalise(&mut self, world: &mut World, fetches: bool) -> bool {
         let (Some(here), Some(storage)) = (rules::player_room(world), rules::storage(world)) else {
             return false;
         };
@@ -288,50 +181,6 @@ impl Keys {
         }));
         known[known.len() - 1].clone()
     }
-}
-
-/// Whether the world itself can neither harm the player, nor hide a thing, nor take a door away.
-fn is_safe(world: &World) -> bool {
-    let replaces_a_door = |(_, room): (_, &Room)| {
-        (room.hidden_doors.iter()).any(|(way, _)| room.doors.iter().any(|(other, _)| way == other))
-    };
-    world.resource::<Maps>().iter().next().is_none()
-        && all::<Dark>(world).next().is_none()
-        && !all(world).any(replaces_a_door)
-        && all::<Monster>(world)
-            .all(|(_, it)| it.status.harmless && !it.status.trap && it.spawn_prob <= 0.0)
-}
-
-/// Whether a walk to fetch something can neither set the event off to any effect, nor be taken by it.
-fn lets_fetch(world: &World, event: &EventSummary, has_effect: bool) -> bool {
-    let is_fetching = |phrase: &str| {
-        phrase.contains('*')
-            || search::verb_of(world, phrase).is_some_and(|verb| FETCHING.contains(&verb.as_str()))
-    };
-    let asks_the_room = event.lines.iter().any(|line| line.is_built_in("in_room"));
-    match event.trigger().word.as_str() {
-        "command" => {
-            !event.trigger_args.iter().any(|phrase| is_fetching(phrase)) && !event.background
-        }
-        "talk" | "called" => !(has_effect && event.background),
-        "rising" if event.key.room.is_none() && !asks_the_room && !event.background => true,
-        _ => !has_effect,
-    }
-}
-
-/// The one room in which an event can start, if it has one.
-fn room_of_event(event: &EventSummary) -> Option<Id> {
-    let asks_room = |line: &&LineSummary| line.is_built_in("in_room") && !line.negated;
-    let mut asked = event
-        .lines_of(Role::Condition)
-        .filter(asks_room)
-        .flat_map(LineSummary::mentions);
-    event.key.room.clone().or_else(|| {
-        asked.find_map(|mention| match mention {
-            Mention::Room(room) => Some(room.clone()),
-            _ => None,
-        })
-    })
 }
 
 fn open_ways(world: &World, room: Entity) -> impl Iterator<Item = Entity> {

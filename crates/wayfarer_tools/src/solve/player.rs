@@ -1,54 +1,70 @@
 //! One copy of the game, into which a search types its moves.
 
-use std::time::Duration;
+use std::{sync::atomic::Ordering, time::Duration};
 
 use bevy::prelude::*;
 use wayfarer_core::{
-    Catalogue, Chance, Diagnostic, Diagnostics, Id, Intents, LanguageExt, WayfarerSystems,
+    Chance, CurrentRoom, Diagnostic, Diagnostics, Id, Intents, WayfarerSystems,
+    footprint::Aspect,
     save::{SaveError, Snapshot},
     testing::TestAppExt,
 };
-use wayfarer_events::search::{WarnEachTime, is_racing};
-use wayfarer_tiles::Board;
-use wayfarer_world::{TurnTimer, search};
+use wayfarer_events::{
+    Dialogue, EventEngine,
+    search::{WarnEachTime, is_ticking, lines_under_way},
+};
+use wayfarer_tiles::{Board, Sides};
+use wayfarer_world::{TurnTimer, rules, search};
 
 use super::{
-    Reduction, Solver,
+    Reduction, Reductions, Solver,
     graph::Label,
-    ground::{Ground, watched_roamer},
     keys::Keys,
+    language,
+    limits::{Assumption, assumptions, standing_doubts},
     moves::Kind,
-    own_code::{Census, Unsaved},
-    relevance::{Relevance, scripts_of},
+    observation::{Observation, Recorder},
+    own_code::{OwnCode, unseen_coroutine},
+    phrases::Phrasebook,
+    regions::Regions,
+    relevance::Relevance,
     scripts::Scripts,
-    sights::{Lookout, Sight},
+    unsaved::UnsavedWatch,
 };
-use crate::{FRAME, headless_app, play::Pace};
+use crate::{FRAME, headless_app, play::Pace, transcript::Setting};
 
 /// How many frames may pass before Bevy gets to clear its buffers.
 const HOUSEKEEPING: u32 = 256;
 
 pub(super) struct Player {
     pub app: App,
+    pub reductions: Reductions,
     pub relevance: Relevance,
-    pub ground: Ground,
+    pub regions: Regions,
+    pub phrasebook: Phrasebook,
+    pub keys: Option<Keys>,
     /// The seed that the game has, or else 0.
     pub seed: u64,
-    pub keys: Option<Keys>,
-    unsaved: Option<Unsaved>,
     /// Why no state's moves can all be tried.
-    pub standing_doubt: Option<String>,
+    pub standing_doubts: Vec<String>,
+    pub assumptions: Vec<Assumption>,
+    /// For each event, whether the search may end its caller before it is reached.
+    pub may_be_missed: Vec<bool>,
+    /// Whether the game can change its language, which is then part of each state.
+    pub changes_language: bool,
+    /// The start and language that the game opens with.
+    pub setting: Setting,
+    /// Only where code of the game's own may run.
+    unsaved: Option<UnsavedWatch>,
     beginning: Snapshot,
-    /// A script may change it, and no snapshot puts it back.
-    language: Option<Id>,
-    lookout: Lookout,
+    recorder: Recorder,
     frames: u32,
 }
 
 impl Player {
     pub fn new(setup: &(dyn Fn(&mut App) + Sync), solver: &Solver) -> Result<Self, Diagnostics> {
         let mut app = headless_app(setup);
-        let census = Census::of(app.world());
+        OwnCode::prepare(&mut app, &solver.ignored);
         // Events wait until the search has the state before the opening, and later edits are not seen.
         let is_searching = resource_exists::<WarnEachTime>;
         app.configure_sets(
@@ -67,32 +83,47 @@ impl Player {
         world.insert_resource(WarnEachTime);
         world.resource_mut::<Board>().still_habits();
         wayfarer_game::search::forgo_undo(world);
-        let unsaved = Unsaved::watch(world, &census, &solver.ignored);
-        let has_own_code = unsaved.is_some();
-        let scripts = scripts_of(world, solver, has_own_code);
-        let relevance = Relevance::of(world, &scripts, solver, has_own_code);
-        let uses = |reduction| solver.uses(reduction, has_own_code);
-        let ground = Ground::of(
-            &scripts,
-            relevance.clock.is_counted() || !uses(Reduction::Walks),
+        search::refresh_vocabulary(world);
+        let reductions = Reductions::new(solver, OwnCode::of(world));
+        if reductions.watches_turn() {
+            world.init_resource::<rules::TurnWatch>();
+        }
+
+        let scripts = Scripts::new(world, reductions.assumed_reads());
+        let relevance = Relevance::of(world, &scripts, &reductions);
+        let every_step = relevance.clock.is_counted() || !reductions.uses(Reduction::Walks);
+        let keys = (reductions.uses(Reduction::Keys))
+            .then(|| Keys::of(world, &scripts, &relevance))
+            .flatten();
+        let (regions, phrasebook) = (
+            Regions::of(world, &scripts, every_step),
+            Phrasebook::of(&scripts),
         );
-        let keys = Keys::of(world, &scripts, &relevance)
-            .filter(|_| uses(Reduction::Keys) && uses(Reduction::Items));
-        let standing_doubt = standing_doubt(world, &scripts);
-        drop(scripts);
-        let beginning = Snapshot::capture(world).map_err(unsavable)?;
-        let language = world.resource::<Catalogue>().languages().current().cloned();
+        let standing_doubts = standing_doubts(world, &scripts, &reductions, &relevance);
+        let assumptions = assumptions(world, &scripts, &reductions, &relevance);
+        let may_be_missed = scripts.facts.iter().map(|it| it.may_be_missed).collect();
+        let changes_language = language::has_several(world)
+            && (scripts.writes(Aspect::Language) || reductions.is_opaque());
+        if changes_language {
+            language::save_language(&mut app);
+        }
+        let world = app.world();
         Ok(Self {
-            standing_doubt,
-            language,
+            beginning: Snapshot::capture(world).map_err(unsavable)?,
+            setting: Setting::of(world),
+            unsaved: (reductions.own_code.exists).then(|| UnsavedWatch::new(&solver.ignored)),
             app,
+            reductions,
             relevance,
-            ground,
-            seed,
+            regions,
+            phrasebook,
             keys,
-            unsaved,
-            beginning,
-            lookout: default(),
+            seed,
+            standing_doubts,
+            assumptions,
+            may_be_missed,
+            changes_language,
+            recorder: default(),
             frames: 0,
         })
     }
@@ -102,34 +133,40 @@ impl Player {
         self.beginning.clone()
     }
 
-    /// Makes the label's move, notes its luck and sights there, and says whether the game came to rest.
+    /// Makes the label's move, notes its luck and observations there, and says whether the game came
+    /// to rest.
     pub fn play(&mut self, answers: &[u64], label: &mut Label) -> bool {
         let (world, played) = (self.app.world_mut(), &label.played);
-        match played.kind {
-            Kind::Rewind => search::set_turn(world, 0),
-            Kind::Dusk => search::set_turn(world, self.relevance.clock.dusk(world).unwrap_or(0)),
-            _ => {}
+        if let Some(turn) = (played.nightfall.as_ref().map(|it| it.turn))
+            .or((played.kind == Kind::Rewind).then_some(0))
+        {
+            search::set_turn(world, turn);
         }
         if let Some(tile) = played.stance {
             world.resource_mut::<Board>().place("player", tile).ok();
+        }
+        if let Some(way) = played.facing
+            && let Ok(player) = world.resource_mut::<Board>().character_mut("player")
+        {
+            player.facing = way;
         }
         if !played.line.is_empty() {
             world.resource_mut::<Intents>().send(played.line.as_str());
         }
         world.resource_mut::<Chance>().rig(answers.iter().copied());
-        self.lookout.look_away(world);
-        self.unsaved
-            .iter_mut()
-            .for_each(|unsaved| unsaved.start(world));
+        self.recorder.skip(world);
+        if let Some(unsaved) = &mut self.unsaved {
+            unsaved.start(world);
+        }
 
         let (mut pace, mut frame) = (Pace::default(), Some(FRAME));
         // A game's own systems may answer a message on the frame after it.
-        let mut spare_frames = usize::from(self.unsaved.is_some());
+        let mut spare_frames = usize::from(self.reductions.own_code.has_systems);
         while let Some(length) = frame {
             self.run_frame(length);
+            let can_hurry = self.can_hurry();
             let world = self.app.world_mut();
-            self.lookout.look(world, &mut label.sights);
-            let can_hurry = !is_racing(world, &self.relevance.cosmetic);
+            self.recorder.observe(world, &mut label.observations);
             frame = match pace.next_frame(world, can_hurry) {
                 None if spare_frames > 0 && !pace.has_given_up() => {
                     spare_frames -= 1;
@@ -139,34 +176,106 @@ impl Player {
             };
         }
         label.luck = self.app.world_mut().resource_mut::<Chance>().unrig();
-        if (self.unsaved.as_mut()).is_some_and(|unsaved| unsaved.has_changed(self.app.world())) {
-            let doubt = format!("{played} changes a resource or component that is not saved");
-            label.sights.push(Sight::Doubt(doubt));
-        }
+        self.note_own_code(&mut label.observations);
         !pace.has_given_up()
     }
 
+    /// Whether the length of the next frame can change nothing but how many frames it takes.
+    fn can_hurry(&self) -> bool {
+        let world = self.app.world();
+        let board = world.resource::<Board>();
+        let is_sliding = || {
+            (board.cell(board.player().destination())).is_some_and(|it| it.endure != Sides::NONE)
+        };
+        !self.relevance.has_timers
+            && match lines_under_way(world, &self.relevance.traits) {
+                0 => true,
+                1 => !is_sliding(),
+                _ => false,
+            }
+    }
+
+    fn note_own_code(&mut self, observations: &mut Vec<Observation>) {
+        let world = self.app.world();
+        let unsaved = self.unsaved.iter_mut().flat_map(|it| it.changed(world));
+        observations.extend(
+            unsaved.map(|name| {
+                Observation::Doubt(format!("`{name}` changes in play, and is not saved"))
+            }),
+        );
+        if world.contains_resource::<TurnTimer>() {
+            let doubt = "turns pass by a `TurnTimer`, so the game is never at rest";
+            observations.push(Observation::Doubt(doubt.into()));
+        }
+        if self.reductions.own_code.exists && !self.reductions.trusts_own_code {
+            observations.extend(
+                self.reductions
+                    .own_code
+                    .free_coroutine(world)
+                    .map(|it| Observation::Doubt(unseen_coroutine(&it))),
+            );
+        }
+        let watch = world.get_resource::<rules::TurnWatch>();
+        if watch.is_some_and(|it| it.0.swap(false, Ordering::Relaxed)) {
+            observations.push(Observation::TurnRead);
+        }
+    }
+
+    pub fn is_ticking(&self) -> bool {
+        is_ticking(self.app.world(), &self.relevance.traits)
+    }
+
+    /// Whether a scene has stopped at a choice, and its rest may use the player's position.
+    pub fn will_use_position(&self) -> bool {
+        let (world, relevance) = (self.app.world(), &self.relevance);
+        let engine = world.resource::<EventEngine>();
+        let is_user = |event| relevance.position_users.contains(event);
+        world.resource::<Dialogue>().current().is_some()
+            && (relevance
+                .room(world.resource::<CurrentRoom>().id())
+                .uses_position
+                || engine.queued().any(is_user)
+                || engine
+                    .running()
+                    .any(|it| relevance.position_users.contains(&it.event)))
+    }
+
     /// The state that stands for the game as it is, and whether it is a walk further on.
-    pub fn identify(&mut self, after: Kind, by_night: bool) -> Result<(Snapshot, bool), SaveError> {
+    pub fn identify(&mut self, after: Kind) -> Result<(Snapshot, bool), SaveError> {
         let world = self.app.world_mut();
-        self.relevance.forget(world, by_night);
+        self.relevance.canonicalise(world);
         let fetches = !matches!(after, Kind::Futile | Kind::Setback);
-        let is_shortcut = self
-            .keys
-            .as_mut()
-            .is_some_and(|keys| keys.forget(world, fetches));
-        search::forget_wording(world);
-        self.ground.forget(world);
-        Ok((Snapshot::capture(world)?, is_shortcut))
+        let is_shortcut =
+            (self.keys.as_mut()).is_some_and(|keys| keys.canonicalise(world, fetches));
+        self.canonicalise_board();
+        Ok((Snapshot::capture(self.app.world())?, is_shortcut))
+    }
+
+    /// Puts the player on the tile that stands for their region, and forgets the facings that
+    /// nothing reads.
+    fn canonicalise_board(&mut self) {
+        let (is_ticking, is_held) = (self.is_ticking(), self.will_use_position());
+        let world = self.app.world_mut();
+        let board = world.resource::<Board>();
+        let player = board.player();
+        let can_move = !is_held && !player.is_walking() && !player.is_stepping();
+        // The way that the player faces decides where they come out of a door.
+        let is_on_door = board.mark(player.tile()).is_some();
+        let region = (self.regions.region(world, is_ticking)).filter(|it| it.is_plain && can_move);
+        let mut board = world.resource_mut::<Board>();
+        if let Some(region) = &region {
+            board.place("player", region.first).ok();
+        }
+        let is_read = |who: &Id| self.relevance.read.contains(Aspect::Facing, who);
+        board.forget_looks(|who| match who.id().as_str() {
+            "player" => region.is_some() || !(is_on_door || is_read(who.id())),
+            _ => !is_read(who.id()),
+        });
     }
 
     /// Does what no restore does, and says whether that has changed the game.
     pub fn tidy(&mut self) -> bool {
-        let catalogue = self.app.world().resource::<Catalogue>();
-        let wanted =
-            (self.language.as_ref()).filter(|&it| Some(it) != catalogue.languages().current());
-        let has_switched = wanted.is_some_and(|wanted| self.app.set_language(wanted).is_ok());
-        let needs_frame = has_switched || self.frames > HOUSEKEEPING;
+        let needs_frame = self.frames > HOUSEKEEPING;
         if needs_frame {
             self.frames = 0;
             self.app.set_frame_time(FRAME).update();
@@ -179,8 +288,16 @@ impl Player {
         snapshot.restore(self.app.world_mut());
     }
 
+    /// Makes the parser speak the present language, which it otherwise does from the next frame.
+    pub fn refresh_parser(&mut self) {
+        let world = self.app.world_mut();
+        if self.changes_language {
+            search::refresh_vocabulary(world);
+        }
+    }
+
     fn run_frame(&mut self, length: Duration) {
-        if self.unsaved.is_some() {
+        if self.reductions.own_code.exists {
             return self.app.set_frame_time(length).update();
         }
         // All of Wayfarer's rules are in this one schedule.
@@ -195,22 +312,4 @@ impl Player {
 pub(super) fn unsavable(error: SaveError) -> Diagnostic {
     let message = format!("the game cannot be saved as it starts: {error}");
     Diagnostic::error("unsavable", default(), message)
-}
-
-fn standing_doubt(world: &World, scripts: &Scripts<'_>) -> Option<String> {
-    if let Some(who) = watched_roamer(world, scripts) {
-        return Some(format!(
-            "a script asks where `{who}` is or looks, which depends on when the player acts"
-        ));
-    }
-    let open_ended = search::own_verbs(world)
-        .into_iter()
-        .find(|&(_, any_words)| any_words);
-    match open_ended {
-        Some((verb, _)) => Some(format!(
-            "the verb `{verb}` takes any words, and they cannot all be tried"
-        )),
-        None => (world.contains_resource::<TurnTimer>())
-            .then(|| "turns pass by a `TurnTimer`, so the game is never at rest".into()),
-    }
 }

@@ -1,4 +1,7 @@
-//! What can matter in a game, and forgetting the rest.
+//! What can matter in a game.
+
+mod forget;
+mod things;
 
 use std::ops::RangeInclusive;
 
@@ -6,126 +9,171 @@ use bevy::{
     platform::collections::{HashMap, HashSet},
     prelude::*,
 };
-use wayfarer_core::{Chance, Directory, Id};
-use wayfarer_events::{
-    EventEngine, Value, Variables,
-    summary::{LineSummary, Mention, Origin, Role},
+use wayfarer_core::{
+    Directory, Id,
+    footprint::{Aspect, Cause, Effect, Footprint, Part},
 };
-use wayfarer_tiles::Stage;
-use wayfarer_world::{Dark, Item, Lock, Monster, Shining, Stack, rules, search};
+use wayfarer_events::{
+    EventKey,
+    search::EventTraits,
+    summary::{EventSummary, LineSummary},
+};
+use wayfarer_tiles::Maps;
+use wayfarer_world::{Item, Monster, Stack, rules, search, search::VerbInfo};
 
 pub(super) use search::{id_of, is_carried};
+pub(super) use things::Worth;
 
 use super::{
-    Reduction, Solver,
+    Reduction, Reductions,
     clock::Clock,
-    scripts::{Scripts, is_one_of, things},
+    phrases::wordings_of,
+    scripts::{EventFacts, PartSet, Scripts},
 };
-
-/// What an item or corpse is to the rules.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Worth {
-    /// No rule asks where it is.
-    Idle,
-    /// Having it at hand is never worse than not.
-    Helps,
-    /// Anything may depend on where it is.
-    Matters,
-}
 
 pub(super) struct Relevance {
     pub clock: Clock,
-    /// For each event, whether no rule can tell that it has run.
-    pub cosmetic: Vec<bool>,
-    pub has_own_code: bool,
+    pub verbs: Vec<VerbInfo>,
+    /// The parts that scripts read, or that code without a footprint may.
+    pub read: PartSet,
+    /// For each event, in written order.
+    pub traits: Vec<EventTraits>,
+    /// Whether anything may come of any command, as where the game has code without a footprint.
+    pub tries_everything: bool,
+    /// Whether some event or system can change the game while it is at rest.
+    pub has_timers: bool,
+    pub has_monsters: bool,
     pub can_win: bool,
     pub drops: bool,
-    pub reads_score: bool,
-    /// Whether shutting a door or a lid may help.
-    pub reads_open: bool,
-    pub reads_worn: bool,
-    pub reads_counts: bool,
-    /// Whether `look` may change anything.
-    pub looks: bool,
-    /// The phrases of `Command` events by room, each once. The global ones are under `None`.
-    phrases: HashMap<Option<Id>, Vec<String>>,
-    /// The rooms with a `Turn` event. `None` stands for all.
-    has_turn_event: HashSet<Option<Id>>,
+    /// Whether to shut a door or a lid could help to win.
+    pub closing_may_help: bool,
+    /// Whether `back` can do what `go` cannot.
+    pub keeps_previous_room: bool,
+    /// Whether it can matter which tile of a region a thing is dropped on.
+    pub ground_may_change: bool,
+    /// The events that can do otherwise on another tile of a region.
+    pub position_users: HashSet<EventKey>,
+    /// The global events are under `None`.
+    rooms: HashMap<Option<Id>, RoomFacts>,
     talkers: HashSet<Id>,
     worth: HashMap<Entity, Worth>,
-    /// The rooms of which a script asks whether they were visited, or `None` to remember all.
-    remembered_rooms: Option<HashSet<Id>>,
-    read_variables: Option<HashSet<Id>>,
     counters: Vec<(Id, RangeInclusive<i64>)>,
-    reads_music: bool,
+    keeps_order: bool,
+}
+
+/// What the events that can start in a room make of the player's moves.
+#[derive(Clone, Copy, Default)]
+pub(super) struct RoomFacts {
+    pub has_turn_event: bool,
+    /// One of those has an effect.
+    pub turns_count: bool,
+    /// An event can tell one command about several things from several commands.
+    pub lists_count: bool,
+    /// An event that the player does not start can do otherwise on another tile.
+    pub uses_position: bool,
 }
 
 impl Relevance {
-    pub fn of(world: &World, scripts: &Scripts<'_>, solver: &Solver, has_own_code: bool) -> Self {
-        let uses = |reduction| solver.uses(reduction, has_own_code);
-        let asked_rooms = scripts
-            .lines_with(&["visited"])
-            .flat_map(LineSummary::mentions);
-        let asked_rooms = asked_rooms.filter_map(|mention| match mention {
-            Mention::Room(room) => Some(room.clone()),
-            _ => None,
-        });
-        let is_external = |(_, line): (_, &LineSummary)| line.origin == Origin::External;
-        let distrusts_items = !uses(Reduction::Items);
-        let spawns =
-            all::<Monster>(world).any(|(_, it)| it.spawn_prob > 0.0 || it.status.single_encounter);
-        let moved = scripts
-            .lines_with(&["move_item", "move_thing"])
-            .flat_map(things);
-        let may_move_piles = (moved.filter_map(|id| rules::thing(world, id))).any(|it| {
-            world.get::<Stack>(it).is_some()
-                || world.get::<Item>(it).is_some_and(|it| it.holds_things())
-        });
+    pub fn of(world: &World, scripts: &Scripts<'_>, reductions: &Reductions) -> Self {
+        let has_maps = world.resource::<Maps>().iter().next().is_some();
+        let has_monsters = all::<Monster>(world).next().is_some();
+        // Otherwise it may help to be refused, or to have something out of the way.
+        let more_is_better = !has_maps
+            && !reductions.tries_everything
+            && !scripts.facts.iter().any(|facts| facts.adds_to_command);
+        let shows_closing = [
+            Aspect::Doors,
+            Aspect::Open,
+            Aspect::Light,
+            Aspect::Visited,
+            Aspect::Score,
+        ];
+        let position_users: HashSet<_> = (scripts.events())
+            .filter(|(_, facts)| facts.uses_position)
+            .map(|(event, _)| event.key.clone())
+            .collect();
+        let is_bag =
+            |(it, item): (Entity, &Item)| item.holds_things() && rules::is_takable(world, it);
         let mut relevance = Self {
             clock: Clock::of(
                 world,
                 scripts,
-                uses(Reduction::Turns),
-                uses(Reduction::Night),
+                reductions.uses(Reduction::Turns),
+                reductions.uses(Reduction::Night),
             ),
-            cosmetic: scripts.cosmetic(),
-            has_own_code,
-            can_win: has_own_code
-                || scripts.uses(&["win"])
-                || scripts.summary.lines().any(is_external),
-            drops: solver.drops,
-            reads_score: scripts.reads_score(),
-            reads_open: distrusts_items
-                || scripts.uses(&["door_open", "is_open", "is_dark", "visited"]),
-            reads_worn: distrusts_items || scripts.uses(&["is_worn"]),
-            reads_counts: distrusts_items
-                || may_move_piles
-                || scripts.uses(&["item_count", "item_at", "thing_at", "add_to_stack"]),
-            looks: has_own_code || spawns || scripts.reads_score() || scripts.uses(&["visited"]),
-            phrases: default(),
-            has_turn_event: default(),
+            verbs: scripts.verbs.clone(),
+            read: scripts.read.clone(),
+            traits: scripts.facts.iter().map(|facts| facts.traits).collect(),
+            tries_everything: reductions.tries_everything,
+            has_timers: scripts.has_timers || reductions.own_code.has_systems,
+            has_monsters,
+            can_win: !reductions.own_code.undeclared.is_empty()
+                || scripts.footprints().any(may_win),
+            drops: reductions.drops,
+            closing_may_help: !more_is_better
+                || shows_closing.into_iter().any(|it| scripts.reads(it)),
+            keeps_previous_room: scripts.reads(Aspect::PreviousRoom)
+                || tells_back_from_go(world, scripts),
+            ground_may_change: has_monsters || !position_users.is_empty(),
+            position_users,
+            rooms: default(),
             talkers: default(),
-            worth: worth_of_things(world, scripts, distrusts_items),
-            remembered_rooms: (!scripts.reads_score()).then(|| asked_rooms.collect()),
-            read_variables: scripts.read.clone(),
-            counters: scripts.counters(),
-            reads_music: scripts.read.is_none() || scripts.uses(&["music_playing"]),
+            worth: things::worth(world, scripts, more_is_better),
+            counters: match scripts.read.has_all(Aspect::Variable) {
+                true => Vec::new(),
+                false => scripts.variables.counters(),
+            },
+            // A script takes from the first pile that it finds, which may be the one in the bag.
+            keeps_order: reductions.is_plain
+                || (all::<Stack>(world).next().is_some() && all(world).any(is_bag)),
         };
-        for event in &scripts.summary.events {
-            let (room, args) = (event.key.room.clone(), event.trigger_args.iter());
-            match event.trigger().word.as_str() {
-                "command" => {
-                    let phrases = relevance.phrases.entry(room).or_default();
-                    phrases.extend(args.map(|it| it.to_string()));
-                    phrases.sort_unstable();
-                    phrases.dedup();
-                }
-                "talk" => relevance.talkers.extend(args.map(|it| Id::new(it))),
-                "turn" => _ = relevance.has_turn_event.insert(room),
-                _ => {}
-            }
+        for (event, facts) in scripts.events() {
+            relevance.add_event(world, event, facts);
         }
         relevance
+    }
+
+    fn add_event(&mut self, world: &World, event: &EventSummary, facts: &EventFacts) {
+        let room = self.rooms.entry(event.key.room.clone()).or_default();
+        let reads_things = |line: &LineSummary| {
+            [Aspect::Place, Aspect::Worn, Aspect::Light]
+                .into_iter()
+                .any(|it| line.footprint.may_read(it))
+        };
+        match event.cause() {
+            Some(Cause::Turn) => {
+                room.has_turn_event = true;
+                room.turns_count |= facts.has_effect && !facts.is_goal;
+            }
+            Some(Cause::Talk(character)) => _ = self.talkers.insert(character.clone()),
+            Some(Cause::Command(_)) => {
+                let mut wordings = wordings_of(world, event);
+                room.lists_count |= facts.adds_to_command
+                    && wordings.any(|it| it.words.iter().any(|word| *word == "*"));
+            }
+            cause if cause.is_none_or(Cause::is_polled) => {
+                room.lists_count |=
+                    facts.has_effect && !facts.is_goal && event.lines.iter().any(reads_things);
+            }
+            _ => {}
+        }
+        let is_asked_for = |cause: &Cause| cause.takes_input() || *cause == Cause::Call;
+        room.uses_position |= facts.uses_position && !event.cause().is_some_and(is_asked_for);
+    }
+
+    pub fn room(&self, room: Option<&Id>) -> RoomFacts {
+        let [own, global] =
+            [room.cloned(), None].map(|it| self.rooms.get(&it).copied().unwrap_or_default());
+        RoomFacts {
+            has_turn_event: own.has_turn_event || global.has_turn_event,
+            turns_count: own.turns_count || global.turns_count,
+            lists_count: own.lists_count || global.lists_count,
+            uses_position: own.uses_position || global.uses_position,
+        }
+    }
+
+    pub fn reads(&self, part: impl Into<Part>) -> bool {
+        self.read.overlaps(&part.into())
     }
 
     pub fn worth(&self, world: &World, thing: Entity) -> Worth {
@@ -133,118 +181,38 @@ impl Relevance {
         self.worth.get(&thing).copied().unwrap_or(Worth::Idle)
     }
 
-    /// The phrases that some event of this room would take.
-    pub fn phrases(&self, room: &Id) -> impl Iterator<Item = &String> {
-        let lists = [Some(room.clone()), None].map(|room| self.phrases.get(&room));
-        lists.into_iter().flatten().flatten()
-    }
-
-    pub fn has_turn_event(&self, room: &Id) -> bool {
-        [Some(room.clone()), None]
-            .iter()
-            .any(|room| self.has_turn_event.contains(room))
-    }
-
     pub fn is_worth_talking_to(&self, character: &Id) -> bool {
-        self.has_own_code || self.talkers.contains(character)
+        self.tries_everything || self.talkers.contains(character) || self.reads_facing_of(character)
     }
 
-    /// Makes the game, which is at rest, the one that stands for all that no rule tells from it.
-    pub fn forget(&self, world: &mut World, by_night: bool) {
-        self.clock.forget(world, by_night);
-        world.resource_mut::<Chance>().set_if_neq(Chance::seeded(0));
-        if let Some(remembered) = &self.remembered_rooms {
-            search::forget_score(world);
-            search::forget_visits(world, |room| !remembered.contains(room));
-        }
-        wayfarer_events::search::forget(world, &self.cosmetic);
-        self.forget_variables(&mut world.resource_mut());
-
-        let mut stage = world.resource_mut::<Stage>();
-        let music = stage.music.take().filter(|_| self.reads_music);
-        *stage = Stage::default();
-        stage.music = music;
-    }
-
-    fn forget_variables(&self, variables: &mut Variables) {
-        let Some(read) = &self.read_variables else {
-            return;
-        };
-        let unread = variables.iter().filter(|(name, _)| !read.contains(*name));
-        for name in unread.map(|(name, _)| name.clone()).collect::<Vec<_>>() {
-            variables.clear(name);
-        }
-        for (name, told_apart) in &self.counters {
-            if let Some(&Value::Int(count)) = variables.get(name) {
-                variables.set(name, count.clamp(*told_apart.start(), *told_apart.end()));
-            }
-        }
+    /// Whoever is talked to turns to the player.
+    pub fn reads_facing_of(&self, character: &Id) -> bool {
+        self.read.contains(Aspect::Facing, character)
     }
 }
 
-fn worth_of_things(
-    world: &World,
-    scripts: &Scripts<'_>,
-    distrusts: bool,
-) -> HashMap<Entity, Worth> {
-    let mut tested = HashSet::<&Id>::default();
-    let mut wanted = HashSet::<&Id>::default();
-    for event in &scripts.summary.events {
-        let asks = |line: &&LineSummary| {
-            line.role != Role::Action
-                || !matches!(line.origin, Origin::BuiltIn | Origin::Cosmetic)
-                || is_one_of(line, &["open_shop", "add_to_stack"])
-        };
-        let named = event.lines.iter().filter(asks).flat_map(things);
-        let named = named.map(|id| stack_id(world, id).unwrap_or(id));
-        if scripts.is_goal(event) {
-            &mut wanted
-        } else {
-            &mut tested
-        }
-        .extend(named);
-    }
-    let kindled: HashSet<_> = scripts
-        .lines_with(&["set_light"])
-        .flat_map(things)
-        .collect();
-    let codes: HashSet<_> = every::<Lock>(world)
-        .filter_map(|(_, lock)| lock.key)
-        .collect();
-    let has_monsters = all::<Monster>(world).next().is_some();
-    let gets_dark = search::day_and_night(world).0.is_some()
-        || all::<Dark>(world).next().is_some()
-        || scripts.uses(&["set_dark", "set_daytime"]);
-    let reads_light =
-        scripts.uses(&["is_dark"]) || scripts.reads_score() || scripts.uses(&["visited"]);
+fn may_win(footprint: &Footprint) -> bool {
+    !footprint.is_declared()
+        || footprint.has_effect(&Effect::Wins)
+        || footprint
+            .plain_writes()
+            .any(|it| it.aspect == Aspect::Outcome)
+}
 
-    let worth = |thing: Entity, id: &Id| {
-        let item = world.get::<Item>(thing);
-        let lights = gets_dark && (world.get::<Shining>(thing).is_some() || kindled.contains(id));
-        let opens = item
-            .and_then(|it| it.key)
-            .is_some_and(|code| codes.contains(&code));
-        let holds = item.is_some_and(|it| it.holds_things());
-        if distrusts || holds || tested.contains(id) || (lights && reads_light) {
-            Worth::Matters
-        } else if lights
-            || opens
-            || wanted.contains(id)
-            || (has_monsters && item.is_some_and(|it| it.bonus > 0.0))
-        {
-            Worth::Helps
-        } else {
-            Worth::Idle
-        }
+/// Whether a phrase can take `back` and not the `go` that it stands for, or the other way round.
+fn tells_back_from_go(world: &World, scripts: &Scripts<'_>) -> bool {
+    let goes_back = |id: &Id| {
+        let verb = scripts.verbs.iter().find(|verb| verb.id == *id);
+        verb.is_some_and(|it| it.footprint.may_read(Aspect::PreviousRoom))
     };
-    let things = all::<wayfarer_world::Thing>(world);
-    things
-        .filter_map(|(thing, _)| Some((thing, worth(thing, id_of(world, thing)?))))
-        .collect()
-}
-
-fn stack_id<'w>(world: &'w World, pile: &Id) -> Option<&'w Id> {
-    id_of(world, world.get::<Stack>(rules::thing(world, pile)?)?.of)
+    let mut wordings = (scripts.summary.events.iter()).flat_map(|it| wordings_of(world, it));
+    let is_keyed = |event: &EventSummary| matches!(event.cause(), Some(Cause::Command(all)) if all.iter().any(|it| it.contains("{@")));
+    // Only the present language's wordings are known here.
+    (scripts.writes(Aspect::Language) && scripts.summary.events.iter().any(is_keyed))
+        || wordings.any(|wording| {
+            matches!(&wording.words[..], [first, _, ..] if *first == "*")
+                || wording.readings.iter().any(|(verb, _)| goes_back(verb))
+        })
 }
 
 /// The rooms or things with a component, in order of id.
@@ -263,10 +231,4 @@ pub(super) fn all<C: Component>(world: &World) -> impl Iterator<Item = (Entity, 
 pub(super) fn every<C: Component>(world: &World) -> impl Iterator<Item = (Entity, &C)> {
     let doors = all::<wayfarer_world::Doors>(world).flat_map(|(_, doors)| doors.as_slice());
     all(world).chain(doors.filter_map(|&door| Some((door, world.get(door)?))))
-}
-
-pub(super) fn scripts_of<'w>(world: &'w World, solver: &Solver, has_own_code: bool) -> Scripts<'w> {
-    let uses = |reduction| solver.uses(reduction, has_own_code);
-    let summary = world.resource::<EventEngine>().summary();
-    Scripts::new(summary, uses(Reduction::Variables), !uses(Reduction::Score))
 }

@@ -1,16 +1,21 @@
 //! Plays what a search has found in a new game, as `wayfarer play` would, with nothing forgotten.
 
 use bevy::prelude::*;
-use wayfarer_core::{Chance, Draw, save::Snapshot};
+use wayfarer_core::{
+    Chance, CurrentRoom, Draw,
+    save::{SaveError, Snapshot},
+};
 use wayfarer_tiles::Board;
-use wayfarer_world::{Daytime, Outcome, rules, search};
+use wayfarer_world::{Outcome, rules, search};
 
 use super::{
     Play,
     graph::{Edge, Graph, Node},
-    moves::Kind,
+    language,
+    menu::face_line,
+    moves::Nightfall,
+    part_cache::PartCache,
     player::Player,
-    shelf::Shelf,
 };
 use crate::{
     Playthrough, Reply,
@@ -30,133 +35,169 @@ pub(super) struct Replayer<'a> {
 /// A line, with the luck that it had and the reply.
 type Exchange = (String, Vec<Draw>, Reply);
 
+/// A play as far as it has been typed.
+struct Replay {
+    game: Playthrough,
+    play: Play,
+    scribe: Scribe,
+    luck: Vec<Draw>,
+    /// The options of the open choice.
+    choices: Vec<String>,
+}
+
+impl Replay {
+    fn record(&mut self, (line, luck, reply): Exchange) {
+        self.play.transcript += &self.scribe.exchange(Some(&line), &luck, &reply);
+        self.luck.extend(luck);
+        let number: Option<usize> = line.parse().ok();
+        let option = number.and_then(|number| self.choices.get(number.checked_sub(1)?));
+        self.play.shown.push(match option {
+            Some(text) => format!("{line} ({text})"),
+            None if line.is_empty() => "(a blank line)".into(),
+            None => line.clone(),
+        });
+        self.play.commands.push(line);
+        self.choices = reply.choices;
+    }
+}
+
 impl Replayer<'_> {
     /// The play along a path and all its luck, unless the game goes otherwise.
-    pub fn replay(&mut self, about: String, path: &[Edge]) -> Option<(Play, Vec<Draw>)> {
+    pub fn replay(&mut self, about: &str, path: &[Edge]) -> Option<(Play, Vec<Draw>)> {
         let (&opening, path) = path.split_first()?;
-        let luck = &self.graph.label(opening).luck;
-        let (mut play, reply) = self.setting.open(self.setup, answers(luck)).ok()?;
-        let mut all_luck = play.app().world_mut().resource_mut::<Chance>().unrig();
-        let mut scribe = Scribe::default();
-        let mut transcript = Play::heading(&about)
-            + &self.setting.to_string()
-            + &scribe.exchange(None, &all_luck, &reply);
-        self.has_arrived(&mut play, &reply, opening, false)
-            .then_some(())?;
-
-        let (mut commands, mut shown, mut by_night) = (Vec::new(), Vec::new(), false);
-        let mut choices = reply.choices;
+        let mut replay = self.open(about, opening)?;
         for &edge in path {
-            by_night |= self.graph.label(edge).played.kind == Kind::Dusk;
-            for (line, luck, reply) in self.take(&mut play, edge, by_night)? {
-                transcript += &scribe.exchange(Some(&line), &luck, &reply);
-                all_luck.extend(luck);
-                let option = line
-                    .parse()
-                    .ok()
-                    .and_then(|number: usize| choices.get(number.checked_sub(1)?));
-                shown.push(option.map_or_else(|| line.clone(), |text| format!("{line} ({text})")));
-                commands.push(line);
-                choices = reply.choices;
-            }
+            (self.take(&mut replay.game, edge)?.into_iter()).for_each(|it| replay.record(it));
         }
-        Some((
-            Play {
-                about,
-                commands,
-                shown,
-                transcript,
-            },
-            all_luck,
-        ))
+        Some((replay.play, replay.luck))
+    }
+
+    /// The play of an opening whose luck has sealed the game. It has one command, any that leaves the
+    /// game going, since a dead end without commands means that no luck wins.
+    pub fn replay_unlucky_opening(&mut self, opening: Edge) -> Option<(Play, Vec<Draw>)> {
+        let mut replay = self.open("A dead end, by bad luck as the game opens", opening)?;
+        let world = replay.game.app().world();
+        let room = world.resource::<CurrentRoom>().id();
+        let phrases = (self.player.phrasebook).room(world, &self.player.relevance.verbs, room);
+        let before = Snapshot::capture(world).ok()?;
+        let idle = phrases.idle.iter().map(|it| it.line.clone());
+        let exchange = idle.chain([String::from("0")]).find_map(|line| {
+            before.restore(replay.game.app().world_mut());
+            let (reply, luck) = replay.game.line_with_luck(&line, Vec::new());
+            reply.outcome.is_none().then_some((line, luck, reply))
+        });
+        exchange.into_iter().for_each(|it| replay.record(it));
+        replay.play.is_sealed_by_luck = true;
+        Some((replay.play, replay.luck))
+    }
+
+    fn open(&mut self, about: &str, opening: Edge) -> Option<Replay> {
+        let luck = &self.graph.label(opening).luck;
+        let (mut game, reply) = self.setting.open(self.setup, answers(luck)).ok()?;
+        if self.player.changes_language {
+            language::save_language(game.app());
+        }
+        let luck = game.app().world_mut().resource_mut::<Chance>().unrig();
+        let mut scribe = Scribe::default();
+        let transcript = Play::heading(about)
+            + &self.setting.to_string()
+            + &scribe.exchange(None, &luck, &reply);
+        self.has_arrived(&mut game, &reply, opening)
+            .then(|| Replay {
+                play: Play::new(about, transcript),
+                choices: reply.choices,
+                game,
+                scribe,
+                luck,
+            })
     }
 
     /// Types the fewest lines that lead where the edge does.
-    fn take(
-        &mut self,
-        play: &mut Playthrough,
-        edge: Edge,
-        by_night: bool,
-    ) -> Option<Vec<Exchange>> {
-        let before = Snapshot::capture(play.app().world()).ok()?;
-        for (attempt, lines) in self.wordings(&before, edge).into_iter().enumerate() {
+    fn take(&mut self, game: &mut Playthrough, edge: Edge) -> Option<Vec<Exchange>> {
+        let (before, label) = (
+            Snapshot::capture(game.app().world()).ok()?,
+            self.graph.label(edge),
+        );
+        for (attempt, (approach, line)) in self.wordings(&before, edge).into_iter().enumerate() {
             if attempt > 0 {
-                before.restore(play.app().world_mut());
+                before.restore(game.app().world_mut());
             }
-            let (mut luck, mut exchanges) = (&self.graph.label(edge).luck[..], Vec::new());
-            for line in lines {
-                let (reply, drawn) = play.line_with_luck(&line, answers(luck));
-                luck = luck.get(drawn.len()..).unwrap_or_default();
-                exchanges.push((line, drawn, reply));
-            }
-            if exchanges
-                .last()
-                .is_none_or(|(.., reply)| self.has_arrived(play, reply, edge, by_night))
+            let mut exchanges = Vec::new();
+            let mut type_line = |game: &mut Playthrough, line: &str, luck: &[Draw]| {
+                let (reply, drawn) = game.line_with_luck(line, answers(luck));
+                exchanges.push((line.to_owned(), drawn, reply));
+            };
+            approach.iter().for_each(|line| type_line(game, line, &[]));
+            if let Some(Nightfall {
+                turn,
+                wait: Some(wait),
+            }) = label.played.nightfall.as_deref()
             {
+                for _ in rules::turn_unwatched(game.app().world())..*turn {
+                    type_line(game, wait, &[]);
+                }
+            }
+            type_line(game, &line, &label.luck);
+            if (exchanges.last()).is_some_and(|(.., reply)| self.has_arrived(game, reply, edge)) {
                 return Some(exchanges);
             }
         }
         None
     }
 
-    /// The ways to type a move from the state `before`, the briefest first. On a map, the search
-    /// has skipped the walk to where it is made.
-    fn wordings(&mut self, before: &Snapshot, edge: Edge) -> Vec<Vec<String>> {
+    /// The ways to type a move from the state `before`, the briefest first. On a map, the search has
+    /// skipped the lines that bring the player to where it is made.
+    fn wordings(&mut self, before: &Snapshot, edge: Edge) -> Vec<(Vec<String>, String)> {
         let played = &self.graph.label(edge).played;
         self.player.tidy();
         self.player.restore(before);
+        self.player.refresh_parser();
+        let is_ticking = self.player.is_ticking();
         let world = self.player.app.world();
-        if played.kind == Kind::Dusk {
-            let (day, _) = search::day_and_night(world);
-            let waits = day.unwrap_or(0).saturating_sub(rules::turn(world))
-                + u64::from(rules::daytime(world) == Daytime::Day);
-            return vec![vec![played.line.clone(); waits as usize]];
-        }
-        let mut wordings: Vec<_> = (played.alias.iter().chain([&played.line]))
-            .map(|line| vec![line.clone()])
-            .collect();
-        if let Some(region) = self.player.ground.region(world) {
+        let lines = played.alias.iter().chain([&played.line]);
+        let mut wordings: Vec<_> = lines.map(|line| (Vec::new(), line.clone())).collect();
+        if let Some(region) = self.player.regions.region(world, is_ticking) {
             let (board, stance) = (
                 world.resource::<Board>(),
                 played.stance.unwrap_or(region.first),
             );
+            let turns = [played.facing, Some(played.facing.unwrap_or_default())];
             for stops in [
                 vec![stance],
                 region.waypoints(board, board.player().tile(), stance),
             ] {
-                let walks = stops
-                    .iter()
-                    .filter_map(|tile| search::walk_to(world, &tile.to_string()));
-                wordings.push(walks.chain([played.line.clone()]).collect());
+                let walks =
+                    (stops.iter()).filter_map(|tile| search::walk_to(world, &tile.to_string()));
+                for facing in turns {
+                    let approach = walks.clone().chain(facing.map(|way| face_line(world, way)));
+                    wordings.push((approach.collect(), played.line.clone()));
+                }
             }
         }
         wordings
     }
 
-    fn has_arrived(
-        &mut self,
-        play: &mut Playthrough,
-        reply: &Reply,
-        edge: Edge,
-        by_night: bool,
-    ) -> bool {
+    fn has_arrived(&mut self, game: &mut Playthrough, reply: &Reply, edge: Edge) -> bool {
         match (edge.to, reply.outcome) {
             (Node::UNKNOWN, _) => true,
             (Node::WON, Some(Outcome::Won)) | (Node::LOST, Some(Outcome::Lost)) => true,
-            (to, None) if to.is_state() => {
-                Snapshot::capture(play.app().world()).is_ok_and(|real| {
-                    self.player.restore(&real);
-                    let found = self
-                        .player
-                        .identify(self.graph.label(edge).played.kind, by_night);
-                    let expected = Shelf::new(self.player).pieces(self.graph, to);
-                    (found.ok().zip(expected.ok())).is_some_and(|((found, _), it)| {
-                        found.same_progress(&Snapshot::from_pieces(it))
-                    })
-                })
-            }
+            (to, None) if to.is_state() => self.is_in_state(game, edge).unwrap_or(false),
             _ => false,
         }
+    }
+
+    fn is_in_state(&mut self, game: &mut Playthrough, edge: Edge) -> Result<bool, SaveError> {
+        let expected =
+            Snapshot::from_pieces(PartCache::new(self.player).pieces(self.graph, edge.to)?);
+        self.player.restore(&expected);
+        let turn = rules::turn_unwatched(self.player.app.world());
+        self.player.restore(&Snapshot::capture(game.app().world())?);
+        // Night may fall sooner than the search has it, as long as all else goes the same.
+        if self.player.relevance.clock.skips_day() && turn == 0 {
+            search::set_turn(self.player.app.world_mut(), 0);
+        }
+        let (found, _) = self.player.identify(self.graph.label(edge).played.kind)?;
+        Ok(found.same_progress(&expected))
     }
 }
 

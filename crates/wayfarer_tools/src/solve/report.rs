@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use wayfarer_core::{FilePlace, Id, printable};
 use wayfarer_events::EventKey;
 
+use super::{Assumption, Reduction};
 use crate::{
     files::{at, refuse_detour},
     json_line,
@@ -32,8 +33,11 @@ pub struct SolveReport {
     pub needs_luck: Option<bool>,
     /// A shortest win.
     pub solution: Option<Play>,
+    /// A play that wins only if the `external` words that this program lacks do nothing. It is given
+    /// where there is no [`solution`](Self::solution).
+    pub unproved_win: Option<Play>,
     /// A shortest play after which the game goes on, but no luck wins it. Its last command is the
-    /// one that sealed it. It has none if the game is like that from the start.
+    /// one that sealed it, unless the luck of the opening did. It has none if the game cannot be won.
     pub dead_end: Option<Play>,
     /// A play into a dead end that only the passing of time has made.
     pub time_dead_end: Option<Play>,
@@ -59,10 +63,10 @@ pub struct SolveReport {
     pub states: usize,
     /// How many moves it tried.
     pub moves: u64,
-    /// How many of those it typed. It remembered the rest, as [`Reduction::Keys`](super::Reduction::Keys) allows.
-    #[doc(hidden)]
-    pub moves_typed: u64,
-    pub(super) assumes_no_drops: bool,
+    /// What all of this takes for granted.
+    pub assumptions: Vec<Assumption>,
+    /// The reductions that the search used.
+    pub reductions: Vec<Reduction>,
 }
 
 /// Commands that have been replayed in a new game.
@@ -77,9 +81,21 @@ pub struct Play {
     pub transcript: String,
     /// The commands, with the text of each option that is chosen.
     pub(super) shown: Vec<String>,
+    /// Whether it is a dead end that no command has sealed.
+    pub(super) is_sealed_by_luck: bool,
 }
 
 impl Play {
+    pub(super) fn new(about: &str, transcript: String) -> Self {
+        Self {
+            about: about.into(),
+            commands: Vec::new(),
+            transcript,
+            shown: Vec::new(),
+            is_sealed_by_luck: false,
+        }
+    }
+
     pub(super) fn heading(about: &str) -> String {
         format!("{SIGNATURE}\n# {}\n", one_line(about))
     }
@@ -90,6 +106,10 @@ impl SolveReport {
     /// nothing unless it is [`complete`](Self::complete).
     pub fn passed(&self) -> bool {
         self.winnable != Some(false) && self.dead_end.is_none()
+    }
+
+    pub(super) fn has_dead_end(&self) -> bool {
+        self.dead_end.is_some() || self.time_dead_end.is_some()
     }
 
     /// As `wayfarer solve --json` prints it: one line of JSON.
@@ -105,9 +125,16 @@ impl SolveReport {
             .iter()
             .map(|(event, _)| event.to_string())
             .collect();
+        let assumptions: Vec<_> = (self.assumptions.iter())
+            .map(|it| json!({"name": it.name, "about": it.about}))
+            .collect();
+        let reductions: Vec<_> = (Reduction::NAMED.iter())
+            .filter_map(|(name, it)| self.reductions.contains(it).then_some(name))
+            .collect();
         json_line(&json!({
             "winnable": self.winnable,
             "solution": commands(&self.solution),
+            "unproved_win": commands(&self.unproved_win),
             "dead_end": commands(&self.dead_end),
             "time_dead_end": commands(&self.time_dead_end),
             "needs_luck": self.needs_luck,
@@ -115,6 +142,8 @@ impl SolveReport {
             "complete": self.complete,
             "states": self.states,
             "unknown": self.unknown,
+            "assumptions": assumptions,
+            "reductions": reductions,
             "losses": plays(&self.losses),
             "shut_doors": plays(&self.shut_doors),
             "failures": plays(&self.failures),
@@ -156,6 +185,7 @@ impl SolveReport {
     fn plays(&self) -> impl Iterator<Item = (String, &Play)> {
         let single = [
             ("win", &self.solution),
+            ("unproved-win", &self.unproved_win),
             ("dead-end", &self.dead_end),
             ("time-dead-end", &self.time_dead_end),
         ];
@@ -188,6 +218,9 @@ impl SolveReport {
                 format!("{win}, with no dead end but by time.")
             }
             (None, true) => format!("{win}, with no dead end."),
+            (None, false) if self.time_dead_end.is_some() => {
+                format!("{win}, and it has a dead end by time. Unknown whether it has another.")
+            }
             (None, false) => format!("{win}. Unknown whether it has a dead end."),
         }
     }
@@ -200,7 +233,10 @@ impl fmt::Display for SolveReport {
             if !play.commands.is_empty() {
                 writeln!(f, "{}", indented(&abridged(&play.shown)))?;
             }
-            if let (true, Some(last)) = (name.ends_with("dead-end"), play.shown.last()) {
+            if let (true, Some(last)) = (
+                name.ends_with("dead-end") && !play.is_sealed_by_luck,
+                play.shown.last(),
+            ) {
                 writeln!(
                     f,
                     "  Move {}, `{}`, seals it.",
@@ -236,9 +272,16 @@ impl fmt::Display for SolveReport {
             (self.unknown.iter()).try_for_each(|reason| writeln!(f, "{}", indented(reason)))?;
             writeln!(f)?;
         }
+        if !self.assumptions.is_empty() {
+            writeln!(f, "It assumes")?;
+            for assumption in &self.assumptions {
+                writeln!(f, "{}.", indented(&assumption.about))?;
+            }
+            writeln!(f)?;
+        }
         let plural = if self.states == 1 { "" } else { "s" };
         write!(f, "{} {} state{plural}", self.verdict(), self.states)?;
-        if self.assumes_no_drops {
+        if self.assumptions.iter().any(|it| it.name == "no-drops") {
             f.write_str(", if the player drops nothing")?;
         }
         match self.seed.filter(|_| {

@@ -6,7 +6,7 @@ use wayfarer_core::Id;
 
 use crate::{
     Object,
-    parser::{Conversation, Noun, PlayerCommand, Referent, Vocabulary, split_words},
+    parser::{Conversation, Noun, Phrase, PlayerCommand, Referent, Vocabulary, split_words},
     progress::id_of,
 };
 
@@ -14,7 +14,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 #[doc(hidden)]
-pub struct Command(Box<PlayerCommand>);
+pub struct Command(pub(crate) Box<PlayerCommand>);
 
 impl Command {
     /// The verb with this id, done to `object`, whatever the game's language.
@@ -55,6 +55,16 @@ impl Command {
     /// Its words, in lower case and without articles.
     pub fn words(&self) -> &[Id] {
         &self.0.words
+    }
+
+    /// Whether it is understood, and would take a turn.
+    pub fn takes_a_turn(&self, world: &World) -> bool {
+        crate::verbs::takes_a_turn(world, &self.0)
+    }
+
+    /// Whether a `Command` trigger with this phrase would take it.
+    pub fn matches(&self, world: &World, phrase: &Phrase) -> bool {
+        phrase.extent(world, &self.0).is_some()
     }
 
     /// What its nouns mean now, in order.

@@ -73,17 +73,25 @@ impl Pattern {
         words.unwrap_or_default()
     }
 
-    /// The pattern with `nouns` in its slots, if it has as many.
-    pub fn spell(&self, nouns: &[&str]) -> Option<String> {
+    /// The pattern with `nouns` in its slots, if it has as many, in each choice of its words.
+    pub fn spellings(&self, nouns: &[&str]) -> Vec<String> {
+        const MOST: usize = 64;
+
         let is_slot = |part: &&Part| matches!(part, Part::Slot(_));
         if self.parts.iter().filter(is_slot).count() != nouns.len() {
-            return None;
+            return Vec::new();
         }
-        let words = self.parts.iter().map(|part| match *part {
-            Part::Word(ref choices) => choices.first().map(Id::as_str),
-            Part::Slot(slot) => nouns.get(slot).or(nouns.last()).copied(),
-        });
-        Some(words.collect::<Option<Vec<_>>>()?.join(" "))
+        let mut lines = vec![Vec::new()];
+        for part in &self.parts {
+            let choices: Vec<_> = match *part {
+                Part::Word(ref choices) => choices.iter().map(Id::as_str).collect(),
+                Part::Slot(slot) => Vec::from_iter(nouns.get(slot).or(nouns.last()).copied()),
+            };
+            let longer = (lines.iter())
+                .flat_map(|line| choices.iter().map(|&word| [&line[..], &[word]].concat()));
+            lines = longer.take(MOST).collect();
+        }
+        lines.iter().map(|words| words.join(" ")).collect()
     }
 
     /// Adds each way in which `words[at..]` fits the parts from `part` on.
@@ -158,6 +166,15 @@ impl Vocabulary {
         }
         found.sort_by_key(|it| (Reverse(it.literals), it.loose, !it.unfinished.is_empty()));
         found
+    }
+
+    /// The readings of a script's phrase. One that lacks a noun counts only if all do.
+    pub(super) fn phrase_readings(&self, words: &[Id]) -> Vec<Reading> {
+        let mut readings = self.readings(words);
+        if readings.iter().any(|reading| reading.unfinished.is_empty()) {
+            readings.retain(|reading| reading.unfinished.is_empty());
+        }
+        readings
     }
 
     pub(super) fn is_command(&self, words: &[Id]) -> bool {

@@ -70,10 +70,18 @@ impl Phrase {
     pub(crate) fn extent(&self, world: &World, command: &PlayerCommand) -> Option<Extent> {
         match &self.0 {
             Form::Words(words) => Self::extent_of(words, world, command),
+            Form::Keyed(_) => (self.wordings(world).iter())
+                .find_map(|words| Self::extent_of(words, world, command)),
+        }
+    }
+
+    /// The words of each phrase that it stands for in the player's language.
+    pub(super) fn wordings(&self, world: &World) -> Vec<Vec<Id>> {
+        match &self.0 {
+            Form::Words(words) => vec![words.clone()],
             Form::Keyed(text) => {
                 let wordings = world.resource::<Catalogue>().languages().wordings(text);
-                let mut phrases = wordings.iter().filter_map(|it| words_of(it));
-                phrases.find_map(|words| Self::extent_of(&words, world, command))
+                wordings.iter().filter_map(|it| words_of(it)).collect()
             }
         }
     }
@@ -84,10 +92,7 @@ impl Phrase {
         }
         let scope = Scope::new(world);
         let phrase = scope.vocabulary.plain(words);
-        let mut readings = scope.vocabulary.readings(&phrase);
-        if readings.iter().any(|reading| reading.unfinished.is_empty()) {
-            readings.retain(|reading| reading.unfinished.is_empty());
-        }
+        let readings = scope.vocabulary.phrase_readings(&phrase);
         let matcher = Matcher {
             scope,
             command,

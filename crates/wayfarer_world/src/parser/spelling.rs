@@ -3,47 +3,104 @@
 use bevy::prelude::*;
 use wayfarer_core::Id;
 
-use super::{Class, Conversation, Question, Vocabulary, spell, split_words};
-use crate::{Thing, rules, verbs::GO, wording::direction_name};
+use super::{
+    Class, Conversation, Phrase, Question, Scope, Vocabulary, nouns::understand, spell,
+    split_words, vocabulary,
+};
+use crate::{Thing, intercept::Command, progress::id_of, verbs::GO, wording::direction_name};
 
-/// The usual way to type a verb with these nouns, if it can take as many.
-pub fn command(world: &World, verb: &str, nouns: &[&str]) -> Option<String> {
-    spellings(world, verb, nouns).next()
+/// One way of writing a script's phrase, in the player's language.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PhraseWording {
+    /// Its words, among which `*` is one.
+    pub words: Vec<Id>,
+    /// Each verb that the parser could take it for, the likeliest first, with its nouns as written.
+    pub readings: Vec<(Id, Vec<String>)>,
+}
+
+/// Brings the parser up to date with the player's language, as the next frame would.
+pub fn refresh_vocabulary(world: &mut World) {
+    world.run_system_cached(vocabulary::rebuild).ok();
+}
+
+/// Every way to type a verb with these nouns, the usual one first. There is none unless it can take
+/// as many.
+pub fn spellings(world: &World, verb: &str, nouns: &[&str]) -> impl Iterator<Item = String> {
+    let patterns = world.resource::<Vocabulary>().patterns.iter();
+    (patterns.filter(move |it| it.verb == verb)).flat_map(|it| it.spellings(nouns))
 }
 
 /// The command that walks to a place on a map, which is named in `words`.
 pub fn walk_to(world: &World, words: &str) -> Option<String> {
-    spellings(world, GO, &[words]).max_by_key(String::len)
-}
-
-fn spellings(world: &World, verb: &str, nouns: &[&str]) -> impl Iterator<Item = String> {
     let patterns = world.resource::<Vocabulary>().patterns.iter();
-    (patterns.filter(move |it| it.verb == verb)).filter_map(|it| it.spell(nouns))
+    let usual = (patterns.filter(|it| it.verb == GO))
+        .filter_map(|it| it.spellings(&[words]).into_iter().next());
+    usual.max_by_key(String::len)
 }
 
-/// A name that no other thing has, or failing that the thing's first.
-pub fn noun(world: &World, thing: Entity) -> Option<String> {
-    let thing = rules::stack_of(world, thing).unwrap_or(thing);
-    let (vocabulary, names) = (
-        world.resource::<Vocabulary>(),
-        &world.get::<Thing>(thing)?.names,
-    );
-    let is_its_own =
-        |name: &&Vec<Id>| vocabulary.things_called(world, &vocabulary.plain(name)) == [thing];
-    let name = (names.all().find(is_its_own)).or_else(|| names.all().next())?;
-    Some(spell(world, &vocabulary.plain(name)))
+/// What the parser would make of one command now, unless it would have to ask.
+pub fn parse(world: &World, line: &str) -> Option<Command> {
+    let scope = Scope::new(world);
+    let words = scope.vocabulary.read_line(line);
+    Some(Command(Box::new(understand(&scope, &words).ok()?)))
+}
+
+/// Each wording of a phrase.
+pub fn wordings(world: &World, phrase: &Phrase) -> Vec<PhraseWording> {
+    let vocabulary = world.resource::<Vocabulary>();
+    let wordings = phrase.wordings(world).into_iter().map(|words| {
+        let words = vocabulary.plain(&words);
+        let readings = (vocabulary.phrase_readings(&words).into_iter()).map(|reading| {
+            let spans = reading.nouns.into_iter().filter(|span| !span.is_empty());
+            let nouns = spans.map(|span| words[span].join(" "));
+            (reading.verb, nouns.collect())
+        });
+        let readings = readings.collect();
+        PhraseWording { words, readings }
+    });
+    wordings.collect()
+}
+
+/// The names of a thing that no other thing has.
+pub fn own_names(world: &World, thing: Entity) -> Vec<String> {
+    let vocabulary = world.resource::<Vocabulary>();
+    let names = (world.get::<Thing>(thing).into_iter()).flat_map(|it| it.names.all());
+    (names.map(|name| vocabulary.plain(name)))
+        .filter(|name| vocabulary.things_called(world, name) == [thing])
+        .map(|name| spell(world, &name))
+        .collect()
+}
+
+/// The names to try for a thing that has none of its own: its first, and its id.
+pub fn shared_names(world: &World, thing: Entity) -> Vec<String> {
+    let (vocabulary, def) = (world.resource::<Vocabulary>(), world.get::<Thing>(thing));
+    let first = def.and_then(|def| def.names.all().next()).cloned();
+    let id = id_of(world, thing).filter(|_| def.is_some_and(|def| !def.spare));
+    let names = first.into_iter().chain(id.map(|id| split_words(id)));
+    let mut names: Vec<_> = (names.map(|name| spell(world, &vocabulary.plain(&name)))).collect();
+    names.dedup();
+    names
+}
+
+/// Every word in the names of a thing.
+pub fn name_words(world: &World, thing: Entity) -> impl Iterator<Item = &Id> {
+    let names = (world.get::<Thing>(thing).into_iter()).flat_map(|it| it.names.all());
+    names.flatten()
+}
+
+/// Whether the word has any meaning, in a command or in the name of a thing.
+pub fn is_known_word(world: &World, word: &Id) -> bool {
+    world.resource::<Vocabulary>().knows(world, word)
+}
+
+/// The word for `all`.
+pub fn all_word(world: &World) -> Option<String> {
+    (world.resource::<Vocabulary>().first(Class::All)).map(Id::to_string)
 }
 
 /// The word for a direction.
 pub fn way(world: &World, direction: &Id) -> String {
     direction_name(world, direction)
-}
-
-/// The id of the verb that the parser would take `words` for.
-pub fn verb_of(world: &World, words: &str) -> Option<Id> {
-    let vocabulary = world.resource::<Vocabulary>();
-    let readings = vocabulary.readings(&vocabulary.plain(&split_words(words)));
-    readings.into_iter().next().map(|reading| reading.verb)
 }
 
 /// The answers to the parser's open question, where they can be listed.

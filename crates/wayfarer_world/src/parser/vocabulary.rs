@@ -149,6 +149,14 @@ impl Vocabulary {
         directions.chain(self.patterns.iter().flat_map(Pattern::first_words))
     }
 
+    /// Whether the word has any meaning, in a command or in the name of a thing.
+    pub(super) fn knows(&self, world: &World, word: &Id) -> bool {
+        let mut names = self.things(world).keys().chain(self.directions.keys());
+        self.classes.iter().any(|class| class.contains(word))
+            || self.first_words().any(|first| first == word)
+            || names.any(|name| name.contains(word))
+    }
+
     /// The word by which `help` calls a verb.
     pub fn word_for(&self, verb: &Id) -> Option<&Id> {
         let patterns = self.patterns.iter().filter(|pattern| pattern.verb == *verb);
@@ -157,7 +165,11 @@ impl Vocabulary {
 
     /// The things, wherever they are, that have exactly this name, alias or id.
     pub(super) fn things_called(&self, world: &World, words: &[Id]) -> &[Entity] {
-        let things = self.things.get_or_init(|| {
+        self.things(world).get(words).map_or(&[], Vec::as_slice)
+    }
+
+    fn things(&self, world: &World) -> &HashMap<Vec<Id>, Vec<Entity>> {
+        self.things.get_or_init(|| {
             let mut things = HashMap::<_, Vec<_>>::default();
             for (.., entity) in world.resource::<Directory>().iter() {
                 let thing = world.get::<Thing>(entity).filter(|thing| !thing.spare);
@@ -166,7 +178,6 @@ impl Vocabulary {
                 }
             }
             things
-        });
-        things.get(words).map_or(&[], Vec::as_slice)
+        })
     }
 }

@@ -1,4 +1,8 @@
-use std::{num::NonZeroU64, time::Duration};
+use std::{
+    num::NonZeroU64,
+    sync::atomic::{AtomicBool, Ordering},
+    time::Duration,
+};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -67,6 +71,21 @@ impl DayCycle {
 
 /// How many turns have passed.
 pub fn turn(world: &World) -> u64 {
+    if let Some(watch) = world.get_resource::<TurnWatch>() {
+        watch.0.store(true, Ordering::Relaxed);
+    }
+    turn_unwatched(world)
+}
+
+/// While this resource exists, it records that [`turn`] was called. The turn has no bound, so a
+/// search has to forget it, and learns in this way whether a game's own code would notice.
+#[derive(Resource, Debug, Default)]
+#[doc(hidden)]
+pub struct TurnWatch(pub AtomicBool);
+
+/// As [`turn`], for the rules whose use of it a search knows.
+#[doc(hidden)]
+pub fn turn_unwatched(world: &World) -> u64 {
     world.resource::<Progress>().turn
 }
 
@@ -77,7 +96,10 @@ pub fn daytime(world: &World) -> Daytime {
 
 /// Makes it day or night, without a word to the player, until the clock next brings dawn or dusk.
 pub fn set_daytime(world: &mut World, daytime: Daytime) -> bool {
-    let by_the_clock = world.resource::<Definitions>().day_cycle.at(turn(world));
+    let by_the_clock = world
+        .resource::<Definitions>()
+        .day_cycle
+        .at(turn_unwatched(world));
     world.resource_mut::<Progress>().daytime = Some(daytime).filter(|&it| it != by_the_clock);
     let changed = update_daytime(world);
     if changed {
@@ -98,7 +120,7 @@ pub fn pass_turn(world: &mut World) -> bool {
 /// Counts the turn of a command, even one that ended the game.
 pub(crate) fn end_turn(world: &mut World) {
     world.resource_mut::<SinceLastTurn>().0 = Duration::ZERO;
-    let turn = turn(world).saturating_add(1);
+    let turn = turn_unwatched(world).saturating_add(1);
     world.resource_mut::<Progress>().turn = turn;
     fight_round(world);
     if update_daytime(world) {
@@ -114,7 +136,10 @@ pub(crate) fn end_turn(world: &mut World) {
 }
 
 pub(crate) fn update_daytime(world: &mut World) -> bool {
-    let now = world.resource::<Definitions>().day_cycle.at(turn(world));
+    let now = world
+        .resource::<Definitions>()
+        .day_cycle
+        .at(turn_unwatched(world));
     let set = &mut world.resource_mut::<Progress>().into_inner().daytime;
     // The clock has caught up.
     set.take_if(|set| *set == now);

@@ -1,4 +1,5 @@
 use bevy::prelude::*;
+use wayfarer_core::footprint::{Effect, Footprint};
 
 use super::{
     BACK, Deed, GO, HINT, Ruling, TALK, Verb, deed::is_carried, handling, opening, others, senses,
@@ -104,30 +105,41 @@ pub(super) fn verbs() -> Vec<(Verb, fn(&mut World, &Deed) -> Ruling)> {
     };
     let talk = Verb::new(TALK, "talk/speak to/with {thing}|talk/speak {thing}")
         .preferring(has::<Character>);
+    let back = Verb::new(BACK, "back|go back");
+    let look = Verb::new("look", "look/l|look/l around");
+    let hint = Verb::new(HINT, "hint/hints").free();
+    let wait = Verb::new("wait", "wait/z");
+    let tells = |id, patterns| Verb::new(id, patterns).footprint(Footprint::new());
     vec![
-        (go, others::go),
-        (Verb::new(BACK, "back|go back"), others::back),
-        (Verb::new("look", "look/l|look/l around"), senses::look),
-        (examine, senses::examine),
-        (read, senses::read),
-        (Verb::new("listen", "listen"), senses::listen),
-        (take.many(), handling::take),
-        (drop.many(), handling::drop),
-        (put.many(), handling::put),
-        (wear.many(), handling::wear),
-        (remove.many(), handling::remove),
-        (open, opening::open),
-        (close, opening::close),
-        (attack, others::attack),
-        (talk, others::talk),
-        (Verb::new("wait", "wait/z"), others::wait),
+        (others::declare_go(go), others::go),
+        (others::declare_back(back), others::back),
         (
-            Verb::new("inventory", "inventory/inv/i").free(),
+            look.footprint(Footprint::new().does(Effect::Looks)),
+            senses::look,
+        ),
+        (senses::declare_examine(examine), senses::examine),
+        (senses::declare_examine(read), senses::read),
+        (tells("listen", "listen"), senses::listen),
+        (handling::declare_take(take.many()), handling::take),
+        (handling::declare_drop(drop.many()), handling::drop),
+        (handling::declare_put(put.many()), handling::put),
+        (handling::declare_wear(wear.many()), handling::wear),
+        (handling::declare_remove(remove.many()), handling::remove),
+        (opening::declare_open(open), opening::open),
+        (opening::declare_close(close), opening::close),
+        (others::declare_attack(attack), others::attack),
+        (others::declare_talk(talk), others::talk),
+        (
+            wait.footprint(Footprint::new().does(Effect::PassesTurn)),
+            others::wait,
+        ),
+        (
+            tells("inventory", "inventory/inv/i").free(),
             senses::inventory,
         ),
-        (Verb::new("exits", "exits").free(), senses::exits),
-        (Verb::new("score", "score").free(), others::score),
-        (Verb::new(HINT, "hint/hints").free(), others::hint),
-        (Verb::new("help", "help").free(), others::help),
+        (tells("exits", "exits").free(), senses::exits),
+        (tells("score", "score").free(), others::score),
+        (others::declare_hint(hint), others::hint),
+        (tells("help", "help").free(), others::help),
     ]
 }

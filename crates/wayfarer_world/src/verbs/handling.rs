@@ -1,14 +1,36 @@
 //! Taking, dropping, putting and wearing.
 
 use bevy::prelude::*;
+use wayfarer_core::footprint::{Aspect, Effect, Footprint, Subject};
 
-use super::{Deed, Object, Ruling};
+use super::{Deed, Object, Ruling, Verb, is_carried};
 use crate::{
-    Closed, Item,
+    Closed, Item, Stack,
     happenings::{Dropped, Taken, announce},
     rules::{self, has},
     wording::{Refusal, counted, indefinite, say, say_about, the},
 };
+
+fn moves_noun(to: impl Into<Subject>) -> Footprint {
+    let footprint = Footprint::new().reads(Aspect::Place.of(Subject::Noun));
+    footprint.does(Effect::Moves(Subject::Noun, to.into()))
+}
+
+pub(super) fn declare_take(verb: Verb) -> Verb {
+    let footprint = moves_noun("player")
+        .reads(Aspect::Light)
+        .reads(Aspect::Monster.of(Subject::Noun));
+    verb.footprint(footprint).only_if(|world, noun, source| {
+        noun.thing().is_some_and(|thing| {
+            let holder = rules::location(world, thing);
+            // All piles of a stack have one name, so only their holders tell them apart.
+            let picks_pile = has::<Stack>(world, thing) && source.thing() == holder;
+            rules::is_takable(world, thing)
+                && holder != Some(rules::player(world))
+                && (*source == Object::Nothing || picks_pile)
+        })
+    })
+}
 
 pub(super) fn take(world: &mut World, deed: &Deed) -> Ruling {
     let player = rules::player(world);
@@ -37,6 +59,11 @@ pub(super) fn take(world: &mut World, deed: &Deed) -> Ruling {
     Err(Refusal::about(world, key, thing))
 }
 
+pub(super) fn declare_drop(verb: Verb) -> Verb {
+    (verb.footprint(moves_noun(Subject::Here)))
+        .only_if(|world, noun, _| noun.thing().is_some_and(|it| is_carried(world, it)))
+}
+
 pub(super) fn drop(world: &mut World, deed: &Deed) -> Ruling {
     let thing = deed.object.require_carried(world)?;
     let name = name_of_some(world, thing, deed.count)?;
@@ -46,6 +73,23 @@ pub(super) fn drop(world: &mut World, deed: &Deed) -> Ruling {
         announce(world, Dropped { thing, holder });
     }
     Ok(())
+}
+
+pub(super) fn declare_put(verb: Verb) -> Verb {
+    let footprint = moves_noun(Subject::Other)
+        .reads(Aspect::Place.of(Subject::Other))
+        .reads(Aspect::Open.of(Subject::Other));
+    verb.footprint(footprint).only_if(|world, noun, other| {
+        (noun.thing().zip(other.thing())).is_some_and(|(thing, holder)| {
+            is_carried(world, thing)
+                && world
+                    .get::<Item>(holder)
+                    .is_some_and(|it| it.holds_things())
+                && !has::<Closed>(world, holder)
+                && holder != thing
+                && rules::location(world, thing) != Some(holder)
+        })
+    })
 }
 
 pub(super) fn put(world: &mut World, deed: &Deed) -> Ruling {
@@ -75,6 +119,17 @@ pub(super) fn put(world: &mut World, deed: &Deed) -> Ruling {
     Ok(())
 }
 
+pub(super) fn declare_wear(verb: Verb) -> Verb {
+    // One that was in a bag comes out of it.
+    let footprint = moves_noun("player");
+    verb.footprint(footprint).only_if(|world, noun, _| {
+        noun.thing().is_some_and(|thing| {
+            let can_be_worn = world.get::<Item>(thing).is_some_and(|it| it.can_be_worn());
+            can_be_worn && is_carried(world, thing) && !rules::is_worn(world, thing)
+        })
+    })
+}
+
 pub(super) fn wear(world: &mut World, deed: &Deed) -> Ruling {
     let thing = deed.object.require(world)?;
     if !world
@@ -90,6 +145,11 @@ pub(super) fn wear(world: &mut World, deed: &Deed) -> Ruling {
     say_about(world, "world.wear.done", thing);
     rules::set_worn(world, thing, true).ok();
     Ok(())
+}
+
+pub(super) fn declare_remove(verb: Verb) -> Verb {
+    (verb.footprint(Footprint::new().writes(Aspect::Worn.of(Subject::Noun))))
+        .only_if(|world, noun, _| noun.thing().is_some_and(|it| rules::is_worn(world, it)))
 }
 
 pub(super) fn remove(world: &mut World, deed: &Deed) -> Ruling {

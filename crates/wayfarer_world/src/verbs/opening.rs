@@ -1,8 +1,9 @@
 //! Opening and closing doors and containers.
 
 use bevy::prelude::*;
+use wayfarer_core::footprint::{Aspect, Effect, Footprint, Subject};
 
-use super::{Deed, Object, Ruling};
+use super::{Deed, Object, Ruling, Verb};
 use crate::{
     Door, Item, Lock,
     parser::{Class, Vocabulary, split_words},
@@ -18,6 +19,30 @@ struct Wording {
     cannot: &'static str,
 }
 
+/// The key may be anywhere on the player, outside a closed container.
+fn with_key(effect: Effect) -> Footprint {
+    let reads = [Aspect::Room, Aspect::Place, Aspect::Open];
+    Footprint::new()
+        .for_each(reads, Footprint::reads)
+        .does(effect)
+}
+
+/// The door or container that a noun means.
+fn closable(world: &World, noun: &Object) -> Option<Entity> {
+    match noun {
+        Object::Direction(way) => Some(rules::exit(world, rules::player_room(world)?, way)?.0),
+        _ => (noun.thing()).filter(|&it| world.get::<Item>(it).is_some_and(|it| it.has_lid())),
+    }
+}
+
+pub(super) fn declare_open(verb: Verb) -> Verb {
+    let footprint = with_key(Effect::Opens(Subject::Noun, None));
+    verb.footprint(footprint).only_if(|world, noun, key| {
+        *key == Object::Nothing
+            && closable(world, noun).is_some_and(|it| !rules::is_open(world, it))
+    })
+}
+
 pub(super) fn open(world: &mut World, deed: &Deed) -> Ruling {
     let wording = Wording {
         done: "world.open.done",
@@ -30,6 +55,18 @@ pub(super) fn open(world: &mut World, deed: &Deed) -> Ruling {
         rules::mention_contents(world, opened);
     }
     Ok(())
+}
+
+pub(super) fn declare_close(verb: Verb) -> Verb {
+    let footprint = with_key(Effect::Closes(Subject::Noun, None));
+    verb.footprint(footprint).only_if(|world, noun, key| {
+        let can_close = |target| {
+            rules::is_open(world, target)
+                && (!needs_key(world, target)
+                    || carried_keys(world).any(|key| fits(world, key, target)))
+        };
+        *key == Object::Nothing && closable(world, noun).is_some_and(can_close)
+    })
 }
 
 pub(super) fn close(world: &mut World, deed: &Deed) -> Ruling {
@@ -47,7 +84,7 @@ fn turn(world: &mut World, deed: &Deed, open: bool, wording: &Wording) -> Result
     if rules::is_open(world, target) == open {
         return Err(Refusal::new(world, wording.already, &[("thing", &name)]));
     }
-    if has::<Door>(world, target) || has::<Lock>(world, target) {
+    if needs_key(world, target) {
         let key = the(world, fitting_key(world, target, &deed.other)?);
         say(world, wording.with_key, &[("thing", &name), ("key", &key)]);
     } else {
@@ -55,6 +92,10 @@ fn turn(world: &mut World, deed: &Deed, open: bool, wording: &Wording) -> Result
     }
     rules::set_open(world, target, open).ok();
     Ok(target)
+}
+
+fn needs_key(world: &World, target: Entity) -> bool {
+    has::<Door>(world, target) || has::<Lock>(world, target)
 }
 
 fn target(world: &World, object: &Object, wording: &Wording) -> Result<(Entity, String), Refusal> {
@@ -81,18 +122,28 @@ fn target(world: &World, object: &Object, wording: &Wording) -> Result<(Entity, 
     }
 }
 
+fn key_code(world: &World, thing: Entity) -> Option<i64> {
+    world.get::<Item>(thing)?.key
+}
+
+fn carried_keys(world: &World) -> impl Iterator<Item = Entity> {
+    rules::within(world, rules::player(world)).filter(|&it| key_code(world, it).is_some())
+}
+
+fn fits(world: &World, key: Entity, target: Entity) -> bool {
+    let wanted = world.get::<Lock>(target).and_then(|lock| lock.key);
+    wanted.is_some() && key_code(world, key) == wanted
+}
+
 /// The key that the player named, or else any that is carried.
 fn fitting_key(world: &World, target: Entity, named: &Object) -> Result<Entity, Refusal> {
-    let code_of = |thing| world.get::<Item>(thing).and_then(|item| item.key);
-    let wanted = world.get::<Lock>(target).and_then(|lock| lock.key);
-    let fits = |&key: &Entity| wanted.is_some() && code_of(key) == wanted;
+    let fits = |&key: &Entity| fits(world, key, target);
     if *named != Object::Nothing {
         let key = named.require_carried(world)?;
         return (Some(key).filter(fits))
             .ok_or_else(|| Refusal::about(world, "world.lock.wrong_key", key));
     }
-    let keys = || rules::within(world, rules::player(world)).filter(|&it| code_of(it).is_some());
-    keys().find(fits).ok_or_else(|| match keys().next() {
+    (carried_keys(world).find(fits)).ok_or_else(|| match carried_keys(world).next() {
         Some(_) => Refusal::new(world, "world.lock.none_fits", &[]),
         None => Refusal::new(world, "world.lock.no_keys", &[]),
     })

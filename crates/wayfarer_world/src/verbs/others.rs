@@ -1,9 +1,12 @@
 //! Going, attacking, talking, and the verbs about the game itself.
 
 use bevy::prelude::*;
-use wayfarer_core::{Catalogue, Id};
+use wayfarer_core::{
+    Catalogue, Id,
+    footprint::{Aspect, Effect, Footprint, Subject},
+};
 
-use super::{Deed, Object, Ruling, Verbs};
+use super::{Deed, Object, Ruling, Verb, Verbs, is_carried};
 use crate::{
     Character, Item, Monster, MonsterState, Room, Weapon,
     happenings::{Attacked, HintBought, TalkedTo, announce},
@@ -13,11 +16,34 @@ use crate::{
     wording::{Refusal, list, notify, say, say_about, tell},
 };
 
+fn going() -> Footprint {
+    // To run from a fight is fatal, and on a map only a monster next to the player fights.
+    (Footprint::new().does(Effect::Goes).does(Effect::Loses))
+        .reads(Aspect::Doors.of(Subject::Here))
+        .reads(Aspect::Position)
+}
+
+pub(super) fn declare_go(verb: Verb) -> Verb {
+    verb.footprint(going()).only_if(|world, noun, _| {
+        let (Object::Direction(way), Some(room)) = (noun, rules::player_room(world)) else {
+            return false;
+        };
+        rules::exit(world, room, way).is_some_and(|(door, _)| {
+            rules::is_open(world, door) || rules::hostiles(world).next().is_some()
+        })
+    })
+}
+
 pub(super) fn go(world: &mut World, deed: &Deed) -> Ruling {
     match &deed.object {
         Object::Direction(direction) => rules::try_go(world, direction).map(drop),
         _ => Err(Refusal::new(world, "world.go.nowhere", &[])),
     }
+}
+
+pub(super) fn declare_back(verb: Verb) -> Verb {
+    (verb.footprint(going().reads(Aspect::PreviousRoom)))
+        .only_if(|world, _, _| rules::way_back(world).is_some())
 }
 
 pub(super) fn back(world: &mut World, _: &Deed) -> Ruling {
@@ -29,6 +55,18 @@ pub(super) fn back(world: &mut World, _: &Deed) -> Ruling {
         (None, Some(_)) => Err(Refusal::new(world, "world.back.no_way", &[])),
         (None, None) => Err(Refusal::new(world, "world.back.forgotten", &[])),
     }
+}
+
+pub(super) fn declare_attack(verb: Verb) -> Verb {
+    // The best weapon may be anywhere on the player, outside a closed container.
+    let reads = [Aspect::Place, Aspect::Open, Aspect::Luck];
+    let footprint = Footprint::new()
+        .for_each(reads, Footprint::reads)
+        .writes(Aspect::Monster.of(Subject::Noun));
+    verb.footprint(footprint).only_if(|world, noun, weapon| {
+        (noun.thing()).is_some_and(|it| rules::monster_alive(world, it))
+            && weapon.thing().is_none_or(|it| is_carried(world, it))
+    })
 }
 
 pub(super) fn attack(world: &mut World, deed: &Deed) -> Ruling {
@@ -64,6 +102,10 @@ fn best_weapon(world: &World) -> Option<Entity> {
         .map(|(weapon, _)| weapon)
 }
 
+pub(super) fn declare_talk(verb: Verb) -> Verb {
+    verb.footprint(Footprint::new().does(Effect::Talks))
+}
+
 pub(super) fn talk(world: &mut World, deed: &Deed) -> Ruling {
     let character = deed.object.require(world)?;
     match world
@@ -84,9 +126,18 @@ pub(super) fn wait(world: &mut World, _: &Deed) -> Ruling {
 }
 
 pub(super) fn score(world: &mut World, _: &Deed) -> Ruling {
-    let (score, turn) = (rules::score(world), rules::turn(world));
+    let (score, turn) = (rules::score(world), world.resource::<Progress>().turn);
     notify(world, "world.score", &[("score", &score), ("turn", &turn)]);
     Ok(())
+}
+
+/// The answer to its question is what changes the score.
+pub(super) fn declare_hint(verb: Verb) -> Verb {
+    let footprint = Footprint::new().reads(Aspect::Room).writes(Aspect::Score);
+    verb.footprint(footprint).only_if(|world, _, _| {
+        let room = rules::player_room(world).and_then(|room| world.get::<Room>(room));
+        room.is_some_and(|room| !room.hint.is_empty())
+    })
 }
 
 pub(super) fn hint(world: &mut World, _: &Deed) -> Ruling {

@@ -1,8 +1,9 @@
 //! The verbs that only find things out.
 
 use bevy::prelude::*;
+use wayfarer_core::footprint::Footprint;
 
-use super::{Deed, Object, Ruling};
+use super::{Deed, Object, Ruling, Verb};
 use crate::{
     Closed, Item, Monster, Room, Thing,
     happenings::{Examined, announce},
@@ -20,6 +21,11 @@ fn need_light(world: &World) -> Ruling {
         return Err(Refusal::new(world, "world.noun.dark", &[]));
     }
     Ok(())
+}
+
+/// For `read` too. Either changes nothing, but a game's own code may observe it.
+pub(super) fn declare_examine(verb: Verb) -> Verb {
+    (verb.footprint(Footprint::new())).only_if(|_, noun, _| noun.thing().is_some())
 }
 
 pub(super) fn examine(world: &mut World, deed: &Deed) -> Ruling {

@@ -1,8 +1,13 @@
 use bevy::prelude::*;
-use wayfarer_events::{Abandoned, params::Seconds, prelude::*};
+use wayfarer_core::footprint::{Aspect, Footprint};
+use wayfarer_events::{
+    Abandoned,
+    params::{Resolver, Seconds},
+    prelude::*,
+};
 use wayfarer_tiles::{Anchor, Stage};
 
-use super::{character, stage};
+use super::{character, needs_character, stage};
 use crate::tiles::params::{Column, Row, UpTo, Who, tile};
 use crate::vocabulary::{Change, RulesAppExt};
 
@@ -39,11 +44,18 @@ fn await_camera(cx: &mut ActionContext<'_>) -> Result {
 /// Moves the camera to a character, waits, and leaves it following. It comes back to the player in
 /// a new room, or if this event fails or is cancelled.
 #[derive(Params)]
+#[param(footprint)]
 struct CameraFollow {
     #[param(default = "player")]
     who: Who,
     #[param(default = 0)]
     seconds: Seconds,
+}
+
+impl DeclareFootprint for CameraFollow {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        needs_character(&self.who).writes(Aspect::Screen)
+    }
 }
 
 impl Action for CameraFollow {
@@ -66,11 +78,18 @@ impl Action for CameraFollow {
 
 /// Moves the camera to a tile, waits, and leaves it there until `camera_follow`.
 #[derive(Params)]
+#[param(footprint)]
 struct CameraPan {
     x: Column,
     y: Row,
     #[param(default = 1)]
     seconds: Seconds,
+}
+
+impl DeclareFootprint for CameraPan {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Screen)
+    }
 }
 
 impl Action for CameraPan {
@@ -88,12 +107,19 @@ impl Action for CameraPan {
 
 /// Shakes the picture, and goes on.
 #[derive(Params)]
+#[param(footprint)]
 struct CameraShake {
     #[param(default = 0.5)]
     seconds: Seconds,
     /// In tiles.
     #[param(default = 0.25)]
     strength: UpTo<100>,
+}
+
+impl DeclareFootprint for CameraShake {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Screen)
+    }
 }
 
 impl Change for CameraShake {

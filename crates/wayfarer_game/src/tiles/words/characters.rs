@@ -1,12 +1,15 @@
 use bevy::prelude::*;
-use wayfarer_core::Diagnostic;
+use wayfarer_core::{
+    Diagnostic,
+    footprint::{Aspect, Footprint},
+};
 use wayfarer_events::{
     params::{Resolver, Seconds},
     prelude::*,
 };
 use wayfarer_tiles::{MapCharacter, RUN_SPEED, WALK_SPEED};
 
-use super::{board, character, set, showing, stage};
+use super::{board, character, needs_character, needs_map, set, showing, stage};
 use crate::tiles::params::{Column, Direction, NewId, Row, SpriteName, UpTo, Who, tile};
 use crate::tiles::{Motion, OnMap};
 use crate::vocabulary::{Change, RulesAppExt};
@@ -25,7 +28,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Puts a character on the map until the player leaves it. One that is there already stays as it is.
 #[derive(Params)]
-#[param(check)]
+#[param(check, footprint)]
 struct CreateNpc {
     id: NewId,
     x: Column,
@@ -34,6 +37,12 @@ struct CreateNpc {
     sprite: Option<SpriteName>,
     #[param(default = "down")]
     facing: Direction,
+}
+
+impl DeclareFootprint for CreateNpc {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        needs_map().writes(Aspect::Presence.of(&*self.id))
+    }
 }
 
 impl CheckParams for CreateNpc {
@@ -59,8 +68,22 @@ impl Change for CreateNpc {
 
 /// Takes a character off the map until the player next enters it. An absent one is fine.
 #[derive(Params)]
+#[param(footprint)]
 struct RemoveNpc {
     who: Who,
+}
+
+impl DeclareFootprint for RemoveNpc {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        let footprint = Footprint::new()
+            .writes(Aspect::Presence.of(&*self.who))
+            .writes(Aspect::Screen);
+        if *self.who == "player" {
+            footprint.can_fail()
+        } else {
+            footprint
+        }
+    }
 }
 
 impl Change for RemoveNpc {
@@ -77,11 +100,19 @@ impl Change for RemoveNpc {
 
 /// Puts a character on a tile at once, and ends its walk.
 #[derive(Params)]
-#[param(check)]
+#[param(check, footprint)]
 struct CharPosition {
     who: Who,
     x: Column,
     y: Row,
+}
+
+impl DeclareFootprint for CharPosition {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        needs_character(&self.who)
+            .and(needs_map())
+            .writes(Aspect::Position.of(&*self.who))
+    }
 }
 
 impl CheckParams for CharPosition {
@@ -101,9 +132,22 @@ impl Change for CharPosition {
 
 /// Turns a character in a direction, or towards another.
 #[derive(Params)]
+#[param(footprint)]
 struct CharFace {
     who: Who,
     target: Facing,
+}
+
+impl DeclareFootprint for CharFace {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        let footprint = needs_character(&self.who).writes(Aspect::Facing.of(&*self.who));
+        match &self.target {
+            Facing::Direction(_) => footprint,
+            Facing::Character(other) => (footprint.and(needs_character(other)))
+                .reads(Aspect::Position.of(&*self.who))
+                .reads(Aspect::Position.of(&**other)),
+        }
+    }
 }
 
 #[derive(Param)]
@@ -128,9 +172,16 @@ impl Change for CharFace {
 
 /// Gives a character another sprite sheet. The player keeps it from room to room.
 #[derive(Params)]
+#[param(footprint)]
 struct SetSprite {
     who: Who,
     sprite: SpriteName,
+}
+
+impl DeclareFootprint for SetSprite {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        needs_character(&self.who).writes(Aspect::Sprite.of(&*self.who))
+    }
 }
 
 impl Change for SetSprite {
@@ -144,10 +195,17 @@ impl Change for SetSprite {
 
 /// Makes a character go through its frames even while it stands.
 #[derive(Params)]
+#[param(footprint)]
 struct CharAnimate {
     who: Who,
     /// For each frame. Without it, the character stands still again.
     seconds: Option<Seconds>,
+}
+
+impl DeclareFootprint for CharAnimate {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        needs_character(&self.who).writes(Aspect::Screen)
+    }
 }
 
 impl Change for CharAnimate {
@@ -162,10 +220,17 @@ impl Change for CharAnimate {
 
 /// Sets a character's pace.
 #[derive(Params)]
+#[param(footprint)]
 struct CharSpeed {
     who: Who,
     /// Tiles a second.
     speed: UpTo<1000>,
+}
+
+impl DeclareFootprint for CharSpeed {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        needs_character(&self.who).writes(Aspect::Speed.of(&*self.who))
+    }
 }
 
 impl Change for CharSpeed {
@@ -176,8 +241,15 @@ impl Change for CharSpeed {
 
 /// Sets a character's pace to 3.75 tiles a second, which is how it starts.
 #[derive(Params)]
+#[param(footprint)]
 struct CharWalk {
     who: Who,
+}
+
+impl DeclareFootprint for CharWalk {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        needs_character(&self.who).writes(Aspect::Speed.of(&*self.who))
+    }
 }
 
 impl Change for CharWalk {
@@ -188,8 +260,15 @@ impl Change for CharWalk {
 
 /// Sets a character's pace to 7.5 tiles a second.
 #[derive(Params)]
+#[param(footprint)]
 struct CharRun {
     who: Who,
+}
+
+impl DeclareFootprint for CharRun {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        needs_character(&self.who).writes(Aspect::Speed.of(&*self.who))
+    }
 }
 
 impl Change for CharRun {

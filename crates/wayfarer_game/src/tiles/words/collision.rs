@@ -1,8 +1,11 @@
 use bevy::prelude::*;
-use wayfarer_core::{Diagnostic, Id};
+use wayfarer_core::{
+    Diagnostic, Id,
+    footprint::{Aspect, Footprint},
+};
 use wayfarer_events::{params::Resolver, prelude::*};
 
-use super::board;
+use super::{board, needs_map};
 use crate::tiles::OnMap;
 use crate::tiles::params::{Column, Row, UpTo, both, tile};
 use crate::vocabulary::{Change, RulesAppExt};
@@ -15,12 +18,20 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Blocks every tile with this `key`, until the player leaves the map.
 #[derive(Params)]
-#[param(check)]
+#[param(check, footprint)]
 struct AddCollision {
     label: Id,
     /// With `y`, a tile that is given the key first.
     x: Option<Column>,
     y: Option<Row>,
+}
+
+impl DeclareFootprint for AddCollision {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        self.x
+            .map_or_else(Footprint::new, |_| needs_map())
+            .writes(Aspect::Terrain)
+    }
 }
 
 impl CheckParams for AddCollision {
@@ -40,9 +51,15 @@ impl Change for AddCollision {
 
 /// Opens every tile with this `key`, until the player leaves the map.
 #[derive(Params)]
-#[param(check)]
+#[param(check, footprint)]
 struct RemoveCollision {
     label: Id,
+}
+
+impl DeclareFootprint for RemoveCollision {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Terrain)
+    }
 }
 
 impl CheckParams for RemoveCollision {
@@ -60,12 +77,18 @@ impl Change for RemoveCollision {
 
 /// Changes how fast a surface is crossed, until the player leaves the map.
 #[derive(Params)]
-#[param(check)]
+#[param(check, footprint)]
 struct UpdateTileProperties {
     surface: Id,
     /// A factor on walking speed; 0 blocks.
     #[param(default = 1)]
     speed: UpTo<1000>,
+}
+
+impl DeclareFootprint for UpdateTileProperties {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Terrain)
+    }
 }
 
 impl CheckParams for UpdateTileProperties {

@@ -1,9 +1,12 @@
 //! Conditions on who is where. Each is false of a character that is not on the map.
 
 use bevy::prelude::*;
-use wayfarer_core::Id;
-use wayfarer_events::{Nature, prelude::*};
-use wayfarer_tiles::{Board, MapCharacter};
+use wayfarer_core::{
+    Id,
+    footprint::{Aspect, Footprint, Test, Tiles},
+};
+use wayfarer_events::{Nature, params::Resolver, prelude::*};
+use wayfarer_tiles::{Area, Board, MapCharacter, Tile};
 
 use crate::tiles::{
     is_free,
@@ -35,10 +38,35 @@ fn ask(
     Ok(character.is_some_and(|character| question(character, board)))
 }
 
+/// The footprint of a condition that [`ask`]s this test.
+fn on_map(test: Test) -> Footprint {
+    Footprint::new().tests(test).reads(Aspect::Room)
+}
+
+/// The footprint of a condition that [`ask`]s about this aspect of a character.
+fn about(who: &Who, aspect: Aspect) -> Footprint {
+    Footprint::new()
+        .reads(Aspect::Room)
+        .reads(Aspect::Presence.of(&**who))
+        .reads(aspect.of(&**who))
+}
+
+/// The tiles of the event's area, of which there may be none.
+fn in_area(resolver: &Resolver<'_>) -> Tiles {
+    Tiles::Area((resolver.area()).unwrap_or(Area::sized(Tile::default(), 0, 0)))
+}
+
 /// The character is inside the event's area.
 #[derive(Params)]
+#[param(footprint)]
 struct CharAt {
     who: Who,
+}
+
+impl DeclareFootprint for CharAt {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        on_map(Test::Stands(self.who.0.clone(), in_area(resolver)))
+    }
 }
 
 impl AboutArea for CharAt {}
@@ -51,10 +79,18 @@ impl Condition for InArea<CharAt> {
 
 /// The character is on this tile.
 #[derive(Params)]
+#[param(footprint)]
 struct CharPosition {
     who: Who,
     x: Column,
     y: Row,
+}
+
+impl DeclareFootprint for CharPosition {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        let area = Area::around(tile(self.x, self.y), 0);
+        on_map(Test::Stands(self.who.0.clone(), Tiles::Area(area)))
+    }
 }
 
 impl Condition for CharPosition {
@@ -65,9 +101,19 @@ impl Condition for CharPosition {
 
 /// The character is on a tile with this key or surface.
 #[derive(Params)]
+#[param(footprint)]
 struct CharIn {
     who: Who,
     label: Id,
+}
+
+impl DeclareFootprint for CharIn {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        on_map(Test::Stands(
+            self.who.0.clone(),
+            Tiles::Labelled(self.label.clone()),
+        ))
+    }
 }
 
 impl Condition for CharIn {
@@ -80,8 +126,15 @@ impl Condition for CharIn {
 
 /// The character is on the map.
 #[derive(Params)]
+#[param(footprint)]
 struct CharExists {
     who: Who,
+}
+
+impl DeclareFootprint for CharExists {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        about(&self.who, Aspect::Presence)
+    }
 }
 
 impl Condition for CharExists {
@@ -92,9 +145,16 @@ impl Condition for CharExists {
 
 /// The character has this sprite sheet.
 #[derive(Params)]
+#[param(footprint)]
 struct CharSprite {
     who: Who,
     sprite: SpriteName,
+}
+
+impl DeclareFootprint for CharSprite {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        about(&self.who, Aspect::Sprite)
+    }
 }
 
 impl Condition for CharSprite {
@@ -105,9 +165,16 @@ impl Condition for CharSprite {
 
 /// The character faces this way.
 #[derive(Params)]
+#[param(footprint)]
 struct CharFacing {
     who: Who,
     direction: Direction,
+}
+
+impl DeclareFootprint for CharFacing {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        about(&self.who, Aspect::Facing)
+    }
 }
 
 impl Condition for CharFacing {
@@ -118,10 +185,18 @@ impl Condition for CharFacing {
 
 /// The tile that the character faces is inside the event's area.
 #[derive(Params)]
+#[param(footprint)]
 struct CharFacingTile {
     who: Who,
     /// Asks instead whether that tile has this key or surface.
     label: Option<Id>,
+}
+
+impl DeclareFootprint for CharFacingTile {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        let tiles = (self.label.clone()).map_or_else(|| in_area(resolver), Tiles::Labelled);
+        on_map(Test::Faces(self.who.0.clone(), tiles))
+    }
 }
 
 impl AboutArea for CharFacingTile {
@@ -143,9 +218,19 @@ impl Condition for InArea<CharFacingTile> {
 
 /// The character is next to the other, and faces it.
 #[derive(Params)]
+#[param(footprint)]
 struct CharFacingChar {
     who: Who,
     other: Who,
+}
+
+impl DeclareFootprint for CharFacingChar {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        on_map(Test::Faces(
+            self.who.0.clone(),
+            Tiles::Under(self.other.0.clone()),
+        ))
+    }
 }
 
 impl Condition for CharFacingChar {
@@ -159,8 +244,18 @@ impl Condition for CharFacingChar {
 /// The character has just finished a step, inside the event's area if it has one. It holds for one
 /// frame.
 #[derive(Params)]
+#[param(footprint)]
 struct CharMoved {
     who: Who,
+}
+
+impl DeclareFootprint for CharMoved {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        on_map(Test::Stepped(
+            self.who.0.clone(),
+            resolver.area().map_or(Tiles::All, Tiles::Area),
+        ))
+    }
 }
 
 impl AboutArea for CharMoved {
@@ -183,7 +278,14 @@ impl Condition for InArea<CharMoved> {
 
 /// The player may move: no dialogue is open, the controls are not locked, and the game is not over.
 #[derive(Params)]
+#[param(footprint)]
 struct PlayerFree;
+
+impl DeclareFootprint for PlayerFree {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().tests(Test::PlayerFree)
+    }
+}
 
 impl Condition for PlayerFree {
     fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
@@ -194,7 +296,14 @@ impl Condition for PlayerFree {
 /// The player has pressed the action key on a map, and no dialogue, `Talk` or `Interact` event,
 /// monster, door or item has answered. It holds for one frame.
 #[derive(Params)]
+#[param(footprint)]
 struct ButtonPressed;
+
+impl DeclareFootprint for ButtonPressed {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().tests(Test::Pressed)
+    }
+}
 
 impl Condition for ButtonPressed {
     fn nature(&self) -> Nature {

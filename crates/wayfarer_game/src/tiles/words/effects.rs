@@ -1,14 +1,17 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use bevy::prelude::*;
-use wayfarer_core::{Diagnostic, Id};
+use wayfarer_core::{
+    Diagnostic, Id,
+    footprint::{Aspect, Footprint},
+};
 use wayfarer_events::{
     params::{Resolver, Seconds},
     prelude::*,
 };
 use wayfarer_tiles::{Light, Stage, stage::MapAnimation};
 
-use super::{character, showing, stage};
+use super::{character, needs_character, showing, stage};
 use crate::tiles::params::{
     AnimationName, Column, EmoteName, Hue, LayerName, Row, UpTo, Who, tile,
 };
@@ -38,10 +41,17 @@ fn set_entry<T: Clone + PartialEq>(
 
 /// Shows an emote over a character, and goes on.
 #[derive(Params)]
+#[param(footprint)]
 struct SetBubble {
     who: Who,
     /// Without it, the emote goes.
     emote: Option<EmoteName>,
+}
+
+impl DeclareFootprint for SetBubble {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        needs_character(&self.who).writes(Aspect::Screen)
+    }
 }
 
 impl Change for SetBubble {
@@ -54,11 +64,18 @@ impl Change for SetBubble {
 
 /// Shows an emote over a character for a while, and waits.
 #[derive(Params)]
+#[param(footprint)]
 struct Emote {
     who: Who,
     emote: EmoteName,
     #[param(default = 1)]
     seconds: Seconds,
+}
+
+impl DeclareFootprint for Emote {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        needs_character(&self.who).writes(Aspect::Screen)
+    }
 }
 
 impl Action for Emote {
@@ -90,7 +107,7 @@ impl Action for Emote {
 
 /// Plays an animation on a tile, and goes on.
 #[derive(Params)]
-#[param(check)]
+#[param(check, footprint)]
 struct PlayMapAnimation {
     name: AnimationName,
     /// For each frame.
@@ -99,6 +116,16 @@ struct PlayMapAnimation {
     /// A column, or a character on whose tile it plays.
     x: Spot,
     y: Option<Row>,
+}
+
+impl DeclareFootprint for PlayMapAnimation {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        let footprint = match &self.x {
+            Spot::Column(_) => Footprint::new(),
+            Spot::Character(who) => needs_character(who),
+        };
+        footprint.writes(Aspect::Screen)
+    }
 }
 
 #[derive(Param, PartialEq)]
@@ -148,8 +175,15 @@ impl Change for PlayMapAnimation {
 
 /// Stops an animation, wherever it is playing.
 #[derive(Params)]
+#[param(footprint)]
 struct StopMapAnimation {
     name: AnimationName,
+}
+
+impl DeclareFootprint for StopMapAnimation {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Screen)
+    }
 }
 
 impl Change for StopMapAnimation {
@@ -161,10 +195,17 @@ impl Change for StopMapAnimation {
 
 /// Shows or hides a layer or group until the player leaves the map. Its collision stays as it is.
 #[derive(Params)]
+#[param(footprint)]
 struct ShowLayer {
     name: LayerName,
     #[param(default = true)]
     shown: bool,
+}
+
+impl DeclareFootprint for ShowLayer {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Layers)
+    }
 }
 
 impl Change for ShowLayer {
@@ -179,11 +220,18 @@ impl Change for ShowLayer {
 
 /// Makes a character glow in the dark. It is only seen: a dark room still needs a lamp.
 #[derive(Params)]
+#[param(footprint)]
 struct SetGlow {
     who: Who,
     /// In tiles. Without it, the glow goes.
     radius: Option<UpTo<1000>>,
     colour: Option<Hue>,
+}
+
+impl DeclareFootprint for SetGlow {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        needs_character(&self.who).writes(Aspect::Screen)
+    }
 }
 
 impl Change for SetGlow {

@@ -1,14 +1,17 @@
 use bevy::prelude::*;
-use wayfarer_core::{Chance, Diagnostic};
+use wayfarer_core::{
+    Chance, Diagnostic,
+    footprint::{Aspect, Effect, Footprint, Subject},
+};
 use wayfarer_events::{
     params::{Probability, Resolver},
     prelude::*,
-    summary::Mention,
 };
 use wayfarer_world::rules;
 
 use super::{board, showing};
 use crate::MonsterRef;
+use crate::tiles::footprints::{comes_or_goes, on_maps};
 use crate::vocabulary::{Change, RulesAppExt};
 
 pub(super) fn plugin(app: &mut App) {
@@ -18,19 +21,27 @@ pub(super) fn plugin(app: &mut App) {
 /// By luck, summons one of these monsters, on a map next to the player. It picks among the living,
 /// and does nothing while one of them is in the room already.
 #[derive(Params)]
-#[param(check)]
+#[param(check, footprint)]
 struct RandomEncounter {
     probability: Probability,
     monsters: Vec<MonsterRef>,
+}
+
+impl DeclareFootprint for RandomEncounter {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        let footprint = Footprint::new().reads(Aspect::Luck).reads(Aspect::Monster);
+        footprint.for_each(&self.monsters, |footprint, monster| {
+            footprint
+                .does(Effect::Summons(monster.id().clone(), Subject::Here))
+                .and(on_maps(resolver, || comes_or_goes(monster.id())))
+        })
+    }
 }
 
 impl CheckParams for RandomEncounter {
     fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
         if self.monsters.is_empty() {
             return Err(resolver.line_error("name at least one monster"));
-        }
-        for monster in &self.monsters {
-            resolver.note(Mention::Moves(monster.id().clone(), None));
         }
         Ok(())
     }

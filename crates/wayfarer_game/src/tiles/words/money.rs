@@ -1,7 +1,10 @@
 //! Wallets are variables, so that text can show them and they need no saving of their own.
 
 use bevy::prelude::*;
-use wayfarer_core::{Diagnostic, Id};
+use wayfarer_core::{
+    Diagnostic, Id,
+    footprint::{Aspect, Effect, Footprint, Test},
+};
 use wayfarer_events::{
     Variable,
     params::{Comparison, Operand, Resolver},
@@ -34,6 +37,16 @@ impl Param for Wallet {
 }
 
 impl Wallet {
+    fn name(self, resolver: &Resolver<'_>) -> Id {
+        resolver.name_of(self.0)
+    }
+
+    /// The footprint of a change that depends on the balance.
+    pub fn footprint(self, resolver: &Resolver<'_>) -> Footprint {
+        let part = Aspect::Variable.of(self.name(resolver));
+        Footprint::new().writes(part.clone()).reads(part).can_fail()
+    }
+
     pub fn balance(self, variables: &Variables) -> Result<i64> {
         variables.value(self.0).map_or(Ok(0), whole)
     }
@@ -73,6 +86,11 @@ impl<const MAY_BE_NEGATIVE: bool> Param for Amount<MAY_BE_NEGATIVE> {
 }
 
 impl<const MAY_BE_NEGATIVE: bool> Amount<MAY_BE_NEGATIVE> {
+    /// The amount, unless it is a variable or cannot be used.
+    fn fixed(&self) -> Option<i64> {
+        Self::read(self.0.fixed()?).ok()
+    }
+
     fn get(&self, variables: &Variables) -> Result<i64> {
         Self::read(self.0.value(variables))
     }
@@ -88,10 +106,23 @@ impl<const MAY_BE_NEGATIVE: bool> Amount<MAY_BE_NEGATIVE> {
 /// Says how much is in a wallet. The wallet `player` is the variable `money`; any other, `bank`
 /// say, is `money_bank`.
 #[derive(Params)]
+#[param(footprint)]
 struct SetMoney {
     wallet: Wallet,
     #[param(default = 0)]
     amount: Amount<false>,
+}
+
+impl DeclareFootprint for SetMoney {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        let name = self.wallet.name(resolver);
+        match self.amount.fixed() {
+            Some(amount) => Footprint::new().does(Effect::Sets(name, amount.into())),
+            None => Footprint::new()
+                .writes(Aspect::Variable.of(name))
+                .can_fail(),
+        }
+    }
 }
 
 impl Action for SetMoney {
@@ -106,9 +137,19 @@ impl Action for SetMoney {
 
 /// Adds to a wallet, or with a negative amount takes from it, down to nothing.
 #[derive(Params)]
+#[param(footprint)]
 struct ModifyMoney {
     wallet: Wallet,
     amount: Amount<true>,
+}
+
+impl DeclareFootprint for ModifyMoney {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        match self.amount.fixed() {
+            Some(amount) => Footprint::new().does(Effect::Adds(self.wallet.name(resolver), amount)),
+            None => self.wallet.footprint(resolver),
+        }
+    }
 }
 
 impl Action for ModifyMoney {
@@ -121,10 +162,17 @@ impl Action for ModifyMoney {
 
 /// Moves money between wallets. The event fails if there is too little: ask `money_is` first.
 #[derive(Params)]
+#[param(footprint)]
 struct TransferMoney {
     from: Wallet,
     amount: Amount<false>,
     to: Wallet,
+}
+
+impl DeclareFootprint for TransferMoney {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        (self.from.footprint(resolver)).and(self.to.footprint(resolver))
+    }
 }
 
 impl Action for TransferMoney {
@@ -143,10 +191,22 @@ impl Action for TransferMoney {
 
 /// Compares what is in a wallet with an amount.
 #[derive(Params)]
+#[param(footprint)]
 struct MoneyIs {
     wallet: Wallet,
     cmp: Comparison,
     amount: Amount<true>,
+}
+
+impl DeclareFootprint for MoneyIs {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        let part = Aspect::Variable.of(self.wallet.name(resolver));
+        let footprint = Footprint::new().can_fail();
+        match self.amount.fixed() {
+            Some(amount) => footprint.tests(Test::Compares(part, self.cmp, amount.into())),
+            None => footprint.reads(part),
+        }
+    }
 }
 
 impl Condition for MoneyIs {

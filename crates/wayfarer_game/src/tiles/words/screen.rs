@@ -1,7 +1,12 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use wayfarer_events::{Abandoned, params::Seconds, prelude::*};
+use wayfarer_core::footprint::{Aspect, Footprint};
+use wayfarer_events::{
+    Abandoned,
+    params::{Resolver, Seconds},
+    prelude::*,
+};
 use wayfarer_tiles::{Colour, Stage};
 
 use super::{set, stage};
@@ -53,11 +58,18 @@ fn await_fade(cx: &mut ActionContext<'_>) -> Result {
 /// Covers the map with a colour, and waits. It stays covered until `fade_in`, unless this event
 /// fails or is cancelled.
 #[derive(Params)]
+#[param(footprint)]
 struct FadeOut {
     #[param(default = 0.3)]
     seconds: Seconds,
     #[param(default = "black")]
     colour: Hue,
+}
+
+impl DeclareFootprint for FadeOut {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Screen)
+    }
 }
 
 impl Action for FadeOut {
@@ -75,9 +87,16 @@ impl Action for FadeOut {
 
 /// Uncovers the map, and waits.
 #[derive(Params)]
+#[param(footprint)]
 struct FadeIn {
     #[param(default = 0.3)]
     seconds: Seconds,
+}
+
+impl DeclareFootprint for FadeIn {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Screen)
+    }
 }
 
 impl Action for FadeIn {
@@ -95,12 +114,19 @@ impl Action for FadeIn {
 
 /// Fades out and in again, and waits.
 #[derive(Params)]
+#[param(footprint)]
 struct ScreenTransition {
     /// For each half.
     #[param(default = 0.3)]
     seconds: Seconds,
     #[param(default = "black")]
     colour: Hue,
+}
+
+impl DeclareFootprint for ScreenTransition {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Screen)
+    }
 }
 
 impl Action for ScreenTransition {
@@ -121,12 +147,19 @@ impl Action for ScreenTransition {
 
 /// Lays a colour over the map, in every room, and goes on.
 #[derive(Params)]
+#[param(footprint)]
 struct SetTint {
     /// Without it, the tint goes.
     colour: Option<Hue>,
     /// How long the change takes.
     #[param(default = 0)]
     seconds: Seconds,
+}
+
+impl DeclareFootprint for SetTint {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Screen)
+    }
 }
 
 impl Change for SetTint {
@@ -152,7 +185,14 @@ fn set_cinema(on: bool, cx: &mut ActionContext<'_>) -> Result {
 /// Shows black bars above and below the map until `stop_cinema_mode`, unless this event fails or
 /// is cancelled.
 #[derive(Params)]
+#[param(footprint)]
 struct StartCinemaMode;
+
+impl DeclareFootprint for StartCinemaMode {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Screen)
+    }
+}
 
 impl Action for StartCinemaMode {
     type State = ();
@@ -164,7 +204,14 @@ impl Action for StartCinemaMode {
 
 /// Takes the black bars away.
 #[derive(Params)]
+#[param(footprint)]
 struct StopCinemaMode;
+
+impl DeclareFootprint for StopCinemaMode {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Screen)
+    }
+}
 
 impl Action for StopCinemaMode {
     type State = ();

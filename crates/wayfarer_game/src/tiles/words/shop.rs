@@ -1,7 +1,10 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use wayfarer_core::{Catalogue, Diagnostic, NarrateExt, NarrationKind};
-use wayfarer_events::{OpenPrompt, Prompt, params::Resolver, prelude::*, summary::Mention};
+use wayfarer_core::{
+    Catalogue, Diagnostic, NarrateExt, NarrationKind,
+    footprint::{Aspect, Effect, Footprint},
+};
+use wayfarer_events::{OpenPrompt, Prompt, params::Resolver, prelude::*};
 use wayfarer_world::{Thing, rules};
 
 use super::money::Wallet;
@@ -14,9 +17,24 @@ pub(super) fn plugin(app: &mut App) {
 /// Offers, as a choice, those of its wares that are in storage, for the player's money. It waits
 /// until the player leaves or nothing is left. A stack is sold one at a time.
 #[derive(Params)]
+#[param(footprint)]
 struct OpenShop {
     /// Each is an item and its price: `lamp:5`.
     wares: Vec<Ware>,
+}
+
+impl DeclareFootprint for OpenShop {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        let footprint = match self.wares.first() {
+            Some(ware) => ware.wallet.footprint(resolver).writes(Aspect::Dialogue),
+            None => Footprint::new().writes(Aspect::Dialogue),
+        };
+        footprint.for_each(&self.wares, |footprint, ware| {
+            let item = ware.item.id();
+            (footprint.reads(Aspect::Place.of(item)))
+                .does(Effect::Moves(item.into(), "player".into()))
+        })
+    }
 }
 
 struct Ware {
@@ -38,7 +56,6 @@ impl Param for Ware {
         };
         let (item, price) = text.rsplit_once(':').ok_or_else(expected)?;
         let item = ItemRef::parse(item.trim(), resolver)?;
-        resolver.note(Mention::Moves(item.id().clone(), Some("player".into())));
         Ok(Self {
             item,
             price: u32::parse(price.trim(), resolver)?.into(),

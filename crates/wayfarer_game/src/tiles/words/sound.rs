@@ -1,5 +1,9 @@
 use bevy::prelude::*;
-use wayfarer_events::{params::Seconds, prelude::*};
+use wayfarer_core::footprint::{Aspect, Footprint};
+use wayfarer_events::{
+    params::{Resolver, Seconds},
+    prelude::*,
+};
 use wayfarer_tiles::{PlaySound, Stage, stage::Music};
 
 use super::{set, stage};
@@ -17,6 +21,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Plays music over and over, in every room. The piece that is playing does not start again.
 #[derive(Params)]
+#[param(footprint)]
 struct PlayMusic {
     name: MusicName,
     #[param(default = 1)]
@@ -24,6 +29,12 @@ struct PlayMusic {
     /// How long the music before it takes to die away.
     #[param(default = 1)]
     seconds: Seconds,
+}
+
+impl DeclareFootprint for PlayMusic {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Music)
+    }
 }
 
 impl Change for PlayMusic {
@@ -35,9 +46,16 @@ impl Change for PlayMusic {
 
 /// Lets the music die away, and goes on.
 #[derive(Params)]
+#[param(footprint)]
 struct FadeoutMusic {
     #[param(default = 1)]
     seconds: Seconds,
+}
+
+impl DeclareFootprint for FadeoutMusic {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Music)
+    }
 }
 
 impl Change for FadeoutMusic {
@@ -55,7 +73,14 @@ fn change_music(world: &mut World, music: Option<Music>, fade: &Seconds) -> Resu
 
 /// Pauses the music.
 #[derive(Params)]
+#[param(footprint)]
 struct PauseMusic;
+
+impl DeclareFootprint for PauseMusic {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Music)
+    }
+}
 
 impl Change for PauseMusic {
     fn apply(&self, world: &mut World) -> Result<bool> {
@@ -65,7 +90,14 @@ impl Change for PauseMusic {
 
 /// Lets paused music go on.
 #[derive(Params)]
+#[param(footprint)]
 struct UnpauseMusic;
+
+impl DeclareFootprint for UnpauseMusic {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Music)
+    }
+}
 
 impl Change for UnpauseMusic {
     fn apply(&self, world: &mut World) -> Result<bool> {
@@ -75,10 +107,17 @@ impl Change for UnpauseMusic {
 
 /// Plays a sound once, and goes on.
 #[derive(Params)]
+#[param(footprint)]
 struct Sound {
     name: SoundName,
     #[param(default = 1)]
     volume: UpTo<1>,
+}
+
+impl DeclareFootprint for Sound {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new()
+    }
 }
 
 impl Change for Sound {
@@ -91,8 +130,15 @@ impl Change for Sound {
 
 /// This music is playing, or paused.
 #[derive(Params)]
+#[param(footprint)]
 struct MusicPlaying {
     name: MusicName,
+}
+
+impl DeclareFootprint for MusicPlaying {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().reads(Aspect::Music)
+    }
 }
 
 impl Condition for MusicPlaying {

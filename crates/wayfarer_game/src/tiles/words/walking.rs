@@ -1,14 +1,17 @@
 use bevy::prelude::*;
-use wayfarer_core::Diagnostic;
+use wayfarer_core::{
+    Diagnostic, Id,
+    footprint::{Aspect, Footprint},
+};
 use wayfarer_events::{
     params::{Args, Resolver, Seconds, Signature},
     prelude::*,
 };
 use wayfarer_tiles::{Area, Board, Goal, Habit, Heading, Tile, Walk};
 
-use super::{board, character};
+use super::{board, character, needs_character, needs_map};
 use crate::tiles::params::{Column, Direction, Move, Row, Who, tile};
-use crate::tiles::{Motion, OnMap};
+use crate::tiles::{Motion, OnMap, footprints::OBSTACLES};
 use crate::vocabulary::{Change, RulesAppExt};
 
 pub(super) fn plugin(app: &mut App) {
@@ -30,6 +33,18 @@ trait Errand: Params {
     fn motion(&self) -> Motion {
         Motion::Roams
     }
+}
+
+/// The footprint of a walk by `who`, which anyone or anything on the map may block.
+fn walk_footprint(who: &Id) -> Footprint {
+    needs_map()
+        .for_each(OBSTACLES, Footprint::reads)
+        .writes(Aspect::Position.of(who))
+        .writes(Aspect::Facing.of(who))
+}
+
+fn habit_footprint(who: &Id) -> Footprint {
+    needs_character(who).writes(Aspect::Habit.of(who))
 }
 
 /// Sends a character on a walk, and waits until that is over.
@@ -76,10 +91,17 @@ impl<E: Errand> Action for Walking<E> {
 /// Walks a character by these steps, and waits. A wall ends the walk; someone in the way does
 /// after four seconds.
 #[derive(Params)]
+#[param(footprint)]
 struct CharMove {
     who: Who,
     /// Each is a direction, with a count if need be: `up 2,left`.
     moves: Vec<Move>,
+}
+
+impl DeclareFootprint for CharMove {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        walk_footprint(&self.who)
+    }
 }
 
 impl Errand for CharMove {
@@ -99,10 +121,17 @@ impl Errand for CharMove {
 /// Walks a character to a tile by a shortest way, and waits. With no way there, it ends at once.
 /// Blocked by others, it plans again up to 16 times and then ends.
 #[derive(Params)]
+#[param(footprint)]
 struct Pathfind {
     who: Who,
     x: Column,
     y: Row,
+}
+
+impl DeclareFootprint for Pathfind {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        walk_footprint(&self.who)
+    }
 }
 
 impl Errand for Pathfind {
@@ -121,9 +150,16 @@ impl Errand for Pathfind {
 
 /// As `pathfind`, to stand next to another character and face it.
 #[derive(Params)]
+#[param(footprint)]
 struct PathfindToChar {
     who: Who,
     other: Who,
+}
+
+impl DeclareFootprint for PathfindToChar {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        walk_footprint(&self.who)
+    }
 }
 
 impl Errand for PathfindToChar {
@@ -138,6 +174,7 @@ impl Errand for PathfindToChar {
 
 /// As `pathfind_to_char`, to the player.
 #[derive(Params)]
+#[param(footprint)]
 struct PathfindToPlayer {
     who: Who,
     /// The side of the player to stop on. By default, the nearest.
@@ -145,6 +182,12 @@ struct PathfindToPlayer {
     /// How many tiles from the player to stop, in a straight line.
     #[param(default = 1)]
     distance: u16,
+}
+
+impl DeclareFootprint for PathfindToPlayer {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        walk_footprint(&self.who)
+    }
 }
 
 impl Errand for PathfindToPlayer {
@@ -171,8 +214,15 @@ impl Errand for PathfindToPlayer {
 
 /// Ends a character's walk, wandering, looking or patrol, once any step under way is over.
 #[derive(Params)]
+#[param(footprint)]
 struct CharStop {
     who: Who,
+}
+
+impl DeclareFootprint for CharStop {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        habit_footprint(&self.who)
+    }
 }
 
 impl Change for CharStop {
@@ -187,7 +237,7 @@ impl Change for CharStop {
 /// Lets a character wander from now on. It rests during a dialogue or a control lock, and while
 /// the player faces it.
 #[derive(Params)]
-#[param(check)]
+#[param(check, footprint)]
 struct CharWander {
     who: Who,
     /// The longest rest between steps; 0 ends the wandering.
@@ -198,6 +248,12 @@ struct CharWander {
     y1: Option<i32>,
     x2: Option<i32>,
     y2: Option<i32>,
+}
+
+impl DeclareFootprint for CharWander {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        habit_footprint(&self.who)
+    }
 }
 
 impl CharWander {
@@ -231,11 +287,18 @@ impl Change for CharWander {
 
 /// Lets a character turn now and then, from now on.
 #[derive(Params)]
+#[param(footprint)]
 struct CharLook {
     who: Who,
     /// The longest rest between turns; 0 ends the turning.
     #[param(default = 1)]
     seconds: Seconds,
+}
+
+impl DeclareFootprint for CharLook {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        habit_footprint(&self.who)
+    }
 }
 
 impl Change for CharLook {
@@ -247,11 +310,17 @@ impl Change for CharLook {
 
 /// Lets a character take these steps over and over, from now on. It waits where it is blocked.
 #[derive(Params)]
-#[param(check)]
+#[param(check, footprint)]
 struct CharPatrol {
     who: Who,
     /// As for `char_move`.
     moves: Vec<Move>,
+}
+
+impl DeclareFootprint for CharPatrol {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        habit_footprint(&self.who)
+    }
 }
 
 impl CheckParams for CharPatrol {

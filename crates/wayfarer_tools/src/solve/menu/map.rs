@@ -1,63 +1,307 @@
-//! The walks, presses and talks of a map.
+//! The walks, presses and talks of a map, and where on it each command is typed.
 
 use bevy::prelude::*;
-use wayfarer_core::Catalogue;
-use wayfarer_game::search::exits_on_map;
-use wayfarer_tiles::Board;
-use wayfarer_world::{rules, search};
+use wayfarer_core::{Catalogue, Id, footprint::Effect};
+use wayfarer_game::search::{exits_on_map, tile_of};
+use wayfarer_tiles::{Area, Board, Goal, Heading, MapCharacter, Tile};
+use wayfarer_world::{Object, rules, search, search::VerbInfo};
 
-use super::{Ground, Kind, Menu, Move};
+use super::{Builder, Entry, Stances};
+use crate::solve::{moves::Move, noun::Noun, regions::Region};
 
-impl Menu<'_> {
-    pub(super) fn map(&mut self, ground: &Ground) {
-        let (world, board) = (self.world, self.world.resource::<Board>());
-        let Some((region, map)) = self.region.clone().zip(board.map()) else {
+/// While a timer runs, a long walk is faster than its steps. One to each tile is tried on a map
+/// with up to this many.
+const MOST_TILES: usize = 400;
+
+/// For each noun with a place on the map, the tiles of which the player must be beside one.
+pub(super) type Targets = Vec<Vec<Tile>>;
+
+/// The first wording of one of the map's own commands.
+fn map_word(world: &World, key: &str) -> String {
+    let words = world.resource::<Catalogue>().text(key, &[]);
+    words.split('/').next().unwrap_or_default().to_owned()
+}
+
+/// The line that turns the player.
+pub(in crate::solve) fn face_line(world: &World, way: Heading) -> String {
+    let way = format!("{way:?}").to_lowercase();
+    format!("{} {way}", map_word(world, "map.word.face"))
+}
+
+impl Builder<'_> {
+    pub(super) fn map(&mut self) {
+        let Some(region) = self.menu.region.clone() else {
             return;
         };
-        let go_through = |tile| {
-            let (way, _) = exits_on_map(world).find(|(_, area)| area.contains(tile))?;
-            search::command(world, "go", &[&search::way(world, way)])
-        };
-        for &(from, way) in &region.borders {
-            self.moves.extend(
-                search::walk_to(world, &from.step(way).to_string()).map(|line| Move {
-                    line,
-                    stance: Some(from),
-                    alias: go_through(from.step(way)),
-                    ..default()
-                }),
-            );
-        }
-        let word = |key| {
-            let words = world.resource::<Catalogue>().text(key, &[]);
-            words.split('/').next().unwrap_or_default().to_owned()
-        };
-        let interact = word("map.word.interact");
-        for tile in ground
-            .presses(board)
-            .flat_map(|area| area.within(map.grid.area()).tiles())
-        {
-            self.add_beside(format!("{interact} {tile}"), Kind::Plain, &[tile]);
+        let (world, regions) = (self.world, self.regions);
+        let board = world.resource::<Board>();
+        self.walks(&region);
+        let interact = map_word(world, "map.word.interact");
+        let press_at = |tile| Move::of_line(format!("{interact} {tile}"));
+        let areas = regions.watches(board).flat_map(|it| &it.presses);
+        for tile in areas.flat_map(|area| area.within(map_area(board)).tiles()) {
+            self.add_near(press_at(tile), &vec![vec![tile]], false);
         }
         for figure in &board.characters()[1..] {
-            let is_in_reach =
-                rules::thing(world, figure.id()).is_some_and(|it| self.in_reach.contains(&it));
-            if self.relevance.is_worth_talking_to(figure.id()) && !is_in_reach {
-                let line = search::command(world, "talk", &[&figure.id().replace('_', " ")]);
-                line.into_iter()
-                    .for_each(|line| self.add_beside(line, Kind::Plain, &[figure.tile()]));
+            if self.talk(figure) {
+                self.add_near(press_at(figure.tile()), &vec![vec![figure.tile()]], false);
             }
+            self.doubt_roamer(board, figure);
         }
-        if !region.is_plain {
-            go_through(board.player().tile())
+
+        let here = board.player().tile();
+        let is_on_door = board.mark(here).is_some();
+        if is_on_door {
+            self.go_through(here)
                 .into_iter()
-                .for_each(|line| self.add_line(line));
+                .for_each(|it| self.push_exact(Move::of_line(it)));
         }
-        if !region.is_plain && ground.reads_facing(board) {
-            for way in ["up", "down", "left", "right"] {
-                self.add_line(format!("{} {way}", word("map.word.face")));
+        let asks_facing =
+            self.relevance.tries_everything || regions.watches(board).any(|it| it.asks_facing);
+        // A press from two tiles off turns the player in the frame of their step.
+        for &(from, way) in region.borders.iter().filter(|_| asks_facing) {
+            for turn in Heading::ALL.into_iter().filter(|it| *it != way.opposite()) {
+                self.push_exact(Move {
+                    stance: region.is_plain.then_some(from),
+                    ..press_at(from.step(way).step(turn))
+                });
             }
-            self.add_line(interact);
+        }
+        if !region.is_plain && (asks_facing || is_on_door) {
+            for way in Heading::ALL {
+                self.push_exact(Move::of_line(face_line(world, way)));
+                self.push_exact(press_at(here.step(way)));
+            }
+            self.push_exact(Move::of_line(interact));
         }
     }
+
+    fn walks(&mut self, region: &Region) {
+        let (world, board) = (self.world, self.world.resource::<Board>());
+        let walk_to = |tile: Tile| search::walk_to(world, &tile.to_string()).map(Move::of_line);
+        // A step within the region changes nothing, but a report should know the event that it starts.
+        let inner = (Heading::ALL.into_iter())
+            .filter(|_| self.regions.watches(board).any(|it| it.answers_any_step))
+            .find(|&way| {
+                region.contains(region.first.step(way)) && board.can_cross(region.first, way)
+            });
+        for &(from, way) in region
+            .borders
+            .iter()
+            .chain(&inner.map(|way| (region.first, way)))
+        {
+            if let Some(walk) = walk_to(from.step(way)) {
+                self.push_exact(Move {
+                    stance: region.is_plain.then_some(from),
+                    alias: self.go_through(from.step(way)),
+                    ..walk
+                });
+            }
+        }
+        if !self.is_ticking {
+            return;
+        }
+        let tiles = map_area(board).tiles();
+        let open: Vec<_> =
+            (tiles.filter(|&it| board.cell(it).is_some_and(|it| !it.is_solid()))).collect();
+        if open.len() > MOST_TILES {
+            return self.doubt(format!(
+                "a timer may run on a map with over {MOST_TILES} tiles to walk to"
+            ));
+        }
+        open.into_iter()
+            .filter_map(walk_to)
+            .for_each(|walk| self.push_exact(walk));
+    }
+
+    /// The command that goes through the exit on this tile.
+    fn go_through(&self, tile: Tile) -> Option<String> {
+        let (way, _) = exits_on_map(self.world).find(|(_, area)| area.contains(tile))?;
+        let mut verbs = self.relevance.verbs.iter();
+        let go = verbs.find(|it| it.takes_ways && it.footprint.has_effect(&Effect::Goes))?;
+        let lines = self
+            .phrases
+            .lines(self.world, go, &[Noun::Way(way.clone())]);
+        lines.first().cloned()
+    }
+
+    /// Talks to someone whom the world's verbs do not reach. Says whether the action key could do
+    /// otherwise than a typed talk, as it takes no turn and no phrase takes it.
+    fn talk(&mut self, figure: &MapCharacter) -> bool {
+        let (world, id) = (self.world, figure.id());
+        let mut verbs = self.relevance.verbs.iter();
+        let talk = verbs.find(|it| it.footprint.has_effect(&Effect::Talks));
+        let (true, Some(talk)) = (self.relevance.is_worth_talking_to(id), talk) else {
+            return self.relevance.is_worth_talking_to(id);
+        };
+        let thing = rules::thing(world, id).filter(|it| self.in_reach.contains(it));
+        let noun = thing.map_or_else(|| Noun::Words(id.replace('_', " ")), Noun::Thing);
+        let lines = self.phrases.lines(world, talk, &[noun]);
+        for line in lines.iter().filter(|_| thing.is_none()) {
+            self.add_near(Move::of_line(line), &vec![vec![figure.tile()]], false);
+        }
+        self.turns_count
+            || self.relevance.reads_facing_of(id)
+            || lines.iter().all(|line| self.phrases.may_take(world, line))
+    }
+
+    /// The search holds everyone still, so it would miss one who has to come to the player.
+    fn doubt_roamer(&mut self, board: &Board, figure: &MapCharacter) {
+        let id = figure.id();
+        let is_monster =
+            rules::thing(self.world, id).is_some_and(|it| rules::monster_alive(self.world, it));
+        let has_way = || {
+            board
+                .path(board.player().tile(), &Goal::Character(id.clone()), false)
+                .is_some()
+        };
+        if figure.roams() && (is_monster || self.relevance.is_worth_talking_to(id)) && !has_way() {
+            self.doubt(format!(
+                "`{id}` is out of reach, and may or may not wander within it"
+            ));
+        }
+    }
+
+    pub(super) fn targets_of_nouns(&self, nouns: &[Noun], with_doors: bool) -> Targets {
+        let things = nouns.iter().flat_map(Noun::things).map(Object::Thing);
+        let ways = nouns.iter().filter_map(|noun| match noun {
+            Noun::Way(way) if with_doors => Some(Object::Direction(way.clone())),
+            _ => None,
+        });
+        let ways: Vec<_> = ways.collect();
+        match ways.is_empty() {
+            true => self.targets(things),
+            false => self.targets(ways.into_iter()),
+        }
+    }
+
+    pub(super) fn targets_of_line(&self, line: &str) -> Targets {
+        let Some(command) =
+            (self.menu.region.as_ref()).and_then(|_| search::parse(self.world, line))
+        else {
+            return Vec::new();
+        };
+        let verb = (self.relevance.verbs.iter()).find(|it| command.verb() == Some(&it.id));
+        let mut objects = command.objects(self.world);
+        match objects.first() {
+            Some(Object::Direction(_)) if verb.is_some_and(walks_to_doors) => objects.truncate(1),
+            _ => objects.retain(|it| !matches!(it, Object::Direction(_))),
+        }
+        self.targets(objects.into_iter())
+    }
+
+    fn targets(&self, objects: impl Iterator<Item = Object>) -> Targets {
+        if self.menu.region.is_none() {
+            return Vec::new();
+        }
+        let door_tiles = |way: &Id| {
+            let mut exits = rules::player_room(self.world)
+                .into_iter()
+                .flat_map(|room| rules::exits(self.world, room));
+            let is_seen = exits.any(|(_, door)| door.direction() == way);
+            let doors = exits_on_map(self.world).filter(|it| is_seen && it.0 == way);
+            Vec::from_iter(
+                doors.flat_map(|(_, area)| area.within(map_area(self.world.resource())).tiles()),
+            )
+        };
+        let tiles = objects.map(|object| match object {
+            Object::Thing(thing) => Vec::from_iter(tile_of(self.world, thing)),
+            Object::Direction(way) => door_tiles(&way),
+            _ => Vec::new(),
+        });
+        tiles.filter(|tiles| !tiles.is_empty()).collect()
+    }
+
+    /// Whether the noun has a tile, and the player must leave their region to be beside that.
+    pub(super) fn is_beyond_region(&self, noun: &Noun) -> bool {
+        let targets = self.targets_of_nouns(std::slice::from_ref(noun), false);
+        !targets.is_empty() && self.stances_beside(&targets).is_empty()
+    }
+
+    /// The tiles of the region from which all the targets are at hand.
+    fn stances_beside(&self, targets: &Targets) -> Vec<Tile> {
+        let Some((region, first)) = self.menu.region.as_ref().zip(targets.first()) else {
+            return Vec::new();
+        };
+        let beside = first
+            .iter()
+            .flat_map(|it| Heading::ALL.map(|way| it.step(way)));
+        let is_at_hand = |tile: Tile| {
+            targets
+                .iter()
+                .all(|all| all.iter().any(|it| it.distance(tile) <= 1))
+        };
+        (beside.chain(first.iter().copied()))
+            .filter(|&tile| region.contains(tile) && is_at_hand(tile))
+            .collect()
+    }
+
+    /// Adds a move that is made beside its targets, if the player's region has such a tile.
+    pub(super) fn add_near(&mut self, played: Move, targets: &Targets, uses_position: bool) {
+        let stances = match targets.len() {
+            0 => Stances::Anywhere,
+            _ if self.is_ticking => Stances::Exact,
+            1 => Stances::Some(self.stances_beside(targets)),
+            _ => {
+                // Of two things that are far apart, the player walks to the first.
+                for &tile in targets.iter().flatten().filter(|_| !played.is_list) {
+                    self.add_a_step_from(played.clone(), tile);
+                }
+                Stances::Some(self.stances_beside(targets))
+            }
+        };
+        self.add_at(Entry {
+            uses_position,
+            ..Entry::new(played, stances)
+        });
+    }
+
+    /// Adds a move that is typed one step from being beside `target`, and so takes that step.
+    pub(super) fn add_a_step_from(&mut self, played: Move, target: Tile) {
+        let (board, region) = (self.world.resource::<Board>(), self.menu.region.as_ref());
+        let leads_beside = |tile: Tile| {
+            (Heading::ALL.into_iter())
+                .any(|way| tile.step(way).distance(target) == 1 && board.can_cross(tile, way))
+        };
+        let tiles = (Area::around(target, 2).tiles()).filter(|&it| {
+            it.distance(target) == 2
+                && region.is_some_and(|region| region.contains(it))
+                && leads_beside(it)
+        });
+        let stances = match self.is_ticking {
+            true => Stances::Exact,
+            false => Stances::Some(tiles.collect()),
+        };
+        self.add_at(Entry::new(played, stances));
+    }
+
+    fn add_at(&mut self, mut entry: Entry) {
+        let Stances::Some(tiles) = &entry.stances else {
+            return self.push(entry);
+        };
+        let is_plain = self.menu.region.as_ref().is_some_and(|it| it.is_plain);
+        let board = self.world.resource::<Board>();
+        let mut others = board.characters().iter().skip(1);
+        let asks_side = self.regions.watches(board).any(|it| it.asks_side)
+            || others.any(|it| self.relevance.reads_facing_of(it.id()));
+        for &tile in tiles.iter().take(if asks_side { usize::MAX } else { 1 }) {
+            entry.played.stance = is_plain.then_some(tile);
+            let stances = if asks_side { vec![tile] } else { tiles.clone() };
+            self.push(Entry {
+                uses_position: entry.uses_position,
+                ..Entry::new(entry.played.clone(), Stances::Some(stances))
+            });
+        }
+    }
+}
+
+/// Whether the map takes the player to a door before it gives the verb that door.
+pub(super) fn walks_to_doors(verb: &VerbInfo) -> bool {
+    let uses_door =
+        |it: &Effect| matches!(it, Effect::Goes | Effect::Opens(..) | Effect::Closes(..));
+    verb.is_built_in && verb.footprint.effects().any(uses_door)
+}
+
+fn map_area(board: &Board) -> Area {
+    (board.map()).map_or(Area::around(Tile::default(), 0), |map| map.grid.area())
 }

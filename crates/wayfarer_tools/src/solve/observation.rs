@@ -12,7 +12,7 @@ use wayfarer_world::{
 use super::relevance::id_of;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Sight {
+pub(super) enum Observation {
     Room(Id),
     /// It came within reach.
     Thing(Id),
@@ -27,9 +27,22 @@ pub(super) enum Sight {
     Fault(String),
     /// Why the search cannot be sure of what came of the move.
     Doubt(String),
+    /// A doubt, that a word was reached which this program lacks.
+    StandIn(String),
+    /// The game's own code has read the turn, which the search forgets.
+    TurnRead,
 }
 
-impl Sight {
+impl Observation {
+    /// Why the search cannot be sure, if this is a reason.
+    pub fn doubt(&self) -> Option<&str> {
+        match self {
+            Self::Doubt(reason) | Self::StandIn(reason) => Some(reason),
+            Self::TurnRead => Some("the game's own code reads the turn"),
+            _ => None,
+        }
+    }
+
     pub fn of_thing(world: &World, thing: Entity) -> Option<Self> {
         let thing = world.get::<Stack>(thing).map_or(thing, |pile| pile.of);
         id_of(world, thing).cloned().map(Self::Thing)
@@ -37,7 +50,7 @@ impl Sight {
 }
 
 #[derive(Default)]
-pub(super) struct Lookout {
+pub(super) struct Recorder {
     entered: MessageCursor<Entered>,
     moved: MessageCursor<ThingMoved>,
     opened: MessageCursor<OpenChanged>,
@@ -47,9 +60,9 @@ pub(super) struct Lookout {
     problems: MessageCursor<ScriptProblem>,
 }
 
-impl Lookout {
+impl Recorder {
     /// Skips all that has been announced so far.
-    pub fn look_away(&mut self, world: &World) {
+    pub fn skip(&mut self, world: &World) {
         self.entered.clear(world.resource());
         self.moved.clear(world.resource());
         self.opened.clear(world.resource());
@@ -59,22 +72,25 @@ impl Lookout {
         self.problems.clear(world.resource());
     }
 
-    /// Adds what has been announced since it last looked, each once.
-    pub fn look(&mut self, world: &World, sights: &mut Vec<Sight>) {
-        let mut see = |sight: Option<Sight>| sights.extend(sight.filter(|it| !sights.contains(it)));
+    /// Adds what has been announced since the last call, each once.
+    pub fn observe(&mut self, world: &World, observations: &mut Vec<Observation>) {
+        let mut see = |new: Option<Observation>| {
+            observations.extend(new.filter(|it| !observations.contains(it)))
+        };
         for Entered { room, .. } in self.entered.read(world.resource()) {
-            see(id_of(world, *room).cloned().map(Sight::Room));
+            see(id_of(world, *room).cloned().map(Observation::Room));
         }
         for moved in self.moved.read(world.resource()) {
             // It may be gone again before the game is at rest.
-            see(Sight::of_thing(world, moved.thing).filter(|_| moved.to == rules::player(world)));
+            see(Observation::of_thing(world, moved.thing)
+                .filter(|_| moved.to == rules::player(world)));
         }
         for change in self.opened.read(world.resource()).filter(|it| it.open) {
             let door = world
                 .get::<Door>(change.entity)
                 .zip(world.get::<DoorOf>(change.entity));
             see(door.and_then(|(door, room)| {
-                Some(Sight::Opened(
+                Some(Observation::Opened(
                     id_of(world, **room)?.clone(),
                     door.direction().clone(),
                 ))
@@ -82,13 +98,13 @@ impl Lookout {
         }
         for ended in self.ended.read(world.resource()) {
             see((ended.outcome == wayfarer_world::Outcome::Lost)
-                .then(|| Sight::Lost(how_it_ended(world, ended))));
+                .then(|| Observation::Lost(how_it_ended(world, ended))));
         }
         for started in self.started.read(world.resource()) {
-            see(Some(Sight::Event(started.event.clone())));
+            see(Some(Observation::Event(started.event.clone())));
         }
         for called in self.called.read(world.resource()) {
-            see(Some(Sight::Event(called.event.clone())));
+            see(Some(Observation::Event(called.event.clone())));
         }
         for ScriptProblem(problem) in self.problems.read(world.resource()) {
             let (file, line) = (
@@ -97,14 +113,16 @@ impl Lookout {
             );
             let text = format!("{file}:{line}: {}", problem.message);
             see(match problem.severity {
-                Severity::Error => Some(Sight::Fault(text)),
-                _ => (problem.code == "external-missing").then_some(Sight::Doubt(text)),
+                Severity::Error => Some(Observation::Fault(text)),
+                _ => (problem.code == "external-missing").then(|| {
+                    Observation::StandIn(format!("{text}, which may not be what the real one does"))
+                }),
             });
         }
     }
 }
 
-pub(super) fn how_it_ended(world: &World, ended: &GameEnded) -> String {
+fn how_it_ended(world: &World, ended: &GameEnded) -> String {
     match world.resource::<CurrentRoom>().id() {
         Some(room) if ended.text.is_empty() => format!("in `{room}`"),
         _ => ended.text.clone(),

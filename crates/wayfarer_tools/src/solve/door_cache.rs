@@ -1,7 +1,7 @@
 //! Remembers where a door leads, so that it need not be walked again with every set of keys.
 //!
-//! A *stroll* is a step that [`Keys`](super::keys::Keys) knows neither to read nor to change the
-//! world's part of a state. What the rules once made of the other parts, they will again.
+//! It holds only steps that [`Keys`](super::keys::Keys) knows neither to read nor to change the world's
+//! part of a state. What the rules once made of the other parts, they will again.
 
 use bevy::platform::collections::HashMap;
 
@@ -9,26 +9,26 @@ use super::{
     expansion::in_room,
     graph::{Arrival, Edge, Entry, Graph, Label, Node},
     moves::Move,
-    shelf::Shelf,
+    part_cache::PartCache,
 };
 
-/// How many states' strolls are remembered, not counting differences in the world.
+/// How many states' steps are remembered, not counting differences in the world.
 const CAPACITY: usize = 10_000;
 
-pub(super) struct Strolls {
+pub(super) struct DoorCache {
     /// The world's place among a state's parts.
     world: Option<usize>,
-    /// By a state's other parts: each stroll's label, and the other parts of where it led.
+    /// By a state's other parts: each step's label, and the other parts of where it led.
     known: HashMap<Vec<u32>, Vec<(u32, Vec<u32>)>>,
 }
 
-impl Strolls {
-    pub fn new(shelf: &Shelf) -> Self {
-        let (world, known) = (shelf.place_of("wayfarer.world"), HashMap::new());
+impl DoorCache {
+    pub fn new(parts: &PartCache) -> Self {
+        let (world, known) = (parts.place_of("wayfarer.world"), HashMap::new());
         Self { world, known }
     }
 
-    /// The edge of a stroll, if one like it has been taken. `facts` are those of the state.
+    /// The edge of a step, if one like it has been taken. `facts` are those of the state.
     pub fn recall(
         &self,
         graph: &Graph,
@@ -36,7 +36,7 @@ impl Strolls {
         played: &Move,
         facts: &[u64],
     ) -> Option<(Entry<Label>, Arrival)> {
-        let (room, world, state) = (played.strolls_to.as_ref()?, self.world?, graph.state(from));
+        let (room, world, state) = (played.steps_to.as_ref()?, self.world?, graph.state(from));
         let mut taken = self.known.get(&with_part(state, world, 0))?.iter();
         let (label, after) =
             taken.find(|&&(label, _)| graph.label(Edge { to: from, label }).played == *played)?;
@@ -47,7 +47,7 @@ impl Strolls {
         Some((Entry::Known(*label), arrival))
     }
 
-    /// Takes note of an edge, if it is a stroll's and the graph has all that it is made of.
+    /// Takes note of an edge, if it is a step's and the graph has all that it is made of.
     pub fn remember(
         &mut self,
         graph: &Graph,
@@ -56,7 +56,7 @@ impl Strolls {
     ) -> Option<()> {
         let (world, label, before) = (self.world?, label.number()?, graph.state(from));
         let taken = graph.label(Edge { to: from, label });
-        taken.played.strolls_to.as_ref()?;
+        taken.played.steps_to.as_ref()?;
         let after = match arrival {
             Arrival::At(to) => to.is_state().then(|| graph.state(*to).to_vec())?,
             Arrival::New { parts, .. } => parts.iter().map(Entry::number).collect::<Option<_>>()?,

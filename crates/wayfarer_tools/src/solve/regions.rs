@@ -9,58 +9,47 @@ use bevy::{
     platform::collections::{HashMap, HashSet},
     prelude::*,
 };
-use wayfarer_core::{Heading, Id};
-use wayfarer_events::{
-    Dialogue,
-    summary::{EventSummary, LineSummary, Mention, Role},
+use wayfarer_core::{
+    Heading, Id,
+    footprint::{Aspect, Cause, Test, Tiles},
 };
+use wayfarer_events::summary::{EventSummary, LineSummary, Role};
 use wayfarer_tiles::{Area, Board, Habit, Obstacles, Sides, Tile};
 use wayfarer_world::{Monster, MonsterState, Room, rules};
 
 use super::{
     relevance::{all, id_of},
-    scripts::{Scripts, args, is_one_of},
+    scripts::{Scripts, asks_position_freely},
 };
 
 /// How many regions of one room are kept.
 const REMEMBERED: usize = 64;
 
-const FACING: &[&str] = &[
-    "char_facing",
-    "char_facing_tile",
-    "char_facing_char",
-    "button_pressed",
-];
-const POSITION: &[&str] = &["char_at", "char_moved", "char_position", "char_in"];
-const WALKING: &[&str] = &[
-    "char_move",
-    "pathfind",
-    "pathfind_to_char",
-    "pathfind_to_player",
-    "summon",
-    "random_encounter",
-];
-
 /// What the events of a room, or the global ones, make of its tiles.
 #[derive(Default)]
-struct Watch {
+pub(super) struct Watch {
     everywhere: bool,
     areas: Vec<Area>,
     /// The tiles with these keys or surfaces, and those next to them.
     labels: Vec<Id>,
     /// The tiles next to these characters.
     characters: Vec<Id>,
-    /// The areas of `Interact` events.
-    presses: Vec<Area>,
-    reads_facing: bool,
-    /// Something may come of the side from which the player talks or presses.
-    reads_sides: bool,
+    /// The areas in which the action key may start an event.
+    pub presses: Vec<Area>,
+    /// A condition asks which way the player faces, or whether they have pressed the action key.
+    pub asks_facing: bool,
+    /// Whether an event starts may depend on the side from which the player talks or presses.
+    pub asks_side: bool,
+    /// Any step starts an event.
+    pub answers_any_step: bool,
+    /// A step may start a timer, which a walk that does not stop there may outrun.
+    pub starts_timer: bool,
 }
 
-pub(super) struct Ground {
+pub(super) struct Regions {
     /// The global events are under `None`.
     watches: HashMap<Option<Id>, Watch>,
-    regions: HashMap<Id, Vec<(Terrain, Rc<Region>)>>,
+    known: HashMap<Id, Vec<(Terrain, Rc<Region>)>>,
 }
 
 /// All that decides a room's regions.
@@ -80,27 +69,28 @@ pub(super) struct Region {
     pub is_plain: bool,
 }
 
-impl Ground {
+impl Regions {
     /// With `every_step`, no tile is plain.
-    pub fn of(scripts: &Scripts<'_>, every_step: bool) -> Self {
+    pub fn of(world: &World, scripts: &Scripts<'_>, every_step: bool) -> Self {
         let mut watches = HashMap::<_, Watch>::default();
         watches.entry(None).or_default().everywhere = every_step;
-        for (event, &has_effect) in scripts.summary.events.iter().zip(&scripts.has_effect) {
-            watches
-                .entry(event.key.room.clone())
-                .or_default()
-                .add(event, has_effect);
+        for (event, facts) in scripts.events() {
+            let watch = watches.entry(event.key.room.clone()).or_default();
+            watch.add(world, event, facts.has_effect);
+            watch.starts_timer |=
+                scripts.has_timers && facts.has_effect && may_start_on_step(event);
+            watch.everywhere |= watch.starts_timer;
         }
-        let regions = default();
-        Self { watches, regions }
+        let known = default();
+        Self { watches, known }
     }
 
-    /// The player's region, if the room has a map.
-    pub fn region(&mut self, world: &World) -> Option<Rc<Region>> {
+    /// The player's region, if the room has a map. While a timer `is_ticking`, every step counts.
+    pub fn region(&mut self, world: &World, is_ticking: bool) -> Option<Rc<Region>> {
         let board = world.resource::<Board>();
         let (room, here) = (board.map().and(board.room())?, board.player().tile());
         let watches: Vec<_> = watches_of(&self.watches, board).collect();
-        if watches.iter().any(|watch| watch.everywhere) {
+        if is_ticking || watches.iter().any(|watch| watch.everywhere) {
             return Some(Rc::new(Region::around(board, here, |_| false)));
         }
         let is_watched =
@@ -110,7 +100,7 @@ impl Ground {
             obstacles: board.obstacles(),
             figures: watched.map(|it| it.tile()).collect(),
         };
-        let known = self.regions.entry(room.clone()).or_default();
+        let known = self.known.entry(room.clone()).or_default();
         if let Some((_, region)) = known
             .iter()
             .find(|it| it.1.tiles.contains(&here) && it.0 == terrain)
@@ -134,42 +124,17 @@ impl Ground {
         Some(region)
     }
 
-    /// The areas where the action key may start an event.
-    pub fn presses(&self, board: &Board) -> impl Iterator<Item = Area> {
-        watches_of(&self.watches, board).flat_map(|watch| watch.presses.iter().copied())
-    }
-
-    pub fn reads_facing(&self, board: &Board) -> bool {
-        watches_of(&self.watches, board).any(|watch| watch.reads_facing)
-    }
-
-    pub fn reads_sides(&self, board: &Board) -> bool {
-        watches_of(&self.watches, board).any(|watch| watch.reads_sides)
-    }
-
-    /// Puts the player on the tile that stands for their region, and forgets how everyone looks.
-    pub fn forget(&mut self, world: &mut World) {
-        let board = world.resource::<Board>();
-        let reads_facing = self.reads_facing(board);
-        let is_mid_scene =
-            world.resource::<Dialogue>().current().is_some() && self.reads_sides(board);
-        let can_move =
-            !is_mid_scene && !board.player().is_walking() && !board.player().is_stepping();
-        let region = self
-            .region(world)
-            .filter(|region| region.is_plain && can_move);
-        let mut board = world.resource_mut::<Board>();
-        if let Some(region) = &region {
-            board.place("player", region.first).ok();
-        }
-        board.forget_looks(|who| !reads_facing || (region.is_some() && who.id() == "player"));
+    /// Those of the global events, and of the events of the board's room.
+    pub fn watches(&self, board: &Board) -> impl Iterator<Item = &Watch> + use<'_> {
+        watches_of(&self.watches, board)
     }
 }
 
 /// A character that moves by itself, though a search holds it still, and that a rule asks about.
 pub(super) fn watched_roamer(world: &World, scripts: &Scripts<'_>) -> Option<Id> {
-    let habits = scripts.lines_with(&["char_wander", "char_patrol", "char_look"]);
-    let mut roamers: HashSet<_> = habits.flat_map(characters).collect();
+    let written = scripts.footprints().flat_map(|it| it.plain_writes());
+    let given_habits = written.filter(|part| part.aspect == Aspect::Habit);
+    let mut roamers: HashSet<_> = given_habits.filter_map(|it| it.subject.id()).collect();
     let rooms = all::<Room>(world).filter_map(|(room, _)| id_of(world, room));
     let drawn = rooms.flat_map(|room| wayfarer_game::search::figures(world, room));
     roamers.extend(
@@ -178,19 +143,11 @@ pub(super) fn watched_roamer(world: &World, scripts: &Scripts<'_>) -> Option<Id>
             .map(|it| it.id()),
     );
 
-    let events = scripts.summary.events.iter().zip(&scripts.has_effect);
-    let lines = events
-        .filter(|(_, has_effect)| **has_effect)
-        .flat_map(|(event, _)| &event.lines);
-    let questions = lines.filter(|line| is_question(line));
-    questions
-        .flat_map(characters)
-        .find(|who| roamers.contains(who))
-        .cloned()
-}
-
-fn is_question(line: &LineSummary) -> bool {
-    line.role != Role::Action && (is_one_of(line, FACING) || is_one_of(line, POSITION))
+    let lines = scripts.effective_events().flat_map(|event| &event.lines);
+    let questions = lines.filter(|line| line.role != Role::Action);
+    (questions.flat_map(|line| line.footprint.parts_read()))
+        .filter(|part| matches!(part.aspect, Aspect::Position | Aspect::Facing))
+        .find_map(|part| part.subject.id().filter(|it| roamers.contains(it)).cloned())
 }
 
 fn watches_of<'a>(
@@ -199,6 +156,14 @@ fn watches_of<'a>(
 ) -> impl Iterator<Item = &'a Watch> + use<'a> {
     let of_room = board.room().and_then(|room| all.get(&Some(room.clone())));
     of_room.into_iter().chain(all.get(&None::<Id>))
+}
+
+fn may_start_on_step(event: &EventSummary) -> bool {
+    let asks_position = |line: &LineSummary| line.footprint.may_read(Aspect::Position.of("player"));
+    match event.cause() {
+        Some(Cause::Step(_) | Cause::Turn) => true,
+        cause => cause.is_none_or(Cause::is_polled) && event.lines.iter().any(asks_position),
+    }
 }
 
 fn is_hostile(world: &World, id: &Id) -> bool {
@@ -211,60 +176,60 @@ fn is_hostile(world: &World, id: &Id) -> bool {
 }
 
 impl Watch {
-    fn add(&mut self, event: &EventSummary, has_effect: bool) {
-        let area = event.area;
-        let trigger = event.trigger().word.as_str();
-        match (trigger, area) {
-            ("interact", _) => self.presses.extend(area),
-            ("step", Some(area)) => self.areas.push(area),
-            ("step" | "turn", _) => self.everywhere |= has_effect,
-            _ => {}
-        }
-        // Whether it can only start where the player has been seen to be, or beside what they use.
-        let mut is_placed = matches!(trigger, "interact" | "talk" | "enter")
-            || (trigger == "step" && area.is_some());
-        let mut asks = false;
-        for line in &event.lines {
-            let is_question = is_question(line);
-            self.reads_facing |= is_question && is_one_of(line, FACING);
-            self.reads_sides |= trigger != "enter" && (is_question || is_one_of(line, WALKING));
-            if is_question
-                && (line.word == "button_pressed" || characters(line).any(|id| id == "player"))
-            {
-                asks = true;
-                is_placed |=
-                    self.watch(line, area) && line.role == Role::Condition && !line.negated;
+    fn add(&mut self, world: &World, event: &EventSummary, has_effect: bool) {
+        // Whether it can only start where the player has arrived, or beside what they use.
+        let mut starts_in_place = true;
+        match event.cause() {
+            Some(&Cause::Press(area)) => self.presses.extend(area),
+            Some(&Cause::Step(Some(area))) => self.areas.push(area),
+            // Someone who is not on the map can be talked to from anywhere.
+            Some(Cause::Talk(character)) => {
+                starts_in_place = event.key.room.as_ref().is_some_and(|room| {
+                    wayfarer_game::search::figures(world, room).any(|it| it.id() == character)
+                });
+            }
+            Some(Cause::Arrival) => {}
+            cause => {
+                let is_on_any_step = matches!(cause, Some(Cause::Step(None) | Cause::Turn));
+                self.answers_any_step |= is_on_any_step;
+                self.everywhere |= is_on_any_step && has_effect;
+                starts_in_place = false;
             }
         }
-        // Where the player is not is told from where they are, but how they face is not.
-        let asks_more = event
-            .lines
-            .iter()
-            .any(|line| is_one_of(line, &["char_facing", "char_moved", "button_pressed"]));
-        self.everywhere |= asks && asks_more && !is_placed;
+        for line in event.lines.iter().filter(|it| it.role != Role::Action) {
+            let mut read = line.footprint.parts_read();
+            self.asks_facing |= read.any(|part| part.overlaps(&Aspect::Facing.of("player")));
+            line.footprint
+                .test()
+                .into_iter()
+                .for_each(|it| self.watch(it));
+            if asks_position_freely(line) {
+                self.asks_side |= starts_in_place;
+                self.everywhere |= !starts_in_place && !event.guards(line).any(places_player);
+            }
+        }
     }
 
-    /// Marks the tiles on which a question about the player may hold, and says whether it knows them.
-    fn watch(&mut self, line: &LineSummary, area: Option<Area>) -> bool {
-        let grown = |it: Area| {
-            Area::between(
-                it.min.step(Heading::Up).step(Heading::Left),
-                it.max.step(Heading::Down).step(Heading::Right),
-            )
+    /// Marks the tiles on which the test may answer otherwise than elsewhere.
+    fn watch(&mut self, test: &Test) {
+        let (Test::Stands(who, tiles) | Test::Faces(who, tiles) | Test::Stepped(who, tiles)) = test
+        else {
+            return;
         };
-        match (line.word.as_str(), &args(line)[..], area) {
-            ("char_in" | "char_facing_tile", [_, label], _) => self.labels.push(Id::new(label)),
-            ("char_at" | "char_moved", _, Some(area)) => self.areas.push(area),
-            ("char_facing_tile", _, Some(area)) => self.areas.push(grown(area)),
-            ("char_position", [_, x, y], _) if let (Ok(x), Ok(y)) = (x.parse(), y.parse()) => {
-                self.areas.push(Area::around(Tile::new(x, y), 0));
+        let is_player = *who == "player";
+        match tiles {
+            &Tiles::Area(area) if is_player && matches!(test, Test::Faces(..)) => {
+                self.areas.push(Area::between(
+                    area.min.step(Heading::Up).step(Heading::Left),
+                    area.max.step(Heading::Down).step(Heading::Right),
+                ));
             }
-            ("char_facing_char", ..) => self
-                .characters
-                .extend(characters(line).filter(|it| *it != "player").cloned()),
-            _ => return false,
+            &Tiles::Area(area) if is_player => self.areas.push(area),
+            Tiles::Labelled(label) if is_player => self.labels.push(label.clone()),
+            Tiles::Under(other) if is_player => self.characters.push(other.clone()),
+            Tiles::Under(other) if *other == "player" => self.characters.push(who.clone()),
+            _ => {}
         }
-        true
     }
 
     fn covers(&self, board: &Board, tile: Tile) -> bool {
@@ -279,11 +244,18 @@ impl Watch {
     }
 }
 
-fn characters(line: &LineSummary) -> impl Iterator<Item = &Id> {
-    line.mentions().filter_map(|mention| match mention {
-        Mention::Character(id) => Some(id),
-        _ => None,
-    })
+/// Whether the test can pass only on tiles that are watched.
+fn places_player(test: &Test) -> bool {
+    match test {
+        Test::Stands(who, tiles) | Test::Faces(who, tiles) | Test::Stepped(who, tiles) => {
+            match tiles {
+                Tiles::All => false,
+                Tiles::Under(other) => *who == "player" || *other == "player",
+                _ => *who == "player",
+            }
+        }
+        _ => false,
+    }
 }
 
 impl Region {
@@ -319,6 +291,13 @@ impl Region {
 
     pub fn contains(&self, tile: Tile) -> bool {
         self.tiles.contains(&tile)
+    }
+
+    /// Its tiles, in order.
+    pub fn tiles(&self) -> Vec<Tile> {
+        let mut tiles = Vec::from_iter(self.tiles.iter().copied());
+        tiles.sort_unstable();
+        tiles
     }
 
     /// The corners of a way between two of its tiles that never leaves it, the goal included.

@@ -2,6 +2,7 @@
 
 use bevy::platform::collections::HashMap;
 use wayfarer_core::save::{Piece, SaveError, Snapshot};
+use wayfarer_events::EventEngine;
 
 use super::{
     graph::{Entry, Graph, Node},
@@ -11,7 +12,7 @@ use super::{
 /// How many parts are kept as they were read.
 const CAPACITY: usize = 400;
 
-pub(super) struct Shelf {
+pub(super) struct PartCache {
     /// One piece of each type, in a state's order.
     samples: Vec<Piece>,
     /// By their place in a state, and their number.
@@ -23,15 +24,16 @@ pub(super) struct Shelf {
     scratch: String,
 }
 
-impl Shelf {
+impl PartCache {
     pub fn new(player: &Player) -> Self {
         let samples: Vec<_> = player.beginning().into_pieces().collect();
         Self {
             in_play: vec![None; samples.len()],
-            samples,
             read: HashMap::new(),
-            restores_all: player.relevance.has_own_code,
+            restores_all: player.reductions.own_code.exists
+                || samples.iter().any(|it| !it.name().starts_with("wayfarer.")),
             scratch: String::new(),
+            samples,
         }
     }
 
@@ -64,10 +66,13 @@ impl Shelf {
         if !(0..state.len()).any(differs) {
             return;
         }
-        // Any restore ends the running events, and their own part brings them back.
+        // Any restore ends the running events, and their own part brings them back. Ending one cleans
+        // up after it, which can change any part.
         let events = self.place_of("wayfarer.events");
+        let engine = player.app.world().resource::<EventEngine>();
+        let restores_all = self.restores_all || engine.running().next().is_some();
         let needed =
-            (0..state.len()).filter(|&at| self.restores_all || differs(at) || Some(at) == events);
+            (0..state.len()).filter(|&at| restores_all || differs(at) || Some(at) == events);
         player.restore(&Snapshot::from_pieces(needed.map(|at| pieces[at].clone())));
         self.in_play = state.iter().copied().map(Some).collect();
     }

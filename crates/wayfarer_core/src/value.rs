@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 
 /// What a variable holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Reflect)]
+// Scenes and remote queries know it by this path.
+#[type_path = "wayfarer_events::value"]
 #[non_exhaustive]
 pub enum Value {
     /// `true` or `false`.
@@ -25,22 +27,6 @@ impl Value {
             Self::Decimal(number) => Some(number),
             Self::Bool(_) | Self::Text(_) => None,
         }
-    }
-
-    /// Reads a number as scripts write it: `None` if `text` is not one, an error if it is too large.
-    pub(crate) fn number(text: &str) -> Option<Result<Self, String>> {
-        let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
-        // Rust would also read "inf" and "nan".
-        if !digits.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
-            return None;
-        }
-        let number = if digits.bytes().all(|byte| byte.is_ascii_digit()) {
-            text.parse().ok().map(Self::Int)
-        } else {
-            let decimal: f64 = text.parse().ok()?;
-            decimal.is_finite().then_some(Self::Decimal(decimal))
-        };
-        Some(number.ok_or_else(|| format!("`{text}` is too large a number")))
     }
 
     /// The order of two numbers. Anything else has none.
@@ -82,3 +68,30 @@ value_from!(
     bool => Bool, i32 => Int, u32 => Int, i64 => Int, f32 => Decimal, f64 => Decimal,
     &str => Text, String => Text
 );
+
+/// One of `<`, `<=`, `==`, `!=`, `>=` and `>`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each is its symbol")]
+pub enum Comparison {
+    Less,
+    AtMost,
+    Equal,
+    NotEqual,
+    AtLeast,
+    Greater,
+}
+
+impl Comparison {
+    /// Whether it holds of a left and a right side in this `order`.
+    #[inline]
+    pub fn accepts(self, order: Ordering) -> bool {
+        match self {
+            Self::Less => order.is_lt(),
+            Self::AtMost => order.is_le(),
+            Self::Equal => order.is_eq(),
+            Self::NotEqual => order.is_ne(),
+            Self::AtLeast => order.is_ge(),
+            Self::Greater => order.is_gt(),
+        }
+    }
+}

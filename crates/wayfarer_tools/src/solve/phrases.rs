@@ -1,0 +1,397 @@
+//! The lines that it takes to reach every `Command` event of a room, and to get past each.
+//!
+//! Two lines that mean the same to the rules differ only in their [`Signature`], so one of each is
+//! enough.
+
+use std::{cell::RefCell, rc::Rc};
+
+use bevy::{
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+};
+use wayfarer_core::{
+    Id,
+    footprint::{Cause, Effect},
+};
+use wayfarer_events::summary::{EventSummary, Role};
+use wayfarer_game::search::is_about_the_session;
+use wayfarer_world::{
+    Object,
+    intercept::Phrase,
+    search::{self, PhraseWording, VerbInfo},
+};
+
+use super::{
+    language,
+    noun::Noun,
+    scripts::{EventFacts, Scripts},
+};
+
+const STAR: &str = "*";
+/// The first of these that means nothing in the game stands for any words that mean nothing.
+const NONSENSE: [&str; 3] = ["nothing", "zzyzx", "qqxqq"];
+/// How many commands' lines are kept for one room.
+const CAPACITY: usize = 10_000;
+
+/// Which events' phrases match a line, and whether it takes a turn. `None` if the parser asks a question.
+type Signature = Option<(Vec<bool>, bool)>;
+
+#[derive(Default)]
+pub(super) struct Phrasebook {
+    /// The events of each room that have phrases. The global ones are under `None`.
+    written: HashMap<Option<Id>, Vec<Listener>>,
+    /// By language and room. The rooms without phrases of their own share `None`.
+    rooms: HashMap<(Option<Id>, Option<Id>), Rc<RoomPhrases>>,
+}
+
+/// A `Command` event.
+#[derive(Clone)]
+struct Listener {
+    phrases: Vec<Phrase>,
+    facts: EventFacts,
+    always_starts: bool,
+}
+
+#[derive(Default)]
+pub(super) struct RoomPhrases {
+    listeners: Vec<Listener>,
+    /// The signatures of the lines so far that only events without effect take.
+    harmless: HashSet<Signature>,
+    nonsense: String,
+    /// Each phrase as it is written.
+    pub literal: Vec<String>,
+    /// Lines that a phrase takes and that differ from those: in what else would take them, or in
+    /// what their usual rule would do.
+    pub variants: Vec<String>,
+    /// Lines whose usual rule does nothing.
+    pub idle: Vec<IdleLine>,
+    /// By verb, or under `None` for any: the nouns of the phrases, which a list can hold too.
+    pub nouns: Vec<(Option<Id>, Vec<String>)>,
+    /// Whether a phrase takes commands by their last words, so that any further word gets past it.
+    has_leading_star: bool,
+    /// The verbs of the phrases that have a second noun, or words after a `*`.
+    two_noun_verbs: HashSet<Id>,
+    lines: RefCell<HashMap<(Id, Vec<Noun>), Rc<[String]>>>,
+}
+
+pub(super) struct IdleLine {
+    pub line: String,
+    /// Whether a phrase matches it, and no other line of the room does as well.
+    pub is_taken: bool,
+    pub takes_turn: bool,
+}
+
+fn phrases_of(event: &EventSummary) -> impl Iterator<Item = Phrase> {
+    let texts = match event.cause() {
+        Some(Cause::Command(phrases)) => &phrases[..],
+        _ => &[],
+    };
+    texts.iter().filter_map(|text| text.parse().ok())
+}
+
+/// The wordings of an event's phrases in the player's language.
+pub(super) fn wordings_of(
+    world: &World,
+    event: &EventSummary,
+) -> impl Iterator<Item = PhraseWording> {
+    phrases_of(event).flat_map(|phrase| search::wordings(world, &phrase))
+}
+
+impl Phrasebook {
+    pub fn of(scripts: &Scripts<'_>) -> Self {
+        let mut book = Self::default();
+        for (event, facts) in scripts.events() {
+            let phrases: Vec<_> = phrases_of(event).collect();
+            if !phrases.is_empty() {
+                let listeners = book.written.entry(event.key.room.clone()).or_default();
+                let has_conditions = event.lines_of(Role::Condition).next().is_some();
+                listeners.push(Listener {
+                    phrases,
+                    facts: *facts,
+                    always_starts: !(has_conditions
+                        || event.once
+                        || event.background
+                        || event.area.is_some()),
+                });
+            }
+        }
+        book
+    }
+
+    pub fn room(
+        &mut self,
+        world: &World,
+        verbs: &[VerbInfo],
+        room: Option<&Id>,
+    ) -> Rc<RoomPhrases> {
+        let room = room
+            .cloned()
+            .filter(|it| self.written.contains_key(&Some(it.clone())));
+        let key = (language::current(world).cloned(), room.clone());
+        let phrases = self.rooms.entry(key).or_insert_with(|| {
+            let lists = room.map(Some).into_iter().chain([None]);
+            let written: Vec<_> = lists
+                .filter_map(|it| self.written.get(&it))
+                .flatten()
+                .cloned()
+                .collect();
+            Rc::new(RoomPhrases::new(world, verbs, written))
+        });
+        phrases.clone()
+    }
+}
+
+impl RoomPhrases {
+    fn new(world: &World, verbs: &[VerbInfo], listeners: Vec<Listener>) -> Self {
+        let mut wordings = Vec::new();
+        for Listener { phrases, facts, .. } in &listeners {
+            let own = phrases.iter().flat_map(|it| search::wordings(world, it));
+            wordings.extend(own.map(|wording| (wording, *facts)));
+        }
+        let is_meaningless = |word: &&str| {
+            !search::is_known_word(world, &Id::new(word))
+                && !wordings
+                    .iter()
+                    .any(|(it, _)| it.words.iter().any(|known| known == word))
+        };
+        let nonsense = NONSENSE.into_iter().find(is_meaningless);
+        let mut room = Self {
+            listeners,
+            nonsense: nonsense.unwrap_or(NONSENSE[2]).into(),
+            ..default()
+        };
+        for (wording, facts) in &wordings {
+            room.add_wording(world, verbs, wording, facts);
+        }
+        room.literal
+            .retain(|line| !is_about_the_session(world, line));
+        room.idle = room.idle_lines(world, verbs);
+        room
+    }
+
+    fn add_wording(
+        &mut self,
+        world: &World,
+        verbs: &[VerbInfo],
+        wording: &PhraseWording,
+        facts: &EventFacts,
+    ) {
+        let nonsense = self.nonsense.clone();
+        let fill = |text: &str| text.replace(STAR, &nonsense);
+        let text = wording.words.join(" ");
+        if text == STAR {
+            return;
+        }
+        let mut candidates = vec![fill(&text)];
+        let without_stars = wording.words.iter().filter(|word| **word != STAR);
+        candidates.push(without_stars.cloned().collect::<Vec<_>>().join(" "));
+        for (verb, nouns) in &wording.readings {
+            let nouns: Vec<_> = nouns.iter().map(|noun| fill(noun)).collect();
+            let nouns: Vec<_> = nouns.iter().map(String::as_str).collect();
+            candidates.extend(search::spellings(world, verb, &nouns));
+            // A phrase without a second noun takes any, and the rule refuses one that is nonsense.
+            if let [noun] = nouns[..] {
+                candidates.extend(search::spellings(world, verb, &[noun, &nonsense]));
+            }
+            if nouns.len() > 1 || text.contains("* ") {
+                self.two_noun_verbs.insert(verb.clone());
+            }
+            if facts.has_effect {
+                let nouns = nouns.into_iter().map(Into::into).collect();
+                self.nouns.push((Some(verb.clone()), nouns));
+            }
+        }
+        if let Some(rest) = text.strip_prefix("* ").map(fill) {
+            self.has_leading_star = true;
+            for verb in verbs {
+                let bare = search::spellings(world, &verb.id, &[]);
+                candidates.extend(bare.map(|line| format!("{line} {rest}")));
+                candidates.extend(search::spellings(world, &verb.id, &[&rest]));
+                candidates.extend(search::spellings(world, &verb.id, &[&nonsense, &rest]));
+            }
+            self.nouns
+                .extend(facts.has_effect.then_some((None, vec![rest])));
+        }
+
+        let mut seen = HashSet::new();
+        candidates.retain(|line| {
+            let rule = search::parse(world, line).filter(|_| facts.adds_to_command);
+            let rule = rule.map(|it| (it.verb().map(Id::new), it.objects(world).len()));
+            let signature = self.signature(world, line);
+            let is_taken = signature.as_ref().is_none_or(|it| it.0.contains(&true));
+            is_taken && !is_about_the_session(world, line) && seen.insert((signature, rule))
+        });
+        // On a map, a command about a door does not walk to its second noun.
+        for (verb, nouns) in &wording.readings {
+            if let [first, second] = &nouns[..]
+                && first == STAR
+                && facts.has_effect
+                && verbs.iter().any(|it| it.id == *verb && it.takes_ways)
+            {
+                let (way, second) = (search::way(world, &Id::new("north")), fill(second));
+                candidates.extend(search::spellings(world, verb, &[&way, &second]));
+            }
+        }
+        let literal = fill(&text);
+        if !self.repeats_harmless_line(world, &literal) {
+            self.literal.push(literal);
+        }
+        candidates.retain(|line| !self.repeats_harmless_line(world, line));
+        self.variants.extend(candidates);
+    }
+
+    /// Whether only events without effect take the line, and the same ones take an earlier line.
+    fn repeats_harmless_line(&mut self, world: &World, line: &str) -> bool {
+        let signature = self.signature(world, line);
+        let is_harmless = signature.as_ref().is_some_and(|(matches, _)| {
+            let mut pairs = self.listeners.iter().zip(matches);
+            pairs.all(|(listener, matches)| !(*matches && listener.facts.has_effect))
+        });
+        // On a map such a line may be out of the player's reach, and so stands for no other.
+        let has_place = search::parse(world, line).is_some_and(|command| {
+            (command.objects(world).iter())
+                .any(|it| matches!(it, Object::Thing(_) | Object::Direction(_)))
+        });
+        is_harmless && !has_place && !self.harmless.insert(signature)
+    }
+
+    fn idle_lines(&mut self, world: &World, verbs: &[VerbInfo]) -> Vec<IdleLine> {
+        let nonsense = &*self.nonsense.clone();
+        let only_waits = |verb: &&VerbInfo| verb.footprint.has_effect(&Effect::PassesTurn);
+        let is_inert = |verb: &&VerbInfo| verb.footprint.parts_written().next().is_none();
+        let built_in = || verbs.iter().filter(|verb| verb.is_built_in);
+        let bare = (built_in().filter(only_waits)).chain(built_in().filter(is_inert));
+        let refused = (verbs.iter().filter(|verb| !verb.takes_any_words)).flat_map(|verb| {
+            let two = search::spellings(world, &verb.id, &[nonsense, nonsense]).collect::<Vec<_>>();
+            (search::spellings(world, &verb.id, &[nonsense])
+                .collect::<Vec<_>>()
+                .into_iter())
+            .chain(two)
+        });
+        let candidates = (bare.flat_map(|verb| search::spellings(world, &verb.id, &[])))
+            .chain(refused)
+            .chain([nonsense.into()]);
+        let mut seen = HashSet::new();
+        let lines = candidates.filter_map(|line| {
+            let (matches, takes_turn) = self.signature(world, &line)?;
+            let is_taken = matches.contains(&true) && !self.repeats_harmless_line(world, &line);
+            (!is_about_the_session(world, &line) && seen.insert((matches, takes_turn))).then_some(
+                IdleLine {
+                    line,
+                    is_taken,
+                    takes_turn,
+                },
+            )
+        });
+        let mut lines: Vec<_> = lines.collect();
+        // A blank line lets a frame pass, and no phrase takes it.
+        if !seen.contains(&(vec![false; self.listeners.len()], false)) {
+            lines.push(IdleLine {
+                line: String::new(),
+                is_taken: false,
+                takes_turn: false,
+            });
+        }
+        lines
+    }
+
+    /// Whether an event without effect always takes the line, and none with an effect may.
+    fn always_refuses(&self, signature: &Signature) -> bool {
+        let matches = signature.iter().flat_map(|(matches, _)| matches);
+        let takers = || {
+            self.listeners
+                .iter()
+                .zip(matches.clone())
+                .filter(|(_, it)| **it)
+        };
+        takers().any(|(it, _)| it.always_starts) && takers().all(|(it, _)| !it.facts.has_effect)
+    }
+
+    /// Whether a phrase may take the verb with a second noun otherwise than with none.
+    pub fn tells_second_noun(&self, verb: &Id) -> bool {
+        self.has_leading_star || self.two_noun_verbs.contains(verb)
+    }
+
+    fn signature(&self, world: &World, line: &str) -> Signature {
+        let command = search::parse(world, line)?;
+        let matches = (self.listeners.iter())
+            .map(|it| it.phrases.iter().any(|it| command.matches(world, it)));
+        Some((matches.collect(), command.takes_a_turn(world)))
+    }
+
+    /// Whether a phrase may match the line.
+    pub fn may_take(&self, world: &World, line: &str) -> bool {
+        !self.listeners.is_empty()
+            && self
+                .signature(world, line)
+                .is_none_or(|it| it.0.contains(&true))
+    }
+
+    /// The ways to give this command that the phrases can tell apart, the usual one first.
+    pub fn lines(&self, world: &World, verb: &VerbInfo, nouns: &[Noun]) -> Rc<[String]> {
+        let (key, mut cache) = ((verb.id.clone(), nouns.to_vec()), self.lines.borrow_mut());
+        if cache.len() > CAPACITY {
+            cache.clear();
+        }
+        let lines = cache
+            .entry(key)
+            .or_insert_with(|| self.find_lines(world, verb, nouns).into());
+        lines.clone()
+    }
+
+    fn find_lines(&self, world: &World, verb: &VerbInfo, nouns: &[Noun]) -> Vec<String> {
+        let mut namings = vec![Vec::new()];
+        for noun in nouns {
+            let names = noun.names(world);
+            let longer = namings.iter().flat_map(|before: &Vec<String>| {
+                names
+                    .iter()
+                    .map(|name| [&before[..], std::slice::from_ref(name)].concat())
+            });
+            namings = longer.collect();
+        }
+        // What a shared name means depends on the state, so each is worth a try.
+        let is_exact = nouns.iter().all(|noun| noun.has_own_name(world));
+        let means_it = |line: &String| {
+            search::parse(world, line).is_none_or(|command| {
+                let mut pairs = nouns.iter().zip(command.objects(world));
+                command.verb() == Some(&verb.id)
+                    && (!is_exact || pairs.all(|(noun, it)| noun.is(&it)))
+            })
+        };
+        let mut lines = Vec::new();
+        for names in &namings {
+            let names: Vec<_> = names.iter().map(String::as_str).collect();
+            let mut spellings: Vec<_> = search::spellings(world, &verb.id, &names).collect();
+            match nouns {
+                // A verb without a noun ignores any words after it.
+                [] => spellings.extend(
+                    spellings
+                        .first()
+                        .map(|it| format!("{it} {}", self.nonsense)),
+                ),
+                [Noun::Way(_)] if verb.footprint.has_effect(&Effect::Goes) => {
+                    spellings.push(names[0].into())
+                }
+                _ => {}
+            }
+            let mut seen = HashSet::new();
+            let usable = (spellings.into_iter())
+                .filter(|line| !is_about_the_session(world, line) && means_it(line))
+                .filter(|line| seen.insert(self.signature(world, line)));
+            lines.extend(usable.take(if self.listeners.is_empty() {
+                1
+            } else {
+                usize::MAX
+            }));
+            if is_exact && !lines.is_empty() {
+                break;
+            }
+        }
+        // The phrase's own line stands for these, which would otherwise fill lists too.
+        if is_exact && verb.takes_lists {
+            lines.retain(|line| !self.always_refuses(&self.signature(world, line)));
+        }
+        lines
+    }
+}
