@@ -1,1 +1,77 @@
 //! The solver beside a reference player. It is a binary of its own, to be built with optimisation.
+//!
+//! ```sh
+//! GAMES=300 FIRST_SEED=0 cargo test --release --test proofs many_games -- --ignored --nocapture
+//! SEED=17 KEEP=some/folder cargo test --release --test proofs one_game -- --ignored --nocapture
+//! ```
+
+mod batch;
+mod compare;
+mod demo;
+mod footprints;
+mod game;
+mod generator;
+mod reference;
+mod trial;
+mod words;
+
+use std::{env, path::Path};
+
+use batch::Tally;
+use trial::Trial;
+
+fn number_from_env(name: &str) -> Option<u64> {
+    let text = env::var(name).ok()?;
+    Some((text.parse()).unwrap_or_else(|_| panic!("{name} must be a number, not `{text}`")))
+}
+
+fn assert_agreement(first_seed: u64, games: usize, max_lines: usize) -> Tally {
+    let tally = batch::run(first_seed, games, max_lines);
+    println!("{tally}");
+    let failed = &tally.failed_seeds;
+    assert!(failed.is_empty(), "these seeds failed: {failed:?}");
+    assert_eq!(tally.compared, games, "too few games could be compared");
+    tally
+}
+
+#[test]
+fn agrees_on_a_few_games() {
+    // Only the smallest games, since this also runs without optimisation.
+    assert_agreement(0, 3, 1_000);
+}
+
+#[test]
+#[ignore = "needs an optimised build"]
+fn agrees_on_many_games() {
+    let games = number_from_env("GAMES").unwrap_or(300) as usize;
+    let first_seed = number_from_env("FIRST_SEED").unwrap_or(0);
+    // A lower limit leaves out the larger games, and so compares more in a given time.
+    let max_lines = number_from_env("MAX_LINES").map_or(usize::MAX, |it| it as usize);
+    let tally = assert_agreement(first_seed, games, max_lines);
+    let uncovered = tally.uncovered();
+    assert!(uncovered.is_empty(), "no game has {uncovered:?}");
+}
+
+/// Games on maps in which the way that someone faces, or a command's walk, decides the answer.
+#[test]
+#[ignore = "needs an optimised build"]
+fn agrees_on_rare_games() {
+    for seed in [270, 390, 474, 6894, 18366] {
+        let trial = Trial::run(seed, generator::generate(seed));
+        assert!(!trial.disagrees(), "{}", trial.describe());
+    }
+}
+
+/// Prints the game of `SEED` and what came of it, and copies its files to the folder `KEEP`.
+#[test]
+#[ignore = "is for looking into one seed"]
+fn agrees_on_one_game() {
+    let seed = number_from_env("SEED").unwrap_or(0);
+    let game = generator::generate(seed);
+    if let Some(folder) = env::var_os("KEEP") {
+        game.files.copy_to(Path::new(&folder));
+    }
+    let trial = Trial::run(seed, game);
+    println!("{}", trial.describe());
+    assert!(!trial.disagrees());
+}
