@@ -1,21 +1,16 @@
-//! The solver on games of 100 rooms, beside a plain search that saves, loads and updates the app
-//! for each move.
+//! The time that the solver takes to decide named games.
 
 #[path = "support/heap.rs"]
 mod heap;
 
 use std::{
-    collections::{HashSet, VecDeque},
-    num::NonZeroUsize,
     ops::ControlFlow,
+    path::Path,
     time::{Duration, Instant},
 };
 
 use bevy::prelude::*;
-use bevy_wayfarer::{
-    prelude::*,
-    tools::{Playthrough, Solver},
-};
+use bevy_wayfarer::{prelude::*, tools::Solver};
 use tempfile::TempDir;
 
 const ROOMS: usize = 100;
@@ -104,110 +99,43 @@ fn generate(seed: u64) -> TempDir {
     folder
 }
 
-fn set_up(game: &TempDir) -> impl Fn(&mut App) + Sync {
+fn set_up(folder: &Path) -> impl Fn(&mut App) + Sync {
     |app| {
-        let file_path = game.path().to_str().unwrap().into();
-        app.add_plugins((
-            AssetPlugin {
-                file_path,
-                ..default()
-            },
-            WayfarerPlugins,
-        ))
-        .load_game("main.game.ron");
+        let assets = AssetPlugin {
+            file_path: folder.to_str().unwrap().into(),
+            ..default()
+        };
+        app.add_plugins((assets, WayfarerPlugins))
+            .load_game("main.game.ron");
     }
 }
 
-/// The moves a second of a breadth-first search whose states are saves.
-fn plain_search(game: &TempDir, time: Duration) -> f64 {
-    let mut play = Playthrough::open(set_up(game)).unwrap().0;
-    let mut waiting = VecDeque::from([play.app().world().save_game().unwrap()]);
-    let (mut seen, mut moves, started) = (HashSet::new(), 0, Instant::now());
-    while let Some(save) = waiting.pop_front().filter(|_| started.elapsed() < time) {
-        let app = play.app();
-        app.world_mut().load_save(&save).unwrap();
-        let world = app.world();
-        let exits = rules::exits(world, rules::player_room(world).unwrap());
-        let ways = exits.map(|(door, it)| {
-            (
-                if rules::is_open(world, door) {
-                    "go"
-                } else {
-                    "open"
-                },
-                it.direction(),
-            )
-        });
-        let things = rules::in_reach(world).into_iter().map(|thing| {
-            (
-                if rules::has_item(world, thing) {
-                    "drop"
-                } else {
-                    "take"
-                },
-                &world.get::<Identity>(thing).unwrap().id,
-            )
-        });
-        let lines: Vec<_> = ways
-            .chain(things)
-            .map(|(verb, noun)| format!("{verb} {noun}"))
-            .collect();
-        for line in lines {
-            app.world_mut().load_save(&save).unwrap();
-            app.world_mut().resource_mut::<Intents>().send(&*line);
-            app.update();
-            let next = app.world().save_game().unwrap();
-            waiting.extend(seen.insert(next.clone()).then_some(next));
-            moves += 1;
-        }
-    }
-    f64::from(moves) / started.elapsed().as_secs_f64()
+fn solver() -> Solver {
+    Solver::new().max_time(Duration::MAX)
+}
+
+/// Prints how long the game takes, and gives its number of states.
+fn decide(name: &str, folder: &Path) -> usize {
+    let started = Instant::now();
+    let report = solver().solve(set_up(folder)).unwrap();
+    let seconds = started.elapsed().as_secs_f64();
+    assert!(report.complete, "{name}:\n{report}");
+    println!("{name}: {seconds:.2} s, {} states", report.states);
+    report.states
 }
 
 fn main() {
+    let assets = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets");
+    decide("cloak", &assets.join("cloak"));
+    decide("demo", &assets.join("demo"));
     let games: Vec<_> = (0..GAMES).map(generate).collect();
-    let timed = |solver: Solver, game| {
-        let started = Instant::now();
-        (
-            solver.solve(set_up(game)).unwrap(),
-            started.elapsed().as_secs_f64(),
-        )
-    };
-    let mut sizes = Vec::new();
-    for (seed, game) in games.iter().enumerate() {
-        let (report, seconds) = timed(Solver::new(), game);
-        let [win, dead_end] =
-            [&report.solution, &report.dead_end].map(|it| it.as_ref().map(|it| it.commands.len()));
-        println!(
-            "game {seed}: {seconds:.2} s, {} states, {} moves, complete: {}, win: {win:?}, dead end: {dead_end:?}",
-            report.states, report.moves, report.complete
-        );
-        sizes.push((report.states, game));
-    }
-
-    let (_, largest) = sizes.into_iter().max_by_key(|&(states, _)| states).unwrap();
-    let plain = plain_search(largest, Duration::from_secs(5));
-    println!("plain search: {plain:.0} moves a second");
-    for (name, solver) in [
-        ("one thread", Solver::new().threads(NonZeroUsize::MIN)),
-        ("all cores", Solver::new()),
-    ] {
-        let (report, seconds) = timed(solver, largest);
-        let rate = report.moves as f64 / seconds;
-        println!(
-            "{name}: {rate:.0} moves a second, {:.1} times the plain search",
-            rate / plain
-        );
-        let typed = report.moves_typed as f64 / seconds;
-        println!(
-            "  typed and not remembered: {typed:.0}, {:.1} times",
-            typed / plain
-        );
-    }
+    let sizes = (games.iter().enumerate())
+        .map(|(seed, game)| (decide(&format!("game {seed}"), game.path()), game.path()));
+    let (_, largest) = sizes.max().unwrap();
 
     // From the first report on, when the copies of the game have loaded.
     let mut readings = Vec::new();
-    let report = Solver::new().solve_watched(set_up(largest), |progress| {
+    let report = solver().solve_watched(set_up(largest), |progress| {
         readings.extend((progress.states > 0).then(|| (heap::held(), progress.states)));
         ControlFlow::Continue(())
     });
