@@ -99,7 +99,7 @@ fn the_solver_tells_piles_apart() {
             r#""coin": (count: 1, location: "a"), "tip": (stack: "coin", location: "tray"), "tray": (supporter: true, takable: false, location: "a")"#,
             alarm,
             r#""has_item coin""#,
-            "take coin from tray; pray",
+            "take tip; pray",
         ),
     ] {
         let world = format!(r#"(nighttime: None, rooms: {{"a": ()}}, items: {{{piles}}})"#);
