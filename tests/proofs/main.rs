@@ -52,11 +52,11 @@ fn agrees_on_many_games() {
     assert!(uncovered.is_empty(), "no game has {uncovered:?}");
 }
 
-/// Games on maps in which the way that someone faces, or a command's walk, decides the answer.
+/// Games that are decided by the way that someone faces, a command's walk, or a list with nonsense.
 #[test]
 #[ignore = "needs an optimised build"]
 fn agrees_on_rare_games() {
-    for seed in [270, 390, 474, 6894, 18366] {
+    for seed in [270, 390, 474, 6894, 13997, 18366] {
         let trial = Trial::run(seed, generator::generate(seed));
         assert!(!trial.disagrees(), "{}", trial.describe());
     }

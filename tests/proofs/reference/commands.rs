@@ -119,10 +119,12 @@ pub fn largest_pile(world: &World) -> u32 {
     piles.iter(world).map(|pile| pile.count).max().unwrap_or(0)
 }
 
-/// Every list of two or three different things, in every order.
+/// Every list of two or three different things, or of a thing and nonsense, in every order.
 fn lists(things: &[String]) -> Vec<String> {
     let mut lists = Vec::new();
     for first in things {
+        lists.push(format!("{first} and {NONSENSE}"));
+        lists.push(format!("{NONSENSE} and {first}"));
         for second in things.iter().filter(|&it| it != first) {
             lists.push(format!("{first} and {second}"));
             let thirds = things.iter().filter(|&it| it != first && it != second);
