@@ -38,6 +38,7 @@ pub struct WayfarerPlugins;
 impl PluginGroup for WayfarerPlugins {
     fn build(self) -> PluginGroupBuilder {
         PluginGroupBuilder::start::<Self>()
+            .add(game::AddedByGroup)
             .add(coroutine::CoroutinePlugin)
             .add(world::WorldPlugin)
             .add(world::FightPlugin)

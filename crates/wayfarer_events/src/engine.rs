@@ -7,6 +7,7 @@ mod interpreter;
 mod position;
 mod run;
 mod saved;
+mod scene;
 pub mod search;
 mod starting;
 mod watchers;
@@ -22,11 +23,12 @@ use wayfarer_core::{CurrentRoom, Diagnostic, Diagnostics, FilePlace, Id, Wayfare
 pub use explain::{Explanation, RunningEvent, Standing};
 pub(crate) use frame::tick;
 pub(crate) use run::RunId;
+pub use scene::Scene;
 pub(crate) use watchers::Receipt;
 
 use crate::{
     EndReason, EventKey, Script, Trigger, action::Lock, condition::all_hold_with_chance,
-    script::EventCode,
+    script::EventCode, summary::EventSummary,
 };
 use run::Run;
 use watchers::{LineRequest, Watcher};
@@ -114,6 +116,7 @@ pub struct EventEngine {
     runs: Vec<Option<Box<Run>>>,
     ticking: bool,
     foreground: Option<RunId>,
+    scene: Scene,
     last_run: RunId,
     kept_lock: bool,
     stopped: bool,
@@ -146,6 +149,8 @@ struct Status {
     /// A `While` event that would only repeat itself: its conditions have held since a run that
     /// changed nothing, or that was in the background.
     quiet: bool,
+    /// A polling `While` event whose conditions have held since a run that changed the game.
+    repeats: bool,
     /// It ended on this frame, so it lets others go first.
     just_ran: bool,
     /// Its conditions give an error, which has been reported.
@@ -247,6 +252,22 @@ impl EventEngine {
         engine.enqueue(first);
         engine.disturbed = true;
         Some((script.events[first].key.clone(), found))
+    }
+
+    /// The events that [`fire_first`](Self::fire_first) would choose among, each with whether its
+    /// conditions hold, those of chance and of the moment aside.
+    #[doc(hidden)]
+    pub fn candidates<T: Trigger, R, F: Fn(&T, &World) -> Option<R>>(
+        world: &World,
+        fits: F,
+    ) -> impl Iterator<Item = (&EventSummary, bool, R)> {
+        let script = &world.resource::<Self>().script;
+        Self::fitting(world, fits)
+            .into_iter()
+            .map(move |(event, found)| {
+                let holds = starting::still_holds(world, &script.events[event]).unwrap_or(false);
+                (&script.summary().events[event], holds, found)
+            })
     }
 
     fn fitting<T: Trigger, R>(

@@ -46,12 +46,12 @@ pub use action::{
 pub use awaiting::{run_event, run_line, run_prompt};
 pub use condition::{Condition, ConditionContext, Nature};
 pub use dialogue::{Dialogue, DialogueChanged, OpenPrompt, Prompt};
-#[doc(hidden)]
-pub use engine::search;
 pub use engine::{
     EventCalled, EventEnded, EventEngine, EventError, EventStarted, Explanation, RunningEvent,
     ScriptProblem, Standing,
 };
+#[doc(hidden)]
+pub use engine::{Scene, search};
 #[doc(hidden)]
 pub use file::{AreaDef, EventsFile, FlatEvent};
 #[doc(hidden)]

@@ -5,6 +5,7 @@ mod blocks;
 mod compile;
 mod index;
 mod lines;
+mod polling;
 
 use std::sync::Arc;
 
@@ -60,6 +61,8 @@ pub(crate) struct EventCode {
     pub ops: Box<[Op]>,
     pub once: bool,
     pub background: bool,
+    /// A `While` event that [polls](polling::polls).
+    pub is_polling: bool,
 }
 
 impl EventCode {
@@ -76,6 +79,7 @@ impl EventCode {
             ops,
             once: false,
             background: true,
+            is_polling: false,
         }
     }
 
@@ -84,6 +88,7 @@ impl EventCode {
             kind,
             line: Line::new(name, FilePlace::default()),
             within: None,
+            is_in_polling_loop: false,
         };
         Self::lone(name, [OpKind::Act(step), OpKind::End].map(op).into())
     }
@@ -95,6 +100,8 @@ pub(crate) struct Op {
     pub line: Line,
     /// The innermost [`OpKind::Parallel`] around this step.
     pub within: Option<usize>,
+    /// It is inside a `while` block that [polls](polling::polls).
+    pub is_in_polling_loop: bool,
 }
 
 pub(crate) enum OpKind {

@@ -2,7 +2,7 @@ use bevy::{asset::AssetPath, prelude::*};
 use wayfarer_core::{Catalogue, Chance, Id, save::Snapshot};
 use wayfarer_world::rules;
 
-use crate::ThemeDef;
+use crate::theme::ThemeDef;
 
 /// The game that is being played. The resource exists once its files have loaded without error.
 #[derive(Resource)]

@@ -2,34 +2,39 @@
 //!
 //! Games depend on `bevy_wayfarer`, which re-exports this crate.
 
-mod allow;
-mod file;
+// Each group of modules imports only from the groups above it, and a test keeps it so.
+mod theme;
+
 mod game;
-mod lints;
-mod loading;
+mod staging;
+
+mod maps;
 mod saving;
+
+mod player;
+
+mod lints;
+mod words;
+
+mod loading;
 #[doc(hidden)]
 pub mod search;
-mod theme;
-mod tiles;
-mod triggers;
-mod vocabulary;
 
 use bevy::prelude::*;
 use wayfarer_events::{EventsPlugin, VocabularyAppExt};
+use wayfarer_tiles::TilesPlugin;
 use wayfarer_world::WorldPlugin;
 
-#[doc(hidden)]
-pub use allow::WARNINGS;
 pub use game::{Game, GameOverrides, Opening};
 pub use lints::Linting;
 pub use loading::LoadGameExt;
+#[doc(hidden)]
+pub use loading::allow::WARNINGS;
 pub use saving::{Recording, SaveGameExt, SessionOutcome};
 #[cfg(not(target_family = "wasm"))]
 pub use saving::{SaveFolder, SaveSlot, SaveSlots};
 pub use theme::ThemeDef;
-pub use tiles::Who;
-pub use vocabulary::{CharacterRef, ItemRef, MonsterRef, PlaceRef, RoomRef, ThingRef};
+pub use words::{CharacterRef, ItemRef, MonsterRef, PlaceRef, RoomRef, ThingRef, Who};
 
 /// The types that most games use.
 pub mod prelude {
@@ -40,6 +45,8 @@ pub mod prelude {
 }
 
 /// Loads game files, saves games, and lets events see and change the world.
+///
+/// It adds [`TilesPlugin`] if that is absent, unless the app has disabled it in `WayfarerPlugins`.
 ///
 /// # Panics
 ///
@@ -53,9 +60,24 @@ impl Plugin for GamePlugin {
             app.is_plugin_added::<WorldPlugin>() && app.is_plugin_added::<EventsPlugin>(),
             "add `WorldPlugin` and `EventsPlugin` before `GamePlugin`"
         );
+        if !app.is_plugin_added::<TilesPlugin>() && !app.is_plugin_added::<AddedByGroup>() {
+            app.add_plugins(TilesPlugin);
+        }
         app.add_plugins((loading::plugin, saving::plugin))
             .add_builtins(|app| {
-                _ = app.add_plugins((vocabulary::plugin, triggers::plugin, tiles::plugin))
+                app.add_plugins(words::plugin);
+                if app.is_plugin_added::<TilesPlugin>() {
+                    app.add_plugins((maps::plugin, player::plugin, words::map::plugin));
+                }
             });
     }
+}
+
+/// Tells [`GamePlugin`] that it is part of `WayfarerPlugins`, so a missing plugin was disabled.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct AddedByGroup;
+
+impl Plugin for AddedByGroup {
+    fn build(&self, _: &mut App) {}
 }

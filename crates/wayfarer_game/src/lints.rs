@@ -2,6 +2,9 @@
 //!
 //! Every lint errs towards silence: conditions are taken to be able to hold, and a word without
 //! a footprint to do whatever it could with the rooms, things and events that it names.
+//!
+//! To add a lint, write a `check` in the file of its topic, call it from `run`, and list its code in
+//! `loading/allow.rs`.
 
 mod characters;
 mod facts;
@@ -23,7 +26,7 @@ use wayfarer_events::summary::{EventSummary, LineSummary, Mention, Role, Summary
 use wayfarer_tiles::Media;
 use wayfarer_world::{ItemDef, RoomDef, WorldFile};
 
-use crate::tiles::Draft;
+use crate::maps::staged::StagedMaps;
 use whereabouts::{Rooms, Whereabouts};
 
 /// Insert this before the game loads to have its lints among its warnings, as `tools::check` does.
@@ -36,10 +39,10 @@ pub struct Linting;
 pub(crate) struct Parts<'a> {
     pub world: &'a World,
     /// The game file's `theme`, and where it is written.
-    pub theme: (&'a crate::ThemeDef, Node<'a>),
+    pub theme: (&'a crate::theme::ThemeDef, Node<'a>),
     pub worlds: Vec<&'a Document<WorldFile>>,
     pub directory: &'a Directory,
-    pub maps: &'a Draft,
+    pub maps: &'a StagedMaps,
     pub script: &'a Summary,
     pub start: Option<&'a Id>,
     pub media: Media,

@@ -1,6 +1,9 @@
 //! Follows a game's files through the asset server, and builds the game whenever they change.
 
-mod build;
+pub(crate) mod allow;
+mod analysis;
+mod commit;
+mod game_file;
 
 use std::path::PathBuf;
 
@@ -13,12 +16,11 @@ use wayfarer_events::EventsFile;
 use wayfarer_tiles::WatchedMap;
 use wayfarer_world::WorldFile;
 
-pub(crate) use build::Staging;
-
-use crate::{
-    file::{FileKind, GameFile},
-    tiles::{MapFiles, MapSource},
+use crate::maps::{
+    self,
+    files::{MapFiles, MapSource},
 };
+use game_file::{FileKind, GameFile};
 
 const LOADER: &str = "game";
 
@@ -95,7 +97,10 @@ struct Sources {
 fn take_up_changes(world: &mut World) {
     let sources = world.resource_scope(|world, mut files: Mut<GameFiles>| files.take_change(world));
     if let Some(sources) = sources {
-        let problems = build::build(world, sources);
+        let (game, mut problems) = analysis::analyse(world, sources);
+        if let Some(game) = game {
+            commit::commit(world, game, &mut problems);
+        }
         world.resource_mut::<LoadStatus>().finish(LOADER, problems);
     }
 }
@@ -129,7 +134,7 @@ impl GameFiles {
             || world.is_resource_changed::<Assets<Document<WorldFile>>>()
             || world.is_resource_changed::<Assets<Document<EventsFile>>>()
             || world.is_resource_changed::<Assets<Document<TextsFile>>>()
-            || WatchedMap::has_news(world);
+            || (maps::are_enabled(world) && WatchedMap::has_news(world));
         if !self.changed && !has_news {
             return None;
         }
@@ -149,6 +154,8 @@ impl GameFiles {
         if !self.changed {
             return None;
         }
+        let mut problems = self.problems.clone();
+        problems.extend(self.maps.problems.iter().cloned());
         let sources = Sources {
             game: match &self.game {
                 Some(game) => game.document()?.clone(),
@@ -158,7 +165,7 @@ impl GameFiles {
             events: documents(&self.events)?,
             texts: documents(&self.texts)?,
             maps: self.maps.sources()?,
-            problems: self.problems.clone(),
+            problems,
             path: self.path.clone(),
         };
         self.changed = false;

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use wayfarer_core::{Diagnostics, save::SaveError};
 use wayfarer_world::rules;
 
-use crate::Game;
+use crate::game::Game;
 
 pub use recording::Recording;
 pub use session::SessionOutcome;

@@ -2,9 +2,13 @@
 
 use bevy::prelude::*;
 use wayfarer_core::Id;
-use wayfarer_tiles::{Area, MapCharacter, Tile};
+use wayfarer_tiles::{Area, Goal, MapCharacter, Tile};
+use wayfarer_world::intercept::Command;
 
-use crate::{saving, tiles};
+use crate::{
+    maps::{layout, positions, scenery},
+    player, saving,
+};
 
 /// Keeps no more states for `undo`.
 pub fn forgo_undo(world: &mut World) {
@@ -18,19 +22,17 @@ pub fn is_about_the_session(world: &World, line: &str) -> bool {
 
 /// Where a thing in the player's room is on the map.
 pub fn tile_of(world: &World, thing: Entity) -> Option<Tile> {
-    tiles::tile_of(world, thing)
+    positions::tile_of(world, thing)
 }
 
 /// Whether an item or corpse blocks the tile that it lies on, on the player's map.
 pub fn is_solid(world: &World, thing: Entity) -> bool {
-    tiles::is_solid(world, thing)
+    scenery::is_solid(world, thing)
 }
 
 /// The doors of this map that are exits of the world, each with its direction.
 pub fn exits_on_map(world: &World) -> impl Iterator<Item = (&Id, Area)> {
-    let doors = tiles::current_layout(world)
-        .into_iter()
-        .flat_map(|it| &it.doors);
+    let doors = layout::current(world).into_iter().flat_map(|it| &it.doors);
     doors.filter_map(|door| Some((door.direction.as_ref()?, door.area)))
 }
 
@@ -39,5 +41,10 @@ pub fn figures<'w>(
     world: &'w World,
     room: &Id,
 ) -> impl Iterator<Item = &'w MapCharacter> + use<'w> {
-    tiles::figures(world, room)
+    layout::figures(world, room)
+}
+
+/// Where the player walks for a command of the game's own, besides to the things of its nouns.
+pub fn goal_of_own_command(world: &World, command: &Command) -> Option<Goal> {
+    player::own_commands::goal(world, command)
 }

@@ -4,6 +4,8 @@ mod character;
 mod control;
 mod movement;
 mod path;
+mod placement;
+mod retreat;
 mod saved;
 mod search;
 mod terrain;
@@ -52,10 +54,24 @@ pub struct Board {
     /// How many characters stand on each tile, or are stepping onto it.
     crowd: Vec<u32>,
     marks: HashMap<Tile, Mark>,
-    paused: bool,
-    player_waits: bool,
+    pause: Pause,
+    /// Those whose walks stand still on this frame if the player is talking to them.
+    interruptible: Vec<Id>,
+    displaced: Vec<placement::Displaced>,
     /// A search has stilled everyone's habits.
     is_still: bool,
+}
+
+/// Who starts no step for now. Scripted walks go on.
+#[derive(Debug, Default)]
+#[doc(hidden)]
+pub struct Pause {
+    /// Those who move by habit.
+    pub habits: bool,
+    /// The player, by keys or on a chosen walk.
+    pub player: bool,
+    /// This character stands still even on a scripted walk, if that is interruptible.
+    pub talking_to: Option<Id>,
 }
 
 /// The part of the board that is saved.
@@ -121,11 +137,12 @@ impl Default for Board {
             index: default(),
             crowd: Vec::new(),
             marks: default(),
-            paused: false,
-            player_waits: false,
+            pause: default(),
+            interruptible: Vec::new(),
+            displaced: Vec::new(),
             is_still: false,
         };
-        board.take_stock();
+        board.rebuild_indices();
         board
     }
 }
@@ -165,11 +182,11 @@ impl Board {
     /// Someone other than the player who stands on a tile or is stepping onto it.
     pub fn character_at(&self, tile: Tile) -> Option<&MapCharacter> {
         let others = &self.state.characters[PLAYER + 1..];
-        let is_there = |other: &&MapCharacter| other.tile() == tile || other.destination() == tile;
-        others.iter().find(is_there)
+        others.iter().find(|other| other.takes_up(tile))
     }
 
-    /// Adds a character, unless one with its id is there. Says whether it did.
+    /// Adds a character, unless one with its id is there, and says whether it did. If its tile is
+    /// taken, it appears on the nearest free one.
     pub fn add(&mut self, character: MapCharacter) -> Result<bool, BoardError> {
         self.check(character.tile())?;
         if self.index.contains_key(character.id()) {
@@ -178,7 +195,7 @@ impl Board {
         let at = self.state.characters.len();
         self.index.insert(character.id().clone(), at);
         self.state.characters.push(character);
-        self.count(at, 1);
+        self.settle(at);
         Ok(true)
     }
 
@@ -193,24 +210,41 @@ impl Board {
         self.state.characters.remove(at);
         self.index.remove(id);
         (self.index.values_mut()).for_each(|later| *later -= usize::from(*later > at));
+        self.displaced.retain(|it| it.id != id);
+        self.return_displaced();
         Ok(true)
     }
 
-    /// Puts a character on a tile at once, even a solid one, and ends its walk.
+    /// Puts a character on a tile at once, even a solid one, and ends its walk. If the tile is
+    /// taken, the character goes to the nearest free one.
     pub fn place(&mut self, id: &str, tile: Tile) -> Result<(), BoardError> {
         self.check(tile)?;
         let at = self.find(id)?;
         self.count(at, -1);
         self.state.characters[at].put(tile);
-        self.count(at, 1);
+        self.displaced.retain(|it| it.id != id);
+        self.return_displaced();
+        self.settle(at);
         Ok(())
     }
 
-    /// While paused, as for a dialogue, the player and wanderers start no step; scripted walks go on.
-    /// While the player `waits`, the wanderers go on too.
+    /// Replaces the pause. It is not saved: its owner sets it on every frame.
     #[doc(hidden)]
-    pub fn set_paused(&mut self, paused: bool, waits: bool) {
-        (self.paused, self.player_waits) = (paused, paused || waits);
+    pub fn set_pause(&mut self, pause: Pause) {
+        self.pause = pause;
+    }
+
+    /// Whether the player is talking to this character, or is near enough to begin on this frame.
+    #[doc(hidden)]
+    pub fn may_be_in_talk(&self, id: &Id) -> bool {
+        let is_near = |it: &MapCharacter| it.tile().distance(self.player().tile()) <= 2;
+        self.pause.talking_to.as_ref() == Some(id) || self.character(id).is_some_and(is_near)
+    }
+
+    /// Lets a talk with this character hold up its scripted walk, for this frame.
+    #[doc(hidden)]
+    pub fn let_talk_interrupt(&mut self, id: &Id) {
+        self.interruptible.push(id.clone());
     }
 
     fn find(&self, id: &str) -> Result<usize, BoardError> {
@@ -241,7 +275,8 @@ impl Board {
     fn put_player_at_start(&mut self) {
         let drawn = self.map.as_ref().and_then(|map| map.start);
         self.state.characters[PLAYER].put(Tile::new(-1, -1));
-        self.take_stock();
+        self.rebuild_indices();
+        self.separate();
         let free = || {
             let area = self.map.as_ref()?.grid.area();
             let middle = Tile::new(area.max.x / 2, area.max.y / 2);
@@ -253,13 +288,14 @@ impl Board {
         let player = &mut self.state.characters[PLAYER];
         player.put(tile.unwrap_or_default());
         player.facing = facing.unwrap_or(player.facing);
-        self.count(PLAYER, 1);
+        self.settle(PLAYER);
     }
 
-    /// Works out what follows from the saved state.
-    fn take_stock(&mut self) {
+    /// Recomputes who has which id and how many are on each tile.
+    fn rebuild_indices(&mut self) {
         let ids = self.state.characters.iter().map(|it| it.id().clone());
         self.index = ids.zip(0..).collect();
+        self.displaced.clear();
         self.crowd.clear();
         (self.crowd).resize(self.map.as_ref().map_or(0, |map| map.grid.len()), 0);
         (0..self.state.characters.len()).for_each(|at| self.count(at, 1));
@@ -273,6 +309,11 @@ impl Board {
         if to != from {
             self.count_on(to, by);
         }
+    }
+
+    fn crowd_on(&self, tile: Tile) -> u32 {
+        let index = self.map.as_ref().and_then(|map| map.grid.index(tile));
+        index.map_or(0, |index| self.crowd[index])
     }
 
     fn count_on(&mut self, tile: Tile, by: i32) {

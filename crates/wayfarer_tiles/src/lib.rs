@@ -28,12 +28,12 @@ pub mod stage;
 use bevy::prelude::*;
 use wayfarer_core::WayfarerSystems;
 
-#[doc(hidden)]
-pub use board::Obstacles;
 pub use board::{
     Board, BoardError, Goal, Habit, MAX_REPLANS, MapCharacter, Mark, RUN_SPEED, StepCause, Stepped,
     WALK_SPEED, Walk, WalkEnded,
 };
+#[doc(hidden)]
+pub use board::{Obstacles, Pause};
 pub use colour::Colour;
 pub use grid::{Cell, Grid};
 pub use map::TileMap;

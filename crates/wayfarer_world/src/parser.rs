@@ -17,7 +17,7 @@ pub(crate) use command::{Noun, PlayerCommand, Referent};
 pub(crate) use conversation::{Conversation, Question, mark_activity};
 pub(crate) use names::{Names, Scope};
 pub(crate) use phrase::Extent;
-pub use phrase::{EmptyPhrase, Phrase};
+pub use phrase::{EmptyPhrase, MatchedPhrase, Phrase};
 pub(crate) use vocabulary::{Class, Vocabulary};
 pub(crate) use words::{spell, split_words};
 

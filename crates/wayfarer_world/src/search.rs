@@ -12,9 +12,9 @@ use crate::{
     verbs::Verbs,
 };
 pub use crate::{
-    parser::spelling::*,
+    parser::{MatchedPhrase, spelling::*},
     progress::id_of,
-    verbs::{VerbInfo, is_carried},
+    verbs::{MapVerb, VerbInfo, is_carried, is_map_verb, set_map_verbs},
 };
 
 /// Forgets what `it` and `again` stand for.

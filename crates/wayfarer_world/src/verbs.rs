@@ -47,6 +47,8 @@ pub struct Verb {
     pub(crate) takes_ways: bool,
     /// Its second noun says where the first is.
     pub(crate) other_is_source: bool,
+    /// For a [`MapVerb`], the catalogue's key of its further words. Its noun is left as it was typed.
+    pub(crate) synonyms: Option<&'static str>,
     footprint: Footprint,
     applies: Applies,
 }
@@ -68,6 +70,7 @@ impl Verb {
             in_all: |_, _| true,
             takes_ways: false,
             other_is_source: false,
+            synonyms: None,
             footprint: Footprint::everything(),
             applies: |_, _, _| true,
         }
@@ -151,9 +154,10 @@ impl Verbs {
         self.0.iter().map(|entry| &entry.verb)
     }
 
-    /// In order of precedence.
+    /// In order of precedence, without the verbs of maps.
     pub fn infos(&self) -> impl Iterator<Item = VerbInfo> {
-        self.0.iter().map(
+        let entries = self.0.iter().filter(|it| it.verb.synonyms.is_none());
+        entries.map(
             |Entry {
                  verb, is_built_in, ..
              }| VerbInfo {
@@ -215,6 +219,40 @@ pub(crate) fn add_game_verb(world: &mut World, verb: Verb, system: SystemId<In<D
     );
 }
 
+/// A verb that only a game with maps has: its id, the catalogue's key of further words for it, and
+/// its rule. Its patterns are in the catalogue as `verb.<id>`, and it takes no turn.
+pub type MapVerb = (&'static str, &'static str, fn(&mut World, &Deed));
+
+/// Replaces the verbs of maps. Any other verb has precedence, and shadows one with its id.
+pub fn set_map_verbs(world: &mut World, map_verbs: &[MapVerb]) {
+    let mut verbs = world.resource_mut::<Verbs>();
+    verbs.0.retain(|entry| entry.verb.synonyms.is_none());
+    for &(id, synonyms, rule) in map_verbs {
+        if verbs.get(&id.into()).is_some() {
+            continue;
+        }
+        verbs.0.push(Entry {
+            verb: Verb {
+                synonyms: Some(synonyms),
+                ..Verb::new(id, "").free()
+            },
+            rule: Arc::new(move |world, deed| {
+                rule(world, deed);
+                Ok(())
+            }),
+            is_built_in: true,
+        });
+    }
+    // The parser compiles its patterns again whenever the catalogue changes.
+    world.resource_mut::<Catalogue>().set_changed();
+}
+
+/// Whether the verb with this id is a [`MapVerb`].
+pub fn is_map_verb(world: &World, id: &str) -> bool {
+    let mut verbs = world.resource::<Verbs>().iter();
+    verbs.any(|verb| verb.id == id && verb.synonyms.is_some())
+}
+
 fn add(world: &mut World, entry: Entry) {
     let key = format!("verb.{}", entry.verb.id);
     world
@@ -234,7 +272,9 @@ pub(crate) fn takes_a_turn(world: &World, command: &PlayerCommand) -> bool {
 
 pub(crate) fn works_after_the_end(world: &World, command: &PlayerCommand) -> bool {
     let entry = world.resource::<Verbs>().of(command);
-    entry.is_some_and(|entry| entry.verb.free && entry.verb.id != HINT)
+    entry.is_some_and(|entry| {
+        entry.verb.free && entry.verb.id != HINT && entry.verb.synonyms.is_none()
+    })
 }
 
 pub(crate) fn carry_out_current(world: &mut World) {

@@ -6,15 +6,12 @@ use bevy::prelude::*;
 use wayfarer_core::{Activity, ControlLock, CurrentRoom, Severity};
 
 use super::{
-    EventEnded, EventEngine, ScriptProblem,
+    EventEnded, EventEngine, Scene, ScriptProblem,
     interpreter::{Halt, MAX_STEPS},
-    run::{Role, Run},
+    run::Run,
     starting::Look,
 };
-use crate::{
-    ConditionContext, EndReason, action::Lock, condition::all_hold, script::EventCode,
-    trigger::Start,
-};
+use crate::{ConditionContext, EndReason, action::Lock, condition::all_hold, trigger::Start};
 
 /// The engine at work. It holds the runs, so that their actions can have the whole world.
 pub(super) struct Tick<'w> {
@@ -170,6 +167,7 @@ impl Tick<'_> {
                 let status = &mut self.engine().status[index];
                 (status.held, status.just_ran) = (reason == EndReason::Failed, true);
                 status.quiet = !changed || event.background;
+                status.repeats = !status.quiet && event.is_polling;
             }
             Start::Fired(trigger) => trigger.ended(self.world, &event.key, Some(reason)),
             Start::Enter | Start::Called => {}
@@ -222,10 +220,11 @@ impl Tick<'_> {
                 .iter()
                 .flatten()
                 .any(|run| run.state.lock != Lock::None);
-            let (locked, busy) = (
-                held || engine.kept_lock,
-                held || arrival_pending || engine.is_busy(),
-            );
+            engine.scene = match held || arrival_pending {
+                true => Scene::Playing,
+                false => engine.current_scene(),
+            };
+            let (locked, busy) = (held || engine.kept_lock, engine.scene != Scene::None);
             world.resource_mut::<ControlLock>().set("events", locked);
             world.resource_mut::<Activity>().set("events", busy);
         }
@@ -259,21 +258,5 @@ impl EventEngine {
                 .client
                 .as_ref()
                 .is_some_and(|client| client.receipt.is_abandoned())
-    }
-
-    /// Whether more will follow without the player. A `While` event that repeats itself is
-    /// always about to run, so it does not count.
-    fn is_busy(&self) -> bool {
-        let is_quiet =
-            |event: &EventCode| event.index.is_some_and(|index| self.status[index].quiet);
-        let mut waiting = self.queue().map(|event| &*self.script.events[event]);
-        let mut in_foreground = self
-            .runs
-            .iter()
-            .flatten()
-            .filter(|run| run.role != Role::Background);
-        !self.fired.is_empty()
-            || waiting.any(|event| !is_quiet(event))
-            || in_foreground.any(|run| run.state.changed || !is_quiet(&run.event))
     }
 }

@@ -90,6 +90,8 @@ pub(super) struct Marks {
     pub done: Vec<EventKey>,
     held: Vec<EventKey>,
     quiet: Vec<EventKey>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    repeats: Vec<EventKey>,
     waiting: Vec<EventKey>,
     fired: Vec<EventKey>,
 }
@@ -111,6 +113,10 @@ impl Marks {
                 .collect(),
             quiet: watched()
                 .filter(|event| status(event).quiet)
+                .map(key)
+                .collect(),
+            repeats: watched()
+                .filter(|event| status(event).repeats)
                 .map(key)
                 .collect(),
             waiting: engine.queue().map(key).collect(),
@@ -139,6 +145,9 @@ impl Marks {
         known(&self.quiet)
             .into_iter()
             .for_each(|event| engine.status[event].quiet = true);
+        for event in known(&self.repeats) {
+            engine.status[event].repeats = true;
+        }
         engine.waiting.clear();
         known(&self.waiting)
             .into_iter()

@@ -51,7 +51,8 @@ impl Tick<'_> {
             .iter()
             .filter(|&&event| script.events[event].key.room.is_some())
         {
-            (engine.status[event].held, engine.status[event].quiet) = (false, false);
+            let status = &mut engine.status[event];
+            (status.held, status.quiet, status.repeats) = (false, false, false);
         }
         for run in self
             .runs
@@ -302,6 +303,7 @@ fn poll(world: &World, look: Look) -> Vec<(usize, Status, bool)> {
         let after = Status {
             held: holds && (before.held || matches!(event.start, Start::Rising)),
             quiet: holds && before.quiet,
+            repeats: holds && before.repeats,
             just_ran: holds && before.just_ran,
             faulty: answer.is_err(),
             ..before
@@ -318,7 +320,7 @@ fn poll(world: &World, look: Look) -> Vec<(usize, Status, bool)> {
 }
 
 /// Asks a queued event's conditions again, but for those that are only asked once.
-fn still_holds(world: &World, event: &EventCode) -> Result<bool, Box<Diagnostic>> {
+pub(super) fn still_holds(world: &World, event: &EventCode) -> Result<bool, Box<Diagnostic>> {
     let steady = event
         .conditions
         .iter()

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use wayfarer_core::Diagnostic;
 
-use super::{ChoiceOption, Op, OpKind, lines::Compiler};
+use super::{ChoiceOption, Op, OpKind, lines::Compiler, polling::polls};
 use crate::{
     condition::Check,
     file::{BlockDef, OptionDef, StepDef},
@@ -122,7 +122,12 @@ impl Compiler<'_> {
 
     fn repeat(&mut self, block: &BlockDef, conditions: &[Line], steps: &[StepDef]) {
         let ((checks, tests), test) = (self.tests(conditions), self.reserve(block, "while"));
-        self.nested(BlockKind::Loop, tests, steps);
+        self.nested(BlockKind::Loop, tests.clone(), steps);
+        if polls(&self.lines[tests.clone()], &self.lines[tests.end..]) {
+            for op in &mut self.ops[test..] {
+                op.is_in_polling_loop = true;
+            }
+        }
         let again = self.reserve(block, "again");
         self.ops[again].kind = OpKind::Jump(test);
         self.ops[test].kind = OpKind::Test {
@@ -189,6 +194,7 @@ impl Compiler<'_> {
             kind,
             line,
             within: self.within,
+            is_in_polling_loop: false,
         });
         self.ops.len() - 1
     }

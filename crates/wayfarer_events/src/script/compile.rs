@@ -13,6 +13,7 @@ use super::{EventCode, EventIndex, EventKey, OpKind, Script, lines::Compiler};
 use crate::{
     EventEngine, EventsFile, Externals, Nature, Variables, Vocabulary,
     action::erased::Step,
+    condition::Check,
     file::{EventDef, StepDef},
     line::Line,
     params::Resolver,
@@ -169,6 +170,7 @@ impl Compiler<'_> {
             Some(Err(problem)) => self.refuse(Role::Trigger, &def.name, Diagnostic::clone(problem)),
         };
         let start = start.unwrap_or(Start::Called);
+        let first_condition = self.lines.len();
         let conditions = self.checks(&def.conditions);
         for check in &conditions {
             if start.is_watched() && check.condition.nature() == Nature::Random {
@@ -179,8 +181,15 @@ impl Compiler<'_> {
                 );
             }
         }
+        let first_action = self.lines.len();
+        let ops = self.body(&def.actions, &def.name);
+        let (tests, body) = (first_condition..first_action, first_action..);
+        let is_momentary = |check: &Check| check.condition.nature() == Nature::Momentary;
         EventCode {
-            ops: self.body(&def.actions, &def.name),
+            ops,
+            is_polling: matches!(start, Start::While)
+                && !conditions.iter().any(is_momentary)
+                && super::polling::polls(&self.lines[tests], &self.lines[body]),
             index: Some(index),
             once: def.once,
             background: def.background,

@@ -9,7 +9,7 @@ use wayfarer_events::summary::{EventSummary, LineSummary, Mention, Note, Origin,
 use wayfarer_tiles::{Area, Grid, Habit, Sides, Tile};
 
 use super::{Report, Survey, is_opaque, locks_controls, whereabouts::Rooms};
-use crate::tiles::{Motion, OnMap};
+use crate::maps::mentions::{Motion, OnMap};
 
 struct Checker<'a> {
     game: &'a Survey<'a>,

@@ -16,7 +16,7 @@ use wayfarer_events::summary::Role;
 use wayfarer_tiles::Medium;
 
 use super::{Report, Survey};
-use crate::tiles::OnMap;
+use crate::maps::mentions::OnMap;
 
 struct Checker<'a, 'r> {
     game: &'a Survey<'a>,

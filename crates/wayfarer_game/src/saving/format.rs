@@ -10,7 +10,7 @@ use wayfarer_core::{
     save::{SaveError, Snapshot},
 };
 
-use crate::Game;
+use crate::game::Game;
 
 const FORMAT: u32 = 1;
 

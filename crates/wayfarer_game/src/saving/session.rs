@@ -10,7 +10,7 @@ use wayfarer_core::{
 use wayfarer_world::rules;
 
 use super::{SaveGameExt, recording};
-use crate::Game;
+use crate::game::Game;
 
 /// How many lines can be taken back.
 const MAX_UNDO: usize = 1000;

@@ -219,6 +219,11 @@ impl MapCharacter {
         self.facing = self.destination().towards(tile).unwrap_or(self.facing);
     }
 
+    /// Whether it stands on the tile, or is stepping onto it.
+    pub(super) fn takes_up(&self, tile: Tile) -> bool {
+        self.tile == tile || self.destination() == tile
+    }
+
     pub(super) fn put(&mut self, tile: Tile) {
         (self.tile, self.step, self.route, self.slid) = (tile, None, None, 0);
     }

@@ -55,6 +55,13 @@ impl Board {
             .then(|| self.set_off(PLAYER, goal, StepCause::Chosen))
     }
 
+    /// Whether the player has steps to go on a walk that they chose.
+    #[doc(hidden)]
+    pub fn is_player_on_chosen_walk(&self) -> bool {
+        let route = self.player().route.as_ref();
+        route.is_some_and(|route| route.cause == StepCause::Chosen)
+    }
+
     /// The tile that the player has just walked into in vain. Like
     /// [`MapCharacter::just_stepped`](super::MapCharacter::just_stepped), it holds for one frame, and a
     /// key that stays down does not repeat it.
@@ -68,7 +75,7 @@ impl Board {
         let (player, control) = (self.player(), &self.state.control);
         let has_route = player.route.as_ref();
         player.step.is_some()
-            || has_route.is_some_and(|route| !self.player_waits || route.cause != StepCause::Chosen)
+            || has_route.is_some_and(|route| !self.pause.player || route.cause != StepCause::Chosen)
             || control.tapped.is_some()
             || control.bumped.is_some()
     }
@@ -81,7 +88,7 @@ impl Board {
         let is_scripted = route
             .as_ref()
             .is_some_and(|it| it.cause != StepCause::Chosen);
-        if locked || self.player_waits || is_scripted || self.map.is_none() {
+        if locked || self.pause.player || is_scripted || self.map.is_none() {
             control.tapped = None;
         }
         if !is_scripted && (locked || control.tapped.is_some()) {

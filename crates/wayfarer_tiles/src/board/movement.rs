@@ -52,7 +52,7 @@ pub(crate) fn advance(
     board.restrain_player(lock.is_locked());
     let mut frame = Frame {
         delta: time.delta(),
-        held: lock.is_locked() || board.paused,
+        held: lock.is_locked() || board.pause.habits,
         board,
         stepped,
         ended,
@@ -60,6 +60,8 @@ pub(crate) fn advance(
     if frame.board.map.is_some() {
         (0..frame.board.state.characters.len()).for_each(|at| frame.advance(at));
     }
+    frame.board.interruptible.clear();
+    frame.board.displaced.clear();
     activity.set("tiles", frame.board.is_player_busy());
 }
 
@@ -120,9 +122,11 @@ impl Frame<'_, '_, '_> {
                 },
             ));
         }
-        let is_held = self.held || (at == PLAYER && self.board.player_waits);
+        let is_held = self.held || (at == PLAYER && self.board.pause.player);
+        let character = &self.board.state.characters[at];
         match &character.route {
             Some(route) if route.cause == StepCause::Chosen && is_held => None,
+            Some(_) if self.board.is_interrupted(character.id()) => None,
             Some(_) => self.follow_route(at),
             None if is_held => None,
             None if at == PLAYER => Some((self.board.steer(last.is_some())?, StepCause::Chosen)),
@@ -134,6 +138,10 @@ impl Frame<'_, '_, '_> {
     fn push(&self, at: usize, last: Step) -> Option<Heading> {
         let character = &self.board.state.characters[at];
         let push = self.board.push_from(character.tile, last.heading)?;
+        // The ground would only push the player back into the trap that they have left.
+        if at == PLAYER && self.board.is_against_the_way(last.from, last.heading) {
+            return None;
+        }
         let is_clear = !self.board.is_taken(character.tile.step(push));
         (is_clear && character.slid < LONGEST_SLIDE).then_some(push)
     }
@@ -141,7 +149,17 @@ impl Frame<'_, '_, '_> {
     fn follow_route(&mut self, at: usize) -> Option<(Heading, StepCause)> {
         let character = &mut self.board.state.characters[at];
         let (mut route, tile) = (character.route.take()?, character.tile);
-        let progress = self.board.follow(&mut route, tile, self.delta);
+        let seeks_itself = matches!(&route.goal, Goal::Character(id) if id == character.id());
+        let mut progress = match seeks_itself {
+            true => Progress::End { arrived: false },
+            false => self.board.follow(&mut route, tile, self.delta),
+        };
+        if let Progress::Step(heading) = progress
+            && self.board.must_give_way(at, &route, heading)
+        {
+            route.steps.push_front(heading);
+            progress = Progress::Wait;
+        }
         let (character, cause) = (&mut self.board.state.characters[at], route.cause);
         if let (Goal::Steps(_), Some(&blocked)) = (&route.goal, route.steps.front()) {
             character.facing = blocked;

@@ -5,7 +5,7 @@ use std::{collections::VecDeque, time::Duration};
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{Heading, Id};
 
-use super::{Board, BoardError, StepCause};
+use super::{Board, BoardError, PLAYER, StepCause};
 use crate::Tile;
 
 /// How often a blocked walk tries again before it ends.
@@ -89,28 +89,78 @@ impl Board {
         if gap == 0 && from != target && (self.cell(target)?.is_solid() || is_shut(target)) {
             return None;
         }
+        let player = self.player();
+        let is_trapped = player.takes_up(from) && self.is_trap(from);
         let successors = |&(tile, push): &Stance| {
+            let is_retreat = move |way| is_trapped && self.can_retreat(tile, way);
             let ways = Heading::ALL.into_iter().filter(move |&way| {
                 let next = tile.step(way);
                 push.is_none_or(|push| push == way)
-                    && self.can_cross(tile, way)
+                    && (self.can_cross(tile, way) || is_retreat(way))
                     && !is_shut(next)
                     && (self.mark(next).is_none() || (gap == 0 && next == target))
             });
             ways.map(move |way| {
                 let next = tile.step(way);
-                let push = self.push_from(next, way);
+                let push = self.push_from(next, way).filter(|_| !is_retreat(way));
                 ((next, push.filter(|&push| !is_shut(next.step(push)))), 1)
             })
         };
-        let (stances, _) = pathfinding::directed::astar::astar(
-            &(from, None),
-            successors,
-            |(tile, _)| tile.distance(target).saturating_sub(gap),
-            |(tile, push)| tile.distance(target) == gap && (gap == 0 || push.is_none()),
-        )?;
+        let search = |avoids_traps: bool| {
+            let is_end = |&(tile, push): &Stance| {
+                tile.distance(target) == gap
+                    && (gap == 0 || push.is_none())
+                    && !(avoids_traps && self.is_trap(tile))
+            };
+            let estimate = |(tile, _): &Stance| tile.distance(target).saturating_sub(gap);
+            pathfinding::directed::astar::astar(&(from, None), successors, estimate, is_end)
+        };
+        let (mut stances, _) = search(false)?;
+        let ends_in_trap = gap > 0 && stances.len() > 1 && self.is_trap(stances.last()?.0);
+        if ends_in_trap && let Some((safer, _)) = search(true) {
+            stances = safer;
+        }
         let steps = stances.windows(2).map(|pair| pair[0].0.towards(pair[1].0));
         steps.collect()
+    }
+
+    /// Whether the step would cut across the player, or the character that `route` leads to, after
+    /// that one has already had to plan again. Otherwise a follower could block each new plan.
+    pub(super) fn must_give_way(&self, at: usize, route: &Route, heading: Heading) -> bool {
+        let followed = match &route.goal {
+            Goal::Steps(_) => return false,
+            Goal::Character(id) => self.index.get(id).copied(),
+            _ => None,
+        };
+        let tile = self.state.characters[at].tile;
+        let has_right_of_way = |other: usize| {
+            let character = &self.state.characters[other];
+            let Some(route) = character.route.as_ref().filter(|it| it.plans > 1) else {
+                return false;
+            };
+            // Of two that follow each other, only the later gives way.
+            let is_follower = other > at && matches!(route.goal, Goal::Character(_));
+            let is_paused = route.cause == StepCause::Chosen && self.pause.player;
+            let ahead = route
+                .steps
+                .iter()
+                .scan(character.destination(), |tile, &way| {
+                    *tile = tile.step(way);
+                    Some(*tile)
+                });
+            let is_ahead = |tile| ahead.clone().any(|it| it == tile);
+            !is_follower && !is_paused && is_ahead(tile.step(heading)) && !is_ahead(tile)
+        };
+        at != PLAYER
+            && [Some(PLAYER), followed]
+                .into_iter()
+                .flatten()
+                .any(has_right_of_way)
+    }
+
+    /// Whether the player's talk with this character holds up its walk.
+    pub(super) fn is_interrupted(&self, id: &Id) -> bool {
+        self.pause.talking_to.as_ref() == Some(id) && self.interruptible.contains(id)
     }
 
     /// Where the ground sends someone who has come onto `tile` going this way.

@@ -53,14 +53,9 @@ impl Board {
         let old = std::mem::replace(&mut self.map, map.clone());
         let [before, after] =
             [&old, &map].map(|it| it.as_ref().map_or(&[][..], |it| &it.characters));
-        let characters = &mut self.state.characters;
-        for gone in before.iter().filter(|drawn| !after.contains(drawn)) {
-            characters.retain(|character| character.id() != gone.id());
-        }
-        for new in after.iter().filter(|drawn| !before.contains(drawn)) {
-            characters.retain(|character| character.id() != new.id());
-            characters.push(new.clone());
-        }
+        let gone = before.iter().filter(|drawn| !after.contains(drawn));
+        let new = after.iter().filter(|drawn| !before.contains(drawn));
+        redraw(&mut self.state.characters, gone.map(MapCharacter::id), new);
         self.fit_to_map(seed, &mut Diagnostics::default());
     }
 
@@ -71,18 +66,15 @@ impl Board {
         if are_ids_of(before, after) {
             return;
         }
-        let characters = &mut self.state.characters;
-        for gone in before
+        let gone = before
             .iter()
-            .filter(|&id| after.iter().all(|it| it.id() != id))
-        {
-            characters.retain(|character| character.id() != gone);
-            warnings.push(dropped(format!("the map no longer has `{gone}`")));
-        }
-        for new in after.iter().filter(|it| !before.contains(it.id())) {
-            characters.retain(|character| character.id() != new.id());
-            characters.push(new.clone());
-        }
+            .filter(|&id| after.iter().all(|it| it.id() != id));
+        warnings.extend(
+            gone.clone()
+                .map(|id| dropped(format!("the map no longer has `{id}`"))),
+        );
+        let new = after.iter().filter(|it| !before.contains(it.id()));
+        redraw(&mut self.state.characters, gone, new);
     }
 
     fn in_walls(&self) -> Vec<Id> {
@@ -116,7 +108,7 @@ impl Board {
         let Some(area) = self.map.as_ref().map(|map| map.grid.area()) else {
             characters.truncate(PLAYER + 1);
             characters[PLAYER].put(Tile::default());
-            return self.take_stock();
+            return self.rebuild_indices();
         };
         let mut walled_in = self.in_walls();
         walled_in.retain(|id| had_map && !were_in_walls.contains(id));
@@ -146,11 +138,24 @@ impl Board {
             self.state.seed_luck(seed);
         }
         if had_map && player_fits {
-            self.take_stock();
+            self.rebuild_indices();
+            self.separate();
         } else {
             self.put_player_at_start();
         }
     }
+}
+
+/// Removes the characters that an edit has taken off the map, and starts the new ones afresh.
+fn redraw<'a>(
+    characters: &mut Vec<MapCharacter>,
+    gone: impl Iterator<Item = &'a Id>,
+    new: impl Iterator<Item = &'a MapCharacter> + Clone,
+) {
+    for id in gone.chain(new.clone().map(MapCharacter::id)) {
+        characters.retain(|character| character.id() != id);
+    }
+    characters.extend(new.cloned());
 }
 
 pub(super) fn drawn_on(map: &TileMap) -> Arc<[Id]> {

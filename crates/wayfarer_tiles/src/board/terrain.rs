@@ -74,7 +74,8 @@ impl Board {
 
     /// Whether a step from a tile can be taken now.
     pub fn can_step(&self, from: Tile, heading: Heading) -> bool {
-        self.can_cross(from, heading) && !self.is_taken(from.step(heading))
+        let is_retreat = || from == self.player().tile() && self.can_retreat(from, heading);
+        (self.can_cross(from, heading) || is_retreat()) && !self.is_taken(from.step(heading))
     }
 
     /// Closes or opens every tile with this key. Says whether that changed anything.
@@ -106,11 +107,13 @@ impl Board {
     }
 
     pub(super) fn is_taken(&self, tile: Tile) -> bool {
-        let index = self.map.as_ref().and_then(|map| map.grid.index(tile));
-        let is_there = |it: &MapCharacter| it.tile() == tile || it.destination() == tile;
-        let mut staying = self.characters().iter().filter(|it| !it.roams());
-        index.is_some_and(|index| self.crowd[index] > 0)
-            && (!self.is_still || staying.any(is_there))
+        let is_there = |it: &MapCharacter| it.takes_up(tile) && self.is_obstacle(it);
+        self.crowd_on(tile) > 0 && (!self.is_still || self.characters().iter().any(is_there))
+    }
+
+    /// Everyone is, but for those who would roam in a search.
+    pub(super) fn is_obstacle(&self, character: &MapCharacter) -> bool {
+        !(self.is_still && character.roams())
     }
 
     fn key(&self, tile: Tile) -> Option<&Id> {

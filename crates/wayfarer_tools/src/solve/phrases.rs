@@ -15,6 +15,7 @@ use wayfarer_core::{
 };
 use wayfarer_events::summary::{EventSummary, Role};
 use wayfarer_game::search::is_about_the_session;
+use wayfarer_tiles::Maps;
 use wayfarer_world::{
     Object,
     intercept::Phrase,
@@ -69,6 +70,8 @@ pub(super) struct RoomPhrases {
     pub nouns: Vec<(Option<Id>, Vec<String>)>,
     /// Whether a phrase takes commands by their last words, so that any further word gets past it.
     has_leading_star: bool,
+    /// The verbs that the phrases name.
+    pub verbs: HashSet<Id>,
     /// The verbs of the phrases that have a second noun, or words after a `*`.
     two_noun_verbs: HashSet<Id>,
     lines: RefCell<HashMap<(Id, Vec<Noun>), Rc<[String]>>>,
@@ -186,6 +189,7 @@ impl RoomPhrases {
         let without_stars = wording.words.iter().filter(|word| **word != STAR);
         candidates.push(without_stars.cloned().collect::<Vec<_>>().join(" "));
         for (verb, nouns) in &wording.readings {
+            self.verbs.insert(verb.clone());
             let nouns: Vec<_> = nouns.iter().map(|noun| fill(noun)).collect();
             let nouns: Vec<_> = nouns.iter().map(String::as_str).collect();
             candidates.extend(search::spellings(world, verb, &nouns));
@@ -248,9 +252,12 @@ impl RoomPhrases {
             pairs.all(|(listener, matches)| !(*matches && listener.facts.has_effect))
         });
         // On a map such a line may be out of the player's reach, and so stands for no other.
+        let has_maps = world.resource::<Maps>().iter().next().is_some();
         let has_place = search::parse(world, line).is_some_and(|command| {
-            (command.objects(world).iter())
-                .any(|it| matches!(it, Object::Thing(_) | Object::Direction(_)))
+            let objects = command.objects(world);
+            let is_placed = |it: &Object| matches!(it, Object::Thing(_) | Object::Direction(_));
+            let may_name_more = command.verb().is_none() || !objects.is_empty();
+            objects.iter().any(is_placed) || (has_maps && may_name_more)
         });
         is_harmless && !has_place && !self.harmless.insert(signature)
     }

@@ -271,8 +271,12 @@ impl Region {
             region.first = region.first.min(tile);
             for way in Heading::ALL {
                 let next = tile.step(way);
-                if !board.can_cross(tile, way) || board.is_blocked(next) {
+                if board.is_blocked(next) {
                     continue;
+                } else if !board.can_cross(tile, way) {
+                    if board.can_retreat(tile, way) {
+                        region.borders.push((tile, way));
+                    }
                 } else if !(region.is_plain
                     && is_plain(next)
                     && board.can_cross(next, way.opposite()))

@@ -67,6 +67,12 @@ impl Command {
         phrase.extent(world, &self.0).is_some()
     }
 
+    /// As [`matches`](Self::matches), with the wording of the phrase that does.
+    #[doc(hidden)]
+    pub fn matched(&self, world: &World, phrase: &Phrase) -> Option<crate::search::MatchedPhrase> {
+        phrase.matched(world, &self.0)
+    }
+
     /// What its nouns mean now, in order.
     pub fn objects(&self, world: &World) -> Vec<Object> {
         let referents = self.0.nouns.iter().flat_map(|noun| &noun.referents);

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, ops::Range};
 use wayfarer_core::{Catalogue, Id};
 
 use super::{Class, Vocabulary, split_words};
-use crate::verbs::GO;
+use crate::verbs::{GO, Verb};
 
 /// One way to type a verb, such as `put {thing} in/into {other}`.
 pub(super) struct Pattern {
@@ -35,7 +35,7 @@ pub(super) struct Reading {
 }
 
 impl Pattern {
-    pub fn all_of(verb: &Id, catalogue: &Catalogue, vocabulary: &Vocabulary) -> Vec<Self> {
+    pub fn all_of(verb: &Verb, catalogue: &Catalogue, vocabulary: &Vocabulary) -> Vec<Self> {
         let part = |token: &str| match token {
             "\0" => vec![Part::Slot(0)],
             "\0\0" => vec![Part::Slot(1)],
@@ -46,10 +46,14 @@ impl Pattern {
                 .collect(),
         };
         let is_article = |part: &Part| matches!(part, Part::Word(words) if vocabulary.is_only(Class::Article, words));
-        let entry = catalogue.text(
-            &format!("verb.{verb}"),
+        let mut entry = catalogue.text(
+            &format!("verb.{}", verb.id),
             &[("thing", &" \0 "), ("other", &" \0\0 ")],
         );
+        let synonyms = verb.synonyms.map(|key| catalogue.text(key, &[]));
+        if let Some(words) = synonyms.filter(|words| verb.id != **words) {
+            entry += &format!("|{words} \0|{words}");
+        }
         let patterns = entry.split('|').filter_map(|pattern| {
             let mut parts: Vec<_> = pattern.split_whitespace().flat_map(part).collect();
             if parts.len() > 1 {
@@ -59,10 +63,14 @@ impl Pattern {
                 .iter()
                 .filter(|part| matches!(part, Part::Slot(_)))
                 .count();
-            let verb = verb.clone();
+            let verb = verb.id.clone();
             (slots < parts.len() && slots <= 2).then_some(Self { verb, parts })
         });
         patterns.collect()
+    }
+
+    pub fn begins_with_noun(&self) -> bool {
+        matches!(self.parts.first(), Some(Part::Slot(_)))
     }
 
     pub fn first_words(&self) -> &[Id] {

@@ -76,6 +76,9 @@ impl Resolver<'_> {
                 Vec::from_iter(rules::way_back(world).map(Referent::Direction))
             }
             true => Vec::new(),
+            false if self.verb.synonyms.is_some() => {
+                vec![Referent::Unknown(self.words[first.clone()].to_vec())]
+            }
             false if self.verb.many => self.several(first.clone())?,
             false => vec![self.one(first.clone(), true)?],
         };

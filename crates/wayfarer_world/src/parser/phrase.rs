@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use wayfarer_core::{Catalogue, Id};
 
 use super::{
-    Class, Conversation, PlayerCommand, Referent, Scope,
+    Class, Conversation, PlayerCommand, Referent, Scope, Vocabulary,
     command::Noun,
     grammar::Reading,
     words::{is_break, tokens},
@@ -66,7 +66,30 @@ pub(crate) enum Extent {
     Member(usize),
 }
 
+/// The wording of a phrase that a command has matched.
+#[derive(Clone, Debug)]
+pub struct MatchedPhrase {
+    /// The verb that the parser finds in the phrase.
+    pub verb: Option<Id>,
+    /// Its words that may name things: neither a `*` nor a leading verb.
+    pub words: Vec<Id>,
+}
+
 impl Phrase {
+    pub(crate) fn matched(&self, world: &World, command: &PlayerCommand) -> Option<MatchedPhrase> {
+        let vocabulary = world.resource::<Vocabulary>();
+        let mut wordings = self.wordings(world).into_iter();
+        let words = wordings.find(|words| Self::extent_of(words, world, command).is_some())?;
+        let words = vocabulary.plain(&words);
+        let reading = vocabulary.phrase_readings(&words).into_iter().next();
+        let verb_is_first = !vocabulary.patterns.iter().any(|it| it.begins_with_noun());
+        let nouns = words.into_iter().skip(verb_is_first.into());
+        Some(MatchedPhrase {
+            verb: reading.map(|it| it.verb),
+            words: nouns.filter(|word| *word != STAR).collect(),
+        })
+    }
+
     pub(crate) fn extent(&self, world: &World, command: &PlayerCommand) -> Option<Extent> {
         match &self.0 {
             Form::Words(words) => Self::extent_of(words, world, command),

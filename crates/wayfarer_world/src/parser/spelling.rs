@@ -1,13 +1,15 @@
 //! Commands as the player would type them, in the game's own words.
 
 use bevy::prelude::*;
-use wayfarer_core::Id;
+use wayfarer_core::{Catalogue, Id};
 
 use super::{
-    Class, Conversation, Phrase, Question, Scope, Vocabulary, nouns::understand, spell,
-    split_words, vocabulary,
+    Class, Conversation, Phrase, Question, Scope, Vocabulary, names::Fit, nouns::understand, spell,
+    split_words, vocabulary, words::STOP_SIGNS,
 };
-use crate::{Thing, intercept::Command, progress::id_of, verbs::GO, wording::direction_name};
+use crate::{
+    Thing, intercept::Command, progress::id_of, rules, verbs::GO, wording::direction_name,
+};
 
 /// One way of writing a script's phrase, in the player's language.
 #[derive(Clone, Debug, PartialEq)]
@@ -116,4 +118,34 @@ pub fn answers(world: &World) -> Vec<String> {
         }
         Some(Question::What(_)) | None => Vec::new(),
     }
+}
+
+/// The things in the player's room or hands, seen or not, that are best called by these words.
+pub fn things_named(world: &World, words: &[Id]) -> Vec<Entity> {
+    let scope = Scope::new(world);
+    let holders = [rules::player_room(world), Some(rules::player(world))];
+    let mut things: Vec<_> = holders.into_iter().flatten().collect();
+    let mut next = 0;
+    while let Some(&holder) = things.get(next) {
+        things.extend(rules::contents(world, holder));
+        next += 1;
+    }
+    // An adjective alone, or the "of" of a name, is too weak a sign.
+    things.retain(|&thing| {
+        scope
+            .fit(thing, words)
+            .is_some_and(|fit| fit != Fit::SomeWords)
+    });
+    scope.best(things.into_iter(), words)
+}
+
+/// The word of `line` at which the parser would end one command and begin another.
+pub fn first_stop<'a>(catalogue: &Catalogue, line: &'a str) -> Option<&'a str> {
+    let vocabulary = Vocabulary::of_small_words(catalogue);
+    let is_then = |word: &&str| vocabulary.is(Class::Then, &Id::new(word));
+    let mut words: Vec<_> = line.split_whitespace().skip_while(is_then).collect();
+    words.pop();
+    words
+        .into_iter()
+        .find(|word| is_then(word) || word.ends_with(STOP_SIGNS))
 }

@@ -5,7 +5,7 @@ use wayfarer_core::{Catalogue, Directory, Id};
 
 use super::{
     grammar::Pattern,
-    words::{COMMA, STOP, as_direction, is_break, split_words, tokens},
+    words::{COMMA, STOP, STOP_SIGNS, as_direction, is_break, split_words, tokens},
 };
 use crate::{Thing, define::Definitions, verbs::Verbs, wording::direction_words};
 
@@ -55,10 +55,7 @@ pub(super) fn rebuild(
     definitions: Res<Definitions>,
     verbs: Res<Verbs>,
 ) {
-    let mut new = Vocabulary {
-        classes: CLASS_KEYS.map(|key| split_words(&catalogue.text(key, &[]))),
-        ..default()
-    };
+    let mut new = Vocabulary::of_small_words(&catalogue);
     for direction in definitions.directions.iter() {
         for words in direction_words(&catalogue, direction).split('|') {
             new.directions
@@ -67,12 +64,20 @@ pub(super) fn rebuild(
     }
     new.directions.remove(&[][..]);
     new.patterns = (verbs.iter())
-        .flat_map(|verb| Pattern::all_of(&verb.id, &catalogue, &new))
+        .flat_map(|verb| Pattern::all_of(verb, &catalogue, &new))
         .collect();
     *vocabulary = new;
 }
 
 impl Vocabulary {
+    /// One that has no verbs or directions yet.
+    pub(super) fn of_small_words(catalogue: &Catalogue) -> Self {
+        Self {
+            classes: CLASS_KEYS.map(|key| split_words(&catalogue.text(key, &[]))),
+            ..default()
+        }
+    }
+
     pub fn is(&self, class: Class, word: &Id) -> bool {
         self.classes[class as usize].contains(word)
     }
@@ -109,8 +114,7 @@ impl Vocabulary {
     pub(super) fn read_line(&self, line: &str) -> Vec<Id> {
         let mut typed = tokens(line, |sign| match sign {
             ',' => Some(COMMA),
-            '.' | ';' | '!' | '?' | '\n' => Some(STOP),
-            _ => None,
+            _ => STOP_SIGNS.contains(&sign).then_some(STOP),
         });
         for word in &mut typed {
             if self.is(Class::And, word) {

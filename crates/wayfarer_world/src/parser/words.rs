@@ -9,6 +9,8 @@ use crate::{Thing, rules, wording::direction_name};
 pub(super) const COMMA: &str = ",";
 /// A full stop or "then".
 pub(super) const STOP: &str = ".";
+/// The signs that are read as [`STOP`].
+pub(super) const STOP_SIGNS: [char; 5] = ['.', ';', '!', '?', '\n'];
 
 pub(super) fn is_break(word: &Id) -> bool {
     *word == COMMA || *word == STOP

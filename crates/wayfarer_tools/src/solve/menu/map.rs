@@ -1,8 +1,8 @@
 //! The walks, presses and talks of a map, and where on it each command is typed.
 
 use bevy::prelude::*;
-use wayfarer_core::{Catalogue, Id, footprint::Effect};
-use wayfarer_game::search::{exits_on_map, tile_of};
+use wayfarer_core::{Id, footprint::Effect};
+use wayfarer_game::search::{exits_on_map, goal_of_own_command, tile_of};
 use wayfarer_tiles::{Area, Board, Goal, Heading, MapCharacter, Tile};
 use wayfarer_world::{Object, rules, search, search::VerbInfo};
 
@@ -16,16 +16,16 @@ const MOST_TILES: usize = 400;
 /// For each noun with a place on the map, the tiles of which the player must be beside one.
 pub(super) type Targets = Vec<Vec<Tile>>;
 
-/// The first wording of one of the map's own commands.
-fn map_word(world: &World, key: &str) -> String {
-    let words = world.resource::<Catalogue>().text(key, &[]);
-    words.split('/').next().unwrap_or_default().to_owned()
+/// The usual line for one of the map's own verbs.
+fn map_line(world: &World, verb: &str, nouns: &[&str]) -> String {
+    search::spellings(world, verb, nouns)
+        .next()
+        .unwrap_or_default()
 }
 
 /// The line that turns the player.
 pub(in crate::solve) fn face_line(world: &World, way: Heading) -> String {
-    let way = format!("{way:?}").to_lowercase();
-    format!("{} {way}", map_word(world, "map.word.face"))
+    map_line(world, "face", &[&format!("{way:?}").to_lowercase()])
 }
 
 impl Builder<'_> {
@@ -36,8 +36,8 @@ impl Builder<'_> {
         let (world, regions) = (self.world, self.regions);
         let board = world.resource::<Board>();
         self.walks(&region);
-        let interact = map_word(world, "map.word.interact");
-        let press_at = |tile| Move::of_line(format!("{interact} {tile}"));
+        let press_at =
+            |tile: Tile| Move::of_line(map_line(world, "interact", &[&tile.to_string()]));
         let areas = regions.watches(board).flat_map(|it| &it.presses);
         for tile in areas.flat_map(|area| area.within(map_area(board)).tiles()) {
             self.add_near(press_at(tile), &vec![vec![tile]], false);
@@ -58,6 +58,16 @@ impl Builder<'_> {
         }
         let asks_facing =
             self.relevance.tries_everything || regions.watches(board).any(|it| it.asks_facing);
+        for verb in ["interact"]
+            .into_iter()
+            .chain(asks_facing.then_some("face"))
+        {
+            if !search::is_map_verb(world, verb) || self.phrases.verbs.contains(verb) {
+                self.doubt(format!(
+                    "the game takes `{verb}` for itself, so keys can do what no command can"
+                ));
+            }
+        }
         // A press from two tiles off turns the player in the frame of their step.
         for &(from, way) in region.borders.iter().filter(|_| asks_facing) {
             for turn in Heading::ALL.into_iter().filter(|it| *it != way.opposite()) {
@@ -72,7 +82,7 @@ impl Builder<'_> {
                 self.push_exact(Move::of_line(face_line(world, way)));
                 self.push_exact(press_at(here.step(way)));
             }
-            self.push_exact(Move::of_line(interact));
+            self.push_exact(Move::of_line(map_line(world, "interact", &[])));
         }
     }
 
@@ -187,7 +197,18 @@ impl Builder<'_> {
             Some(Object::Direction(_)) if verb.is_some_and(walks_to_doors) => objects.truncate(1),
             _ => objects.retain(|it| !matches!(it, Object::Direction(_))),
         }
-        self.targets(objects.into_iter())
+        let mut targets = self.targets(objects.into_iter());
+        let board = self.world.resource::<Board>();
+        let own = goal_of_own_command(self.world, &command).and_then(|goal| match goal {
+            Goal::Character(id) => board.character(&id).map(MapCharacter::tile),
+            Goal::Tile(tile) | Goal::Beside(tile) => Some(tile),
+            _ => None,
+        });
+        targets.extend(
+            own.map(|tile| vec![tile])
+                .filter(|it| !targets.contains(it)),
+        );
+        targets
     }
 
     fn targets(&self, objects: impl Iterator<Item = Object>) -> Targets {

@@ -223,9 +223,10 @@ impl Builder<'_> {
         let lines = self.phrases.lines(self.world, verb, nouns);
         let uses_position = self.menu.region.is_some() && self.uses_position(verb, nouns);
         for line in lines.iter() {
-            let targets = match nouns {
-                [] => self.targets_of_line(line),
-                _ => self.targets_of_nouns(nouns, walks_to_doors(verb)),
+            let has_words = nouns.iter().any(|noun| matches!(noun, Noun::Words(_)));
+            let targets = match nouns.is_empty() || has_words {
+                true => self.targets_of_line(line),
+                false => self.targets_of_nouns(nouns, walks_to_doors(verb)),
             };
             let line = line.clone();
             self.add_near(

@@ -1,0 +1,57 @@
+//! The shape of a `*.game.ron` file, and what a file's name says about it.
+
+use bevy::prelude::*;
+use serde::Deserialize;
+use wayfarer_core::{
+    Id,
+    document::{FileFormat, Table},
+};
+use wayfarer_events::ExternalDeclarations;
+
+/// The newest `format` of game file that this version reads.
+pub(crate) const FORMAT: u32 = 1;
+
+#[derive(Default, Deserialize, TypePath)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct GameFile {
+    pub format: Option<u32>,
+    pub title: Option<String>,
+    pub start: Option<Id>,
+    pub seed: Option<u64>,
+    pub language: Option<Id>,
+    pub files: Vec<String>,
+    pub external: ExternalDeclarations,
+    pub allow: Vec<String>,
+    pub messages: Table<String>,
+    pub theme: crate::theme::ThemeDef,
+}
+
+impl FileFormat for GameFile {
+    const EXTENSIONS: &[&str] = &["game.ron", "game.json"];
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum FileKind {
+    Game,
+    World,
+    Events,
+    Texts,
+}
+
+impl FileKind {
+    /// By the word before the extension, as in `quay.events.ron` or `world.json`.
+    pub fn of(path: &str) -> Option<Self> {
+        match path
+            .rsplit(['.', '/', '\\'])
+            .nth(1)?
+            .to_ascii_lowercase()
+            .as_str()
+        {
+            "game" => Some(Self::Game),
+            "world" => Some(Self::World),
+            "events" => Some(Self::Events),
+            "texts" => Some(Self::Texts),
+            _ => None,
+        }
+    }
+}

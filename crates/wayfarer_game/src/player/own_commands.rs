@@ -1,0 +1,77 @@
+//! What a command of the game's own is about, so that the player can walk there first.
+
+use bevy::prelude::*;
+use wayfarer_core::{Id, footprint::Aspect};
+use wayfarer_events::summary::{EventSummary, Role};
+use wayfarer_tiles::Goal;
+use wayfarer_world::{Object, intercept::Command, rules, search};
+
+use super::{commands::character_called, triggers};
+use crate::maps::positions::{approach, steps_to};
+
+/// The most words that are tried as one name.
+const LONGEST_NAME: usize = 8;
+
+/// Where to walk for the words of a command that the parser did not take for things.
+pub(crate) fn goal(world: &World, command: &Command) -> Option<Goal> {
+    let objects = command.objects(world);
+    let mut unresolved = objects.iter().filter_map(|object| match object {
+        Object::Words(words) => Some(words),
+        _ => None,
+    });
+    if command.verb().is_some() && unresolved.clone().next().is_none() {
+        return None;
+    }
+    let takers = (triggers(world).takers)(world, command);
+    // Such an event sets its own range.
+    if takers.iter().any(|taker| asks_where_player_is(taker.event)) {
+        return None;
+    }
+    if let Some(taker) = takers.iter().find(|taker| taker.may_start) {
+        let goals = taker.phrases.iter().map(|it| first_named(world, &it.words));
+        return goals.collect::<Option<Vec<_>>>()?.into_iter().next();
+    }
+    let character = unresolved.find_map(|words| character_called(world, words))?;
+    let mut verbs = search::verbs(world).into_iter();
+    verbs
+        .any(|it| command.verb() == Some(&it.id) && it.takes_any_words && !it.is_built_in)
+        .then(|| Goal::Character(character.clone()))
+}
+
+fn asks_where_player_is(event: &EventSummary) -> bool {
+    let whereabouts = [Aspect::Position, Aspect::Facing].map(|it| it.of("player"));
+    let conditions = event.lines.iter().filter(|line| line.role != Role::Action);
+    conditions
+        .flat_map(|line| line.footprint.parts_read())
+        .any(|part| whereabouts.iter().any(|it| part.overlaps(it)))
+}
+
+/// The goal for the first thing or character that a phrase names and the player does not carry.
+fn first_named(world: &World, words: &[Id]) -> Option<Goal> {
+    let mut start = 0;
+    while start < words.len() {
+        let longest = words.len().min(start + LONGEST_NAME);
+        let mut names = (start + 1..=longest).rev().map(|end| &words[start..end]);
+        let found = names.find_map(|name| {
+            let things = search::things_named(world, name);
+            let character = character_called(world, &name.join(" "));
+            (!things.is_empty() || character.is_some()).then_some((name.len(), things, character))
+        });
+        let Some((length, things, character)) = found else {
+            start += 1;
+            continue;
+        };
+        let is_carried = |&thing: &Entity| rules::is_inside(world, thing, rules::player(world));
+        if !things.iter().any(is_carried) {
+            let nearest = things
+                .into_iter()
+                .min_by_key(|&it| steps_to(world, it).unwrap_or(usize::MAX));
+            return match nearest {
+                Some(thing) => approach(world, thing),
+                None => character.cloned().map(Goal::Character),
+            };
+        }
+        start += length;
+    }
+    None
+}

@@ -1,0 +1,71 @@
+//! The triggers that follow the player's steps and presses.
+
+use bevy::prelude::*;
+use wayfarer_core::footprint::{Cause, Footprint};
+use wayfarer_events::{Trigger, params::Resolver, prelude::*};
+use wayfarer_tiles::Tile;
+
+use super::params::{AboutArea, InArea};
+use crate::{player::Triggers, words::triggers};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_trigger::<InArea<Interact>>("Interact")
+        .add_trigger::<InArea<Step>>("Step")
+        .insert_resource(Triggers {
+            fire_step,
+            fire_interact,
+            fire_talk: |world, id| triggers::fire_talk(world, id).is_some(),
+            talking_to: triggers::talking_to,
+            takers: triggers::takers,
+        });
+}
+
+/// Starts the event when the player presses the action key facing its area. The first event that
+/// fits wins.
+#[derive(Params)]
+#[param(footprint)]
+struct Interact;
+
+impl DeclareFootprint for Interact {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        Footprint::new().starts_on(Cause::Press(resolver.area()))
+    }
+}
+
+impl AboutArea for Interact {
+    const IS_FACED: bool = true;
+}
+
+impl Trigger for InArea<Interact> {}
+
+/// Says whether an event answered.
+fn fire_interact(world: &mut World, tile: Tile) -> bool {
+    let fits = |trigger: &InArea<Interact>, _: &World| trigger.covers(tile).then_some(());
+    EventEngine::fire_first(world, fits).is_some()
+}
+
+/// Starts the event when the player finishes a step in its area, or anywhere if it has none. Steps
+/// that a script makes the player take do not count.
+#[derive(Params)]
+#[param(footprint)]
+struct Step;
+
+impl DeclareFootprint for Step {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        Footprint::new().starts_on(Cause::Step(resolver.area()))
+    }
+}
+
+impl AboutArea for Step {
+    fn needs_area(&self) -> bool {
+        false
+    }
+}
+
+impl Trigger for InArea<Step> {}
+
+fn fire_step(world: &mut World, tile: Tile) {
+    EventEngine::fire(world, |trigger: &InArea<Step>, _| {
+        trigger.area.is_none() || trigger.covers(tile)
+    });
+}

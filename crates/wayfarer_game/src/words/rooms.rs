@@ -1,0 +1,274 @@
+use bevy::prelude::*;
+use wayfarer_core::{
+    Diagnostic, Id,
+    footprint::{Aspect, Effect, Footprint, Test},
+};
+use wayfarer_events::params::{CheckParams, DeclareFootprint, Params, Resolver, ScriptText};
+use wayfarer_world::{RuleError, rules};
+
+use super::footprints::{on_maps, spawns};
+use super::{Change, Question, RoomRef, RulesAppExt};
+use crate::staging::Staging;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_change::<Look>("look")
+        .add_change::<OpenDoor>("open_door")
+        .add_change::<CloseDoor>("close_door")
+        .add_change::<RevealDoors>("reveal_doors")
+        .add_change::<SetDark>("set_dark")
+        .add_change::<DescribeRoom>("describe_room")
+        .add_question::<InRoom>("in_room")
+        .add_question::<Visited>("visited")
+        .add_question::<DoorOpen>("door_open")
+        .add_question::<IsDark>("is_dark");
+}
+
+/// Does what the command `look` does, without its turn.
+#[derive(Params)]
+#[param(footprint)]
+struct Look;
+
+impl DeclareFootprint for Look {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        Footprint::new()
+            .does(Effect::Looks)
+            .and(on_maps(resolver, || spawns(resolver)))
+    }
+}
+
+impl Change for Look {
+    fn apply(&self, world: &mut World) -> Result<bool> {
+        rules::look(world);
+        Ok(true)
+    }
+}
+
+/// Opens one side of a door, with no need for its key.
+#[derive(Params)]
+#[param(check, footprint)]
+struct OpenDoor {
+    room: RoomRef,
+    direction: Id,
+}
+
+impl DeclareFootprint for OpenDoor {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        let way = Some(self.direction.clone());
+        Footprint::new().does(Effect::Opens(self.room.id().into(), way))
+    }
+}
+
+impl CheckParams for OpenDoor {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        check_door(&self.room, &self.direction, resolver)
+    }
+}
+
+impl Change for OpenDoor {
+    fn apply(&self, world: &mut World) -> Result<bool> {
+        Ok(set_open(world, &self.room, &self.direction, true)?)
+    }
+}
+
+/// Closes one side of a door.
+#[derive(Params)]
+#[param(check, footprint)]
+struct CloseDoor {
+    room: RoomRef,
+    direction: Id,
+}
+
+impl DeclareFootprint for CloseDoor {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        let way = Some(self.direction.clone());
+        Footprint::new().does(Effect::Closes(self.room.id().into(), way))
+    }
+}
+
+impl CheckParams for CloseDoor {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        check_door(&self.room, &self.direction, resolver)
+    }
+}
+
+impl Change for CloseDoor {
+    fn apply(&self, world: &mut World) -> Result<bool> {
+        Ok(set_open(world, &self.room, &self.direction, false)?)
+    }
+}
+
+fn set_open(
+    world: &mut World,
+    room: &RoomRef,
+    direction: &Id,
+    open: bool,
+) -> Result<bool, RuleError> {
+    rules::door(world, **room, direction)
+        .map_or(Ok(false), |door| rules::set_open(world, door, open))
+}
+
+fn check_door(room: &RoomRef, direction: &Id, resolver: &Resolver<'_>) -> Result<(), Diagnostic> {
+    let world = resolver.world();
+    let staging = world.get_resource::<Staging>();
+    let has_door = |direction: &Id| match staging {
+        Some(staged) => staged.has_door(**room, direction),
+        None => rules::door(world, **room, direction).is_some(),
+    };
+    if has_door(direction) {
+        return Ok(());
+    }
+    let message = format!("the room `{}` has no door `{direction}`", room.id());
+    let problem = Diagnostic::error("unknown-door", resolver.place(), message);
+    let directions = staging.into_iter().flat_map(|staged| staged.directions());
+    let doors: Vec<_> = directions
+        .filter(|&direction| has_door(&direction.into()))
+        .collect();
+    Err(match problem.suggest(direction, &doors) {
+        problem if problem.help.is_empty() && !doors.is_empty() => {
+            problem.with_help(format!("its doors are `{}`", doors.join("`, `")))
+        }
+        problem => problem,
+    })
+}
+
+/// Makes a room's hidden doors exist.
+#[derive(Params)]
+#[param(footprint)]
+struct RevealDoors {
+    room: RoomRef,
+}
+
+impl DeclareFootprint for RevealDoors {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().does(Effect::Reveals(self.room.id().clone()))
+    }
+}
+
+impl Change for RevealDoors {
+    fn apply(&self, world: &mut World) -> Result<bool> {
+        Ok(rules::reveal_doors(world, *self.room)?)
+    }
+}
+
+/// Says whether a room needs a light even by day.
+#[derive(Params)]
+#[param(footprint)]
+struct SetDark {
+    room: RoomRef,
+    dark: bool,
+}
+
+impl DeclareFootprint for SetDark {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Dark.of(self.room.id()))
+    }
+}
+
+impl Change for SetDark {
+    fn apply(&self, world: &mut World) -> Result<bool> {
+        Ok(rules::set_dark(world, *self.room, self.dark)?)
+    }
+}
+
+/// Gives a room a new description.
+#[derive(Params)]
+#[param(footprint)]
+struct DescribeRoom {
+    room: RoomRef,
+    text: ScriptText,
+}
+
+impl DeclareFootprint for DescribeRoom {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().writes(Aspect::Description.of(self.room.id()))
+    }
+}
+
+impl Change for DescribeRoom {
+    fn apply(&self, world: &mut World) -> Result<bool> {
+        let text = self.text.fill(world.resource());
+        Ok(rules::set_description(world, *self.room, &text)?)
+    }
+}
+
+/// The player is in this room.
+#[derive(Params)]
+#[param(footprint)]
+struct InRoom {
+    room: RoomRef,
+}
+
+impl DeclareFootprint for InRoom {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().tests(Test::InRoom(self.room.id().clone()))
+    }
+}
+
+impl Question for InRoom {
+    fn answer(&self, world: &World) -> bool {
+        world.resource::<wayfarer_core::CurrentRoom>().id() == Some(self.room.id())
+    }
+}
+
+/// The player has seen this room lit. That is so already in its `Enter` events: for a first visit,
+/// use `once`.
+#[derive(Params)]
+#[param(footprint)]
+struct Visited {
+    room: RoomRef,
+}
+
+impl DeclareFootprint for Visited {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().tests(Test::Visited(self.room.id().clone()))
+    }
+}
+
+impl Question for Visited {
+    fn answer(&self, world: &World) -> bool {
+        rules::visited(world, *self.room)
+    }
+}
+
+/// The door is neither closed nor hidden.
+#[derive(Params)]
+#[param(check, footprint)]
+struct DoorOpen {
+    room: RoomRef,
+    direction: Id,
+}
+
+impl DeclareFootprint for DoorOpen {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().reads(Aspect::Doors.of(self.room.id()))
+    }
+}
+
+impl CheckParams for DoorOpen {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        check_door(&self.room, &self.direction, resolver)
+    }
+}
+
+impl Question for DoorOpen {
+    fn answer(&self, world: &World) -> bool {
+        rules::door_open(world, *self.room, &self.direction)
+    }
+}
+
+/// The player's room is dark now, given the time of day and any light.
+#[derive(Params)]
+#[param(footprint)]
+struct IsDark;
+
+impl DeclareFootprint for IsDark {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().reads(Aspect::Light)
+    }
+}
+
+impl Question for IsDark {
+    fn answer(&self, world: &World) -> bool {
+        rules::in_darkness(world)
+    }
+}
