@@ -1,12 +1,16 @@
 //! Games with maps.
 
+mod disabled;
 mod lints;
 mod loading;
+mod own_commands;
 mod promises;
+mod random_walks;
 mod saving;
 mod showing;
 mod solving;
 mod typed;
+mod walking;
 mod words;
 
 use std::time::Duration;
@@ -111,6 +115,12 @@ fn game_with(objects: &[String], events: &str) -> GameFolder {
 
 fn game(events: &str) -> GameFolder {
     game_with(&[], events)
+}
+
+fn on_step((x, y): (i32, i32), actions: &str) -> String {
+    format!(
+        r#"(name: "at {x} {y}", room: "yard", trigger: Step, area: (x: {x}, y: {y}), actions: [{actions}]),"#
+    )
 }
 
 /// Runs a test at 15, 60 and 240 frames a second.

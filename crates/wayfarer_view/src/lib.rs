@@ -126,6 +126,12 @@ impl Plugin for SharedPlugin {
         use ViewSystems::*;
 
         wayfarer_core::init(app);
+        // A text game may have disabled `TilesPlugin`, and then shows an empty board.
+        app.init_resource::<wayfarer_tiles::Board>()
+            .init_resource::<wayfarer_tiles::Media>()
+            .init_resource::<wayfarer_tiles::Scenery>()
+            .init_resource::<wayfarer_tiles::Stage>()
+            .add_message::<wayfarer_tiles::PlaySound>();
         app.configure_sets(
             Update,
             (

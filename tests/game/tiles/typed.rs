@@ -163,12 +163,6 @@ fn a_trap_blocks_a_door_that_is_no_exit() {
     assert_eq!(reply.room.unwrap(), "yard");
 }
 
-fn on_step((x, y): (i32, i32), actions: &str) -> String {
-    format!(
-        r#"(name: "at {x} {y}", room: "yard", trigger: Step, area: (x: {x}, y: {y}), actions: [{actions}]),"#
-    )
-}
-
 #[test]
 fn a_walk_waits_for_the_events_that_it_sets_off() {
     let bird = on_step((2, 2), r#""wait 25""#);

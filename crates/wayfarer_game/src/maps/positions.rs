@@ -41,6 +41,7 @@ pub(super) struct DroppedPositions {
 /// Where a thing in the player's room is on the map. One in a container is where that is.
 pub(crate) fn tile_of(world: &World, thing: Entity) -> Option<Tile> {
     let (room, board) = (rules::player_room(world)?, world.resource::<Board>());
+    board.map()?;
     let holder = rules::location(world, thing)?;
     if holder != room {
         return tile_of(world, holder);

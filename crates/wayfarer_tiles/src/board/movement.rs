@@ -14,7 +14,7 @@ use super::{
 use crate::Tile;
 
 /// A ring of conveyors lets go after this many steps.
-const LONGEST_SLIDE: u16 = 2 * crate::map::MAX_SIDE as u16;
+pub(super) const LONGEST_SLIDE: u16 = 2 * crate::map::MAX_SIDE as u16;
 
 /// Written when a character finishes a step.
 #[derive(Message, Clone, Debug, PartialEq)]
@@ -139,7 +139,7 @@ impl Frame<'_, '_, '_> {
         let character = &self.board.state.characters[at];
         let push = self.board.push_from(character.tile, last.heading)?;
         // The ground would only push the player back into the trap that they have left.
-        if at == PLAYER && self.board.is_against_the_way(last.from, last.heading) {
+        if at == PLAYER && self.board.can_retreat(last.from, last.heading) {
             return None;
         }
         let is_clear = !self.board.is_taken(character.tile.step(push));

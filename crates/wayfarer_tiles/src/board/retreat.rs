@@ -1,47 +1,53 @@
 //! Lets the player step back out of a trap, such as a ledge with someone standing below it.
 
+use pathfinding::directed::bfs::{bfs_loop, bfs_reach};
 use wayfarer_core::Heading;
 
-use super::{Board, Mark};
+use super::{Board, Mark, movement::LONGEST_SLIDE};
 use crate::Tile;
 
 impl Board {
-    /// Whether the player, standing on `from`, may take a step that a one-way tile forbids. They may
-    /// if there is no way on from there, and the step is the reverse of one that leads there.
+    /// Whether the player, standing on `from`, may step against a one-way tile and stay there. They
+    /// may if there is no other way on, and the step is the reverse of one that leads to `from`.
     #[doc(hidden)]
     pub fn can_retreat(&self, from: Tile, heading: Heading) -> bool {
-        self.is_against_the_way(from, heading) && self.is_trap(from)
-    }
-
-    /// Whether the step is forbidden, and is the reverse of one that is allowed.
-    pub(super) fn is_against_the_way(&self, from: Tile, heading: Heading) -> bool {
-        let behind = from.step(heading);
-        !self.can_cross(from, heading)
-            && self.can_cross(behind, heading.opposite())
+        let (behind, back) = (from.step(heading), heading.opposite());
+        let is_one_way =
+            !self.can_cross(from, heading) || self.push_from(behind, heading) == Some(back);
+        is_one_way
+            && self.can_cross(behind, back)
             && self.cell(behind).is_some_and(|cell| !cell.is_solid())
+            && self.is_trap(from)
     }
 
-    /// Whether every walk of the player's from this tile ends where no step can be taken.
+    /// Whether every walk of the player's from this tile ends where they can go no further.
     pub(super) fn is_trap(&self, start: Tile) -> bool {
-        let is_blocked = |tile| self.is_taken(tile) && !self.player().takes_up(tile);
-        let (mut reached, mut next) = (vec![start], 0);
-        while let Some(&tile) = reached.get(next) {
-            if self.mark(tile) == Some(Mark::Exit) {
-                return false;
+        let successors = |&tile: &Tile| {
+            let ends = Heading::ALL.map(|way| self.end_of_step(tile, way));
+            ends.into_iter().filter(move |&end| end != tile)
+        };
+        let leads_on = |tile: Tile| self.is_exit(tile) || bfs_loop(&tile, successors).is_some();
+        !bfs_reach(start, successors).any(leads_on)
+    }
+
+    /// Where the player comes to rest after trying one step, and whatever pushes follow it.
+    fn end_of_step(&self, mut tile: Tile, mut way: Heading) -> Tile {
+        for _ in 0..LONGEST_SLIDE {
+            let next = tile.step(way);
+            let is_blocked = self.is_taken(next) && !self.player().takes_up(next);
+            if is_blocked || !self.can_cross(tile, way) {
+                break;
             }
-            for way in Heading::ALL {
-                let beyond = tile.step(way);
-                if !self.can_cross(tile, way) || is_blocked(beyond) {
-                    continue;
-                }
-                // Coming back to a tile shows that there is room to walk about.
-                if reached.contains(&beyond) {
-                    return false;
-                }
-                reached.push(beyond);
+            tile = next;
+            match self.push_from(tile, way) {
+                Some(push) if !self.is_exit(tile) => way = push,
+                _ => break,
             }
-            next += 1;
         }
-        true
+        tile
+    }
+
+    fn is_exit(&self, tile: Tile) -> bool {
+        self.mark(tile) == Some(Mark::Exit)
     }
 }

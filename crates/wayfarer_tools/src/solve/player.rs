@@ -81,7 +81,10 @@ impl Player {
         let seed = world.resource::<Chance>().seed();
         world.insert_resource(Chance::seeded(0));
         world.insert_resource(WarnEachTime);
-        world.resource_mut::<Board>().still_habits();
+        // A game that has disabled `TilesPlugin` is searched as one that has no maps.
+        world.init_resource::<wayfarer_tiles::Maps>();
+        world.init_resource::<wayfarer_tiles::Stage>();
+        world.get_resource_or_init::<Board>().still_habits();
         wayfarer_game::search::forgo_undo(world);
         search::refresh_vocabulary(world);
         let reductions = Reductions::new(solver, OwnCode::of(world));

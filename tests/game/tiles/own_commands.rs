@@ -1,0 +1,154 @@
+//! A game's own commands on a map, and the map's own verbs.
+
+use bevy_wayfarer::{
+    tools::{Playthrough, Solver},
+    world::Object,
+};
+
+use super::*;
+use crate::folder::PlayExt;
+
+const NO_WAY: &str = "You can't get there from here.";
+
+/// The well is at 7,4, Ada at 7,1, and the lever is walled off.
+fn with_phrase(phrase: &str, rest: &str) -> GameFolder {
+    let folder = game(&format!(
+        r#"(name: "a", trigger: Command([{phrase:?}]), actions: ["say Done."], {rest})"#
+    ));
+    let things = r#""lever": (name: "rusty lever", scenery: true, location: "yard", tile: (4, 4)),
+        "rope": (location: "player"),"#;
+    folder.write("a.world.ron", WORLD.replace(r#""hat": (),"#, things));
+    folder
+}
+
+#[test]
+fn a_phrase_walks_to_the_first_thing_that_it_names() {
+    for (phrase, line, reply, tile) in [
+        ("pull lever", "pull lever", NO_WAY, (1, 2)),
+        ("* rusty lever", "kick lever", NO_WAY, (1, 2)),
+        ("wish at well", "wish at the well", "Done.", (7, 3)),
+        (
+            "lower rope into well",
+            "lower rope into well",
+            "Done.",
+            (7, 3),
+        ),
+        (
+            "ask ada about lever",
+            "ask ada about lever",
+            "Done.",
+            (6, 1),
+        ),
+        ("examine ada", "x ada", "Done.", (6, 1)),
+        ("think about *", "think about lever", "Done.", (1, 2)),
+        ("well done", "well done", "Done.", (1, 2)),
+        ("swing rope", "swing rope", "Done.", (1, 2)),
+    ] {
+        let mut play = with_phrase(phrase, "").play();
+        assert_eq!(play.lines(&[line]).text, reply, "{phrase}");
+        assert_eq!(play.app().tile_of("player"), tile, "{phrase}");
+    }
+}
+
+#[test]
+fn an_event_that_asks_where_the_player_is_sets_its_own_range() {
+    let mut play = with_phrase("hail lever", r#"conditions: ["char_position player,1,2"]"#).play();
+    assert_eq!(play.lines(&["hail lever"]).text, "Done.");
+}
+
+#[test]
+fn no_one_walks_for_an_event_that_cannot_start() {
+    let mut play = with_phrase("wish at well", r#"conditions: ["variable_set coin"]"#).play();
+    play.lines(&["wish at well"]);
+    assert_eq!(play.app().tile_of("player"), (1, 2));
+}
+
+#[test]
+fn the_solver_knows_how_far_a_phrase_reaches() {
+    for (phrase, is_winnable) in [("pull lever", false), ("wish at well", true)] {
+        let folder = with_phrase(phrase, "");
+        folder.write_events(&format!(
+            r#"(name: "a", trigger: Command([{phrase:?}]), actions: ["win"])"#
+        ));
+        let report = Solver::default().solve(|app| folder.set_up(app)).unwrap();
+        assert_eq!(report.winnable, Some(is_winnable), "{phrase}");
+    }
+}
+
+#[test]
+fn a_verb_for_any_words_walks_to_a_character_of_the_map() {
+    let folder = game("");
+    let set_up = |app: &mut App| {
+        folder.set_up(app);
+        let rule = |deed: In<Deed>, mut variables: ResMut<Variables>| {
+            variables.set("poked", deed.object == Object::Words("ada".into()));
+        };
+        app.add_verb(Verb::new("poke", "poke {thing}").any_words(), rule);
+    };
+    let mut play = Playthrough::open(set_up).unwrap().0;
+    play.lines(&["poke ada"]);
+    assert_eq!(
+        (play.app().count("poked"), play.app().tile_of("player")),
+        (1, (6, 1))
+    );
+}
+
+fn with_messages(messages: &str) -> GameFolder {
+    let folder = game("");
+    let game = format!(r#"(title: "Test", files: ["a.world.ron"], messages: {{{messages}}})"#);
+    folder.write("main.game.ron", game);
+    folder
+}
+
+#[test]
+fn face_and_interact_take_the_patterns_of_any_language() {
+    let mut play = with_messages(
+        r#""verb.face": "nach {thing} drehen", "verb.interact": "benutzen|{thing} benutzen",
+           "direction.north": "norden|n", "direction.left": "links""#,
+    )
+    .play();
+    play.lines(&["nach links drehen"]);
+    assert_eq!(play.app().board().player().facing, Heading::Left);
+    assert_eq!(
+        play.lines(&["nach norden drehen", "benutzen"]).text,
+        "You take the key."
+    );
+    assert_eq!(play.lines(&["7,4 benutzen"]).text, "It is deep.");
+    assert_eq!(
+        play.lines(&["nach irgendwo drehen"]).text,
+        "Name a direction to face."
+    );
+}
+
+#[test]
+fn a_game_may_rename_face_and_interact_by_one_word() {
+    let mut play =
+        with_messages(r#""map.word.face": "drehe", "map.word.interact": "tu/mach""#).play();
+    assert_eq!(play.lines(&["drehe up", "mach"]).text, "You take the key.");
+    assert_eq!(play.lines(&["tu 7,4"]).text, "It is deep.");
+}
+
+#[test]
+fn a_phrase_takes_face_or_interact_only_by_naming_the_verb() {
+    assert_eq!(
+        with_phrase("face *", "").play().line("face up").text,
+        "Done."
+    );
+    for phrase in ["*", "* up"] {
+        let mut play = with_phrase(phrase, "").play();
+        assert_eq!(play.lines(&["face up"]).text, "");
+        assert_eq!(play.app().board().player().facing, Heading::Up);
+    }
+    let folder =
+        game(r#"(name: "a", trigger: Command(["interact"]), actions: ["say Hm.", "proceed"])"#);
+    assert_eq!(
+        folder.play().lines(&["face up", "interact"]).text,
+        "Hm.\nYou take the key."
+    );
+}
+
+#[test]
+fn a_game_without_maps_does_not_know_the_verbs() {
+    let mut play = GameFolder::new(crate::folder::WORLD, "").play();
+    assert!(play.line("face north").text.contains("face north"));
+}
