@@ -1,3 +1,7 @@
+//! Turns the bytes of a file into text.
+
+use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
+
 use crate::{Diagnostic, FilePlace, MAX_FILE_BYTES, Source};
 
 pub(super) fn decode(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
@@ -8,51 +12,40 @@ pub(super) fn decode(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
                 .with_help("split it into several files"),
         );
     }
-    // RON and JSON start with an ASCII character, so zero bytes show the encoding without a mark.
-    let decoded = match bytes {
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, ..] | [_, 0, 0, 0, ..] => {
-            Err((String::new(), "the file is UTF-32, or not text"))
-        }
-        [0xFF, 0xFE, ..] | [_, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, _, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => utf8(bytes),
-    };
-    decoded.map(normalise).map_err(|(readable, cause)| {
-        let readable = normalise(readable);
+    let fault_after = |readable: String, cause| {
         let end = readable.len();
         let place = Source::new(name, readable + "\u{FFFD}").place(end..end + 1);
         Diagnostic::error("encoding", place, cause).with_help("save it as UTF-8")
-    })
-}
-
-/// The text up to the fault, and its cause.
-type Undecodable = (String, &'static str);
-
-fn utf8(bytes: &[u8]) -> Result<String, Undecodable> {
-    str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
-        let readable = String::from_utf8_lossy(&bytes[..error.valid_up_to()]).into_owned();
-        let cause = "the file is not UTF-8; it may be in an older encoding such as Windows-1252";
-        (readable, cause)
-    })
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Undecodable> {
-    const CAUSE: &str = "the file starts as UTF-16 but is damaged here";
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let mut text = String::with_capacity(pairs.len());
-    for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        match character {
-            Ok(character) => text.push(character),
-            Err(_) => return Err((text, CAUSE)),
+    };
+    // The decoder obeys a byte-order mark, but UTF-16 must also be read without one. Files start
+    // with an ASCII character, whose zero byte shows the order.
+    let mut decoder = match bytes {
+        [0xFF, 0xFE, 0, 0, ..] | [0, 0, ..] | [_, 0, 0, 0, ..] => {
+            return Err(fault_after(
+                String::new(),
+                "the file is UTF-32, or not text",
+            ));
         }
-    }
-    if odd_byte.is_empty() {
-        Ok(text)
-    } else {
-        Err((text, CAUSE))
-    }
+        [_, 0, ..] => UTF_16LE.new_decoder(),
+        [0, _, ..] => UTF_16BE.new_decoder(),
+        _ => UTF_8.new_decoder(),
+    };
+    let capacity = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
+    let mut text = String::with_capacity(capacity.expect("the file's size is limited"));
+    let (result, _) = decoder.decode_to_string_without_replacement(bytes, &mut text, true);
+    text.shrink_to_fit();
+    let text = normalise(text);
+    let cause = match result {
+        DecoderResult::InputEmpty => return Ok(text),
+        _ if decoder.encoding() == UTF_8 => {
+            "the file is not UTF-8; it may be in an older encoding such as Windows-1252"
+        }
+        _ => "the file starts as UTF-16 but is damaged here",
+    };
+    Err(fault_after(text, cause))
 }
 
+/// Drops repeated byte-order marks, and makes every line end `\n`.
 fn normalise(mut text: String) -> String {
     let marks = text.len() - text.trim_start_matches('\u{FEFF}').len();
     text.drain(..marks);

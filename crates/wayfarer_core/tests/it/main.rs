@@ -2,5 +2,6 @@
 
 mod catalogue;
 mod chance;
+mod decoding;
 mod documents;
 mod saving;

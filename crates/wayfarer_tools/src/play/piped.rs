@@ -1,74 +1,108 @@
 //! Lines from a pipe or a file. Each is given as soon as it ends, since the next may depend on it.
 
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, Bytes};
+
+use encoding_rs::{Decoder, UTF_8};
 
 /// The rest of a line is dropped. What is kept is still too long for a game, which says so.
-const MOST_UNITS: usize = 16 * 1024;
+const MAX_LINE_BYTES: usize = 16 * 1024;
+/// More than the decoder can write in answer to one byte.
+const DECODED_CAPACITY: usize = 32;
 
 /// UTF-8, or UTF-16 with a byte-order mark as PowerShell writes it, with any line ends.
 pub(super) struct PipedLines<R> {
-    input: R,
-    utf16: Option<fn([u8; 2]) -> u16>,
+    input: Bytes<R>,
+    /// `None` once the input has ended.
+    decoder: Option<Decoder>,
+    decoded: String,
+    is_odd_length: bool,
     after_return: bool,
 }
 
 impl<R: BufRead> PipedLines<R> {
-    pub fn new(mut input: R) -> io::Result<Self> {
-        // UTF-8 has neither of the bytes that a mark can start with.
-        let utf16: Option<fn([u8; 2]) -> u16> = match input.fill_buf()? {
-            [0xFF] | [0xFF, 0xFE, ..] => Some(u16::from_le_bytes),
-            [0xFE] | [0xFE, 0xFF, ..] => Some(u16::from_be_bytes),
-            _ => None,
-        };
-        Ok(Self {
-            input,
-            utf16,
+    pub fn new(input: R) -> Self {
+        Self {
+            input: input.bytes(),
+            decoder: Some(UTF_8.new_decoder()),
+            decoded: String::with_capacity(DECODED_CAPACITY),
+            is_odd_length: false,
             after_return: false,
-        })
+        }
     }
 
     pub fn next_line(&mut self) -> io::Result<Option<String>> {
-        let mut units = Vec::new();
-        loop {
-            let unit = match self.next_unit() {
-                Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
-                    return Ok((!units.is_empty()).then(|| self.decode(&units)));
-                }
-                unit => unit?,
-            };
-            let after_return = std::mem::replace(&mut self.after_return, unit == 0x0D);
-            match unit {
-                0x0A if after_return => {}
-                0x0A | 0x0D => return Ok(Some(self.decode(&units))),
-                _ if units.len() < MOST_UNITS => units.push(unit),
+        let mut line = String::new();
+        while let Some(character) = self.next_char()? {
+            let after_return = std::mem::replace(&mut self.after_return, character == '\r');
+            match character {
+                '\n' if after_return => {}
+                '\n' | '\r' => return Ok(Some(trim(&line))),
+                _ if line.len() < MAX_LINE_BYTES => line.push(character),
                 _ => {}
             }
         }
+        Ok((!line.is_empty()).then(|| trim(&line)))
     }
 
-    fn next_unit(&mut self) -> io::Result<u16> {
-        let mut bytes = [0; 2];
-        match self.utf16 {
-            Some(unit) => self.input.read_exact(&mut bytes).map(|()| unit(bytes)),
-            None => (self.input.read_exact(&mut bytes[..1])).map(|()| bytes[0].into()),
+    /// Reads a byte at a time, so that it never waits for input beyond the end of a line.
+    fn next_char(&mut self) -> io::Result<Option<char>> {
+        while self.decoded.is_empty() {
+            let Some(decoder) = &mut self.decoder else {
+                return Ok(None);
+            };
+            if let Some(byte) = self.input.next().transpose()? {
+                self.is_odd_length = !self.is_odd_length;
+                _ = decoder.decode_to_string(&[byte], &mut self.decoded, false);
+                continue;
+            }
+            // A stray byte after UTF-16, such as a line end that a shell added, is ignored.
+            if decoder.encoding() == UTF_8 || !self.is_odd_length {
+                _ = decoder.decode_to_string(&[], &mut self.decoded, true);
+            }
+            self.decoder = None;
+        }
+        Ok(Some(self.decoded.remove(0)))
+    }
+}
+
+fn trim(line: &str) -> String {
+    let is_cut = line.len() >= MAX_LINE_BYTES;
+    // Files that were joined together each bring a byte-order mark.
+    let line = line.trim_start_matches('\u{FEFF}');
+    // Trimming the end of a line that was cut could make a command of its start.
+    if is_cut {
+        format!("{line}…")
+    } else {
+        line.trim_end().into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_is_given_without_reading_beyond_it() {
+        for line in [&b"n\n"[..], b"n\r", b"\xFF\xFEn\0\r\0", b"\xFE\xFF\0n\0\n"] {
+            let bytes = [line, b"next"].concat();
+            let mut input = &bytes[..];
+            let first = PipedLines::new(&mut input).next_line().unwrap();
+            assert_eq!((first.as_deref(), input), (Some("n"), &b"next"[..]));
         }
     }
 
-    fn decode(&self, units: &[u16]) -> String {
-        let line = match self.utf16 {
-            Some(_) => String::from_utf16_lossy(units),
-            None => {
-                let bytes: Vec<_> = units.iter().map(|&unit| unit as u8).collect();
-                String::from_utf8_lossy(&bytes).into()
-            }
-        };
-        let line = line.trim_start_matches('\u{FEFF}');
-        // Trimming a line that was cut could make a command of its start.
-        let is_cut = units.len() == MOST_UNITS;
-        if is_cut {
-            format!("{line}…")
-        } else {
-            line.trim_end().into()
+    #[test]
+    fn damage_shows_in_its_line_and_spares_the_others() {
+        for (input, expected) in [
+            (&b"a\xE9\nb"[..], ["a\u{FFFD}", "b"]),
+            (b"\xEF\xBB\nb\xE2\x82", ["\u{FFFD}", "b\u{FFFD}"]),
+            (b"\xFF\xFE\0\xD8\n\0b\0\0\xD8", ["\u{FFFD}", "b\u{FFFD}"]),
+            (b"\xFF\xFEa\0\n\0b\0\n", ["a", "b"]),
+            (b"\xEF\xBB\xBFa \n\xEF\xBB\xBFb\n", ["a", "b"]),
+        ] {
+            let mut lines = PipedLines::new(input);
+            let lines: Vec<_> = std::iter::from_fn(|| lines.next_line().unwrap()).collect();
+            assert_eq!(lines, expected, "{input:?}");
         }
     }
 }

@@ -20,7 +20,7 @@ pub fn play_lines(
 ) -> io::Result<bool> {
     let show = |reply: &Reply| print(reply, &if json { reply.to_json() } else { prose(reply) });
     let mut rested = show(opening)?;
-    let mut lines = PipedLines::new(input)?;
+    let mut lines = PipedLines::new(input);
     while let Some(line) = lines.next_line()? {
         if !json {
             writeln!(io::stdout(), "\n> {}", printable(&line))?;
