@@ -25,6 +25,8 @@ pub use files::{beside, tidy};
 pub use object::MapObject;
 pub use properties::{FromProperty, Properties, Property};
 pub use tileset::{Frame, Picture, Tileset};
+#[doc(hidden)]
+pub use xml::parse_xml;
 
 use crate::{Colour, Grid, Light, MapCharacter, Tile};
 use files::Files;

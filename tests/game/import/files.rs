@@ -104,6 +104,22 @@ fn a_faulty_property_costs_only_itself() {
 }
 
 #[test]
+fn a_map_that_hides_deep_nesting_is_left_out() {
+    let groups = "<group><!-- </group> -->".repeat(100_000);
+    for (map, finding) in [
+        (format!("<map>{groups}"), "barn.tmx:1 limit"),
+        (
+            format!("<!DOCTYPE map [<!ENTITY e '{groups}'>]><map>&e;</map>"),
+            "barn.tmx:1 unsupported-map",
+        ),
+    ] {
+        let report = Mod::new(&[]).write("maps/barn.tmx", map).import();
+        let found = findings(&report);
+        assert!(found.iter().any(|it| it.starts_with(finding)), "{found:?}");
+    }
+}
+
+#[test]
 fn files_read_alike_however_they_were_saved() {
     let events = "# Café\nevents:\n  Café:\n    type: init\n    actions:\n    - translated_dialog hello\n    - wiat 1\n";
     let encodings: [fn(&str) -> Vec<u8>; 3] = [

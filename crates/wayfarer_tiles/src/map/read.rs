@@ -14,7 +14,7 @@ use super::{
     files::{Files, TiledCache, in_source_of},
     object,
     shelf::Tiles,
-    xml::{self, Xml},
+    xml::{Xml, parse_xml},
 };
 use crate::{Area, Colour, Grid};
 
@@ -35,7 +35,7 @@ fn read_into(map: &mut TileMap, files: &Files<'_>) -> Result<(), Diagnostic> {
     let Some(source) = files.get(files.map.path()).map(|it| &it.source) else {
         return Ok(());
     };
-    let document = xml::parse(source)?;
+    let document = parse_xml(source)?;
     let root = Xml::root(source, &document);
     map.place = root.place();
     refuse_unsupported(root)?;

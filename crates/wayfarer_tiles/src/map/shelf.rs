@@ -14,7 +14,7 @@ use super::{
     Properties, Tileset,
     collision::Rules,
     files::{Wanted, beside},
-    xml::{self, Xml},
+    xml::{Xml, parse_xml},
 };
 
 /// The latest version of each tileset and template.
@@ -64,7 +64,7 @@ pub(super) struct XmlFile {
 impl XmlFile {
     fn read(Wanted { path, root, .. }: &Wanted, bytes: &[u8]) -> Result<Arc<Self>, Diagnostic> {
         let source = Source::decode(&path.to_string(), bytes)?;
-        let document = xml::parse(&source)?;
+        let document = parse_xml(&source)?;
         let top = Xml::root(&source, &document);
         if top.name() != *root {
             let message = format!("expected a Tiled {root}, found `<{}>`", top.name());

@@ -1,16 +1,19 @@
 //! The XML of Tiled's files. `tiled` keeps no places, so faults are found and placed here.
 
-use std::{str::FromStr, sync::Arc};
+use std::{fmt::Display, str::FromStr, sync::Arc};
 
 use roxmltree::{Document, Node, ParsingOptions};
 use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Source};
+use xmlparser::{ElementEnd, Token, Tokenizer};
 
-/// Both parsers recurse, so deeper elements could overflow the stack.
+/// `roxmltree` and `tiled` recurse, so deeper elements could overflow the stack.
 const MAX_DEPTH: usize = 32;
 const MAX_TILESET_TILES: u32 = 1 << 18;
 const MAX_PIXELS: u32 = 1 << 20;
 
-pub(super) fn parse(source: &Arc<Source>) -> Result<Document<'_>, Diagnostic> {
+/// Parses a Tiled file, unless it is malformed or beyond the limits.
+#[doc(hidden)]
+pub fn parse_xml(source: &Arc<Source>) -> Result<Document<'_>, Diagnostic> {
     let text = source.text();
     if text.trim_start().starts_with('{') {
         let message = "Tiled's JSON formats are not supported";
@@ -19,49 +22,67 @@ pub(super) fn parse(source: &Arc<Source>) -> Result<Document<'_>, Diagnostic> {
                 .with_help("save maps as `.tmx`, tilesets as `.tsx` and templates as `.tx`"),
         );
     }
-    if let Some(at) = too_deep(text) {
-        let message = format!("elements are nested more than {MAX_DEPTH} deep");
-        return Err(Diagnostic::error(
-            "limit",
-            source.place(at..at + 1),
-            message,
-        ));
-    }
+    check_nesting(source)?;
     let options = ParsingOptions {
         allow_dtd: true,
         ..ParsingOptions::default()
     };
     Document::parse_with_options(text, options).map_err(|error| {
         use roxmltree::Error::{UnclosedRootNode, UnexpectedEndOfStream};
-        let (row, column) = (error.pos().row as usize, error.pos().col as usize);
-        let line: usize = text.split_inclusive('\n').take(row - 1).map(str::len).sum();
-        let at = match text[line..].char_indices().nth(column - 1) {
-            Some((at, _)) if !matches!(error, UnclosedRootNode | UnexpectedEndOfStream) => {
-                line + at
-            }
-            _ => text.trim_end().len(),
-        };
-        let message = format!("this is not well-formed XML: {error}");
-        Diagnostic::error("syntax", source.place(at..at + 1), message)
+        let is_cut_short = matches!(error, UnclosedRootNode | UnexpectedEndOfStream);
+        let position = (!is_cut_short).then(|| (error.pos().row, error.pos().col));
+        malformed(source, position, &error)
     })
 }
 
-fn too_deep(text: &str) -> Option<usize> {
-    let (mut depth, mut quote, mut in_tag) = (0_usize, None, false);
-    for (at, pair) in text.as_bytes().windows(2).enumerate() {
-        match (pair[0], pair[1]) {
-            (byte, _) if quote.is_some() => _ = quote.take_if(|quote| *quote == byte),
-            (byte @ (b'"' | b'\''), _) if in_tag => quote = Some(byte),
-            (b'<', b'!' | b'?') => {}
-            (b'<', b'/') => depth = depth.saturating_sub(1),
-            (b'/', b'>') if in_tag => depth = depth.saturating_sub(1),
-            (b'<', _) if depth == MAX_DEPTH => return Some(at),
-            (b'<', _) => (depth, in_tag) = (depth + 1, true),
-            (b'>', _) => in_tag = false,
+/// Measures the depth with a pull parser, which does not recurse.
+fn check_nesting(source: &Arc<Source>) -> Result<(), Diagnostic> {
+    let mut depth = 0_usize;
+    for token in Tokenizer::from(source.text()) {
+        let token = token
+            .map_err(|error| malformed(source, Some((error.pos().row, error.pos().col)), &error))?;
+        match token {
+            Token::ElementStart { span, .. } if depth == MAX_DEPTH => {
+                let message = format!("elements are nested more than {MAX_DEPTH} deep");
+                return Err(Diagnostic::error(
+                    "limit",
+                    source.place(span.range()),
+                    message,
+                ));
+            }
+            Token::ElementEnd { end, .. } => match end {
+                ElementEnd::Open => depth += 1,
+                ElementEnd::Close(..) => depth = depth.saturating_sub(1),
+                ElementEnd::Empty => {}
+            },
+            // An entity can expand to any depth or size, and `tiled` would not expand it at all.
+            Token::EntityDeclaration { name, .. } => {
+                let (place, message) =
+                    (source.place(name.range()), "XML entities are not supported");
+                return Err(Diagnostic::error("unsupported-map", place, message)
+                    .with_help("write out its text where it is used, and remove the declaration"));
+            }
             _ => {}
         }
     }
-    None
+    Ok(())
+}
+
+/// A syntax error at a row and column counted from 1, or else at the end of the file.
+fn malformed(
+    source: &Arc<Source>,
+    position: Option<(u32, u32)>,
+    cause: &dyn Display,
+) -> Diagnostic {
+    let text = source.text();
+    let offset = position.and_then(|(row, column)| {
+        let lines_before = text.split_inclusive('\n').take(row as usize - 1);
+        let line: usize = lines_before.map(str::len).sum();
+        Some(line + text[line..].char_indices().nth(column as usize - 1)?.0)
+    });
+    let at = offset.unwrap_or(text.trim_end().len());
+    let message = format!("this is not well-formed XML: {cause}");
+    Diagnostic::error("syntax", source.place(at..at + 1), message)
 }
 
 /// An element, and the file that it is in.
@@ -124,14 +145,19 @@ impl<'a> Xml<'a> {
         text.map_or_else(|| self.place(), |text| self.source.place(text.range()))
     }
 
-    /// The file without what `tiled` would refuse or trust too far: the tiles of its layers,
-    /// which `data` reads, and colours left unset.
+    /// The element's text without what `tiled` would refuse or trust too far: the tiles of its
+    /// layers, which `data` reads, and colours left unset. The DOCTYPE, comments and processing
+    /// instructions are left out too, since `tiled` can mistake the text in them for elements.
     pub fn simplified(self) -> String {
         let text = self.source.text();
-        let (mut kept, mut from) = (String::new(), 0);
-        for element in self.descendants() {
-            let range = element.node.range();
-            if (element.name() == "data" || element.is_unset_colour()) && range.start >= from {
+        let (mut kept, mut from) = (String::new(), self.node.range().start);
+        for node in self.node.descendants() {
+            let (part, range) = (Self { node, ..self }, node.range());
+            let is_left_out = node.is_comment()
+                || node.is_pi()
+                || part.name() == "data"
+                || part.is_unset_colour();
+            if is_left_out && range.start >= from {
                 kept.push_str(&text[from..range.start]);
                 from = range.end;
             }

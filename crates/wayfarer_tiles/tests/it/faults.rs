@@ -153,6 +153,50 @@ fn files_that_would_never_end_are_refused() {
     assert_problem(&map, "unsupported-map", "maps/e.tx:1:", "template");
 }
 
+/// Markup that holds text which only looks like tags.
+fn disguises(tags: &str) -> [String; 3] {
+    [
+        format!("<!-- > {tags} -->"),
+        format!("<![CDATA[ > {tags} ]]>"),
+        format!("<?note > {tags} ?>"),
+    ]
+}
+
+#[test]
+fn false_closing_tags_do_not_hide_deep_nesting() {
+    for closing in disguises("</group>") {
+        let deep = tmx(1, 1, &format!("<group>{closing}").repeat(100_000));
+        assert_problem(&read_with(deep, &[]), "limit", "maps/a.tmx:2:", "nested");
+    }
+}
+
+#[test]
+fn false_opening_tags_are_not_nesting() {
+    for opening in disguises(&"<group>".repeat(100_000)) {
+        assert!(read(&drawn(&["."], &opening)).is_readable());
+    }
+}
+
+#[test]
+fn a_doctype_does_not_hide_deep_nesting() {
+    let groups = "<group><!-- </group> -->".repeat(100_000);
+    let deep = tmx(1, 1, &groups);
+    for doctype in [r#"SYSTEM "<""#, r#"SYSTEM "><!--""#, "[<!-- <a ' -->]"] {
+        let map = read_with(format!("<!DOCTYPE map {doctype}>{deep}<!-- -->"), &[]);
+        assert_problem(&map, "limit", "maps/a.tmx:2:", "nested");
+    }
+    let deep = tmx(1, 1, &"<group>".repeat(100_000));
+    let commented = format!("<!DOCTYPE map [<!-- >> {deep} -->]>{}", drawn(&[".."], ""));
+    assert_eq!(read(&commented).size.x, 2);
+
+    let by_entity = format!(
+        "<!DOCTYPE map [<!ENTITY e '{groups}'>]>{}",
+        tmx(1, 1, "&e;")
+    );
+    let map = read_with(by_entity, &[]);
+    assert_problem(&map, "unsupported-map", "maps/a.tmx:1:25", "entities");
+}
+
 #[test]
 fn no_value_of_any_attribute_panics() {
     let objects = r#"<object id="1" type="collision" x="0" y="0" rotation="0"><polyline points="0,0 16,16"/></object>

@@ -7,10 +7,13 @@ use std::{
     sync::Arc,
 };
 
-use roxmltree::{Document, Node, ParsingOptions};
+use roxmltree::Node;
 use wayfarer_core::{Diagnostic, Id, Severity, Source, nearest};
 use wayfarer_events::AreaDef;
-use wayfarer_tiles::{TileMap, map::MapReader};
+use wayfarer_tiles::{
+    TileMap,
+    map::{MapReader, parse_xml},
+};
 
 use super::{Event, Findings, Lines, Map, Written, has_extension, read_bytes, read_text, stem_of};
 
@@ -24,14 +27,8 @@ pub(super) fn read(path: &Path, reader: &MapReader, found: &mut Findings) -> Opt
     let source =
         (read_text(path).map_err(|it| found.problems.push(it.with_help(LEFT_OUT)))).ok()?;
     let (mut drawn, mut needs) = draw(reader, path, source.text());
-    // The XML parser recurses, so it is only given what has passed the limits.
-    let is_safe = drawn.problems.iter().all(|it| it.code != "limit");
-    let options = ParsingOptions {
-        allow_dtd: true,
-        ..Default::default()
-    };
-    let Some(Ok(document)) = is_safe.then(|| Document::parse_with_options(source.text(), options))
-    else {
+    let is_within_limits = drawn.problems.iter().all(|it| it.code != "limit");
+    let (true, Ok(document)) = (is_within_limits, parse_xml(&source)) else {
         found
             .problems
             .extend(drawn.problems.into_iter().map(|it| it.with_help(LEFT_OUT)));
