@@ -2,13 +2,13 @@
 
 mod asset;
 mod budget;
+mod cache;
 mod collision;
 mod data;
 mod files;
 mod object;
 mod properties;
 mod read;
-mod shelf;
 mod tileset;
 mod xml;
 
@@ -29,8 +29,8 @@ pub use tileset::{Frame, Picture, Tileset};
 pub use xml::parse_xml;
 
 use crate::{Colour, Grid, Light, MapCharacter, Tile};
+use cache::TilesetCache;
 use files::Files;
-use shelf::Shelf;
 
 /// The most tiles that a map may have along one side.
 pub const MAX_SIDE: u32 = 1024;
@@ -100,7 +100,7 @@ impl TileMap {
 /// Reads many maps without the asset server, and parses the tilesets that they share only once.
 #[derive(Default)]
 #[doc(hidden)]
-pub struct MapReader(Shelf);
+pub struct MapReader(TilesetCache);
 
 wayfarer_core::opaque_debug!(MapReader);
 

@@ -11,9 +11,9 @@ use wayfarer_core::{FilePlace, document::read_asset_to_limit, without_backtrace}
 
 use super::{
     TileMap,
+    cache::TilesetCache,
     files::{Files, unreadable},
     read,
-    shelf::Shelf,
 };
 
 pub(crate) fn plugin(app: &mut App) {
@@ -28,7 +28,7 @@ pub(crate) fn plugin(app: &mut App) {
 struct MapAsset(Arc<TileMap>);
 
 #[derive(Default, TypePath)]
-struct MapLoader(Shelf);
+struct MapLoader(TilesetCache);
 
 impl AssetLoader for MapLoader {
     type Asset = MapAsset;

@@ -13,7 +13,7 @@ use wayfarer_core::{Diagnostic, Diagnostics, FilePlace};
 
 use super::{
     budget::Budget,
-    shelf::{Shelf, XmlFile},
+    cache::{TilesetCache, XmlFile},
 };
 
 /// The file at `relative`, from the folder of `file`.
@@ -60,12 +60,12 @@ pub(super) struct Files<'a> {
     wanted: Vec<Wanted>,
     asked: BTreeSet<(PathBuf, &'static str)>,
     read: BTreeMap<PathBuf, Arc<XmlFile>>,
-    shelf: &'a Shelf,
+    cache: &'a TilesetCache,
     tiles: Budget,
 }
 
 impl<'a> Files<'a> {
-    pub fn starting_from(map: AssetPath<'static>, shelf: &'a Shelf) -> Self {
+    pub fn starting_from(map: AssetPath<'static>, cache: &'a TilesetCache) -> Self {
         let wanted = Wanted {
             named_at: FilePlace::of_file(&map.to_string()),
             path: map.clone(),
@@ -78,7 +78,7 @@ impl<'a> Files<'a> {
             wanted: vec![wanted],
             asked: BTreeSet::new(),
             read: BTreeMap::new(),
-            shelf,
+            cache,
             tiles: Budget::TILESETS,
         }
     }
@@ -90,7 +90,7 @@ impl<'a> Files<'a> {
     pub fn supply(&mut self, wanted: Wanted, bytes: io::Result<Vec<u8>>) {
         let Wanted { path, root, .. } = &wanted;
         let bytes = bytes.map_err(|error| unreadable(root, path, &wanted.named_at, &error));
-        let file = match bytes.and_then(|bytes| self.shelf.read(&wanted, bytes)) {
+        let file = match bytes.and_then(|bytes| self.cache.read(&wanted, bytes)) {
             Ok(file) => file,
             Err(problem) => return self.problems.push(problem),
         };

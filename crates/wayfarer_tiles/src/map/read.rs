@@ -9,11 +9,11 @@ use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Id};
 use super::{
     Content, Layer, LayerTile, MapObject, Properties, TileMap, Tileset,
     budget::Budget,
+    cache::Tiles,
     collision::{self, Rules},
     data,
     files::{Files, TiledCache, in_source_of},
     object,
-    shelf::Tiles,
     xml::{Xml, parse_xml},
 };
 use crate::{Area, Colour, Grid};

@@ -1,4 +1,4 @@
-//! Tiled's files, each read once however many maps lead to it.
+//! Parses Tiled's files, and caches the tilesets and templates that maps share.
 
 use std::{
     collections::BTreeMap,
@@ -19,30 +19,30 @@ use super::{
 
 /// The latest version of each tileset and template.
 #[derive(Default)]
-pub(super) struct Shelf(Mutex<HashMap<(AssetPath<'static>, &'static str), Arc<Edition>>>);
+pub(super) struct TilesetCache(Mutex<HashMap<(AssetPath<'static>, &'static str), Arc<CacheEntry>>>);
 
-struct Edition {
+struct CacheEntry {
     bytes: Vec<u8>,
     file: OnceLock<Result<Arc<XmlFile>, Diagnostic>>,
 }
 
-impl Shelf {
-    /// What `bytes` say, which is only worked out if they differ from the last time's.
+impl TilesetCache {
+    /// Parses a file, or returns the cached result if its bytes have not changed.
     pub fn read(&self, wanted: &Wanted, bytes: Vec<u8>) -> Result<Arc<XmlFile>, Diagnostic> {
         if wanted.root == "map" {
             return XmlFile::read(wanted, &bytes);
         }
-        let edition = {
-            let mut editions = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let entry = {
+            let mut entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
             let key = (wanted.path.clone(), wanted.root);
-            if editions.get(&key).is_none_or(|known| known.bytes != bytes) {
+            if entries.get(&key).is_none_or(|known| known.bytes != bytes) {
                 let file = OnceLock::new();
-                editions.insert(key.clone(), Arc::new(Edition { bytes, file }));
+                entries.insert(key.clone(), Arc::new(CacheEntry { bytes, file }));
             }
-            editions[&key].clone()
+            entries[&key].clone()
         };
-        let read = || XmlFile::read(wanted, &edition.bytes);
-        edition.file.get_or_init(read).clone()
+        let read = || XmlFile::read(wanted, &entry.bytes);
+        entry.file.get_or_init(read).clone()
     }
 }
 
