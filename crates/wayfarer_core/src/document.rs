@@ -21,7 +21,7 @@ use bevy::prelude::*;
 use serde::de::DeserializeOwned;
 
 #[doc(hidden)]
-pub use asset::{DocumentAppExt, WatchedFile, read_asset_to_limit};
+pub use asset::{DocumentAppExt, WatchedFile};
 #[doc(hidden)]
 pub use node::Node;
 #[doc(hidden)]

@@ -24,6 +24,8 @@ mod template;
 pub mod testing;
 mod tile;
 mod value;
+#[doc(hidden)]
+pub mod watch;
 
 use bevy::prelude::*;
 
@@ -50,7 +52,7 @@ pub use player::{CurrentRoom, Player};
 pub use schedule::{InterceptSystems, WayfarerSystems};
 pub use source::FilePlace;
 #[doc(hidden)]
-pub use source::{MAX_FILE_BYTES, Source, read_to_limit};
+pub use source::{MAX_FILE_BYTES, Source, read_asset_to_limit, read_to_limit};
 #[doc(hidden)]
 pub use template::{Template, TemplateError};
 pub use tile::{Area, Heading, Tile};

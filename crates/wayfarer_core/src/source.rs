@@ -7,6 +7,8 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+use bevy::tasks::futures_lite::{AsyncRead, AsyncReadExt, future::block_on, io::AssertAsync};
+
 use crate::Diagnostic;
 
 /// The largest file that is read: 64 MiB.
@@ -15,10 +17,16 @@ pub const MAX_FILE_BYTES: usize = 64 << 20;
 
 /// The whole file, or enough to show that it is too large.
 #[doc(hidden)]
-pub fn read_to_limit(file: impl Read) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    (file.take(MAX_FILE_BYTES as u64 + 1)).read_to_end(&mut bytes)?;
+pub async fn read_asset_to_limit(file: impl AsyncRead + Unpin) -> io::Result<Vec<u8>> {
+    let (mut bytes, limit) = (Vec::new(), MAX_FILE_BYTES as u64 + 1);
+    file.take(limit).read_to_end(&mut bytes).await?;
     Ok(bytes)
+}
+
+/// The blocking form of [`read_asset_to_limit`].
+#[doc(hidden)]
+pub fn read_to_limit(file: impl Read) -> io::Result<Vec<u8>> {
+    block_on(read_asset_to_limit(AssertAsync::new(file)))
 }
 
 /// The text of a file, kept so that a diagnostic can quote it.

@@ -132,7 +132,7 @@ impl EventFiles {
             return None;
         }
         let documents = self.files.iter().map(|(_, file)| match file {
-            File::Asset(asset) => asset.document().cloned(),
+            File::Asset(asset) => asset.latest().cloned(),
             File::Text(document) => Some(document.clone()),
         });
         let documents = documents.collect::<Option<_>>()?;

@@ -136,7 +136,7 @@ impl GameFiles {
         if let Some(game) = &mut self.game
             && game.refresh(world)
         {
-            let game = game.document()?.clone();
+            let game = game.latest()?.clone();
             self.follow(world, &game);
         }
         if refresh_all(&mut self.worlds, world) {
@@ -151,7 +151,7 @@ impl GameFiles {
         }
         let sources = Sources {
             game: match &self.game {
-                Some(game) => game.document()?.clone(),
+                Some(game) => game.latest()?.clone(),
                 None => GameFile::default().into(),
             },
             worlds: documents(&self.worlds)?,
@@ -202,5 +202,5 @@ fn refresh_all<T: FileFormat>(files: &mut [WatchedFile<T>], world: &World) -> bo
 }
 
 fn documents<T: FileFormat>(files: &[WatchedFile<T>]) -> Option<Vec<Document<T>>> {
-    files.iter().map(|file| file.document().cloned()).collect()
+    files.iter().map(|file| file.latest().cloned()).collect()
 }

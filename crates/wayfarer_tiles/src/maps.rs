@@ -84,7 +84,8 @@ fn take_up_files(world: &mut World) {
         if !*fresh {
             return;
         }
-        let read = |(room, file): (&Id, &WatchedMap)| Some((room.clone(), file.map()?.clone()));
+        let read =
+            |(room, file): (&Id, &WatchedMap)| Some((room.clone(), file.latest()?.0.clone()));
         let Some(maps) = by_room.iter().map(read).collect::<Option<Maps>>() else {
             return;
         };

@@ -113,7 +113,7 @@ fn load_lone_world(world: &mut World) {
     let document = match &mut source {
         LoneWorld::Watched(file) => file
             .refresh(world)
-            .then(|| file.document().cloned())
+            .then(|| file.latest().cloned())
             .flatten(),
         LoneWorld::Given(document) => document.take(),
     };

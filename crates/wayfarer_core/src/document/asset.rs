@@ -2,8 +2,8 @@ use std::{io, marker::PhantomData, sync::Arc};
 
 use bevy::{
     asset::{
-        AssetLoadError, AssetLoader, AssetPath, AsyncReadExt, LoadContext, LoadState,
-        io::{AssetReaderError, Reader, VecReader},
+        AssetLoader, AssetPath, LoadContext,
+        io::{Reader, VecReader},
     },
     prelude::*,
 };
@@ -14,7 +14,10 @@ use super::{
     Document, FileFormat, scan,
     syntax::{Syntax, ron_options},
 };
-use crate::{Diagnostic, FilePlace, MAX_FILE_BYTES, without_backtrace};
+use crate::{
+    Diagnostic, FilePlace, read_asset_to_limit,
+    watch::{Watched, WatchedAsset},
+};
 
 /// Registers file formats.
 #[doc(hidden)]
@@ -83,87 +86,21 @@ impl<T: FileFormat> AssetLoader for DocumentLoader<T> {
     }
 }
 
-/// The whole asset, or enough to show that it is too large.
+/// A RON or JSON file, followed across edits.
 #[doc(hidden)]
-pub async fn read_asset_to_limit(reader: &mut dyn Reader) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let limit = MAX_FILE_BYTES as u64 + 1;
-    reader.take(limit).read_to_end(&mut bytes).await?;
-    Ok(bytes)
-}
+pub type WatchedFile<T> = Watched<Document<T>>;
 
-/// A file on its way through the asset server, followed across edits.
-#[doc(hidden)]
-#[derive(Debug)]
-pub struct WatchedFile<T: FileFormat> {
-    path: AssetPath<'static>,
-    handle: Handle<Document<T>>,
-    named_at: FilePlace,
-    document: Option<Document<T>>,
-}
-
-impl<T: FileFormat> WatchedFile<T> {
-    /// Starts loading. If the file cannot be read, the error is reported at `named_at`.
-    pub fn load(world: &World, path: AssetPath<'static>, named_at: Option<FilePlace>) -> Self {
-        let handle = world.resource::<AssetServer>().load(&path);
-        let mut file = Self {
-            named_at: named_at.unwrap_or_else(|| FilePlace::of_file(&path.to_string())),
-            document: None,
-            handle,
-            path,
-        };
-        // The server answers a path that it will not try with a handle that never loads.
-        if file.handle.path().is_none() {
-            file.fail("it is not a file inside the assets folder");
-        }
-        file
+impl<T: FileFormat> WatchedAsset for Document<T> {
+    fn is_same_version(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
-    /// The path that was asked for.
-    pub fn path(&self) -> &AssetPath<'static> {
-        &self.path
-    }
-
-    /// The latest version, or `None` while the first is loading.
-    pub fn document(&self) -> Option<&Document<T>> {
-        self.document.as_ref()
-    }
-
-    /// Takes up a new version, or a failure, and says whether there was one.
-    pub fn refresh(&mut self, world: &World) -> bool {
-        if let Some(latest) = world.resource::<Assets<Document<T>>>().get(&self.handle) {
-            let is_new = self
-                .document()
-                .is_none_or(|seen| !Arc::ptr_eq(&seen.0, &latest.0));
-            if is_new {
-                self.document = Some(latest.clone());
-            }
-            return is_new;
-        }
-        if self.document.is_none()
-            && let LoadState::Failed(error) =
-                world.resource::<AssetServer>().load_state(&self.handle)
-        {
-            self.fail(&cause(&error));
-            return true;
-        }
-        false
-    }
-
-    fn fail(&mut self, cause: &str) {
-        let message = format!("cannot read `{}`: {cause}", self.path);
-        let problem = Diagnostic::error("unreadable-file", self.named_at.clone(), message);
-        self.document = Some(Document::unreadable(problem));
-    }
-}
-
-fn cause(error: &AssetLoadError) -> String {
-    match error {
-        AssetLoadError::AssetReaderError(AssetReaderError::NotFound(_)) => {
-            "there is no such file".into()
-        }
-        AssetLoadError::AssetReaderError(AssetReaderError::Io(error)) => error.to_string(),
-        AssetLoadError::AssetLoaderError(error) => without_backtrace(error.error()),
-        other => other.to_string(),
+    fn from_failure(path: &AssetPath<'_>, named_at: &FilePlace, cause: &str) -> Self {
+        let message = format!("cannot read `{path}`: {cause}");
+        Self::unreadable(Diagnostic::error(
+            "unreadable-file",
+            named_at.clone(),
+            message,
+        ))
     }
 }

@@ -25,7 +25,7 @@ impl MapFiles {
         // The old handles are kept until the end, so that maps which stay are not read again.
         let _old = std::mem::take(self);
         for file in worlds {
-            let Some(document) = file.document() else {
+            let Some(document) = file.latest() else {
                 continue;
             };
             let rooms = document.value().into_iter().flat_map(|it| it.rooms.iter());
@@ -47,7 +47,7 @@ impl MapFiles {
     /// Every map, unless one is still loading.
     pub fn sources(&self) -> Option<Vec<MapSource>> {
         let source = |(room, path): &(Id, AssetPath<'static>)| {
-            let (room, map) = (room.clone(), self.files.get(path)?.map()?.clone());
+            let (room, map) = (room.clone(), self.files.get(path)?.latest()?.0.clone());
             Some(MapSource { room, map })
         };
         self.rooms.iter().map(source).collect()

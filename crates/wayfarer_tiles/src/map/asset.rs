@@ -1,13 +1,13 @@
 use std::{io, sync::Arc};
 
 use bevy::{
-    asset::{
-        AssetLoadError, AssetLoader, AssetPath, LoadContext, LoadDirectError, LoadState,
-        io::{AssetReaderError, Reader},
-    },
+    asset::{AssetLoader, AssetPath, LoadContext, LoadDirectError, io::Reader},
     prelude::*,
 };
-use wayfarer_core::{FilePlace, document::read_asset_to_limit, without_backtrace};
+use wayfarer_core::{
+    FilePlace, read_asset_to_limit,
+    watch::{Watched, WatchedAsset, load_failure_cause},
+};
 
 use super::{
     TileMap,
@@ -24,8 +24,8 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// A map with faults still loads, and carries them.
-#[derive(Asset, TypePath)]
-struct MapAsset(Arc<TileMap>);
+#[derive(Asset, TypePath, Clone, Debug)]
+pub struct MapAsset(pub Arc<TileMap>);
 
 #[derive(Default, TypePath)]
 struct MapLoader(TilesetCache);
@@ -53,7 +53,9 @@ impl AssetLoader for MapLoader {
                     .load_value::<Part>(&wanted.path)
                     .await;
                 part.map(|part| part.take().0).map_err(|error| match error {
-                    LoadDirectError::LoadError { error, .. } => load_error(&error),
+                    LoadDirectError::LoadError { error, .. } => {
+                        io::Error::other(load_failure_cause(&error))
+                    }
                     other => io::Error::other(other),
                 })
             };
@@ -89,84 +91,19 @@ impl AssetLoader for PartLoader {
     }
 }
 
-fn load_error(error: &AssetLoadError) -> io::Error {
-    match error {
-        AssetLoadError::AssetReaderError(AssetReaderError::NotFound(_)) => {
-            io::ErrorKind::NotFound.into()
-        }
-        AssetLoadError::AssetReaderError(other) => io::Error::other(other.to_string()),
-        AssetLoadError::AssetLoaderError(other) => {
-            io::Error::other(without_backtrace(other.error()))
-        }
-        other => io::Error::other(other.to_string()),
-    }
-}
-
-/// A map on its way through the asset server, followed across edits to it and its tilesets.
+/// A map, followed across edits to it and to its tilesets.
 #[doc(hidden)]
-pub struct WatchedMap {
-    path: AssetPath<'static>,
-    handle: Handle<MapAsset>,
-    named_at: FilePlace,
-    map: Option<Arc<TileMap>>,
-}
+pub type WatchedMap = Watched<MapAsset>;
 
-wayfarer_core::opaque_debug!(WatchedMap);
-
-impl WatchedMap {
-    /// Starts loading. If the file cannot be read, the error is reported at `named_at`.
-    pub fn load(world: &World, path: AssetPath<'static>, named_at: Option<FilePlace>) -> Self {
-        let mut file = Self {
-            handle: world.resource::<AssetServer>().load(&path),
-            named_at: named_at.unwrap_or_else(|| FilePlace::of_file(&path.to_string())),
-            map: None,
-            path,
-        };
-        // The server answers a path that it will not try with a handle that never loads.
-        if file.handle.path().is_none() {
-            file.fail(&io::Error::other("it is outside the assets folder"));
-        }
-        file
+impl WatchedAsset for MapAsset {
+    fn is_same_version(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
-    /// The path that was asked for.
-    pub fn path(&self) -> &AssetPath<'static> {
-        &self.path
-    }
-
-    /// The latest version, or `None` while the first is loading.
-    pub fn map(&self) -> Option<&Arc<TileMap>> {
-        self.map.as_ref()
-    }
-
-    /// Whether any map has been read since the calling system last ran.
-    pub fn has_news(world: &World) -> bool {
-        world.is_resource_changed::<Assets<MapAsset>>()
-    }
-
-    /// Takes up a new version, or a failure, and says whether there was one.
-    pub fn refresh(&mut self, world: &World) -> bool {
-        if let Some(MapAsset(latest)) = world.resource::<Assets<MapAsset>>().get(&self.handle) {
-            let is_new = self.map().is_none_or(|seen| !Arc::ptr_eq(seen, latest));
-            if is_new {
-                self.map = Some(latest.clone());
-            }
-            return is_new;
-        }
-        if self.map.is_none()
-            && let LoadState::Failed(error) =
-                world.resource::<AssetServer>().load_state(&self.handle)
-        {
-            self.fail(&load_error(&error));
-            return true;
-        }
-        false
-    }
-
-    fn fail(&mut self, error: &io::Error) {
-        self.map = Some(Arc::new(TileMap {
-            problems: unreadable("map", &self.path, &self.named_at, error).into(),
+    fn from_failure(path: &AssetPath<'_>, named_at: &FilePlace, cause: &str) -> Self {
+        Self(Arc::new(TileMap {
+            problems: unreadable("map", path, named_at, &io::Error::other(cause)).into(),
             ..default()
-        }));
+        }))
     }
 }

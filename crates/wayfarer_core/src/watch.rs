@@ -1,0 +1,95 @@
+//! Follows a file through the asset server, from its first load across later edits.
+
+use bevy::{
+    asset::{AssetLoadError, AssetPath, LoadState, io::AssetReaderError},
+    prelude::*,
+};
+
+use crate::{FilePlace, without_backtrace};
+
+/// An asset that is cheap to clone, and carries its own problems.
+pub trait WatchedAsset: Asset + Clone {
+    /// Whether both came from the same load of the file.
+    fn is_same_version(&self, other: &Self) -> bool;
+
+    /// An empty asset whose only problem is that the file could not be read.
+    fn from_failure(path: &AssetPath<'_>, named_at: &FilePlace, cause: &str) -> Self;
+}
+
+/// A handle to an asset, with the version of the asset that was last seen.
+#[derive(Debug)]
+pub struct Watched<A: WatchedAsset> {
+    path: AssetPath<'static>,
+    handle: Handle<A>,
+    named_at: FilePlace,
+    latest: Option<A>,
+}
+
+impl<A: WatchedAsset> Watched<A> {
+    /// Starts loading. If the file cannot be read, the error is reported at `named_at`.
+    pub fn load(world: &World, path: AssetPath<'static>, named_at: Option<FilePlace>) -> Self {
+        let mut file = Self {
+            handle: world.resource::<AssetServer>().load(&path),
+            named_at: named_at.unwrap_or_else(|| FilePlace::of_file(&path.to_string())),
+            latest: None,
+            path,
+        };
+        // The server answers a path that it will not try with a handle that never loads.
+        if file.handle.path().is_none() {
+            file.fail("it is not a file inside the assets folder");
+        }
+        file
+    }
+
+    /// The path that was asked for.
+    pub fn path(&self) -> &AssetPath<'static> {
+        &self.path
+    }
+
+    /// The version that [`refresh`](Self::refresh) last found, or `None` while the first is loading.
+    pub fn latest(&self) -> Option<&A> {
+        self.latest.as_ref()
+    }
+
+    /// Whether any asset of this type has changed since the calling system last ran.
+    pub fn has_news(world: &World) -> bool {
+        world.is_resource_changed::<Assets<A>>()
+    }
+
+    /// Looks for a new version or a failed load, and returns whether it found either.
+    pub fn refresh(&mut self, world: &World) -> bool {
+        if let Some(loaded) = world.resource::<Assets<A>>().get(&self.handle) {
+            let is_new = self
+                .latest()
+                .is_none_or(|seen| !seen.is_same_version(loaded));
+            if is_new {
+                self.latest = Some(loaded.clone());
+            }
+            return is_new;
+        }
+        if self.latest.is_none()
+            && let LoadState::Failed(error) =
+                world.resource::<AssetServer>().load_state(&self.handle)
+        {
+            self.fail(&load_failure_cause(&error));
+            return true;
+        }
+        false
+    }
+
+    fn fail(&mut self, cause: &str) {
+        self.latest = Some(A::from_failure(&self.path, &self.named_at, cause));
+    }
+}
+
+/// Why a file did not load, in words for a game's author.
+pub fn load_failure_cause(error: &AssetLoadError) -> String {
+    match error {
+        AssetLoadError::AssetReaderError(AssetReaderError::NotFound(_)) => {
+            "there is no such file".into()
+        }
+        AssetLoadError::AssetReaderError(AssetReaderError::Io(error)) => error.to_string(),
+        AssetLoadError::AssetLoaderError(error) => without_backtrace(error.error()),
+        other => other.to_string(),
+    }
+}
