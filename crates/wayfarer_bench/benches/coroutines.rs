@@ -3,7 +3,7 @@
 //! Every frame is a whole `App::update` under `MinimalPlugins`, and every contestant is checked to
 //! have done the same work.
 
-#[path = "support/heap.rs"]
+#[path = "../../wayfarer_coroutine/tests/support/heap.rs"]
 mod heap;
 
 use std::{

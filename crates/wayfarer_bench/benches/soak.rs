@@ -1,7 +1,7 @@
 //! A million frames of random play, with saves, loads and reloads. It fails on a panic, or if the
 //! heap or the entities keep growing.
 
-#[path = "support/heap.rs"]
+#[path = "../../wayfarer_coroutine/tests/support/heap.rs"]
 mod heap;
 
 use std::{fs, path::Path, time::Duration};

@@ -1,6 +1,6 @@
 //! The time that the solver takes to decide named games.
 
-#[path = "support/heap.rs"]
+#[path = "../../wayfarer_coroutine/tests/support/heap.rs"]
 mod heap;
 
 use std::{

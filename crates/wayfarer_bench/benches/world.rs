@@ -3,7 +3,7 @@
 //! Each world is a ring of rooms with two doors each, an item in every tenth, and five monsters
 //! able to spawn in any one room.
 
-#[path = "support/heap.rs"]
+#[path = "../../wayfarer_coroutine/tests/support/heap.rs"]
 mod heap;
 
 use std::{

@@ -1,44 +1,15 @@
 //! What coroutines ask of the allocator. A binary of its own, since it replaces the allocator.
 
-use std::{
-    alloc::{GlobalAlloc, Layout, System},
-    cell::Cell,
-    time::Duration,
-};
+#[path = "support/heap.rs"]
+mod heap;
+
+use std::time::Duration;
 
 use bevy::{
     ecs::schedule::SingleThreadedExecutor, prelude::*, tasks::futures_lite::future::yield_now,
     time::TimeUpdateStrategy,
 };
 use wayfarer_coroutine::prelude::*;
-
-// Counted by thread, so that tests can run side by side.
-thread_local! {
-    static CALLS: Cell<u64> = const { Cell::new(0) };
-    static HELD: Cell<isize> = const { Cell::new(0) };
-    static PEAK: Cell<isize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-#[expect(unsafe_code, reason = "an allocator cannot be written without it")]
-// SAFETY: every call is passed on unchanged to the system allocator.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        CALLS.set(CALLS.get() + 1);
-        HELD.set(HELD.get() + layout.size() as isize);
-        PEAK.set(PEAK.get().max(HELD.get()));
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        HELD.set(HELD.get() - layout.size() as isize);
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
 
 #[derive(Resource, Default)]
 struct Turns(u64);
@@ -78,10 +49,7 @@ fn tick(app: &mut App, count: usize) -> u64 {
 /// How far the heap rises above its level after `warm_up` ticks, in `count` more.
 fn growth(app: &mut App, warm_up: usize, count: usize) -> isize {
     tick(app, warm_up);
-    let held = HELD.get();
-    PEAK.set(held);
-    tick(app, count);
-    PEAK.get() - held
+    heap::measure(|| _ = tick(app, count)).peak_growth
 }
 
 fn repeat<F: Future + Send>(app: &mut App, wait: impl Fn() -> F + Send + 'static) {
@@ -112,9 +80,9 @@ fn steady_frames_allocate_nothing() {
         });
     }
     tick(&mut app, 100);
-    let calls = CALLS.get();
-    let turns = tick(&mut app, 200);
-    assert_eq!(CALLS.get() - calls, 0);
+    let mut turns = 0;
+    let usage = heap::measure(|| turns = tick(&mut app, 200));
+    assert_eq!(usage.allocations, 0);
     assert!(turns > 90_000, "{turns}");
 }
 

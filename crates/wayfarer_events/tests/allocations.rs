@@ -1,34 +1,10 @@
 //! Idle and waiting events allocate nothing.
 
-use std::{
-    alloc::{GlobalAlloc, Layout, System},
-    cell::Cell,
-};
+#[path = "../../wayfarer_coroutine/tests/support/heap.rs"]
+mod heap;
 
 use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*};
 use wayfarer_events::prelude::*;
-
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-#[expect(unsafe_code, reason = "an allocator cannot be written without it")]
-// SAFETY: every call is passed on to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 #[test]
 fn idle_and_waiting_events_allocate_nothing() {
@@ -48,11 +24,8 @@ fn idle_and_waiting_events_allocate_nothing() {
             _ = schedule.set_executor(SingleThreadedExecutor::new())
         });
     (0..3).for_each(|_| app.update());
-    let allocations_of_a_frame = |app: &mut App| {
-        let before = ALLOCATIONS.get();
-        app.world_mut().run_schedule(Update);
-        ALLOCATIONS.get() - before
-    };
+    let allocations_of_a_frame =
+        |app: &mut App| heap::measure(|| app.world_mut().run_schedule(Update)).allocations;
 
     assert_eq!(app.world().resource::<EventEngine>().running().count(), 101);
     assert_eq!(allocations_of_a_frame(&mut app), 0);
