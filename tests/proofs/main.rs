@@ -6,8 +6,10 @@
 //! ```
 
 mod batch;
+mod compact_ron;
 mod compare;
 mod demo;
+mod fast_app;
 mod footprints;
 mod game;
 mod generator;

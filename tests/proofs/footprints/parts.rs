@@ -13,6 +13,7 @@ use bevy_wayfarer::{
 };
 
 use super::fixture::DAY_CYCLE;
+use crate::compact_ron::field;
 
 /// An aspect, and the id of its subject. That is empty for an aspect of the whole game.
 pub type Key = (Aspect, Id);
@@ -186,19 +187,4 @@ impl Parts {
 /// The id by which footprints know a thing. That of a pile is its stack's.
 pub fn owner(world: &World, thing: Entity) -> &Id {
     id_of(world, world.get::<Stack>(thing).map_or(thing, |it| it.of)).unwrap()
-}
-
-/// The value after the first `name` in compact RON, or nothing. No text of the game has a bracket.
-fn field<'a>(ron: &'a str, name: &str) -> &'a str {
-    let rest = ron.split_once(name).map_or("", |(_, rest)| rest);
-    let mut depth = 0;
-    let end = rest.bytes().position(|byte| {
-        match byte {
-            b'(' | b'[' | b'{' => depth += 1,
-            b')' | b']' | b'}' => depth -= 1,
-            _ => {}
-        }
-        depth < 0 || (depth == 0 && byte == b',')
-    });
-    &rest[..end.unwrap_or(0)]
 }

@@ -2,11 +2,10 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*};
+use bevy::prelude::*;
 use bevy_wayfarer::{
-    core::{Diagnostics, Severity, footprint::Footprint, testing::TestAppExt},
+    core::{Diagnostics, Severity, footprint::Footprint},
     events::ScriptProblem,
-    game::search::forgo_undo,
     prelude::*,
 };
 
@@ -15,6 +14,7 @@ use super::{
     fixture::{self, ANSWER},
     lines::Line,
 };
+use crate::fast_app;
 
 /// Long, so that walks and fades take few frames.
 const FRAME: Duration = Duration::from_millis(200);
@@ -59,17 +59,12 @@ pub struct Player {
 
 impl Player {
     pub fn load(lines: &[Line], add_words: fn(&mut App)) -> Result<Self, Diagnostics> {
-        let (mut app, files) = (App::new(), fixture::files(lines));
-        files.set_up(app.add_plugins(MinimalPlugins));
-        add_words(&mut app);
-        app.world_mut().resource_mut::<Board>().still_habits();
-        for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
-            schedule.set_executor(SingleThreadedExecutor::new());
-        }
-        app.set_frame_time(FRAME).finish();
-        app.cleanup();
-        app.finish_loading()?;
-        forgo_undo(app.world_mut());
+        let files = fixture::files(lines);
+        let app = fast_app::load(FRAME, |app| {
+            files.set_up(app);
+            add_words(app);
+            app.world_mut().resource_mut::<Board>().still_habits();
+        })?;
         let events = &app.world().resource::<EventEngine>().summary().events;
         let footprints = (events.iter())
             .map(|it| (it.key.name.to_string(), it.lines[1].footprint.clone()))
@@ -171,9 +166,6 @@ impl Player {
     }
 
     fn run_frame(&mut self) {
-        let world = self.world();
-        world.resource_mut::<Time<Virtual>>().advance_by(FRAME);
-        world.resource_mut::<Time>().advance_by(FRAME);
-        world.run_schedule(Update);
+        fast_app::run_frame(self.world(), FRAME);
     }
 }

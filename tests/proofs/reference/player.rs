@@ -2,20 +2,17 @@
 
 use std::{collections::BTreeSet, time::Duration};
 
-use bevy::{
-    ecs::{message::MessageCursor, schedule::SingleThreadedExecutor},
-    prelude::*,
-};
+use bevy::{ecs::message::MessageCursor, prelude::*};
 use bevy_wayfarer::{
-    core::{Diagnostics, Draw, testing::TestAppExt},
+    core::{Diagnostics, Draw},
     events::{EventCalled, EventStarted, Prompt},
-    game::{Opening, search::forgo_undo},
+    game::Opening,
     prelude::*,
     tools::Playthrough,
 };
 
 use super::{Abandoned, Witness};
-use crate::game::Files;
+use crate::{fast_app, game::Files};
 
 const FRAME: Duration = Duration::from_micros(16_667);
 /// Longer than any scene of a generated game, or a blocked walk's four seconds of patience.
@@ -60,15 +57,7 @@ pub struct Player {
 impl Player {
     /// Plays the game's first frame. Chance gives these answers first.
     pub fn load(files: &Files, luck: &[u64]) -> Result<Self, Diagnostics> {
-        let mut app = App::new();
-        set_up(app.add_plugins(MinimalPlugins), files, luck);
-        for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
-            schedule.set_executor(SingleThreadedExecutor::new());
-        }
-        app.set_frame_time(FRAME).finish();
-        app.cleanup();
-        app.finish_loading()?;
-        forgo_undo(app.world_mut());
+        let app = fast_app::load(FRAME, |app| set_up(app, files, luck))?;
         Ok(Self {
             app,
             started: default(),
@@ -113,10 +102,7 @@ impl Player {
 
     fn run_frame(&mut self) {
         self.frames += 1;
-        let world = self.world();
-        world.resource_mut::<Time<Virtual>>().advance_by(FRAME);
-        world.resource_mut::<Time>().advance_by(FRAME);
-        world.run_schedule(Update);
+        fast_app::run_frame(self.world(), FRAME);
     }
 
     fn come_to_rest(&mut self) -> Result<(), Abandoned> {

@@ -6,7 +6,7 @@ use bevy_wayfarer::{
     prelude::*,
 };
 
-use crate::game::Clock;
+use crate::{compact_ron::without_fields, game::Clock};
 
 /// The fields of a snapshot's parts that do not tell states apart, each by how its RON begins.
 /// Everything else counts, so whatever the rules come to save is kept unless it is listed here.
@@ -135,38 +135,4 @@ impl Keys {
             }
         }
     }
-}
-
-/// Compact RON without the fields that begin with one of `starts`.
-fn without_fields(mut ron: &str, starts: &[&str]) -> String {
-    let mut kept = String::with_capacity(ron.len());
-    while !ron.is_empty() {
-        if starts.iter().any(|start| ron.starts_with(start)) {
-            ron = &ron[field_length(ron)..];
-            match ron.strip_prefix(',') {
-                Some(next) => ron = next,
-                None => kept.truncate(kept.trim_end_matches(',').len()),
-            }
-        } else {
-            let next = ron.bytes().position(|byte| matches!(byte, b'(' | b','));
-            let (before, rest) = ron.split_at(next.map_or(ron.len(), |at| at + 1));
-            kept += before;
-            ron = rest;
-        }
-    }
-    kept
-}
-
-/// The length of the field that `ron` begins with. No generated text has a bracket.
-fn field_length(ron: &str) -> usize {
-    let mut depth = 0;
-    let end = ron.bytes().position(|byte| {
-        match byte {
-            b'(' | b'[' | b'{' => depth += 1,
-            b')' | b']' | b'}' => depth -= 1,
-            _ => {}
-        }
-        depth < 0 || (depth == 0 && byte == b',')
-    });
-    end.expect("a field is inside brackets")
 }
