@@ -166,6 +166,8 @@ fn verbs(catalogue: &Catalogue) -> Vec<Verb> {
         .unwrap();
 
     let ids = (catalogue.defaults()).filter_map(|(key, _)| key.strip_prefix("verb."));
+    // The reference player types these on every map, and they mean nothing elsewhere.
+    let ids = ids.filter(|id| !["face", "interact"].contains(id));
     ids.map(|id| {
         let english = spellings(catalogue, id);
         let line = (english[0].replace(THING, "cup and jug")).replace(OTHER, "pot");

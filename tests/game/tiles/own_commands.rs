@@ -37,9 +37,9 @@ fn a_phrase_walks_to_the_first_thing_that_it_names() {
             "ask ada about lever",
             "ask ada about lever",
             "Done.",
-            (6, 1),
+            (7, 2),
         ),
-        ("examine ada", "x ada", "Done.", (6, 1)),
+        ("examine ada", "x ada", "Done.", (7, 2)),
         ("think about *", "think about lever", "Done.", (1, 2)),
         ("well done", "well done", "Done.", (1, 2)),
         ("swing rope", "swing rope", "Done.", (1, 2)),
@@ -66,10 +66,16 @@ fn no_one_walks_for_an_event_that_cannot_start() {
 #[test]
 fn the_solver_knows_how_far_a_phrase_reaches() {
     for (phrase, is_winnable) in [("pull lever", false), ("wish at well", true)] {
-        let folder = with_phrase(phrase, "");
-        folder.write_events(&format!(
-            r#"(name: "a", trigger: Command([{phrase:?}]), actions: ["win"])"#
-        ));
+        let world = r#"(rooms: {"yard": (map: "maps/yard.tmx")}, items: {
+            "well": (scenery: true, location: "yard", tile: (3, 0)),
+            "lever": (scenery: true, location: "yard", tile: (5, 0))})"#;
+        let event = format!(r#"(name: "a", trigger: Command([{phrase:?}]), actions: ["win"])"#);
+        let folder = GameFolder::new(world, &event);
+        folder.write("maps/t.tsx", TILESET);
+        folder.write(
+            "maps/yard.tmx",
+            tmx(&["....#."], &[object("start", "", (0, 0), &[])]),
+        );
         let report = Solver::default().solve(|app| folder.set_up(app)).unwrap();
         assert_eq!(report.winnable, Some(is_winnable), "{phrase}");
     }
@@ -89,7 +95,7 @@ fn a_verb_for_any_words_walks_to_a_character_of_the_map() {
     play.lines(&["poke ada"]);
     assert_eq!(
         (play.app().count("poked"), play.app().tile_of("player")),
-        (1, (6, 1))
+        (1, (7, 2))
     );
 }
 

@@ -15,7 +15,7 @@ const WORLD: &str = r#"(
         "hall": (description: "A hall.", map: "hall.tmx", doors: {"south": "yard"}),
     },
     items: {"well": (scenery: true, location: "yard", tile: (3, 2))},
-    monsters: {"rat": (description: "A rat.", harmless: true)},
+    monsters: {"rat": (description: "A rat.", status: (active: false, harmless: true))},
 )"#;
 
 fn tile() -> impl Strategy<Value = (i32, i32)> + Clone {

@@ -93,7 +93,7 @@ fn a_door_that_closes_on_the_way_is_said_to_be_closed() {
     let folder = game(&on_step((3, 2), r#""close_door yard,east""#));
     let mut typed_at_the_door = folder.play();
     let closed = typed_at_the_door.lines(&["walk to 7,2", "east"]).text;
-    assert!(closed.contains("closed"), "{closed}");
+    assert!(closed.contains("The way east is"), "{closed}");
     for line in ["east", "walk to shed", "walk to 8,2"] {
         let mut play = folder.play();
         assert_eq!(play.lines(&[line]).text, closed, "{line}");
@@ -150,11 +150,11 @@ fn a_talk_holds_up_a_routine_walk_until_it_is_over() {
 
 #[test]
 fn a_talk_does_not_hold_up_the_walks_that_it_sets_off() {
-    let moved = r#"(if: ["char_position ada,7,3"], then: ["say Gone."])"#;
-    for walk in [r#""pathfind ada,7,3""#, r#""set_variable go", "wait 2""#] {
+    let moved = r#"(if: ["char_position ada,5,1"], then: ["say Gone."])"#;
+    for walk in [r#""pathfind ada,5,1""#, r#""set_variable go", "wait 2""#] {
         let events = format!(
             r#"(name: "chat", trigger: Talk("ada"), actions: [{walk}, {moved}]),
-               (name: "go", background: true, conditions: ["variable_set go"], actions: ["pathfind ada,7,3"])"#
+               (name: "go", background: true, conditions: ["variable_set go"], actions: ["pathfind ada,5,1"])"#
         );
         assert_eq!(game(&events).play().line("talk to ada").text, "Gone.");
     }

@@ -89,6 +89,8 @@ pub enum Subject {
     Any,
     /// That of the variable, room, thing or character with this id.
     Id(Id),
+    /// That of anyone or anything but the one with this id.
+    AllBut(Id),
     /// That of the player's room.
     Here,
     /// In a verb's footprint: that of the command's `{thing}`.
@@ -128,14 +130,21 @@ impl Subject {
 
     /// Whether it is, or in play could be, the one with this id.
     pub fn may_be(&self, id: &str) -> bool {
-        self.id().is_none_or(|own| *own == id)
+        match self {
+            Self::Id(own) => *own == id,
+            Self::AllBut(excepted) => *excepted != id,
+            _ => true,
+        }
     }
 }
 
 impl Part {
     /// Whether the two could be the same state.
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.aspect == other.aspect && other.subject.id().is_none_or(|id| self.subject.may_be(id))
+        let may_cover = |one: &Subject, other: &Subject| other.id().is_none_or(|id| one.may_be(id));
+        self.aspect == other.aspect
+            && may_cover(&self.subject, &other.subject)
+            && may_cover(&other.subject, &self.subject)
     }
 }
 

@@ -3,7 +3,7 @@
 
 use wayfarer_core::{
     Id, Kind,
-    footprint::{Aspect, Footprint},
+    footprint::{Aspect, Footprint, Subject},
 };
 use wayfarer_events::params::Resolver;
 use wayfarer_tiles::Maps;
@@ -33,6 +33,15 @@ pub(super) fn on_maps(resolver: &Resolver<'_>, footprint: impl FnOnce() -> Footp
     }
 }
 
+/// `who` is put on a tile, or on the nearest free one if someone else is there.
+pub(super) fn is_placed(who: &Id) -> Footprint {
+    let others = OBSTACLES.map(|aspect| aspect.of(Subject::AllBut(who.clone())));
+    Footprint::new()
+        .for_each(others, Footprint::reads)
+        // A wanderer makes way for one who does not wander.
+        .reads(Aspect::Habit.of(who))
+}
+
 /// The monster may leave the map.
 pub(super) fn leaves(monster: &Id) -> Footprint {
     Footprint::new()
@@ -58,10 +67,8 @@ pub(super) fn spawns(resolver: &Resolver<'_>) -> Footprint {
 /// a door that leads back.
 pub(super) fn enters(resolver: &Resolver<'_>) -> Footprint {
     let characters = ids_of(Kind::Character, resolver).into_iter();
-    Footprint::new()
+    is_placed(&"player".into())
         .reads(Aspect::Doors)
-        // It decides whether the player is an obstacle to a monster that appears.
-        .reads(Aspect::Habit.of("player"))
         .for_each(characters.map(|it| Aspect::Place.of(it)), Footprint::reads)
 }
 

@@ -187,8 +187,20 @@ fn first_command(scope: &Scope<'_>, line: &[Id]) -> usize {
             }
         };
         let is_number = |word: &Id| word.parse::<i64>().is_ok();
+        let are_numbers = is_number(last) && is_number(first);
         // As in "walk to 3,4" and "dial 1.5".
-        let is_pair = next.len() == 1 && is_number(last) && is_number(first);
+        let is_pair = are_numbers && next.len() == 1;
+        // As in "3,4 benutzen", where the verb comes last.
+        let is_pair_before_verb = are_numbers
+            && line[length] == COMMA
+            && head.first().is_none_or(|it| !it.unfinished.is_empty())
+            && scope
+                .vocabulary
+                .is_command(&line[..length + 1 + next.len()]);
+        if is_pair_before_verb {
+            length += 1 + next.len();
+            continue;
+        }
         if scope.vocabulary.is_command(next)
             || !(is_pair
                 || scope.has_in_a_row(last, first)

@@ -13,8 +13,8 @@ use super::params::{Column, Direction, NewId, Row, SpriteName, UpTo, tile};
 use super::{board, character, needs_character, needs_map, set, stage};
 use crate::maps::mentions::{Motion, OnMap};
 use crate::maps::sync;
-use crate::words::Who;
 use crate::words::{Change, RulesAppExt};
+use crate::words::{Who, footprints::is_placed};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_change::<CreateNpc>("create_npc")
@@ -28,7 +28,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_change::<CharRun>("char_run");
 }
 
-/// Puts a character on the map until the player leaves it. One that is there already stays as it is.
+/// Puts a character on the map until the player leaves it, beside its tile if that is taken. One
+/// that is there already stays as it is.
 #[derive(Params)]
 #[param(check, footprint)]
 struct CreateNpc {
@@ -43,7 +44,9 @@ struct CreateNpc {
 
 impl DeclareFootprint for CreateNpc {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        needs_map().writes(Aspect::Presence.of(&*self.id))
+        needs_map()
+            .and(is_placed(&self.id))
+            .writes(Aspect::Presence.of(&*self.id))
     }
 }
 
@@ -100,7 +103,7 @@ impl Change for RemoveNpc {
     }
 }
 
-/// Puts a character on a tile at once, and ends its walk.
+/// Puts a character on a tile at once, or beside it if it is taken, and ends its walk.
 #[derive(Params)]
 #[param(check, footprint)]
 struct CharPosition {
@@ -111,9 +114,15 @@ struct CharPosition {
 
 impl DeclareFootprint for CharPosition {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        needs_character(&self.who)
+        let footprint = needs_character(&self.who)
             .and(needs_map())
-            .writes(Aspect::Position.of(&*self.who))
+            .and(is_placed(&self.who))
+            .writes(Aspect::Position.of(&*self.who));
+        match self.who.as_str() {
+            // Whoever is there moves, if there is no room for the player beside them.
+            "player" => footprint.writes(Aspect::Position),
+            _ => footprint,
+        }
     }
 }
 
@@ -128,7 +137,7 @@ impl Change for CharPosition {
     fn apply(&self, world: &mut World) -> Result<bool> {
         let (before, tile) = (character(world, &self.who)?.tile(), tile(self.x, self.y));
         board(world).place(&self.who, tile)?;
-        Ok(before != tile)
+        Ok(before != character(world, &self.who)?.tile())
     }
 }
 
