@@ -3,7 +3,7 @@
 
 use bevy_wayfarer::{
     core::document::Document,
-    events::{EventsFile, ask_line, check_line},
+    events::{ask_line, check_line, internal::EventsFile},
     prelude::*,
 };
 use wayfarer_fuzz::{go_on, with_games};

@@ -3,13 +3,14 @@
 use std::{collections::BTreeSet, fs, path::Path};
 
 /// From the lowest floor up. A module imports only from lower floors.
-const FLOORS: [&[&str]; 6] = [
+const FLOORS: [&[&str]; 7] = [
     &["theme"],
     &["game", "staging"],
     &["maps", "saving"],
     &["player"],
     &["lints", "words"],
-    &["loading", "search", "internal"],
+    &["loading"],
+    &["internal"],
 ];
 
 fn floor_of(module: &str) -> Option<usize> {

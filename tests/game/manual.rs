@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fs, path::Path};
 
-use bevy_wayfarer::game::WARNINGS;
+use bevy_wayfarer::game::internal::WARNINGS;
 
 use crate::{folder::GameFolder, lints::assert_lints};
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*};
 use bevy_wayfarer::{
     core::{Diagnostics, testing::TestAppExt},
-    game::search::forgo_undo,
+    game::internal::forgo_undo,
 };
 
 /// Loads the game that `set_up` adds, on one thread and without undo.

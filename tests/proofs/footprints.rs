@@ -19,7 +19,7 @@ use bevy_wayfarer::{
     core::footprint::Footprint,
     events::{params::Resolver, summary::Role},
     prelude::*,
-    world::search,
+    world::internal,
 };
 
 use crate::{generator::dice::Dice, number_from_env, words::WORDS};
@@ -75,7 +75,7 @@ fn every_built_in_declares_one() {
             assert_eq!(line.footprint.cause().is_some(), role == Role::Trigger);
         }
     }
-    for verb in search::verbs(world) {
+    for verb in internal::verbs(world) {
         assert!(verb.footprint.is_declared(), "{} declares none", verb.id);
     }
 }

@@ -38,7 +38,7 @@ pub struct WayfarerPlugins;
 impl PluginGroup for WayfarerPlugins {
     fn build(self) -> PluginGroupBuilder {
         PluginGroupBuilder::start::<Self>()
-            .add(game::AddedByGroup)
+            .add(game::internal::AddedByGroup)
             .add(coroutine::CoroutinePlugin)
             .add(world::WorldPlugin)
             .add(world::FightPlugin)

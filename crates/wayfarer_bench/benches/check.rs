@@ -16,10 +16,10 @@ use std::{
 use bevy::{asset::AssetMetaCheck, prelude::*};
 use ron::{Options, extensions::Extensions};
 use serde::de::{DeserializeOwned, IgnoredAny};
-use wayfarer_core::TextsFile;
-use wayfarer_events::{EventsFile, EventsPlugin};
+use wayfarer_core::internal::TextsFile;
+use wayfarer_events::{EventsPlugin, internal::EventsFile};
 use wayfarer_game::prelude::*;
-use wayfarer_tiles::map::tidy;
+use wayfarer_tiles::internal::tidy;
 use wayfarer_tools::{ImportOptions, check, import_tuxemon};
 use wayfarer_world::prelude::*;
 

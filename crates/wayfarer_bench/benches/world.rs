@@ -14,7 +14,10 @@ use std::{
 use bevy::prelude::*;
 use criterion::{BenchmarkId, Criterion, SamplingMode, criterion_group, criterion_main};
 use ron::{Options, extensions::Extensions};
-use wayfarer_core::{document::Document, prelude::*, save::Snapshot, testing::TestAppExt};
+use wayfarer_core::{
+    document::Document, internal::SnapshotInternals, prelude::*, save::Snapshot,
+    testing::TestAppExt,
+};
 use wayfarer_world::prelude::*;
 
 /// Rooms and monsters.

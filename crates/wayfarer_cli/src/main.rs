@@ -15,7 +15,7 @@ use bevy::{
     prelude::*,
 };
 use bevy_wayfarer::{
-    core::{Diagnostic, Severity, printable},
+    core::{Diagnostic, Severity, internal::printable},
     prelude::*,
     tools::{self, Playthrough, Starter, TestMode},
 };

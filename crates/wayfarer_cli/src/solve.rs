@@ -10,7 +10,7 @@ use std::{
     time::Duration,
 };
 
-use bevy_wayfarer::core::printable;
+use bevy_wayfarer::core::internal::printable;
 use bevy_wayfarer::tools::{Reduction, SolveProgress, Solver};
 use clap::{
     Args,

@@ -7,8 +7,9 @@ use std::{
 use bevy::prelude::*;
 
 use crate::{
-    Diagnostic, Diagnostics, Id, Languages, Template,
+    Diagnostic, Diagnostics, Id, Languages,
     document::{Node, Table},
+    internal::{LanguagesInternals, Template},
 };
 
 /// Every word that the rules say or understand, by key. A game overrides or translates them.
@@ -26,7 +27,6 @@ crate::opaque_debug!(Catalogue);
 
 /// A game's own text for some keys of the [`Catalogue`], and its languages.
 #[derive(Clone, Debug, Default)]
-#[doc(hidden)]
 pub struct Wording {
     messages: Messages,
     languages: Languages,
@@ -98,34 +98,6 @@ impl Catalogue {
         self.get(key, values).unwrap_or_else(|| key.to_owned())
     }
 
-    /// Lets [`check`](Self::check) pass over keys with this prefix, whose plugin is absent.
-    #[doc(hidden)]
-    pub fn allow_unknown(&mut self, prefix: &'static str) {
-        if !self.unchecked_prefixes.contains(&prefix) {
-            self.unchecked_prefixes.push(prefix);
-        }
-    }
-
-    /// Lets [`check`](Self::check) take these keys too, in place of any given before.
-    #[doc(hidden)]
-    pub fn set_content_keys(&mut self, keys: Vec<Id>) {
-        self.content_keys = keys;
-    }
-
-    /// Checks a game's `texts`, written at `node`, against the known keys and their slots.
-    #[doc(hidden)]
-    pub fn check(
-        &self,
-        texts: &Table<String>,
-        node: Node<'_>,
-        problems: &mut Diagnostics,
-    ) -> Wording {
-        Wording {
-            messages: self.check_messages(texts, node, problems),
-            languages: default(),
-        }
-    }
-
     pub(crate) fn check_messages(
         &self,
         texts: &Table<String>,
@@ -147,13 +119,6 @@ impl Catalogue {
             }
         }
         messages
-    }
-
-    /// Uses `wording` over the defaults, in place of the earlier wording, which it returns.
-    #[doc(hidden)]
-    pub fn set_wording(&mut self, wording: Wording) -> Wording {
-        wording.languages.choose(self.chosen_language());
-        std::mem::replace(&mut self.wording, wording)
     }
 
     fn check_entry(&self, key: &Id, text: &str, node: Node<'_>) -> Result<Template, Diagnostic> {
@@ -184,5 +149,35 @@ impl Catalogue {
                 .with_help(format!("its default is {default_text:?}")));
         }
         Ok(template)
+    }
+}
+
+/// Takes up a game's own wording.
+#[easy_ext::ext(CatalogueInternals)]
+pub impl Catalogue {
+    /// Lets [`check`](Self::check) pass over keys with this prefix, whose plugin is absent.
+    fn allow_unknown(&mut self, prefix: &'static str) {
+        if !self.unchecked_prefixes.contains(&prefix) {
+            self.unchecked_prefixes.push(prefix);
+        }
+    }
+
+    /// Lets [`check`](Self::check) take these keys too, in place of any given before.
+    fn set_content_keys(&mut self, keys: Vec<Id>) {
+        self.content_keys = keys;
+    }
+
+    /// Checks a game's `texts`, written at `node`, against the known keys and their slots.
+    fn check(&self, texts: &Table<String>, node: Node<'_>, problems: &mut Diagnostics) -> Wording {
+        Wording {
+            messages: self.check_messages(texts, node, problems),
+            languages: default(),
+        }
+    }
+
+    /// Uses `wording` over the defaults, in place of the earlier wording, which it returns.
+    fn set_wording(&mut self, wording: Wording) -> Wording {
+        wording.languages.choose(self.chosen_language());
+        std::mem::replace(&mut self.wording, wording)
     }
 }

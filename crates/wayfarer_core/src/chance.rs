@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde::{Deserialize, Serialize};
 
-use crate::save::init_saved;
+use crate::internal::init_saved;
 
 pub(crate) fn plugin(app: &mut App) {
     init_saved::<Chance>(app, "wayfarer.chance");
@@ -33,7 +33,6 @@ struct Rigging {
 
 /// A question that [`Chance`] was asked, and its answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[doc(hidden)]
 pub struct Draw {
     question: Question,
     /// What was picked, or 1 if it happened and 0 if not.
@@ -92,26 +91,6 @@ impl Chance {
         }
     }
 
-    /// Gives the next questions these [answers](Draw::answer), and notes every question until
-    /// [`unrig`](Self::unrig). An answer that is too large counts as the last. It is not saved.
-    #[doc(hidden)]
-    pub fn rig(&mut self, answers: impl IntoIterator<Item = u64>) {
-        let (answers, draws) = (answers.into_iter().collect(), Vec::new());
-        self.rigging = Some(Box::new(Rigging { answers, draws }));
-    }
-
-    /// Drops any answers that are left, and gives what was asked since [`rig`](Self::rig).
-    #[doc(hidden)]
-    pub fn unrig(&mut self) -> Vec<Draw> {
-        self.rigging.take().map(|it| it.draws).unwrap_or_default()
-    }
-
-    /// Asks the same question again, and says whether the answer is the same.
-    #[doc(hidden)]
-    pub fn repeats(&mut self, draw: &Draw) -> bool {
-        self.ask(draw.question) == draw.answer
-    }
-
     fn ask(&mut self, question: Question) -> u64 {
         let given = (self.rigging.as_mut()).and_then(|rigging| rigging.answers.pop_front());
         let answer = given.unwrap_or_else(|| match question {
@@ -124,6 +103,27 @@ impl Chance {
             rigging.draws.push(draw);
         }
         draw.answer
+    }
+}
+
+/// Lets the tools choose and replay luck.
+#[easy_ext::ext(ChanceInternals)]
+pub impl Chance {
+    /// Gives the next questions these [answers](Draw::answer), and notes every question until
+    /// [`unrig`](Self::unrig). An answer that is too large counts as the last. It is not saved.
+    fn rig(&mut self, answers: impl IntoIterator<Item = u64>) {
+        let (answers, draws) = (answers.into_iter().collect(), Vec::new());
+        self.rigging = Some(Box::new(Rigging { answers, draws }));
+    }
+
+    /// Drops any answers that are left, and gives what was asked since [`rig`](Self::rig).
+    fn unrig(&mut self) -> Vec<Draw> {
+        self.rigging.take().map(|it| it.draws).unwrap_or_default()
+    }
+
+    /// Asks the same question again, and says whether the answer is the same.
+    fn repeats(&mut self, draw: &Draw) -> bool {
+        self.ask(draw.question) == draw.answer
     }
 }
 

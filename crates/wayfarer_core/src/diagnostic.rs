@@ -67,7 +67,6 @@ impl Diagnostic {
     }
 
     /// What it is about: the first name that its message quotes.
-    #[doc(hidden)]
     pub fn subject(&self) -> Option<&str> {
         self.message.split('`').nth(1)
     }
@@ -145,23 +144,6 @@ impl Diagnostics {
     /// How many problems are listed. One more entry then says that the list was cut.
     pub const LIMIT: usize = 1000;
 
-    /// From now on leaves out the warnings with this code, or only those about this
-    /// [subject](Diagnostic::subject).
-    #[doc(hidden)]
-    pub fn allow(&mut self, code: &'static str, subject: Option<&str>) {
-        self.allowed.push((code, subject.map(Id::new)));
-    }
-
-    /// Whether `problem` is a warning that would be left out.
-    #[doc(hidden)]
-    pub fn allows(&self, problem: &Diagnostic) -> bool {
-        let mut of_code = (self.allowed.iter().filter(|it| it.0 == problem.code)).peekable();
-        problem.severity == Severity::Warning && of_code.peek().is_some() && {
-            let subject = problem.subject().map(Id::new);
-            of_code.any(|(_, allowed)| allowed.is_none() || *allowed == subject)
-        }
-    }
-
     /// Adds a problem, unless it is a warning that the game allows, or the list is full.
     pub fn push(&mut self, problem: Diagnostic) {
         if self.allows(&problem) {
@@ -183,14 +165,6 @@ impl Diagnostics {
         }
     }
 
-    /// Whether looking for more problems would change nothing.
-    #[doc(hidden)]
-    pub fn is_full(&self) -> bool {
-        self.list
-            .get(Self::LIMIT)
-            .is_some_and(|cut| cut.severity == Severity::Error)
-    }
-
     /// Whether any problem is an error.
     pub fn has_errors(&self) -> bool {
         self.list
@@ -204,6 +178,32 @@ impl Diagnostics {
         self.list[..listed].sort_by(|a, b| {
             (a.place.file(), a.place.bytes().start).cmp(&(b.place.file(), b.place.bytes().start))
         });
+    }
+}
+
+/// Leaves out allowed warnings, and spares work once the list is full.
+#[easy_ext::ext(DiagnosticsInternals)]
+pub impl Diagnostics {
+    /// From now on leaves out the warnings with this code, or only those about this
+    /// [subject](Diagnostic::subject).
+    fn allow(&mut self, code: &'static str, subject: Option<&str>) {
+        self.allowed.push((code, subject.map(Id::new)));
+    }
+
+    /// Whether `problem` is a warning that would be left out.
+    fn allows(&self, problem: &Diagnostic) -> bool {
+        let mut of_code = (self.allowed.iter().filter(|it| it.0 == problem.code)).peekable();
+        problem.severity == Severity::Warning && of_code.peek().is_some() && {
+            let subject = problem.subject().map(Id::new);
+            of_code.any(|(_, allowed)| allowed.is_none() || *allowed == subject)
+        }
+    }
+
+    /// Whether looking for more problems would change nothing.
+    fn is_full(&self) -> bool {
+        self.list
+            .get(Self::LIMIT)
+            .is_some_and(|cut| cut.severity == Severity::Error)
     }
 }
 
@@ -256,14 +256,12 @@ impl fmt::Debug for Diagnostics {
 impl std::error::Error for Diagnostics {}
 
 /// A game's text must not be able to command the terminal.
-#[doc(hidden)]
 pub fn printable(text: &str) -> String {
     let is_command = |c: char| c.is_control() && c != '\n' && c != '\t';
     text.replace(is_command, "\u{FFFD}")
 }
 
 /// An error's own words, without the backtrace that `BevyError` adds under `RUST_BACKTRACE=1`.
-#[doc(hidden)]
 pub fn without_backtrace(error: &dyn fmt::Display) -> String {
     let is_frame = |line: &&str| {
         let number = line.split_once(": ").map(|(number, _)| number.trim_start());
@@ -277,7 +275,6 @@ pub fn without_backtrace(error: &dyn fmt::Display) -> String {
 /// The one of `known` that `found` is most likely a misspelling of.
 ///
 /// Ties go to the first in alphabetical order, so the order of `known` does not matter.
-#[doc(hidden)]
 pub fn nearest<T: AsRef<str>>(found: &str, known: impl IntoIterator<Item = T>) -> Option<T> {
     const LONGEST_NAME: usize = 100;
 

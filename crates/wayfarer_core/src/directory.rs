@@ -60,16 +60,6 @@ pub struct Directory {
 }
 
 impl Directory {
-    /// A directory that holds only the player.
-    #[doc(hidden)]
-    pub fn new(player: Entity) -> Self {
-        Self {
-            player,
-            rooms: HashMap::default(),
-            things: HashMap::from([("player".into(), (Kind::Player, player))]),
-        }
-    }
-
     /// The player's entity.
     pub fn player(&self) -> Entity {
         self.player
@@ -97,18 +87,6 @@ impl Directory {
         }
     }
 
-    /// Gives an id its entity, and returns the one that it had before.
-    #[doc(hidden)]
-    pub fn insert(&mut self, kind: Kind, id: Id, entity: Entity) -> Option<Entity> {
-        match kind {
-            Kind::Room => self.rooms.insert(id, entity),
-            _ => self
-                .things
-                .insert(id, (kind, entity))
-                .map(|(_, earlier)| earlier),
-        }
-    }
-
     /// Everything, in no particular order: rules must not depend on it.
     pub fn iter(&self) -> impl Iterator<Item = (Kind, &Id, Entity)> {
         let rooms = self.rooms.iter().map(|(id, &room)| (Kind::Room, id, room));
@@ -120,7 +98,6 @@ impl Directory {
     }
 
     /// The error for an `id` that names none of `kinds`, with a suggestion.
-    #[doc(hidden)]
     pub fn unknown(&self, kinds: &[Kind], id: &Id, place: FilePlace) -> Diagnostic {
         let (name, code) = kinds.first().unwrap_or(&Kind::Item).name_and_code();
         let problem = Diagnostic::error(code, place, format!("there is no {name} `{id}`"));
@@ -132,5 +109,29 @@ impl Directory {
         }
         let fitting = self.iter().filter(|(kind, ..)| kinds.contains(kind));
         problem.suggest(id, fitting.map(|(_, id, _)| id))
+    }
+}
+
+/// Builds a directory.
+#[easy_ext::ext(DirectoryInternals)]
+pub impl Directory {
+    /// A directory that holds only the player.
+    fn new(player: Entity) -> Self {
+        Self {
+            player,
+            rooms: HashMap::default(),
+            things: HashMap::from([("player".into(), (Kind::Player, player))]),
+        }
+    }
+
+    /// Gives an id its entity, and returns the one that it had before.
+    fn insert(&mut self, kind: Kind, id: Id, entity: Entity) -> Option<Entity> {
+        match kind {
+            Kind::Room => self.rooms.insert(id, entity),
+            _ => self
+                .things
+                .insert(id, (kind, entity))
+                .map(|(_, earlier)| earlier),
+        }
     }
 }

@@ -4,12 +4,11 @@
 
 // A clean file is parsed by `bevy_common_assets`. One that it refuses is read again from its
 // outline, value by value: that forgives letter case, and lists each fault where serde would
-// stop at the first. For this to work, a format's structs use `#[serde(deny_unknown_fields)]`
-// and lower-case field names, and avoid `flatten` and `untagged` (see `ShortOrLong`).
+// stop at the first.
 
-mod asset;
+pub(crate) mod asset;
 mod node;
-mod outline;
+pub(crate) mod outline;
 mod reader;
 mod repair;
 mod shapes;
@@ -20,22 +19,17 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use serde::de::DeserializeOwned;
 
-#[doc(hidden)]
-pub use asset::{DocumentAppExt, WatchedFile};
-#[doc(hidden)]
 pub use node::Node;
-#[doc(hidden)]
-pub use outline::MAX_NESTING;
-#[doc(hidden)]
-pub use shapes::ShortOrLong;
-pub use shapes::Table;
+pub use shapes::{ShortOrLong, Table};
 
-use crate::{Diagnostic, Diagnostics, Source};
+use crate::{Diagnostic, Diagnostics, internal::Source};
 use outline::Outline;
 use syntax::Syntax;
 
 /// The contents of one kind of file.
-#[doc(hidden)]
+///
+/// For each fault to be reported at its place, give the format's structs lower-case field names and
+/// `#[serde(deny_unknown_fields)]`, and avoid `flatten` and `untagged` (see [`ShortOrLong`]).
 pub trait FileFormat: DeserializeOwned + TypePath + Send + Sync + 'static {
     /// The extensions that name it, such as `world.ron` and `world.json`.
     const EXTENSIONS: &'static [&'static str];
@@ -73,7 +67,6 @@ impl<T: FileFormat> Document<T> {
     }
 
     /// Where the top value is. Walk it beside [`value`](Self::value) to find places.
-    #[doc(hidden)]
     pub fn root(&self) -> Node<'_> {
         self.0.outline.as_ref().map(Node::root).unwrap_or_default()
     }
@@ -84,7 +77,6 @@ impl<T: FileFormat> Document<T> {
     }
 
     /// False if a fault may have hidden a definition, so that "unknown id" errors would mislead.
-    #[doc(hidden)]
     pub fn is_whole(&self) -> bool {
         self.0.whole
     }

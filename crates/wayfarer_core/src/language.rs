@@ -18,16 +18,17 @@ use bevy::{platform::collections::HashMap, prelude::*};
 use serde::Deserialize;
 
 use crate::{
-    Catalogue, FilePlace, Id, Template,
+    Catalogue, FilePlace, Id,
     catalogue::Messages,
     document::{Document, FileFormat, Table},
+    internal::Template,
 };
+pub use check::LanguageCheckInternals;
 
 /// A `*.texts.ron` or `*.texts.json` file. A language may have several.
 #[derive(Clone, Debug, Deserialize, TypePath)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
-#[doc(hidden)]
 pub struct TextsFile {
     /// The language's id, such as `de`.
     pub language: Id,
@@ -108,30 +109,6 @@ impl Languages {
         self.0.all.get(self.index()).map(|language| &language.id)
     }
 
-    /// The key, if this slot of a [`Template`] is `{@key}`.
-    #[doc(hidden)]
-    pub fn key_in(slot: &str) -> Option<&str> {
-        slot.strip_prefix('@').map(str::trim_start)
-    }
-
-    /// Appends the text of `key` to `text`, with `slot` appending the value of each of its slots.
-    /// A key that no language has stands for itself.
-    #[doc(hidden)]
-    pub fn write(&self, key: &str, text: &mut String, slot: &dyn Fn(&Id, &mut String)) {
-        let Some((language, entry)) = self.find(self.index(), key) else {
-            return text.push_str(key);
-        };
-        match &entry.template {
-            None => text.push_str(language.text(entry)),
-            Some(template) => {
-                text.push_str(&template.fill(|name, text| match Self::key_in(name) {
-                    Some(key) => self.write(key, text, slot),
-                    None => slot(name, text),
-                }));
-            }
-        }
-    }
-
     /// Plain `text` with each `{@key}` replaced. `{{@` is `{@`; other braces mean nothing.
     pub fn translate<'a>(&self, text: &'a str) -> Cow<'a, str> {
         if !text.contains("{@") {
@@ -146,16 +123,6 @@ impl Languages {
             done = bytes.end;
         }
         (translated + &text[done..].replace("{{@", "{@")).into()
-    }
-
-    /// The slots that the text of `key` has in any language, those of the texts it uses included.
-    #[doc(hidden)]
-    pub fn slots(&self, key: &str) -> BTreeSet<&Id> {
-        let mut slots = BTreeSet::new();
-        for language in 0..self.0.all.len() {
-            self.gather_slots(language, key, &mut slots);
-        }
-        slots
     }
 
     fn gather_slots<'a>(&'a self, language: usize, key: &str, slots: &mut BTreeSet<&'a Id>) {
@@ -193,17 +160,55 @@ impl Languages {
         self.0.all.get(self.index())?.messages.get(key)
     }
 
-    /// Whether the game has this language.
-    ///
-    /// # Errors
-    ///
-    /// If it has not.
-    #[doc(hidden)]
-    pub fn require(&self, id: &Id) -> Result<(), UnknownLanguage> {
+    /// Fails unless the game has this language.
+    fn require(&self, id: &Id) -> Result<(), UnknownLanguage> {
         self.position(id).map(drop).ok_or_else(|| UnknownLanguage {
             id: id.clone(),
             known: self.iter().map(|(id, _)| id.clone()).collect(),
         })
+    }
+}
+
+/// Fills in texts for scripts and the parser.
+#[easy_ext::ext(LanguagesInternals)]
+pub impl Languages {
+    /// The key, if this slot of a [`Template`] is `{@key}`.
+    fn key_in(slot: &str) -> Option<&str> {
+        slot.strip_prefix('@').map(str::trim_start)
+    }
+
+    /// Appends the text of `key` to `text`, with `slot` appending the value of each of its slots.
+    /// A key that no language has stands for itself.
+    fn write(&self, key: &str, text: &mut String, slot: &dyn Fn(&Id, &mut String)) {
+        let Some((language, entry)) = self.find(self.index(), key) else {
+            return text.push_str(key);
+        };
+        match &entry.template {
+            None => text.push_str(language.text(entry)),
+            Some(template) => {
+                text.push_str(&template.fill(|name, text| match Self::key_in(name) {
+                    Some(key) => self.write(key, text, slot),
+                    None => slot(name, text),
+                }));
+            }
+        }
+    }
+
+    /// The slots that the text of `key` has in any language, those of the texts it uses included.
+    fn slots(&self, key: &str) -> BTreeSet<&Id> {
+        let mut slots = BTreeSet::new();
+        for language in 0..self.0.all.len() {
+            self.gather_slots(language, key, &mut slots);
+        }
+        slots
+    }
+
+    /// Each wording of `text`. A `|` in a key's text divides only that key's part of it.
+    fn wordings(&self, text: &str) -> Vec<String> {
+        let all = text
+            .split('|')
+            .flat_map(|phrase| self.wordings_of_one(phrase));
+        all.take(wordings::MOST_WORDINGS).collect()
     }
 }
 
@@ -246,7 +251,7 @@ impl fmt::Display for UnknownLanguage {
 pub struct LanguageChanged;
 
 /// Switches the player's language. It is a setting: no save, undo or restart changes it.
-pub trait LanguageExt: crate::Sealed {
+pub trait LanguageExt: crate::internal::Sealed {
     /// Switches at once. Before the game has loaded, this says which language to start in.
     ///
     /// # Errors

@@ -13,6 +13,8 @@ mod event_key;
 pub mod footprint;
 mod id;
 mod intent;
+#[doc(hidden)]
+pub mod internal;
 mod language;
 mod load_status;
 mod narration;
@@ -24,37 +26,24 @@ mod template;
 pub mod testing;
 mod tile;
 mod value;
-#[doc(hidden)]
-pub mod watch;
+mod watch;
 
 use bevy::prelude::*;
 
 pub use catalogue::Catalogue;
-#[doc(hidden)]
-pub use catalogue::Wording;
 pub use chance::Chance;
-#[doc(hidden)]
-pub use chance::Draw;
 pub use control::{Activity, ControlLock};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
-#[doc(hidden)]
-pub use diagnostic::{nearest, printable, without_backtrace};
 pub use directory::{Directory, Identity, Kind};
 pub use event_key::EventKey;
 pub use id::Id;
 pub use intent::{Intent, Intents};
-#[doc(hidden)]
-pub use language::TextsFile;
 pub use language::{LanguageChanged, LanguageExt, Languages, UnknownLanguage};
 pub use load_status::LoadStatus;
 pub use narration::{NarrateExt, Narration, NarrationKind};
 pub use player::{CurrentRoom, Player};
 pub use schedule::{InterceptSystems, WayfarerSystems};
 pub use source::FilePlace;
-#[doc(hidden)]
-pub use source::{MAX_FILE_BYTES, Source, read_asset_to_limit, read_to_limit};
-#[doc(hidden)]
-pub use template::{Template, TemplateError};
 pub use tile::{Area, Heading, Tile};
 pub use value::{Comparison, Value};
 
@@ -102,24 +91,4 @@ impl Plugin for CorePlugin {
                 player::plugin,
             ));
     }
-}
-
-/// Keeps other crates from implementing an extension trait, so that it can gain methods.
-#[doc(hidden)]
-pub trait Sealed {}
-
-impl Sealed for App {}
-impl Sealed for World {}
-
-/// Implements `Debug` by name alone, for types whose contents have nothing to show.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! opaque_debug {
-    ($name:ident $(<$lifetime:lifetime>)?) => {
-        impl ::std::fmt::Debug for $name $(<$lifetime>)? {
-            fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
-                f.debug_struct(stringify!($name)).finish_non_exhaustive()
-            }
-        }
-    };
 }

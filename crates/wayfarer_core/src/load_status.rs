@@ -26,14 +26,6 @@ impl LoadStatus {
         self.loads.values().any(|load| load.loading)
     }
 
-    /// Whether any loader but `loader` is still reading files.
-    #[doc(hidden)]
-    pub fn is_loading_besides(&self, loader: &str) -> bool {
-        self.loads
-            .iter()
-            .any(|(&name, load)| load.loading && name != loader)
-    }
-
     /// Whether the game can run. After a broken edit it still can, as it was before the edit.
     pub fn is_ready(&self) -> bool {
         self.loads.values().all(|load| load.playable)
@@ -72,5 +64,16 @@ impl LoadStatus {
         load.loading = false;
         load.playable |= !problems.has_errors();
         load.problems = problems;
+    }
+}
+
+/// Lets one loader wait for the others.
+#[easy_ext::ext(LoadStatusInternals)]
+pub impl LoadStatus {
+    /// Whether any loader but `loader` is still reading files.
+    fn is_loading_besides(&self, loader: &str) -> bool {
+        self.loads
+            .iter()
+            .any(|(&name, load)| load.loading && name != loader)
     }
 }

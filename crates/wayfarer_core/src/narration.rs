@@ -31,7 +31,7 @@ pub enum NarrationKind {
 }
 
 /// Writes [`Narration`].
-pub trait NarrateExt: crate::Sealed {
+pub trait NarrateExt: crate::internal::Sealed {
     /// Tells the player `text`, unless it is empty.
     fn narrate(&mut self, kind: NarrationKind, text: impl Into<String>);
 

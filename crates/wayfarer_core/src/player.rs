@@ -1,7 +1,10 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{Directory, Id, Identity, Kind, save::init_saved};
+use crate::{
+    Directory, Id, Identity, Kind,
+    internal::{DirectoryInternals, init_saved},
+};
 
 pub(crate) fn plugin(app: &mut App) {
     let identity = Identity {
@@ -42,16 +45,18 @@ impl CurrentRoom {
         self.id = Some(room.into());
         self.just_arrived = true;
     }
+}
 
+/// Lets the event engine answer each arrival once.
+#[easy_ext::ext(CurrentRoomInternals)]
+pub impl CurrentRoom {
     /// Whether there is an arrival that the event engine has yet to answer.
-    #[doc(hidden)]
-    pub fn just_arrived(&self) -> bool {
+    fn just_arrived(&self) -> bool {
         self.just_arrived
     }
 
     /// Marks the arrival as answered.
-    #[doc(hidden)]
-    pub fn settle(&mut self) {
+    fn settle(&mut self) {
         self.just_arrived = false;
     }
 }

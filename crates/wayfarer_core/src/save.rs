@@ -1,15 +1,11 @@
 //! The registry of everything that changes in play. Saves, undo and restart stand on it.
 
-mod parts;
-mod snapshot;
+pub(crate) mod parts;
+pub(crate) mod snapshot;
 
 use bevy::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 
-#[doc(hidden)]
-pub use parts::{Redefined, Redefining, init_saved};
-#[doc(hidden)]
-pub use snapshot::{Piece, saved_types};
 pub use snapshot::{Restored, Restoring, Snapshot};
 
 use crate::Diagnostics;
@@ -69,7 +65,7 @@ pub enum SaveError {
 /// # Panics
 ///
 /// Each method panics if `name` is taken.
-pub trait SaveAppExt: crate::Sealed {
+pub trait SaveAppExt: crate::internal::Sealed {
     /// Saves the resource, or its absence.
     fn save_resource<R: Resource + Savable>(&mut self, name: &'static str) -> &mut Self;
 

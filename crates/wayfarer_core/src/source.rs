@@ -12,11 +12,9 @@ use bevy::tasks::futures_lite::{AsyncRead, AsyncReadExt, future::block_on, io::A
 use crate::Diagnostic;
 
 /// The largest file that is read: 64 MiB.
-#[doc(hidden)]
 pub const MAX_FILE_BYTES: usize = 64 << 20;
 
 /// The whole file, or enough to show that it is too large.
-#[doc(hidden)]
 pub async fn read_asset_to_limit(file: impl AsyncRead + Unpin) -> io::Result<Vec<u8>> {
     let (mut bytes, limit) = (Vec::new(), MAX_FILE_BYTES as u64 + 1);
     file.take(limit).read_to_end(&mut bytes).await?;
@@ -24,13 +22,11 @@ pub async fn read_asset_to_limit(file: impl AsyncRead + Unpin) -> io::Result<Vec
 }
 
 /// The blocking form of [`read_asset_to_limit`].
-#[doc(hidden)]
 pub fn read_to_limit(file: impl Read) -> io::Result<Vec<u8>> {
     block_on(read_asset_to_limit(AssertAsync::new(file)))
 }
 
 /// The text of a file, kept so that a diagnostic can quote it.
-#[doc(hidden)]
 pub struct Source {
     name: String,
     text: String,
@@ -107,7 +103,6 @@ pub struct FilePlace {
 
 impl FilePlace {
     /// The start of a file whose text is unknown.
-    #[doc(hidden)]
     pub fn of_file(name: &str) -> Self {
         Source::new(name, "").place(0..0)
     }
@@ -134,7 +129,6 @@ impl FilePlace {
     }
 
     /// Narrows the place of a string to some bytes of its value, allowing for quotes and escapes.
-    #[doc(hidden)]
     pub fn within_string(&self, bytes: Range<usize>) -> Self {
         let Some(source) = &self.source else {
             return Self::default();

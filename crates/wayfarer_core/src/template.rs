@@ -4,7 +4,6 @@ use crate::Id;
 
 /// Text with `{slots}`, parsed once. `{{` and `}}` are braces.
 #[derive(Clone, Debug, PartialEq)]
-#[doc(hidden)]
 pub struct Template<S = Id> {
     /// The text with its slots cut out.
     literal: Box<str>,
@@ -15,7 +14,6 @@ pub struct Template<S = Id> {
 /// A brace that opens no `{name}`.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("expected a name and `}}` after `{{`; write `{{{{` for a plain brace")]
-#[doc(hidden)]
 pub struct TemplateError {
     /// The bytes at fault.
     pub bytes: Range<usize>,

@@ -9,7 +9,7 @@ use crate::Diagnostics;
 use crate::Narration;
 
 /// Drives an [`App`] by hand.
-pub trait TestAppExt: crate::Sealed {
+pub trait TestAppExt: crate::internal::Sealed {
     /// Makes each update last exactly `frame`, whatever the wall clock says.
     fn set_frame_time(&mut self, frame: Duration) -> &mut Self;
 

@@ -5,7 +5,7 @@ use bevy::{
     prelude::*,
 };
 
-use crate::{FilePlace, without_backtrace};
+use crate::{FilePlace, internal::without_backtrace};
 
 /// An asset that is cheap to clone, and carries its own problems.
 pub trait WatchedAsset: Asset + Clone {

@@ -7,7 +7,7 @@ mod interpreter;
 mod position;
 mod run;
 mod saved;
-mod scene;
+pub(crate) mod scene;
 pub mod search;
 mod starting;
 mod watchers;
@@ -23,14 +23,18 @@ use wayfarer_core::{CurrentRoom, Diagnostic, Diagnostics, FilePlace, Id, Wayfare
 pub use explain::{Explanation, RunningEvent, Standing};
 pub(crate) use frame::tick;
 pub(crate) use run::RunId;
-pub use scene::Scene;
 pub(crate) use watchers::Receipt;
 
 use crate::{
-    EndReason, EventKey, Script, Trigger, action::Lock, condition::all_hold_with_chance,
-    script::EventCode, summary::EventSummary,
+    EndReason, EventKey, Nature, Trigger,
+    action::Lock,
+    condition::{Check, all_hold_with_chance},
+    internal::Script,
+    script::EventCode,
+    summary::EventSummary,
 };
 use run::Run;
+use scene::Scene;
 use watchers::{LineRequest, Watcher};
 
 pub(crate) fn plugin(app: &mut App) {
@@ -190,13 +194,6 @@ impl EventEngine {
         self.stopped = false;
     }
 
-    /// While `held`, as during a change of room, no event becomes ready or gets its turn. Running
-    /// ones go on, and `Enter` events still do their instant steps. It is not saved.
-    #[doc(hidden)]
-    pub fn hold_triggers(&mut self, held: bool) {
-        self.disturbed |= std::mem::replace(&mut self.triggers_held, held) != held;
-    }
-
     /// Every event in written order, with the place of its name.
     pub fn events(&self) -> impl Iterator<Item = (&EventKey, &FilePlace)> {
         let events = self.script.events.iter();
@@ -227,17 +224,6 @@ impl EventEngine {
         }
     }
 
-    /// Takes back each firing of a `T` whose event has yet to start.
-    #[doc(hidden)]
-    pub fn withdraw<T: Trigger>(&mut self) {
-        let script = self.script.clone();
-        let has_trigger = |event: usize| script.events[event].start.as_trigger::<T>().is_some();
-        self.fired.retain(|&event| !has_trigger(event));
-        for &event in self.in_room.iter().filter(|&&event| has_trigger(event)) {
-            self.status[event].queued = false;
-        }
-    }
-
     /// As [`fire`](Self::fire), but for only the first whose conditions hold. Gives that event, and
     /// what `fits` found in its trigger.
     pub fn fire_first<T: Trigger, R>(
@@ -252,22 +238,6 @@ impl EventEngine {
         engine.enqueue(first);
         engine.disturbed = true;
         Some((script.events[first].key.clone(), found))
-    }
-
-    /// The events that [`fire_first`](Self::fire_first) would choose among, each with whether its
-    /// conditions hold, those of chance and of the moment aside.
-    #[doc(hidden)]
-    pub fn candidates<T: Trigger, R, F: Fn(&T, &World) -> Option<R>>(
-        world: &World,
-        fits: F,
-    ) -> impl Iterator<Item = (&EventSummary, bool, R)> {
-        let script = &world.resource::<Self>().script;
-        Self::fitting(world, fits)
-            .into_iter()
-            .map(move |(event, found)| {
-                let holds = starting::still_holds(world, &script.events[event]).unwrap_or(false);
-                (&script.summary().events[event], holds, found)
-            })
     }
 
     fn fitting<T: Trigger, R>(
@@ -378,6 +348,57 @@ impl EventEngine {
 
     fn is_in_room(&self, event: &EventCode) -> bool {
         event.key.room.is_none() || event.key.room == self.room
+    }
+}
+
+/// Lets the player on a map look at, hold back and take back triggers.
+#[easy_ext::ext(EventEngineInternals)]
+pub impl EventEngine {
+    /// While `held`, as during a change of room, no event becomes ready or gets its turn. Running
+    /// ones go on, and `Enter` events still do their instant steps. It is not saved.
+    fn hold_triggers(&mut self, held: bool) {
+        self.disturbed |= std::mem::replace(&mut self.triggers_held, held) != held;
+    }
+
+    /// Takes back each firing of a `T` whose event has yet to start.
+    fn withdraw<T: Trigger>(&mut self) {
+        let script = self.script.clone();
+        let has_trigger = |event: usize| script.events[event].start.as_trigger::<T>().is_some();
+        self.fired.retain(|&event| !has_trigger(event));
+        for &event in self.in_room.iter().filter(|&&event| has_trigger(event)) {
+            self.status[event].queued = false;
+        }
+    }
+
+    /// Whether an event is about to start on a condition that holds for this frame only, such as
+    /// a press.
+    fn answers_this_frame(world: &World) -> bool {
+        let engine = world.resource::<Self>();
+        let is_momentary = |check: &Check| check.condition.nature() == Nature::Momentary;
+        let mut ready = starting::poll(world, starting::Look::First)
+            .into_iter()
+            .filter(|change| change.2);
+        ready.any(|(event, ..)| {
+            engine.script.events[event]
+                .conditions
+                .iter()
+                .any(is_momentary)
+        })
+    }
+
+    /// The events that [`fire_first`](EventEngine::fire_first) would choose among, each with whether its
+    /// conditions hold, those of chance and of the moment aside.
+    fn candidates<T: Trigger, R, F: Fn(&T, &World) -> Option<R>>(
+        world: &World,
+        fits: F,
+    ) -> impl Iterator<Item = (&EventSummary, bool, R)> {
+        let script = &world.resource::<Self>().script;
+        Self::fitting(world, fits)
+            .into_iter()
+            .map(move |(event, found)| {
+                let holds = starting::still_holds(world, &script.events[event]).unwrap_or(false);
+                (&script.summary().events[event], holds, found)
+            })
     }
 }
 

@@ -12,7 +12,6 @@ use crate::line::Line;
 /// The contents of a `*.events.ron` or `*.events.json` file, before its lines are checked.
 #[derive(Default, Deserialize, TypePath)]
 #[serde(deny_unknown_fields)]
-#[doc(hidden)]
 pub struct EventsFile {
     #[serde(default)]
     pub(crate) room: Option<Id>,
@@ -50,7 +49,6 @@ pub(crate) struct EventDef {
 /// An [`Area`] as a file writes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[doc(hidden)]
 pub struct AreaDef {
     /// Its leftmost column.
     pub x: i32,
@@ -81,7 +79,6 @@ impl From<AreaDef> for Area {
 
 /// An event without blocks, written somewhere other than an events file, such as in a map.
 #[derive(Clone, Debug, Default)]
-#[doc(hidden)]
 pub struct FlatEvent {
     /// Its name.
     pub name: Line,

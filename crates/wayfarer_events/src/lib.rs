@@ -29,6 +29,8 @@ mod condition;
 mod dialogue;
 mod engine;
 mod file;
+#[doc(hidden)]
+pub mod internal;
 mod line;
 mod loading;
 pub mod params;
@@ -50,20 +52,10 @@ pub use engine::{
     EventCalled, EventEnded, EventEngine, EventError, EventStarted, Explanation, RunningEvent,
     ScriptProblem, Standing,
 };
-#[doc(hidden)]
-pub use engine::{Scene, search};
-#[doc(hidden)]
-pub use file::{AreaDef, EventsFile, FlatEvent};
-#[doc(hidden)]
-pub use line::Line;
 pub use loading::LoadEventsExt;
-#[doc(hidden)]
-pub use script::{Script, ScriptSources};
 pub use script::{ask_line, check_line};
 pub use trigger::Trigger;
 pub use variables::{Variable, Variables};
-#[doc(hidden)]
-pub use vocabulary::{ExternalDeclarations, Externals};
 pub use vocabulary::{Vocabulary, VocabularyAppExt, WordInfo};
 pub use wayfarer_core::{EventKey, Value};
 

@@ -1,11 +1,10 @@
 use std::{fmt::Display, ops::Range, sync::Arc};
 
 use serde::{Deserialize, Deserializer};
-use wayfarer_core::{Diagnostic, FilePlace, without_backtrace};
+use wayfarer_core::{Diagnostic, FilePlace, internal::without_backtrace};
 
 /// A string of a script, and where it was written.
 #[derive(Clone, Debug, Default)]
-#[doc(hidden)]
 pub struct Line {
     pub(crate) text: Arc<str>,
     pub(crate) place: FilePlace,

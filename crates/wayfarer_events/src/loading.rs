@@ -3,10 +3,11 @@
 use bevy::{asset::AssetPath, prelude::*};
 use wayfarer_core::{
     Diagnostics, Directory, LoadStatus, WayfarerSystems,
-    document::{Document, DocumentAppExt, WatchedFile},
+    document::Document,
+    internal::{DocumentAppExt, LoadStatusInternals, WatchedFile},
 };
 
-use crate::{EventsFile, Script, ScriptSources};
+use crate::internal::{EventsFile, Script, ScriptSources};
 
 const LOADER: &str = "events";
 
@@ -22,7 +23,7 @@ pub(crate) fn plugin(app: &mut App) {
 /// Adds and removes event files, in a game without a game file.
 ///
 /// All the files are checked together on a later frame, and [`LoadStatus`] has the outcome.
-pub trait LoadEventsExt: wayfarer_core::Sealed {
+pub trait LoadEventsExt: wayfarer_core::internal::Sealed {
     /// Loads a `*.events.ron` or `*.events.json` asset, and follows edits to it.
     fn load_events<'a>(&mut self, path: impl Into<AssetPath<'a>>) -> &mut Self;
 

@@ -3,26 +3,24 @@
 //! Derive [`Params`] on a struct and [`Param`] on an enum. Implement [`Param`] by hand for a type
 //! with a syntax of its own.
 
-mod args;
+pub(crate) mod args;
 mod footprint;
 mod kinds;
-mod resolver;
-mod signature;
+pub(crate) mod resolver;
+pub(crate) mod signature;
 mod text;
 
-#[doc(hidden)]
-pub use args::{Args, Field};
 pub use footprint::DeclareFootprint;
 pub use kinds::{EventName, Literal, Operand, Probability, Seconds};
 pub use resolver::Resolver;
 pub(crate) use signature::Count;
-#[doc(hidden)]
-pub use signature::{ParamInfo, Signature};
 pub use text::ScriptText;
 pub use wayfarer_core::Comparison;
-#[doc(hidden)]
-pub use wayfarer_core::Diagnostic;
 pub use wayfarer_macros::{Param, Params};
+
+use args::Args;
+use signature::Signature;
+use wayfarer_core::Diagnostic;
 
 /// All the parameters of an action, condition or trigger. Derive it.
 pub trait Params: Sized + Send + Sync + 'static {

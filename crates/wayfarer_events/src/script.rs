@@ -18,13 +18,12 @@ pub(crate) use compile::{compile_line, compile_step};
 pub(crate) use index::EventIndex;
 
 use crate::{
-    Externals, action::erased::Step, condition::Check, line::Line, params::ScriptText,
+    action::erased::Step, condition::Check, internal::Externals, line::Line, params::ScriptText,
     summary::Summary, trigger::Start,
 };
 
 /// All the events of a game, checked and ready to [install](Self::install).
 #[derive(Default)]
-#[doc(hidden)]
 pub struct Script {
     /// In written order.
     pub(crate) events: Vec<Arc<EventCode>>,

@@ -26,8 +26,9 @@ use wayfarer_core::{
 pub use blocks::{Block, BlockKind};
 
 use crate::{
-    EventEngine, EventKey, Line, Script, Value,
-    params::{Args, Comparison},
+    EventEngine, EventKey, Value,
+    internal::{Args, Line, Script},
+    params::Comparison,
 };
 
 /// Every event of a script, and what its lines mention.
@@ -38,10 +39,8 @@ pub struct Summary {
     pub events: Vec<EventSummary>,
     /// What the host program does outside any line: the game file's `external: (sets: […])`, and
     /// what was given to [`add_mentions`](crate::VocabularyAppExt::add_mentions).
-    #[doc(hidden)]
     pub by_host: Vec<Mention>,
     /// False if a fault in a file's syntax or shape has hidden some lines.
-    #[doc(hidden)]
     pub is_whole: bool,
 }
 
@@ -120,12 +119,10 @@ pub struct LineSummary {
     /// The name of its trigger, condition or action, with its case folded. An option has none.
     pub word: Id,
     /// Who supplies that word.
-    #[doc(hidden)]
     pub origin: Origin,
     /// Whether it is a condition that begins with `not`.
     pub negated: bool,
     /// Whether it is an action or option that may outlast its frame.
-    #[doc(hidden)]
     pub pauses: bool,
     /// Whether it is inside a block, and so may not be reached or may run beside another.
     pub in_block: bool,
@@ -135,7 +132,6 @@ pub struct LineSummary {
     /// What it reads and writes.
     pub footprint: Footprint,
     /// Whether it has an error, so that its mentions may be incomplete.
-    #[doc(hidden)]
     pub is_faulty: bool,
     pub(crate) line: Line,
     pub(crate) notes: Box<[Note]>,
@@ -153,13 +149,11 @@ impl LineSummary {
     }
 
     /// Where some of an action's parameters are written, counting from 0.
-    #[doc(hidden)]
     pub fn place_of_params(&self, params: Range<usize>) -> FilePlace {
         self.line.place_of(Args::span(&self.line, params))
     }
 
-    /// Where `name` is written in the parameter that `note` comes from, such as a longer text.
-    #[doc(hidden)]
+    /// Where `{name}` is written in the text that `note` comes from, or else the note's own place.
     pub fn place_of_name(&self, note: &Note, name: &str) -> FilePlace {
         let start = note.bytes.start as usize;
         let param = self.text().get(start..note.bytes.end as usize);
@@ -183,7 +177,6 @@ impl LineSummary {
     }
 
     /// What it mentions, and where.
-    #[doc(hidden)]
     pub fn notes(&self) -> &[Note] {
         &self.notes
     }
@@ -209,7 +202,6 @@ pub enum Role {
 /// Who supplies a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[doc(hidden)]
 pub enum Origin {
     /// Wayfarer, or a library through `add_builtins`.
     BuiltIn,
@@ -229,7 +221,6 @@ pub enum Origin {
 
 /// A [`Mention`], and where it is written.
 #[derive(Debug)]
-#[doc(hidden)]
 pub struct Note {
     /// What is mentioned.
     pub mention: Mention,
@@ -287,7 +278,6 @@ pub enum Mention {
     /// It releases a kept lock.
     Unlocks,
     /// Something that only the plugin which noted it knows about.
-    #[doc(hidden)]
     Other(Arc<dyn Any + Send + Sync>),
 }
 
@@ -301,7 +291,6 @@ impl Mention {
     }
 
     /// What it holds, if it is [`Other`](Self::Other) and holds a `T`.
-    #[doc(hidden)]
     pub fn other<T: Any>(&self) -> Option<&T> {
         match self {
             Self::Other(other) => other.downcast_ref(),

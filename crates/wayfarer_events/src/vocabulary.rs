@@ -13,7 +13,8 @@ pub use reference::WordInfo;
 use crate::{
     Condition,
     action::erased::Step,
-    params::{Args, Params, Resolver, Signature},
+    internal::{Args, Signature},
+    params::{Params, Resolver},
     summary::Mention,
     trigger::Start,
 };

@@ -17,8 +17,9 @@ mod lints;
 mod words;
 
 mod loading;
+
 #[doc(hidden)]
-pub mod search;
+pub mod internal;
 
 use bevy::prelude::*;
 use wayfarer_events::{EventsPlugin, VocabularyAppExt};
@@ -28,8 +29,6 @@ use wayfarer_world::WorldPlugin;
 pub use game::{Game, GameOverrides, Opening};
 pub use lints::Linting;
 pub use loading::LoadGameExt;
-#[doc(hidden)]
-pub use loading::allow::WARNINGS;
 pub use saving::{Recording, SaveGameExt, SessionOutcome};
 #[cfg(not(target_family = "wasm"))]
 pub use saving::{SaveFolder, SaveSlot, SaveSlots};
@@ -60,7 +59,8 @@ impl Plugin for GamePlugin {
             app.is_plugin_added::<WorldPlugin>() && app.is_plugin_added::<EventsPlugin>(),
             "add `WorldPlugin` and `EventsPlugin` before `GamePlugin`"
         );
-        if !app.is_plugin_added::<TilesPlugin>() && !app.is_plugin_added::<AddedByGroup>() {
+        if !app.is_plugin_added::<TilesPlugin>() && !app.is_plugin_added::<internal::AddedByGroup>()
+        {
             app.add_plugins(TilesPlugin);
         }
         app.add_plugins((loading::plugin, saving::plugin))
@@ -71,13 +71,4 @@ impl Plugin for GamePlugin {
                 }
             });
     }
-}
-
-/// Tells [`GamePlugin`] that it is part of `WayfarerPlugins`, so a missing plugin was disabled.
-#[derive(Debug)]
-#[doc(hidden)]
-pub struct AddedByGroup;
-
-impl Plugin for AddedByGroup {
-    fn build(&self, _: &mut App) {}
 }

@@ -20,7 +20,7 @@ use wayfarer_core::{
     Diagnostic, Diagnostics, Directory, Id,
     document::{Document, Node, Table},
     footprint::Effect,
-    nearest,
+    internal::{DiagnosticsInternals, nearest},
 };
 use wayfarer_events::summary::{EventSummary, LineSummary, Mention, Role, Summary};
 use wayfarer_tiles::Media;

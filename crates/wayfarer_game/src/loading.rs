@@ -9,11 +9,12 @@ use std::path::PathBuf;
 
 use bevy::{asset::AssetPath, prelude::*};
 use wayfarer_core::{
-    Diagnostic, Diagnostics, FilePlace, LoadStatus, TextsFile, WayfarerSystems,
-    document::{Document, DocumentAppExt, FileFormat, WatchedFile},
+    Diagnostic, Diagnostics, FilePlace, LoadStatus, WayfarerSystems,
+    document::{Document, FileFormat},
+    internal::{DocumentAppExt, TextsFile, WatchedFile},
 };
-use wayfarer_events::EventsFile;
-use wayfarer_tiles::WatchedMap;
+use wayfarer_events::internal::EventsFile;
+use wayfarer_tiles::internal::WatchedMap;
 use wayfarer_world::WorldFile;
 
 use crate::maps::{
@@ -36,7 +37,7 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// Loads a game.
-pub trait LoadGameExt: wayfarer_core::Sealed {
+pub trait LoadGameExt: wayfarer_core::internal::Sealed {
     /// Loads a `*.game.ron` asset, or a lone world, and starts it. [`LoadStatus`] has the outcome.
     ///
     /// # Panics

@@ -16,7 +16,7 @@ use bevy::prelude::*;
 use wayfarer_core::{Catalogue, Id};
 use wayfarer_events::summary::EventSummary;
 use wayfarer_tiles::Tile;
-use wayfarer_world::{intercept::Command, search::MatchedPhrase};
+use wayfarer_world::{intercept::Command, internal::MatchedPhrase};
 
 const WORDING: [(&str, &str); 3] = [
     ("map.no_way", "You can't get there from here."),

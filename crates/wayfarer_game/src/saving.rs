@@ -23,7 +23,7 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// Saves and loads a game, for a program with storage of its own. See also [`SaveSlots`].
-pub trait SaveGameExt: wayfarer_core::Sealed {
+pub trait SaveGameExt: wayfarer_core::internal::Sealed {
     /// The game as it is on this frame, as readable RON.
     fn save_game(&self) -> Result<String, SaveError>;
 

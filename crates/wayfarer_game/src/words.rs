@@ -19,7 +19,8 @@ mod triggers;
 use bevy::prelude::*;
 use wayfarer_events::{
     Action, ActionContext, Condition, ConditionContext, VocabularyAppExt,
-    params::{Args, Params, Resolver, Signature},
+    internal::{Args, Signature},
+    params::{Params, Resolver},
 };
 
 pub use references::{CharacterRef, ItemRef, MonsterRef, PlaceRef, RoomRef, ThingRef, Who};

@@ -59,11 +59,11 @@ pub fn derive(input: &DeriveInput) -> syn::Result<TokenStream> {
             fn parse(
                 text: &str,
                 resolver: &mut #events::params::Resolver<'_>,
-            ) -> ::core::result::Result<Self, #events::params::Diagnostic> {
+            ) -> ::core::result::Result<Self, #events::internal::Diagnostic> {
                 #[allow(unused_mut, reason = "an enum of keywords tries no other type")]
                 let mut refusals = ::std::vec::Vec::new();
                 #(#attempts)*
-                ::core::result::Result::Err(resolver.no_variant::<Self>(text, &[#(#keywords),*], refusals))
+                ::core::result::Result::Err(#events::internal::ResolverInternals::no_variant::<Self>(resolver, text, &[#(#keywords),*], refusals))
             }
         }
     })

@@ -27,7 +27,7 @@ pub fn derive(input: &DeriveInput) -> syn::Result<TokenStream> {
         };
         let is_last = index + 1 == data.fields.len();
         let local = format_ident!("field_{index}");
-        infos.push(quote!(#events::params::ParamInfo::of::<#ty>(#name, #about, #default)));
+        infos.push(quote!(#events::internal::ParamInfo::of::<#ty>(#name, #about, #default)));
         reads.push(quote!(let #local = args.read::<#ty>(#name, #default, #is_last, resolver);));
         values.push(quote!(#ident: #local?));
     }
@@ -35,16 +35,17 @@ pub fn derive(input: &DeriveInput) -> syn::Result<TokenStream> {
     let (impl_generics, type_generics, bounds) = input.generics.split_for_impl();
     let params = quote!(Self { #(#values),* });
     let Options { check, footprint } = Options::of(&input.attrs)?;
-    let check = check.then(|| quote!(let params = resolver.checked(params)?;));
-    let declare = footprint.then(|| quote!(resolver.declare(&params);));
+    let internals = quote!(#events::internal::ResolverInternals);
+    let check = check.then(|| quote!(let params = #internals::checked(resolver, params)?;));
+    let declare = footprint.then(|| quote!(#internals::declare(resolver, &params);));
     Ok(quote! {
         impl #impl_generics #events::params::Params for #ident #type_generics #bounds {
-            fn signature() -> #events::params::Signature {
-                #events::params::Signature::new(#about, ::std::vec![#(#infos),*])
+            fn signature() -> #events::internal::Signature {
+                #events::internal::Signature::new(#about, ::std::vec![#(#infos),*])
             }
 
             fn parse(
-                args: &mut #events::params::Args<'_>,
+                args: &mut #events::internal::Args<'_>,
                 resolver: &mut #events::params::Resolver<'_>,
             ) -> ::core::option::Option<Self> {
                 #(#reads)*

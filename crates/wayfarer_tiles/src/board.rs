@@ -2,12 +2,12 @@
 
 mod character;
 mod control;
+pub(crate) mod internal;
 mod movement;
 mod path;
 mod placement;
-mod retreat;
+pub(crate) mod retreat;
 mod saved;
-mod search;
 mod terrain;
 
 use std::sync::Arc;
@@ -20,7 +20,6 @@ pub use character::{Habit, MapCharacter, RUN_SPEED, StepCause, WALK_SPEED};
 pub(crate) use movement::advance;
 pub use movement::{Stepped, WalkEnded};
 pub use path::{Goal, MAX_REPLANS, Walk};
-pub use search::Obstacles;
 pub use terrain::Mark;
 
 use crate::{Tile, TileMap, TilesSystems};
@@ -64,7 +63,6 @@ pub struct Board {
 
 /// Who starts no step for now. Scripted walks go on.
 #[derive(Debug, Default)]
-#[doc(hidden)]
 pub struct Pause {
     /// Those who move by habit.
     pub habits: bool,
@@ -226,25 +224,6 @@ impl Board {
         self.return_displaced();
         self.settle(at);
         Ok(())
-    }
-
-    /// Replaces the pause. It is not saved: its owner sets it on every frame.
-    #[doc(hidden)]
-    pub fn set_pause(&mut self, pause: Pause) {
-        self.pause = pause;
-    }
-
-    /// Whether the player is talking to this character, or is near enough to begin on this frame.
-    #[doc(hidden)]
-    pub fn may_be_in_talk(&self, id: &Id) -> bool {
-        let is_near = |it: &MapCharacter| it.tile().distance(self.player().tile()) <= 2;
-        self.pause.talking_to.as_ref() == Some(id) || self.character(id).is_some_and(is_near)
-    }
-
-    /// Lets a talk with this character hold up its scripted walk, for this frame.
-    #[doc(hidden)]
-    pub fn let_talk_interrupt(&mut self, id: &Id) {
-        self.interruptible.push(id.clone());
     }
 
     fn find(&self, id: &str) -> Result<usize, BoardError> {

@@ -18,6 +18,8 @@
 mod board;
 mod colour;
 mod grid;
+#[doc(hidden)]
+pub mod internal;
 pub mod map;
 mod maps;
 mod media;
@@ -32,15 +34,9 @@ pub use board::{
     Board, BoardError, Goal, Habit, MAX_REPLANS, MapCharacter, Mark, RUN_SPEED, StepCause, Stepped,
     WALK_SPEED, Walk, WalkEnded,
 };
-#[doc(hidden)]
-pub use board::{Obstacles, Pause};
 pub use colour::Colour;
 pub use grid::{Cell, Grid};
 pub use map::TileMap;
-#[doc(hidden)]
-pub use map::WatchedMap;
-#[doc(hidden)]
-pub use maps::enter_room;
 pub use maps::{MapAppExt, Maps};
 pub use media::{Media, Medium};
 pub use scenery::{Anchor, Light, Look, Prop, Scenery};

@@ -1,36 +1,30 @@
 //! A map as it was drawn in Tiled.
 
-mod asset;
+pub(crate) mod asset;
 mod budget;
 mod cache;
 mod collision;
 mod data;
-mod files;
-mod object;
+pub(crate) mod files;
+pub(crate) mod object;
 mod properties;
 mod read;
+pub(crate) mod reader;
 mod tileset;
-mod xml;
+pub(crate) mod xml;
 
 use std::{io, path::Path, time::Duration};
 
 use bevy::{asset::AssetPath, prelude::*};
 use wayfarer_core::{Diagnostics, FilePlace, Heading, Id};
 
-#[doc(hidden)]
-pub use asset::WatchedMap;
 pub(crate) use asset::plugin;
-#[doc(hidden)]
-pub use files::{beside, tidy};
 pub use object::MapObject;
 pub use properties::{FromProperty, Properties, Property};
 pub use tileset::{Frame, Picture, Tileset};
-#[doc(hidden)]
-pub use xml::parse_xml;
 
 use crate::{Colour, Grid, Light, MapCharacter, Tile};
-use cache::TilesetCache;
-use files::Files;
+use reader::MapReader;
 
 /// The most tiles that a map may have along one side.
 pub const MAX_SIDE: u32 = 1024;
@@ -60,7 +54,6 @@ pub struct TileMap {
     /// Its `start` object, and the way that it faces.
     pub start: Option<(Tile, Option<Heading>)>,
     /// The file of each picture that it or its tilesets name, and where that is written.
-    #[doc(hidden)]
     pub images: Vec<(AssetPath<'static>, FilePlace)>,
     /// The map's own properties.
     pub properties: Properties,
@@ -94,29 +87,6 @@ impl TileMap {
     /// The objects of one class.
     pub fn objects_of<'a>(&'a self, class: &'a str) -> impl Iterator<Item = &'a MapObject> {
         self.objects.iter().filter(move |it| it.class == class)
-    }
-}
-
-/// Reads many maps without the asset server, and parses the tilesets that they share only once.
-#[derive(Default)]
-#[doc(hidden)]
-pub struct MapReader(TilesetCache);
-
-wayfarer_core::opaque_debug!(MapReader);
-
-impl MapReader {
-    /// As [`TileMap::read`].
-    pub fn read(
-        &self,
-        path: impl Into<AssetPath<'static>>,
-        mut read: impl FnMut(&Path) -> io::Result<Vec<u8>>,
-    ) -> TileMap {
-        let mut files = Files::starting_from(path.into(), &self.0);
-        while let Some(wanted) = files.next_wanted() {
-            let bytes = read(wanted.path.path());
-            files.supply(wanted, bytes);
-        }
-        read::read(files)
     }
 }
 

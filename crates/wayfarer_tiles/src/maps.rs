@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use bevy::{asset::AssetPath, prelude::*};
 use wayfarer_core::{Chance, CurrentRoom, Diagnostics, Id, LoadStatus, WayfarerSystems};
 
-use crate::{Board, Stage, TileMap, TilesSystems, WatchedMap, board};
+use crate::{Board, Stage, TileMap, TilesSystems, board, internal::WatchedMap};
 
 const LOADER: &str = "maps";
 
@@ -51,7 +51,7 @@ impl FromIterator<(Id, Arc<TileMap>)> for Maps {
 }
 
 /// Loads maps for a game that has no world file to name them.
-pub trait MapAppExt: wayfarer_core::Sealed {
+pub trait MapAppExt: wayfarer_core::internal::Sealed {
     /// Makes the `.tmx` file at `path` the map of `room`. Its problems go to [`LoadStatus`].
     fn load_map(&mut self, room: impl Into<Id>, path: impl Into<AssetPath<'static>>) -> &mut Self;
 }
@@ -105,7 +105,6 @@ fn follow_room(world: &mut World) {
 
 /// If the player's room is not the board's, sets its map afresh with the player at its start.
 /// Says whether it did. The plugin calls this on every frame, before anyone moves.
-#[doc(hidden)]
 pub fn enter_room(world: &mut World) -> bool {
     let room = world.resource::<CurrentRoom>().id();
     if room == world.resource::<Board>().room() {

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use bevy::{asset::AssetPath, prelude::*};
 
-use crate::map::beside;
+use crate::internal::beside;
 
 /// Finds the file that a script or map means by the name of a picture or sound.
 #[derive(Resource, Clone, Debug, Default)]

@@ -19,7 +19,7 @@ use std::{
 };
 
 use bevy::prelude::*;
-use wayfarer_core::{Diagnostic, Id, Severity, nearest};
+use wayfarer_core::{Diagnostic, Id, Severity, internal::nearest};
 
 use output::Output;
 use source::{Findings, Mod};
@@ -174,7 +174,7 @@ impl fmt::Display for ImportReport {
         } else {
             "which does not load yet"
         };
-        let game = wayfarer_core::printable(&self.game.to_string_lossy());
+        let game = wayfarer_core::internal::printable(&self.game.to_string_lossy());
         write!(f, "Wrote {game}, {state}.")
     }
 }

@@ -7,7 +7,9 @@ mod terminal;
 
 use bevy::{ecs::message::MessageCursor, prelude::*};
 use wayfarer_core::{
-    Activity, Chance, Diagnostic, Diagnostics, Draw, Intents, Narration, testing::TestAppExt,
+    Activity, Chance, Diagnostic, Diagnostics, Intents, Narration,
+    internal::{ChanceInternals, Draw},
+    testing::TestAppExt,
 };
 use wayfarer_events::{EventEngine, ScriptProblem};
 use wayfarer_game::SessionOutcome;

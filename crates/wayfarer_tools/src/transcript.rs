@@ -10,8 +10,9 @@ use std::{io, path::Path};
 use bevy::prelude::*;
 use tempfile::TempDir;
 use wayfarer_core::{
-    Catalogue, Chance, Diagnostic, Diagnostics, Draw, FilePlace, Id, Identity, LanguageExt,
+    Catalogue, Chance, Diagnostic, Diagnostics, FilePlace, Id, Identity, LanguageExt,
     WayfarerSystems,
+    internal::{ChanceInternals, Draw},
 };
 use wayfarer_game::{Game, GameOverrides, SaveFolder};
 use wayfarer_world::{Outcome, rules};

@@ -9,7 +9,8 @@ use bevy::prelude::*;
 use wayfarer_core::{
     Diagnostic, Diagnostics, Directory, FilePlace, Id,
     document::Document,
-    save::{Redefined, Redefining, SavedPart},
+    internal::{Redefined, Redefining},
+    save::SavedPart,
 };
 
 pub(crate) use extra::ExtraTypes;
@@ -73,7 +74,6 @@ impl Directions {
 
 /// Merges and checks world files without changing the running game, and adds every problem that
 /// they have to `problems`. Whatever was added by [`extend`] is included.
-#[doc(hidden)]
 pub fn stage(
     world: &mut World,
     documents: &[Document<WorldFile>],
@@ -105,7 +105,6 @@ pub fn extend(world: &mut World, addition: WorldFile) -> Result<Diagnostics, Dia
 
 /// A checked world that is not yet the game's. See [`stage`].
 #[must_use = "it holds reserved entities until it is committed or discarded"]
-#[doc(hidden)]
 pub struct Staged {
     plan: Plan,
     has_errors: bool,

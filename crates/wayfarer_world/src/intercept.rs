@@ -3,6 +3,9 @@
 //! A system in [`InterceptSystems::Command`](wayfarer_core::InterceptSystems::Command) looks at
 //! this frame's command and may [`hold`] it. Later commands then wait, for as many frames and
 //! across as many saves as it takes, until the holder calls [`proceed`] or [`finish`].
+//!
+//! It may instead take the [`Command`] as a value, [`withdraw`] it, and [`offer`] that or another
+//! on any later frame. Other commands go on meanwhile.
 
 mod command;
 
@@ -13,7 +16,6 @@ use crate::{
     parser::{Conversation, Extent, PlayerCommand, mark_activity},
     rules, verbs,
 };
-#[doc(hidden)]
 pub use command::{Command, command, offer, withdraw};
 
 fn current(world: &World) -> Option<&PlayerCommand> {

@@ -32,19 +32,17 @@ mod fight;
 mod file;
 pub mod happenings;
 pub mod intercept;
+#[doc(hidden)]
+pub mod internal;
 mod parser;
 mod plugin;
 mod progress;
 pub mod rules;
-#[doc(hidden)]
-pub mod search;
 mod verbs;
 mod wording;
 
 pub use components::*;
 pub use define::extend;
-#[doc(hidden)]
-pub use define::{Staged, stage};
 pub use fight::FightPlugin;
 pub use file::{
     CharacterDef, Extra, ItemDef, LockDef, MonsterDef, MonsterStatus, RoomDef, SpawnTime, WorldFile,

@@ -4,7 +4,8 @@ use bevy::{asset::AssetPath, prelude::*};
 use serde::de::DeserializeOwned;
 use wayfarer_core::{
     Diagnostic, Diagnostics, Id, LoadStatus, WayfarerSystems,
-    document::{Document, DocumentAppExt, WatchedFile},
+    document::Document,
+    internal::{DocumentAppExt, WatchedFile},
     save::SaveAppExt,
 };
 
@@ -49,7 +50,7 @@ impl Plugin for WorldPlugin {
 }
 
 /// Sets up a world. Add [`WorldPlugin`] first.
-pub trait WorldAppExt: wayfarer_core::Sealed {
+pub trait WorldAppExt: wayfarer_core::internal::Sealed {
     /// Plays a lone world asset from its first room, and follows edits to it.
     fn load_world(&mut self, path: impl Into<AssetPath<'static>>) -> &mut Self;
 

@@ -10,7 +10,7 @@ mod senses;
 use std::sync::Arc;
 
 use bevy::{ecs::system::SystemId, prelude::*};
-use wayfarer_core::{Catalogue, Id, NarrationKind, footprint::Footprint, nearest};
+use wayfarer_core::{Catalogue, Id, NarrationKind, footprint::Footprint, internal::nearest};
 
 pub use deed::{Deed, Object, is_carried};
 pub(crate) use others::answer_hint;

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_wayfarer::{
     core::footprint::{Aspect, Effect, Footprint, Subject},
     prelude::*,
-    world::{Object, search},
+    world::{Object, internal},
 };
 
 use super::{
@@ -18,7 +18,7 @@ use crate::{
 
 #[derive(Clone)]
 pub struct Typed {
-    pub verb: search::VerbInfo,
+    pub verb: internal::VerbInfo,
     pub text: String,
     /// The ids of its `{thing}` and `{other}`.
     pub nouns: [Option<Id>; 2],
@@ -121,7 +121,7 @@ impl Typed {
     }
 }
 
-fn info(world: &World, verb: &str) -> search::VerbInfo {
-    let mut verbs = search::verbs(world).into_iter();
+fn info(world: &World, verb: &str) -> internal::VerbInfo {
+    let mut verbs = internal::verbs(world).into_iter();
     verbs.find(|it| it.id == verb).unwrap()
 }

@@ -7,9 +7,9 @@ use std::{
 
 use bevy::prelude::*;
 use bevy_wayfarer::{
-    core::{Kind, footprint::Aspect, save::Snapshot},
+    core::{Kind, footprint::Aspect, internal::SnapshotInternals, save::Snapshot},
     prelude::*,
-    world::{Closed, Dark, Doors, Shining, Stack, search::id_of},
+    world::{Closed, Dark, Doors, Shining, Stack, internal::id_of},
 };
 
 use super::fixture::DAY_CYCLE;

@@ -4,9 +4,10 @@ use std::{collections::BTreeMap, time::Duration};
 
 use bevy::prelude::*;
 use bevy_wayfarer::{
-    core::{Diagnostics, Severity, footprint::Footprint},
+    core::{Diagnostics, Severity, footprint::Footprint, internal::ChanceInternals},
     events::ScriptProblem,
     prelude::*,
+    tiles::internal::BoardInternals,
 };
 
 use super::{

@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 use bevy_wayfarer::{
     core::footprint::{Aspect, Footprint, Part, Subject},
-    game::search::is_solid,
+    game::internal::is_solid,
     prelude::*,
-    world::{Shining, search::id_of},
+    world::{Shining, internal::id_of},
 };
 
 use super::parts::{Key, owner};

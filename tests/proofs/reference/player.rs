@@ -4,10 +4,14 @@ use std::{collections::BTreeSet, time::Duration};
 
 use bevy::{ecs::message::MessageCursor, prelude::*};
 use bevy_wayfarer::{
-    core::{Diagnostics, Draw},
+    core::{
+        Diagnostics,
+        internal::{ChanceInternals, Draw},
+    },
     events::{EventCalled, EventStarted, Prompt},
     game::Opening,
     prelude::*,
+    tiles::internal::BoardInternals,
     tools::Playthrough,
 };
 

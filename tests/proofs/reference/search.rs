@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use bevy::{platform::collections::HashMap, prelude::*};
-use bevy_wayfarer::{core::Draw, prelude::*};
+use bevy_wayfarer::{core::internal::Draw, prelude::*};
 
 use super::{
     Abandoned, Truth,

@@ -2,7 +2,10 @@
 
 use bevy::{platform::collections::HashMap, prelude::*};
 use bevy_wayfarer::{
-    core::save::{Piece, Snapshot},
+    core::{
+        internal::{Piece, SnapshotInternals},
+        save::Snapshot,
+    },
     prelude::*,
 };
 

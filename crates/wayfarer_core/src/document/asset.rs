@@ -15,12 +15,11 @@ use super::{
     syntax::{Syntax, ron_options},
 };
 use crate::{
-    Diagnostic, FilePlace, read_asset_to_limit,
-    watch::{Watched, WatchedAsset},
+    Diagnostic, FilePlace,
+    internal::{Watched, WatchedAsset, read_asset_to_limit},
 };
 
 /// Registers file formats.
-#[doc(hidden)]
 pub trait DocumentAppExt {
     /// Makes [`Document<T>`] an asset. A file with faults still loads, and carries them.
     fn init_document<T: FileFormat>(&mut self) -> &mut Self;
@@ -87,7 +86,6 @@ impl<T: FileFormat> AssetLoader for DocumentLoader<T> {
 }
 
 /// A RON or JSON file, followed across edits.
-#[doc(hidden)]
 pub type WatchedFile<T> = Watched<Document<T>>;
 
 impl<T: FileFormat> WatchedAsset for Document<T> {

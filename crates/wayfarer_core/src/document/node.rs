@@ -13,7 +13,6 @@ use crate::{Diagnostic, FilePlace};
 /// Finding a part never fails: one that is not written has the place of the value around it, and
 /// the default node, for content made in Rust, is nowhere.
 #[derive(Clone, Copy, Default)]
-#[doc(hidden)]
 pub struct Node<'a> {
     written: Option<Written<'a>>,
     /// `written` is only the nearest value around this one.

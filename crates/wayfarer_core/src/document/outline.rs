@@ -1,10 +1,9 @@
 use std::{ops::Range, sync::Arc};
 
 use super::syntax::Syntax;
-use crate::{Diagnostic, Source};
+use crate::{Diagnostic, internal::Source};
 
 /// How deeply a file's brackets may nest.
-#[doc(hidden)]
 pub const MAX_NESTING: usize = 128;
 
 /// Where every value of a file is. Serde's parsers keep no positions, so this is a scan of its

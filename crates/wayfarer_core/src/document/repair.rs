@@ -7,7 +7,7 @@ use super::{
     outline::{Outline, Repair, Shape},
     reader::{Cause, Fault, Reader},
 };
-use crate::{Diagnostic, Diagnostics, Id, nearest};
+use crate::{Diagnostic, Diagnostics, Id, internal::nearest};
 
 /// Reports and drops each key that its struct or map already has.
 pub(super) fn drop_repeated_keys(outline: &mut Outline) -> Diagnostics {

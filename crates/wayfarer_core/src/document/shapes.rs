@@ -61,7 +61,6 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Table<T> {
 /// Unlike `#[serde(untagged)]`, it keeps the place and cause of an error inside.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
-#[doc(hidden)]
 pub enum ShortOrLong<S, L> {
     /// The string, number or boolean.
     Short(S),

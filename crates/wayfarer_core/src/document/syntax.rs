@@ -3,8 +3,8 @@ use std::{borrow::Cow, sync::Arc};
 use ron::{Options, extensions::Extensions};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::MAX_NESTING;
-use crate::{Diagnostic, FilePlace, Source};
+use super::outline::MAX_NESTING;
+use crate::{Diagnostic, FilePlace, internal::Source};
 
 /// The two notations, each read by its own crate.
 #[derive(Clone, Copy, PartialEq)]

@@ -9,8 +9,9 @@ use bevy::{
 
 use super::{Entry, Language, Languages, Shared, TextsFile, keys_in};
 use crate::{
-    Catalogue, Diagnostic, Diagnostics, FilePlace, Id, Template,
+    Catalogue, Diagnostic, Diagnostics, FilePlace, Id,
     document::{Document, Node},
+    internal::{DiagnosticsInternals, LanguagesInternals, Template},
 };
 
 /// How many faults of one kind are listed for a language. The rest are counted.
@@ -19,74 +20,8 @@ const LISTED: usize = 5;
 const MOST_USES: usize = 100;
 
 impl Languages {
-    /// Checks a game's texts files. `main` is the language to start in and to fall back on, with
-    /// the place that names it; by default, the first.
-    #[doc(hidden)]
-    pub fn check(
-        catalogue: &Catalogue,
-        files: &[Document<TextsFile>],
-        main: Option<(&Id, FilePlace)>,
-        problems: &mut Diagnostics,
-    ) -> Self {
-        let mut all = Vec::<Language>::new();
-        for document in files {
-            problems.extend(document.problems().iter().cloned());
-            let Some(file) = document.value() else {
-                continue;
-            };
-            let known = all.iter().position(|known| known.id == file.language);
-            let index = known.unwrap_or_else(|| {
-                all.push(Language::new(file.language.clone()));
-                all.len() - 1
-            });
-            all[index].add(catalogue, document, file, problems);
-        }
-        let mut languages = Self(Arc::new(Shared {
-            all,
-            loaded: true,
-            texts_missing: !files.iter().all(Document::is_whole),
-            ..default()
-        }));
-        if let Some((id, place)) = main {
-            languages.shared().main = languages.position(id).unwrap_or_default();
-            problems.extend(languages.unknown(id, place));
-        }
-        languages.choose(None);
-        languages.cut_endless_texts(problems);
-        for (index, language) in languages.0.all.iter().enumerate() {
-            languages.check_keys_of(language, problems);
-            if index != languages.0.main && !languages.0.texts_missing {
-                languages.compare(index, problems);
-            }
-        }
-        languages
-    }
-
-    /// An error at `place`, if the game surely lacks this language.
-    #[doc(hidden)]
-    pub fn unknown(&self, id: &Id, place: FilePlace) -> Option<Diagnostic> {
-        let error = self.require(id).err().filter(|_| !self.0.texts_missing)?;
-        let message = error.to_string();
-        Some(Diagnostic::error("unknown-language", place, message))
-    }
-
-    /// The warning for a `{@key}` at `place`, if no language has that key.
-    #[doc(hidden)]
-    pub fn missing(&self, key: &str, place: impl FnOnce() -> FilePlace) -> Option<Diagnostic> {
-        if self.0.texts_missing || self.find(self.0.main, key).is_some() {
-            return None;
-        }
-        let message = format!("there is no text `{key}`");
-        let problem = Diagnostic::warning("missing-text", place(), message);
-        Some(match self.0.all.get(self.0.main) {
-            Some(main) => problem.suggest(key, main.keys_like(key)),
-            None => problem.with_help("the game lists no `.texts.ron` file"),
-        })
-    }
-
     /// Checks each `{@key}` in the strings under `node`, which are to be
     /// [translated](Self::translate).
-    #[doc(hidden)]
     pub fn check_uses(&self, node: Node<'_>, problems: &mut Diagnostics) {
         if !node.source_text().contains("{@") {
             return;
@@ -98,26 +33,6 @@ impl Languages {
             && let Ok(text) = node.read::<String>()
         {
             self.check_plain(&text, |bytes| node.place().within_string(bytes), problems);
-        }
-    }
-
-    /// As [`check_uses`](Self::check_uses) for one `text`, given the place of its bytes.
-    #[doc(hidden)]
-    pub fn check_plain(
-        &self,
-        text: &str,
-        place: impl Fn(std::ops::Range<usize>) -> FilePlace,
-        problems: &mut Diagnostics,
-    ) {
-        for (bytes, key) in keys_in(text) {
-            problems.extend(self.missing(&key, || place(bytes.clone())));
-            if let Some(slot) = self.slots(&key).first() {
-                let message = format!("the text `{key}` has the slot `{{{slot}}}`");
-                problems.push(
-                    Diagnostic::warning("text-slots", place(bytes), message)
-                        .with_help("only an action or a choice can show a variable"),
-                );
-            }
         }
     }
 
@@ -253,6 +168,91 @@ impl Languages {
             let problem = Diagnostic::warning("text-slots", other.place(entry), message);
             Some(problem.with_help(format!("that one is at {original}")))
         });
+    }
+}
+
+/// Checks texts files, and the keys that other files use.
+#[easy_ext::ext(LanguageCheckInternals)]
+pub impl Languages {
+    /// Checks a game's texts files. `main` is the language to start in and to fall back on, with
+    /// the place that names it; by default, the first.
+    fn check(
+        catalogue: &Catalogue,
+        files: &[Document<TextsFile>],
+        main: Option<(&Id, FilePlace)>,
+        problems: &mut Diagnostics,
+    ) -> Self {
+        let mut all = Vec::<Language>::new();
+        for document in files {
+            problems.extend(document.problems().iter().cloned());
+            let Some(file) = document.value() else {
+                continue;
+            };
+            let known = all.iter().position(|known| known.id == file.language);
+            let index = known.unwrap_or_else(|| {
+                all.push(Language::new(file.language.clone()));
+                all.len() - 1
+            });
+            all[index].add(catalogue, document, file, problems);
+        }
+        let mut languages = Self(Arc::new(Shared {
+            all,
+            loaded: true,
+            texts_missing: !files.iter().all(Document::is_whole),
+            ..default()
+        }));
+        if let Some((id, place)) = main {
+            languages.shared().main = languages.position(id).unwrap_or_default();
+            problems.extend(languages.unknown(id, place));
+        }
+        languages.choose(None);
+        languages.cut_endless_texts(problems);
+        for (index, language) in languages.0.all.iter().enumerate() {
+            languages.check_keys_of(language, problems);
+            if index != languages.0.main && !languages.0.texts_missing {
+                languages.compare(index, problems);
+            }
+        }
+        languages
+    }
+
+    /// An error at `place`, if the game surely lacks this language.
+    fn unknown(&self, id: &Id, place: FilePlace) -> Option<Diagnostic> {
+        let error = self.require(id).err().filter(|_| !self.0.texts_missing)?;
+        let message = error.to_string();
+        Some(Diagnostic::error("unknown-language", place, message))
+    }
+
+    /// The warning for a `{@key}` at `place`, if no language has that key.
+    fn missing(&self, key: &str, place: impl FnOnce() -> FilePlace) -> Option<Diagnostic> {
+        if self.0.texts_missing || self.find(self.0.main, key).is_some() {
+            return None;
+        }
+        let message = format!("there is no text `{key}`");
+        let problem = Diagnostic::warning("missing-text", place(), message);
+        Some(match self.0.all.get(self.0.main) {
+            Some(main) => problem.suggest(key, main.keys_like(key)),
+            None => problem.with_help("the game lists no `.texts.ron` file"),
+        })
+    }
+
+    /// As [`check_uses`](Languages::check_uses) for one `text`, given the place of its bytes.
+    fn check_plain(
+        &self,
+        text: &str,
+        place: impl Fn(std::ops::Range<usize>) -> FilePlace,
+        problems: &mut Diagnostics,
+    ) {
+        for (bytes, key) in keys_in(text) {
+            problems.extend(self.missing(&key, || place(bytes.clone())));
+            if let Some(slot) = self.slots(&key).first() {
+                let message = format!("the text `{key}` has the slot `{{{slot}}}`");
+                problems.push(
+                    Diagnostic::warning("text-slots", place(bytes), message)
+                        .with_help("only an action or a choice can show a variable"),
+                );
+            }
+        }
     }
 }
 

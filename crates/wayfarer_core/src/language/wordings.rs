@@ -1,21 +1,12 @@
 //! Phrases and aliases, in which `|` separates alternatives.
 
-use super::{Languages, keys_in};
+use super::{Languages, LanguagesInternals, keys_in};
 
 /// Keys in one phrase multiply.
-const MOST_WORDINGS: usize = 1000;
+pub(super) const MOST_WORDINGS: usize = 1000;
 
 impl Languages {
-    /// Each wording of `text`. A `|` in a key's text divides only that key's part of it.
-    #[doc(hidden)]
-    pub fn wordings(&self, text: &str) -> Vec<String> {
-        let all = text
-            .split('|')
-            .flat_map(|phrase| self.wordings_of_one(phrase));
-        all.take(MOST_WORDINGS).collect()
-    }
-
-    fn wordings_of_one(&self, phrase: &str) -> Vec<String> {
+    pub(super) fn wordings_of_one(&self, phrase: &str) -> Vec<String> {
         let (mut starts, mut done) = (vec![String::new()], 0);
         for (bytes, key) in keys_in(phrase) {
             let between = self.translate(&phrase[done..bytes.start]);

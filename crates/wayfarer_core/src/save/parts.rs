@@ -10,12 +10,10 @@ use crate::{Diagnostic, Diagnostics, Directory, FilePlace, Id, Identity, Kind};
 
 /// Triggered before rooms and things are spawned from new definitions.
 #[derive(Event, Debug)]
-#[doc(hidden)]
 pub struct Redefining;
 
 /// Triggered once they are spawned, with all that the definitions and their observers give them.
 #[derive(Event, Debug)]
-#[doc(hidden)]
 pub struct Redefined;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -37,7 +35,6 @@ impl<R: Resource + Savable> SavedPart for SavedResource<R> {
 }
 
 /// Saves a resource that systems count on, so a save without it restores the default.
-#[doc(hidden)]
 pub fn init_saved<R: Resource + Savable + Default>(app: &mut App, name: &'static str) {
     note_saved::<R>(app.world_mut());
     app.init_resource::<R>().save_part::<Required<R>>(name);

@@ -48,17 +48,19 @@ impl Snapshot {
         world.flush();
         warnings
     }
+}
 
+/// Compares, writes and splits snapshots.
+#[easy_ext::ext(SnapshotInternals)]
+pub impl Snapshot {
     /// Whether the two differ in nothing that undo would take back.
-    #[doc(hidden)]
-    pub fn same_progress(&self, other: &Self) -> bool {
+    fn same_progress(&self, other: &Self) -> bool {
         let mut pairs = self.0.iter().zip(&other.0);
         self.0.len() == other.0.len() && pairs.all(|(a, b)| a.1.same_progress(&*b.1))
     }
 
     /// Each part as RON, by name.
-    #[doc(hidden)]
-    pub fn to_ron(&self) -> Result<BTreeMap<String, Box<RawValue>>, SaveError> {
+    fn to_ron(&self) -> Result<BTreeMap<String, Box<RawValue>>, SaveError> {
         let written = self.0.iter().map(|(name, part)| match part.to_ron() {
             Ok(ron) => Ok((name.to_string(), ron)),
             Err(error) => Err(damaged(name, error)),
@@ -68,12 +70,11 @@ impl Snapshot {
 
     /// This snapshot with its parts replaced by those of `parts`. It changes no game, so a damaged
     /// save is found before anything is restored. A part that nothing registers gets a warning.
-    #[doc(hidden)]
-    pub fn with_ron(
+    fn with_ron(
         &self,
         parts: &BTreeMap<String, Box<RawValue>>,
         warnings: &mut Diagnostics,
-    ) -> Result<Self, SaveError> {
+    ) -> Result<Snapshot, SaveError> {
         let mut snapshot = self.clone();
         for (name, ron) in parts {
             match snapshot.0.iter_mut().find(|(known, _)| known == name) {
@@ -91,6 +92,16 @@ impl Snapshot {
         }
         Ok(snapshot)
     }
+
+    /// Its parts, in the order that they were registered.
+    fn into_pieces(self) -> impl Iterator<Item = Piece> {
+        self.0.into_iter().map(|(name, part)| Piece(name, part))
+    }
+
+    /// The reverse of [`into_pieces`](Self::into_pieces).
+    fn from_pieces(pieces: impl IntoIterator<Item = Piece>) -> Self {
+        Self(pieces.into_iter().map(|it| (it.0, it.1)).collect())
+    }
 }
 
 /// One part of a [`Snapshot`], for a search that keeps each distinct part once.
@@ -98,19 +109,6 @@ impl Snapshot {
 pub struct Piece(&'static str, Arc<dyn AnyPart>);
 
 crate::opaque_debug!(Piece);
-
-#[doc(hidden)]
-impl Snapshot {
-    /// Its parts, in the order that they were registered.
-    pub fn into_pieces(self) -> impl Iterator<Item = Piece> {
-        self.0.into_iter().map(|(name, part)| Piece(name, part))
-    }
-
-    /// The reverse of [`into_pieces`](Self::into_pieces).
-    pub fn from_pieces(pieces: impl IntoIterator<Item = Piece>) -> Self {
-        Self(pieces.into_iter().map(|it| (it.0, it.1)).collect())
-    }
-}
 
 impl PartialEq for Piece {
     fn eq(&self, other: &Self) -> bool {

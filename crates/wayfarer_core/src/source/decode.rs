@@ -2,7 +2,10 @@
 
 use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
 
-use crate::{Diagnostic, FilePlace, MAX_FILE_BYTES, Source};
+use crate::{
+    Diagnostic, FilePlace,
+    internal::{MAX_FILE_BYTES, Source},
+};
 
 pub(super) fn decode(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
     if bytes.len() > MAX_FILE_BYTES {

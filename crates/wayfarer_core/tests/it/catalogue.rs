@@ -1,6 +1,7 @@
 use wayfarer_core::{
     Catalogue, Diagnostic, Diagnostics,
     document::{Node, Table},
+    internal::CatalogueInternals,
 };
 
 fn reworded(texts: &[(&str, &str)]) -> (Catalogue, Vec<String>) {

@@ -1,4 +1,4 @@
-use wayfarer_core::Source;
+use wayfarer_core::internal::Source;
 
 /// UTF-8, then UTF-16 in each byte order.
 fn encodings(text: &str) -> [Vec<u8>; 3] {

@@ -2,8 +2,9 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{
     Diagnostics, Kind,
+    internal::{DirectoryInternals, Redefined, Redefining, SnapshotInternals},
     prelude::*,
-    save::{Redefined, Redefining, Snapshot},
+    save::Snapshot,
 };
 
 #[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]

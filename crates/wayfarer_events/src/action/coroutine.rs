@@ -4,7 +4,7 @@ use std::{future::poll_fn, pin::Pin, sync::Arc};
 
 use bevy::prelude::*;
 use ron::value::RawValue;
-use wayfarer_core::{CurrentRoom, save::SaveError};
+use wayfarer_core::{CurrentRoom, internal::CurrentRoomInternals, save::SaveError};
 use wayfarer_coroutine::prelude::*;
 
 use super::{

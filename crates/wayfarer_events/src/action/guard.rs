@@ -115,7 +115,7 @@ impl Drop for ActionGuard<'_> {
 }
 
 /// Runs an action to its end at once: `start`, updates and `cleanup`. See [`ActionGuard::run`].
-pub trait ExecuteExt: wayfarer_core::Sealed {
+pub trait ExecuteExt: wayfarer_core::internal::Sealed {
     /// Executes `action`.
     fn execute_action(&mut self, action: impl Action) -> Result;
 

@@ -2,6 +2,7 @@ use bevy::prelude::*;
 use wayfarer_core::{
     Catalogue, Diagnostic, Id, LanguageExt,
     footprint::{Aspect, Footprint},
+    internal::LanguageCheckInternals,
 };
 
 use crate::{

@@ -8,6 +8,7 @@ use wayfarer_core::{
 
 use crate::{
     Action, ActionContext, Condition, ConditionContext, Value, Variable, VocabularyAppExt,
+    internal::ResolverInternals,
     params::{
         CheckParams, Comparison, DeclareFootprint, Literal, Operand, Param, Params, Resolver,
     },

@@ -3,7 +3,7 @@
 use std::{mem, sync::PoisonError};
 
 use bevy::prelude::*;
-use wayfarer_core::{Activity, ControlLock, CurrentRoom, Severity};
+use wayfarer_core::{Activity, ControlLock, CurrentRoom, Severity, internal::CurrentRoomInternals};
 
 use super::{
     EventEnded, EventEngine, Scene, ScriptProblem,

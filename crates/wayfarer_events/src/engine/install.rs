@@ -12,7 +12,7 @@ use super::{
     position::{Stack, relocate},
     run::Run,
 };
-use crate::{EndReason, EventKey, Script};
+use crate::{EndReason, EventKey, internal::Script};
 
 impl Script {
     /// Makes this the script that runs, and returns a warning for each event that it cut short.

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::run::{Frame, Thread, Wait};
 use crate::{
-    EventKey, Script,
+    EventKey,
+    internal::Script,
     script::{Op, OpKind},
 };
 

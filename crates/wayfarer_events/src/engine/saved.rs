@@ -20,8 +20,9 @@ use super::{
     run::{OpenChoice, Role, Run, Thread, Wait},
 };
 use crate::{
-    ActionContext, EndReason, Script,
+    ActionContext, EndReason,
     action::RunState,
+    internal::Script,
     script::{OpKind, compile_step},
 };
 

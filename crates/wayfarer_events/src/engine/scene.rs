@@ -8,7 +8,6 @@ use crate::{ActionContext, Trigger, script::EventCode};
 
 /// Whether events have more to do before the game comes to rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[doc(hidden)]
 pub enum Scene {
     /// They have not.
     #[default]
@@ -19,15 +18,16 @@ pub enum Scene {
     Looping,
 }
 
-#[doc(hidden)]
-impl EventEngine {
+/// Says what the foreground is doing.
+#[easy_ext::ext(SceneInternals)]
+pub impl EventEngine {
     /// The scene as events left it when they last ran.
-    pub fn scene(&self) -> Scene {
+    fn scene(&self) -> Scene {
         self.scene
     }
 
     /// The trigger of the foreground event, while that is [playing](Scene::Playing).
-    pub fn scene_trigger<T: Trigger>(&self) -> Option<&T> {
+    fn scene_trigger<T: Trigger>(&self) -> Option<&T> {
         if self.scene != Scene::Playing {
             return None;
         }
@@ -75,11 +75,12 @@ impl Run {
     }
 }
 
-#[doc(hidden)]
-impl ActionContext<'_> {
+/// Says whether an action belongs to the scene.
+#[easy_ext::ext(ActionContextInternals)]
+pub impl ActionContext<'_> {
     /// Whether the action is part of what goes on anyway, and not of the foreground event or of
     /// something that this may have set off.
-    pub fn is_routine(&self) -> bool {
+    fn is_routine(&self) -> bool {
         let engine = self.world().resource::<EventEngine>();
         let event = self.event().and_then(|key| engine.script.index.get(key));
         event.is_some_and(|&event| {

@@ -3,7 +3,7 @@
 use std::{mem, sync::Arc};
 
 use bevy::prelude::*;
-use wayfarer_core::{CurrentRoom, Diagnostic};
+use wayfarer_core::{CurrentRoom, Diagnostic, internal::CurrentRoomInternals};
 
 use super::{
     EventEngine, EventStarted, Status,
@@ -256,23 +256,6 @@ impl Tick<'_> {
 }
 
 impl EventEngine {
-    /// Whether an event is about to start on a condition that holds for this frame only, such as
-    /// a press.
-    #[doc(hidden)]
-    pub fn answers_this_frame(world: &World) -> bool {
-        let engine = world.resource::<Self>();
-        let is_momentary = |check: &Check| check.condition.nature() == Nature::Momentary;
-        let mut ready = poll(world, Look::First)
-            .into_iter()
-            .filter(|change| change.2);
-        ready.any(|(event, ..)| {
-            engine.script.events[event]
-                .conditions
-                .iter()
-                .any(is_momentary)
-        })
-    }
-
     pub(super) fn next_run_id(&mut self) -> RunId {
         self.last_run.0 += 1;
         self.last_run
@@ -281,7 +264,7 @@ impl EventEngine {
 
 /// Asks the conditions of `Rising` and `While` events. Gives those whose status changes or which
 /// are ready, and so allocates nothing on an idle frame.
-fn poll(world: &World, look: Look) -> Vec<(usize, Status, bool)> {
+pub(super) fn poll(world: &World, look: Look) -> Vec<(usize, Status, bool)> {
     let engine = world.resource::<EventEngine>();
     let mut cx = ConditionContext::new(world);
     let mut changes = Vec::new();

@@ -6,7 +6,6 @@ use super::{Count, Param, Resolver};
 use crate::line::Line;
 
 /// The parameters of one line as written, read from left to right.
-#[doc(hidden)]
 pub struct Args<'a> {
     /// The line, or a trigger's name.
     line: &'a Line,
@@ -26,15 +25,14 @@ struct Arg<'a> {
 
 /// A type that a field of [`Params`](super::Params) may have: a [`Param`], an `Option` of one, or
 /// a `Vec` of one that takes the rest of the line.
-#[doc(hidden)]
 pub trait Field: Sized {
     /// The type of each value.
     type Value: Param;
 
-    #[doc(hidden)]
+    /// How many values it takes.
     const COUNT: Count;
 
-    #[doc(hidden)]
+    /// Makes the field of its values, unless a required one is missing.
     fn collect(values: impl Iterator<Item = Self::Value>) -> Option<Self>;
 }
 

@@ -38,13 +38,6 @@ pub trait DeclareFootprint {
 }
 
 impl Resolver<'_> {
-    #[doc(hidden)]
-    pub fn declare(&mut self, params: &impl DeclareFootprint) {
-        let footprint = params.footprint(self);
-        self.note_footprint(&footprint);
-        self.declared = footprint;
-    }
-
     /// Records that a parameter's value comes from this variable.
     pub(super) fn depend_on(&mut self, variable: Id) {
         self.of_params = take(&mut self.of_params).reads(Aspect::Variable.of(variable));
@@ -73,7 +66,7 @@ impl Resolver<'_> {
     }
 
     /// Notes the mentions that follow from a footprint, so that no word has to give both.
-    fn note_footprint(&mut self, footprint: &Footprint) {
+    pub(super) fn note_footprint(&mut self, footprint: &Footprint) {
         for name in footprint.plain_writes().filter_map(variable) {
             self.note_once(Mention::Writes(name.clone()));
         }

@@ -7,6 +7,7 @@ use wayfarer_core::{Comparison, Diagnostic, Id};
 use super::{Param, Resolver, ScriptText};
 use crate::{
     EventKey, Value, Variable, Variables,
+    internal::ResolverInternals,
     summary::{Mention, Role},
 };
 

@@ -123,37 +123,6 @@ impl<'a> Resolver<'a> {
         ));
     }
 
-    /// Warns if the line, as written, would fail whenever it ran.
-    #[doc(hidden)]
-    pub fn foresee<T>(&mut self, outcome: Option<Result<T, impl std::fmt::Display>>) {
-        if let Some(Err(cause)) = outcome {
-            self.allow_for_failure();
-            let cause = wayfarer_core::without_backtrace(&cause);
-            let mut problem = self.line_error(format!("this line will fail: {cause}"));
-            (problem.severity, problem.code) = (Severity::Warning, "doubtful-parameter");
-            self.report(problem);
-        }
-    }
-
-    #[doc(hidden)]
-    pub fn no_variant<P: Param>(
-        &self,
-        text: &str,
-        keywords: &[&str],
-        refusals: Vec<Diagnostic>,
-    ) -> Diagnostic {
-        let kinds = P::kind().replace('|', "`, `");
-        let mut problem = self.error(format!("expected one of `{kinds}`, found `{text}`"));
-        // Any one symbol is near any other.
-        if text.len() > 2 {
-            problem = problem.suggest(text, keywords);
-        }
-        problem
-            .help
-            .extend(refusals.into_iter().flat_map(|refusal| refusal.help));
-        problem
-    }
-
     /// A variable that the line reads.
     pub(crate) fn variable(&mut self, name: Id) -> Variable {
         self.noted_variable(name, Mention::Reads)
@@ -167,12 +136,6 @@ impl<'a> Resolver<'a> {
     /// The name of a [`Variable`] parameter.
     pub fn name_of(&self, variable: Variable) -> Id {
         self.variables.name(variable).clone()
-    }
-
-    #[doc(hidden)]
-    pub fn checked<P: super::CheckParams>(&mut self, params: P) -> Option<P> {
-        let outcome = params.check(self).map_err(|problem| self.report(problem));
-        outcome.ok().map(|()| params)
     }
 
     /// The place of some bytes of the parameter.
@@ -193,8 +156,7 @@ impl<'a> Resolver<'a> {
             .ok()
     }
 
-    /// Reports a problem. [`Params::parse`](super::Params::parse) must, before it gives `None`.
-    #[doc(hidden)]
+    /// Reports a problem with a code or place of its own. An error makes the line faulty.
     pub fn report(&mut self, problem: Diagnostic) {
         const REFERENCES: [&str; 6] = [
             "unknown-room",
@@ -239,5 +201,52 @@ impl<'a> Resolver<'a> {
 
     pub(crate) fn finish(self, problems: &mut Diagnostics) {
         problems.extend(self.pending);
+    }
+}
+
+/// What the built-in words and the derives need of a resolver.
+#[easy_ext::ext(ResolverInternals)]
+pub impl Resolver<'_> {
+    /// Warns if the line, as written, would fail whenever it ran.
+    fn foresee<T>(&mut self, outcome: Option<Result<T, impl std::fmt::Display>>) {
+        if let Some(Err(cause)) = outcome {
+            self.allow_for_failure();
+            let cause = wayfarer_core::internal::without_backtrace(&cause);
+            let mut problem = self.line_error(format!("this line will fail: {cause}"));
+            (problem.severity, problem.code) = (Severity::Warning, "doubtful-parameter");
+            self.report(problem);
+        }
+    }
+
+    /// The error for a `text` that no variant of a derived enum takes.
+    fn no_variant<P: Param>(
+        &self,
+        text: &str,
+        keywords: &[&str],
+        refusals: Vec<Diagnostic>,
+    ) -> Diagnostic {
+        let kinds = P::kind().replace('|', "`, `");
+        let mut problem = self.error(format!("expected one of `{kinds}`, found `{text}`"));
+        // Any one symbol is near any other.
+        if text.len() > 2 {
+            problem = problem.suggest(text, keywords);
+        }
+        problem
+            .help
+            .extend(refusals.into_iter().flat_map(|refusal| refusal.help));
+        problem
+    }
+
+    /// Returns `params` if they pass their check, and otherwise reports why not.
+    fn checked<P: super::CheckParams>(&mut self, params: P) -> Option<P> {
+        let outcome = params.check(self).map_err(|problem| self.report(problem));
+        outcome.ok().map(|()| params)
+    }
+
+    /// Records the footprint of the line.
+    fn declare(&mut self, params: &impl super::DeclareFootprint) {
+        let footprint = params.footprint(self);
+        self.note_footprint(&footprint);
+        self.declared = footprint;
     }
 }

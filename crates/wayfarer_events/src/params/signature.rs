@@ -1,10 +1,9 @@
 use std::fmt;
 
-use super::Field;
+use super::args::Field;
 
 /// What an action, condition or trigger does, and what it takes.
 #[derive(Clone, Debug)]
-#[doc(hidden)]
 pub struct Signature {
     pub(crate) about: &'static str,
     pub(crate) params: Vec<ParamInfo>,
@@ -12,7 +11,6 @@ pub struct Signature {
 
 /// One parameter of a [`Signature`].
 #[derive(Clone, Debug)]
-#[doc(hidden)]
 pub struct ParamInfo {
     pub(crate) name: String,
     pub(crate) about: &'static str,

@@ -1,6 +1,9 @@
 use std::fmt::Write;
 
-use wayfarer_core::{Catalogue, Diagnostic, Id, Languages, Template};
+use wayfarer_core::{
+    Catalogue, Diagnostic, Id, Languages,
+    internal::{LanguageCheckInternals, LanguagesInternals, Template},
+};
 
 use super::{Param, Resolver};
 use crate::{Value, Variable, Variables};

@@ -11,10 +11,11 @@ use wayfarer_core::{
 
 use super::{EventCode, EventIndex, EventKey, OpKind, Script, lines::Compiler};
 use crate::{
-    EventEngine, EventsFile, Externals, Nature, Variables, Vocabulary,
+    EventEngine, Nature, Variables, Vocabulary,
     action::erased::Step,
     condition::Check,
     file::{EventDef, StepDef},
+    internal::{EventsFile, Externals},
     line::Line,
     params::Resolver,
     summary::{EventSummary, Mention, Origin, Role},
@@ -22,7 +23,6 @@ use crate::{
 };
 
 /// What a [`Script`] is made from, and checked against.
-#[doc(hidden)]
 pub struct ScriptSources<'a> {
     /// The event files, in the order that their events run in.
     pub files: &'a [Document<EventsFile>],
@@ -223,7 +223,7 @@ pub(super) fn read_line<T>(
 ) -> (T, Diagnostics) {
     let mut problems = Diagnostics::default();
     let line = Line {
-        place: wayfarer_core::Source::new("line", text).place(0..text.len()),
+        place: wayfarer_core::internal::Source::new("line", text).place(0..text.len()),
         text: text.into(),
     };
     let value = world.resource_scope(|world, mut variables: Mut<Variables>| {

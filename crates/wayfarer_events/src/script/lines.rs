@@ -9,11 +9,12 @@ use wayfarer_core::{
 
 use super::Op;
 use crate::{
-    Externals, Nature, Vocabulary,
+    Nature, Vocabulary,
     condition::Check,
     file::TriggerDef,
+    internal::{Args, Externals},
     line::Line,
-    params::{Args, Resolver, ScriptText},
+    params::{Resolver, ScriptText},
     summary::{Block, LineSummary, Mention, Origin, Role},
     trigger::Start,
     vocabulary::{Deed, Word, Words},

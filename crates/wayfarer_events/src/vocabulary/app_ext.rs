@@ -30,7 +30,7 @@ use crate::{
 /// # Panics
 ///
 /// Each method panics if the game has already registered `name`, or `name` is not one word.
-pub trait VocabularyAppExt: wayfarer_core::Sealed {
+pub trait VocabularyAppExt: wayfarer_core::internal::Sealed {
     /// Adds an action with the whole life cycle.
     fn add_action<A: Action + Params>(&mut self, name: &str) -> &mut Self;
 

@@ -10,18 +10,19 @@ use serde::Deserialize;
 use wayfarer_core::{
     Diagnostic, Diagnostics, FilePlace, Id,
     document::{Node, Table},
+    internal::DiagnosticsInternals,
 };
 
 use super::{Deed, Vocabulary, Word, Words, is_one_word};
 use crate::{
     Action, ActionContext, Condition, ConditionContext, EventEngine,
-    params::{Args, Count, Param, ParamInfo, Resolver, Signature},
+    internal::{Args, ParamInfo, Signature},
+    params::{Count, Param, Resolver},
 };
 
 /// The `external` field of a game file.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[doc(hidden)]
 pub struct ExternalDeclarations {
     actions: Table<Declaration>,
     conditions: Table<Declaration>,
@@ -43,7 +44,6 @@ struct Declaration {
 
 /// Checked [`ExternalDeclarations`]: stand-ins for whichever words the host does not register.
 #[derive(Default)]
-#[doc(hidden)]
 pub struct Externals {
     pub(crate) actions: Words<Deed>,
     pub(crate) conditions: Words<Box<dyn Condition>>,
@@ -237,7 +237,7 @@ struct Absent(Arc<(Diagnostic, AtomicBool)>, bool);
 impl Absent {
     fn warn_once(&self, world: &World) {
         let (warning, warned) = &*self.0;
-        let warns = match world.contains_resource::<crate::search::WarnEachTime>() {
+        let warns = match world.contains_resource::<crate::internal::WarnEachTime>() {
             true => !self.1,
             false => !warned.swap(true, Ordering::Relaxed),
         };

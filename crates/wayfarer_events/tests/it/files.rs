@@ -142,7 +142,7 @@ fn limits_are_refused_by_name() {
         nested(100_000).unwrap_err(),
         "brackets nest more than 128 deep"
     );
-    let huge = vec![b' '; wayfarer_core::MAX_FILE_BYTES + 1];
+    let huge = vec![b' '; wayfarer_core::internal::MAX_FILE_BYTES + 1];
     assert!(
         said("a.events.ron", huge)
             .unwrap_err()

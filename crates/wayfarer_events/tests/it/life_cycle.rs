@@ -220,7 +220,10 @@ fn execute_runs_the_whole_life_cycle_at_once() {
     assert_eq!(stage.get("gold"), Some(Value::Int(5)));
 
     let error = stage.world_mut().execute_line("probe a,0").unwrap_err();
-    assert_eq!(wayfarer_core::without_backtrace(&error), "the probe broke");
+    assert_eq!(
+        wayfarer_core::internal::without_backtrace(&error),
+        "the probe broke"
+    );
     assert_eq!(stage.take_log().last().unwrap(), "cleanup a Failed");
     assert!(
         stage

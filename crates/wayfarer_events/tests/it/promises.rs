@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use wayfarer_core::prelude::*;
-use wayfarer_events::{DialogueChanged, Prompt, ScriptProblem};
+use wayfarer_events::{DialogueChanged, Prompt, ScriptProblem, internal::EventEngineInternals};
 
 use crate::stage::*;
 

@@ -1,6 +1,6 @@
 //! Running events across saves and edits.
 
-use wayfarer_core::{Diagnostics, prelude::*, save::Snapshot};
+use wayfarer_core::{Diagnostics, internal::SnapshotInternals, prelude::*, save::Snapshot};
 
 use crate::stage::*;
 

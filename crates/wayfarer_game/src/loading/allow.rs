@@ -1,9 +1,8 @@
 //! The `allow` field of a game file.
 
-use wayfarer_core::{Diagnostic, Diagnostics, document::Node};
+use wayfarer_core::{Diagnostic, Diagnostics, document::Node, internal::DiagnosticsInternals};
 
 /// The code of each warning about a game's files.
-#[doc(hidden)]
 pub const WARNINGS: &[&str] = &[
     "absent-character",
     "bad-value",

@@ -2,12 +2,13 @@
 
 use bevy::{asset::AssetPath, prelude::*};
 use wayfarer_core::{
-    Catalogue, Diagnostic, Diagnostics, FilePlace, Id, Kind, Languages, TextsFile, Wording,
+    Catalogue, Diagnostic, Diagnostics, FilePlace, Id, Kind, Languages,
     document::{Document, Node},
+    internal::{CatalogueInternals, LanguageCheckInternals, TextsFile, Wording},
 };
-use wayfarer_events::{Externals, Script, ScriptSources};
+use wayfarer_events::internal::{Externals, Script, ScriptSources};
 use wayfarer_tiles::Media;
-use wayfarer_world::Staged;
+use wayfarer_world::internal::Staged;
 
 use super::{
     Sources, allow,
@@ -72,7 +73,7 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
     let wording = wording.with_languages(languages);
     // The world and the scripts are read in the game's own words.
     let earlier_wording = world.resource_mut::<Catalogue>().set_wording(wording);
-    let staged = wayfarer_world::stage(world, &worlds, &mut problems);
+    let staged = wayfarer_world::internal::stage(world, &worlds, &mut problems);
     let start = start_room(&staged, &overrides, file, root, || {
         FilePlace::of_file(&path.to_string())
     });

@@ -1,7 +1,10 @@
 //! Makes a checked game the running one.
 
 use bevy::prelude::*;
-use wayfarer_core::{Catalogue, Chance, Diagnostic, Diagnostics, FilePlace, save::Snapshot};
+use wayfarer_core::{
+    Catalogue, Chance, Diagnostic, Diagnostics, FilePlace, internal::CatalogueInternals,
+    save::Snapshot,
+};
 use wayfarer_world::rules;
 
 use super::analysis::CheckedGame;

@@ -6,7 +6,7 @@ use wayfarer_core::{
     Id,
     document::{FileFormat, Table},
 };
-use wayfarer_events::ExternalDeclarations;
+use wayfarer_events::internal::ExternalDeclarations;
 
 /// The newest `format` of game file that this version reads.
 pub(crate) const FORMAT: u32 = 1;

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use wayfarer_core::Heading;
-use wayfarer_tiles::{Board, Tile, enter_room};
+use wayfarer_tiles::{Board, Tile, internal::enter_room};
 use wayfarer_world::happenings::Entered;
 
 use super::{

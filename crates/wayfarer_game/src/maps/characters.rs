@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use wayfarer_core::Id;
 use wayfarer_tiles::{Board, Heading, MapCharacter, Tile};
-use wayfarer_world::{Character, Item, Monster, MonsterState, Room, rules, search::id_of};
+use wayfarer_world::{Character, Item, Monster, MonsterState, Room, internal::id_of, rules};
 
 use super::{
     layout::{self, Layout},

@@ -1,7 +1,7 @@
 //! The events that are drawn on a map.
 
 use wayfarer_core::{Diagnostic, Diagnostics, Id};
-use wayfarer_events::{AreaDef, FlatEvent, Line};
+use wayfarer_events::internal::{AreaDef, FlatEvent, Line};
 use wayfarer_tiles::{
     TileMap,
     map::{MapObject, Property},

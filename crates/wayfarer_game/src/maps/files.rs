@@ -3,8 +3,11 @@
 use std::sync::Arc;
 
 use bevy::{asset::AssetPath, platform::collections::HashMap, prelude::*};
-use wayfarer_core::{Diagnostic, Id, document::WatchedFile};
-use wayfarer_tiles::{TileMap, WatchedMap, map::beside};
+use wayfarer_core::{Diagnostic, Id, internal::WatchedFile};
+use wayfarer_tiles::{
+    TileMap,
+    internal::{WatchedMap, beside},
+};
 use wayfarer_world::WorldFile;
 
 /// One version of a room's map.

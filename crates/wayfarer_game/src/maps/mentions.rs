@@ -6,7 +6,9 @@ use std::{
     sync::Arc,
 };
 
-use wayfarer_core::{Diagnostic, Diagnostics, Directory, Heading, Id, Kind};
+use wayfarer_core::{
+    Diagnostic, Diagnostics, Directory, Heading, Id, Kind, internal::DiagnosticsInternals,
+};
 use wayfarer_events::{
     params::Resolver,
     summary::{Mention, Summary},

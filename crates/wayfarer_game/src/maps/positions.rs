@@ -4,21 +4,21 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use wayfarer_core::{Id, save::init_saved};
+use wayfarer_core::{Id, internal::init_saved};
 use wayfarer_tiles::{Board, Goal, MapCharacter, Maps, Tile};
 use wayfarer_world::{
     Character, Room,
     happenings::{MonsterKilled, ThingMoved},
+    internal::{FightRange, Ground, id_of},
     rules,
-    search::id_of,
 };
 
 use super::{characters::add_to_board, layout, sync};
 
 pub(super) fn plugin(app: &mut App) {
     init_saved::<DroppedPositions>(app, "wayfarer.spots");
-    app.insert_resource(rules::FightRange(is_in_fighting_range))
-        .insert_resource(rules::Ground { own_tile, steps_to })
+    app.insert_resource(FightRange(is_in_fighting_range))
+        .insert_resource(Ground { own_tile, steps_to })
         .add_observer(|moved: On<ThingMoved>, mut commands: Commands| {
             let moved = moved.event().clone();
             commands.queue(move |world: &mut World| follow_move(world, &moved));

@@ -2,8 +2,10 @@
 
 use bevy::prelude::*;
 use wayfarer_core::Id;
-use wayfarer_tiles::{Anchor, Board, Light, Look, Mark, Prop, Scenery, Stage, Tile};
-use wayfarer_world::{Dark, Daytime, Item, Monster, Room, Shining, Stack, rules, search::id_of};
+use wayfarer_tiles::{
+    Anchor, Board, Light, Look, Mark, Prop, Scenery, Stage, Tile, internal::BoardInternals,
+};
+use wayfarer_world::{Dark, Daytime, Item, Monster, Room, Shining, Stack, internal::id_of, rules};
 
 use super::{
     characters::sprite_of,

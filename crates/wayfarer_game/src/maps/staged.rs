@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use bevy::{asset::AssetPath, platform::collections::HashSet, prelude::*};
 use wayfarer_core::{Diagnostic, Diagnostics, Directory, FilePlace, Id, Kind, document::Document};
-use wayfarer_events::EventsFile;
-use wayfarer_tiles::{Look, MapCharacter, Maps, Media, Tile, TileMap, map::MapObject};
+use wayfarer_events::internal::EventsFile;
+use wayfarer_tiles::{
+    Look, MapCharacter, Maps, Media, Tile, TileMap, internal::MapObjectInternals, map::MapObject,
+};
 use wayfarer_world::{RoomDef, WorldFile};
 
 use super::{

@@ -1,10 +1,7 @@
 //! Keeps the board and the scenery in step with the world.
 
 use bevy::prelude::*;
-use wayfarer_core::{
-    WayfarerSystems,
-    save::{Redefined, Restored},
-};
+use wayfarer_core::{WayfarerSystems, internal::Redefined, save::Restored};
 use wayfarer_world::happenings::*;
 
 use super::{characters, scenery::set_scenery};

@@ -25,9 +25,12 @@ use std::{mem, time::Duration};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{ControlLock, CurrentRoom, Id};
-use wayfarer_events::{EventEngine, Scene};
-use wayfarer_tiles::{Board, Colour, Goal, Stage, StepCause, Tile};
-use wayfarer_world::{Object, intercept, rules};
+use wayfarer_events::{
+    EventEngine,
+    internal::{Scene, SceneInternals},
+};
+use wayfarer_tiles::{Board, Colour, Goal, Stage, StepCause, Tile, internal::BoardInternals};
+use wayfarer_world::{Object, intercept, internal::pass_into, rules};
 
 use super::{
     commands::{self, AfterWalk},
@@ -282,7 +285,7 @@ fn go_through(world: &mut World, target: DoorTarget) {
         DoorTarget::Exit(direction) => commands::give(world, "go", Object::Direction(direction)),
         DoorTarget::To(room) => {
             if let Some(room) = rules::room(world, &room) {
-                rules::pass_into(world, room);
+                pass_into(world, room);
             }
         }
     }

@@ -7,8 +7,8 @@ use wayfarer_tiles::{Area, Board, Goal, Tile};
 use wayfarer_world::{
     Object,
     intercept::{self, Command},
+    internal::id_of,
     rules,
-    search::id_of,
 };
 
 use super::{

@@ -2,8 +2,11 @@
 
 use bevy::prelude::*;
 use wayfarer_core::{Activity, ControlLock};
-use wayfarer_events::{Dialogue, EventEngine};
-use wayfarer_tiles::{Board, Pause};
+use wayfarer_events::{Dialogue, EventEngine, internal::EventEngineInternals};
+use wayfarer_tiles::{
+    Board,
+    internal::{BoardInternals, Pause},
+};
 use wayfarer_world::rules;
 
 use super::{activity::PlayerActivity, press::Press, triggers};

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use wayfarer_core::{Id, footprint::Aspect};
 use wayfarer_events::summary::{EventSummary, Role};
 use wayfarer_tiles::Goal;
-use wayfarer_world::{Object, intercept::Command, rules, search};
+use wayfarer_world::{Object, intercept::Command, internal, rules};
 
 use super::{commands::character_called, triggers};
 use crate::maps::positions::{approach, steps_to};
@@ -32,7 +32,7 @@ pub(crate) fn goal(world: &World, command: &Command) -> Option<Goal> {
         return goals.collect::<Option<Vec<_>>>()?.into_iter().next();
     }
     let character = unresolved.find_map(|words| character_called(world, words))?;
-    let mut verbs = search::verbs(world).into_iter();
+    let mut verbs = internal::verbs(world).into_iter();
     verbs
         .any(|it| command.verb() == Some(&it.id) && it.takes_any_words && !it.is_built_in)
         .then(|| Goal::Character(character.clone()))
@@ -53,7 +53,7 @@ fn first_named(world: &World, words: &[Id]) -> Option<Goal> {
         let longest = words.len().min(start + LONGEST_NAME);
         let mut names = (start + 1..=longest).rev().map(|end| &words[start..end]);
         let found = names.find_map(|name| {
-            let things = search::things_named(world, name);
+            let things = internal::things_named(world, name);
             let character = character_called(world, &name.join(" "));
             (!things.is_empty() || character.is_some()).then_some((name.len(), things, character))
         });

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{Id, Intent, Intents};
-use wayfarer_events::EventEngine;
-use wayfarer_tiles::{Board, Tile};
+use wayfarer_events::{EventEngine, internal::EventEngineInternals};
+use wayfarer_tiles::{Board, Tile, internal::BoardInternals};
 use wayfarer_world::{Character, Closed, Item, Object, intercept, rules};
 
 use super::{commands, locks::is_free, triggers};

@@ -6,7 +6,8 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{
     Diagnostics, Id,
-    save::{Restored, SaveAppExt, SaveError, SavedPart, init_saved},
+    internal::init_saved,
+    save::{Restored, SaveAppExt, SaveError, SavedPart},
 };
 use wayfarer_tiles::Goal;
 

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use wayfarer_core::{Catalogue, Heading, Id, NarrateExt, NarrationKind};
 use wayfarer_tiles::{Board, Goal};
-use wayfarer_world::{Deed, Object, intercept::Command, search};
+use wayfarer_world::{Deed, Object, intercept::Command, internal};
 
 use super::{
     commands::{self, AfterWalk, Plan},
@@ -31,20 +31,20 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Teaches the parser the two verbs, or makes it forget them.
 pub(crate) fn set_enabled(world: &mut World, enabled: bool) {
-    let verbs: [search::MapVerb; 2] = [
+    let verbs: [internal::MapVerb; 2] = [
         (FACE, "map.word.face", |world, deed| rule(world, FACE, deed)),
         (INTERACT, "map.word.interact", |world, deed| {
             rule(world, INTERACT, deed)
         }),
     ];
-    search::set_map_verbs(world, if enabled { &verbs } else { &[] });
+    internal::set_map_verbs(world, if enabled { &verbs } else { &[] });
 }
 
 /// The plan for one of these verbs, unless an event takes it by a phrase that names the verb.
 pub(super) fn plan_unless_taken(world: &World, command: &Command) -> Option<Plan> {
     let verb = command
         .verb()
-        .filter(|verb| search::is_map_verb(world, verb))?;
+        .filter(|verb| internal::is_map_verb(world, verb))?;
     let plan = plan(
         world,
         verb,

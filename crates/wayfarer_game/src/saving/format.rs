@@ -6,7 +6,8 @@ use bevy::prelude::*;
 use ron::value::RawValue;
 use serde::Deserialize;
 use wayfarer_core::{
-    CurrentRoom, Diagnostics, Id, MAX_FILE_BYTES, Source,
+    CurrentRoom, Diagnostics, Id,
+    internal::{MAX_FILE_BYTES, SnapshotInternals, Source},
     save::{SaveError, Snapshot},
 };
 

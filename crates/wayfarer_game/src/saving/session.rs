@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 use wayfarer_core::{
     Catalogue, Diagnostics, Id, Intent, Intents, InterceptSystems, NarrateExt, NarrationKind,
+    internal::SnapshotInternals,
     save::{SaveError, Snapshot},
 };
 use wayfarer_world::rules;
@@ -195,7 +196,8 @@ fn write_slot(world: &World, name: &str) -> Result<(), SaveError> {
 
 #[cfg(not(target_family = "wasm"))]
 fn read_slot(world: &World, name: &str) -> Result<String, SaveError> {
-    let source = wayfarer_core::Source::decode(name, &super::SaveSlots::of(world).read(name)?);
+    let source =
+        wayfarer_core::internal::Source::decode(name, &super::SaveSlots::of(world).read(name)?);
     Ok(source
         .map_err(|problem| SaveError::Damaged(problem.message))?
         .text()

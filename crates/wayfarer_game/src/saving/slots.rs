@@ -9,7 +9,7 @@ use std::{
 };
 
 use bevy::prelude::*;
-use wayfarer_core::{Id, read_to_limit, save::SaveError};
+use wayfarer_core::{Id, internal::read_to_limit, save::SaveError};
 
 use super::format::{self, SaveFile};
 

@@ -7,6 +7,7 @@ use wayfarer_core::{
 };
 use wayfarer_events::{
     Variable,
+    internal::ResolverInternals,
     params::{Comparison, Operand, Resolver},
     prelude::*,
 };

@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use wayfarer_core::footprint::{Aspect, Effect, Footprint, Test};
 use wayfarer_events::params::{Comparison, DeclareFootprint, Param, Params, Resolver, ScriptText};
-use wayfarer_world::{Daytime, rules};
+use wayfarer_world::{Daytime, internal::turn_unwatched, rules};
 
 use super::footprints::on_maps;
 use super::{Change, Question, RulesAppExt};
@@ -147,8 +147,7 @@ impl DeclareFootprint for TurnIs {
 
 impl Question for TurnIs {
     fn answer(&self, world: &World) -> bool {
-        self.cmp
-            .accepts(rules::turn_unwatched(world).cmp(&self.turns))
+        self.cmp.accepts(turn_unwatched(world).cmp(&self.turns))
     }
 }
 

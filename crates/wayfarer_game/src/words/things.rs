@@ -3,8 +3,9 @@ use wayfarer_core::{
     Diagnostic, Id,
     footprint::{Aspect, Effect, Footprint, Test},
 };
-use wayfarer_events::params::{
-    CheckParams, Comparison, DeclareFootprint, Params, Resolver, ScriptText,
+use wayfarer_events::{
+    internal::ResolverInternals,
+    params::{CheckParams, Comparison, DeclareFootprint, Params, Resolver, ScriptText},
 };
 use wayfarer_world::{RuleError, rules};
 

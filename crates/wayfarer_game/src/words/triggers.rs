@@ -5,18 +5,20 @@ use serde::{Deserialize, Serialize};
 use wayfarer_core::{
     Catalogue, Diagnostic, Diagnostics, Id, InterceptSystems,
     footprint::{Aspect, Cause, Effect, Footprint},
+    internal::LanguageCheckInternals,
     save::SaveAppExt,
 };
 use wayfarer_events::{
     Action, ActionContext, Condition, ConditionContext, EndReason, EventEngine, EventKey, Nature,
     Trigger, VocabularyAppExt,
+    internal::{EventEngineInternals, SceneInternals},
     params::{DeclareFootprint, Param, Params, Resolver},
 };
 use wayfarer_world::{
     happenings::{GameEnded, TurnPassed},
     intercept::{self, Phrase},
+    internal::{first_stop, matched_phrase},
     rules,
-    search::first_stop,
 };
 
 use super::Who;
@@ -121,7 +123,7 @@ impl Param for CommandPhrase {
 /// The `Command` events of the player's room that have a phrase for `typed`, in written order.
 pub(super) fn takers<'w>(world: &'w World, typed: &intercept::Command) -> Vec<Taker<'w>> {
     let matching = EventEngine::candidates(world, |command: &Command, world| {
-        let matched = (command.phrases()).filter_map(|it| typed.matched(world, &it.parsed));
+        let matched = (command.phrases()).filter_map(|it| matched_phrase(world, typed, &it.parsed));
         Some(matched.collect::<Vec<_>>()).filter(|phrases| !phrases.is_empty())
     });
     let takers = matching.map(|(event, may_start, phrases)| Taker {

@@ -55,21 +55,6 @@ impl Board {
             .then(|| self.set_off(PLAYER, goal, StepCause::Chosen))
     }
 
-    /// Whether the player has steps to go on a walk that they chose.
-    #[doc(hidden)]
-    pub fn is_player_on_chosen_walk(&self) -> bool {
-        let route = self.player().route.as_ref();
-        route.is_some_and(|route| route.cause == StepCause::Chosen)
-    }
-
-    /// The tile that the player has just walked into in vain. Like
-    /// [`MapCharacter::just_stepped`](super::MapCharacter::just_stepped), it holds for one frame, and a
-    /// key that stays down does not repeat it.
-    #[doc(hidden)]
-    pub fn just_bumped(&self) -> Option<Tile> {
-        self.state.control.bumped
-    }
-
     /// Whether the player will move on, or has just moved, without another intent.
     pub(super) fn is_player_busy(&self) -> bool {
         let (player, control) = (self.player(), &self.state.control);

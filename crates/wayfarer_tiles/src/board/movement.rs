@@ -11,7 +11,7 @@ use wayfarer_core::{Activity, Chance, ControlLock, Heading, Id};
 use super::{
     Board, Goal, Habit, PLAYER, RUN_SPEED, StepCause, WALK_SPEED, character::Step, path::Progress,
 };
-use crate::Tile;
+use crate::{Tile, internal::RetreatInternals};
 
 /// A ring of conveyors lets go after this many steps.
 pub(super) const LONGEST_SLIDE: u16 = 2 * crate::map::MAX_SIDE as u16;

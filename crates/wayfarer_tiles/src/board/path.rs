@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use wayfarer_core::{Heading, Id};
 
 use super::{Board, BoardError, PLAYER, StepCause};
-use crate::Tile;
+use crate::{Tile, internal::RetreatInternals};
 
 /// How often a blocked walk tries again before it ends.
 pub const MAX_REPLANS: u8 = 16;

@@ -7,19 +7,6 @@ use super::{Board, Mark, movement::LONGEST_SLIDE};
 use crate::Tile;
 
 impl Board {
-    /// Whether the player, standing on `from`, may step against a one-way tile and stay there. They
-    /// may if there is no other way on, and the step is the reverse of one that leads to `from`.
-    #[doc(hidden)]
-    pub fn can_retreat(&self, from: Tile, heading: Heading) -> bool {
-        let (behind, back) = (from.step(heading), heading.opposite());
-        let is_one_way =
-            !self.can_cross(from, heading) || self.push_from(behind, heading) == Some(back);
-        is_one_way
-            && self.can_cross(behind, back)
-            && self.cell(behind).is_some_and(|cell| !cell.is_solid())
-            && self.is_trap(from)
-    }
-
     /// Whether every walk of the player's from this tile ends where they can go no further.
     pub(super) fn is_trap(&self, start: Tile) -> bool {
         let successors = |&tile: &Tile| {
@@ -49,5 +36,21 @@ impl Board {
 
     fn is_exit(&self, tile: Tile) -> bool {
         self.mark(tile) == Some(Mark::Exit)
+    }
+}
+
+/// Says where the player may step back out of a trap.
+#[easy_ext::ext(RetreatInternals)]
+pub impl Board {
+    /// Whether the player, standing on `from`, may step against a one-way tile and stay there. They
+    /// may if there is no other way on, and the step is the reverse of one that leads to `from`.
+    fn can_retreat(&self, from: Tile, heading: Heading) -> bool {
+        let (behind, back) = (from.step(heading), heading.opposite());
+        let is_one_way =
+            !self.can_cross(from, heading) || self.push_from(behind, heading) == Some(back);
+        is_one_way
+            && self.can_cross(behind, back)
+            && self.cell(behind).is_some_and(|cell| !cell.is_solid())
+            && self.is_trap(from)
     }
 }

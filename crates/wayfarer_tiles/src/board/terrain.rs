@@ -6,7 +6,10 @@ use serde::{Deserialize, Serialize};
 use wayfarer_core::{Heading, Id};
 
 use super::{Board, BoardError, MapCharacter};
-use crate::{Cell, Sides, Tile};
+use crate::{
+    Cell, Sides, Tile,
+    internal::{MapCharacterInternals, RetreatInternals},
+};
 
 /// What scripts have done to the collision of this room.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -92,13 +95,6 @@ impl Board {
     /// Sets the factor on walking speed of a surface. Says whether that changed anything.
     pub fn set_surface_speed(&mut self, surface: &Id, speed: f32) -> bool {
         self.state.changes.speeds.insert(surface.clone(), speed) != Some(speed)
-    }
-
-    /// Replaces the marks. They are not saved: their owner sets them again from its own state.
-    #[doc(hidden)]
-    pub fn set_marks(&mut self, marks: impl IntoIterator<Item = (Tile, Mark)>) {
-        self.marks.clear();
-        self.marks.extend(marks);
     }
 
     /// The mark on a tile.

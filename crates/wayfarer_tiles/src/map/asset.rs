@@ -5,8 +5,8 @@ use bevy::{
     prelude::*,
 };
 use wayfarer_core::{
-    FilePlace, read_asset_to_limit,
-    watch::{Watched, WatchedAsset, load_failure_cause},
+    FilePlace,
+    internal::{Watched, WatchedAsset, load_failure_cause, read_asset_to_limit},
 };
 
 use super::{
@@ -92,7 +92,6 @@ impl AssetLoader for PartLoader {
 }
 
 /// A map, followed across edits to it and to its tilesets.
-#[doc(hidden)]
 pub type WatchedMap = Watched<MapAsset>;
 
 impl WatchedAsset for MapAsset {

@@ -8,7 +8,7 @@ use std::{
 };
 
 use bevy::{asset::AssetPath, platform::collections::HashMap};
-use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Id, Source};
+use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Id, internal::Source};
 
 use super::{
     Properties, Tileset,

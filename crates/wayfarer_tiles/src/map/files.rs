@@ -17,7 +17,6 @@ use super::{
 };
 
 /// The file at `relative`, from the folder of `file`.
-#[doc(hidden)]
 pub fn beside(file: &AssetPath<'_>, relative: &str) -> AssetPath<'static> {
     let folder = file.path().parent().unwrap_or(Path::new(""));
     in_source_of(file, &folder.join(relative))
@@ -29,7 +28,6 @@ pub(super) fn in_source_of(file: &AssetPath<'_>, path: &Path) -> AssetPath<'stat
 }
 
 /// Folds away `.` and `..`, and takes a backslash as Windows would.
-#[doc(hidden)]
 pub fn tidy(path: &Path) -> PathBuf {
     let path = PathBuf::from(path.to_string_lossy().replace('\\', "/"));
     let mut tidy = PathBuf::new();

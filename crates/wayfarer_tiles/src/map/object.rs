@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Id, nearest};
+use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Id, internal::nearest};
 
 use super::{LayerTile, Properties, TileMap};
 use crate::{Anchor, Area, Habit, Light, MapCharacter, Tile};
@@ -63,10 +63,13 @@ impl MapObject {
     pub fn tile(&self) -> Tile {
         Tile::new(self.area.min.x.midpoint(self.area.max.x), self.area.max.y)
     }
+}
 
+/// Makes characters of objects.
+#[easy_ext::ext(MapObjectInternals)]
+pub impl MapObject {
     /// The object as someone who stands on the map.
-    #[doc(hidden)]
-    pub fn to_character(&self, problems: &mut Diagnostics) -> MapCharacter {
+    fn to_character(&self, problems: &mut Diagnostics) -> MapCharacter {
         let properties = &self.properties;
         let mut character = MapCharacter::new(&self.name, self.tile());
         character.facing = properties.get("facing", problems).unwrap_or_default();

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use tiled::PropertyValue;
-use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Heading, Id, nearest};
+use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Heading, Id, internal::nearest};
 
 use super::xml::Xml;
 use crate::{Colour, Sides};

@@ -3,7 +3,7 @@
 use std::{fmt::Display, str::FromStr, sync::Arc};
 
 use roxmltree::{Document, Node, ParsingOptions};
-use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Source};
+use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, internal::Source};
 use xmlparser::{ElementEnd, Token, Tokenizer};
 
 /// `roxmltree` and `tiled` recurse, so deeper elements could overflow the stack.
@@ -12,7 +12,6 @@ const MAX_TILESET_TILES: u32 = 1 << 18;
 const MAX_PIXELS: u32 = 1 << 20;
 
 /// Parses a Tiled file, unless it is malformed or beyond the limits.
-#[doc(hidden)]
 pub fn parse_xml(source: &Arc<Source>) -> Result<Document<'_>, Diagnostic> {
     let text = source.text();
     if text.trim_start().starts_with('{') {

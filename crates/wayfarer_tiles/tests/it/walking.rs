@@ -1,7 +1,9 @@
 use std::collections::BTreeSet;
 
 use bevy::prelude::*;
-use wayfarer_core::{Chance, ControlLock, Heading::*, Intent, save::Snapshot};
+use wayfarer_core::{
+    Chance, ControlLock, Heading::*, Intent, internal::SnapshotInternals, save::Snapshot,
+};
 use wayfarer_tiles::{BoardError, MapCharacter, prelude::*};
 
 use crate::support::*;

@@ -1,6 +1,6 @@
 //! One line of a Tuxemon script, split and checked as Tuxemon would.
 
-use wayfarer_core::{Diagnostic, FilePlace, nearest};
+use wayfarer_core::{Diagnostic, FilePlace, internal::nearest};
 use wayfarer_tiles::Colour;
 
 use super::{

@@ -1,7 +1,7 @@
 //! Wayfarer's scripts as RON, with the place in the mod that each line comes from.
 
 use wayfarer_core::FilePlace;
-use wayfarer_events::AreaDef;
+use wayfarer_events::internal::AreaDef;
 
 /// A block that is longer than this is spread over several lines.
 const WIDTH: usize = 100;

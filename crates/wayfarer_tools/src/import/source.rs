@@ -13,9 +13,12 @@ use std::{
     sync::Arc,
 };
 
-use wayfarer_core::{Diagnostic, FilePlace, Id, Source, read_to_limit};
-use wayfarer_events::AreaDef;
-use wayfarer_tiles::map::MapReader;
+use wayfarer_core::{
+    Diagnostic, FilePlace, Id,
+    internal::{Source, read_to_limit},
+};
+use wayfarer_events::internal::AreaDef;
+use wayfarer_tiles::internal::MapReader;
 
 use super::line::Line;
 use crate::files::at;

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, IsTerminal, Write};
 
 use rustyline::{DefaultEditor, error::ReadlineError};
-use wayfarer_core::{Catalogue, Id, printable};
+use wayfarer_core::{Catalogue, Id, internal::printable};
 
 use super::{Playthrough, Reply, piped::PipedLines};
 

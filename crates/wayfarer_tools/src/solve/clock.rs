@@ -2,7 +2,11 @@
 
 use bevy::prelude::*;
 use wayfarer_core::footprint::{Aspect, Cause, Footprint, Test};
-use wayfarer_world::{Monster, SpawnTime, rules, search};
+use wayfarer_world::{
+    Monster, SpawnTime,
+    internal::{self, turn_unwatched},
+    rules,
+};
 
 use super::{relevance::all, scripts::Scripts};
 
@@ -31,7 +35,7 @@ impl Clock {
             return Self::Counted { from, period };
         };
         let skips_day = skips_day && compared.is_none();
-        let (from, period) = match (search::day_and_night(world), compared) {
+        let (from, period) = match (internal::day_and_night(world), compared) {
             ((None, _), None) => return Self::Unread,
             ((Some(day), _), None) if skips_day && day > LONGEST_DAY => return Self::Unread,
             ((Some(day @ 1..), None), _) if skips_day => return Self::DayOrNight { day },
@@ -57,21 +61,21 @@ impl Clock {
     /// The last turn of the day, if night has yet to fall in this canonical state.
     pub fn dusk(self, world: &World) -> Option<u64> {
         match self {
-            Self::DayOrNight { day } if rules::turn_unwatched(world) == 0 => Some(day),
+            Self::DayOrNight { day } if turn_unwatched(world) == 0 => Some(day),
             _ => None,
         }
     }
 
     /// Sets the turn to the first of those that are like it.
     pub fn canonicalise(self, world: &mut World) {
-        let turn = match (self, rules::turn_unwatched(world)) {
+        let turn = match (self, turn_unwatched(world)) {
             (Self::DayOrNight { day }, turn) if turn > day => day + 1,
             (Self::Unread | Self::AlwaysDay | Self::DayOrNight { .. }, _) => 0,
             (Self::Counted { from, period }, turn) => turn
                 .checked_sub(from)
                 .map_or(turn, |past| from + past % period),
         };
-        search::set_turn(world, turn);
+        internal::set_turn(world, turn);
     }
 }
 

@@ -1,7 +1,7 @@
 //! Makes a report of a search, with every play in it replayed.
 
 use bevy::{platform::collections::HashSet, prelude::*};
-use wayfarer_core::{Draw, Id, footprint::Effect};
+use wayfarer_core::{Id, footprint::Effect, internal::Draw};
 use wayfarer_events::EventEngine;
 use wayfarer_tiles::Maps;
 use wayfarer_world::{Item, Room, Stack};

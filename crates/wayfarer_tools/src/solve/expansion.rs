@@ -4,12 +4,13 @@ use std::hash::BuildHasher;
 
 use bevy::{platform::hash::FixedHasher, prelude::*};
 use wayfarer_core::{
-    CurrentRoom, Draw, Heading, Id,
+    CurrentRoom, Heading, Id,
     footprint::Aspect,
-    save::{Piece, SaveError},
+    internal::{Draw, Piece},
+    save::SaveError,
 };
 use wayfarer_events::Variables;
-use wayfarer_world::{Outcome, rules};
+use wayfarer_world::{Outcome, internal::turn_unwatched, rules};
 
 use super::{
     door_cache::DoorCache,
@@ -239,7 +240,7 @@ impl Expander {
             &origin.pieces,
         );
         self.parts.lose_track();
-        let turn_before = rules::turn_unwatched(self.player.app.world());
+        let turn_before = turn_unwatched(self.player.app.world());
         let has_rested = self.player.play(answers, label);
         let (world, users) = (
             self.player.app.world(),
@@ -252,7 +253,7 @@ impl Expander {
             || self.player.will_use_position()
             || self.player.is_ticking();
         trial.most_turns =
-            (trial.most_turns).max(rules::turn_unwatched(world).saturating_sub(turn_before));
+            (trial.most_turns).max(turn_unwatched(world).saturating_sub(turn_before));
         let doubt = match rules::outcome(world) {
             Some(Outcome::Won) => return Arrival::At(Node::WON),
             Some(_) => return Arrival::At(Node::LOST),

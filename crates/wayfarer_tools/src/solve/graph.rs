@@ -8,7 +8,7 @@ use std::{
 use bevy::platform::{collections::HashTable, hash::FixedHasher};
 use indexmap::IndexSet;
 use wayfarer_core::{
-    Draw,
+    internal::{Draw, SnapshotInternals},
     save::{SaveError, Snapshot},
 };
 

@@ -17,7 +17,7 @@ use bevy::{
     platform::collections::{HashMap, HashSet},
     prelude::*,
 };
-use wayfarer_world::{Closed, Daytime, Door, DoorOf, Item, Lock, Room, Thing, rules, search};
+use wayfarer_world::{Closed, Daytime, Door, DoorOf, Item, Lock, Room, Thing, internal, rules};
 
 use super::{
     relevance::{Relevance, Worth, all, every},
@@ -111,7 +111,7 @@ impl Keys {
     /// The last of the cargo that lies dropped in `room`, and the cargo that comes after it.
     pub fn last_dropped(&self, world: &World, room: Entity) -> Option<(Entity, Vec<Entity>)> {
         let lies_dropped = |&it: &Entity| {
-            rules::location(world, it) == Some(room) && search::home(world, it) != Some(room)
+            rules::location(world, it) == Some(room) && internal::home(world, it) != Some(room)
         };
         let last = self.cargo.iter().rposition(lies_dropped)?;
         Some((self.cargo[last], self.cargo[last + 1..].to_vec()))
@@ -134,7 +134,7 @@ impl Keys {
         let mut has_fetched = false;
         for &thing in &self.cargo {
             let holder = rules::location(world, thing).unwrap_or(storage);
-            let has_moved = holder == player || Some(holder) != search::home(world, thing);
+            let has_moved = holder == player || Some(holder) != internal::home(world, thing);
             if holder == storage {
                 continue;
             } else if is_behind(world, thing) || (has_moved && !self.is_of_use(world, thing)) {

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use wayfarer_core::footprint::Aspect;
 use wayfarer_events::summary::Mention;
 use wayfarer_tiles::{Habit, Maps};
-use wayfarer_world::{Monster, Room, SpawnTime, search};
+use wayfarer_world::{Monster, Room, SpawnTime, internal};
 
 use super::{
     Reduction, Reductions,
@@ -60,7 +60,7 @@ pub(super) fn standing_doubts(
 }
 
 fn skips_long_day(world: &World, relevance: &Relevance) -> bool {
-    relevance.clock == Clock::Unread && search::day_and_night(world).0.is_some()
+    relevance.clock == Clock::Unread && internal::day_and_night(world).0.is_some()
 }
 
 fn host_doubt(scripts: &Scripts<'_>, mention: &Mention) -> Option<String> {
@@ -110,7 +110,7 @@ pub(super) fn assumptions(
         "The player waits for each scene to end before walking on",
     );
     let rooms = all::<Room>(world).filter_map(|(room, _)| id_of(world, room));
-    let mut figures = rooms.flat_map(|room| wayfarer_game::search::figures(world, room));
+    let mut figures = rooms.flat_map(|room| wayfarer_game::internal::figures(world, room));
     assume(
         has_maps
             && (scripts.writes(Aspect::Habit) || figures.any(|it| *it.habit() != Habit::Stand)),

@@ -11,9 +11,12 @@ use std::rc::Rc;
 
 use bevy::prelude::*;
 use wayfarer_core::{ControlLock, CurrentRoom};
-use wayfarer_events::{Dialogue, search::is_ticking};
+use wayfarer_events::{Dialogue, internal::is_ticking};
 use wayfarer_tiles::{Board, Tile};
-use wayfarer_world::{rules, search};
+use wayfarer_world::{
+    internal::{self, turn_unwatched},
+    rules,
+};
 
 pub(super) use map::face_line;
 
@@ -120,10 +123,11 @@ impl Builder<'_> {
             line.into_iter()
                 .for_each(|it| self.push_exact(Move::of_line(it)));
         } else {
-            (search::answers(world).into_iter()).for_each(|it| self.push_exact(Move::of_line(it)));
+            (internal::answers(world).into_iter())
+                .for_each(|it| self.push_exact(Move::of_line(it)));
             self.commands();
         }
-        if rules::turn_unwatched(world) > 0 {
+        if turn_unwatched(world) > 0 {
             self.push_exact(Move::of_kind(Kind::Rewind));
         }
     }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use wayfarer_core::Id;
-use wayfarer_world::{Object, Stack, search};
+use wayfarer_world::{Object, Stack, internal};
 
 /// What a move is about.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -33,7 +33,7 @@ impl Noun {
     pub fn has_own_name(&self, world: &World) -> bool {
         match *self {
             Self::Thing(thing) => {
-                world.get::<Stack>(thing).is_none() && !search::own_names(world, thing).is_empty()
+                world.get::<Stack>(thing).is_none() && !internal::own_names(world, thing).is_empty()
             }
             Self::Way(_) | Self::Words(_) => true,
             Self::Some(..) | Self::List(_) => false,
@@ -42,13 +42,13 @@ impl Noun {
 
     pub fn names(&self, world: &World) -> Vec<String> {
         match self {
-            &Self::Thing(thing) if self.has_own_name(world) => search::own_names(world, thing),
-            &Self::Thing(thing) => search::shared_names(world, thing),
+            &Self::Thing(thing) if self.has_own_name(world) => internal::own_names(world, thing),
+            &Self::Thing(thing) => internal::shared_names(world, thing),
             &Self::Some(pile, count) => {
-                let names = search::shared_names(world, pile).into_iter();
+                let names = internal::shared_names(world, pile).into_iter();
                 names.map(|name| format!("{count} {name}")).collect()
             }
-            Self::Way(way) => vec![search::way(world, way)],
+            Self::Way(way) => vec![internal::way(world, way)],
             Self::Words(words) => vec![words.clone()],
             Self::List(members) => {
                 // Of shared names the last is the id, which is the most likely to pick the thing out.

@@ -10,13 +10,13 @@ use bevy::{
     platform::collections::{HashMap, HashSet},
     prelude::*,
 };
-use wayfarer_core::{Intents, save::saved_types};
+use wayfarer_core::{Intents, internal::saved_types};
 use wayfarer_coroutine::Coroutines;
 use wayfarer_events::{
     EventEngine,
     summary::{Origin, Role},
 };
-use wayfarer_world::{happenings::TurnPassed, search};
+use wayfarer_world::{happenings::TurnPassed, internal};
 
 /// The crates of Wayfarer's rules.
 const RULES: &[&str] = &[
@@ -102,7 +102,7 @@ impl OwnCode {
         code.add_words(world);
         code.add_systems(world);
         code.add_observers(world);
-        let rooms = search::restricted_rooms(world);
+        let rooms = internal::restricted_rooms(world);
         (code.undeclared).extend(rooms.map(|room| format!("the entry rule of `{room}`")));
         if let Some(coroutine) = code.free_coroutine(world) {
             code.unseen.push(unseen_coroutine(&coroutine));
@@ -133,7 +133,7 @@ impl OwnCode {
                 self.unseen.push(reason);
             }
         }
-        for verb in search::verbs(world).iter().filter(|it| !it.is_built_in) {
+        for verb in internal::verbs(world).iter().filter(|it| !it.is_built_in) {
             self.exists = true;
             if !verb.footprint.is_declared() {
                 self.undeclared.push(format!("the verb `{}`", verb.id));

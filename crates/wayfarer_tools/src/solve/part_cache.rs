@@ -1,7 +1,10 @@
 //! Between the graph, which keeps a state's parts as RON, and a player's copy of the game.
 
 use bevy::platform::collections::HashMap;
-use wayfarer_core::save::{Piece, SaveError, Snapshot};
+use wayfarer_core::{
+    internal::{Piece, SnapshotInternals},
+    save::{SaveError, Snapshot},
+};
 use wayfarer_events::EventEngine;
 
 use super::{

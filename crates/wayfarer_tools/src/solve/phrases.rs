@@ -14,12 +14,12 @@ use wayfarer_core::{
     footprint::{Cause, Effect},
 };
 use wayfarer_events::summary::{EventSummary, Role};
-use wayfarer_game::search::is_about_the_session;
+use wayfarer_game::internal::is_about_the_session;
 use wayfarer_tiles::Maps;
 use wayfarer_world::{
     Object,
     intercept::Phrase,
-    search::{self, PhraseWording, VerbInfo},
+    internal::{self, PhraseWording, VerbInfo},
 };
 
 use super::{
@@ -97,7 +97,7 @@ pub(super) fn wordings_of(
     world: &World,
     event: &EventSummary,
 ) -> impl Iterator<Item = PhraseWording> {
-    phrases_of(event).flat_map(|phrase| search::wordings(world, &phrase))
+    phrases_of(event).flat_map(|phrase| internal::wordings(world, &phrase))
 }
 
 impl Phrasebook {
@@ -148,11 +148,11 @@ impl RoomPhrases {
     fn new(world: &World, verbs: &[VerbInfo], listeners: Vec<Listener>) -> Self {
         let mut wordings = Vec::new();
         for Listener { phrases, facts, .. } in &listeners {
-            let own = phrases.iter().flat_map(|it| search::wordings(world, it));
+            let own = phrases.iter().flat_map(|it| internal::wordings(world, it));
             wordings.extend(own.map(|wording| (wording, *facts)));
         }
         let is_meaningless = |word: &&str| {
-            !search::is_known_word(world, &Id::new(word))
+            !internal::is_known_word(world, &Id::new(word))
                 && !wordings
                     .iter()
                     .any(|(it, _)| it.words.iter().any(|known| known == word))
@@ -192,10 +192,10 @@ impl RoomPhrases {
             self.verbs.insert(verb.clone());
             let nouns: Vec<_> = nouns.iter().map(|noun| fill(noun)).collect();
             let nouns: Vec<_> = nouns.iter().map(String::as_str).collect();
-            candidates.extend(search::spellings(world, verb, &nouns));
+            candidates.extend(internal::spellings(world, verb, &nouns));
             // A phrase without a second noun takes any, and the rule refuses one that is nonsense.
             if let [noun] = nouns[..] {
-                candidates.extend(search::spellings(world, verb, &[noun, &nonsense]));
+                candidates.extend(internal::spellings(world, verb, &[noun, &nonsense]));
             }
             if nouns.len() > 1 || text.contains("* ") {
                 self.two_noun_verbs.insert(verb.clone());
@@ -208,10 +208,10 @@ impl RoomPhrases {
         if let Some(rest) = text.strip_prefix("* ").map(fill) {
             self.has_leading_star = true;
             for verb in verbs {
-                let bare = search::spellings(world, &verb.id, &[]);
+                let bare = internal::spellings(world, &verb.id, &[]);
                 candidates.extend(bare.map(|line| format!("{line} {rest}")));
-                candidates.extend(search::spellings(world, &verb.id, &[&rest]));
-                candidates.extend(search::spellings(world, &verb.id, &[&nonsense, &rest]));
+                candidates.extend(internal::spellings(world, &verb.id, &[&rest]));
+                candidates.extend(internal::spellings(world, &verb.id, &[&nonsense, &rest]));
             }
             self.nouns
                 .extend(facts.has_effect.then_some((None, vec![rest])));
@@ -219,7 +219,7 @@ impl RoomPhrases {
 
         let mut seen = HashSet::new();
         candidates.retain(|line| {
-            let rule = search::parse(world, line).filter(|_| facts.adds_to_command);
+            let rule = internal::parse(world, line).filter(|_| facts.adds_to_command);
             let rule = rule.map(|it| (it.verb().map(Id::new), it.objects(world).len()));
             let signature = self.signature(world, line);
             let is_taken = signature.as_ref().is_none_or(|it| it.0.contains(&true));
@@ -232,8 +232,8 @@ impl RoomPhrases {
                 && facts.has_effect
                 && verbs.iter().any(|it| it.id == *verb && it.takes_ways)
             {
-                let (way, second) = (search::way(world, &Id::new("north")), fill(second));
-                candidates.extend(search::spellings(world, verb, &[&way, &second]));
+                let (way, second) = (internal::way(world, &Id::new("north")), fill(second));
+                candidates.extend(internal::spellings(world, verb, &[&way, &second]));
             }
         }
         let literal = fill(&text);
@@ -253,7 +253,7 @@ impl RoomPhrases {
         });
         // On a map such a line may be out of the player's reach, and so stands for no other.
         let has_maps = world.resource::<Maps>().iter().next().is_some();
-        let has_place = search::parse(world, line).is_some_and(|command| {
+        let has_place = internal::parse(world, line).is_some_and(|command| {
             let objects = command.objects(world);
             let is_placed = |it: &Object| matches!(it, Object::Thing(_) | Object::Direction(_));
             let may_name_more = command.verb().is_none() || !objects.is_empty();
@@ -269,13 +269,14 @@ impl RoomPhrases {
         let built_in = || verbs.iter().filter(|verb| verb.is_built_in);
         let bare = (built_in().filter(only_waits)).chain(built_in().filter(is_inert));
         let refused = (verbs.iter().filter(|verb| !verb.takes_any_words)).flat_map(|verb| {
-            let two = search::spellings(world, &verb.id, &[nonsense, nonsense]).collect::<Vec<_>>();
-            (search::spellings(world, &verb.id, &[nonsense])
+            let two =
+                internal::spellings(world, &verb.id, &[nonsense, nonsense]).collect::<Vec<_>>();
+            (internal::spellings(world, &verb.id, &[nonsense])
                 .collect::<Vec<_>>()
                 .into_iter())
             .chain(two)
         });
-        let candidates = (bare.flat_map(|verb| search::spellings(world, &verb.id, &[])))
+        let candidates = (bare.flat_map(|verb| internal::spellings(world, &verb.id, &[])))
             .chain(refused)
             .chain([nonsense.into()]);
         let mut seen = HashSet::new();
@@ -320,7 +321,7 @@ impl RoomPhrases {
     }
 
     fn signature(&self, world: &World, line: &str) -> Signature {
-        let command = search::parse(world, line)?;
+        let command = internal::parse(world, line)?;
         let matches = (self.listeners.iter())
             .map(|it| it.phrases.iter().any(|it| command.matches(world, it)));
         Some((matches.collect(), command.takes_a_turn(world)))
@@ -360,7 +361,7 @@ impl RoomPhrases {
         // What a shared name means depends on the state, so each is worth a try.
         let is_exact = nouns.iter().all(|noun| noun.has_own_name(world));
         let means_it = |line: &String| {
-            search::parse(world, line).is_none_or(|command| {
+            internal::parse(world, line).is_none_or(|command| {
                 let mut pairs = nouns.iter().zip(command.objects(world));
                 command.verb() == Some(&verb.id)
                     && (!is_exact || pairs.all(|(noun, it)| noun.is(&it)))
@@ -369,7 +370,7 @@ impl RoomPhrases {
         let mut lines = Vec::new();
         for names in &namings {
             let names: Vec<_> = names.iter().map(String::as_str).collect();
-            let mut spellings: Vec<_> = search::spellings(world, &verb.id, &names).collect();
+            let mut spellings: Vec<_> = internal::spellings(world, &verb.id, &names).collect();
             match nouns {
                 // A verb without a noun ignores any words after it.
                 [] => spellings.extend(

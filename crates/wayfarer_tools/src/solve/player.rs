@@ -6,15 +6,20 @@ use bevy::prelude::*;
 use wayfarer_core::{
     Chance, CurrentRoom, Diagnostic, Diagnostics, Id, Intents, WayfarerSystems,
     footprint::Aspect,
+    internal::ChanceInternals,
     save::{SaveError, Snapshot},
     testing::TestAppExt,
 };
 use wayfarer_events::{
     Dialogue, EventEngine,
-    search::{WarnEachTime, is_ticking, lines_under_way},
+    internal::{WarnEachTime, is_ticking, lines_under_way},
 };
-use wayfarer_tiles::{Board, Sides};
-use wayfarer_world::{TurnTimer, rules, search};
+use wayfarer_tiles::{Board, Sides, internal::BoardInternals};
+use wayfarer_world::{
+    TurnTimer,
+    internal::{self, TurnWatch},
+    rules,
+};
 
 use super::{
     Reduction, Reductions, Solver,
@@ -85,11 +90,11 @@ impl Player {
         world.init_resource::<wayfarer_tiles::Maps>();
         world.init_resource::<wayfarer_tiles::Stage>();
         world.get_resource_or_init::<Board>().still_habits();
-        wayfarer_game::search::forgo_undo(world);
-        search::refresh_vocabulary(world);
+        wayfarer_game::internal::forgo_undo(world);
+        internal::refresh_vocabulary(world);
         let reductions = Reductions::new(solver, OwnCode::of(world));
         if reductions.watches_turn() {
-            world.init_resource::<rules::TurnWatch>();
+            world.init_resource::<TurnWatch>();
         }
 
         let scripts = Scripts::new(world, reductions.assumed_reads());
@@ -143,7 +148,7 @@ impl Player {
         if let Some(turn) = (played.nightfall.as_ref().map(|it| it.turn))
             .or((played.kind == Kind::Rewind).then_some(0))
         {
-            search::set_turn(world, turn);
+            internal::set_turn(world, turn);
         }
         if let Some(tile) = played.stance {
             world.resource_mut::<Board>().place("player", tile).ok();
@@ -218,7 +223,7 @@ impl Player {
                     .map(|it| Observation::Doubt(unseen_coroutine(&it))),
             );
         }
-        let watch = world.get_resource::<rules::TurnWatch>();
+        let watch = world.get_resource::<TurnWatch>();
         if watch.is_some_and(|it| it.0.swap(false, Ordering::Relaxed)) {
             observations.push(Observation::TurnRead);
         }
@@ -295,7 +300,7 @@ impl Player {
     pub fn refresh_parser(&mut self) {
         let world = self.app.world_mut();
         if self.changes_language {
-            search::refresh_vocabulary(world);
+            internal::refresh_vocabulary(world);
         }
     }
 

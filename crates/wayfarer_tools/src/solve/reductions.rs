@@ -26,7 +26,6 @@ pub enum Reduction {
 
 impl Reduction {
     /// Each, with its name on the command line.
-    #[doc(hidden)]
     pub const NAMED: &[(&str, Self)] = &[
         ("score", Self::Score),
         ("turns", Self::Turns),

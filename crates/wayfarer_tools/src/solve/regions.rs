@@ -14,7 +14,10 @@ use wayfarer_core::{
     footprint::{Aspect, Cause, Test, Tiles},
 };
 use wayfarer_events::summary::{EventSummary, LineSummary, Role};
-use wayfarer_tiles::{Area, Board, Habit, Obstacles, Sides, Tile};
+use wayfarer_tiles::{
+    Area, Board, Habit, Sides, Tile,
+    internal::{BoardInternals, Obstacles, RetreatInternals},
+};
 use wayfarer_world::{Monster, MonsterState, Room, rules};
 
 use super::{
@@ -136,7 +139,7 @@ pub(super) fn watched_roamer(world: &World, scripts: &Scripts<'_>) -> Option<Id>
     let given_habits = written.filter(|part| part.aspect == Aspect::Habit);
     let mut roamers: HashSet<_> = given_habits.filter_map(|it| it.subject.id()).collect();
     let rooms = all::<Room>(world).filter_map(|(room, _)| id_of(world, room));
-    let drawn = rooms.flat_map(|room| wayfarer_game::search::figures(world, room));
+    let drawn = rooms.flat_map(|room| wayfarer_game::internal::figures(world, room));
     roamers.extend(
         drawn
             .filter(|it| *it.habit() != Habit::Stand)
@@ -185,7 +188,7 @@ impl Watch {
             // Someone who is not on the map can be talked to from anywhere.
             Some(Cause::Talk(character)) => {
                 starts_in_place = event.key.room.as_ref().is_some_and(|room| {
-                    wayfarer_game::search::figures(world, room).any(|it| it.id() == character)
+                    wayfarer_game::internal::figures(world, room).any(|it| it.id() == character)
                 });
             }
             Some(Cause::Arrival) => {}

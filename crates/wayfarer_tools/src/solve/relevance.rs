@@ -15,13 +15,17 @@ use wayfarer_core::{
 };
 use wayfarer_events::{
     EventKey,
-    search::EventTraits,
+    internal::EventTraits,
     summary::{EventSummary, LineSummary},
 };
 use wayfarer_tiles::Maps;
-use wayfarer_world::{Item, Monster, Stack, rules, search, search::VerbInfo};
+use wayfarer_world::{
+    Item, Monster, Stack,
+    internal::{self, VerbInfo},
+    rules,
+};
 
-pub(super) use search::{id_of, is_carried};
+pub(super) use internal::{id_of, is_carried};
 pub(super) use things::Worth;
 
 use super::{

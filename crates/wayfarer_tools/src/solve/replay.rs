@@ -2,11 +2,15 @@
 
 use bevy::prelude::*;
 use wayfarer_core::{
-    Chance, CurrentRoom, Draw,
+    Chance, CurrentRoom,
+    internal::{ChanceInternals, Draw, SnapshotInternals},
     save::{SaveError, Snapshot},
 };
 use wayfarer_tiles::Board;
-use wayfarer_world::{Outcome, rules, search};
+use wayfarer_world::{
+    Outcome,
+    internal::{self, turn_unwatched},
+};
 
 use super::{
     Play,
@@ -133,7 +137,7 @@ impl Replayer<'_> {
                 wait: Some(wait),
             }) = label.played.nightfall.as_deref()
             {
-                for _ in rules::turn_unwatched(game.app().world())..*turn {
+                for _ in turn_unwatched(game.app().world())..*turn {
                     type_line(game, wait, &[]);
                 }
             }
@@ -167,7 +171,7 @@ impl Replayer<'_> {
                 region.waypoints(board, board.player().tile(), stance),
             ] {
                 let walks =
-                    (stops.iter()).filter_map(|tile| search::walk_to(world, &tile.to_string()));
+                    (stops.iter()).filter_map(|tile| internal::walk_to(world, &tile.to_string()));
                 for facing in turns {
                     let approach = walks.clone().chain(facing.map(|way| face_line(world, way)));
                     wordings.push((approach.collect(), played.line.clone()));
@@ -190,11 +194,11 @@ impl Replayer<'_> {
         let expected =
             Snapshot::from_pieces(PartCache::new(self.player).pieces(self.graph, edge.to)?);
         self.player.restore(&expected);
-        let turn = rules::turn_unwatched(self.player.app.world());
+        let turn = turn_unwatched(self.player.app.world());
         self.player.restore(&Snapshot::capture(game.app().world())?);
         // Night may fall sooner than the search has it, as long as all else goes the same.
         if self.player.relevance.clock.skips_day() && turn == 0 {
-            search::set_turn(self.player.app.world_mut(), 0);
+            internal::set_turn(self.player.app.world_mut(), 0);
         }
         let (found, _) = self.player.identify(self.graph.label(edge).played.kind)?;
         Ok(found.same_progress(&expected))

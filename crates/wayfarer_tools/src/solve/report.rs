@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use wayfarer_core::{FilePlace, Id, printable};
+use wayfarer_core::{FilePlace, Id, internal::printable};
 use wayfarer_events::EventKey;
 
 use super::{Assumption, Reduction};

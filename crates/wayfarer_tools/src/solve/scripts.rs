@@ -10,7 +10,7 @@ use wayfarer_events::{
     EventEngine,
     summary::{EventSummary, LineSummary, Mention, Role, Summary},
 };
-use wayfarer_world::search::{self, VerbInfo};
+use wayfarer_world::internal::{self, VerbInfo};
 
 pub(super) use events::{EventFacts, asks_position_freely};
 pub(super) use parts::PartSet;
@@ -56,7 +56,7 @@ impl<'a> Scripts<'a> {
         let summary = world.resource::<EventEngine>().summary();
         let mut scripts = Self {
             summary,
-            verbs: search::verbs(world),
+            verbs: internal::verbs(world),
             read: assumed,
             variables: default(),
             facts: Vec::new(),

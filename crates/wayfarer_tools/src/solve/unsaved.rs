@@ -12,7 +12,7 @@ use bevy::{
     platform::collections::HashSet,
     prelude::*,
 };
-use wayfarer_core::{Identity, save::saved_types};
+use wayfarer_core::{Identity, internal::saved_types};
 use wayfarer_coroutine::CoroutinePlugin;
 use wayfarer_events::EventsPlugin;
 use wayfarer_game::GamePlugin;

@@ -3,7 +3,7 @@
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::file::{Exchange, command_line};
-use wayfarer_core::printable;
+use wayfarer_core::internal::printable;
 
 /// `None` if they agree. Otherwise the file and line where they part, and both replies in one.
 pub(super) fn diff(exchange: &Exchange, reply: &[String]) -> Option<String> {

@@ -2,7 +2,10 @@
 
 use std::{fmt, sync::Arc};
 
-use wayfarer_core::{Diagnostic, Diagnostics, Draw, FilePlace, Id, Source};
+use wayfarer_core::{
+    Diagnostic, Diagnostics, FilePlace, Id,
+    internal::{Draw, Source},
+};
 
 use super::Setting;
 

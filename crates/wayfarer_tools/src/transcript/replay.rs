@@ -11,8 +11,8 @@ use std::{
 use bevy::prelude::*;
 use tempfile::NamedTempFile;
 use wayfarer_core::{
-    Chance, Diagnostic, Diagnostics, Directory, FilePlace, Kind, Severity, Source, printable,
-    read_to_limit,
+    Chance, Diagnostic, Diagnostics, Directory, FilePlace, Kind, Severity,
+    internal::{LanguageCheckInternals, Source, printable, read_to_limit},
 };
 use wayfarer_events::{EventCalled, EventEngine, EventKey, EventStarted};
 

@@ -9,6 +9,7 @@ use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use wayfarer_core::{
     Catalogue, Diagnostic, Diagnostics, Directory, FilePlace, Id, Kind,
     document::{Document, Node, Table},
+    internal::DirectoryInternals,
 };
 
 use super::{Definitions, ExtraTypes, STORAGE, extra::Insertion, translate::Translator};

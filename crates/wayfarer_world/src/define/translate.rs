@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use wayfarer_core::{Diagnostics, LanguageChanged, Languages};
+use wayfarer_core::{Diagnostics, LanguageChanged, Languages, internal::LanguagesInternals};
 
 use super::{Definitions, stage};
 use crate::{CharacterDef, ItemDef, MonsterDef, RoomDef, file::ThingDef};

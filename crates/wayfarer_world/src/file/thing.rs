@@ -121,8 +121,7 @@ thing_def! {
 }
 
 impl ItemDef {
-    #[doc(hidden)]
-    pub fn has_lid(&self) -> bool {
+    pub(crate) fn has_lid(&self) -> bool {
         self.closed.is_some() || self.lock.is_some()
     }
 
@@ -130,13 +129,12 @@ impl ItemDef {
         self.closed.unwrap_or(self.lock.is_some())
     }
 
-    #[doc(hidden)]
+    /// Whether things can be put in it or on it.
     pub fn holds_things(&self) -> bool {
         self.container || self.supporter
     }
 
-    #[doc(hidden)]
-    pub fn can_be_worn(&self) -> bool {
+    pub(crate) fn can_be_worn(&self) -> bool {
         self.wearable || self.worn
     }
 }

@@ -13,7 +13,6 @@ use crate::{
 /// A command with its nouns resolved. It names things by id, so it can be saved.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-#[doc(hidden)]
 pub struct Command(pub(crate) Box<PlayerCommand>);
 
 impl Command {
@@ -67,12 +66,6 @@ impl Command {
         phrase.extent(world, &self.0).is_some()
     }
 
-    /// As [`matches`](Self::matches), with the wording of the phrase that does.
-    #[doc(hidden)]
-    pub fn matched(&self, world: &World, phrase: &Phrase) -> Option<crate::search::MatchedPhrase> {
-        phrase.matched(world, &self.0)
-    }
-
     /// What its nouns mean now, in order.
     pub fn objects(&self, world: &World) -> Vec<Object> {
         let referents = self.0.nouns.iter().flat_map(|noun| &noun.referents);
@@ -81,19 +74,17 @@ impl Command {
 }
 
 /// This frame's command, if nothing has taken it yet.
-#[doc(hidden)]
 pub fn command(world: &World) -> Option<Command> {
     super::current(world).map(|it| Command(Box::new(it.clone())))
 }
 
 /// Drops this frame's command, so that no rule runs and no turn passes.
-#[doc(hidden)]
 pub fn withdraw(world: &mut World) {
     world.resource_mut::<Conversation>().current = None;
 }
 
-/// Makes this the frame's command. Call it before the world's turn.
-#[doc(hidden)]
+/// Makes this the frame's command, in place of any other. Call it in
+/// [`InterceptSystems::Command`](wayfarer_core::InterceptSystems::Command).
 pub fn offer(world: &mut World, command: Command) {
     world.resource_mut::<Conversation>().current = Some(*command.0);
 }

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use bevy::prelude::*;
-use wayfarer_core::{Catalogue, Id};
+use wayfarer_core::{Catalogue, Id, internal::LanguagesInternals};
 
 use super::{
     Class, Conversation, PlayerCommand, Referent, Scope, Vocabulary,

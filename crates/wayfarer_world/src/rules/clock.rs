@@ -1,8 +1,4 @@
-use std::{
-    num::NonZeroU64,
-    sync::atomic::{AtomicBool, Ordering},
-    time::Duration,
-};
+use std::{num::NonZeroU64, sync::atomic::Ordering, time::Duration};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -12,6 +8,7 @@ use super::{fight_round, outcome, player_room};
 use crate::{
     define::Definitions,
     happenings::{DaytimeChanged, TurnPassed, announce},
+    internal::{TurnWatch, turn_unwatched},
     progress::Progress,
     wording::say,
 };
@@ -75,18 +72,6 @@ pub fn turn(world: &World) -> u64 {
         watch.0.store(true, Ordering::Relaxed);
     }
     turn_unwatched(world)
-}
-
-/// While this resource exists, it records that [`turn`] was called. The turn has no bound, so a
-/// search has to forget it, and learns in this way whether a game's own code would notice.
-#[derive(Resource, Debug, Default)]
-#[doc(hidden)]
-pub struct TurnWatch(pub AtomicBool);
-
-/// As [`turn`], for the rules whose use of it a search knows.
-#[doc(hidden)]
-pub fn turn_unwatched(world: &World) -> u64 {
-    world.resource::<Progress>().turn
 }
 
 /// Whether it is day or night.

@@ -9,6 +9,7 @@ use crate::{
     components::*,
     define::Definitions,
     happenings::{FightRound, MonsterKilled, MonsterSpawned, MonsterVanished, announce},
+    internal::FightRange,
     progress::{change_thing, relocate},
 };
 
@@ -72,12 +73,6 @@ pub fn monster_ids(world: &World) -> Vec<Id> {
     sorted_ids(world, monsters_here(world))
 }
 
-/// Says whether a monster in the player's room is near enough to fight. Without this resource,
-/// all are.
-#[derive(Resource, Clone, Copy, Debug)]
-#[doc(hidden)]
-pub struct FightRange(pub fn(&World, Entity) -> bool);
-
 /// The monsters that the player is fighting: active, harmful, in the same room and in range.
 pub fn hostiles(world: &World) -> impl Iterator<Item = Entity> {
     monsters_here(world).filter(|&monster| {
@@ -88,7 +83,7 @@ pub fn hostiles(world: &World) -> impl Iterator<Item = Entity> {
     })
 }
 
-pub(super) fn trapper(world: &World) -> Option<Entity> {
+pub(crate) fn trapper(world: &World) -> Option<Entity> {
     monsters_here(world).find(|&it| world.get::<Monster>(it).is_some_and(|def| def.status.trap))
 }
 

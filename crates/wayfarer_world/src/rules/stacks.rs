@@ -3,13 +3,14 @@
 //! is a number, its *stock*, and not the piles that wait there.
 
 use bevy::prelude::*;
-use wayfarer_core::{Directory, Id, Identity, Kind, Tile};
+use wayfarer_core::{Directory, Id, Identity, Kind, Tile, internal::DirectoryInternals};
 
 use super::*;
 use crate::{
     components::*,
     define::insert_thing,
     happenings::{CountChanged, announce},
+    internal::Ground,
     progress::{change_thing, mirror_thing, thing_changes},
 };
 
@@ -37,7 +38,6 @@ pub fn count_in(world: &World, thing: Entity, holder: Entity) -> u64 {
 }
 
 /// How many of a thing are in storage: 0 or 1, unless it is a stack.
-#[doc(hidden)]
 pub fn stock(world: &World, thing: Entity) -> u32 {
     match world
         .get::<Thing>(thing)
@@ -53,7 +53,6 @@ fn set_stock(world: &mut World, stack: Entity, stock: u32) {
 }
 
 /// Gives the player a thing that is in storage, or one of a stack that is.
-#[doc(hidden)]
 pub fn hand_over_one(world: &mut World, thing: Entity) -> Result<bool, RuleError> {
     if stack_of(world, thing) != Some(thing) {
         return move_thing(world, thing, player(world));

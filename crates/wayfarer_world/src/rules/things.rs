@@ -1,24 +1,15 @@
 use std::iter;
 
 use bevy::prelude::*;
-use wayfarer_core::{Id, Tile};
+use wayfarer_core::Id;
 
 use super::*;
 use crate::{
     components::*,
     happenings::{ShiningChanged, ThingMoved, WornChanged, announce},
+    internal::Ground,
     progress::{change_thing, relocate},
 };
-
-/// Where things are within a room, which only a map knows.
-#[derive(Resource, Clone, Copy, Debug)]
-#[doc(hidden)]
-pub struct Ground {
-    /// The tile of a thing that lies directly in any room, if it has one.
-    pub own_tile: fn(&World, Entity) -> Option<Tile>,
-    /// How far the player must walk to have it at hand, if there is a way.
-    pub steps_to: fn(&World, Entity) -> Option<usize>,
-}
 
 pub(crate) fn steps_to(world: &World, thing: Entity) -> Option<usize> {
     (world.get_resource::<Ground>()).map_or(Some(0), |ground| (ground.steps_to)(world, thing))

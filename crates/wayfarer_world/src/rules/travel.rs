@@ -113,15 +113,6 @@ pub fn teleport(world: &mut World, room: Entity) -> Result<(), RuleError> {
     Ok(())
 }
 
-/// As [`teleport`], for a door that is no exit of the room. A trap still blocks it.
-#[doc(hidden)]
-pub fn pass_into(world: &mut World, room: Entity) {
-    match trapper(world) {
-        Some(monster) => Refusal::about(world, "world.go.trapped", monster).tell(world),
-        None => _ = teleport(world, room),
-    }
-}
-
 /// Does what `go` does, refusals included, and says whether the player went.
 pub fn go(world: &mut World, direction: &Id) -> bool {
     let went = outcome(world).is_none().then(|| try_go(world, direction));

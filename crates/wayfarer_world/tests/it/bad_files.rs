@@ -1,5 +1,5 @@
 use wayfarer_core::{Diagnostics, document::Document};
-use wayfarer_world::{prelude::*, stage};
+use wayfarer_world::{internal::stage, prelude::*};
 
 use crate::support::*;
 

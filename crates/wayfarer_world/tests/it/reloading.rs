@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{Diagnostics, prelude::*, save::Snapshot, testing::TestAppExt};
-use wayfarer_world::{prelude::*, stage};
+use wayfarer_world::{internal::stage, prelude::*};
 
 use crate::{saving::transfer, support::*};
 

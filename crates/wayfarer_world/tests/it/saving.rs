@@ -2,8 +2,12 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use proptest::prelude::*;
-use wayfarer_core::{Diagnostics, prelude::*, save::Snapshot, testing::TestAppExt};
-use wayfarer_world::{Closed, Dark, Shining, Stack, Visited, Worn, intercept, prelude::*, stage};
+use wayfarer_core::{
+    Diagnostics, internal::SnapshotInternals, prelude::*, save::Snapshot, testing::TestAppExt,
+};
+use wayfarer_world::{
+    Closed, Dark, Shining, Stack, Visited, Worn, intercept, internal::stage, prelude::*,
+};
 
 use crate::{intercepting::with_phrases, parsing::seeded, support::*};
 

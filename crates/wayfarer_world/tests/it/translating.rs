@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use wayfarer_core::{Diagnostics, document::Node, prelude::*};
+use wayfarer_core::{Diagnostics, document::Node, internal::CatalogueInternals, prelude::*};
 
 use crate::support::*;
 

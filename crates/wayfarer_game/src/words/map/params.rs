@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 use wayfarer_core::{Diagnostic, Heading, Id};
 use wayfarer_events::{
-    params::{Args, Param, Params, Resolver, Signature},
+    internal::{Args, Signature},
+    params::{Param, Params, Resolver},
     summary::Mention,
 };
 use wayfarer_tiles::{Area, Colour, Medium, Tile};

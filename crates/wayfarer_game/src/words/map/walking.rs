@@ -4,10 +4,11 @@ use wayfarer_core::{
     footprint::{Aspect, Footprint},
 };
 use wayfarer_events::{
-    params::{Args, Resolver, Seconds, Signature},
+    internal::{ActionContextInternals, Args, Signature},
+    params::{Resolver, Seconds},
     prelude::*,
 };
-use wayfarer_tiles::{Area, Board, Goal, Habit, Heading, Tile, Walk};
+use wayfarer_tiles::{Area, Board, Goal, Habit, Heading, Tile, Walk, internal::BoardInternals};
 
 use super::params::{Column, Direction, Move, Row, tile};
 use super::{board, character, needs_character, needs_map};

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, io, mem, path::Path, sync::Arc};
 
-use wayfarer_core::{Diagnostic, FilePlace, Id, Source};
+use wayfarer_core::{Diagnostic, FilePlace, Id, internal::Source};
 
 use super::{Written, has_extension, list, read_text};
 

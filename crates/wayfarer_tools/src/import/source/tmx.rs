@@ -8,11 +8,14 @@ use std::{
 };
 
 use roxmltree::Node;
-use wayfarer_core::{Diagnostic, Id, Severity, Source, nearest};
-use wayfarer_events::AreaDef;
+use wayfarer_core::{
+    Diagnostic, Id, Severity,
+    internal::{Source, nearest},
+};
+use wayfarer_events::internal::AreaDef;
 use wayfarer_tiles::{
     TileMap,
-    map::{MapReader, parse_xml},
+    internal::{MapReader, parse_xml},
 };
 
 use super::{Event, Findings, Lines, Map, Written, has_extension, read_bytes, read_text, stem_of};

@@ -3,8 +3,8 @@
 use std::{collections::HashMap, rc::Rc, sync::Arc};
 
 use saphyr_parser::{Event as Token, Marker, Parser, ScalarStyle};
-use wayfarer_core::{Diagnostic, FilePlace, Source};
-use wayfarer_events::AreaDef;
+use wayfarer_core::{Diagnostic, FilePlace, internal::Source};
+use wayfarer_events::internal::AreaDef;
 
 use super::{Event, Findings, Lines, Written};
 

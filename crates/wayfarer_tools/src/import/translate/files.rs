@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf, absolute};
 
 use wayfarer_core::Id;
-use wayfarer_tiles::map::tidy;
+use wayfarer_tiles::internal::tidy;
 
 use super::Translator;
 use crate::import::{

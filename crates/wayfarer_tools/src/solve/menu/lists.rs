@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 
 use bevy::prelude::*;
 use indexmap::IndexMap;
-use wayfarer_game::search::tile_of;
+use wayfarer_game::internal::tile_of;
 use wayfarer_world::{
-    Stack, rules,
-    search::{self, VerbInfo},
+    Stack,
+    internal::{self, VerbInfo},
+    rules,
 };
 
 use super::Builder;
@@ -63,14 +64,14 @@ impl Builder<'_> {
                 ));
             }
             if lists.is_none() || self.has_twin_piles(&members) {
-                let all = search::all_word(self.world).map(Noun::Words);
+                let all = internal::all_word(self.world).map(Noun::Words);
                 all.into_iter()
                     .for_each(|all| self.add_list(verb, all, &other, Kind::Plain, None));
             }
             for (list, kind) in lists.unwrap_or_default() {
                 if list.len() > 1 && self.lists_count() {
                     let is_all = list.len() == members.len();
-                    let alias = search::all_word(self.world).filter(|_| is_all);
+                    let alias = internal::all_word(self.world).filter(|_| is_all);
                     self.add_list(verb, Noun::List(list.clone()), &other, kind, alias);
                 }
                 self.add_led_lists(verb, &list, &other, kind);

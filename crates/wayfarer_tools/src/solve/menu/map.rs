@@ -2,9 +2,15 @@
 
 use bevy::prelude::*;
 use wayfarer_core::{Id, footprint::Effect};
-use wayfarer_game::search::{exits_on_map, goal_of_own_command, tile_of};
-use wayfarer_tiles::{Area, Board, Goal, Heading, MapCharacter, Tile};
-use wayfarer_world::{Object, rules, search, search::VerbInfo};
+use wayfarer_game::internal::{exits_on_map, goal_of_own_command, tile_of};
+use wayfarer_tiles::{
+    Area, Board, Goal, Heading, MapCharacter, Tile, internal::MapCharacterInternals,
+};
+use wayfarer_world::{
+    Object,
+    internal::{self, VerbInfo},
+    rules,
+};
 
 use super::{Builder, Entry, Stances};
 use crate::solve::{moves::Move, noun::Noun, regions::Region};
@@ -18,7 +24,7 @@ pub(super) type Targets = Vec<Vec<Tile>>;
 
 /// The usual line for one of the map's own verbs.
 fn map_line(world: &World, verb: &str, nouns: &[&str]) -> String {
-    search::spellings(world, verb, nouns)
+    internal::spellings(world, verb, nouns)
         .next()
         .unwrap_or_default()
 }
@@ -62,7 +68,7 @@ impl Builder<'_> {
             .into_iter()
             .chain(asks_facing.then_some("face"))
         {
-            if !search::is_map_verb(world, verb) || self.phrases.verbs.contains(verb) {
+            if !internal::is_map_verb(world, verb) || self.phrases.verbs.contains(verb) {
                 self.doubt(format!(
                     "the game takes `{verb}` for itself, so keys can do what no command can"
                 ));
@@ -88,7 +94,7 @@ impl Builder<'_> {
 
     fn walks(&mut self, region: &Region) {
         let (world, board) = (self.world, self.world.resource::<Board>());
-        let walk_to = |tile: Tile| search::walk_to(world, &tile.to_string()).map(Move::of_line);
+        let walk_to = |tile: Tile| internal::walk_to(world, &tile.to_string()).map(Move::of_line);
         // A step within the region changes nothing, but a report should know the event that it starts.
         let inner = (Heading::ALL.into_iter())
             .filter(|_| self.regions.watches(board).any(|it| it.answers_any_step))
@@ -187,7 +193,7 @@ impl Builder<'_> {
 
     pub(super) fn targets_of_line(&self, line: &str) -> Targets {
         let Some(command) =
-            (self.menu.region.as_ref()).and_then(|_| search::parse(self.world, line))
+            (self.menu.region.as_ref()).and_then(|_| internal::parse(self.world, line))
         else {
             return Vec::new();
         };

@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 use wayfarer_core::footprint::{Aspect, Effect, Part, Subject};
-use wayfarer_game::search::{exits_on_map, is_solid};
-use wayfarer_world::{Daytime, Object, Stack, rules, search::VerbInfo};
+use wayfarer_game::internal::{exits_on_map, is_solid};
+use wayfarer_world::{Daytime, Object, Stack, internal::VerbInfo, rules};
 
 use super::{Builder, lists::Members, map::walks_to_doors};
 use crate::solve::{

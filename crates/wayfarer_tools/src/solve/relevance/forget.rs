@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use wayfarer_core::{Chance, Value, footprint::Aspect};
 use wayfarer_events::Variables;
 use wayfarer_tiles::Stage;
-use wayfarer_world::search;
+use wayfarer_world::internal;
 
 use super::Relevance;
 use crate::solve::scripts::is_safe;
@@ -15,21 +15,21 @@ impl Relevance {
         self.clock.canonicalise(world);
         world.resource_mut::<Chance>().set_if_neq(Chance::seeded(0));
         if !self.reads(Aspect::Score) {
-            search::forget_score(world);
-            search::forget_visits(world, |room| !self.read.contains(Aspect::Visited, room));
+            internal::forget_score(world);
+            internal::forget_visits(world, |room| !self.read.contains(Aspect::Visited, room));
         }
-        wayfarer_events::search::forget(world, &self.traits);
+        wayfarer_events::internal::forget(world, &self.traits);
         self.canonicalise_variables(&mut world.resource_mut());
         self.canonicalise_stage(&mut world.resource_mut());
-        search::forget_mentions(world);
+        internal::forget_mentions(world);
         if !self.keeps_previous_room {
-            search::forget_previous_room(world);
+            internal::forget_previous_room(world);
         }
         if !self.reads(Aspect::Description) {
-            search::forget_descriptions(world);
+            internal::forget_descriptions(world);
         }
         if !self.keeps_order {
-            search::forget_order(world);
+            internal::forget_order(world);
         }
     }
 

@@ -6,7 +6,7 @@ use bevy::{
 };
 use wayfarer_core::{Id, footprint::Aspect};
 use wayfarer_events::summary::{LineSummary, Role};
-use wayfarer_world::{Dark, Item, Lock, Monster, Shining, Stack, Thing, rules, search};
+use wayfarer_world::{Dark, Item, Lock, Monster, Shining, Stack, Thing, internal, rules};
 
 use super::{all, every, id_of};
 use crate::solve::{phrases::wordings_of, scripts::Scripts};
@@ -41,7 +41,7 @@ pub(super) fn worth(
     let asked = Asked::of(world, scripts);
     let codes: HashSet<_> = (every::<Lock>(world).filter_map(|(_, lock)| lock.key)).collect();
     let has_monsters = all::<Monster>(world).next().is_some();
-    let gets_dark = search::day_and_night(world).0.is_some()
+    let gets_dark = internal::day_and_night(world).0.is_some()
         || all::<Dark>(world).next().is_some()
         || scripts.writes(Aspect::Dark)
         || scripts.writes(Aspect::Daytime);
@@ -128,7 +128,7 @@ fn things_read(line: &LineSummary) -> impl Iterator<Item = Id> {
 fn named_in_two_ways(world: &World, scripts: &Scripts<'_>) -> impl Iterator<Item = Entity> {
     let mut things = HashMap::<&Id, HashSet<Entity>>::default();
     for (thing, _) in all::<Thing>(world) {
-        search::name_words(world, thing)
+        internal::name_words(world, thing)
             .for_each(|word| _ = things.entry(word).or_default().insert(thing));
     }
     // For each thing and each verb or first word: the events, with their words for the thing.

@@ -6,7 +6,7 @@ use wayfarer_core::{
     footprint::{Aspect, Cause, Effect, Footprint, Part, Test, Tiles},
 };
 use wayfarer_events::{
-    search::EventTraits,
+    internal::EventTraits,
     summary::{BlockKind, EventSummary, LineSummary, Mention, Role},
 };
 

@@ -1,10 +1,11 @@
-//! What a search of the game needs of this crate. It is no stable API.
+//! What the other Wayfarer crates need of this one. It is no stable API.
 
 use bevy::prelude::*;
 use wayfarer_core::Id;
 use wayfarer_tiles::{Area, Goal, MapCharacter, Tile};
 use wayfarer_world::intercept::Command;
 
+pub use crate::loading::allow::WARNINGS;
 use crate::{
     maps::{layout, positions, scenery},
     player, saving,
@@ -47,4 +48,12 @@ pub fn figures<'w>(
 /// Where the player walks for a command of the game's own, besides to the things of its nouns.
 pub fn goal_of_own_command(world: &World, command: &Command) -> Option<Goal> {
     player::own_commands::goal(world, command)
+}
+
+/// Tells `GamePlugin` that it is part of `WayfarerPlugins`, so a missing plugin was disabled.
+#[derive(Debug)]
+pub struct AddedByGroup;
+
+impl Plugin for AddedByGroup {
+    fn build(&self, _: &mut App) {}
 }

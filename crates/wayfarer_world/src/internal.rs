@@ -1,17 +1,22 @@
-//! What a search of the game needs of the world, beyond the rules. It is no stable API.
+//! What the other Wayfarer crates need of this one. It is no stable API.
+
+use std::sync::atomic::AtomicBool;
 
 use bevy::prelude::*;
-use wayfarer_core::Id;
+use wayfarer_core::{Id, Tile};
 
 use crate::{
     Thing,
     define::Definitions,
+    intercept::{Command, Phrase},
     parser::Conversation,
     progress::{self, Progress},
     rules,
     verbs::Verbs,
+    wording::Refusal,
 };
 pub use crate::{
+    define::{Staged, stage},
     parser::{MatchedPhrase, spelling::*},
     progress::id_of,
     verbs::{MapVerb, VerbInfo, is_carried, is_map_verb, set_map_verbs},
@@ -81,4 +86,41 @@ pub fn verbs(world: &World) -> Vec<VerbInfo> {
 /// The rooms to which Rust code has given a veto or a restriction.
 pub fn restricted_rooms(world: &World) -> impl Iterator<Item = &Id> {
     world.resource::<rules::Restrictions>().rooms()
+}
+
+/// While this resource exists, it records that [`rules::turn`] was called. The turn has no bound, so a
+/// search has to forget it, and learns in this way whether a game's own code would notice.
+#[derive(Resource, Debug, Default)]
+pub struct TurnWatch(pub AtomicBool);
+
+/// As [`rules::turn`], for the rules whose use of it a search knows.
+pub fn turn_unwatched(world: &World) -> u64 {
+    world.resource::<Progress>().turn
+}
+
+/// Says whether a monster in the player's room is near enough to fight. Without this resource,
+/// all are.
+#[derive(Resource, Clone, Copy, Debug)]
+pub struct FightRange(pub fn(&World, Entity) -> bool);
+
+/// Where things are within a room, which only a map knows.
+#[derive(Resource, Clone, Copy, Debug)]
+pub struct Ground {
+    /// The tile of a thing that lies directly in any room, if it has one.
+    pub own_tile: fn(&World, Entity) -> Option<Tile>,
+    /// How far the player must walk to have it at hand, if there is a way.
+    pub steps_to: fn(&World, Entity) -> Option<usize>,
+}
+
+/// As [`rules::teleport`], for a door that is no exit of the room. A trap still blocks it.
+pub fn pass_into(world: &mut World, room: Entity) {
+    match rules::trapper(world) {
+        Some(monster) => Refusal::about(world, "world.go.trapped", monster).tell(world),
+        None => _ = rules::teleport(world, room),
+    }
+}
+
+/// As [`Command::matches`], with the wording of the phrase that does.
+pub fn matched_phrase(world: &World, command: &Command, phrase: &Phrase) -> Option<MatchedPhrase> {
+    phrase.matched(world, &command.0)
 }

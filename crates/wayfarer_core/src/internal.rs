@@ -1,0 +1,43 @@
+//! What the other Wayfarer crates need of this one. It is no stable API.
+
+use bevy::prelude::*;
+
+pub use crate::{
+    catalogue::{CatalogueInternals, Wording},
+    chance::{ChanceInternals, Draw},
+    diagnostic::{DiagnosticsInternals, nearest, printable, without_backtrace},
+    directory::DirectoryInternals,
+    document::{
+        asset::{DocumentAppExt, WatchedFile},
+        outline::MAX_NESTING,
+    },
+    language::{LanguageCheckInternals, LanguagesInternals, TextsFile},
+    load_status::LoadStatusInternals,
+    player::CurrentRoomInternals,
+    save::{
+        parts::{Redefined, Redefining, init_saved},
+        snapshot::{Piece, SnapshotInternals, saved_types},
+    },
+    source::{MAX_FILE_BYTES, Source, read_asset_to_limit, read_to_limit},
+    template::Template,
+    watch::{Watched, WatchedAsset, load_failure_cause},
+};
+
+/// Keeps other crates from implementing an extension trait, so that it can gain methods.
+pub trait Sealed {}
+
+impl Sealed for App {}
+impl Sealed for World {}
+
+/// Implements `Debug` by name alone, for types whose contents have nothing to show.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! opaque_debug {
+    ($name:ident $(<$lifetime:lifetime>)?) => {
+        impl ::std::fmt::Debug for $name $(<$lifetime>)? {
+            fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
+                f.debug_struct(stringify!($name)).finish_non_exhaustive()
+            }
+        }
+    };
+}

@@ -1,0 +1,20 @@
+//! What the other Wayfarer crates and the derives need of this one. It is no stable API.
+
+pub use wayfarer_core::Diagnostic;
+
+pub use crate::{
+    engine::{
+        EventEngineInternals,
+        scene::{ActionContextInternals, Scene, SceneInternals},
+        search::*,
+    },
+    file::{AreaDef, EventsFile, FlatEvent},
+    line::Line,
+    params::{
+        args::{Args, Field},
+        resolver::ResolverInternals,
+        signature::{ParamInfo, Signature},
+    },
+    script::{Script, ScriptSources},
+    vocabulary::{ExternalDeclarations, Externals},
+};
