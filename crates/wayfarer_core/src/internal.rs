@@ -16,7 +16,8 @@ pub use crate::{
     player::CurrentRoomInternals,
     save::{
         parts::{Redefined, Redefining, init_saved},
-        snapshot::{Piece, SnapshotInternals, saved_types},
+        relevance::{EventTraits, RelevanceInternals},
+        snapshot::{Piece, SnapshotInternals, reduce_parts, saved_types},
     },
     source::{MAX_FILE_BYTES, Source, read_asset_to_limit, read_to_limit},
     template::Template,

@@ -1,11 +1,13 @@
 //! The registry of everything that changes in play. Saves, undo and restart stand on it.
 
 pub(crate) mod parts;
+pub(crate) mod relevance;
 pub(crate) mod snapshot;
 
 use bevy::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 
+pub use relevance::Relevance;
 pub use snapshot::{Restored, Restoring, Snapshot};
 
 use crate::Diagnostics;
@@ -30,6 +32,12 @@ pub trait SavedPart: Savable {
     fn same_progress(&self, other: &Self) -> bool {
         self == other
     }
+
+    /// Clears what no rule reads from the state in `world`, so that the solver takes equivalent
+    /// states for one. It is called between moves, and never in play.
+    ///
+    /// To clear too little only slows the solver. To clear too much makes its verdicts wrong.
+    fn reduce(_world: &mut World, _relevance: &dyn Relevance) {}
 }
 
 /// Why a game could not be saved or loaded.

@@ -3,12 +3,12 @@
 mod explain;
 mod frame;
 mod install;
+pub(crate) mod internal;
 mod interpreter;
 mod position;
 mod run;
 mod saved;
 pub(crate) mod scene;
-pub mod search;
 mod starting;
 mod watchers;
 

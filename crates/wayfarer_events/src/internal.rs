@@ -5,8 +5,8 @@ pub use wayfarer_core::Diagnostic;
 pub use crate::{
     engine::{
         EventEngineInternals,
+        internal::{WarnEachTime, is_ticking, lines_under_way},
         scene::{ActionContextInternals, Scene, SceneInternals},
-        search::*,
     },
     file::{AreaDef, EventsFile, FlatEvent},
     line::Line,

@@ -80,9 +80,10 @@ impl Plugin for EventsPlugin {
     fn build(&self, app: &mut App) {
         wayfarer_core::init(app);
         app.add_plugins((
-            variables::plugin,
             dialogue::plugin,
             engine::plugin,
+            // Reduced after the engine, whose cleanups may set variables.
+            variables::plugin,
             loading::plugin,
         ))
         .add_builtins(builtins::register)

@@ -4,7 +4,8 @@ use bevy::{platform::collections::HashMap, prelude::*};
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{
     Diagnostics, Id,
-    save::{SaveAppExt, SaveError, SavedPart},
+    footprint::Aspect,
+    save::{Relevance, SaveAppExt, SaveError, SavedPart},
 };
 
 use crate::Value;
@@ -104,6 +105,16 @@ impl SavedPart for SavedVariables {
         variables.values.fill(None);
         for (name, value) in &self.0 {
             variables.set(name, value.clone());
+        }
+    }
+
+    fn reduce(world: &mut World, relevance: &dyn Relevance) {
+        let Variables { names, values, .. } = world.resource_mut::<Variables>().into_inner();
+        for (name, value) in names.iter().zip(values) {
+            value.take_if(|_| !relevance.reads(Aspect::Variable.of(name)));
+            if let Some(Value::Int(number)) = value {
+                *number = relevance.canonical_number(name, *number);
+            }
         }
     }
 }

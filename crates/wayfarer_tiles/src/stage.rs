@@ -6,7 +6,8 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{
     Diagnostics, Id,
-    save::{SaveAppExt, SaveError, SavedPart},
+    footprint::Aspect,
+    save::{Relevance, SaveAppExt, SaveError, SavedPart},
 };
 
 use crate::{Anchor, Board, Colour, Tile, TilesSystems, map::Layer};
@@ -129,6 +130,23 @@ impl SavedPart for Stage {
     fn same_progress(&self, other: &Self) -> bool {
         (self.fade.to, self.tint.to, &self.music, &self.layers)
             == (other.fade.to, other.tint.to, &other.music, &other.layers)
+    }
+
+    fn reduce(world: &mut World, relevance: &dyn Relevance) {
+        let reads = |aspect: Aspect| relevance.reads(aspect.into());
+        let mut stage = world.resource_mut::<Self>();
+        let old = std::mem::take(&mut *stage);
+        if reads(Aspect::Screen) {
+            *stage = old.clone();
+            // The clock of a looping animation has no end.
+            stage.animations.clear();
+        }
+        stage.music = old.music.filter(|_| reads(Aspect::Music));
+        stage.layers = if reads(Aspect::Layers) {
+            old.layers
+        } else {
+            default()
+        };
     }
 }
 

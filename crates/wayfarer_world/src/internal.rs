@@ -9,8 +9,7 @@ use crate::{
     Thing,
     define::Definitions,
     intercept::{Command, Phrase},
-    parser::Conversation,
-    progress::{self, Progress},
+    progress::Progress,
     rules,
     verbs::Verbs,
     wording::Refusal,
@@ -21,45 +20,6 @@ pub use crate::{
     progress::id_of,
     verbs::{MapVerb, VerbInfo, is_carried, is_map_verb, set_map_verbs},
 };
-
-/// Forgets what `it` and `again` stand for.
-pub fn forget_mentions(world: &mut World) {
-    world.resource_mut::<Conversation>().forget_mentions();
-}
-
-/// Forgets where `back` leads.
-pub fn forget_previous_room(world: &mut World) {
-    world.resource_mut::<Progress>().previous_room = None;
-}
-
-/// Forgets the descriptions that scripts have given.
-pub fn forget_descriptions(world: &mut World) {
-    progress::forget_in_rooms(world, |room| room.description.take().is_some());
-    progress::forget_in_things(world, |thing| thing.description.take().is_some());
-}
-
-/// Forgets the order in which things arrived.
-pub fn forget_order(world: &mut World) {
-    progress::forget_order(world);
-}
-
-/// Forgets the score, and which hints it paid for.
-pub fn forget_score(world: &mut World) {
-    world.resource_mut::<Progress>().score = 0;
-    progress::forget_in_rooms(world, |room| std::mem::take(&mut room.hint_bought));
-}
-
-/// Forgets the visit to each room for which `forgets` holds.
-pub fn forget_visits(world: &mut World, forgets: impl Fn(&Id) -> bool) {
-    let rooms = world.resource::<Progress>().rooms.iter();
-    let visited = rooms.filter(|(id, room)| room.visited && forgets(id));
-    let rooms: Vec<_> = visited
-        .filter_map(|(id, _)| rules::room(world, id))
-        .collect();
-    for room in rooms {
-        progress::change_room(world, room, |room| room.visited = false);
-    }
-}
 
 /// Sets the clock, and announces nothing.
 pub fn set_turn(world: &mut World, turn: u64) {

@@ -3,7 +3,7 @@
 //! Every change to a room or thing goes through here, and is then mirrored in its components. So a
 //! snapshot is a clone of the ledger, and a restore touches only the entities that differ.
 
-mod forget;
+mod reduce;
 mod restore;
 
 use std::{collections::BTreeMap, sync::Arc};
@@ -12,7 +12,6 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{Id, Identity, Kind};
 
-pub(crate) use forget::{forget_in_rooms, forget_in_things, forget_order};
 pub(crate) use restore::SavedWorld;
 
 use crate::{components::*, define::STORAGE, rules::Ending};

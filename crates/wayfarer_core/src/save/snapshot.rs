@@ -7,7 +7,7 @@ use std::{
 use bevy::prelude::*;
 use ron::{ser::PrettyConfig, value::RawValue};
 
-use super::{SaveError, SavedPart};
+use super::{Relevance, SaveError, SavedPart};
 use crate::{Diagnostic, Diagnostics, FilePlace};
 
 /// Triggered before a [`Snapshot`] is restored, for what is running to clean up.
@@ -146,6 +146,14 @@ pub fn saved_types(world: &World) -> &[TypeId] {
     world.get_resource::<SavedTypes>().map_or(&[], |it| &it.0)
 }
 
+/// Lets every part [reduce](SavedPart::reduce) its state, in the order that they were registered.
+pub fn reduce_parts(world: &mut World, relevance: &dyn Relevance) {
+    for at in 0..Registry::of(world).len() {
+        let reduce = Registry::of(world)[at].reduce;
+        reduce(world, relevance);
+    }
+}
+
 fn damaged(part: &str, error: ron::Error) -> SaveError {
     SaveError::Damaged(format!("in `{part}`: {error}"))
 }
@@ -156,6 +164,7 @@ pub(super) struct Registry(Vec<Registration>);
 struct Registration {
     name: &'static str,
     capture: fn(&World) -> Result<Arc<dyn AnyPart>, SaveError>,
+    reduce: fn(&mut World, &dyn Relevance),
 }
 
 impl Registry {
@@ -168,6 +177,7 @@ impl Registry {
         self.0.push(Registration {
             name,
             capture: |world| Ok(Arc::new(P::capture(world)?)),
+            reduce: P::reduce,
         });
     }
 

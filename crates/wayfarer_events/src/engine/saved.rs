@@ -8,19 +8,20 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use wayfarer_core::{
     Diagnostic, Diagnostics, FilePlace, Id,
-    save::{Restored, Restoring, SaveAppExt, SaveError, SavedPart},
+    save::{Relevance, Restored, Restoring, SaveAppExt, SaveError, SavedPart},
 };
 
 use super::{
     EventEngine,
     frame::Tick,
     install::{Marks, cut_short},
+    internal::is_cosmetic,
     interpreter::Halt,
     position::{Relocated, Stack, relocate},
     run::{OpenChoice, Role, Run, Thread, Wait},
 };
 use crate::{
-    ActionContext, EndReason,
+    ActionContext, Dialogue, EndReason,
     action::RunState,
     internal::Script,
     script::{OpKind, compile_step},
@@ -119,6 +120,27 @@ impl SavedPart for SavedEngine {
         self.marks.done == other.marks.done
             && self.kept_lock == other.kept_lock
             && self.open_choices().eq(other.open_choices())
+    }
+
+    /// Ends the cosmetic events that are under way, and lets the repeatable ones run again.
+    fn reduce(world: &mut World, relevance: &dyn Relevance) {
+        let traits = relevance.event_traits();
+        // Behind an open choice, foreground events have yet to run.
+        let is_choosing = world.resource::<Dialogue>().current().is_some();
+        let engine = world.resource_mut::<EventEngine>().into_inner();
+        for (at, status) in engine.status.iter_mut().enumerate() {
+            status.done &= !traits[at].is_repeatable;
+            if traits[at].is_cosmetic {
+                status.queued &= is_choosing && !engine.script.events[at].background;
+            }
+        }
+        let is_over =
+            |run: &Run| is_cosmetic(run, traits) && (!is_choosing || run.role == Role::Background);
+        if engine.runs.iter().flatten().any(|run| is_over(run)) {
+            Tick::with(world, |tick| {
+                tick.end_where(EndReason::Cancelled, |_, run| is_over(run))
+            });
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the game crate and the solver need of the board.
 
-use wayfarer_core::{Heading, Id};
+use wayfarer_core::Id;
 
 use super::{Board, Habit, MapCharacter, Mark, PLAYER, Pause, StepCause, terrain::Changes};
 use crate::Tile;
@@ -41,21 +41,6 @@ pub impl Board {
     /// From now on no one acts by habit, and those who would roam are in no one's way.
     fn still_habits(&mut self) {
         self.is_still = true;
-    }
-
-    /// Forgets what only changes the picture, and each facing for which `forgets_facing` holds.
-    fn forget_looks(&mut self, forgets_facing: impl Fn(&MapCharacter) -> bool) {
-        let state = &mut self.state;
-        for character in &mut state.characters {
-            (character.rest, character.fidget, character.left_foot) = (None, None, false);
-            if forgets_facing(character) {
-                character.facing = Heading::default();
-            }
-        }
-        state.luck = None;
-        if !state.characters.iter().any(MapCharacter::is_walking) {
-            state.walks = 0;
-        }
     }
 
     /// Whether someone other than the player stands on the tile, and will go on doing so.

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use wayfarer_core::{
     Activity, Chance, Diagnostic, Diagnostics, FilePlace, Id,
-    save::{SaveError, SavedPart},
+    footprint::Aspect,
+    save::{Relevance, SaveError, SavedPart},
 };
 
 use super::{Board, Habit, MapCharacter, PLAYER, State};
@@ -43,6 +44,26 @@ impl SavedPart for State {
         (&self.room, &self.changes) == (&other.room, &other.changes)
             && self.characters.len() == other.characters.len()
             && self.characters.iter().zip(&other.characters).all(same)
+    }
+
+    /// Clears what only changes the picture, and the facings that nothing reads.
+    fn reduce(world: &mut World, relevance: &dyn Relevance) {
+        let mut board = world.resource_mut::<Board>();
+        // The way that the player faces decides where they come out of a door.
+        let is_on_door = board.mark(board.player().tile()).is_some();
+        let state = &mut board.state;
+        for (at, character) in state.characters.iter_mut().enumerate() {
+            (character.rest, character.fidget, character.left_foot) = (None, None, false);
+            let keeps_facing =
+                (at == PLAYER && is_on_door) || relevance.reads(Aspect::Facing.of(character.id()));
+            if !keeps_facing {
+                character.facing = default();
+            }
+        }
+        state.luck = None;
+        if !state.characters.iter().any(MapCharacter::is_walking) {
+            state.walks = 0;
+        }
     }
 }
 

@@ -5,7 +5,6 @@ use wayfarer_core::footprint::{Aspect, Cause, Footprint, Test};
 use wayfarer_world::{
     Monster, SpawnTime,
     internal::{self, turn_unwatched},
-    rules,
 };
 
 use super::{relevance::all, scripts::Scripts};
@@ -66,16 +65,15 @@ impl Clock {
         }
     }
 
-    /// Sets the turn to the first of those that are like it.
-    pub fn canonicalise(self, world: &mut World) {
-        let turn = match (self, turn_unwatched(world)) {
+    /// The first of the turns that are like `turn`.
+    pub fn canonical_turn(self, turn: u64) -> u64 {
+        match (self, turn) {
             (Self::DayOrNight { day }, turn) if turn > day => day + 1,
             (Self::Unread | Self::AlwaysDay | Self::DayOrNight { .. }, _) => 0,
             (Self::Counted { from, period }, turn) => turn
                 .checked_sub(from)
                 .map_or(turn, |past| from + past % period),
-        };
-        internal::set_turn(world, turn);
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::{sync::atomic::Ordering, time::Duration};
 
 use bevy::prelude::*;
 use wayfarer_core::{
-    Chance, CurrentRoom, Diagnostic, Diagnostics, Id, Intents, WayfarerSystems,
+    Chance, CurrentRoom, Diagnostic, Diagnostics, Intents, WayfarerSystems,
     footprint::Aspect,
     internal::ChanceInternals,
     save::{SaveError, Snapshot},
@@ -18,7 +18,6 @@ use wayfarer_tiles::{Board, Sides, internal::BoardInternals};
 use wayfarer_world::{
     TurnTimer,
     internal::{self, TurnWatch},
-    rules,
 };
 
 use super::{
@@ -259,26 +258,21 @@ impl Player {
         Ok((Snapshot::capture(self.app.world())?, is_shortcut))
     }
 
-    /// Puts the player on the tile that stands for their region, and forgets the facings that
-    /// nothing reads.
+    /// Puts the player on the tile that stands for their region, facing the default way.
     fn canonicalise_board(&mut self) {
         let (is_ticking, is_held) = (self.is_ticking(), self.will_use_position());
         let world = self.app.world_mut();
         let board = world.resource::<Board>();
         let player = board.player();
         let can_move = !is_held && !player.is_walking() && !player.is_stepping();
-        // The way that the player faces decides where they come out of a door.
-        let is_on_door = board.mark(player.tile()).is_some();
         let region = (self.regions.region(world, is_ticking)).filter(|it| it.is_plain && can_move);
-        let mut board = world.resource_mut::<Board>();
-        if let Some(region) = &region {
+        if let Some(region) = region {
+            let mut board = world.resource_mut::<Board>();
             board.place("player", region.first).ok();
+            if let Ok(player) = board.character_mut("player") {
+                player.facing = default();
+            }
         }
-        let is_read = |who: &Id| self.relevance.read.contains(Aspect::Facing, who);
-        board.forget_looks(|who| match who.id().as_str() {
-            "player" => region.is_some() || !(is_on_door || is_read(who.id())),
-            _ => !is_read(who.id()),
-        });
     }
 
     /// Does what no restore does, and says whether that has changed the game.

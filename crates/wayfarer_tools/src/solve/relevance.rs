@@ -1,6 +1,6 @@
 //! What can matter in a game.
 
-mod forget;
+mod reduce;
 mod things;
 
 use std::ops::RangeInclusive;
@@ -12,10 +12,10 @@ use bevy::{
 use wayfarer_core::{
     Directory, Id,
     footprint::{Aspect, Cause, Effect, Footprint, Part},
+    internal::EventTraits,
 };
 use wayfarer_events::{
     EventKey,
-    internal::EventTraits,
     summary::{EventSummary, LineSummary},
 };
 use wayfarer_tiles::Maps;
@@ -61,8 +61,10 @@ pub(super) struct Relevance {
     rooms: HashMap<Option<Id>, RoomFacts>,
     talkers: HashSet<Id>,
     worth: HashMap<Entity, Worth>,
-    counters: Vec<(Id, RangeInclusive<i64>)>,
+    counters: HashMap<Id, RangeInclusive<i64>>,
     keeps_order: bool,
+    /// Whether to take all of the game's own saved state as read, whatever the footprints say.
+    keeps_own_state: bool,
 }
 
 /// What the events that can start in a room make of the player's moves.
@@ -124,12 +126,15 @@ impl Relevance {
             talkers: default(),
             worth: things::worth(world, scripts, more_is_better),
             counters: match scripts.read.has_all(Aspect::Variable) {
-                true => Vec::new(),
+                true => HashMap::new(),
                 false => scripts.variables.counters(),
             },
             // A script takes from the first pile that it finds, which may be the one in the bag.
             keeps_order: reductions.is_plain
                 || (all::<Stack>(world).next().is_some() && all(world).any(is_bag)),
+            keeps_own_state: reductions.is_plain
+                || reductions.is_opaque()
+                || reductions.own_code.has_systems,
         };
         for (event, facts) in scripts.events() {
             relevance.add_event(world, event, facts);

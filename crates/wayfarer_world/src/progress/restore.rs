@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{
     CurrentRoom, Diagnostic, Diagnostics, Directory, FilePlace, Id,
-    save::{SaveError, SavedPart},
+    save::{Relevance, SaveError, SavedPart},
 };
 
 use super::*;
@@ -59,6 +59,10 @@ impl SavedPart for SavedWorld {
 
     fn same_progress(&self, other: &Self) -> bool {
         self.progress == other.progress && self.parser.held == other.parser.held
+    }
+
+    fn reduce(world: &mut World, relevance: &dyn Relevance) {
+        reduce::reduce(world, relevance);
     }
 }
 

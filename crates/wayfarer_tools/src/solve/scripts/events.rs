@@ -4,11 +4,9 @@ use bevy::platform::collections::HashMap;
 use wayfarer_core::{
     Id,
     footprint::{Aspect, Cause, Effect, Footprint, Part, Test, Tiles},
-};
-use wayfarer_events::{
     internal::EventTraits,
-    summary::{BlockKind, EventSummary, LineSummary, Mention, Role},
 };
+use wayfarer_events::summary::{BlockKind, EventSummary, LineSummary, Mention, Role};
 
 use super::Scripts;
 

@@ -86,7 +86,7 @@ impl VariableUses {
     }
 
     /// The counters, each with the numbers that stand for all those beyond them.
-    pub fn counters(&self) -> Vec<(Id, RangeInclusive<i64>)> {
+    pub fn counters(&self) -> HashMap<Id, RangeInclusive<i64>> {
         let counters = self.0.iter().filter(|(_, it)| !it.is_read_exactly);
         let ranges = counters.filter_map(|(name, it)| {
             let range = match (it.rises, it.falls, it.compared) {
