@@ -3,6 +3,7 @@
 pub mod api;
 mod cloak;
 mod demo;
+mod extending;
 mod floors;
 mod folder;
 mod hot_reload;

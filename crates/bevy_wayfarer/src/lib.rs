@@ -53,6 +53,8 @@ impl PluginGroup for WayfarerPlugins {
 mod manual {
     #[doc = include_str!("../../../docs/actions.md")]
     struct Actions;
+    #[doc = include_str!("../../../docs/extending.md")]
+    struct Extending;
     #[doc = include_str!("../../../docs/games.md")]
     struct Games;
     #[doc = include_str!("../../../docs/checks.md")]

@@ -27,8 +27,8 @@ use wayfarer_tiles::TilesPlugin;
 use wayfarer_world::WorldPlugin;
 
 pub use game::{Game, GameOverrides, Opening};
-pub use lints::Linting;
-pub use loading::LoadGameExt;
+pub use lints::{LintAppExt, LintContext, Linting};
+pub use loading::{FileContext, FileKindAppExt, LoadGameExt};
 pub use saving::{Recording, SaveGameExt, SessionOutcome};
 #[cfg(not(target_family = "wasm"))]
 pub use saving::{SaveFolder, SaveSlot, SaveSlots};

@@ -11,6 +11,7 @@ mod facts;
 mod flow;
 mod ground;
 mod media;
+mod own;
 mod variables;
 mod ways;
 mod whereabouts;
@@ -27,6 +28,8 @@ use wayfarer_tiles::Media;
 use wayfarer_world::{ItemDef, RoomDef, WorldFile};
 
 use crate::maps::staged::StagedMaps;
+pub(crate) use own::own_codes;
+pub use own::{LintAppExt, LintContext};
 use whereabouts::{Rooms, Whereabouts};
 
 /// Insert this before the game loads to have its lints among its warnings, as `tools::check` does.
@@ -72,6 +75,7 @@ pub(crate) fn run(parts: Parts<'_>, problems: &mut Diagnostics) {
         ground::check(&game, report);
         ways::check(&game, report);
         flow::check(&game, report);
+        own::check(&game, report);
     }
 }
 

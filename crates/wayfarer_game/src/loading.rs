@@ -4,6 +4,7 @@ pub(crate) mod allow;
 mod analysis;
 mod commit;
 mod game_file;
+mod own_files;
 
 use std::path::PathBuf;
 
@@ -22,6 +23,8 @@ use crate::maps::{
     files::{MapFiles, MapSource},
 };
 use game_file::{FileKind, GameFile};
+pub use own_files::{FileContext, FileKindAppExt};
+use own_files::{OwnDocuments, OwnFiles};
 
 const LOADER: &str = "game";
 
@@ -79,6 +82,7 @@ struct GameFiles {
     events: Vec<WatchedFile<EventsFile>>,
     texts: Vec<WatchedFile<TextsFile>>,
     maps: MapFiles,
+    own: OwnFiles,
     /// Faults in the list of files.
     problems: Diagnostics,
     changed: bool,
@@ -92,6 +96,7 @@ struct Sources {
     events: Vec<Document<EventsFile>>,
     texts: Vec<Document<TextsFile>>,
     maps: Vec<MapSource>,
+    own: OwnDocuments,
     problems: Diagnostics,
 }
 
@@ -131,11 +136,12 @@ impl GameFiles {
     /// All the files, if one has changed and none is still loading.
     fn take_change(&mut self, world: &World) -> Option<Sources> {
         // A large game has hundreds of files, and on most frames none has been read again.
-        let has_news = world.is_resource_changed::<Assets<Document<GameFile>>>()
-            || world.is_resource_changed::<Assets<Document<WorldFile>>>()
-            || world.is_resource_changed::<Assets<Document<EventsFile>>>()
-            || world.is_resource_changed::<Assets<Document<TextsFile>>>()
-            || (maps::are_enabled(world) && WatchedMap::has_news(world));
+        let has_news = WatchedFile::<GameFile>::has_news(world)
+            || WatchedFile::<WorldFile>::has_news(world)
+            || WatchedFile::<EventsFile>::has_news(world)
+            || WatchedFile::<TextsFile>::has_news(world)
+            || (maps::are_enabled(world) && WatchedMap::has_news(world))
+            || OwnFiles::has_news(world);
         if !self.changed && !has_news {
             return None;
         }
@@ -151,7 +157,8 @@ impl GameFiles {
         }
         self.changed |= refresh_all(&mut self.events, world)
             | refresh_all(&mut self.texts, world)
-            | self.maps.refresh(world);
+            | self.maps.refresh(world)
+            | self.own.refresh(world);
         if !self.changed {
             return None;
         }
@@ -166,6 +173,7 @@ impl GameFiles {
             events: documents(&self.events)?,
             texts: documents(&self.texts)?,
             maps: self.maps.sources()?,
+            own: self.own.documents()?,
             problems,
             path: self.path.clone(),
         };
@@ -176,6 +184,7 @@ impl GameFiles {
     /// Loads the files that `game` lists.
     fn follow(&mut self, world: &World, game: &Document<GameFile>) {
         let (mut worlds, mut events, mut texts) = (Vec::new(), Vec::new(), Vec::new());
+        let mut own = OwnFiles::default();
         let mut problems = Diagnostics::default();
         let mut seen = bevy::platform::collections::HashSet::new();
         let names = game.value().into_iter().flat_map(|game| &game.files);
@@ -185,22 +194,36 @@ impl GameFiles {
             let (path, place) = (self.path.resolve_embed(&relative), node.place());
             match FileKind::of(name.trim()) {
                 _ if !seen.insert(path.clone()) => {
-                    problems.push(Diagnostic::error("repeated", place, format!("`{name}` is listed twice")));
+                    problems.push(Diagnostic::error(
+                        "repeated",
+                        place,
+                        format!("`{name}` is listed twice"),
+                    ));
                 }
+                _ if own.load(world, &path, &place) => {}
                 Some(FileKind::World) => worlds.push(WatchedFile::load(world, path, Some(place))),
                 Some(FileKind::Events) => events.push(WatchedFile::load(world, path, Some(place))),
                 Some(FileKind::Texts) => texts.push(WatchedFile::load(world, path, Some(place))),
-                _ => problems.push(
-                    Diagnostic::error("file-kind", place, format!("`{name}` is not a world, events or texts"))
-                        .with_help("its name must end in `.world.ron`, `.events.ron` or `.texts.ron`, or the same with `.json`"),
-                ),
+                _ => problems.push(unknown_kind(world, name, place)),
             }
         }
         // Only now are the old handles dropped, so that files which stay are not read again.
         (self.worlds, self.events, self.texts) = (worlds, events, texts);
-        (self.problems, self.changed) = (problems, true);
+        (self.own, self.problems, self.changed) = (own, problems, true);
         self.maps.follow(world, &self.worlds);
     }
+}
+
+fn unknown_kind(world: &World, name: &str, place: FilePlace) -> Diagnostic {
+    let message = format!("`{name}` is not a world, events or texts");
+    let mut problem = Diagnostic::error("file-kind", place, message).with_help(
+        "its name must end in `.world.ron`, `.events.ron` or `.texts.ron`, or the same with `.json`",
+    );
+    let own: Vec<_> = own_files::extensions(world).collect();
+    if !own.is_empty() {
+        problem = problem.with_help(format!("this program also reads `.{}`", own.join("`, `.")));
+    }
+    problem
 }
 
 fn refresh_all<T: FileFormat>(files: &mut [WatchedFile<T>], world: &World) -> bool {

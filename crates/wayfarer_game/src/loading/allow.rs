@@ -32,7 +32,13 @@ pub const WARNINGS: &[&str] = &[
 ];
 
 /// Makes `problems` leave out the warnings that the entries at `node` name.
-pub(crate) fn apply(entries: &[String], node: Node<'_>, problems: &mut Diagnostics) {
+pub(crate) fn apply(
+    entries: &[String],
+    node: Node<'_>,
+    own_codes: impl Iterator<Item = &'static str>,
+    problems: &mut Diagnostics,
+) {
+    let codes: Vec<_> = WARNINGS.iter().copied().chain(own_codes).collect();
     for (entry, node) in entries.iter().zip(node.items()) {
         let (written, subject) = match entry.split_once(':') {
             Some((code, subject)) => (code, Some(subject.trim())),
@@ -41,7 +47,7 @@ pub(crate) fn apply(entries: &[String], node: Node<'_>, problems: &mut Diagnosti
         let (code, error) = (written.trim(), |bytes, message| {
             Diagnostic::error("bad-allow", node.place().within_string(bytes), message)
         });
-        match WARNINGS.iter().find(|it| it.eq_ignore_ascii_case(code)) {
+        match codes.iter().find(|it| it.eq_ignore_ascii_case(code)) {
             Some(_) if subject == Some("") => problems.push(error(
                 0..entry.len(),
                 "after `:` goes the name that the warning is about".into(),
@@ -49,7 +55,7 @@ pub(crate) fn apply(entries: &[String], node: Node<'_>, problems: &mut Diagnosti
             Some(code) => problems.allow(code, subject),
             None => {
                 let problem = error(0..written.len(), format!("there is no warning `{code}`"));
-                problems.push(match problem.suggest(code, WARNINGS) {
+                problems.push(match problem.suggest(code, &codes) {
                     problem if problem.help.is_empty() => {
                         problem.with_help("only warnings can be allowed, and not errors")
                     }

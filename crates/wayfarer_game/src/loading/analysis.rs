@@ -13,6 +13,7 @@ use wayfarer_world::internal::Staged;
 use super::{
     Sources, allow,
     game_file::{FORMAT, GameFile},
+    own_files::OwnResources,
 };
 use crate::{
     game::{Game, GameOverrides},
@@ -33,6 +34,7 @@ pub(super) struct CheckedGame {
     pub wording: Wording,
     pub world: Staged,
     pub maps: StagedMaps,
+    pub own: OwnResources,
     pub script: Script,
 }
 
@@ -45,6 +47,7 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
         mut events,
         texts,
         maps,
+        own,
         mut problems,
     } = sources;
     let root = game.root();
@@ -57,7 +60,12 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
     let Some(file) = game.value() else {
         return (None, problems);
     };
-    allow::apply(&file.allow, root.field("allow"), &mut problems);
+    allow::apply(
+        &file.allow,
+        root.field("allow"),
+        lints::own_codes(world),
+        &mut problems,
+    );
     let overrides = world
         .get_resource::<GameOverrides>()
         .cloned()
@@ -93,6 +101,7 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
         is_whole.then_some(&directory),
         &mut problems,
     );
+    let mut own = own.stage(world, is_whole.then_some(&directory), &mut problems);
     let is_whole = is_whole && maps.is_whole;
     events.push(maps.events.clone());
     world.insert_resource(Staging {
@@ -124,6 +133,7 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
         lints::run(parts, &mut problems);
     }
 
+    own.swap(world);
     let wording = world
         .resource_mut::<Catalogue>()
         .set_wording(earlier_wording);
@@ -141,6 +151,7 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
         wording,
         world: staged,
         maps,
+        own,
         script,
     };
     (Some(game), problems)

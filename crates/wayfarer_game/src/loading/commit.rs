@@ -22,11 +22,13 @@ pub(super) fn commit(world: &mut World, checked: CheckedGame, problems: &mut Dia
         theme,
         start,
         seed,
+        mut own,
         ..
     } = checked;
     world
         .resource_mut::<Catalogue>()
         .set_wording(checked.wording);
+    own.swap(world);
     rules::set_start_room(world, &start);
     problems.extend(checked.world.commit(world));
     if maps::are_enabled(world) {

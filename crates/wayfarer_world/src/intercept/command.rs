@@ -83,8 +83,8 @@ pub fn withdraw(world: &mut World) {
     world.resource_mut::<Conversation>().current = None;
 }
 
-/// Makes this the frame's command, in place of any other. Call it in
-/// [`InterceptSystems::Command`](wayfarer_core::InterceptSystems::Command).
+/// Makes this the frame's command, in place of any other. Call it after
+/// [`InterceptSystems::Parse`](wayfarer_core::InterceptSystems::Parse) and before the world's turn.
 pub fn offer(world: &mut World, command: Command) {
     world.resource_mut::<Conversation>().current = Some(*command.0);
 }
