@@ -1,15 +1,13 @@
 //! The registry of everything that changes in play. Saves, undo and restart stand on it.
 
-mod parts;
-mod snapshot;
+pub(crate) mod parts;
+pub(crate) mod relevance;
+pub(crate) mod snapshot;
 
 use bevy::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 
-#[doc(hidden)]
-pub use parts::{Redefined, Redefining, init_saved};
-#[doc(hidden)]
-pub use snapshot::{Piece, saved_types};
+pub use relevance::Relevance;
 pub use snapshot::{Restored, Restoring, Snapshot};
 
 use crate::Diagnostics;
@@ -34,6 +32,12 @@ pub trait SavedPart: Savable {
     fn same_progress(&self, other: &Self) -> bool {
         self == other
     }
+
+    /// Clears what no rule reads from the state in `world`, so that the solver takes equivalent
+    /// states for one. It is called between moves, and never in play.
+    ///
+    /// To clear too little only slows the solver. To clear too much makes its verdicts wrong.
+    fn reduce(_world: &mut World, _relevance: &dyn Relevance) {}
 }
 
 /// Why a game could not be saved or loaded.
@@ -69,7 +73,7 @@ pub enum SaveError {
 /// # Panics
 ///
 /// Each method panics if `name` is taken.
-pub trait SaveAppExt: crate::Sealed {
+pub trait SaveAppExt: crate::internal::Sealed {
     /// Saves the resource, or its absence.
     fn save_resource<R: Resource + Savable>(&mut self, name: &'static str) -> &mut Self;
 

@@ -7,7 +7,7 @@ use std::{
 use bevy::prelude::*;
 use ron::{ser::PrettyConfig, value::RawValue};
 
-use super::{SaveError, SavedPart};
+use super::{Relevance, SaveError, SavedPart};
 use crate::{Diagnostic, Diagnostics, FilePlace};
 
 /// Triggered before a [`Snapshot`] is restored, for what is running to clean up.
@@ -48,17 +48,19 @@ impl Snapshot {
         world.flush();
         warnings
     }
+}
 
+/// Compares, writes and splits snapshots.
+#[easy_ext::ext(SnapshotInternals)]
+pub impl Snapshot {
     /// Whether the two differ in nothing that undo would take back.
-    #[doc(hidden)]
-    pub fn same_progress(&self, other: &Self) -> bool {
+    fn same_progress(&self, other: &Self) -> bool {
         let mut pairs = self.0.iter().zip(&other.0);
         self.0.len() == other.0.len() && pairs.all(|(a, b)| a.1.same_progress(&*b.1))
     }
 
     /// Each part as RON, by name.
-    #[doc(hidden)]
-    pub fn to_ron(&self) -> Result<BTreeMap<String, Box<RawValue>>, SaveError> {
+    fn to_ron(&self) -> Result<BTreeMap<String, Box<RawValue>>, SaveError> {
         let written = self.0.iter().map(|(name, part)| match part.to_ron() {
             Ok(ron) => Ok((name.to_string(), ron)),
             Err(error) => Err(damaged(name, error)),
@@ -68,12 +70,11 @@ impl Snapshot {
 
     /// This snapshot with its parts replaced by those of `parts`. It changes no game, so a damaged
     /// save is found before anything is restored. A part that nothing registers gets a warning.
-    #[doc(hidden)]
-    pub fn with_ron(
+    fn with_ron(
         &self,
         parts: &BTreeMap<String, Box<RawValue>>,
         warnings: &mut Diagnostics,
-    ) -> Result<Self, SaveError> {
+    ) -> Result<Snapshot, SaveError> {
         let mut snapshot = self.clone();
         for (name, ron) in parts {
             match snapshot.0.iter_mut().find(|(known, _)| known == name) {
@@ -91,6 +92,16 @@ impl Snapshot {
         }
         Ok(snapshot)
     }
+
+    /// Its parts, in the order that they were registered.
+    fn into_pieces(self) -> impl Iterator<Item = Piece> {
+        self.0.into_iter().map(|(name, part)| Piece(name, part))
+    }
+
+    /// The reverse of [`into_pieces`](Self::into_pieces).
+    fn from_pieces(pieces: impl IntoIterator<Item = Piece>) -> Self {
+        Self(pieces.into_iter().map(|it| (it.0, it.1)).collect())
+    }
 }
 
 /// One part of a [`Snapshot`], for a search that keeps each distinct part once.
@@ -98,19 +109,6 @@ impl Snapshot {
 pub struct Piece(&'static str, Arc<dyn AnyPart>);
 
 crate::opaque_debug!(Piece);
-
-#[doc(hidden)]
-impl Snapshot {
-    /// Its parts, in the order that they were registered.
-    pub fn into_pieces(self) -> impl Iterator<Item = Piece> {
-        self.0.into_iter().map(|(name, part)| Piece(name, part))
-    }
-
-    /// The reverse of [`into_pieces`](Self::into_pieces).
-    pub fn from_pieces(pieces: impl IntoIterator<Item = Piece>) -> Self {
-        Self(pieces.into_iter().map(|it| (it.0, it.1)).collect())
-    }
-}
 
 impl PartialEq for Piece {
     fn eq(&self, other: &Self) -> bool {
@@ -148,6 +146,14 @@ pub fn saved_types(world: &World) -> &[TypeId] {
     world.get_resource::<SavedTypes>().map_or(&[], |it| &it.0)
 }
 
+/// Lets every part [reduce](SavedPart::reduce) its state, in the order that they were registered.
+pub fn reduce_parts(world: &mut World, relevance: &dyn Relevance) {
+    for at in 0..Registry::of(world).len() {
+        let reduce = Registry::of(world)[at].reduce;
+        reduce(world, relevance);
+    }
+}
+
 fn damaged(part: &str, error: ron::Error) -> SaveError {
     SaveError::Damaged(format!("in `{part}`: {error}"))
 }
@@ -158,6 +164,7 @@ pub(super) struct Registry(Vec<Registration>);
 struct Registration {
     name: &'static str,
     capture: fn(&World) -> Result<Arc<dyn AnyPart>, SaveError>,
+    reduce: fn(&mut World, &dyn Relevance),
 }
 
 impl Registry {
@@ -170,6 +177,7 @@ impl Registry {
         self.0.push(Registration {
             name,
             capture: |world| Ok(Arc::new(P::capture(world)?)),
+            reduce: P::reduce,
         });
     }
 

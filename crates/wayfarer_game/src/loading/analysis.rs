@@ -2,16 +2,18 @@
 
 use bevy::{asset::AssetPath, prelude::*};
 use wayfarer_core::{
-    Catalogue, Diagnostic, Diagnostics, FilePlace, Id, Kind, Languages, TextsFile, Wording,
+    Catalogue, Diagnostic, Diagnostics, FilePlace, Id, Kind, Languages,
     document::{Document, Node},
+    internal::{CatalogueInternals, LanguageCheckInternals, TextsFile, Wording},
 };
-use wayfarer_events::{Externals, Script, ScriptSources};
+use wayfarer_events::internal::{Externals, Script, ScriptSources};
 use wayfarer_tiles::Media;
-use wayfarer_world::Staged;
+use wayfarer_world::internal::Staged;
 
 use super::{
     Sources, allow,
     game_file::{FORMAT, GameFile},
+    own_files::OwnResources,
 };
 use crate::{
     game::{Game, GameOverrides},
@@ -32,6 +34,7 @@ pub(super) struct CheckedGame {
     pub wording: Wording,
     pub world: Staged,
     pub maps: StagedMaps,
+    pub own: OwnResources,
     pub script: Script,
 }
 
@@ -44,6 +47,7 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
         mut events,
         texts,
         maps,
+        own,
         mut problems,
     } = sources;
     let root = game.root();
@@ -56,7 +60,12 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
     let Some(file) = game.value() else {
         return (None, problems);
     };
-    allow::apply(&file.allow, root.field("allow"), &mut problems);
+    allow::apply(
+        &file.allow,
+        root.field("allow"),
+        lints::own_codes(world),
+        &mut problems,
+    );
     let overrides = world
         .get_resource::<GameOverrides>()
         .cloned()
@@ -72,7 +81,7 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
     let wording = wording.with_languages(languages);
     // The world and the scripts are read in the game's own words.
     let earlier_wording = world.resource_mut::<Catalogue>().set_wording(wording);
-    let staged = wayfarer_world::stage(world, &worlds, &mut problems);
+    let staged = wayfarer_world::internal::stage(world, &worlds, &mut problems);
     let start = start_room(&staged, &overrides, file, root, || {
         FilePlace::of_file(&path.to_string())
     });
@@ -92,6 +101,7 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
         is_whole.then_some(&directory),
         &mut problems,
     );
+    let mut own = own.stage(world, is_whole.then_some(&directory), &mut problems);
     let is_whole = is_whole && maps.is_whole;
     events.push(maps.events.clone());
     world.insert_resource(Staging {
@@ -123,6 +133,7 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
         lints::run(parts, &mut problems);
     }
 
+    own.swap(world);
     let wording = world
         .resource_mut::<Catalogue>()
         .set_wording(earlier_wording);
@@ -140,6 +151,7 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
         wording,
         world: staged,
         maps,
+        own,
         script,
     };
     (Some(game), problems)

@@ -4,17 +4,21 @@ use std::{sync::atomic::Ordering, time::Duration};
 
 use bevy::prelude::*;
 use wayfarer_core::{
-    Chance, CurrentRoom, Diagnostic, Diagnostics, Id, Intents, WayfarerSystems,
+    Chance, CurrentRoom, Diagnostic, Diagnostics, Intents, WayfarerSystems,
     footprint::Aspect,
+    internal::ChanceInternals,
     save::{SaveError, Snapshot},
     testing::TestAppExt,
 };
 use wayfarer_events::{
     Dialogue, EventEngine,
-    search::{WarnEachTime, is_ticking, lines_under_way},
+    internal::{WarnEachTime, is_ticking, lines_under_way},
 };
-use wayfarer_tiles::{Board, Sides};
-use wayfarer_world::{TurnTimer, rules, search};
+use wayfarer_tiles::{Board, Sides, internal::BoardInternals};
+use wayfarer_world::{
+    TurnTimer,
+    internal::{self, TurnWatch},
+};
 
 use super::{
     Reduction, Reductions, Solver,
@@ -85,11 +89,11 @@ impl Player {
         world.init_resource::<wayfarer_tiles::Maps>();
         world.init_resource::<wayfarer_tiles::Stage>();
         world.get_resource_or_init::<Board>().still_habits();
-        wayfarer_game::search::forgo_undo(world);
-        search::refresh_vocabulary(world);
+        wayfarer_game::internal::forgo_undo(world);
+        internal::refresh_vocabulary(world);
         let reductions = Reductions::new(solver, OwnCode::of(world));
         if reductions.watches_turn() {
-            world.init_resource::<rules::TurnWatch>();
+            world.init_resource::<TurnWatch>();
         }
 
         let scripts = Scripts::new(world, reductions.assumed_reads());
@@ -143,7 +147,7 @@ impl Player {
         if let Some(turn) = (played.nightfall.as_ref().map(|it| it.turn))
             .or((played.kind == Kind::Rewind).then_some(0))
         {
-            search::set_turn(world, turn);
+            internal::set_turn(world, turn);
         }
         if let Some(tile) = played.stance {
             world.resource_mut::<Board>().place("player", tile).ok();
@@ -218,7 +222,7 @@ impl Player {
                     .map(|it| Observation::Doubt(unseen_coroutine(&it))),
             );
         }
-        let watch = world.get_resource::<rules::TurnWatch>();
+        let watch = world.get_resource::<TurnWatch>();
         if watch.is_some_and(|it| it.0.swap(false, Ordering::Relaxed)) {
             observations.push(Observation::TurnRead);
         }
@@ -254,26 +258,21 @@ impl Player {
         Ok((Snapshot::capture(self.app.world())?, is_shortcut))
     }
 
-    /// Puts the player on the tile that stands for their region, and forgets the facings that
-    /// nothing reads.
+    /// Puts the player on the tile that stands for their region, facing the default way.
     fn canonicalise_board(&mut self) {
         let (is_ticking, is_held) = (self.is_ticking(), self.will_use_position());
         let world = self.app.world_mut();
         let board = world.resource::<Board>();
         let player = board.player();
         let can_move = !is_held && !player.is_walking() && !player.is_stepping();
-        // The way that the player faces decides where they come out of a door.
-        let is_on_door = board.mark(player.tile()).is_some();
         let region = (self.regions.region(world, is_ticking)).filter(|it| it.is_plain && can_move);
-        let mut board = world.resource_mut::<Board>();
-        if let Some(region) = &region {
+        if let Some(region) = region {
+            let mut board = world.resource_mut::<Board>();
             board.place("player", region.first).ok();
+            if let Ok(player) = board.character_mut("player") {
+                player.facing = default();
+            }
         }
-        let is_read = |who: &Id| self.relevance.read.contains(Aspect::Facing, who);
-        board.forget_looks(|who| match who.id().as_str() {
-            "player" => region.is_some() || !(is_on_door || is_read(who.id())),
-            _ => !is_read(who.id()),
-        });
     }
 
     /// Does what no restore does, and says whether that has changed the game.
@@ -295,7 +294,7 @@ impl Player {
     pub fn refresh_parser(&mut self) {
         let world = self.app.world_mut();
         if self.changes_language {
-            search::refresh_vocabulary(world);
+            internal::refresh_vocabulary(world);
         }
     }
 
