@@ -58,6 +58,7 @@ pub fn moves(world: &World, names: &Names) -> Vec<Vec<String>> {
     }
     for phrase in &names.phrases {
         lines.extend(fill_stars(phrase, &nouns.single));
+        lines.extend(reworded(world, phrase));
     }
     let mut seen = HashSet::new();
     let single = lines.iter().filter(|&line| seen.insert(line));
@@ -168,6 +169,23 @@ fn answered_questions(spelling: &str, names: &Names) -> Vec<Vec<String>> {
     ["1", "2"].map(answered).into()
 }
 
+/// A phrase with its first word swapped for each synonym. Under another pattern of the verb, the
+/// rest may be one noun that names nothing, and so need no walk.
+fn reworded(world: &World, phrase: &str) -> Vec<String> {
+    let Some((first, rest)) = phrase.split_once(' ').filter(|_| !phrase.contains('*')) else {
+        return Vec::new();
+    };
+    let mut lines = Vec::new();
+    for verb in &WORDS.verbs {
+        let all = spellings(world.resource(), &verb.id);
+        let words = all.iter().filter_map(|it| it.split(' ').next());
+        if words.clone().any(|word| word == first) {
+            lines.extend(words.map(|word| format!("{word} {rest}")));
+        }
+    }
+    lines
+}
+
 /// A phrase with nothing, or each of the nouns, for each `*`.
 fn fill_stars(phrase: &str, nouns: &[String]) -> Vec<String> {
     if !phrase.contains('*') {
@@ -186,7 +204,10 @@ fn map_lines(world: &World, names: &Names) -> Vec<String> {
     let mut lines = vec!["interact".into()];
     lines.extend(["up", "down", "left", "right"].map(|way| format!("face {way}")));
     for Tile { x, y } in map.grid.area().tiles() {
-        lines.extend([format!("walk to {x},{y}"), format!("interact {x},{y}")]);
+        lines.push(format!("walk to {x},{y}"));
+        // The tiles just off the map can be faced too.
+        let around = [(x, y), (x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)];
+        lines.extend(around.map(|(x, y)| format!("interact {x},{y}")));
     }
     lines.extend(names.rooms.iter().map(|room| format!("walk to {room}")));
     // Scripts can create characters that the world does not have.

@@ -13,9 +13,6 @@ use super::{
 };
 use crate::{Tile, internal::RetreatInternals};
 
-/// A ring of conveyors lets go after this many steps.
-pub(super) const LONGEST_SLIDE: u16 = 2 * crate::map::MAX_SIDE as u16;
-
 /// Written when a character finishes a step.
 #[derive(Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -143,7 +140,7 @@ impl Frame<'_, '_, '_> {
             return None;
         }
         let is_clear = !self.board.is_taken(character.tile.step(push));
-        (is_clear && character.slid < LONGEST_SLIDE).then_some(push)
+        (is_clear && !self.board.lets_go(character.tile, push, character.slid)).then_some(push)
     }
 
     fn follow_route(&mut self, at: usize) -> Option<(Heading, StepCause)> {

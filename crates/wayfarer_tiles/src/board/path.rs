@@ -14,6 +14,9 @@ pub const MAX_REPLANS: u8 = 16;
 /// How long a walk waits, after a try in vain, for someone to get out of its way.
 const PATIENCE: Duration = Duration::from_millis(250);
 
+/// The ground pushes no one further than this in one go.
+const LONGEST_SLIDE: u16 = 2 * crate::map::MAX_SIDE as u16;
+
 /// Where a walk is to end.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -167,6 +170,18 @@ impl Board {
     pub(super) fn push_from(&self, tile: Tile, going: Heading) -> Option<Heading> {
         let push = self.cell(tile)?.push(going);
         push.filter(|&push| self.can_cross(tile, push))
+    }
+
+    /// Whether someone who has been pushed `slid` steps has been all round a ring of conveyors, which
+    /// then lets go. Asking only at powers of two keeps a long slide cheap.
+    pub(super) fn lets_go(&self, tile: Tile, push: Heading, slid: u16) -> bool {
+        let next = |&(tile, way): &(Tile, Heading)| {
+            Some((tile.step(way), self.push_from(tile.step(way), way)?))
+        };
+        let mut ahead = std::iter::successors(Some((tile, push)), next)
+            .skip(1)
+            .take(slid.into());
+        slid >= LONGEST_SLIDE || (slid.is_power_of_two() && ahead.any(|it| it == (tile, push)))
     }
 
     pub(super) fn can_reach(&self, at: usize, goal: &Goal) -> bool {

@@ -3,7 +3,7 @@
 use pathfinding::directed::bfs::{bfs_loop, bfs_reach};
 use wayfarer_core::Heading;
 
-use super::{Board, Mark, movement::LONGEST_SLIDE};
+use super::{Board, Mark};
 use crate::Tile;
 
 impl Board {
@@ -19,7 +19,7 @@ impl Board {
 
     /// Where the player comes to rest after trying one step, and whatever pushes follow it.
     fn end_of_step(&self, mut tile: Tile, mut way: Heading) -> Tile {
-        for _ in 0..LONGEST_SLIDE {
+        for slid in 0..u16::MAX {
             let next = tile.step(way);
             let is_blocked = self.is_taken(next) && !self.player().takes_up(next);
             if is_blocked || !self.can_cross(tile, way) {
@@ -27,7 +27,7 @@ impl Board {
             }
             tile = next;
             match self.push_from(tile, way) {
-                Some(push) if !self.is_exit(tile) => way = push,
+                Some(push) if !self.is_exit(tile) && !self.lets_go(tile, push, slid) => way = push,
                 _ => break,
             }
         }

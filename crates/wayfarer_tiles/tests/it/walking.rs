@@ -113,10 +113,9 @@ fn ice_carries_one_on_until_something_stops_it() {
 #[test]
 fn a_ring_of_conveyors_lets_go() {
     let mut app = game(&[".><"], (0, 0), "", 15);
-    app.board().character_mut("player").unwrap().speed = 100.0;
     app.send(Intent::Steer(Some(Right)));
     app.send(Intent::Steer(None));
-    app.run_for(140.0);
+    app.run_for(2.0);
     assert_eq!(app.board().player().step_phase(), None);
 }
 

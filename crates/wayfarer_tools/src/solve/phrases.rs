@@ -11,7 +11,7 @@ use bevy::{
 };
 use wayfarer_core::{
     Id,
-    footprint::{Cause, Effect},
+    footprint::{Aspect, Cause, Effect},
 };
 use wayfarer_events::summary::{EventSummary, Role};
 use wayfarer_game::internal::is_about_the_session;
@@ -51,6 +51,8 @@ struct Listener {
     phrases: Vec<Phrase>,
     facts: EventFacts,
     always_starts: bool,
+    /// One of its conditions asks where the player is or looks.
+    asks_position: bool,
 }
 
 #[derive(Default)]
@@ -70,6 +72,8 @@ pub(super) struct RoomPhrases {
     pub nouns: Vec<(Option<Id>, Vec<String>)>,
     /// Whether a phrase takes commands by their last words, so that any further word gets past it.
     has_leading_star: bool,
+    /// Whether an event with a phrase and an effect asks where the player is or looks.
+    pub asks_position: bool,
     /// The verbs that the phrases name.
     pub verbs: HashSet<Id>,
     /// The verbs of the phrases that have a second noun, or words after a `*`.
@@ -111,6 +115,11 @@ impl Phrasebook {
                 listeners.push(Listener {
                     phrases,
                     facts: *facts,
+                    asks_position: event.lines.iter().any(|line| {
+                        let mut whereabouts = [Aspect::Position, Aspect::Facing].into_iter();
+                        line.role != Role::Action
+                            && whereabouts.any(|it| line.footprint.may_read(it.of("player")))
+                    }),
                     always_starts: !(has_conditions
                         || event.once
                         || event.background
@@ -159,6 +168,9 @@ impl RoomPhrases {
         };
         let nonsense = NONSENSE.into_iter().find(is_meaningless);
         let mut room = Self {
+            asks_position: listeners
+                .iter()
+                .any(|it| it.asks_position && it.facts.has_effect),
             listeners,
             nonsense: nonsense.unwrap_or(NONSENSE[2]).into(),
             ..default()
@@ -213,8 +225,11 @@ impl RoomPhrases {
                 candidates.extend(internal::spellings(world, &verb.id, &[&rest]));
                 candidates.extend(internal::spellings(world, &verb.id, &[&nonsense, &rest]));
             }
-            self.nouns
-                .extend(facts.has_effect.then_some((None, vec![rest])));
+            if facts.has_effect {
+                self.nouns
+                    .push((None, vec![nonsense.clone(), rest.clone()]));
+                self.nouns.push((None, vec![rest]));
+            }
         }
 
         let mut seen = HashSet::new();

@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use wayfarer_core::{
     Diagnostic, Id,
-    footprint::{Aspect, Footprint},
+    footprint::{Aspect, Effect, Footprint},
 };
 use wayfarer_events::{
     internal::{ActionContextInternals, Args, Signature},
@@ -14,7 +14,7 @@ use super::params::{Column, Direction, Move, Row, tile};
 use super::{board, character, needs_character, needs_map};
 use crate::maps::mentions::{Motion, OnMap};
 use crate::words::Who;
-use crate::words::footprints::OBSTACLES;
+use crate::words::footprints::{OBSTACLES, enters};
 use crate::words::{Change, RulesAppExt};
 
 pub(super) fn plugin(app: &mut App) {
@@ -39,11 +39,19 @@ trait WalkParams: Params {
 }
 
 /// The footprint of a walk by `who`, which anyone or anything on the map may block.
-fn walk_footprint(who: &Id) -> Footprint {
-    needs_map()
+fn walk_footprint(who: &Id, resolver: &Resolver<'_>) -> Footprint {
+    let footprint = needs_map()
         .for_each(OBSTACLES, Footprint::reads)
         .writes(Aspect::Position.of(who))
-        .writes(Aspect::Facing.of(who))
+        .writes(Aspect::Facing.of(who));
+    if *who != "player" {
+        return footprint;
+    }
+    // It may end on a door, which the player then takes as if by choice.
+    let going = [Effect::Goes, Effect::PassesTurn];
+    footprint
+        .for_each(going, Footprint::does)
+        .and(enters(resolver))
 }
 
 fn habit_footprint(who: &Id) -> Footprint {
@@ -110,8 +118,8 @@ struct CharMove {
 }
 
 impl DeclareFootprint for CharMove {
-    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        walk_footprint(&self.who)
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        walk_footprint(&self.who, resolver)
     }
 }
 
@@ -140,8 +148,8 @@ struct Pathfind {
 }
 
 impl DeclareFootprint for Pathfind {
-    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        walk_footprint(&self.who)
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        walk_footprint(&self.who, resolver)
     }
 }
 
@@ -168,8 +176,8 @@ struct PathfindToChar {
 }
 
 impl DeclareFootprint for PathfindToChar {
-    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        walk_footprint(&self.who)
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        walk_footprint(&self.who, resolver)
     }
 }
 
@@ -196,8 +204,8 @@ struct PathfindToPlayer {
 }
 
 impl DeclareFootprint for PathfindToPlayer {
-    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        walk_footprint(&self.who)
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        walk_footprint(&self.who, resolver)
     }
 }
 

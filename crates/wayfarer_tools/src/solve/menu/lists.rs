@@ -47,12 +47,12 @@ impl Builder<'_> {
     }
 
     pub(super) fn lists(&mut self, verb: &VerbInfo, mut members: Members) {
-        if self.lists_count() {
+        if self.lists_count() || self.phrases_ask_position() {
             self.add_phrase_nouns(verb, &mut members);
         }
         for (other, mut members) in members.0 {
             let mut named = (members.iter().map(|it| &it.portions[0])).chain(&other);
-            if !self.lists_count() && !named.any(|noun| self.is_beyond_region(noun)) {
+            if !self.lists_count() && !named.any(|noun| self.is_worth_leading_to(noun)) {
                 continue;
             }
             // What is in a bag can be moved only before the bag is.
@@ -82,12 +82,12 @@ impl Builder<'_> {
     /// A phrase takes its noun out of a list, whether or not that is a thing in reach.
     fn add_phrase_nouns(&self, verb: &VerbInfo, members: &mut Members) {
         let phrases = self.phrases.nouns.iter();
-        for (_, nouns) in phrases.filter(|(id, _)| id.as_ref().is_none_or(|id| *id == verb.id)) {
-            let [noun, other @ ..] = &nouns[..] else {
-                continue;
-            };
-            let own_group = other.first().cloned().map(Noun::Words);
+        let phrases = phrases.filter(|(id, _)| id.as_ref().is_none_or(|id| *id == verb.id));
+        for (_, nouns) in phrases.clone().filter(|(_, nouns)| !nouns.is_empty()) {
+            let own_group = nouns.get(1).cloned().map(Noun::Words);
             members.0.entry(own_group).or_default();
+        }
+        for noun in phrases.filter_map(|(_, nouns)| nouns.first()) {
             for group in members.0.values_mut() {
                 let portions = vec![Noun::Words(noun.clone())];
                 let is_known = |it: &Member| it.portions[0].is_written(self.world, noun);
@@ -100,6 +100,18 @@ impl Builder<'_> {
                 }
             }
         }
+    }
+
+    fn phrases_ask_position(&self) -> bool {
+        self.menu.region.is_some() && self.phrases.asks_position
+    }
+
+    /// Whether it may matter that the player deals with this noun from beside something else.
+    fn is_worth_leading_to(&self, noun: &Noun) -> bool {
+        let mut phrase_nouns = self.phrases.nouns.iter().flat_map(|(_, nouns)| nouns);
+        self.is_beyond_region(noun)
+            || (self.phrases_ask_position()
+                && phrase_nouns.any(|it| noun.is_written(self.world, it)))
     }
 
     fn depth(&self, noun: &Noun) -> usize {
@@ -158,7 +170,7 @@ impl Builder<'_> {
                 list.iter().cloned().partition(|it| it.things() == [lead]);
             let mut named = rest.iter().chain(other);
             let Some(tile) =
-                tile_of(world, lead).filter(|_| named.any(|it| self.is_beyond_region(it)))
+                tile_of(world, lead).filter(|_| named.any(|it| self.is_worth_leading_to(it)))
             else {
                 continue;
             };
