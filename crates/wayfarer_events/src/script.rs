@@ -87,7 +87,7 @@ impl EventCode {
             kind,
             line: Line::new(name, FilePlace::default()),
             within: None,
-            is_in_polling_loop: false,
+            is_polling: false,
         };
         Self::lone(name, [OpKind::Act(step), OpKind::End].map(op).into())
     }
@@ -99,8 +99,8 @@ pub(crate) struct Op {
     pub line: Line,
     /// The innermost [`OpKind::Parallel`] around this step.
     pub within: Option<usize>,
-    /// It is inside a `while` block that [polls](polling::polls).
-    pub is_in_polling_loop: bool,
+    /// It is inside a `while` block that [polls](polling::polls), or itself waits for the player.
+    pub is_polling: bool,
 }
 
 pub(crate) enum OpKind {

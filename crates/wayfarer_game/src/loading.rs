@@ -3,6 +3,7 @@
 pub(crate) mod allow;
 mod analysis;
 mod commit;
+mod file_kind;
 mod game_file;
 mod own_files;
 
@@ -22,7 +23,8 @@ use crate::maps::{
     self,
     files::{MapFiles, MapSource},
 };
-use game_file::{FileKind, GameFile};
+use file_kind::FileKind;
+use game_file::GameFile;
 pub use own_files::{FileContext, FileKindAppExt};
 use own_files::{OwnDocuments, OwnFiles};
 

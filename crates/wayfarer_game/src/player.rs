@@ -39,11 +39,11 @@ pub(crate) struct Triggers {
     pub fire_talk: fn(&mut World, &Id) -> bool,
     /// The character whose `Talk` event is playing.
     pub talking_to: fn(&World) -> Option<&Id>,
-    pub takers: for<'w> fn(&'w World, &Command) -> Vec<Taker<'w>>,
+    pub command_events: for<'w> fn(&'w World, &Command) -> Vec<CommandEvent<'w>>,
 }
 
 /// A `Command` event that has a phrase for a typed command.
-pub(crate) struct Taker<'w> {
+pub(crate) struct CommandEvent<'w> {
     pub event: &'w EventSummary,
     /// Whether its conditions hold, chance aside.
     pub may_start: bool,

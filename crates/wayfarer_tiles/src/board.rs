@@ -61,7 +61,7 @@ pub struct Board {
     is_still: bool,
 }
 
-/// Who starts no step for now. Scripted walks go on.
+/// Who starts no step for now.
 #[derive(Debug, Default)]
 pub struct Pause {
     /// Those who move by habit.

@@ -65,7 +65,7 @@ pub struct FightRange(pub fn(&World, Entity) -> bool);
 
 /// Where things are within a room, which only a map knows.
 #[derive(Resource, Clone, Copy, Debug)]
-pub struct Ground {
+pub struct MapQueries {
     /// The tile of a thing that lies directly in any room, if it has one.
     pub own_tile: fn(&World, Entity) -> Option<Tile>,
     /// How far the player must walk to have it at hand, if there is a way.

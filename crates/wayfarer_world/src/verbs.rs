@@ -47,8 +47,8 @@ pub struct Verb {
     pub(crate) takes_ways: bool,
     /// Its second noun says where the first is.
     pub(crate) other_is_source: bool,
-    /// For a [`MapVerb`], the catalogue's key of its further words. Its noun is left as it was typed.
-    pub(crate) synonyms: Option<&'static str>,
+    /// It is a [`MapVerb`], whose noun is left as it was typed.
+    pub(crate) is_map_verb: bool,
     footprint: Footprint,
     applies: Applies,
 }
@@ -70,7 +70,7 @@ impl Verb {
             in_all: |_, _| true,
             takes_ways: false,
             other_is_source: false,
-            synonyms: None,
+            is_map_verb: false,
             footprint: Footprint::everything(),
             applies: |_, _, _| true,
         }
@@ -156,7 +156,7 @@ impl Verbs {
 
     /// In order of precedence, without the verbs of maps.
     pub fn infos(&self) -> impl Iterator<Item = VerbInfo> {
-        let entries = self.0.iter().filter(|it| it.verb.synonyms.is_none());
+        let entries = self.0.iter().filter(|it| !it.verb.is_map_verb);
         entries.map(
             |Entry {
                  verb, is_built_in, ..
@@ -219,21 +219,26 @@ pub(crate) fn add_game_verb(world: &mut World, verb: Verb, system: SystemId<In<D
     );
 }
 
-/// A verb that only a game with maps has: its id, the catalogue's key of further words for it, and
-/// its rule. Its patterns are in the catalogue as `verb.<id>`, and it takes no turn.
-pub type MapVerb = (&'static str, &'static str, fn(&mut World, &Deed));
+/// A verb that only a game with maps has. It takes no turn.
+#[derive(Clone, Copy, Debug)]
+pub struct MapVerb {
+    /// The catalogue has its patterns as `verb.<id>`, and further words for it as `map.word.<id>`.
+    pub id: &'static str,
+    /// What it does unless something takes the command.
+    pub rule: fn(&mut World, &Deed),
+}
 
 /// Replaces the verbs of maps. Any other verb has precedence, and shadows one with its id.
 pub fn set_map_verbs(world: &mut World, map_verbs: &[MapVerb]) {
     let mut verbs = world.resource_mut::<Verbs>();
-    verbs.0.retain(|entry| entry.verb.synonyms.is_none());
-    for &(id, synonyms, rule) in map_verbs {
+    verbs.0.retain(|entry| !entry.verb.is_map_verb);
+    for &MapVerb { id, rule } in map_verbs {
         if verbs.get(&id.into()).is_some() {
             continue;
         }
         verbs.0.push(Entry {
             verb: Verb {
-                synonyms: Some(synonyms),
+                is_map_verb: true,
                 ..Verb::new(id, "").free()
             },
             rule: Arc::new(move |world, deed| {
@@ -250,7 +255,7 @@ pub fn set_map_verbs(world: &mut World, map_verbs: &[MapVerb]) {
 /// Whether the verb with this id is a [`MapVerb`].
 pub fn is_map_verb(world: &World, id: &str) -> bool {
     let mut verbs = world.resource::<Verbs>().iter();
-    verbs.any(|verb| verb.id == id && verb.synonyms.is_some())
+    verbs.any(|verb| verb.id == id && verb.is_map_verb)
 }
 
 fn add(world: &mut World, entry: Entry) {
@@ -272,9 +277,7 @@ pub(crate) fn takes_a_turn(world: &World, command: &PlayerCommand) -> bool {
 
 pub(crate) fn works_after_the_end(world: &World, command: &PlayerCommand) -> bool {
     let entry = world.resource::<Verbs>().of(command);
-    entry.is_some_and(|entry| {
-        entry.verb.free && entry.verb.id != HINT && entry.verb.synonyms.is_none()
-    })
+    entry.is_some_and(|entry| entry.verb.free && entry.verb.id != HINT && !entry.verb.is_map_verb)
 }
 
 pub(crate) fn carry_out_current(world: &mut World) {

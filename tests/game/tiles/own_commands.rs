@@ -16,6 +16,8 @@ fn with_phrase(phrase: &str, rest: &str) -> GameFolder {
         r#"(name: "a", trigger: Command([{phrase:?}]), actions: ["say Done."], {rest})"#
     ));
     let things = r#""lever": (name: "rusty lever", scenery: true, location: "yard", tile: (4, 4)),
+        "chest": (container: true, closed: true, location: "yard", tile: (3, 4)),
+        "ring": (location: "chest"),
         "rope": (location: "player"),"#;
     folder.write("a.world.ron", WORLD.replace(r#""hat": (),"#, things));
     folder
@@ -42,6 +44,7 @@ fn a_phrase_walks_to_the_first_thing_that_it_names() {
         ("examine ada", "x ada", "Done.", (7, 2)),
         ("think about *", "think about lever", "Done.", (1, 2)),
         ("well done", "well done", "Done.", (1, 2)),
+        ("wish for ring", "wish for ring", "Done.", (1, 2)),
         ("swing rope", "swing rope", "Done.", (1, 2)),
     ] {
         let mut play = with_phrase(phrase, "").play();

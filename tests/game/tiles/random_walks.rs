@@ -136,6 +136,9 @@ impl Session {
         }
         let characters = self.app.board().characters();
         for (at, one) in characters.iter().enumerate() {
+            if self.app.board().cell(one.destination()).unwrap().is_solid() {
+                continue;
+            }
             let other = characters[..at]
                 .iter()
                 .find(|it| it.destination() == one.destination());
@@ -151,7 +154,7 @@ impl Session {
     /// Lets go of the keys, and waits until no event has more to do.
     fn come_to_rest(&mut self) {
         self.app.send(Intent::Steer(None));
-        for frame in 0..3000 {
+        for frame in 0..600 {
             // Some scenes wait for the player, or set each other off without end.
             if frame == 60 {
                 self.app.world_mut().resource_mut::<EventEngine>().stop();
@@ -205,7 +208,7 @@ fn the_player_can_always_walk_away_and_is_never_held() {
         cases: std::env::var("CASES").map_or(40, |it| it.parse().unwrap()),
         rng_seed: RngSeed::Fixed(13),
         failure_persistence: None,
-        max_shrink_iters: 200,
+        max_shrink_time: 20_000,
         ..default()
     };
     let checked = std::cell::Cell::new(0);

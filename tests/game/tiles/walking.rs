@@ -260,3 +260,43 @@ fn a_walk_waits_out_a_long_scene_but_not_one_that_waits_for_the_player() {
     app.run_for(2.0);
     assert!(rules::outcome(app.world()).is_some());
 }
+
+#[test]
+fn a_talk_that_waits_for_its_character_to_arrive_lets_them_walk() {
+    let events = r#"
+        (name: "round", trigger: Enter, background: true, actions: ["char_speed ada,1", "pathfind ada,1,1"]),
+        (name: "chat", trigger: Talk("ada"),
+         actions: ["lock_controls", (while: ["not char_position ada,1,1"], do: ["wait 0"]), "say Home."])"#;
+    let mut app = game(events).app(Duration::from_millis(100));
+    app.send("talk to ada");
+    app.run_until(OnMap::is_locked);
+    app.run_until(|app| !app.is_locked());
+}
+
+#[test]
+fn a_walk_goes_on_during_a_loop_whose_body_watches_the_player() {
+    let watch = r#"(while: ["not variable_set done"],
+        do: [(if: ["char_position player,5,2"], then: ["set_variable done"]), "wait 0"])"#;
+    let mut app = game(&on_step((2, 2), watch)).app(Duration::from_millis(100));
+    app.send("walk to 5,2");
+    app.run_until(|app| app.count("done") == 1);
+}
+
+#[test]
+fn a_character_that_appears_in_a_dead_end_does_not_shut_the_player_in() {
+    let events = command("shout", r#""create_npc guard,0,0""#);
+    let mut play = on_map(&["...."], (0, 0), &[], &events).play();
+    assert_eq!(play.lines(&["shout", "walk to 3,0"]).text, "");
+    assert_eq!(play.app().tile_of("guard"), (0, 0));
+}
+
+#[test]
+fn characters_can_be_parked_in_one_wall() {
+    let park = r#""char_position ada,0,0", "create_npc cat,0,0""#;
+    let mut play = game(&command("park", park)).play();
+    play.lines(&["park"]);
+    assert_eq!(
+        (play.app().tile_of("ada"), play.app().tile_of("cat")),
+        ((0, 0), (0, 0))
+    );
+}

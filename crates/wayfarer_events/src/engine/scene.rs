@@ -9,12 +9,12 @@ use crate::{ActionContext, Trigger, script::EventCode};
 /// Whether events have more to do before the game comes to rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Scene {
-    /// They have not.
+    /// No foreground event has more to do.
     #[default]
     None,
-    /// They have, and will get there by themselves.
+    /// Foreground events are under way, and will end by themselves.
     Playing,
-    /// They only repeat until something else changes the game, perhaps the player.
+    /// Foreground events only repeat until something else changes the game, perhaps the player.
     Looping,
 }
 
@@ -26,12 +26,10 @@ pub impl EventEngine {
         self.scene
     }
 
-    /// The trigger of the foreground event, while that is [playing](Scene::Playing).
+    /// The trigger of the foreground event, unless that waits in a polling loop.
     fn scene_trigger<T: Trigger>(&self) -> Option<&T> {
-        if self.scene != Scene::Playing {
-            return None;
-        }
-        self.foreground_run()?.event.start.as_trigger()
+        let run = self.foreground_run().filter(|run| !run.is_polling())?;
+        run.event.start.as_trigger()
     }
 }
 
@@ -70,7 +68,7 @@ impl Run {
         let is_leaf = |&at: &usize| !matches!(self.threads[at].wait, Wait::Branches);
         (0..self.threads.len()).filter(is_leaf).all(|at| {
             let mut frames = self.lineage(at).flat_map(|thread| &thread.frames);
-            frames.any(|frame| frame.op().is_in_polling_loop)
+            frames.any(|frame| frame.op().is_polling)
         })
     }
 }

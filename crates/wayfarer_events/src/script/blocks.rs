@@ -4,7 +4,11 @@ use std::ops::Range;
 
 use wayfarer_core::Diagnostic;
 
-use super::{ChoiceOption, Op, OpKind, lines::Compiler, polling::polls};
+use super::{
+    ChoiceOption, Op, OpKind,
+    lines::Compiler,
+    polling::{awaits_player, polls},
+};
 use crate::{
     condition::Check,
     file::{BlockDef, OptionDef, StepDef},
@@ -39,7 +43,10 @@ impl Compiler<'_> {
                     self.depth -= 1;
                 }
                 StepDef::Short(line) => match self.action(line) {
-                    Some(Deed::Step(step)) => _ = self.push(OpKind::Act(step), line.clone()),
+                    Some(Deed::Step(step)) => {
+                        let at = self.push(OpKind::Act(step), line.clone());
+                        self.ops[at].is_polling = self.lines.last().is_some_and(awaits_player);
+                    }
                     Some(Deed::Call(event)) => _ = self.push(OpKind::Call(event), line.clone()),
                     None => {}
                 },
@@ -125,7 +132,7 @@ impl Compiler<'_> {
         self.nested(BlockKind::Loop, tests.clone(), steps);
         if polls(&self.lines[tests.clone()], &self.lines[tests.end..]) {
             for op in &mut self.ops[test..] {
-                op.is_in_polling_loop = true;
+                op.is_polling = true;
             }
         }
         let again = self.reserve(block, "again");
@@ -194,7 +201,7 @@ impl Compiler<'_> {
             kind,
             line,
             within: self.within,
-            is_in_polling_loop: false,
+            is_polling: false,
         });
         self.ops.len() - 1
     }

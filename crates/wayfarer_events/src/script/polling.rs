@@ -2,7 +2,7 @@
 
 use wayfarer_core::footprint::{Aspect, Part};
 
-use crate::summary::LineSummary;
+use crate::summary::{LineSummary, Origin, Role};
 
 /// Whether a loop with these conditions and this body may go on until something else ends it.
 pub(super) fn polls(conditions: &[LineSummary], body: &[LineSummary]) -> bool {
@@ -11,12 +11,31 @@ pub(super) fn polls(conditions: &[LineSummary], body: &[LineSummary]) -> bool {
         written.any(|it| it.overlaps(part))
     };
     let is_awaited = |part: Part| match part.aspect {
-        Aspect::Position | Aspect::Facing if part.subject.may_be("player") => true,
+        _ if is_where_player_is(&part) => true,
         // Many conditions read these in passing, and luck changes by itself.
         Aspect::Room | Aspect::Presence | Aspect::Luck => false,
         _ => !is_written(&part),
     };
-    conditions
+    let is_test = |line: &&LineSummary| line.role != Role::Action;
+    let mut tested = body
         .iter()
-        .any(|line| !line.footprint.is_declared() || line.footprint.parts_read().any(is_awaited))
+        .filter(is_test)
+        .flat_map(|line| line.footprint.parts_read());
+    conditions.is_empty()
+        || tested.any(|part| is_where_player_is(&part))
+        || conditions.iter().any(|line| {
+            !line.footprint.is_declared() || line.footprint.parts_read().any(is_awaited)
+        })
+}
+
+/// Whether the line is a game's own action that declares that it watches the player move.
+pub(super) fn awaits_player(action: &LineSummary) -> bool {
+    let footprint = &action.footprint;
+    action.origin != Origin::BuiltIn
+        && footprint.parts_read().any(|part| is_where_player_is(&part))
+        && !footprint.may_write(Aspect::Position.of("player"))
+}
+
+fn is_where_player_is(part: &Part) -> bool {
+    matches!(part.aspect, Aspect::Position | Aspect::Facing) && part.subject.may_be("player")
 }

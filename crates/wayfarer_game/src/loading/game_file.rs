@@ -1,4 +1,4 @@
-//! The shape of a `*.game.ron` file, and what a file's name says about it.
+//! The shape of a `*.game.ron` file.
 
 use bevy::prelude::*;
 use serde::Deserialize;
@@ -28,30 +28,4 @@ pub(crate) struct GameFile {
 
 impl FileFormat for GameFile {
     const EXTENSIONS: &[&str] = &["game.ron", "game.json"];
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum FileKind {
-    Game,
-    World,
-    Events,
-    Texts,
-}
-
-impl FileKind {
-    /// By the word before the extension, as in `quay.events.ron` or `world.json`.
-    pub fn of(path: &str) -> Option<Self> {
-        match path
-            .rsplit(['.', '/', '\\'])
-            .nth(1)?
-            .to_ascii_lowercase()
-            .as_str()
-        {
-            "game" => Some(Self::Game),
-            "world" => Some(Self::World),
-            "events" => Some(Self::Events),
-            "texts" => Some(Self::Texts),
-            _ => None,
-        }
-    }
 }

@@ -24,7 +24,8 @@ fn cast(world: &World) -> impl Iterator<Item = (&Id, Tile)> {
     })
 }
 
-/// Doing this at every load would undo what scripts have done to the map's characters.
+/// After a load, places the characters afresh only if the map was edited. Otherwise they stay as
+/// scripts have left them.
 pub(super) fn place_if_edited(world: &mut World) {
     let saved = world.resource::<DroppedPositions>().cast.iter();
     if !cast(world).eq(saved.map(|(id, tile)| (id, *tile))) {

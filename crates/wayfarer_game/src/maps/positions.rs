@@ -9,7 +9,7 @@ use wayfarer_tiles::{Board, Goal, MapCharacter, Maps, Tile};
 use wayfarer_world::{
     Character, Room,
     happenings::{MonsterKilled, ThingMoved},
-    internal::{FightRange, Ground, id_of},
+    internal::{FightRange, MapQueries, id_of},
     rules,
 };
 
@@ -18,7 +18,7 @@ use super::{characters::add_to_board, layout, sync};
 pub(super) fn plugin(app: &mut App) {
     init_saved::<DroppedPositions>(app, "wayfarer.spots");
     app.insert_resource(FightRange(is_in_fighting_range))
-        .insert_resource(Ground { own_tile, steps_to })
+        .insert_resource(MapQueries { own_tile, steps_to })
         .add_observer(|moved: On<ThingMoved>, mut commands: Commands| {
             let moved = moved.event().clone();
             commands.queue(move |world: &mut World| follow_move(world, &moved));

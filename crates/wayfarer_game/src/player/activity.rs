@@ -6,17 +6,18 @@
 //! | `Teleporting` | `TeleportEnded` | | `Idle` | the fade is cleared |
 //! | `Teleporting` | `EventsRan` | its action did not run | `Idle` | the fade is cleared |
 //! | `Leaving` | `InputRead` | the fade is over | `Arriving` | the player goes through; fade in |
-//! | `Arriving` | `InputRead` | the fade is over | `Idle` | |
+//! | `Arriving` | `InputRead` | the fade is over | `Idle` | the fade is cleared |
 //! | others | `WalkBegan` | | `Walking` | |
 //! | others | `RoomEntered` | | `Idle` | |
 //! | others | `Steered` | not led to a door under a lock | `Idle` | |
 //! | others | `Stepped` | onto a door | `AtDoor` | |
 //! | others | `Stepped` | a script made the step | `Idle` | |
-//! | others | `EventsRan` | the player chose to step onto a door, is free, and awaits no scene | `Leaving` | fade out |
+//! | others | `EventsRan` | the player chose to step onto a door or pushes on from one, is free, and awaits no scene | `Leaving` | fade out |
 //! | `Idle`, `Walking` | `Encounter` | the player has steps to go | `Idle` | the walk stops |
 //! | `Walking`, `AtDoor` | `InputRead` | the game is over, or the controls are locked (unless led to a door) | `Idle` | |
+//! | `Walking` | `InputRead` | as the next, but the player stands on the door that the walk was for | `Leaving` | fade out |
 //! | `Walking` | `InputRead` | the walk has ended, and no scene or dialogue is awaited | `Idle` | its [`AfterWalk`], or a refusal |
-//! | `AtDoor` | `InputRead` | no scene or dialogue is awaited | `Leaving` | fade out |
+//! | `AtDoor` | `InputRead` | no scene or dialogue is awaited | `Leaving`, or `Idle` if the player is off the door | fade out |
 //!
 //! "Others" are `Idle`, `Walking` and `AtDoor`. Any other pair changes nothing.
 

@@ -38,6 +38,8 @@ pub(crate) enum AfterWalk {
 pub(super) enum Plan {
     /// A walk to the first of these goals that has a way to it.
     Walk(Vec<Goal>, AfterWalk),
+    /// A refusal, since the command is about something that there is no way to.
+    NoWay,
     Face(Heading),
     Press,
 }
@@ -81,9 +83,10 @@ pub(super) fn carry_out(world: &mut World, plan: Plan) {
     match plan {
         Plan::Walk(goals, then) => {
             if !goals.into_iter().any(|goal| try_walk(world, goal, &then)) {
-                world.narrate_key(NarrationKind::Notice, "map.no_way", &[]);
+                carry_out(world, Plan::NoWay);
             }
         }
+        Plan::NoWay => world.narrate_key(NarrationKind::Notice, "map.no_way", &[]),
         Plan::Face(heading) => {
             if let Ok(player) = world.resource_mut::<Board>().character_mut("player") {
                 player.facing = heading;
@@ -113,7 +116,7 @@ pub(super) fn try_walk(world: &mut World, goal: Goal, then: &AfterWalk) -> bool 
 pub(super) fn end_walk(world: &mut World, goal: &Goal, then: AfterWalk) {
     if !board(world).has_reached("player", goal) {
         let plan = go_to_closed_door(world, goal);
-        return carry_out(world, plan.unwrap_or(Plan::Walk(Vec::new(), then)));
+        return carry_out(world, plan.unwrap_or(Plan::NoWay));
     }
     match then {
         AfterWalk::Nothing | AfterWalk::TakeDoor | AfterWalk::TakeDoorIfThere => {}
@@ -178,7 +181,7 @@ fn walk_into_reach(world: &World, command: Command, objects: &[Object]) -> Optio
             .path(board.player().destination(), goal, false)
             .is_none()
     }) {
-        far.clear();
+        return Some(Plan::NoWay);
     }
     Some(Plan::Walk(far, AfterWalk::Command(command)))
 }

@@ -22,12 +22,15 @@ pub(crate) fn goal(world: &World, command: &Command) -> Option<Goal> {
     if command.verb().is_some() && unresolved.clone().next().is_none() {
         return None;
     }
-    let takers = (triggers(world).takers)(world, command);
-    // Such an event sets its own range.
-    if takers.iter().any(|taker| asks_where_player_is(taker.event)) {
+    let command_events = (triggers(world).command_events)(world, command);
+    // An event that asks where the player is decides for itself how far its command reaches.
+    if command_events
+        .iter()
+        .any(|it| asks_where_player_is(it.event))
+    {
         return None;
     }
-    if let Some(taker) = takers.iter().find(|taker| taker.may_start) {
+    if let Some(taker) = command_events.iter().find(|it| it.may_start) {
         let goals = taker.phrases.iter().map(|it| first_named(world, &it.words));
         return goals.collect::<Option<Vec<_>>>()?.into_iter().next();
     }

@@ -31,11 +31,15 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Teaches the parser the two verbs, or makes it forget them.
 pub(crate) fn set_enabled(world: &mut World, enabled: bool) {
-    let verbs: [internal::MapVerb; 2] = [
-        (FACE, "map.word.face", |world, deed| rule(world, FACE, deed)),
-        (INTERACT, "map.word.interact", |world, deed| {
-            rule(world, INTERACT, deed)
-        }),
+    let verbs = [
+        internal::MapVerb {
+            id: FACE,
+            rule: |world, deed| rule(world, FACE, deed),
+        },
+        internal::MapVerb {
+            id: INTERACT,
+            rule: |world, deed| rule(world, INTERACT, deed),
+        },
     ];
     internal::set_map_verbs(world, if enabled { &verbs } else { &[] });
 }
@@ -50,8 +54,8 @@ pub(super) fn plan_unless_taken(world: &World, command: &Command) -> Option<Plan
         verb,
         command.objects(world).first().unwrap_or(&Object::Nothing),
     )?;
-    let takers = (triggers(world).takers)(world, command);
-    let mut phrases = takers
+    let command_events = (triggers(world).command_events)(world, command);
+    let mut phrases = command_events
         .iter()
         .filter(|it| it.may_start)
         .flat_map(|it| &it.phrases);

@@ -23,7 +23,7 @@ use wayfarer_world::{
 
 use super::Who;
 use crate::{
-    player::{Taker, commands},
+    player::{CommandEvent, commands},
     saving::as_session_intent,
 };
 
@@ -121,17 +121,20 @@ impl Param for CommandPhrase {
 }
 
 /// The `Command` events of the player's room that have a phrase for `typed`, in written order.
-pub(super) fn takers<'w>(world: &'w World, typed: &intercept::Command) -> Vec<Taker<'w>> {
+pub(super) fn command_events<'w>(
+    world: &'w World,
+    typed: &intercept::Command,
+) -> Vec<CommandEvent<'w>> {
     let matching = EventEngine::candidates(world, |command: &Command, world| {
         let matched = (command.phrases()).filter_map(|it| matched_phrase(world, typed, &it.parsed));
         Some(matched.collect::<Vec<_>>()).filter(|phrases| !phrases.is_empty())
     });
-    let takers = matching.map(|(event, may_start, phrases)| Taker {
+    let command_events = matching.map(|(event, may_start, phrases)| CommandEvent {
         event,
         may_start,
         phrases,
     });
-    takers.collect()
+    command_events.collect()
 }
 
 impl Trigger for Command {

@@ -140,7 +140,7 @@ impl Frame<'_, '_, '_> {
             return None;
         }
         let is_clear = !self.board.is_taken(character.tile.step(push));
-        (is_clear && !self.board.lets_go(character.tile, push, character.slid)).then_some(push)
+        (is_clear && !self.board.ends_slide(character.tile, push, character.slid)).then_some(push)
     }
 
     fn follow_route(&mut self, at: usize) -> Option<(Heading, StepCause)> {

@@ -143,7 +143,8 @@ impl Board {
             };
             // Of two that follow each other, only the later gives way.
             let is_follower = other > at && matches!(route.goal, Goal::Character(_));
-            let is_paused = route.cause == StepCause::Chosen && self.pause.player;
+            let is_paused = (route.cause == StepCause::Chosen && self.pause.player)
+                || self.is_interrupted(character.id());
             let ahead = route
                 .steps
                 .iter()
@@ -174,7 +175,7 @@ impl Board {
 
     /// Whether someone who has been pushed `slid` steps has been all round a ring of conveyors, which
     /// then lets go. Asking only at powers of two keeps a long slide cheap.
-    pub(super) fn lets_go(&self, tile: Tile, push: Heading, slid: u16) -> bool {
+    pub(super) fn ends_slide(&self, tile: Tile, push: Heading, slid: u16) -> bool {
         let next = |&(tile, way): &(Tile, Heading)| {
             Some((tile.step(way), self.push_from(tile.step(way), way)?))
         };

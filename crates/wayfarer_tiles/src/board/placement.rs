@@ -16,14 +16,16 @@ pub(super) struct Displaced {
 }
 
 impl Board {
-    /// Counts in a character that has just been put on a tile. If someone is there already, a
-    /// wanderer makes way, and otherwise the newcomer goes to the nearest free tile.
+    /// Counts in a character that has just been put on a tile. If someone is there already, the
+    /// newcomer goes to the nearest free tile. A wanderer makes way instead, and so does a player
+    /// whom the newcomer would otherwise shut in.
     pub(super) fn settle(&mut self, at: usize) {
         let wanted = self.state.characters[at].tile();
         let Some(occupant) = self.rival_for(wanted, at) else {
             return self.count(at, 1);
         };
-        let occupant_yields = self.makes_way(occupant) && !self.makes_way(at);
+        let occupant_yields = !self.makes_way(at)
+            && (self.makes_way(occupant) || (occupant == PLAYER && self.is_dead_end(wanted)));
         let aside = match occupant_yields {
             true => None,
             // The player is never moved through a wall.
@@ -77,9 +79,25 @@ impl Board {
         if self.crowd_on(tile) == 0 || !self.is_obstacle(&characters[at]) {
             return None;
         }
+        // Games park actors inside walls, and stack props there.
+        let is_solid = self.cell(tile).is_some_and(|cell| cell.is_solid());
         (0..characters.len()).find(|&other| {
-            other != at && characters[other].takes_up(tile) && self.is_obstacle(&characters[other])
+            other != at
+                && characters[other].takes_up(tile)
+                && self.is_obstacle(&characters[other])
+                && (!is_solid || at == PLAYER || other == PLAYER)
         })
+    }
+
+    /// Whether the tile has one way out, which leads to a free tile and back.
+    fn is_dead_end(&self, tile: Tile) -> bool {
+        let mut ways = Heading::ALL
+            .into_iter()
+            .filter(|&way| self.can_step(tile, way));
+        let (Some(way), None) = (ways.next(), ways.next()) else {
+            return false;
+        };
+        self.free_tile_in_reach(tile) == Some(tile.step(way))
     }
 
     /// Where a wanderer happens to be must not change where a script's characters end up.

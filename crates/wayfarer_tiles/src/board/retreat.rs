@@ -13,8 +13,11 @@ impl Board {
             let ends = Heading::ALL.map(|way| self.end_of_step(tile, way));
             ends.into_iter().filter(move |&end| end != tile)
         };
-        let leads_on = |tile: Tile| self.is_exit(tile) || bfs_loop(&tile, successors).is_some();
-        !bfs_reach(start, successors).any(leads_on)
+        let can_return =
+            |tile: Tile| successors(&tile).any(|next| successors(&next).any(|back| back == tile));
+        // The first test ends within a few tiles on open ground, so the second is rarely needed.
+        !bfs_reach(start, successors).any(|tile| self.is_exit(tile) || can_return(tile))
+            && bfs_loop(&start, successors).is_none()
     }
 
     /// Where the player comes to rest after trying one step, and whatever pushes follow it.
@@ -27,7 +30,9 @@ impl Board {
             }
             tile = next;
             match self.push_from(tile, way) {
-                Some(push) if !self.is_exit(tile) && !self.lets_go(tile, push, slid) => way = push,
+                Some(push) if !self.is_exit(tile) && !self.ends_slide(tile, push, slid) => {
+                    way = push
+                }
                 _ => break,
             }
         }

@@ -28,8 +28,12 @@ impl SavedPart for State {
         let mut board = world.resource_mut::<Board>();
         (board.state, board.map) = (self.clone(), map);
         board.marks.clear();
-        board.take_up_drawn(warnings);
+        let warnings_before = warnings.len();
+        let is_redrawn = board.take_up_drawn(warnings);
         board.fit_to_map(seed, warnings);
+        if is_redrawn || warnings.len() > warnings_before {
+            board.separate();
+        }
         let busy = board.is_player_busy();
         world.resource_mut::<Activity>().set("tiles", busy);
     }
@@ -78,14 +82,16 @@ impl Board {
         let new = after.iter().filter(|drawn| !before.contains(drawn));
         redraw(&mut self.state.characters, gone.map(MapCharacter::id), new);
         self.fit_to_map(seed, &mut Diagnostics::default());
+        self.separate();
     }
 
-    /// Brings on those who have been drawn since the save, and drops those who no longer are.
-    fn take_up_drawn(&mut self, warnings: &mut Diagnostics) {
+    /// Brings on those who have been drawn since the save, and drops those who no longer are. Says
+    /// whether there were any.
+    fn take_up_drawn(&mut self, warnings: &mut Diagnostics) -> bool {
         let before = self.state.drawn.as_deref().unwrap_or_default();
         let after = self.map.as_ref().map_or(&[][..], |map| &map.characters);
         if are_ids_of(before, after) {
-            return;
+            return false;
         }
         let gone = before
             .iter()
@@ -96,6 +102,7 @@ impl Board {
         );
         let new = after.iter().filter(|it| !before.contains(it.id()));
         redraw(&mut self.state.characters, gone, new);
+        true
     }
 
     fn in_walls(&self) -> Vec<Id> {
@@ -160,7 +167,6 @@ impl Board {
         }
         if had_map && player_fits {
             self.rebuild_indices();
-            self.separate();
         } else {
             self.put_player_at_start();
         }

@@ -50,7 +50,9 @@ impl Pattern {
             &format!("verb.{}", verb.id),
             &[("thing", &" \0 "), ("other", &" \0\0 ")],
         );
-        let synonyms = verb.synonyms.map(|key| catalogue.text(key, &[]));
+        let synonyms = verb
+            .is_map_verb
+            .then(|| catalogue.text(&format!("map.word.{}", verb.id), &[]));
         if let Some(words) = synonyms.filter(|words| verb.id != **words) {
             entry += &format!("|{words} \0|{words}");
         }

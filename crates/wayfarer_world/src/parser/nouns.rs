@@ -76,7 +76,7 @@ impl Resolver<'_> {
                 Vec::from_iter(rules::way_back(world).map(Referent::Direction))
             }
             true => Vec::new(),
-            false if self.verb.synonyms.is_some() => {
+            false if self.verb.is_map_verb => {
                 vec![Referent::Unknown(self.words[first.clone()].to_vec())]
             }
             false if self.verb.many => self.several(first.clone())?,

@@ -120,14 +120,17 @@ pub fn answers(world: &World) -> Vec<String> {
     }
 }
 
-/// The things in the player's room or hands, seen or not, that are best called by these words.
+/// The things in the player's room or hands that are best called by these words. Darkness hides
+/// none, but a closed container does.
 pub fn things_named(world: &World, words: &[Id]) -> Vec<Entity> {
     let scope = Scope::new(world);
     let holders = [rules::player_room(world), Some(rules::player(world))];
     let mut things: Vec<_> = holders.into_iter().flatten().collect();
     let mut next = 0;
     while let Some(&holder) = things.get(next) {
-        things.extend(rules::contents(world, holder));
+        if world.get::<crate::Closed>(holder).is_none() {
+            things.extend(rules::contents(world, holder));
+        }
         next += 1;
     }
     // An adjective alone, or the "of" of a name, is too weak a sign.

@@ -10,7 +10,7 @@ use crate::{
     components::*,
     define::insert_thing,
     happenings::{CountChanged, announce},
-    internal::Ground,
+    internal::MapQueries,
     progress::{change_thing, mirror_thing, thing_changes},
 };
 
@@ -178,7 +178,7 @@ pub(super) fn join_piles(world: &mut World, pile: Entity) -> Entity {
 }
 
 fn tile(world: &World, pile: Entity) -> Option<Tile> {
-    (world.get_resource::<Ground>()?.own_tile)(world, pile)
+    (world.get_resource::<MapQueries>()?.own_tile)(world, pile)
 }
 
 fn set_count(world: &mut World, pile: Entity, new: u32) {

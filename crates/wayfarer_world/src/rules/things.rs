@@ -7,12 +7,12 @@ use super::*;
 use crate::{
     components::*,
     happenings::{ShiningChanged, ThingMoved, WornChanged, announce},
-    internal::Ground,
+    internal::MapQueries,
     progress::{change_thing, relocate},
 };
 
 pub(crate) fn steps_to(world: &World, thing: Entity) -> Option<usize> {
-    (world.get_resource::<Ground>()).map_or(Some(0), |ground| (ground.steps_to)(world, thing))
+    (world.get_resource::<MapQueries>()).map_or(Some(0), |map| (map.steps_to)(world, thing))
 }
 
 /// What a room, container, supporter or the player holds directly, in order of arrival.

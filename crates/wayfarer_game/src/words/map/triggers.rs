@@ -16,7 +16,7 @@ pub(super) fn plugin(app: &mut App) {
             fire_interact,
             fire_talk: |world, id| triggers::fire_talk(world, id).is_some(),
             talking_to: triggers::talking_to,
-            takers: triggers::takers,
+            command_events: triggers::command_events,
         });
 }
 
