@@ -9,6 +9,7 @@ use crate::{
     Thing,
     define::Definitions,
     intercept::{Command, Phrase},
+    parser::{Conversation, mark_activity},
     progress::Progress,
     rules,
     verbs::Verbs,
@@ -20,6 +21,12 @@ pub use crate::{
     progress::id_of,
     verbs::{MapVerb, VerbInfo, is_carried, is_map_verb, set_map_verbs},
 };
+
+/// Forgets the later commands of the line that is being carried out.
+pub fn drop_rest_of_line(world: &mut World) {
+    world.resource_mut::<Conversation>().line.clear();
+    mark_activity(world);
+}
 
 /// Sets the clock, and announces nothing.
 pub fn set_turn(world: &mut World, turn: u64) {

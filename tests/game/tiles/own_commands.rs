@@ -43,7 +43,8 @@ fn a_phrase_walks_to_the_first_thing_that_it_names() {
         ),
         ("examine ada", "x ada", "Done.", (7, 2)),
         ("think about *", "think about lever", "Done.", (1, 2)),
-        ("well done", "well done", "Done.", (1, 2)),
+        ("lever ziehen", "lever ziehen", NO_WAY, (1, 2)),
+        ("lever well", "lever well", "Done.", (7, 3)),
         ("wish for ring", "wish for ring", "Done.", (1, 2)),
         ("swing rope", "swing rope", "Done.", (1, 2)),
     ] {
@@ -57,6 +58,14 @@ fn a_phrase_walks_to_the_first_thing_that_it_names() {
 fn an_event_that_asks_where_the_player_is_sets_its_own_range() {
     let mut play = with_phrase("hail lever", r#"conditions: ["char_position player,1,2"]"#).play();
     assert_eq!(play.lines(&["hail lever"]).text, "Done.");
+}
+
+#[test]
+fn a_condition_that_sets_no_range_does_not_spare_the_walk() {
+    for condition in ["char_facing player,right", "not char_position player,5,1"] {
+        let mut play = with_phrase("pull lever", &format!("conditions: [{condition:?}]")).play();
+        assert_eq!(play.lines(&["pull lever"]).text, NO_WAY, "{condition}");
+    }
 }
 
 #[test]

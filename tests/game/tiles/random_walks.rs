@@ -1,6 +1,9 @@
 //! Random maps, scenes, keys and typed walks: nothing leaves the player stuck.
 
-use bevy_wayfarer::core::{Activity, save::Snapshot};
+use bevy_wayfarer::{
+    core::{Activity, save::Snapshot},
+    tiles::internal::*,
+};
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
 use super::*;
@@ -122,7 +125,7 @@ fn input() -> impl Strategy<Value = (Intent, usize)> {
 /// A game in play, with the tile that the player last stepped from.
 struct Session {
     app: App,
-    last_step: Option<(Tile, Tile, String)>,
+    last_step: Option<(Tile, Tile, String, Obstacles)>,
 }
 
 impl Session {
@@ -132,7 +135,7 @@ impl Session {
         let mut steps = self.app.world_mut().resource_mut::<Messages<Stepped>>();
         let step = steps.drain().filter(|it| it.who == "player").last();
         if let Some(step) = step {
-            self.last_step = Some((step.from, step.to, room));
+            self.last_step = Some((step.from, step.to, room, self.app.board().obstacles()));
         }
         let characters = self.app.board().characters();
         for (at, one) in characters.iter().enumerate() {
@@ -173,13 +176,17 @@ impl Session {
         );
     }
 
-    /// Whether the last step led here, and the tile before is still open, so that the step alone
+    /// Whether the last step led here, and nothing has moved into the way since, so that the step alone
     /// would be to blame if the player were stuck.
     fn has_walked_here(&self) -> bool {
         let board = self.app.board();
-        self.last_step.as_ref().is_some_and(|(from, to, room)| {
-            (*to, &**room) == (board.player().tile(), self.app.room()) && board.is_free(*from)
-        })
+        self.last_step
+            .as_ref()
+            .is_some_and(|(from, to, room, obstacles)| {
+                (*to, &**room) == (board.player().tile(), self.app.room())
+                    && board.is_free(*from)
+                    && board.obstacles() == *obstacles
+            })
     }
 
     /// Whether any key moves the player. It leaves the game as it was.

@@ -300,3 +300,49 @@ fn characters_can_be_parked_in_one_wall() {
         ((0, 0), (0, 0))
     );
 }
+
+#[test]
+fn the_player_steps_back_only_the_way_that_they_came() {
+    for ground in ["ledge", "endure"] {
+        let one_way = [object("collision", "", (1, 0), &[(ground, "right")])];
+        let mut play = on_map(&["..."], (2, 0), &one_way, "").play();
+        play.lines(&["walk to 0,0"]);
+        assert_eq!(play.app().tile_of("player"), (2, 0), "{ground}");
+    }
+}
+
+#[test]
+fn the_player_walks_back_out_of_conveyors_that_face_each_other() {
+    let belt = [(2, "right"), (3, "right"), (4, "left")]
+        .map(|(x, way)| object("collision", "", (x, 0), &[("endure", way)]));
+    let mut play = on_map(&["....."], (0, 0), &belt, "").play();
+    assert_eq!(play.lines(&["walk to 4,0", "walk to 0,0"]).text, "");
+    assert_eq!(play.app().tile_of("player"), (0, 0));
+}
+
+#[test]
+fn a_player_who_is_put_on_someone_gets_the_roomier_side() {
+    let kim = [object("character", "kim", (1, 0), &[])];
+    let events = command("jump", r#""char_position player,1,0""#);
+    let mut play = on_map(&["....."], (4, 0), &kim, &events).play();
+    play.lines(&["jump"]);
+    assert_eq!(play.app().tile_of("player"), (2, 0));
+}
+
+#[test]
+fn a_character_that_paces_without_a_pause_stops_for_the_player() {
+    let events = r#"(name: "pace", trigger: While, background: true, actions: ["char_move kim,right 4,left 4"])"#;
+    let kim = [object("character", "kim", (1, 0), &[("act1", "say Yes?")])];
+    let mut play = on_map(&["......."; 3], (0, 2), &kim, events).play();
+    for _ in 0..3 {
+        assert_eq!(play.lines(&["walk to 0,2", "talk to kim"]).text, "Yes?");
+    }
+}
+
+#[test]
+fn an_encounter_on_a_door_ends_the_walk_and_its_line() {
+    let mut play = game(&on_step((8, 2), r#""random_encounter 1,rat""#)).play();
+    let reply = play.lines(&["east. wait. wait"]);
+    assert_eq!((reply.outcome, reply.room.unwrap()), (None, "yard".into()));
+    assert_eq!(play.app().turn(), 6);
+}

@@ -13,7 +13,7 @@
 //! | others | `Stepped` | onto a door | `AtDoor` | |
 //! | others | `Stepped` | a script made the step | `Idle` | |
 //! | others | `EventsRan` | the player chose to step onto a door or pushes on from one, is free, and awaits no scene | `Leaving` | fade out |
-//! | `Idle`, `Walking` | `Encounter` | the player has steps to go | `Idle` | the walk stops |
+//! | others | `Encounter` | the player has chosen steps or a door to go | `Idle` | the walk and its typed line end |
 //! | `Walking`, `AtDoor` | `InputRead` | the game is over, or the controls are locked (unless led to a door) | `Idle` | |
 //! | `Walking` | `InputRead` | as the next, but the player stands on the door that the walk was for | `Leaving` | fade out |
 //! | `Walking` | `InputRead` | the walk has ended, and no scene or dialogue is awaited | `Idle` | its [`AfterWalk`], or a refusal |
@@ -31,7 +31,11 @@ use wayfarer_events::{
     internal::{Scene, SceneInternals},
 };
 use wayfarer_tiles::{Board, Colour, Goal, Stage, StepCause, Tile, internal::BoardInternals};
-use wayfarer_world::{Object, intercept, internal::pass_into, rules};
+use wayfarer_world::{
+    Object, intercept,
+    internal::{drop_rest_of_line, pass_into},
+    rules,
+};
 
 use super::{
     commands::{self, AfterWalk},
@@ -196,12 +200,13 @@ fn transition(world: &World, activity: PlayerActivity, cue: Cue) -> Transition {
                 None => (activity, None),
             }
         }
-        (activity, Cue::EventsRan) if enters_door(world) && !activity.awaits_scene(world) => {
+        (activity, Cue::EventsRan) if enters_door(world, &activity) => {
             leave(world).unwrap_or((activity, None))
         }
         (Idle | Walking { .. }, Cue::Encounter) if board.is_player_on_chosen_walk() => {
             (Idle, Some(Effect::StopWalk))
         }
+        (AtDoor { is_led: false, .. }, Cue::Encounter) => (Idle, Some(Effect::StopWalk)),
         (activity @ (Walking { .. } | AtDoor { .. }), Cue::InputRead) => go_on(world, activity),
         (activity, _) => (activity, None),
     }
@@ -240,12 +245,15 @@ fn go_on(world: &World, mut activity: PlayerActivity) -> Transition {
     }
 }
 
-/// Whether the player has just chosen to step onto this tile, or pushes on from it, and is free to.
-fn enters_door(world: &World) -> bool {
+/// Whether the player has just chosen to step onto a door, or pushes on from one, and may go through.
+fn enters_door(world: &World, activity: &PlayerActivity) -> bool {
     let board = world.resource::<Board>();
     let cause = board.player().just_stepped();
-    let has_stepped = matches!(cause, Some(StepCause::Chosen | StepCause::Pushed));
-    (has_stepped || board.just_bumped().is_some()) && is_free(world)
+    let has_stepped = matches!(cause, Some(StepCause::Chosen | StepCause::Pushed))
+        && *activity != PlayerActivity::Idle;
+    (has_stepped || board.just_bumped().is_some())
+        && is_free(world)
+        && !activity.awaits_scene(world)
 }
 
 /// Begins to leave by the door that the player stands on, if there is one.
@@ -266,6 +274,7 @@ fn apply(world: &mut World, effect: Effect) {
             if let Ok(player) = world.resource_mut::<Board>().character_mut("player") {
                 player.stop();
             }
+            drop_rest_of_line(world);
         }
         Effect::EndWalk(goal, then) => commands::end_walk(world, &goal, then),
         Effect::FadeOut => fade_to(world, Colour::BLACK, DOOR_FADE),

@@ -1,10 +1,10 @@
 //! What the player's activity means for the other plugins. None of it is saved.
 
 use bevy::prelude::*;
-use wayfarer_core::{Activity, ControlLock};
+use wayfarer_core::{Activity, ControlLock, Id};
 use wayfarer_events::{Dialogue, EventEngine, internal::EventEngineInternals};
 use wayfarer_tiles::{
-    Board,
+    Board, Goal,
     internal::{BoardInternals, Pause},
 };
 use wayfarer_world::rules;
@@ -23,6 +23,19 @@ fn is_paused(world: &World) -> bool {
     world.resource::<Dialogue>().current().is_some() || rules::outcome(world).is_some()
 }
 
+/// The character that the player has almost walked up to. It stops, or it might never be caught.
+fn approached(world: &World) -> Option<&Id> {
+    let PlayerActivity::Walking {
+        goal: Goal::Character(id),
+        ..
+    } = world.resource()
+    else {
+        return None;
+    };
+    let board = world.resource::<Board>();
+    (board.character(id)?.tile().distance(board.player().tile()) <= 2).then_some(id)
+}
+
 /// Recomputes the control lock, busy flag, trigger hold and board pause.
 pub(super) fn derive(world: &mut World) {
     let activity = world.resource::<PlayerActivity>();
@@ -39,7 +52,9 @@ pub(super) fn derive(world: &mut World) {
         player: is_paused
             || activity.awaits_scene(world)
             || matches!(activity, PlayerActivity::AtDoor { .. }),
-        talking_to: (triggers(world).talking_to)(world).cloned(),
+        talking_to: (triggers(world).talking_to)(world)
+            .or(approached(world))
+            .cloned(),
     };
     world
         .resource_mut::<ControlLock>()

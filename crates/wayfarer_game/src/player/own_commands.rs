@@ -1,7 +1,10 @@
 //! What a command of the game's own is about, so that the player can walk there first.
 
 use bevy::prelude::*;
-use wayfarer_core::{Id, footprint::Aspect};
+use wayfarer_core::{
+    Id,
+    footprint::{Aspect, Test, Tiles},
+};
 use wayfarer_events::summary::{EventSummary, Role};
 use wayfarer_tiles::Goal;
 use wayfarer_world::{Object, intercept::Command, internal, rules};
@@ -41,12 +44,20 @@ pub(crate) fn goal(world: &World, command: &Command) -> Option<Goal> {
         .then(|| Goal::Character(character.clone()))
 }
 
+/// Whether the event needs the player to be somewhere, or branches on their being in an area.
 fn asks_where_player_is(event: &EventSummary) -> bool {
-    let whereabouts = [Aspect::Position, Aspect::Facing].map(|it| it.of("player"));
-    let conditions = event.lines.iter().filter(|line| line.role != Role::Action);
-    conditions
-        .flat_map(|line| line.footprint.parts_read())
-        .any(|part| whereabouts.iter().any(|it| part.overlaps(it)))
+    let position = Aspect::Position.of("player");
+    event
+        .lines
+        .iter()
+        .any(|line| match (line.role, line.footprint.test()) {
+            (Role::Condition, _) if !line.negated => line
+                .footprint
+                .parts_read()
+                .any(|part| part.overlaps(&position)),
+            (Role::Test, Some(Test::Stands(who, Tiles::Area(_)))) => *who == "player",
+            _ => false,
+        })
 }
 
 /// The goal for the first thing or character that a phrase names and the player does not carry.

@@ -38,6 +38,9 @@ pub struct MapCharacter {
     /// How many steps in a row the ground has pushed it.
     #[serde(default, skip_serializing_if = "crate::is_default")]
     pub(super) slid: u16,
+    /// For the player in a trap or on a slide: the tiles that they came by, the latest last.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub(super) way_back: Vec<Tile>,
     /// How long each frame shows while it stands, and how long it has been doing so.
     #[serde(default, skip_serializing_if = "crate::is_default")]
     pub(super) fidget: Option<(Duration, Duration)>,
@@ -119,6 +122,7 @@ impl MapCharacter {
             rest: None,
             left_foot: false,
             slid: 0,
+            way_back: Vec::new(),
             fidget: None,
         }
     }
@@ -226,5 +230,6 @@ impl MapCharacter {
 
     pub(super) fn put(&mut self, tile: Tile) {
         (self.tile, self.step, self.route, self.slid) = (tile, None, None, 0);
+        self.way_back.clear();
     }
 }

@@ -11,6 +11,7 @@ pub struct Obstacles {
     changes: Changes,
     marks: Vec<(Tile, Mark)>,
     standing: Vec<Tile>,
+    way_back: Vec<Tile>,
 }
 
 /// Tells the solver who roams.
@@ -55,6 +56,7 @@ pub impl Board {
         Obstacles {
             changes: self.state.changes.clone(),
             marks,
+            way_back: self.player().way_back.clone(),
             standing: self.standing().collect(),
         }
     }

@@ -11,7 +11,7 @@ use wayfarer_core::{Activity, Chance, ControlLock, Heading, Id};
 use super::{
     Board, Goal, Habit, PLAYER, RUN_SPEED, StepCause, WALK_SPEED, character::Step, path::Progress,
 };
-use crate::{Tile, internal::RetreatInternals};
+use crate::Tile;
 
 /// Written when a character finishes a step.
 #[derive(Message, Clone, Debug, PartialEq)]
@@ -135,10 +135,6 @@ impl Frame<'_, '_, '_> {
     fn push(&self, at: usize, last: Step) -> Option<Heading> {
         let character = &self.board.state.characters[at];
         let push = self.board.push_from(character.tile, last.heading)?;
-        // The ground would only push the player back into the trap that they have left.
-        if at == PLAYER && self.board.can_retreat(last.from, last.heading) {
-            return None;
-        }
         let is_clear = !self.board.is_taken(character.tile.step(push));
         (is_clear && !self.board.ends_slide(character.tile, push, character.slid)).then_some(push)
     }
@@ -255,6 +251,9 @@ impl Frame<'_, '_, '_> {
         let to = step.from.step(step.heading);
         self.board.count_on(step.from, -1);
         self.board.state.characters[at].tile = to;
+        if at == PLAYER {
+            self.board.remember_step(step.from, step.heading);
+        }
         let character = &self.board.state.characters[at];
         self.stepped.write(Stepped {
             who: character.id().clone(),

@@ -15,7 +15,7 @@ pub const MAX_REPLANS: u8 = 16;
 const PATIENCE: Duration = Duration::from_millis(250);
 
 /// The ground pushes no one further than this in one go.
-const LONGEST_SLIDE: u16 = 2 * crate::map::MAX_SIDE as u16;
+pub(super) const LONGEST_SLIDE: u16 = 2 * crate::map::MAX_SIDE as u16;
 
 /// Where a walk is to end.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,5 +1,8 @@
 //! Keeps two characters from being put on one tile.
 
+use std::cmp::Reverse;
+
+use pathfinding::directed::bfs::bfs_reach;
 use wayfarer_core::{Heading, Id};
 
 use super::{Board, Habit, PLAYER};
@@ -29,7 +32,9 @@ impl Board {
         let aside = match occupant_yields {
             true => None,
             // The player is never moved through a wall.
-            false if at == PLAYER => self.free_tile_in_reach(wanted),
+            false if at == PLAYER => {
+                (self.roomiest_neighbour(wanted)).or_else(|| self.free_tile_in_reach(wanted))
+            }
             false => (self.free_tile_in_reach(wanted)).or_else(|| self.free_tile_near(wanted)),
         };
         if let Some(aside) = aside {
@@ -104,6 +109,23 @@ impl Board {
     fn makes_way(&self, at: usize) -> bool {
         let character = &self.state.characters[at];
         at != PLAYER && matches!(character.habit, Habit::Wander { .. }) && !character.is_walking()
+    }
+
+    /// The free tile next to `start` from which the most tiles can be reached without passing it.
+    fn roomiest_neighbour(&self, start: Tile) -> Option<Tile> {
+        const ENOUGH_TILES: usize = 64;
+
+        let steps = |&tile: &Tile| {
+            let ways = Heading::ALL
+                .into_iter()
+                .filter(move |&way| self.can_step(tile, way));
+            ways.map(move |way| tile.step(way))
+        };
+        let two_way = steps(&start).filter(|&tile| {
+            let back = tile.towards(start);
+            self.is_standing_room(tile) && back.is_some_and(|way| self.can_cross(tile, way))
+        });
+        two_way.min_by_key(|&tile| Reverse(bfs_reach(tile, steps).take(ENOUGH_TILES).count()))
     }
 
     /// The nearest tile to stand on from which one can walk to `start`, and back.

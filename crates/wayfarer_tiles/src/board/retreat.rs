@@ -3,7 +3,7 @@
 use pathfinding::directed::bfs::{bfs_loop, bfs_reach};
 use wayfarer_core::Heading;
 
-use super::{Board, Mark};
+use super::{Board, Mark, PLAYER, path::LONGEST_SLIDE};
 use crate::Tile;
 
 impl Board {
@@ -13,11 +13,31 @@ impl Board {
             let ends = Heading::ALL.map(|way| self.end_of_step(tile, way));
             ends.into_iter().filter(move |&end| end != tile)
         };
-        let can_return =
-            |tile: Tile| successors(&tile).any(|next| successors(&next).any(|back| back == tile));
+        let is_conveyor =
+            |tile: Tile| (Heading::ALL.into_iter()).all(|way| self.push_from(tile, way).is_some());
+        let can_return = |tile: Tile| {
+            !is_conveyor(tile)
+                && successors(&tile).any(|next| successors(&next).any(|back| back == tile))
+        };
         // The first test ends within a few tiles on open ground, so the second is rarely needed.
         !bfs_reach(start, successors).any(|tile| self.is_exit(tile) || can_return(tile))
-            && bfs_loop(&start, successors).is_none()
+            && (is_conveyor(start) || bfs_loop(&start, successors).is_none())
+    }
+
+    /// Notes a step that the player has just finished, if they may need to take it back.
+    pub(super) fn remember_step(&mut self, from: Tile, heading: Heading) {
+        let to = from.step(heading);
+        self.state.characters[PLAYER].way_back.push(from);
+        let is_retreat = self.can_retreat(from, heading);
+        let may_strand = self.push_from(to, heading).is_some() || self.is_trap(to);
+        let player = &mut self.state.characters[PLAYER];
+        let earlier = player.way_back.iter().position(|&tile| tile == to);
+        let kept = earlier.unwrap_or(player.way_back.len());
+        player.way_back.truncate(if may_strand { kept } else { 0 });
+        // The ground would only push the player back into the trap, so it must let go.
+        if is_retreat {
+            player.slid = LONGEST_SLIDE;
+        }
     }
 
     /// Where the player comes to rest after trying one step, and whatever pushes follow it.
@@ -48,13 +68,14 @@ impl Board {
 #[easy_ext::ext(RetreatInternals)]
 pub impl Board {
     /// Whether the player, standing on `from`, may step against a one-way tile and stay there. They
-    /// may if there is no other way on, and the step is the reverse of one that leads to `from`.
+    /// may if there is no other way on, and they came to `from` by the reverse of this step.
     fn can_retreat(&self, from: Tile, heading: Heading) -> bool {
         let (behind, back) = (from.step(heading), heading.opposite());
-        let is_one_way =
-            !self.can_cross(from, heading) || self.push_from(behind, heading) == Some(back);
-        is_one_way
-            && self.can_cross(behind, back)
+        let player = self.player();
+        let onward = player.way_back.iter().skip(1).chain([&player.tile]);
+        let mut steps_taken = player.way_back.iter().zip(onward);
+        steps_taken.any(|step| step == (&behind, &from))
+            && (!self.can_cross(from, heading) || self.push_from(behind, heading) == Some(back))
             && self.cell(behind).is_some_and(|cell| !cell.is_solid())
             && self.is_trap(from)
     }

@@ -71,7 +71,7 @@ pub(crate) enum Extent {
 pub struct MatchedPhrase {
     /// The verb that the parser finds in the phrase.
     pub verb: Option<Id>,
-    /// Its words that may name things: neither a `*` nor a leading verb.
+    /// Its words that may name things, the likeliest first.
     pub words: Vec<Id>,
 }
 
@@ -83,10 +83,16 @@ impl Phrase {
         let words = vocabulary.plain(&words);
         let reading = vocabulary.phrase_readings(&words).into_iter().next();
         let verb_is_first = !vocabulary.patterns.iter().any(|it| it.begins_with_noun());
-        let nouns = words.into_iter().skip(verb_is_first.into());
+        let mut nouns = words;
+        // The first word is likely a verb, and surely one if the parser knows it.
+        match reading {
+            _ if !verb_is_first => {}
+            Some(_) => _ = nouns.remove(0),
+            None => nouns.rotate_left(1),
+        }
         Some(MatchedPhrase {
             verb: reading.map(|it| it.verb),
-            words: nouns.filter(|word| *word != STAR).collect(),
+            words: nouns.into_iter().filter(|word| *word != STAR).collect(),
         })
     }
 
