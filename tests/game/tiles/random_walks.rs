@@ -125,6 +125,8 @@ fn input() -> impl Strategy<Value = (Intent, usize)> {
 /// A game in play, with the tile that the player last stepped from.
 struct Session {
     app: App,
+    /// The tile on which the player last stood still.
+    resting_on: Tile,
     last_step: Option<(Tile, Tile, String, Obstacles)>,
 }
 
@@ -134,7 +136,12 @@ impl Session {
         let room = self.app.room().to_owned();
         let mut steps = self.app.world_mut().resource_mut::<Messages<Stepped>>();
         let step = steps.drain().filter(|it| it.who == "player").last();
-        if let Some(step) = step {
+        let player = self.app.board().player();
+        if player.step_phase().is_none() {
+            self.resting_on = player.tile();
+        }
+        // A conveyor that pushes the player straight back has taken them nowhere.
+        if let Some(step) = step.filter(|it| it.to != self.resting_on) {
             self.last_step = Some((step.from, step.to, room, self.app.board().obstacles()));
         }
         let characters = self.app.board().characters();
@@ -224,7 +231,7 @@ fn the_player_can_always_walk_away_and_is_never_held() {
         for (name, text) in [("t.tsx", TILESET), ("yard.tmx", &yard), ("hall.tmx", &hall)] {
             folder.write(name, text);
         }
-        let mut session = Session { app: folder.app(FRAME), last_step: None };
+        let mut session = Session { app: folder.app(FRAME), resting_on: default(), last_step: None };
         for inputs in rounds {
             session.app.world_mut().resource_mut::<EventEngine>().resume();
             for (intent, frames) in inputs {
