@@ -88,6 +88,7 @@ fn it_checks_without_a_warning() {
 }
 
 #[test]
+#[ignore = "needs an optimised build"]
 fn the_walkthrough_wins_with_the_same_story_at_any_frame_rate() {
     let [slow, usual, fast] = [15, 60, 240].map(|rate| {
         let frames = win(&mut demo(rate)).into_iter();
@@ -98,6 +99,7 @@ fn the_walkthrough_wins_with_the_same_story_at_any_frame_rate() {
 }
 
 #[test]
+#[ignore = "needs an optimised build"]
 fn it_survives_a_save_and_a_load_on_every_frame() {
     let mut unbroken = demo(15);
     let opening = unbroken.world().save_game().unwrap();

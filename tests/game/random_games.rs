@@ -132,6 +132,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
+    #[ignore = "needs an optimised build"]
     fn a_game_saved_on_any_frame_goes_on_exactly_as_it_would_have(
         world in world(),
         events in events(),

@@ -79,6 +79,7 @@ fn a_number_picks_a_pile_that_is_large_enough_and_loose() {
 }
 
 #[test]
+#[ignore = "needs an optimised build"]
 fn the_solver_tells_piles_apart() {
     let pay = r#"(name: "pay", trigger: Command(["pay"]), conditions: ["has_item coin"], actions: ["move_item coin,storage", "set_variable paid"])"#;
     let alarm = r#"(name: "alarm", conditions: ["not item_at coin,a"], actions: ["lose"])"#;

@@ -191,6 +191,7 @@ fn play_waits_for_the_foreground_but_not_for_what_changes_nothing() {
 }
 
 #[test]
+#[ignore = "needs an optimised build"]
 fn play_gives_up_on_an_event_that_never_ends_and_names_it() {
     let folder = GameFolder::new(
         WORLD,

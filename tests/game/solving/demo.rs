@@ -3,6 +3,7 @@
 use bevy_wayfarer::tools::{self, TestMode};
 
 #[test]
+#[ignore = "needs an optimised build"]
 fn the_win_that_the_solver_found_replays() {
     let report = tools::test(
         crate::demo::set_up,

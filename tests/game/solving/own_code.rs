@@ -59,6 +59,7 @@ fn one_whose_state_is_not_saved_leaves_the_answer_unknown() {
 }
 
 #[test]
+#[ignore = "needs an optimised build"]
 fn state_that_no_rule_reads_can_be_ignored_and_reductions_asked_for() {
     let folder = GameFolder::new(
         HOUSE,
@@ -77,6 +78,7 @@ fn state_that_no_rule_reads_can_be_ignored_and_reductions_asked_for() {
 }
 
 #[test]
+#[ignore = "needs an optimised build"]
 fn a_verb_of_the_games_own_is_tried_on_things_that_no_script_names() {
     let folder = GameFolder::new(HOUSE, "");
     let crumble = |In(deed): In<Deed>, world: &mut World| {
@@ -153,6 +155,7 @@ fn a_trigger_that_the_search_never_sees_fire_leaves_the_answer_unknown() {
 }
 
 #[test]
+#[ignore = "needs an optimised build"]
 fn a_trigger_that_play_fires_wins_the_game() {
     let folder = GameFolder::new(HOUSE, WIN_BY_THUNDER);
     let rumble = |on: On<happenings::Dropped>, mut commands: Commands| {

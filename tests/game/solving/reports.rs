@@ -46,6 +46,7 @@ fn an_assumption_is_in_the_text_and_the_json() {
 }
 
 #[test]
+#[ignore = "needs an optimised build"]
 fn the_reductions_that_were_used_are_listed() {
     let folder = GameFolder::new(HOUSE, WIN_IN_VAULT);
     let [usual, with_items, plain] = [

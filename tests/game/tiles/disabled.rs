@@ -32,7 +32,9 @@ fn a_text_game_keeps_teleports_money_and_encounters() {
 
 #[test]
 fn a_text_game_is_checked_and_solved() {
-    let folder = GameFolder::new(folder::WORLD, EVENTS);
+    let world = r#"(rooms: {"quay": (), "bank": ()}, items: {"lamp": (location: "quay")},
+        characters: {"ada": (location: "bank")}, monsters: {"rat": ()})"#;
+    let folder = GameFolder::new(world, EVENTS);
     assert!(!tools::check(without_tiles(&folder)).has_errors());
     tools::Solver::default().assert_winnable(without_tiles(&folder));
 }

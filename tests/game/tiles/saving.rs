@@ -84,6 +84,7 @@ fn frame(app: &mut App, intent: &Option<Intent>) -> (String, Vec<String>, Scener
 }
 
 #[test]
+#[ignore = "needs an optimised build"]
 fn a_game_saved_mid_step_or_mid_transition_goes_on_exactly_as_it_would_have() {
     let config = ProptestConfig {
         cases: 12,

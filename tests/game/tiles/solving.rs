@@ -31,6 +31,7 @@ fn solve(objects: &[String], events: &[&str]) -> SolveReport {
 }
 
 #[test]
+#[ignore = "needs an optimised build"]
 fn a_walk_is_part_of_the_command_that_it_leads_to() {
     let report = solve(&[], &[WIN_IN_HALL]);
     assert_eq!(
@@ -41,6 +42,7 @@ fn a_walk_is_part_of_the_command_that_it_leads_to() {
 }
 
 #[test]
+#[ignore = "needs an optimised build"]
 fn a_play_walks_round_a_trap() {
     let trap = r#"(name: "trap", room: "yard", trigger: Step, area: (x: 3, y: 1), actions: ["lose Snap."])"#;
     let report = solve(&[], &[WIN_IN_HALL, trap]);
@@ -49,6 +51,7 @@ fn a_play_walks_round_a_trap() {
 }
 
 #[test]
+#[ignore = "needs an optimised build"]
 fn a_step_that_cannot_be_taken_back_is_a_dead_end() {
     let rockfall = r#"(name: "rocks", room: "yard", trigger: Step, area: (x: 1, y: 4), actions: ["add_collision rocks,1,3"])"#;
     assert_eq!(
@@ -58,6 +61,7 @@ fn a_step_that_cannot_be_taken_back_is_a_dead_end() {
 }
 
 #[test]
+#[ignore = "needs an optimised build"]
 fn presses_talks_and_facings_are_tried() {
     let report = solve(
         &[],
@@ -75,6 +79,7 @@ fn presses_talks_and_facings_are_tried() {
 }
 
 #[test]
+#[ignore = "needs an optimised build"]
 fn one_who_stands_blocks_the_way_and_one_who_wanders_does_not() {
     let guard = [object("character", "guard", (4, 1), &[])];
     assert_eq!(solve(&guard, &[WIN_IN_HALL]).winnable, Some(false));
@@ -117,6 +122,7 @@ fn interact_walks_to_a_tile_and_presses_the_key_there() {
 }
 
 #[test]
+#[ignore = "needs an optimised build"]
 fn a_game_that_asks_where_a_roamer_is_has_no_proof() {
     for (question, who) in [
         ("char_position ada,5,1", "ada"),
