@@ -18,9 +18,14 @@ const GAMES_BETWEEN_TALLIES: usize = 500;
 /// A batch ends after this many seeds for each game that it was to compare.
 const MAX_SEEDS_PER_GAME: u64 = 5;
 
-/// Tries seeds in order, until the solver has agreed or disagreed on this many games.
-/// `max_lines` lowers the size at which each game is abandoned.
-pub fn run(first_seed: u64, games: usize, max_lines: usize) -> Tally {
+/// Tries seeds in order, until the solver has agreed or disagreed on this many games and the
+/// tally `is_enough`. `max_lines` lowers the size at which each game is abandoned.
+pub fn run(
+    first_seed: u64,
+    games: usize,
+    max_lines: usize,
+    is_enough: fn(&Tally) -> bool,
+) -> Tally {
     let next_seed = &AtomicU64::new(first_seed);
     let end = first_seed + MAX_SEEDS_PER_GAME * games as u64;
     thread::scope(|scope| {
@@ -56,7 +61,7 @@ pub fn run(first_seed: u64, games: usize, max_lines: usize) -> Tally {
                 Some(trial) => tally.add(&trial),
                 None => tally.failed_seeds.push(seed),
             }
-            if tally.compared == games {
+            if tally.compared >= games && is_enough(&tally) {
                 break;
             }
         }

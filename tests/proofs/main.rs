@@ -27,19 +27,24 @@ fn number_from_env(name: &str) -> Option<u64> {
     Some((text.parse()).unwrap_or_else(|_| panic!("{name} must be a number, not `{text}`")))
 }
 
-fn assert_agreement(first_seed: u64, games: usize, max_lines: usize) -> Tally {
-    let tally = batch::run(first_seed, games, max_lines);
+fn assert_agreement(
+    first_seed: u64,
+    games: usize,
+    max_lines: usize,
+    is_enough: fn(&Tally) -> bool,
+) -> Tally {
+    let tally = batch::run(first_seed, games, max_lines, is_enough);
     println!("{tally}");
     let failed = &tally.failed_seeds;
     assert!(failed.is_empty(), "these seeds failed: {failed:?}");
-    assert_eq!(tally.compared, games, "too few games could be compared");
+    assert!(tally.compared >= games, "too few games could be compared");
     tally
 }
 
 #[test]
 fn agrees_on_a_few_games() {
     // Only the smallest games, since this also runs without optimisation.
-    assert_agreement(0, 3, 1_000);
+    assert_agreement(0, 3, 1_000, |_| true);
 }
 
 #[test]
@@ -49,7 +54,8 @@ fn agrees_on_many_games() {
     let first_seed = number_from_env("FIRST_SEED").unwrap_or(0);
     // A lower limit leaves out the larger games, and so compares more in a given time.
     let max_lines = number_from_env("MAX_LINES").map_or(usize::MAX, |it| it as usize);
-    let tally = assert_agreement(first_seed, games, max_lines);
+    // Whether a verb is typed in a given game is luck, so the batch goes on until each has been.
+    let tally = assert_agreement(first_seed, games, max_lines, |it| it.uncovered().is_empty());
     let uncovered = tally.uncovered();
     assert!(uncovered.is_empty(), "no game has {uncovered:?}");
 }
