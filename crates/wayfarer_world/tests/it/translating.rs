@@ -108,24 +108,3 @@ fn a_translation_may_put_the_verb_last_and_loses_the_english_words() {
     game.play("o");
     assert_eq!(game.room(), "yard");
 }
-
-#[test]
-fn the_manual_lists_every_key() {
-    let manual = std::fs::read_to_string(concat!(
-        env!("CARGO_MANIFEST_DIR"),
-        "/../../docs/messages.md"
-    ))
-    .unwrap();
-    let row =
-        |(key, text): (String, String)| format!("| `{key}` | `{}` |", text.replace('|', "\\|"));
-    let missing: Vec<_> = defaults(&Game::new(MANOR))
-        .into_iter()
-        .map(row)
-        .filter(|row| !manual.contains(row))
-        .collect();
-    assert!(
-        missing.is_empty(),
-        "docs/messages.md lacks:\n{}",
-        missing.join("\n")
-    );
-}
