@@ -311,3 +311,54 @@ fn an_app_without_a_log_still_shows_its_errors_and_a_tool_does_not() {
     assert!(heard.contains("no action `played`"), "{heard}");
     assert!(!heard.contains("checked"), "{heard}");
 }
+
+#[test]
+fn one_faulty_value_gives_one_error() {
+    for (rooms, item, actions, words) in [
+        ("", "count: 0", r#"["add_to_stack it,1"]"#, "none yet"),
+        ("", r#"count: "3""#, r#"["add_to_stack it,1"]"#, "number"),
+        (
+            "",
+            "container: 1, closed: true",
+            r#"["move_item pin,it"]"#,
+            "`true`",
+        ),
+        (
+            "",
+            r#"supporter: "yes""#,
+            r#"["move_item pin,it"]"#,
+            "`true`",
+        ),
+        (r#""b": "A bank.""#, "", r#"["teleport b"]"#, "brackets"),
+        (
+            r#""b": (doors: {"up": a})"#,
+            "",
+            r#"["open_door b,up"]"#,
+            "quotes",
+        ),
+        (
+            r#""b": (doors: "up")"#,
+            "",
+            r#"["open_door b,up"]"#,
+            "a map",
+        ),
+        ("", "", r#""move_item pin,a""#, "a list"),
+    ] {
+        let world =
+            format!(r#"(rooms: {{"a": (), {rooms}}}, items: {{"pin": (), "it": ({item})}})"#);
+        let events = format!(r#"(name: "a", actions: {actions})"#);
+        let problems = GameFolder::new(&world, &events).check();
+        assert!(
+            problems.len() == 1 && problems[0].contains(words),
+            "{problems:?}"
+        );
+    }
+}
+
+#[test]
+fn a_faulty_value_hides_no_other_fault() {
+    let world = r#"(rooms: {"a": (dark: 7)}, items: {"pin": (aliases: "tack", count: 0)})"#;
+    let events = r#"(name: "a", conditions: "in_room b", actions: ["teleport c"])"#;
+    let problems = GameFolder::new(world, events).check();
+    assert_eq!(problems.len(), 6, "{problems:?}");
+}

@@ -6,8 +6,9 @@
 // outline, value by value: that forgives letter case, and lists each fault where serde would
 // stop at the first.
 
+mod advice;
 pub(crate) mod asset;
-mod node;
+pub(crate) mod node;
 pub(crate) mod outline;
 mod reader;
 mod repair;

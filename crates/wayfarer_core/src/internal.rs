@@ -9,6 +9,7 @@ pub use crate::{
     directory::DirectoryInternals,
     document::{
         asset::{DocumentAppExt, WatchedFile},
+        node::NodeInternals,
         outline::MAX_NESTING,
     },
     language::{LanguageCheckInternals, LanguagesInternals, TextsFile},

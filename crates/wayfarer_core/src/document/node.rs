@@ -43,7 +43,8 @@ impl<'a> Node<'a> {
 
     /// The elements of a list or the entries of a map, to zip with their values. It never ends.
     pub fn items(self) -> impl Iterator<Item = Self> {
-        self.children()
+        let lone = (self.present()).filter(|it| it.entry().repair == Repair::Listed);
+        (self.children().chain(lone))
             .map(Self::from)
             .chain(iter::repeat(self.absent_part()))
     }
@@ -108,6 +109,21 @@ impl<'a> Node<'a> {
             absent: true,
             ..self
         }
+    }
+}
+
+/// Tells a field that is faulty from one that was left out.
+#[easy_ext::ext(NodeInternals)]
+pub impl Node<'_> {
+    /// Whether a field with one of these names is written, but could not be read.
+    fn has_faulty(self, names: &[&str]) -> bool {
+        let fields = self.present().into_iter().flat_map(Written::all_children);
+        let mut faulty = fields.filter(|field| field.entry().repair == Repair::Dropped);
+        faulty.any(|field| {
+            names
+                .iter()
+                .any(|name| field.key().eq_ignore_ascii_case(name))
+        })
     }
 }
 

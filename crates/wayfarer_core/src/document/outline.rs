@@ -1,6 +1,6 @@
 use std::{ops::Range, sync::Arc};
 
-use super::syntax::Syntax;
+use super::{advice::unclosed_text, syntax::Syntax};
 use crate::{Diagnostic, internal::Source};
 
 /// How deeply a file's brackets may nest.
@@ -42,6 +42,8 @@ pub(super) enum Repair {
     Dropped,
     /// A misspelt field, read as the one that was probably meant.
     Renamed(&'static &'static str),
+    /// A lone string, read as the list that it should be in.
+    Listed,
 }
 
 impl Outline {
@@ -50,9 +52,15 @@ impl Outline {
             text: source.text().as_bytes(),
             at: 0,
             entries: Vec::new(),
+            last_text: None,
         };
         let scanned = scanner.file();
-        let Scanner { at, entries, .. } = scanner;
+        let Scanner {
+            at,
+            entries,
+            last_text,
+            ..
+        } = scanner;
         let place = || source.place(at..at + 1);
         match scanned {
             Ok(()) => Ok(Self {
@@ -65,12 +73,14 @@ impl Outline {
                 Err(Diagnostic::error("limit", place(), message))
             }
             Err(Stop::Malformed) => {
-                syntax.check(&source)?;
-                Err(Diagnostic::error(
-                    "syntax",
-                    place(),
-                    "this was not expected here",
-                ))
+                let unexpected = Diagnostic::error("syntax", place(), "this was not expected here");
+                let problem = syntax.check(&source).err().unwrap_or(unexpected);
+                let is_suspect = |text: &Range<usize>| {
+                    let between = source.text().get(text.end..at).unwrap_or_default();
+                    text.start <= problem.place.bytes().start && between.trim().is_empty()
+                };
+                let suspect = last_text.filter(is_suspect);
+                Err((suspect.and_then(|text| unclosed_text(&source, text))).unwrap_or(problem))
             }
         }
     }
@@ -85,13 +95,18 @@ struct Scanner<'a> {
     text: &'a [u8],
     at: usize,
     entries: Vec<Entry>,
+    /// The latest string. While it is open, it reaches beyond the file.
+    last_text: Option<Range<usize>>,
 }
 
 impl Scanner<'_> {
     fn file(&mut self) -> Result<(), Stop> {
         // RON's `#![enable(…)]` attributes.
         while self.skip_blank() == Some(b'#') {
-            self.skip_past(b"]")?;
+            while self.skip_blank().ok_or(Stop::Malformed)? != b']' {
+                self.at += 1;
+            }
+            self.at += 1;
         }
         self.value(0)
     }
@@ -160,16 +175,28 @@ impl Scanner<'_> {
         let word = &rest[..rest.iter().take_while(in_word).count()];
         self.at += word.len();
         match (word, self.text.get(self.at)) {
-            ([b'r', hashes @ ..], Some(b'"')) => {
-                self.at += 1;
-                self.skip_past(&[b"\"", hashes].concat())?;
-                Ok(Shape::Text)
-            }
-            (_, Some(b'"')) => self.quoted(b'"').map(|()| Shape::Text),
+            (_, Some(b'"')) => self.string(start, word).map(|()| Shape::Text),
             (_, Some(b'\'')) => self.quoted(b'\'').map(|()| Shape::Word),
             ([], _) => Err(Stop::Malformed),
             _ => Ok(Shape::Word),
         }
+    }
+
+    fn string(&mut self, start: usize, prefix: &[u8]) -> Result<(), Stop> {
+        let raw_hashes = match prefix.strip_prefix(b"b").unwrap_or(prefix) {
+            [] => None,
+            [b'r', hashes @ ..] if hashes.iter().all(|&byte| byte == b'#') => Some(hashes),
+            _ => return Err(Stop::Malformed),
+        };
+        self.last_text = Some(start..usize::MAX);
+        if let Some(hashes) = raw_hashes {
+            self.at += 1;
+            self.skip_past(&[b"\"", hashes].concat())?;
+        } else {
+            self.quoted(b'"')?;
+        }
+        self.last_text = Some(start..self.at);
+        Ok(())
     }
 
     fn quoted(&mut self, quote: u8) -> Result<(), Stop> {

@@ -7,13 +7,17 @@ use std::borrow::Cow;
 use serde::{
     de::{
         self, DeserializeOwned, DeserializeSeed, Error as _, IntoDeserializer, Unexpected, Visitor,
+        value::SeqDeserializer,
     },
     forward_to_deserialize_any,
 };
 
 pub(super) use fault::{Cause, Fault};
 
-use super::{node::Written, outline::Shape};
+use super::{
+    node::Written,
+    outline::{Repair, Shape},
+};
 
 pub(super) struct Reader<'a>(Written<'a>);
 
@@ -82,6 +86,9 @@ impl<'a> de::Deserializer<'a> for Reader<'a> {
         match value.0.entry().shape {
             Shape::Word => value.word(visitor),
             Shape::Text => match value.0.outline.syntax.unquote(value.0.text()) {
+                Some(text) if value.0.entry().repair == Repair::Listed => {
+                    visitor.visit_seq(SeqDeserializer::new([&*text].into_iter()))
+                }
                 Some(text) => visitor.visit_str(&text),
                 None => Err(Fault::custom("this text has a faulty escape")),
             },
@@ -235,7 +242,10 @@ impl<'a, I: Iterator<Item = Written<'a>>> de::MapAccess<'a> for Fields<'a, I> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<S::Value, Fault> {
-        Reader::seed(self.current, seed)
+        Reader::seed(self.current, seed).map_err(|fault| match self.names {
+            [] => fault,
+            _ => fault.in_field(self.current),
+        })
     }
 }
 

@@ -85,11 +85,21 @@ pub(super) fn read_around_faults<T: DeserializeOwned>(
             break;
         }
         let repair = repair_for(&fault, value);
-        whole &= repair != Repair::Dropped || value.all_children().next().is_none();
+        whole &= repair != Repair::Dropped || !may_define(&fault, value);
         let index = value.index;
         outline.entries[index].repair = repair;
     }
     (None, false)
+}
+
+/// Whether something else may refer to what `value` was meant to say.
+fn may_define(fault: &Fault, value: Written<'_>) -> bool {
+    value.all_children().next().is_some()
+        || match fault.cause {
+            Cause::UnknownField(_) | Cause::RepeatedField(_) => false,
+            Cause::NoBrackets => true,
+            _ => !fault.is_field,
+        }
 }
 
 fn follows_from_a_repair(fault: &Fault, value: Written<'_>) -> bool {
@@ -101,11 +111,12 @@ fn follows_from_a_repair(fault: &Fault, value: Written<'_>) -> bool {
 }
 
 fn repair_for(fault: &Fault, value: Written<'_>) -> Repair {
-    if let Cause::UnknownField(known) = fault.cause
-        && value.entry().repair == Repair::None
-        && let Some(meant) = nearest(&value.key(), known)
-    {
-        return Repair::Renamed(meant);
+    match fault.cause {
+        _ if value.entry().repair != Repair::None => Repair::Dropped,
+        Cause::UnknownField(known) => {
+            nearest(&value.key(), known).map_or(Repair::Dropped, Repair::Renamed)
+        }
+        Cause::NoBrackets if value.entry().shape == Shape::Text => Repair::Listed,
+        _ => Repair::Dropped,
     }
-    Repair::Dropped
 }

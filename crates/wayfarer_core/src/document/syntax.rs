@@ -3,7 +3,7 @@ use std::{borrow::Cow, sync::Arc};
 use ron::{Options, extensions::Extensions};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::outline::MAX_NESTING;
+use super::{advice::explain, outline::MAX_NESTING};
 use crate::{Diagnostic, FilePlace, internal::Source};
 
 /// The two notations, each read by its own crate.
@@ -70,35 +70,13 @@ impl Syntax {
                 };
                 let mut message = error.to_string();
                 message.truncate(message.rfind(" at line ").unwrap_or(message.len()));
+                // Column 0 is the line end before it.
                 let line = source.line_bytes(error.line());
-                (line.start + error.column().saturating_sub(1), message)
+                ((line.start + error.column()).saturating_sub(1), message)
             }
         };
-        Err(explain(source, at, message))
+        Err(explain(self, source, at, message))
     }
-}
-
-fn explain(source: &Arc<Source>, at: usize, mut message: String) -> Diagnostic {
-    let text = source.text();
-    // An error at the very end is shown on the last line that has something on it.
-    let at = text.floor_char_boundary(at.min(text.trim_end().len()));
-    if let Some(initial) = message.get_mut(..1) {
-        initial.make_ascii_lowercase();
-    }
-    let help = if text[at..].starts_with(['“', '”', '„', '‘', '’']) {
-        Some("use straight quotes (\") around text")
-    } else if text[at..].starts_with(|c: char| c.is_whitespace() && !c.is_ascii()) {
-        Some("this is a special space, such as a no-break space; use a plain one")
-    } else if message.contains("escape") {
-        Some("a backslash in text is written twice: `\\\\`")
-    } else if message.contains("comma") || message.starts_with("expected `,`") {
-        Some("check the commas and brackets just before this")
-    } else {
-        None
-    };
-    let mut problem = Diagnostic::error("syntax", source.place(at..at + 1), message);
-    problem.help.extend(help.map(String::from));
-    problem
 }
 
 pub(super) fn ron_options() -> Options {

@@ -143,3 +143,92 @@ fn a_repeated_key_is_an_error_in_any_letter_case() {
     let after_it = document.root().field("table").items().nth(1).unwrap();
     assert_eq!(after_it.place().to_string(), "a.json:2:16");
 }
+
+/// `^` marks where the one error must be.
+#[track_caller]
+fn assert_advice(name: &str, marked: &str, words: &str) {
+    let (before, after) = marked.split_once('^').unwrap();
+    let document = Document::<Sample>::parse(name, [before, after].concat());
+    let [problem] = &document.problems()[..] else {
+        panic!("{marked}\n{}", document.problems());
+    };
+    let lines: Vec<_> = before.split('\n').collect();
+    let place = (lines.len(), lines.last().unwrap().chars().count() + 1);
+    assert!(
+        (problem.place.line(), problem.place.column()) == place
+            && problem.summary().contains(words),
+        "{marked}\n{problem}"
+    );
+}
+
+#[test]
+fn a_missing_quote_is_reported_where_the_text_opens() {
+    for (name, text) in [
+        (
+            "a.ron",
+            "(text: ^\"A yard.,\n// A shed.\ntable: {\"a\": \"b\"})",
+        ),
+        ("a.ron", "(text: ^\"A yard.,\n// The \"shed\".\nmaybe: 1)"),
+        (
+            "a.ron",
+            "(table: {\"a\": \"Two\nlines\", \"b\": ^\"x,\n\"\": \"y\"})",
+        ),
+        ("a.ron", "(table: {^\"a: \" b\"})"),
+        ("a.ron", "(maybe: 1,\ntext: ^\"C:\\\",\n)"),
+        ("a.ron", "(text: ^r#\"raw\",\n)"),
+        ("a.json", "{\"text\": ^\"A yard.,\n\"maybe\": 1}"),
+        ("a.json", "{\"maybe\":1,^\"text:\"a\"}"),
+        ("a.json", "{\"text\": ^\"A yard.\n}\n"),
+    ] {
+        assert_advice(name, text, "no closing quote");
+    }
+}
+
+#[test]
+fn other_slips_of_syntax_get_their_own_advice() {
+    for (name, text, words) in [
+        (
+            "a.ron",
+            "(text: \"Two\nlines\"\n^table: {\"a\": \"b\"})",
+            "commas",
+        ),
+        ("a.ron", r#"(text: "He said, "^hello" twice")"#, r#"`\"`"#),
+        (
+            "a.ron",
+            r#"(text: A ^yard.", maybe: 1)"#,
+            "does not start with one",
+        ),
+        ("a.ron", r#"(text: "Caf^\u00e9")"#, r"`\u{e9}`"),
+        ("a.ron", r#"(text: "\n^\ud83d\ude00")"#, r"`\u{1f600}`"),
+        ("a.ron", r#"(text: "Caf^\xe9")"#, r"`\u{e9}`"),
+        ("a.ron", "(text: \"A ^\\\n  yard\")", "no line continuation"),
+        ("a.ron", r#"(text: "C:^\users")"#, "twice"),
+        ("a.ron", r#"(text: "a^\,\n")"#, "twice"),
+        ("a.ron", r#"(text: "a^\/b")"#, "needs no backslash"),
+        ("a.json", r#"{"text": "Caf^\u{e9}"}"#, r"`\u00e9`"),
+        ("a.json", r#"{"text": "it^\'s"}"#, "needs no backslash"),
+        (
+            "a.json",
+            "{\"text\": \"A ^\\\n  yard\"}",
+            "no line continuation",
+        ),
+        ("a.json", "{\"text\": \"Tw^o\nlines\"}", r"`\n`"),
+        ("a.json", "{\"maybe\": 1^,\n\n}", "no comma"),
+        ("a.json", r#"{"shapes": ["Dot"^, ]}"#, "no comma"),
+        ("a.json", "{^// A note.\n}", "no comments"),
+        ("a.json", "{^'maybe': 1}", "straight quotes"),
+    ] {
+        assert_advice(name, text, words);
+    }
+}
+
+#[test]
+fn an_attribute_may_have_comments() {
+    for attribute in [
+        "#![enable(implicit_some, // see [1]\n)]",
+        "#![enable(/* ] */ implicit_some)] #![enable(implicit_some)]",
+    ] {
+        let document = Document::<Sample>::parse("a.ron", format!("{attribute}\n(maybe: 1)"));
+        assert_eq!(document.value().unwrap().maybe, Some(1));
+    }
+}

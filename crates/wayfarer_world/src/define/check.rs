@@ -171,6 +171,7 @@ impl<'a> Checker<'a> {
             .filter_map(|(id, def, node)| self.declare(Kind::Room, id, words.room(def), node))
             .collect();
         let things: Vec<_> = (files(self.documents).flat_map(thing_entries))
+            .map(|(id, def, node)| (id, things::as_meant(def, node), node))
             .filter_map(|(id, def, node)| self.declare(def.kind(), id, words.thing(&def), node))
             .collect();
         self.plan.definitions.first_room = rooms.first().map(|room| room.id.clone());

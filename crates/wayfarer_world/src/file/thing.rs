@@ -1,6 +1,6 @@
 use std::{num::NonZeroU32, sync::Arc};
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de::Error};
 use wayfarer_core::{Id, Kind};
 
 use super::Extra;
@@ -112,12 +112,21 @@ thing_def! {
         /// Whether the player starts out wearing it.
         pub worn: bool,
         /// Makes it a stack of this many.
+        #[serde(deserialize_with = "count")]
         pub count: Option<NonZeroU32>,
         /// The name for several of a stack.
         pub plural: Option<String>,
         /// Makes it another pile of this stack, with that one's names and nature.
         pub stack: Option<Id>,
     }
+}
+
+fn count<'de, D: Deserializer<'de>>(from: D) -> Result<Option<NonZeroU32>, D::Error> {
+    const ZERO: &str = "a count is 1 or more; for a stack of which there are none yet, \
+                        write `count: 1` and no `location`";
+
+    let checked = |count| NonZeroU32::new(count).ok_or_else(|| D::Error::custom(ZERO));
+    Option::deserialize(from)?.map(checked).transpose()
 }
 
 impl ItemDef {

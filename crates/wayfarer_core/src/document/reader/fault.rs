@@ -15,6 +15,8 @@ pub(in crate::document) struct Fault {
     message: String,
     /// The outline entry at fault, set by the innermost reader that sees the error.
     index: Option<usize>,
+    /// That entry is a field of a struct, and not an entry of a list or table.
+    pub is_field: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +25,8 @@ pub(in crate::document) enum Cause {
     UnknownVariant(&'static [&'static str]),
     MissingField,
     RepeatedField(&'static str),
+    /// A list, table or struct was expected.
+    NoBrackets,
     Value,
 }
 
@@ -32,11 +36,17 @@ impl Fault {
             cause,
             message,
             index: None,
+            is_field: false,
         }
     }
 
     pub fn at(mut self, value: Written<'_>) -> Self {
         self.index.get_or_insert(value.index);
+        self
+    }
+
+    pub fn in_field(mut self, field: Written<'_>) -> Self {
+        self.is_field |= self.index == Some(field.index);
         self
     }
 
@@ -65,7 +75,7 @@ impl Fault {
                 return error("repeated", value.key_place())
                     .with_help(format!("keep `{name}` and remove its other spelling"));
             }
-            Cause::Value => return error("bad-value", value.place()),
+            Cause::NoBrackets | Cause::Value => return error("bad-value", value.place()),
         };
         let problem = problem.suggest(&found, known);
         if problem.help.is_empty() && !known.is_empty() {
@@ -92,8 +102,14 @@ impl de::Error for Fault {
             Unexpected::Bool(flag) => format!("`{flag}`"),
             other => other.to_string(),
         };
-        let expected = in_plain_words(expected.to_string());
-        Self::custom(format_args!("expected {expected}, found {found}"))
+        let expected = expected.to_string();
+        let mut bracketed = ["a sequence", "a map", "struct "].into_iter();
+        let cause = match bracketed.any(|start| expected.starts_with(start)) {
+            true => Cause::NoBrackets,
+            false => Cause::Value,
+        };
+        let expected = in_plain_words(expected);
+        Self::new(cause, format!("expected {expected}, found {found}"))
     }
 
     fn invalid_value(found: Unexpected<'_>, expected: &dyn Expected) -> Self {

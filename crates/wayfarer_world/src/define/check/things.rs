@@ -1,5 +1,7 @@
+use std::{num::NonZeroU32, sync::Arc};
+
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
-use wayfarer_core::{Diagnostic, Kind, document::Node};
+use wayfarer_core::{Diagnostic, Kind, document::Node, internal::NodeInternals};
 
 use super::{Checker, Declared, PlannedThing};
 use crate::{
@@ -8,6 +10,36 @@ use crate::{
 };
 
 const LOCATION: &[&str] = &["location", "initlocation"];
+/// The fields of an item that decide what other definitions and scripts may do with it.
+const NATURE: &[&str] = &[
+    "count",
+    "stack",
+    "container",
+    "supporter",
+    "wearable",
+    "worn",
+    "closed",
+    "lock",
+];
+
+/// Gives an item the nature that its faulty fields were meant to, so that its uses are no errors.
+pub(super) fn as_meant(mut def: ThingDef, node: Node<'_>) -> ThingDef {
+    if let ThingDef::Item(item) | ThingDef::Weapon(item) = &mut def
+        && node.has_faulty(NATURE)
+    {
+        let item = Arc::make_mut(item);
+        item.container |= node.has_faulty(&["container"]);
+        item.supporter |= node.has_faulty(&["supporter"]);
+        item.wearable |= node.has_faulty(&["wearable", "worn"]);
+        if node.has_faulty(&["count", "stack"]) {
+            item.count = Some(NonZeroU32::MIN);
+        }
+        if node.has_faulty(&["closed", "lock"]) {
+            item.closed = Some(false);
+        }
+    }
+    def
+}
 
 /// The things, with a way from each entity to its declaration.
 struct Things<'a> {
@@ -32,7 +64,7 @@ impl Checker<'_> {
                 ref def,
                 node,
             } = declared;
-            if let Some(item) = def.item() {
+            if let Some(item) = def.item().filter(|_| !node.has_faulty(NATURE)) {
                 self.item(item, node);
             }
             if let Some(monster) = def.monster() {
