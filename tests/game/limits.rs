@@ -115,3 +115,21 @@ fn of_maps() {
         )
     });
 }
+
+#[test]
+fn warnings_never_hide_an_error() {
+    let keys = |range| each(range, |n| format!("{{@no{n}}}"));
+    let world = format!(
+        r#"(rooms: {{"a": (description: "{}", doors: {{"up": "b"}})}})"#,
+        keys(0..1100)
+    );
+    let events = format!(
+        r#"(name: "a", actions: ["say {}", "bogus"])"#,
+        keys(0..1100)
+    );
+    let problems = GameFolder::new(&world, &events).check();
+    assert_eq!(problems.len(), 1001);
+    for words in ["no room `b`", "no action `bogus`", "only the first 1000"] {
+        assert!(problems.iter().any(|it| it.contains(words)), "{words}");
+    }
+}

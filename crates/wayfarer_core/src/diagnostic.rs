@@ -144,25 +144,32 @@ impl Diagnostics {
     /// How many problems are listed. One more entry then says that the list was cut.
     pub const LIMIT: usize = 1000;
 
-    /// Adds a problem, unless it is a warning that the game allows, or the list is full.
-    pub fn push(&mut self, problem: Diagnostic) {
-        if self.allows(&problem) {
+    /// Adds a problem, unless it is a warning that the game allows, or the list is full. In a full
+    /// list, an error takes the place of the last warning.
+    pub fn push(&mut self, mut problem: Diagnostic) {
+        if self.is_full() || self.allows(&problem) {
             return;
         }
         if self.list.len() < Self::LIMIT {
             self.list.push(problem);
             return;
         }
+        if problem.severity == Severity::Warning && self.list.len() > Self::LIMIT {
+            return;
+        }
+        self.list.truncate(Self::LIMIT);
+        if problem.severity == Severity::Error
+            && let Some(last) = (self.list.iter()).rposition(|it| it.severity == Severity::Warning)
+        {
+            self.list.push(problem);
+            problem = self.list.remove(last);
+        }
+        // The last entry stands for all that were left out, so an error among them must show.
         let message = format!("only the first {} problems are listed", Self::LIMIT);
-        let cut = Diagnostic {
+        self.list.push(Diagnostic {
             severity: problem.severity,
             ..Diagnostic::error("limit", problem.place, message)
-        };
-        // The last entry stands for all that were left out, so an error among them must show.
-        if !self.is_full() {
-            self.list.truncate(Self::LIMIT);
-            self.list.push(cut);
-        }
+        });
     }
 
     /// Whether any problem is an error.
@@ -196,6 +203,14 @@ pub impl Diagnostics {
         problem.severity == Severity::Warning && of_code.peek().is_some() && {
             let subject = problem.subject().map(Id::new);
             of_code.any(|(_, allowed)| allowed.is_none() || *allowed == subject)
+        }
+    }
+
+    /// Adds `warning`. Only if it will be listed does `finish` do the costly part of making it,
+    /// such as searching for a suggestion.
+    fn push_with(&mut self, warning: Diagnostic, finish: impl FnOnce(Diagnostic) -> Diagnostic) {
+        if self.list.len() <= Diagnostics::LIMIT && !self.allows(&warning) {
+            self.push(finish(warning));
         }
     }
 

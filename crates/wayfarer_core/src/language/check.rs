@@ -108,11 +108,25 @@ impl Languages {
         true
     }
 
+    fn is_missing(&self, key: &str) -> bool {
+        !self.0.texts_missing && self.find(self.0.main, key).is_none()
+    }
+
+    /// Completes a warning from [`no_text`].
+    fn with_hint(&self, warning: Diagnostic, key: &str, place: FilePlace) -> Diagnostic {
+        let warning = Diagnostic { place, ..warning };
+        match self.0.all.get(self.0.main) {
+            Some(main) => warning.suggest(key, main.keys_like(key)),
+            None => warning.with_help("the game lists no `.texts.ron` file"),
+        }
+    }
+
     fn check_keys_of(&self, language: &Language, problems: &mut Diagnostics) {
-        let is_missing = |key: &&str| self.find(self.0.main, key).is_none();
+        let is_missing = |key: &&str| self.is_missing(key);
         let faulty = language.written(|_, entry| entry.keys().any(|key| is_missing(&key)));
         report(faulty, problems, |_, entry| {
-            self.missing(entry.keys().find(is_missing)?, || language.place(entry))
+            let key = entry.keys().find(is_missing)?;
+            Some(self.with_hint(no_text(key), key, language.place(entry)))
         });
         for file in &language.files {
             self.check_uses(file.root().field("messages"), problems);
@@ -223,17 +237,13 @@ pub impl Languages {
         Some(Diagnostic::error("unknown-language", place, message))
     }
 
-    /// The warning for a `{@key}` at `place`, if no language has that key.
-    fn missing(&self, key: &str, place: impl FnOnce() -> FilePlace) -> Option<Diagnostic> {
-        if self.0.texts_missing || self.find(self.0.main, key).is_some() {
-            return None;
+    /// Warns of a `{@key}` at `place`, if no language has that key.
+    fn check_key(&self, key: &str, place: impl FnOnce() -> FilePlace, problems: &mut Diagnostics) {
+        if self.is_missing(key) {
+            problems.push_with(no_text(key), |warning| {
+                self.with_hint(warning, key, place())
+            });
         }
-        let message = format!("there is no text `{key}`");
-        let problem = Diagnostic::warning("missing-text", place(), message);
-        Some(match self.0.all.get(self.0.main) {
-            Some(main) => problem.suggest(key, main.keys_like(key)),
-            None => problem.with_help("the game lists no `.texts.ron` file"),
-        })
     }
 
     /// As [`check_uses`](Languages::check_uses) for one `text`, given the place of its bytes.
@@ -244,13 +254,15 @@ pub impl Languages {
         problems: &mut Diagnostics,
     ) {
         for (bytes, key) in keys_in(text) {
-            problems.extend(self.missing(&key, || place(bytes.clone())));
+            self.check_key(&key, || place(bytes.clone()), problems);
             if let Some(slot) = self.slots(&key).first() {
                 let message = format!("the text `{key}` has the slot `{{{slot}}}`");
-                problems.push(
-                    Diagnostic::warning("text-slots", place(bytes), message)
-                        .with_help("only an action or a choice can show a variable"),
-                );
+                let warning = Diagnostic::warning("text-slots", default(), message)
+                    .with_help("only an action or a choice can show a variable");
+                problems.push_with(warning, |it| Diagnostic {
+                    place: place(bytes),
+                    ..it
+                });
             }
         }
     }
@@ -342,6 +354,11 @@ impl Language {
             start.take_while(same).count() + end.take_while(same).count() + 3 >= key.len()
         })
     }
+}
+
+fn no_text(key: &str) -> Diagnostic {
+    let message = format!("there is no text `{key}`");
+    Diagnostic::warning("missing-text", default(), message)
 }
 
 /// Reports the first few of `faulty`, and counts the rest under the last.

@@ -35,6 +35,8 @@ pub struct Resolver<'a> {
     pub(super) of_params: Footprint,
     /// The variables that its `Variable` parameters name.
     pub(super) named_variables: Vec<Id>,
+    /// The game's problems. Errors wait in `pending`, where they can still be given help.
+    problems: &'a mut Diagnostics,
     pending: Vec<Diagnostic>,
     faults: usize,
 }
@@ -47,6 +49,7 @@ impl<'a> Resolver<'a> {
         directory: &'a Directory,
         variables: &'a mut Variables,
         events: &'a EventIndex,
+        problems: &'a mut Diagnostics,
     ) -> Self {
         Self {
             world,
@@ -63,6 +66,7 @@ impl<'a> Resolver<'a> {
             declared: default(),
             of_params: Footprint::new(),
             named_variables: Vec::new(),
+            problems,
             pending: Vec::new(),
             faults: 0,
         }
@@ -167,10 +171,14 @@ impl<'a> Resolver<'a> {
             "unknown-door",
         ];
 
-        self.faults += usize::from(problem.severity == Severity::Error);
-        if !(self.definitions_missing && REFERENCES.contains(&problem.code)) {
-            self.pending.push(problem);
+        let is_error = problem.severity == Severity::Error;
+        let is_doubtful = self.definitions_missing && REFERENCES.contains(&problem.code);
+        match is_error {
+            _ if is_doubtful || self.is_full() => {}
+            true => self.pending.push(problem),
+            false => self.problems.push(problem),
         }
+        self.faults += usize::from(is_error);
     }
 
     /// How many errors have been reported so far.
@@ -187,9 +195,7 @@ impl<'a> Resolver<'a> {
         let before = self.pending.len();
         let value = read(self);
         for problem in &mut self.pending[before..] {
-            if problem.severity == Severity::Error {
-                problem.help.push(help());
-            }
+            problem.help.push(help());
         }
         value
     }
@@ -199,14 +205,20 @@ impl<'a> Resolver<'a> {
         self.faults > Diagnostics::LIMIT
     }
 
-    pub(crate) fn finish(self, problems: &mut Diagnostics) {
-        problems.extend(self.pending);
+    pub(crate) fn finish(self) {
+        self.problems.extend(self.pending);
     }
 }
 
 /// What the built-in words and the derives need of a resolver.
 #[easy_ext::ext(ResolverInternals)]
 pub impl Resolver<'_> {
+    /// Runs a check that makes only warnings. It is given a way to find the parameter's place.
+    fn warn_by(&mut self, check: impl FnOnce(&dyn Fn() -> FilePlace, &mut Diagnostics)) {
+        let (line, bytes) = &self.arg;
+        check(&|| line.within_string(bytes.clone()), self.problems);
+    }
+
     /// Warns if the line, as written, would fail whenever it ran.
     fn foresee<T>(&mut self, outcome: Option<Result<T, impl std::fmt::Display>>) {
         if let Some(Err(cause)) = outcome {

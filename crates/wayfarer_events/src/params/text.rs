@@ -6,7 +6,7 @@ use wayfarer_core::{
 };
 
 use super::{Param, Resolver};
-use crate::{Value, Variable, Variables};
+use crate::{Value, Variable, Variables, internal::ResolverInternals};
 
 /// Text for the player, in which `{name}` shows a variable, `{@key}` a text in the player's
 /// language, and `{{` a brace.
@@ -69,9 +69,7 @@ impl Param for ScriptText {
 
 fn key_slot(key: &str, resolver: &mut Resolver<'_>) -> Slot {
     let languages = resolver.world().resource::<Catalogue>().languages();
-    if let Some(problem) = languages.missing(key, || resolver.place()) {
-        resolver.report(problem);
-    }
+    resolver.warn_by(|place, problems| languages.check_key(key, place, problems));
     // The line reads the variables of its text.
     for name in languages.slots(key) {
         resolver.variable(name.clone());

@@ -72,7 +72,8 @@ impl Script {
         script.summary.by_host = declared.chain(registered).collect();
 
         world.resource_scope(|world, mut variables: Mut<Variables>| {
-            let mut resolver = Resolver::new(world, directory, &mut variables, &script.index);
+            let mut resolver =
+                Resolver::new(world, directory, &mut variables, &script.index, problems);
             resolver.definitions_missing =
                 !directory_is_whole || !files.iter().all(Document::is_whole);
             if directory.iter().any(|(kind, ..)| kind == Kind::Room) {
@@ -97,7 +98,7 @@ impl Script {
             script.summary.is_whole = compiler.is_whole
                 && !compiler.resolver.is_full()
                 && files.iter().all(Document::is_whole);
-            compiler.resolver.finish(problems);
+            compiler.resolver.finish();
         });
         script
     }
@@ -228,11 +229,17 @@ pub(super) fn read_line<T>(
     };
     let value = world.resource_scope(|world, mut variables: Mut<Variables>| {
         let script = world.resource::<EventEngine>().script();
-        let mut resolver = Resolver::new(world, world.resource(), &mut variables, &script.index);
+        let mut resolver = Resolver::new(
+            world,
+            world.resource(),
+            &mut variables,
+            &script.index,
+            &mut problems,
+        );
         resolver.room = world.resource::<CurrentRoom>().id().cloned();
         let mut compiler = Compiler::new(resolver, &script.externals);
         let value = read(&mut compiler, line);
-        compiler.resolver.finish(&mut problems);
+        compiler.resolver.finish();
         value
     });
     (value, problems)

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{
-    Catalogue, Diagnostic, Diagnostics, Id, InterceptSystems,
+    Catalogue, Diagnostic, Id, InterceptSystems,
     footprint::{Aspect, Cause, Effect, Footprint},
     internal::LanguageCheckInternals,
     save::SaveAppExt,
@@ -11,7 +11,7 @@ use wayfarer_core::{
 use wayfarer_events::{
     Action, ActionContext, Condition, ConditionContext, EndReason, EventEngine, EventKey, Nature,
     Trigger, VocabularyAppExt,
-    internal::{EventEngineInternals, SceneInternals},
+    internal::{EventEngineInternals, ResolverInternals, SceneInternals},
     params::{DeclareFootprint, Param, Params, Resolver},
 };
 use wayfarer_world::{
@@ -108,9 +108,7 @@ impl Param for CommandPhrase {
             ));
         }
         let languages = resolver.world().resource::<Catalogue>().languages();
-        let mut problems = Diagnostics::default();
-        languages.check_plain(text, |_| resolver.place(), &mut problems);
-        problems.into_iter().for_each(|it| resolver.report(it));
+        resolver.warn_by(|place, problems| languages.check_plain(text, |_| place(), problems));
         text.parse::<Phrase>()
             .map(|parsed| Self {
                 text: text.into(),
