@@ -1,27 +1,27 @@
 //! The `wayfarer` command.
 
 mod args;
+mod assets;
+mod output;
 mod solve;
 
 use std::{
     fs,
-    io::{self, IsTerminal, Write},
+    io::{self, IsTerminal},
     path::{Path, PathBuf, is_separator},
     process::ExitCode,
 };
 
-use bevy::{
-    asset::{AssetMetaCheck, UnapprovedPathMode},
-    prelude::*,
-};
+use bevy::prelude::*;
 use bevy_wayfarer::{
-    core::{Diagnostic, Severity, internal::printable},
+    core::internal::printable,
     prelude::*,
     tools::{self, Playthrough, Starter, TestMode},
 };
 use clap::Parser;
 
 use args::{Command, GameArgs, Import};
+use output::{note, print, print_problems, refuse};
 
 fn main() -> ExitCode {
     let fine = match Command::parse() {
@@ -42,10 +42,8 @@ fn main() -> ExitCode {
     match fine {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
-        // Whoever was reading, such as `head`, has had enough.
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {}", printable(&error.to_string()));
+            note(format_args!("error: {}\n", printable(&error.to_string())));
             ExitCode::FAILURE
         }
     }
@@ -53,14 +51,7 @@ fn main() -> ExitCode {
 
 fn check(game: &Path, json: bool) -> io::Result<bool> {
     let problems = tools::check(headless(game)?);
-    let mut out = io::stdout();
-    if json {
-        problems
-            .iter()
-            .try_for_each(|problem| writeln!(out, "{}", tools::problem_json(problem)))?;
-    } else {
-        report(&problems, &mut out)?;
-    }
+    print_problems(&problems, json)?;
     Ok(!problems.has_errors())
 }
 
@@ -75,14 +66,14 @@ fn play(args: &GameArgs, json: bool, record: Option<&Path>) -> io::Result<bool> 
         None => Playthrough::open(setup),
     };
     if record.is_some() && opened.is_ok() {
-        eprintln!("Recording. Saves will last only until this game is closed.\n");
+        note("Recording. Saves will last only until this game is closed.\n\n");
     }
     match opened {
         Ok((play, opening)) if !json && io::stdin().is_terminal() => {
             tools::play_terminal(play, &opening)
         }
         Ok((play, opening)) => tools::play_lines(play, &opening, io::stdin().lock(), json),
-        Err(problems) => report(&problems, &mut io::stderr()).map(|()| false),
+        Err(problems) => refuse(&problems),
     }
 }
 
@@ -94,7 +85,7 @@ fn run(args: &GameArgs, debug: bool) -> io::Result<bool> {
         args.apply(app);
     });
     if problems.has_errors() {
-        return report(&problems, &mut io::stderr()).map(|()| false);
+        return refuse(&problems);
     }
     // Only the game's own folder is watched for edits.
     let game = std::path::absolute(&args.game)?;
@@ -102,11 +93,11 @@ fn run(args: &GameArgs, debug: bool) -> io::Result<bool> {
         game.parent().unwrap_or(&game),
         game.file_name().unwrap_or_default(),
     );
+    let mut app = App::new();
     let assets = AssetPlugin {
         watch_for_changes_override: Some(true),
-        ..assets_in(folder)
+        ..assets::read_from(&mut app, folder)
     };
-    let mut app = App::new();
     app.add_plugins((
         window_plugins().set(assets),
         WayfarerPlugins,
@@ -137,12 +128,8 @@ fn test(game: &Path, named: Vec<PathBuf>, bless: bool) -> io::Result<bool> {
         TestMode::Compare
     };
     match tools::test(headless(game)?, &transcripts, mode) {
-        Ok(found) => match writeln!(io::stdout(), "{found}") {
-            // A failure counts even if nobody read to the end of it.
-            Err(error) if found.passed() => Err(error),
-            _ => Ok(found.passed()),
-        },
-        Err(problems) => report(&problems, &mut io::stderr()).map(|()| false),
+        Ok(found) => print(format_args!("{found}\n")).map(|()| found.passed()),
+        Err(problems) => refuse(&problems),
     }
 }
 
@@ -150,12 +137,12 @@ fn map(game: &Path, dot: bool, out: Option<&Path>) -> io::Result<bool> {
     let picture = match tools::map(headless(game)?) {
         Ok(map) if dot => map.to_dot(),
         Ok(map) => map.to_svg(),
-        Err(problems) => return report(&problems, &mut io::stderr()).map(|()| false),
+        Err(problems) => return refuse(&problems),
     };
     match out {
         Some(path) => fs::write(path, picture)
             .map_err(|error| io::Error::other(format!("{}: {error}", path.display())))?,
-        None => io::stdout().write_all(picture.as_bytes())?,
+        None => print(picture)?,
     }
     Ok(true)
 }
@@ -168,11 +155,10 @@ fn new(folder: &Path, tiles: bool) -> io::Result<bool> {
     } else {
         "play"
     };
-    writeln!(
-        io::stdout(),
-        "Made a game. Try it:\n  wayfarer {verb} {}",
-        quoted(&printable(&game.to_string_lossy()))
-    )?;
+    let game = quoted(&printable(&game.to_string_lossy()));
+    print(format_args!(
+        "Made a game. Try it:\n  wayfarer {verb} {game}\n"
+    ))?;
     Ok(true)
 }
 
@@ -201,55 +187,27 @@ fn import(from: Import) -> io::Result<bool> {
     let made = tools::import_tuxemon(&mod_dir, &out, &options, |app| {
         app.add_plugins(WayfarerPlugins);
     })?;
-    let mut out = io::stdout();
+    print_problems(&made.problems, json)?;
     if json {
-        for problem in &made.problems {
-            writeln!(out, "{}", tools::problem_json(problem))?;
-        }
-        eprintln!("{made}");
+        note(format_args!("{made}\n"));
     } else {
-        report(&made.problems, &mut out)?;
-        writeln!(out, "{made}")?;
+        print(format_args!("{made}\n"))?;
     }
     Ok(!made.has_errors())
 }
 
 /// Reads files relative to the working directory, so that diagnostics name them as the user did.
 fn headless(game: &Path) -> io::Result<impl Fn(&mut App) + Sync> {
-    let here = std::env::current_dir()?;
+    let mut folder = std::env::current_dir()?;
+    let mut game = game;
+    // An asset's path must be UTF-8, but the folder that it is read from need not be.
+    if let (None, Some(parent), Some(name)) = (game.to_str(), game.parent(), game.file_name()) {
+        folder.push(parent);
+        game = name.as_ref();
+    }
     Ok(move |app: &mut App| {
-        app.add_plugins((assets_in(&here), WayfarerPlugins))
+        let assets = assets::read_from(app, &folder);
+        app.add_plugins((assets, WayfarerPlugins))
             .load_game(game.to_owned());
     })
-}
-
-fn assets_in(folder: &Path) -> AssetPlugin {
-    AssetPlugin {
-        file_path: folder.to_string_lossy().into(),
-        meta_check: AssetMetaCheck::Never,
-        unapproved_path_mode: UnapprovedPathMode::Allow,
-        watch_for_changes_override: Some(false),
-        ..default()
-    }
-}
-
-fn report(problems: &[Diagnostic], out: &mut (impl Write + IsTerminal)) -> io::Result<()> {
-    let colour = out.is_terminal();
-    problems
-        .iter()
-        .try_for_each(|problem| writeln!(out, "{}\n", problem.render(colour)))?;
-    let count = |severity, noun: &str| match problems
-        .iter()
-        .filter(|problem| problem.severity == severity)
-        .count()
-    {
-        1 => format!("1 {noun}"),
-        count => format!("{count} {noun}s"),
-    };
-    writeln!(
-        out,
-        "{}, {}",
-        count(Severity::Error, "error"),
-        count(Severity::Warning, "warning")
-    )
 }

@@ -1,7 +1,7 @@
 //! `wayfarer solve`.
 
 use std::{
-    io::{self, IsTerminal, Write},
+    io::{self, IsTerminal},
     num::NonZeroUsize,
     ops::ControlFlow,
     path::PathBuf,
@@ -17,7 +17,11 @@ use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
 };
 
-use crate::{args::game_path, headless, report};
+use crate::{
+    args::game_path,
+    headless,
+    output::{note, print, refuse},
+};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -114,25 +118,23 @@ pub fn solve(args: &SolveArgs) -> io::Result<bool> {
     meter.clear();
     let found = match solved {
         Ok(found) => found,
-        Err(problems) => return report(&problems, &mut io::stderr()).map(|()| false),
+        Err(problems) => return refuse(&problems),
     };
     let text = if args.json {
         found.to_json()
     } else {
         found.to_string()
     };
-    let printed = writeln!(io::stdout(), "{text}");
+    let printed = print(text + "\n");
     if let Some(folder) = &args.out {
         for path in found.write_transcripts(folder)? {
-            eprintln!("Wrote {}", printable(&path.to_string_lossy()));
+            note(format_args!(
+                "Wrote {}\n",
+                printable(&path.to_string_lossy())
+            ));
         }
     }
-    // A dead end counts even if nobody read to the end of it.
-    if found.passed() && (found.complete || !args.strict) {
-        printed.map(|()| true)
-    } else {
-        Ok(false)
-    }
+    printed.map(|()| found.passed() && (found.complete || !args.strict))
 }
 
 /// Shows progress on standard error: in place at a terminal, and otherwise now and then.
@@ -161,12 +163,14 @@ impl Meter {
         } else {
             "no win yet"
         };
-        eprint!("{start}{seconds} s: {states} states, {waiting} to try, {win}{end}");
+        note(format_args!(
+            "{start}{seconds} s: {states} states, {waiting} to try, {win}{end}"
+        ));
     }
 
     fn clear(&self) {
         if io::stderr().is_terminal() && !self.last_shown.is_zero() {
-            eprint!("\r\x1b[K");
+            note("\r\x1b[K");
         }
     }
 }

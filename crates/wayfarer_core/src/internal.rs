@@ -20,7 +20,7 @@ pub use crate::{
         relevance::{EventTraits, RelevanceInternals},
         snapshot::{Piece, SnapshotInternals, reduce_parts, saved_types},
     },
-    source::{MAX_FILE_BYTES, Source, read_asset_to_limit, read_to_limit},
+    source::{MAX_FILE_BYTES, Source, read_asset_to_limit, read_file, read_to_limit, require_file},
     template::Template,
     watch::{Watched, WatchedAsset, load_failure_cause},
 };

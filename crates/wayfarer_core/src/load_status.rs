@@ -1,4 +1,7 @@
-use std::collections::BTreeMap;
+use std::{
+    collections::BTreeMap,
+    io::{self, Write},
+};
 
 use bevy::{log::tracing::dispatcher, prelude::*};
 
@@ -54,7 +57,7 @@ impl LoadStatus {
             match problem.severity {
                 // Otherwise a game under `MinimalPlugins` would stand still without a word.
                 Severity::Error if !self.has_reader && !dispatcher::has_been_set() => {
-                    eprintln!("{problem}\n");
+                    _ = writeln!(io::stderr(), "{problem}\n");
                 }
                 Severity::Error => error!("\n{problem}"),
                 Severity::Warning => warn!("\n{problem}"),

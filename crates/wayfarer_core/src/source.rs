@@ -2,8 +2,10 @@ mod decode;
 
 use std::{
     fmt,
+    fs::File,
     io::{self, Read},
     ops::Range,
+    path::Path,
     sync::{Arc, OnceLock},
 };
 
@@ -24,6 +26,20 @@ pub async fn read_asset_to_limit(file: impl AsyncRead + Unpin) -> io::Result<Vec
 /// The blocking form of [`read_asset_to_limit`].
 pub fn read_to_limit(file: impl Read) -> io::Result<Vec<u8>> {
     block_on(read_asset_to_limit(AssertAsync::new(file)))
+}
+
+/// Fails if `path` is a folder, a named pipe or a device. Opening a pipe could wait for ever.
+pub fn require_file(path: &Path) -> io::Result<()> {
+    match path.metadata() {
+        Ok(found) if !found.is_file() => Err(io::Error::other("it is not an ordinary file")),
+        _ => Ok(()),
+    }
+}
+
+/// [`read_to_limit`] for the ordinary file at `path`.
+pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    require_file(path)?;
+    read_to_limit(File::open(path)?)
 }
 
 /// The text of a file, kept so that a diagnostic can quote it.

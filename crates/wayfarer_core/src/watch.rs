@@ -28,14 +28,21 @@ pub struct Watched<A: WatchedAsset> {
 impl<A: WatchedAsset> Watched<A> {
     /// Starts loading. If the file cannot be read, the error is reported at `named_at`.
     pub fn load(world: &World, path: AssetPath<'static>, named_at: Option<FilePlace>) -> Self {
+        // Bevy panics on resolving another path against one that is not UTF-8.
+        let is_utf8 = path.path().to_str().is_some();
         let mut file = Self {
-            handle: world.resource::<AssetServer>().load(&path),
+            handle: match is_utf8 {
+                true => world.resource::<AssetServer>().load(&path),
+                false => Handle::default(),
+            },
             named_at: named_at.unwrap_or_else(|| FilePlace::of_file(&path.to_string())),
             latest: None,
             path,
         };
-        // The server answers a path that it will not try with a handle that never loads.
-        if file.handle.path().is_none() {
+        if !is_utf8 {
+            file.fail("its path is not UTF-8; rename it");
+        } else if file.handle.path().is_none() {
+            // The server answers a path that it will not try with a handle that never loads.
             file.fail("it is not a file inside the assets folder");
         }
         file

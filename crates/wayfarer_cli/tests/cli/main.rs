@@ -7,6 +7,7 @@ mod starters;
 mod text;
 mod transcripts;
 mod tutorial;
+mod unix;
 
 use std::{
     fs,

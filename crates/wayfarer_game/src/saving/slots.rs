@@ -9,7 +9,7 @@ use std::{
 };
 
 use bevy::prelude::*;
-use wayfarer_core::{Id, internal::read_to_limit, save::SaveError};
+use wayfarer_core::{Id, internal::read_file, save::SaveError};
 
 use super::format::{self, SaveFile};
 
@@ -85,8 +85,7 @@ impl SaveSlots {
 
     /// The bytes of a slot, for [`load_save`](super::SaveGameExt::load_save).
     pub fn read(&self, name: &str) -> Result<Vec<u8>, SaveError> {
-        let file = fs::File::open(self.path(name)?).map_err(|error| missing(error, name))?;
-        Ok(read_to_limit(file)?)
+        read_file(&self.path(name)?).map_err(|error| missing(error, name))
     }
 
     /// Puts a save in a slot. Whatever happens meanwhile, the slot holds either this save or the

@@ -2,12 +2,11 @@
 
 use std::{
     collections::BTreeMap,
-    fs,
     path::{Path, PathBuf},
 };
 
 use serde_json::Value;
-use wayfarer_core::{Diagnostic, FilePlace};
+use wayfarer_core::{Diagnostic, FilePlace, internal::read_file};
 
 use super::{
     names::{Names, plain},
@@ -164,7 +163,7 @@ fn database(folder: &Path) -> Vec<(String, String)> {
         .into_iter()
         .flatten()
         .filter(|it| has_extension(it, "json"));
-    let tables = files.filter_map(|path| serde_json::from_slice(&fs::read(path).ok()?).ok());
+    let tables = files.filter_map(|path| serde_json::from_slice(&read_file(&path).ok()?).ok());
     let rows = tables.flat_map(|table| match table {
         Value::Array(rows) => rows,
         row => vec![row],

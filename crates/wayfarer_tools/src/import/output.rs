@@ -6,6 +6,8 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
+use wayfarer_core::internal::{read_file, require_file};
+
 use super::script::Ron;
 use crate::files::{at, refuse_detour};
 
@@ -56,8 +58,8 @@ impl<'a> Output<'a> {
                 "is not empty (`--force` replaces an earlier import)",
             ));
         }
-        let listed = fs::read_to_string(folder.join(MANIFEST)).unwrap_or_default();
-        output.earlier = listed
+        let listed = read_file(&folder.join(MANIFEST)).unwrap_or_default();
+        output.earlier = String::from_utf8_lossy(&listed)
             .lines()
             .filter(|it| is_inside(it))
             .map(Into::into)
@@ -134,7 +136,8 @@ pub fn write_all(folder: &Path, files: &Files) -> io::Result<()> {
                 Content::Embedded(bytes) => fs::write(&path, bytes),
                 // Not `fs::copy`, which would hand on a mod's being read-only.
                 Content::Copied(from) => {
-                    let mut from = fs::File::open(from).map_err(|error| at(from, error))?;
+                    let opened = require_file(from).and_then(|()| fs::File::open(from));
+                    let mut from = opened.map_err(|error| at(from, error))?;
                     io::copy(&mut from, &mut fs::File::create(&path)?).map(drop)
                 }
             }

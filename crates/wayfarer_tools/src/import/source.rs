@@ -7,15 +7,14 @@ mod yaml;
 use std::{
     cell::Cell,
     collections::{BTreeMap, BTreeSet},
-    fs::{self, File},
-    io,
+    fs, io,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 use wayfarer_core::{
     Diagnostic, FilePlace, Id,
-    internal::{Source, read_to_limit},
+    internal::{Source, read_file},
 };
 use wayfarer_events::internal::AreaDef;
 use wayfarer_tiles::internal::MapReader;
@@ -266,12 +265,8 @@ pub fn whole(path: &Path) -> FilePlace {
     FilePlace::of_file(&path.to_string_lossy())
 }
 
-fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
-    File::open(path).and_then(read_to_limit)
-}
-
 pub fn read_text(path: &Path) -> Result<Arc<Source>, Diagnostic> {
-    let bytes = read_bytes(path).map_err(|error| {
+    let bytes = read_file(path).map_err(|error| {
         Diagnostic::error(
             "unreadable-file",
             whole(path),

@@ -6,7 +6,10 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use wayfarer_core::{FilePlace, Id, internal::printable};
+use wayfarer_core::{
+    FilePlace, Id,
+    internal::{printable, read_file},
+};
 use wayfarer_events::EventKey;
 
 use super::{Assumption, Reduction};
@@ -161,7 +164,7 @@ impl SolveReport {
             .map(|(name, play)| (folder.join(name + ".transcript"), play)))
         .collect();
         for (path, _) in &files {
-            match fs::read(path) {
+            match read_file(path) {
                 Ok(text) if text.starts_with(SIGNATURE.as_bytes()) => {}
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
                 Ok(_) => {

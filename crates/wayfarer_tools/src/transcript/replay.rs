@@ -12,7 +12,7 @@ use bevy::prelude::*;
 use tempfile::NamedTempFile;
 use wayfarer_core::{
     Chance, Diagnostic, Diagnostics, Directory, FilePlace, Kind, Severity,
-    internal::{LanguageCheckInternals, Source, printable, read_to_limit},
+    internal::{LanguageCheckInternals, Source, printable, read_file, read_to_limit},
 };
 use wayfarer_events::{EventCalled, EventEngine, EventKey, EventStarted};
 
@@ -197,7 +197,12 @@ fn replay(
 
 fn read(path: &Path) -> Result<Transcript, Diagnostics> {
     let name = path.to_string_lossy();
-    let bytes = File::open(path).and_then(read_to_limit).map_err(|error| {
+    // A shell hands a pipe over as `/dev/stdin` or `/dev/fd/N`, with its writer already running.
+    let bytes = match path.starts_with("/dev") {
+        true => File::open(path).and_then(read_to_limit),
+        false => read_file(path),
+    };
+    let bytes = bytes.map_err(|error| {
         let message = format!("cannot read the transcript: {error}");
         Diagnostic::error("unreadable-file", FilePlace::of_file(&name), message)
     })?;

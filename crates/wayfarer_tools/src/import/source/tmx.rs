@@ -10,7 +10,7 @@ use std::{
 use roxmltree::Node;
 use wayfarer_core::{
     Diagnostic, Id, Severity,
-    internal::{Source, nearest},
+    internal::{Source, nearest, read_file},
 };
 use wayfarer_events::internal::AreaDef;
 use wayfarer_tiles::{
@@ -18,7 +18,7 @@ use wayfarer_tiles::{
     internal::{MapReader, parse_xml},
 };
 
-use super::{Event, Findings, Lines, Map, Written, has_extension, read_bytes, read_text, stem_of};
+use super::{Event, Findings, Lines, Map, Written, has_extension, read_text, stem_of};
 
 /// The classes of object that mean something in Wayfarer, and nothing in Tuxemon.
 const OWN_CLASSES: [&str; 6] = ["start", "character", "door", "item", "monster", "light"];
@@ -92,7 +92,7 @@ fn draw(reader: &MapReader, path: &Path, text: &str) -> (TileMap, BTreeSet<PathB
     let (mut own, mut others) = (Some(text), BTreeSet::new());
     let map = reader.read(path.to_owned(), |wanted| match own.take() {
         Some(text) => Ok(text.into()),
-        None => read_bytes(wanted).inspect(|_| _ = others.insert(wanted.to_owned())),
+        None => read_file(wanted).inspect(|_| _ = others.insert(wanted.to_owned())),
     });
     (map, others)
 }
