@@ -123,3 +123,38 @@ fn a_transcript_can_come_from_standard_input() {
     let ran = wayfarer(folder(""), &args, transcript);
     assert!(ran.out.contains("/dev/stdin") && !ran.out.contains("cannot read"));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn at_a_terminal_pasted_lines_are_played_and_ctrl_c_stops_a_slow_one() {
+    use io::Read;
+
+    let folder = folder(
+        r#"(name: "a", trigger: Command(["spin"]), actions: [(while: [], do: ["set_variable i,0",
+            (while: ["variable_is i,<,20000"], do: ["variable_math i,+,1"]), "wait 0"])])"#,
+    );
+    // `script` gives the command a terminal, and `timeout` ends it if the test fails.
+    let play = format!("exec '{}' play game", env!("CARGO_BIN_EXE_wayfarer"));
+    let mut script = Command::new("timeout")
+        .args(["60", "script", "-qec", &play, "/dev/null"])
+        .current_dir(&folder)
+        .env("TERM", "xterm")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let (mut keys, mut screen) = (script.stdin.take().unwrap(), script.stdout.take().unwrap());
+    let mut type_after = |awaited: &str, typed: &str| {
+        let (mut seen, mut byte) = (Vec::new(), [0]);
+        while !seen.ends_with(awaited.as_bytes()) {
+            screen.read_exact(&mut byte).expect(awaited);
+            seen.extend(byte);
+        }
+        keys.write_all(typed.as_bytes()).unwrap();
+    };
+    type_after("> ", "south\rspin\r");
+    type_after("small room", "");
+    type_after("spin", "");
+    type_after("\n", "\x03");
+    assert_eq!(script.wait().unwrap().code(), Some(130));
+}

@@ -1,8 +1,12 @@
 //! `wayfarer play`, at a terminal or from a pipe.
 
-use std::io::{self, BufRead, IsTerminal, Write};
+use std::{
+    io::{self, BufRead, IsTerminal, Write},
+    sync::Arc,
+};
 
 use rustyline::{DefaultEditor, error::ReadlineError};
+use signal_hook::{consts::SIGINT, flag::register_conditional_default};
 use wayfarer_core::{Catalogue, Id, internal::printable};
 
 use super::{Playthrough, Reply, piped::PipedLines};
@@ -43,6 +47,8 @@ pub fn play_terminal(mut play: Playthrough, opening: &Reply) -> io::Result<bool>
         .resource::<Catalogue>()
         .text("word.quit", &[]);
     let mut editor = DefaultEditor::new().map_err(io::Error::other)?;
+    // The editor catches the signal for as long as it lives, so Ctrl-C would not stop a slow line.
+    register_conditional_default(SIGINT, Arc::new(true.into()))?;
     converse(opening, format, || {
         let line = match editor.readline("> ") {
             Err(ReadlineError::Eof | ReadlineError::Interrupted) => return Ok(None),
