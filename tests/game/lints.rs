@@ -429,12 +429,8 @@ fn a_line_that_can_only_fail_is_found() {
 }
 
 #[test]
-fn a_phrase_that_would_be_typed_as_two_commands_is_found() {
+fn a_phrase_may_hold_what_separates_commands() {
     let event =
         r#"(name: "a", trigger: Command(["call dr. who", "jump then duck", "help!", "then go"]))"#;
-    let warning = |at, words| ("doubtful-parameter", at, words);
-    assert_events(
-        event,
-        &[warning("call", "at `dr.`"), warning("jump", "at `then`")],
-    );
+    assert_events(event, &[]);
 }

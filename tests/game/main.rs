@@ -1,6 +1,7 @@
 //! Whole games, headless. One binary, since each would link Bevy again.
 
 pub mod api;
+mod chains;
 mod cloak;
 mod demo;
 mod extending;
@@ -14,6 +15,7 @@ mod links;
 mod lints;
 mod loading;
 mod manual;
+mod phrases;
 mod random_games;
 mod reference;
 mod released;

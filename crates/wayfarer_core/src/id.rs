@@ -1,4 +1,8 @@
-use std::{borrow::Borrow, fmt, ops::Deref};
+use std::{
+    borrow::{Borrow, Cow},
+    fmt,
+    ops::Deref,
+};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -29,6 +33,30 @@ impl Id {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+}
+
+/// A lower-case word as it is typed on a keyboard without accents or ligatures.
+pub fn unaccented(word: &str) -> Cow<'_, str> {
+    if word.is_ascii() {
+        return word.into();
+    }
+    let mut plain = String::new();
+    for letter in word.nfkd() {
+        match letter {
+            // Other marks, such as the Japanese and Indic ones, are no accents.
+            '\u{300}'..='\u{36F}' => {}
+            // These have no decomposition.
+            'ß' => plain += "ss",
+            'æ' => plain += "ae",
+            'œ' => plain += "oe",
+            'ø' => plain.push('o'),
+            'ł' => plain.push('l'),
+            'đ' => plain.push('d'),
+            'ı' => plain.push('i'),
+            _ => plain.push(letter),
+        }
+    }
+    plain.into()
 }
 
 impl Deref for Id {

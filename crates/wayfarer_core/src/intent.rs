@@ -82,6 +82,15 @@ impl Intents {
     }
 }
 
+/// Lets a line be offered a part at a time.
+#[easy_ext::ext(IntentsInternals)]
+pub impl Intents {
+    /// Makes this the frame's intent, in place of any other.
+    fn offer(&mut self, intent: Intent) {
+        self.current = Some(intent);
+    }
+}
+
 fn deal(mut intents: ResMut<Intents>) {
     intents.current = intents.waiting.pop_front();
 }

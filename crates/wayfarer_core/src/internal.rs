@@ -12,6 +12,8 @@ pub use crate::{
         node::NodeInternals,
         outline::MAX_NESTING,
     },
+    id::unaccented,
+    intent::IntentsInternals,
     language::{LanguageCheckInternals, LanguagesInternals, TextsFile},
     load_status::LoadStatusInternals,
     player::CurrentRoomInternals,

@@ -1,5 +1,6 @@
 //! Saves as bytes, slots on disk, undo, restart and recording.
 
+mod chain;
 mod format;
 mod recording;
 mod session;
@@ -19,7 +20,7 @@ pub(crate) use session::{History, as_session_intent};
 pub use slots::{SaveFolder, SaveSlot, SaveSlots};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((session::plugin, recording::plugin));
+    app.add_plugins((chain::plugin, session::plugin, recording::plugin));
 }
 
 /// Saves and loads a game, for a program with storage of its own. See also [`SaveSlots`].

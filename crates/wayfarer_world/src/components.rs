@@ -160,6 +160,13 @@ impl Thing {
         &self.name
     }
 
+    /// Its name, aliases and plural, with their punctuation.
+    pub(crate) fn written_names(&self) -> impl Iterator<Item = &str> {
+        let plural = self.def.item().and_then(|item| item.plural.as_deref());
+        let aliases = self.def.basics().aliases.iter().map(String::as_str);
+        [self.name()].into_iter().chain(aliases).chain(plural)
+    }
+
     /// How many start in storage, if this, being `entity`, is a stack.
     pub(crate) fn first_stock(&self, entity: Entity) -> Option<u32> {
         (self.stack == Some(entity)).then(|| self.home.map_or(self.first_count(), |_| 0))

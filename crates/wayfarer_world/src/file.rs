@@ -14,7 +14,7 @@ use wayfarer_core::{
 
 pub use room::{LockDef, RoomDef};
 pub(crate) use thing::ThingDef;
-pub use thing::{CharacterDef, ItemDef, MonsterDef, MonsterStatus, SpawnTime};
+pub use thing::{CharacterDef, ItemDef, MonsterDef, MonsterStatus, Pronoun, SpawnTime};
 
 /// A `*.world.ron` or `*.world.json` file.
 ///

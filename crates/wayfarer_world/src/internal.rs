@@ -9,7 +9,6 @@ use crate::{
     Thing,
     define::Definitions,
     intercept::{Command, Phrase},
-    parser::{Conversation, mark_activity},
     progress::Progress,
     rules,
     verbs::Verbs,
@@ -17,16 +16,10 @@ use crate::{
 };
 pub use crate::{
     define::{Staged, stage},
-    parser::{MatchedPhrase, spelling::*},
+    parser::{Deferred, FirstTaker, MatchedPhrase, divide_line, drop_rest_of_line, spelling::*},
     progress::id_of,
     verbs::{MapVerb, VerbInfo, is_carried, is_map_verb, set_map_verbs},
 };
-
-/// Forgets the later commands of the line that is being carried out.
-pub fn drop_rest_of_line(world: &mut World) {
-    world.resource_mut::<Conversation>().line.clear();
-    mark_activity(world);
-}
 
 /// Sets the clock, and announces nothing.
 pub fn set_turn(world: &mut World, turn: u64) {
@@ -77,6 +70,8 @@ pub struct MapQueries {
     pub own_tile: fn(&World, Entity) -> Option<Tile>,
     /// How far the player must walk to have it at hand, if there is a way.
     pub steps_to: fn(&World, Entity) -> Option<usize>,
+    /// For each thing, whether there is a way to it.
+    pub reachable: fn(&World, &[Entity]) -> Vec<bool>,
 }
 
 /// As [`rules::teleport`], for a door that is no exit of the room. A trap still blocks it.

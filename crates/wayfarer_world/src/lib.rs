@@ -45,7 +45,8 @@ pub use components::*;
 pub use define::extend;
 pub use fight::FightPlugin;
 pub use file::{
-    CharacterDef, Extra, ItemDef, LockDef, MonsterDef, MonsterStatus, RoomDef, SpawnTime, WorldFile,
+    CharacterDef, Extra, ItemDef, LockDef, MonsterDef, MonsterStatus, Pronoun, RoomDef, SpawnTime,
+    WorldFile,
 };
 pub use plugin::{WorldAppExt, WorldPlugin};
 pub use rules::{Daytime, Outcome, RuleError, TurnTimer};

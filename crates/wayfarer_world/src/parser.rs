@@ -2,11 +2,16 @@
 
 mod command;
 mod conversation;
+mod deferring;
 mod grammar;
 mod names;
 mod nouns;
 mod phrase;
+mod pronouns;
+mod quantities;
+mod scripts;
 pub(crate) mod spelling;
+mod splitting;
 mod vocabulary;
 mod words;
 
@@ -14,10 +19,13 @@ use bevy::prelude::*;
 use wayfarer_core::{Catalogue, Intent, Intents, InterceptSystems, WayfarerSystems};
 
 pub(crate) use command::{Noun, PlayerCommand, Referent};
+pub use conversation::drop_rest_of_line;
 pub(crate) use conversation::{Conversation, Question, mark_activity};
+pub use deferring::{Deferred, divide_line};
 pub(crate) use names::{Names, Scope};
 pub(crate) use phrase::Extent;
 pub use phrase::{EmptyPhrase, MatchedPhrase, Phrase};
+pub use scripts::FirstTaker;
 pub(crate) use vocabulary::{Class, Vocabulary};
 pub(crate) use words::{spell, split_words};
 
@@ -33,6 +41,7 @@ pub(crate) fn plugin(app: &mut App) {
     };
     let has_command = |conversation: Res<Conversation>| conversation.current.is_some();
     app.init_resource::<Conversation>()
+        .init_resource::<Deferred>()
         .init_resource::<Vocabulary>()
         .add_systems(
             Update,

@@ -16,7 +16,9 @@ pub use deed::{Deed, Object, is_carried};
 pub(crate) use others::answer_hint;
 
 use crate::{
-    parser::{Conversation, PlayerCommand, Question, Referent, Vocabulary, mark_activity, spell},
+    parser::{
+        Conversation, PlayerCommand, Question, Referent, Vocabulary, drop_rest_of_line, spell,
+    },
     rules,
     wording::Refusal,
 };
@@ -375,8 +377,7 @@ fn not_understood(world: &mut World, command: &PlayerCommand) {
         }
         None => Refusal::new(world, "parser.unknown", &[("words", &words)]),
     };
-    world.resource_mut::<Conversation>().line.clear();
-    mark_activity(world);
+    drop_rest_of_line(world);
     refusal.tell_as(world, NarrationKind::Notice);
 }
 

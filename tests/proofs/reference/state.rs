@@ -21,6 +21,7 @@ fn ignored_fields(part: &str) -> &'static [&'static str] {
             "arrivals:",
             // These only let the player type less. A question is answered in the move that raises it.
             "it:",
+            "earlier:",
             "last:",
             "question:Some(What",
             "question:Some(Which",

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{Id, internal::init_saved};
-use wayfarer_tiles::{Board, Goal, MapCharacter, Maps, Tile};
+use wayfarer_tiles::{Board, Goal, MapCharacter, Maps, Tile, internal::BoardInternals};
 use wayfarer_world::{
     Character, Room,
     happenings::{MonsterKilled, ThingMoved},
@@ -18,7 +18,11 @@ use super::{characters::add_to_board, layout, sync};
 pub(super) fn plugin(app: &mut App) {
     init_saved::<DroppedPositions>(app, "wayfarer.spots");
     app.insert_resource(FightRange(is_in_fighting_range))
-        .insert_resource(MapQueries { own_tile, steps_to })
+        .insert_resource(MapQueries {
+            own_tile,
+            steps_to,
+            reachable,
+        })
         .add_observer(|moved: On<ThingMoved>, mut commands: Commands| {
             let moved = moved.event().clone();
             commands.queue(move |world: &mut World| follow_move(world, &moved));
@@ -140,6 +144,14 @@ pub(crate) fn approach(world: &World, thing: Entity) -> Option<Goal> {
         None if tile == board.player().destination() => Goal::Tile(tile),
         None => Goal::Beside(tile),
     })
+}
+
+fn reachable(world: &World, things: &[Entity]) -> Vec<bool> {
+    let mut has_way = world.resource::<Board>().way_finder();
+    let goals = things.iter().map(|&thing| approach(world, thing));
+    goals
+        .map(|goal| goal.is_none_or(|it| has_way(&it)))
+        .collect()
 }
 
 /// How many steps the player must take to have a thing at hand. `None` if there is no way.

@@ -3,17 +3,17 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{Heading, Id, NarrateExt, NarrationKind};
-use wayfarer_tiles::{Area, Board, Goal, Tile};
+use wayfarer_tiles::{Area, Board, Goal, Tile, internal::BoardInternals};
 use wayfarer_world::{
     Object,
     intercept::{self, Command},
-    internal::id_of,
+    internal::{has_same_words, id_of},
     rules,
 };
 
 use super::{
     activity::{Cue, advance},
-    own_commands, press, verbs,
+    own_commands, press, triggers, verbs,
 };
 use crate::maps::{
     layout::{self, MapDoor},
@@ -148,6 +148,7 @@ fn plan(world: &World, command: Command) -> Option<Plan> {
             let goals = nearest_first(world, doors.iter().map(|door| door.area), Goal::Beside);
             return (!goals.is_empty()).then_some(Plan::Walk(goals, AfterWalk::Command(command)));
         }
+        (Some("go"), _) if is_spelled_out_by_event(world, &command) => None,
         (Some("go"), [Object::Thing(thing)]) => {
             return Some(Plan::Walk(
                 vec![approach(world, *thing)?],
@@ -166,6 +167,17 @@ fn plan(world: &World, command: Command) -> Option<Plan> {
     own_plan.or_else(|| walk_into_reach(world, command, &objects))
 }
 
+/// Whether an event has a phrase such as `go to bed` for the command. One with a `*` leaves walks be.
+fn is_spelled_out_by_event(world: &World, command: &Command) -> bool {
+    let command_events = (triggers(world).command_events)(world, command);
+    let mut takers = command_events.iter().filter(|it| it.may_start);
+    // A walk to a tile must always work, since it stands for the keys.
+    let is_to_tile =
+        |it: &Object| matches!(it, Object::Words(it) if goals_at(it, Goal::Tile).is_some());
+    takers.any(|it| it.phrases.iter().any(|it| !it.has_star))
+        && !command.objects(world).iter().any(is_to_tile)
+}
+
 /// Of several things the player walks to the first that is not at hand, but must have a way to all.
 fn walk_into_reach(world: &World, command: Command, objects: &[Object]) -> Option<Plan> {
     let board = board(world);
@@ -176,11 +188,7 @@ fn walk_into_reach(world: &World, command: Command, objects: &[Object]) -> Optio
     if far.is_empty() {
         return None;
     }
-    if far.iter().any(|goal| {
-        board
-            .path(board.player().destination(), goal, false)
-            .is_none()
-    }) {
+    if !far.iter().all(board.way_finder()) {
         return Some(Plan::NoWay);
     }
     Some(Plan::Walk(far, AfterWalk::Command(command)))
@@ -217,7 +225,10 @@ fn walk_to(world: &World, words: &str) -> Option<Plan> {
                 id_of(world, beyond).map(Id::to_string),
                 rules::room_name(world, beyond),
             ];
-            names.iter().flatten().any(|name| is_called(name, words))
+            names
+                .iter()
+                .flatten()
+                .any(|name| is_called(world, name, words))
         })
     });
     if let Some(plan) = go_through(world, &doors, AfterWalk::Press) {
@@ -226,7 +237,9 @@ fn walk_to(world: &World, words: &str) -> Option<Plan> {
     let objects = board(world).map()?.objects.iter();
     let mut named =
         objects.filter(|it| !matches!(it.class.as_str(), "character" | "item" | "monster"));
-    let area = named.find(|object| is_called(&object.name, words))?.area;
+    let area = named
+        .find(|object| is_called(world, &object.name, words))?
+        .area;
     let mut goals = nearest_first(world, [area], Goal::Tile);
     goals.extend(nearest_first(world, [area], Goal::Beside));
     Some(Plan::Walk(goals, AfterWalk::Nothing))
@@ -279,13 +292,17 @@ fn nearest_first(
 
 pub(super) fn character_called<'w>(world: &'w World, words: &str) -> Option<&'w Id> {
     let others = world.get_resource::<Board>()?.characters().iter().skip(1);
-    others.map(|it| it.id()).find(|id| is_called(id, words))
+    others
+        .map(|it| it.id())
+        .find(|id| is_called(world, id, words))
 }
 
 /// The parser has split `old_man` into two words, and dropped the article of `The Hollow`.
-fn is_called(name: &str, words: &str) -> bool {
+fn is_called(world: &World, name: &str, words: &str) -> bool {
     let name = Id::new(name);
-    parts(&name).eq(parts(words)) || parts(&name).skip_while(|it| *it == "the").eq(parts(words))
+    has_same_words(world, &name, words)
+        || parts(&name).eq(parts(words))
+        || parts(&name).skip_while(|it| *it == "the").eq(parts(words))
 }
 
 fn parts(text: &str) -> impl Iterator<Item = &str> {

@@ -33,7 +33,7 @@ pub struct Recording {
 type DiskAnswer = Result<String, String>;
 
 #[derive(Resource)]
-struct Recorder(Recording);
+pub(super) struct Recorder(Recording);
 
 #[derive(Resource)]
 struct Replayer(VecDeque<DiskAnswer>);
@@ -84,7 +84,11 @@ impl Recording {
     }
 }
 
-fn record_frame(mut recorder: ResMut<Recorder>, time: Res<Time<Virtual>>, intents: Res<Intents>) {
+pub(super) fn record_frame(
+    mut recorder: ResMut<Recorder>,
+    time: Res<Time<Virtual>>,
+    intents: Res<Intents>,
+) {
     recorder
         .0
         .frames

@@ -17,7 +17,7 @@ use wayfarer_events::{
 use wayfarer_world::{
     happenings::{GameEnded, TurnPassed},
     intercept::{self, Phrase},
-    internal::{first_stop, matched_phrase},
+    internal::{FirstTaker, matched_phrase},
     rules,
 };
 
@@ -34,6 +34,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_action::<Proceed>("proceed")
         .add_condition::<TakesTurn>("takes_turn")
         .add_observer(|_: On<GameEnded>, mut engine: ResMut<EventEngine>| engine.withdraw::<Turn>())
+        .insert_resource(FirstTaker(first_taker))
         .save_resource::<HeldBy>("wayfarer.command_held_by")
         .add_observer(|_: On<TurnPassed>, mut commands: Commands| commands.queue(fire_turn))
         .add_systems(
@@ -102,11 +103,6 @@ impl Param for CommandPhrase {
                  the messages `word.save` and `word.load` can rename those"
             ));
         }
-        if let Some(stop) = first_stop(resolver.world().resource(), text) {
-            resolver.warn(format!(
-                "`{text}` cannot be typed as it is, since a command ends at `{stop}`"
-            ));
-        }
         let languages = resolver.world().resource::<Catalogue>().languages();
         resolver.warn_by(|place, problems| languages.check_plain(text, |_| place(), problems));
         text.parse::<Phrase>()
@@ -133,6 +129,13 @@ pub(super) fn command_events<'w>(
         phrases,
     });
     command_events.collect()
+}
+
+fn first_taker(world: &World, test: &dyn Fn(&Phrase) -> bool) -> Option<EventKey> {
+    let mut passing = EventEngine::candidates(world, |command: &Command, _| {
+        command.phrases().any(|it| test(&it.parsed)).then_some(())
+    });
+    passing.find_map(|(event, may_start, ())| may_start.then(|| event.key.clone()))
 }
 
 impl Trigger for Command {

@@ -2,7 +2,7 @@
 
 use wayfarer_core::Id;
 
-use super::{Board, Habit, MapCharacter, Mark, PLAYER, Pause, StepCause, terrain::Changes};
+use super::{Board, Goal, Habit, MapCharacter, Mark, PLAYER, Pause, StepCause, terrain::Changes};
 use crate::Tile;
 
 /// All that decides where the player can walk on a given map.
@@ -31,6 +31,11 @@ pub impl Board {
     /// key that stays down does not repeat it.
     fn just_bumped(&self) -> Option<Tile> {
         self.state.control.bumped
+    }
+
+    /// Tells whether the player has a way to a goal, for many goals at the cost of one.
+    fn way_finder(&self) -> impl FnMut(&Goal) -> bool {
+        self.shared_search()
     }
 
     /// Replaces the marks. They are not saved: their owner sets them again from its own state.

@@ -2,6 +2,7 @@
 
 use std::{collections::VecDeque, time::Duration};
 
+use bevy::platform::collections::HashSet;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{Heading, Id};
 
@@ -92,22 +93,11 @@ impl Board {
         if gap == 0 && from != target && (self.cell(target)?.is_solid() || is_shut(target)) {
             return None;
         }
-        let player = self.player();
-        let is_trapped = player.takes_up(from) && self.is_trap(from);
-        let successors = |&(tile, push): &Stance| {
-            let is_retreat = move |way| is_trapped && self.can_retreat(tile, way);
-            let ways = Heading::ALL.into_iter().filter(move |&way| {
-                let next = tile.step(way);
-                push.is_none_or(|push| push == way)
-                    && (self.can_cross(tile, way) || is_retreat(way))
-                    && !is_shut(next)
-                    && (self.mark(next).is_none() || (gap == 0 && next == target))
-            });
-            ways.map(move |way| {
-                let next = tile.step(way);
-                let push = self.push_from(next, way).filter(|_| !is_retreat(way));
-                ((next, push.filter(|&push| !is_shut(next.step(push)))), 1)
-            })
+        let is_trapped = self.is_player_trapped_at(from);
+        let successors = |&stance: &Stance| {
+            let door = (gap == 0).then_some(target);
+            let next = self.next_stances(stance, is_trapped, door, is_shut);
+            next.map(|stance| (stance, 1))
         };
         let search = |avoids_traps: bool| {
             let is_end = |&(tile, push): &Stance| {
@@ -125,6 +115,52 @@ impl Board {
         }
         let steps = stances.windows(2).map(|pair| pair[0].0.towards(pair[1].0));
         steps.collect()
+    }
+
+    /// Tells for each of many goals whether the player has a way there. All share one search, which
+    /// goes only as far as it must.
+    pub(super) fn shared_search(&self) -> impl FnMut(&Goal) -> bool {
+        let from = self.player().destination();
+        let is_trapped = self.is_player_trapped_at(from);
+        let successors = move |&it: &Stance| self.next_stances(it, is_trapped, None, |_| false);
+        let stances = pathfinding::directed::bfs::bfs_reach((from, None), successors);
+        let mut stops = stances.filter_map(|(tile, push)| push.is_none().then_some(tile));
+        let mut found = HashSet::new();
+        move |goal| {
+            let Some((target, 1)) = self.aim(goal) else {
+                return self.path(from, goal, false).is_some();
+            };
+            let beside = Heading::ALL.map(|way| target.step(way));
+            beside.iter().any(|tile| found.contains(tile))
+                || stops.any(|tile| found.insert(tile) && beside.contains(&tile))
+        }
+    }
+
+    fn is_player_trapped_at(&self, tile: Tile) -> bool {
+        self.player().takes_up(tile) && self.is_trap(tile)
+    }
+
+    /// Where one step can lead. Of the marked tiles, only `door` may be stepped on.
+    fn next_stances(
+        &self,
+        (tile, push): Stance,
+        is_trapped: bool,
+        door: Option<Tile>,
+        is_shut: impl Fn(Tile) -> bool + Copy,
+    ) -> impl Iterator<Item = Stance> {
+        let is_retreat = move |way| is_trapped && self.can_retreat(tile, way);
+        let ways = Heading::ALL.into_iter().filter(move |&way| {
+            let next = tile.step(way);
+            push.is_none_or(|push| push == way)
+                && (self.can_cross(tile, way) || is_retreat(way))
+                && !is_shut(next)
+                && (self.mark(next).is_none() || Some(next) == door)
+        });
+        ways.map(move |way| {
+            let next = tile.step(way);
+            let push = self.push_from(next, way).filter(|_| !is_retreat(way));
+            (next, push.filter(|&push| !is_shut(next.step(push))))
+        })
     }
 
     /// Whether the step would cut across the player, or the character that `route` leads to, after

@@ -26,6 +26,8 @@ macro_rules! thing_def {
             pub definite: Option<String>,
             /// Its name with "a", where the catalogue's way is wrong.
             pub indefinite: Option<String>,
+            /// The pronoun that stands for it, where its kind and name do not say.
+            pub pronoun: Option<Pronoun>,
             /// Its line in the description of a room.
             pub description: String,
             /// What `examine` says.
@@ -72,6 +74,7 @@ macro_rules! thing_def {
                     other_id: self.id.as_ref().filter(|id| !id.is_empty()),
                     definite: self.definite.as_deref(),
                     indefinite: self.indefinite.as_deref(),
+                    pronoun: self.pronoun,
                     description: &self.description,
                     details: &self.details,
                     location: self.location.as_ref().filter(|id| !id.is_empty()),
@@ -262,6 +265,34 @@ impl TryFrom<Id> for SpawnTime {
     }
 }
 
+/// The word by which the player can refer to a thing again: `"it"`, `"him"`, `"her"` or `"them"`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "Id")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each is its word")]
+pub enum Pronoun {
+    It,
+    Him,
+    Her,
+    Them,
+}
+
+impl TryFrom<Id> for Pronoun {
+    type Error = String;
+
+    fn try_from(word: Id) -> Result<Self, String> {
+        match word.as_str() {
+            "it" => Ok(Self::It),
+            "him" => Ok(Self::Him),
+            "her" => Ok(Self::Her),
+            "them" => Ok(Self::Them),
+            _ => Err(format!(
+                "expected `it`, `him`, `her` or `them`, found `{word}`"
+            )),
+        }
+    }
+}
+
 /// The fields that all things have.
 pub(crate) struct Basics<'a> {
     pub name: &'a str,
@@ -269,6 +300,7 @@ pub(crate) struct Basics<'a> {
     pub other_id: Option<&'a Id>,
     pub definite: Option<&'a str>,
     pub indefinite: Option<&'a str>,
+    pub pronoun: Option<Pronoun>,
     pub description: &'a str,
     pub details: &'a str,
     pub location: Option<&'a Id>,

@@ -3,6 +3,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::Id;
 
+use super::phrase::MemberIndex;
+
 /// One command, with its nouns resolved. It names things by id, so that it can be saved.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -15,6 +17,8 @@ pub(crate) struct PlayerCommand {
     pub unfinished: Vec<Id>,
     /// It is what is left of a command, after a script has taken one of its things.
     pub is_rest: bool,
+    #[serde(skip)]
+    pub index: MemberIndex,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -26,7 +30,7 @@ pub(crate) struct Noun {
     pub referents: Vec<Referent>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Referent {
     /// A thing, and how many of its pile, if the player said.
     Thing(Id, Option<u32>),
@@ -44,6 +48,14 @@ impl Referent {
 }
 
 impl PlayerCommand {
+    /// A command that the parser does not understand.
+    pub fn of_words(words: &[Id]) -> Self {
+        Self {
+            words: words.to_vec(),
+            ..Self::default()
+        }
+    }
+
     pub fn typed(&self, noun: &Noun) -> &[Id] {
         self.words.get(noun.span.clone()).unwrap_or_default()
     }

@@ -1,25 +1,26 @@
 //! What the parser remembers between frames: queued lines, an open question, and `it`.
 
-use std::{cell::LazyCell, collections::VecDeque, mem};
+use std::{collections::VecDeque, mem};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{Activity, ControlLock, Id, Intent, Intents, NarrationKind};
 
 use super::{
-    Class, PlayerCommand, Scope, Vocabulary,
-    nouns::{Ambiguity, understand},
-    words::{COMMA, STOP, as_direction, as_thing, direction_word, is_break},
+    Class, Deferred, PlayerCommand, Scope, Vocabulary,
+    nouns::{Ambiguity, understand, understand_with_phrases},
+    pronouns::{self, Mention},
+    splitting::first_command,
+    words::{COMMA, STOP, as_direction, as_thing, direction_word},
 };
 use crate::{
-    progress::{id_of, is_default},
-    rules,
-    verbs::{self, Verbs},
+    progress::is_default,
+    rules, verbs,
     wording::{Refusal, door_name, list, notify, the},
 };
 
 /// The longest line that is read, in characters.
-const LONGEST_LINE: usize = 1000;
+pub(super) const LONGEST_LINE: usize = 1000;
 const WORKER: &str = "parser";
 
 #[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -41,8 +42,12 @@ pub(crate) struct Conversation {
     later_lines: VecDeque<Vec<Id>>,
     #[serde(skip_serializing_if = "is_default")]
     pub question: Option<Question>,
+    /// What was named last.
     #[serde(skip_serializing_if = "is_default")]
-    pub(super) it: Vec<Id>,
+    pub(super) it: Mention,
+    /// What was named before that and is still the meaning of a pronoun, the latest first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) earlier: Vec<Mention>,
     /// For `again`.
     #[serde(skip_serializing_if = "is_default")]
     last: Vec<Id>,
@@ -73,6 +78,7 @@ impl Conversation {
 
     pub fn forget_mentions(&mut self) {
         self.it.clear();
+        self.earlier.clear();
         self.last.clear();
     }
 
@@ -89,8 +95,19 @@ fn conversation(world: &mut World) -> &mut Conversation {
 }
 
 pub(crate) fn mark_activity(world: &mut World) {
-    let busy = world.resource::<Conversation>().has_queued();
+    let busy = world.resource::<Conversation>().has_queued() || Deferred::is_due(world);
     world.resource_mut::<Activity>().set(WORKER, busy);
+}
+
+pub(super) fn others_are_busy(world: &World) -> bool {
+    let mut busy = world.resource::<Activity>().busy().iter();
+    busy.any(|&who| who != WORKER)
+}
+
+/// Forgets the later commands of the line that is being carried out.
+pub fn drop_rest_of_line(world: &mut World) {
+    conversation(world).line.clear();
+    Deferred::set(world, "");
 }
 
 fn refuse(world: &mut World, key: &'static str) {
@@ -100,13 +117,8 @@ fn refuse(world: &mut World, key: &'static str) {
 pub(super) fn listen(world: &mut World) {
     let was_idle = !world.resource::<Conversation>().has_queued();
     accept_intent(world);
-    let others_are_busy = world
-        .resource::<Activity>()
-        .busy()
-        .iter()
-        .any(|&who| who != WORKER);
     let state = world.resource::<Conversation>();
-    if state.has_queued() && state.held.is_none() && (was_idle || !others_are_busy) {
+    if state.has_queued() && state.held.is_none() && (was_idle || !others_are_busy(world)) {
         advance(world);
     }
     mark_activity(world);
@@ -158,59 +170,11 @@ fn advance(world: &mut World) {
     }
     let question = state.question.take().filter(|_| !is_over);
     let mut words = mem::take(&mut state.line);
-    let length = first_command(&Scope::new(world), &words);
+    let length = first_command(&Scope::new(world), &words, &|_| false);
     conversation(world).line = words.drain(length..).skip(1).collect();
     if let Some(words) = answer(world, question, words) {
         interpret(world, words);
     }
-}
-
-/// How many words of a line its first command has.
-fn first_command(scope: &Scope<'_>, line: &[Id]) -> usize {
-    let mut pieces = line.split(is_break);
-    let mut length = pieces.next().map_or(0, <[Id]>::len);
-    let head = LazyCell::new(move || scope.vocabulary.readings(&line[..length]));
-    for next in pieces {
-        let ([.., last], [first, ..]) = (&line[..length], next) else {
-            break;
-        };
-        let continues_list = || match head.first() {
-            // What the parser does not know may be a script's phrase, commas and all.
-            None => true,
-            Some(reading) => {
-                let names_something =
-                    !scope.named(&next[..1]).is_empty() || first.parse::<u32>().is_ok();
-                let verb = scope.world.resource::<Verbs>().get(&reading.verb);
-                let is_noun =
-                    next.len() == 1 || names_something || scope.vocabulary.is(Class::Except, first);
-                verb.is_some_and(|verb| verb.many) && is_noun
-            }
-        };
-        let is_number = |word: &Id| word.parse::<i64>().is_ok();
-        let are_numbers = is_number(last) && is_number(first);
-        // As in "walk to 3,4" and "dial 1.5".
-        let is_pair = are_numbers && next.len() == 1;
-        // As in "3,4 benutzen", where the verb comes last.
-        let is_pair_before_verb = are_numbers
-            && line[length] == COMMA
-            && head.first().is_none_or(|it| !it.unfinished.is_empty())
-            && scope
-                .vocabulary
-                .is_command(&line[..length + 1 + next.len()]);
-        if is_pair_before_verb {
-            length += 1 + next.len();
-            continue;
-        }
-        if scope.vocabulary.is_command(next)
-            || !(is_pair
-                || scope.has_in_a_row(last, first)
-                || (line[length] == COMMA && continues_list()))
-        {
-            break;
-        }
-        length += 1 + next.len();
-    }
-    length
 }
 
 /// The command that `words` amount to after `question`, unless they only answer it.
@@ -247,7 +211,10 @@ fn answer(world: &mut World, question: Option<Question>, words: Vec<Id>) -> Opti
                     let each: Vec<_> = options.chunks(1).collect();
                     each.join(&Id::from(COMMA))
                 }
-                [] => return Some(words),
+                [] => {
+                    Deferred::set(world, "");
+                    return Some(words);
+                }
                 [option] => vec![option.clone()],
                 _ => words,
             };
@@ -265,14 +232,22 @@ fn answer(world: &mut World, question: Option<Question>, words: Vec<Id>) -> Opti
 /// The options that an answer can mean.
 fn choose<'a>(scope: &Scope<'_>, options: &'a [Id], answer: &[Id]) -> Vec<&'a Id> {
     let vocabulary = scope.vocabulary;
-    if let [number] = answer
-        && let Ok(number) = number.parse::<usize>()
-        && let Some(option) = number.checked_sub(1).and_then(|index| options.get(index))
+    let answer = &vocabulary.without_articles(answer)[..];
+    let thing = |option: &Id| rules::thing(scope.world, as_thing(option)?);
+    let best = |words| scope.best(options.iter().filter_map(thing), words);
+    let mut things = best(answer);
+    // A number in words gives way to a name, such as "lever two".
+    if let Some(number) = vocabulary.number(answer)
+        && (things.is_empty() || answer[0].parse::<u32>().is_ok())
+        && let Some(option) = options.get(number as usize - 1)
     {
         return vec![option];
     }
-    let thing = |option: &Id| rules::thing(scope.world, as_thing(option)?);
-    let things = scope.best(options.iter().filter_map(thing), answer);
+    // "The iron one".
+    let (name, last) = answer.split_at(answer.len().saturating_sub(1));
+    if things.is_empty() && vocabulary.number(last) == Some(1) {
+        things = best(name);
+    }
     let way: Vec<_> = answer
         .iter()
         .filter(|it| !vocabulary.is(Class::Door, it))
@@ -300,13 +275,11 @@ fn interpret(world: &mut World, mut words: Vec<Id>) {
         }
     }
     let scope = Scope::new(world);
-    match understand(&scope, &words) {
+    match understand_with_phrases(&scope, &words) {
         Ok(command) if rules::outcome(world).is_none() => {
-            let it = mentioned(&scope, &command);
+            let mut mentions = pronouns::remembered(&scope, &command);
             let state = conversation(world);
-            if !it.is_empty() {
-                state.it = it;
-            }
+            (state.it, state.earlier) = (mentions.remove(0), mentions);
             (state.last, state.current) = (words, Some(command));
         }
         Ok(command) if verbs::works_after_the_end(world, &command) => {
@@ -314,21 +287,6 @@ fn interpret(world: &mut World, mut words: Vec<Id>) {
         }
         Err(ambiguity) if rules::outcome(world).is_none() => ask_which(world, words, ambiguity),
         _ => refuse(world, "parser.game_over"),
-    }
-}
-
-/// What `it` means after this command, if it names any things.
-fn mentioned(scope: &Scope<'_>, command: &PlayerCommand) -> Vec<Id> {
-    if command.verb.is_some() {
-        let things = command.nouns[0]
-            .referents
-            .iter()
-            .filter_map(|referent| referent.thing());
-        return things.cloned().collect();
-    }
-    match scope.named(&command.words[1..])[..] {
-        [thing] => Vec::from_iter(id_of(scope.world, thing).cloned()),
-        _ => Vec::new(),
     }
 }
 

@@ -34,6 +34,13 @@ pub(super) struct Reading {
     loose: bool,
 }
 
+impl Reading {
+    /// Whether the words fit the whole pattern, and none is left over.
+    pub fn is_complete(&self) -> bool {
+        self.unfinished.is_empty() && !self.loose
+    }
+}
+
 impl Pattern {
     pub fn all_of(verb: &Verb, catalogue: &Catalogue, vocabulary: &Vocabulary) -> Vec<Self> {
         let part = |token: &str| match token {
@@ -188,6 +195,7 @@ impl Vocabulary {
     }
 
     pub(super) fn is_command(&self, words: &[Id]) -> bool {
-        self.is_only(Class::Again, words) || !self.readings(words).is_empty()
+        let words = self.without_articles(words);
+        self.is_only(Class::Again, &words) || !self.readings(&words).is_empty()
     }
 }

@@ -1,12 +1,18 @@
 //! Which things some words can mean.
 
-use std::cell::OnceCell;
+use std::{cell::OnceCell, ops::Range};
 
 use bevy::prelude::*;
-use wayfarer_core::Id;
+use wayfarer_core::{Id, internal::unaccented};
 
-use super::{Vocabulary, split_words, words::as_thing};
+use super::{
+    Vocabulary, split_words,
+    words::{as_thing, is_break},
+};
 use crate::{Thing, progress::id_of, rules, wording::plural};
+
+/// The most words that are tried as one name.
+pub(super) const LONGEST_NAME: usize = 8;
 
 /// The words by which a thing is known.
 #[derive(Clone, Debug)]
@@ -86,6 +92,94 @@ impl<'w> Scope<'w> {
         })
     }
 
+    /// Whether the word at `at` belongs to a name, as the "from" of "postcard from Paris" does. The
+    /// whole name must be there, or else its words on both sides of that one.
+    pub(super) fn is_inside_name(&self, words: &[Id], at: usize) -> bool {
+        let is_word = |word: &&Id| !self.vocabulary.is_filler(word);
+        let is_same = |(a, b): &(&Id, &Id)| unaccented(a) == unaccented(b);
+        let things = self.things().iter();
+        let things = things.filter_map(|&thing| self.world.get::<Thing>(thing));
+        let names = things.flat_map(|thing| &thing.names.spoken);
+        names.filter(|name| name.contains(&words[at])).any(|name| {
+            let name = self.vocabulary.plain(name);
+            let mut places = (0..name.len()).filter(|&place| name[place] == words[at]);
+            places.any(|place| {
+                let before =
+                    (name[..place].iter().rev()).zip(words[..at].iter().rev().filter(is_word));
+                let after = (name[place + 1..].iter()).zip(words[at + 1..].iter().filter(is_word));
+                let (before, after) = (
+                    before.take_while(is_same).count(),
+                    after.take_while(is_same).count(),
+                );
+                (before > 0 && after > 0) || (name.len() > 1 && before + 1 + after == name.len())
+            })
+        })
+    }
+
+    pub(super) fn has_break_in_name(&self, thing: Entity) -> bool {
+        let mut names = (self.world.get(thing).into_iter()).flat_map(Thing::written_names);
+        names.any(|name| self.vocabulary.read_line(name).iter().any(is_break))
+    }
+
+    /// Whether the things all have one name, so that no answer could tell them apart.
+    pub(super) fn are_alike(&self, things: &[Entity]) -> bool {
+        let name = |&thing: &Entity| self.world.get::<Thing>(thing).map(Thing::name);
+        things.iter().all(|thing| name(thing) == name(&things[0]))
+    }
+
+    /// Whether the words name something by more than an adjective.
+    pub(super) fn is_noun(&self, words: &[Id]) -> bool {
+        let words = self.vocabulary.plain(words);
+        let mut fits = self.things().iter().filter_map(|&it| self.fit(it, &words));
+        fits.any(|fit| fit != Fit::SomeWords)
+    }
+
+    /// The runs of words in `span` that name something, each as long as it can be, and their things.
+    pub(super) fn names_in(
+        &self,
+        words: &[Id],
+        span: Range<usize>,
+    ) -> Vec<(Range<usize>, Vec<Entity>)> {
+        let (mut names, mut start) = (Vec::new(), span.start);
+        while start < span.end {
+            let runs = (start + 1..=span.end).take(LONGEST_NAME);
+            let runs = runs.map(|end| (start..end, self.named(&words[start..end])));
+            let longest = runs
+                .take_while(|(_, things)| !things.is_empty())
+                .filter(|(run, _)| !is_break(&words[run.end - 1]))
+                .last();
+            start = longest.as_ref().map_or(start + 1, |(run, _)| run.end);
+            names.extend(longest);
+        }
+        names
+    }
+
+    /// The things in scope that the words name as a plural, as "apples" does each apple.
+    pub(super) fn named_as_plural(&self, words: &[Id]) -> Vec<Entity> {
+        let named = self.named(words);
+        if !named.is_empty() {
+            let is_plural = named.iter().all(|&thing| self.is_plural_of(thing, words));
+            return if is_plural { named } else { Vec::new() };
+        }
+        let positions = (0..words.len().min(LONGEST_NAME)).rev();
+        let mut singulars = positions.flat_map(|at| {
+            (self.vocabulary.singulars(&words[at]))
+                .map(move |word| [&words[..at], &[word], &words[at + 1..]].concat())
+        });
+        (singulars.find(|it| self.is_noun(it))).map_or_else(Vec::new, |it| self.named(&it))
+    }
+
+    /// Whether one of the words is in the thing's plural, and not in its name.
+    pub(super) fn is_plural_of(&self, thing: Entity, words: &[Id]) -> bool {
+        self.world.get::<Thing>(thing).is_some_and(|thing| {
+            let (one, several) = (
+                split_words(thing.name()),
+                split_words(&plural(self.world, thing)),
+            );
+            (words.iter()).any(|word| several.contains(word) && !one.contains(word))
+        })
+    }
+
     /// The things in scope that `words` name best.
     pub(super) fn named(&self, words: &[Id]) -> Vec<Entity> {
         self.best(self.things().iter().copied(), words)
@@ -94,7 +188,7 @@ impl<'w> Scope<'w> {
     pub(super) fn best(&self, things: impl Iterator<Item = Entity>, words: &[Id]) -> Vec<Entity> {
         let words = self.vocabulary.plain(words);
         let fits: Vec<_> = things
-            .filter_map(|thing| Some((self.fit(thing, &words)?, thing)))
+            .filter_map(|thing| Some((self.rank(thing, &words)?, thing)))
             .collect();
         let best = fits.iter().map(|&(fit, _)| fit).max();
         fits.into_iter()
@@ -105,6 +199,28 @@ impl<'w> Scope<'w> {
 
     /// `words` has no fillers.
     pub(super) fn fit(&self, entity: Entity, words: &[Id]) -> Option<Fit> {
+        self.rank(entity, words).map(|(fit, _)| fit)
+    }
+
+    /// The fit, and whether the accents are right too, which decides between equal fits.
+    fn rank(&self, entity: Entity, words: &[Id]) -> Option<(Fit, bool)> {
+        let as_typed = self.fit_as_spelled(entity, words).map(|fit| (fit, true));
+        let thing = self.world.get::<Thing>(entity)?;
+        let spoken = || thing.names.spoken.iter().flatten();
+        if spoken().chain(words).all(|word| word.is_ascii()) {
+            return as_typed;
+        }
+        let plural = thing.stack.map(|_| split_words(&plural(self.world, thing)));
+        let respell = |word: &Id| {
+            let mut known = spoken().chain(plural.iter().flatten());
+            known.find(|it| unaccented(it) == unaccented(word)).cloned()
+        };
+        let respelled: Option<Vec<_>> = words.iter().map(respell).collect();
+        let respelled = respelled.and_then(|words| self.fit_as_spelled(entity, &words));
+        as_typed.max(respelled.map(|fit| (fit, false)))
+    }
+
+    fn fit_as_spelled(&self, entity: Entity, words: &[Id]) -> Option<Fit> {
         let thing = self.world.get::<Thing>(entity)?;
         let last = words.last()?;
         if let ([_], Some(id)) = (words, as_thing(last)) {

@@ -1,19 +1,21 @@
 //! Decides what a command's nouns mean.
 
+mod lists;
+
 use std::ops::Range;
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use wayfarer_core::Id;
 
 use super::{
-    Class, Conversation, PlayerCommand, Referent, Scope,
+    Class, PlayerCommand, Referent, Scope,
     command::Noun,
     grammar::Reading,
-    split_words,
-    words::{direction_word, is_break, thing_word},
+    pronouns, scripts, split_words,
+    words::{direction_word, thing_word},
 };
 use crate::{
-    Closed, Item, Lock, Stack, Thing,
+    Closed, Item, Lock, Stack,
     progress::id_of,
     rules::{self, has},
     verbs::{BACK, Verb, Verbs},
@@ -28,35 +30,86 @@ pub(super) struct Ambiguity {
     pub many: bool,
 }
 
-/// The first reading whose nouns all mean something, or else the likeliest.
-pub(super) fn understand(scope: &Scope<'_>, words: &[Id]) -> Result<PlayerCommand, Ambiguity> {
+/// What one command of a line means to the parser's verbs.
+pub(super) fn understand(scope: &Scope<'_>, typed: &[Id]) -> Result<PlayerCommand, Ambiguity> {
+    understand_or_ask(scope, typed, |_| None)
+}
+
+/// As [`understand`], but words that only the scripts' phrases know can be ambiguous too.
+pub(super) fn understand_with_phrases(
+    scope: &Scope<'_>,
+    typed: &[Id],
+) -> Result<PlayerCommand, Ambiguity> {
+    understand_or_ask(scope, typed, |command| scripts::ambiguity(scope, command))
+}
+
+/// The span of an ambiguity is in `typed`, which has articles that the command lacks.
+fn understand_or_ask(
+    scope: &Scope<'_>,
+    typed: &[Id],
+    ask: impl Fn(&PlayerCommand) -> Option<Ambiguity>,
+) -> Result<PlayerCommand, Ambiguity> {
+    let is_article = |at| scope.vocabulary.is_counting_article(typed, at);
+    let kept: Vec<_> = (0..typed.len()).filter(|&at| !is_article(at)).collect();
+    let words: Vec<_> = kept.iter().map(|&at| typed[at].clone()).collect();
+    let follows_article = |&at: &usize| kept[at].checked_sub(1).is_some_and(is_article);
+    let singles: Vec<_> = (0..words.len()).filter(follows_article).collect();
+    resolve(scope, &words, &singles)
+        .and_then(|command| ask(&command).map_or(Ok(command), Err))
+        .map_err(|ambiguity| Ambiguity {
+            span: kept[ambiguity.span.start]..kept[ambiguity.span.end - 1] + 1,
+            ..ambiguity
+        })
+}
+
+/// The first reading whose nouns all mean something, or else the likeliest. Those that leave every
+/// name whole come first.
+pub(super) fn resolve(
+    scope: &Scope<'_>,
+    words: &[Id],
+    singles: &[usize],
+) -> Result<PlayerCommand, Ambiguity> {
+    let mut readings = scope.vocabulary.readings(words);
+    let mut is_in_name = vec![None; words.len()];
+    let mut cuts_name = |reading: &Reading| {
+        let mut own_words =
+            (0..words.len()).filter(|at| reading.nouns.iter().all(|noun| !noun.contains(at)));
+        own_words.any(|at| *is_in_name[at].get_or_insert_with(|| scope.is_inside_name(words, at)))
+    };
+    if readings.first().is_some_and(&mut cuts_name) {
+        readings.sort_by_cached_key(|it| !it.is_complete() || cuts_name(it));
+    }
     let mut likeliest = None;
-    for reading in scope.vocabulary.readings(words) {
+    for reading in readings {
         let Some(verb) = scope.world.resource::<Verbs>().get(&reading.verb) else {
             continue;
         };
+        let is_cut = cuts_name(&reading);
         let command = Resolver {
             scope,
             verb,
             words,
+            singles,
             other: None,
         }
         .command(reading)?;
-        if !command.has_unknown_noun() {
+        // "Put ship in bottle" is about one thing, if both nouns mean the ship in a bottle.
+        let [first, second] = command.nouns.each_ref().map(|noun| &noun.referents);
+        let names_one_twice = is_cut && !first.is_empty() && first == second;
+        if !command.has_unknown_noun() && !names_one_twice {
             return Ok(command);
         }
         likeliest.get_or_insert(command);
     }
-    Ok(likeliest.unwrap_or_else(|| PlayerCommand {
-        words: words.to_vec(),
-        ..default()
-    }))
+    Ok(likeliest.unwrap_or_else(|| PlayerCommand::of_words(words)))
 }
 
 struct Resolver<'a> {
     scope: &'a Scope<'a>,
     verb: &'a Verb,
     words: &'a [Id],
+    /// The positions of the words that followed "a" or "an".
+    singles: &'a [usize],
     /// The second noun, once it is known to be a thing.
     other: Option<Entity>,
 }
@@ -77,7 +130,7 @@ impl Resolver<'_> {
             }
             true => Vec::new(),
             false if self.verb.is_map_verb => {
-                vec![Referent::Unknown(self.words[first.clone()].to_vec())]
+                vec![self.unknown(first.clone())]
             }
             false if self.verb.many => self.several(first.clone())?,
             false => vec![self.one(first.clone(), true)?],
@@ -96,84 +149,44 @@ impl Resolver<'_> {
                 },
             ],
             unfinished: reading.unfinished,
-            is_rest: false,
+            ..default()
         })
     }
 
-    fn several(&self, span: Range<usize>) -> Result<Vec<Referent>, Ambiguity> {
-        let (vocabulary, words) = (self.scope.vocabulary, &self.words[span.clone()]);
-        match words {
-            [all] if vocabulary.is(Class::All, all) => return Ok(self.referents(self.all())),
-            [it] if vocabulary.is(Class::It, it) && self.it().len() > 1 => {
-                return Ok(self.referents(self.it()));
-            }
-            _ if !self.scope.named(words).is_empty() => return Ok(vec![self.one(span, true)?]),
-            [all, rest @ ..] if vocabulary.is(Class::All, all) => return Ok(self.all_of(rest)),
-            _ => {}
-        }
-        let mut referents = Vec::new();
-        let mut start = span.start;
-        for member in words.split(is_break) {
-            let referent = self.one(start..start + member.len(), true)?;
-            if !referents.contains(&referent) {
-                referents.push(referent);
-            }
-            start += member.len() + 1;
-        }
-        Ok(referents)
+    fn is(&self, class: Class, at: usize) -> bool {
+        self.scope.vocabulary.is(class, &self.words[at])
     }
 
-    /// `all`, less what follows "except", or only what the words after it name.
-    fn all_of(&self, words: &[Id]) -> Vec<Referent> {
-        let words = words
-            .strip_prefix(&[super::words::COMMA.into()])
-            .unwrap_or(words);
-        let is_except = words
-            .first()
-            .is_some_and(|it| self.scope.vocabulary.is(Class::Except, it));
-        let mut named = Vec::new();
-        for member in words[usize::from(is_except)..].split(is_break) {
-            let fits = |&thing: &Entity| self.scope.fit(thing, member).is_some();
-            let before = named.len();
-            named.extend(self.scope.things().iter().copied().filter(fits));
-            if named.len() == before {
-                return vec![Referent::Unknown(member.to_vec())];
+    /// The count that the words start with, unless it is part of a name, and the words after it.
+    fn counted(&self, span: Range<usize>) -> (Option<u32>, Range<usize>) {
+        let words = &self.words[span.clone()];
+        match self.scope.vocabulary.leading_count(words) {
+            Some((count, length)) if self.scope.named(words).is_empty() => {
+                (Some(count), self.after_of(span.start + length..span.end))
             }
+            _ => (None, span),
         }
-        let mut things = self.all();
-        things.retain(|thing| named.contains(thing) != is_except);
-        self.referents(things)
     }
 
-    fn all(&self) -> Vec<Entity> {
+    /// The span without the "of" of "two of them".
+    fn after_of(&self, span: Range<usize>) -> Range<usize> {
+        span.start + usize::from(span.len() > 1 && self.is(Class::Of, span.start))..span.end
+    }
+
+    /// What a pronoun stands for, as far as it is in reach. Of a stack, that is every pile.
+    fn pronoun(&self, words: &[Id]) -> Option<Vec<Entity>> {
         let world = self.scope.world;
-        let belongs = |&thing: &Entity| match self.other {
-            _ if rules::is_scenery(world, thing) => false,
-            Some(other) if self.verb.other_is_source => {
-                rules::location(world, thing) == Some(other)
-            }
-            other => other != Some(thing) && (self.verb.in_all)(world, thing),
-        };
-        let mut things: Vec<_> = (self.scope.things().iter().copied())
-            .filter(belongs)
-            .collect();
-        narrow(&mut things, |&it| rules::steps_to(world, it).is_some());
-        things
+        let meant = pronouns::meaning(self.scope, words)?;
+        let ranks: EntityHashMap<_> = meant.into_iter().zip(0..).collect();
+        let rank = |&it: &Entity| ranks.get(&rules::stack_of(world, it).unwrap_or(it));
+        let mut things = self.scope.things().to_vec();
+        things.retain(|it| rank(it).is_some());
+        things.sort_by_key(rank);
+        Some(things)
     }
 
-    fn it(&self) -> Vec<Entity> {
-        let ids = self.scope.world.resource::<Conversation>().it.iter();
-        let things = ids.filter_map(|id| rules::thing(self.scope.world, id));
-        things
-            .filter(|thing| self.scope.things().contains(thing))
-            .collect()
-    }
-
-    fn referents(&self, things: Vec<Entity>) -> Vec<Referent> {
-        things
-            .into_iter()
-            .filter_map(|thing| self.referent(thing, None))
-            .collect()
+    fn unknown(&self, span: Range<usize>) -> Referent {
+        Referent::Unknown(self.words[span].to_vec())
     }
 
     fn referent(&self, thing: Entity, count: Option<u32>) -> Option<Referent> {
@@ -183,7 +196,7 @@ impl Resolver<'_> {
         ))
     }
 
-    fn one(&self, mut span: Range<usize>, is_first: bool) -> Result<Referent, Ambiguity> {
+    fn one(&self, span: Range<usize>, is_first: bool) -> Result<Referent, Ambiguity> {
         let (world, vocabulary) = (self.scope.world, self.scope.vocabulary);
         let words = &self.words[span.clone()];
         let direction = vocabulary.direction(words).map(Referent::Direction);
@@ -191,32 +204,58 @@ impl Resolver<'_> {
         if let (true, Some(direction)) = (takes_ways, &direction) {
             return Ok(direction.clone());
         }
-        let mut count = None;
-        let mut things = match vocabulary.is_only(Class::It, words) {
-            true => Vec::from_iter(self.it().pop()),
-            false => self.scope.named(words),
-        };
-        if let (true, [number, name @ ..]) = (things.is_empty(), words)
-            && let Ok(number @ 1..) = number.parse()
-        {
-            things = self.scope.named(name);
-            count = Some(number);
-            span.start += 1;
-        }
+        let (count, name) = self.counted(span.clone());
+        let things = self.candidates(&self.words[name.clone()]);
         let names_door = takes_ways && words.iter().any(|word| vocabulary.is(Class::Door, word));
         if names_door
             && !things
                 .iter()
                 .any(|&thing| (self.verb.prefers)(world, thing))
-            && let Some(door) = self.door(span.clone(), things.is_empty())?
+            && let Some(door) = self.door(name.clone(), things.is_empty())?
         {
             return Ok(Referent::Direction(door));
         }
-        let thing = self.choose(things, count, span, is_first)?;
-        let referent = thing
-            .and_then(|thing| self.referent(thing, count))
-            .or(direction);
-        Ok(referent.unwrap_or_else(|| Referent::Unknown(words.to_vec())))
+        let referent = self
+            .choose(things, count, name, is_first)?
+            .and_then(|thing| {
+                let is_one_of_pile = self.singles.contains(&span.start)
+                    && has::<Stack>(world, thing)
+                    && !self.scope.is_plural_of(thing, words);
+                self.referent(thing, count.or(is_one_of_pile.then_some(1)))
+            });
+        Ok(referent.or(direction).unwrap_or_else(|| self.unknown(span)))
+    }
+
+    /// The things of which the words could mean one.
+    fn candidates(&self, words: &[Id]) -> Vec<Entity> {
+        if let Some(mut things) = self.pronoun(words) {
+            let kind = |&it: &Entity| rules::stack_of(self.scope.world, it).unwrap_or(it);
+            let last = things.last().map(kind);
+            things.retain(|it| Some(kind(it)) == last);
+            return things;
+        }
+        let named = self.scope.named(words);
+        if !named.is_empty() {
+            return named;
+        }
+        let things = self.scope.named_as_plural(words);
+        if self.scope.are_alike(&things) {
+            things
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// Keeps the things that suit the verb, if any do.
+    fn prefer(&self, things: &mut Vec<Entity>, is_first: bool) {
+        let world = self.scope.world;
+        if !is_first {
+            return narrow(things, |&thing| (self.verb.prefers_other)(world, thing));
+        }
+        if self.verb.other_is_source && self.other.is_some() {
+            narrow(things, |&thing| rules::location(world, thing) == self.other);
+        }
+        narrow(things, |&thing| (self.verb.prefers)(world, thing));
     }
 
     fn choose(
@@ -227,22 +266,9 @@ impl Resolver<'_> {
         is_first: bool,
     ) -> Result<Option<Entity>, Ambiguity> {
         let world = self.scope.world;
-        if !is_first {
-            narrow(&mut things, |&thing| {
-                (self.verb.prefers_other)(world, thing)
-            });
-        } else {
-            if self.verb.other_is_source && self.other.is_some() {
-                narrow(&mut things, |&thing| {
-                    rules::location(world, thing) == self.other
-                });
-            }
-            narrow(&mut things, |&thing| (self.verb.prefers)(world, thing));
-        }
-        let name = |&thing: &Entity| world.get::<Thing>(thing).map(Thing::name);
-        if things.iter().all(|thing| name(thing) == name(&things[0])) {
-            // No answer could tell them apart.
-            narrow(&mut things, |&it| rules::steps_to(world, it).is_some());
+        self.prefer(&mut things, is_first);
+        if self.scope.are_alike(&things) {
+            rules::keep_reachable(world, &mut things);
             narrow(&mut things, |&it| Some(rules::count(world, it)) >= count);
             narrow(&mut things, |&it| {
                 let is_packed = rules::location(world, it).is_some_and(|it| has::<Item>(world, it));
@@ -258,13 +284,16 @@ impl Resolver<'_> {
             }
             return Ok(things.first().copied());
         }
-        let ids = things.iter().filter_map(|&thing| id_of(world, thing));
-        let many = is_first && self.verb.many;
-        Err(Ambiguity {
+        Err(self.which(&things, span, is_first && self.verb.many))
+    }
+
+    fn which(&self, things: &[Entity], span: Range<usize>, many: bool) -> Ambiguity {
+        let ids = things.iter().filter_map(|&it| id_of(self.scope.world, it));
+        Ambiguity {
             span,
             options: ids.map(thing_word).collect(),
             many,
-        })
+        }
     }
 
     /// The direction of "the north door", or of "the door" if only one can be meant.

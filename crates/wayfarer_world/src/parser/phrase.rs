@@ -1,24 +1,28 @@
 //! Matches a command against a script's phrase.
 
+mod members;
+
 use std::str::FromStr;
 
 use bevy::prelude::*;
 use wayfarer_core::{Catalogue, Id, internal::LanguagesInternals};
 
 use super::{
-    Class, Conversation, PlayerCommand, Referent, Scope, Vocabulary,
+    Class, PlayerCommand, Referent, Scope, Vocabulary,
     command::Noun,
     grammar::Reading,
-    words::{is_break, tokens},
+    names::LONGEST_NAME,
+    pronouns,
+    words::{as_thing, break_sign, is_break, tokens},
 };
 use crate::{
     rules,
     verbs::{BACK, GO},
 };
 
+pub(crate) use members::MemberIndex;
+
 const STAR: &str = "*";
-/// The most words that are tried as one name.
-const LONGEST_NAME: usize = 8;
 
 /// A command as a script writes it, such as `hang * on hook`.
 ///
@@ -54,9 +58,14 @@ impl FromStr for Phrase {
 }
 
 fn words_of(text: &str) -> Option<Vec<Id>> {
-    let mut words = tokens(text, |sign| (sign == '*').then_some(STAR));
+    let mut words = tokens(text, |sign| {
+        (sign == '*').then_some(STAR).or(break_sign(sign))
+    });
+    let first = words.iter().position(|word| !is_break(word))?;
+    words.drain(..first);
+    while words.pop_if(|last| is_break(last)).is_some() {}
     words.dedup_by(|a, b| *a == STAR && *b == STAR);
-    (!words.is_empty()).then_some(words)
+    Some(words)
 }
 
 /// How much of a command a phrase matches.
@@ -73,6 +82,8 @@ pub struct MatchedPhrase {
     pub verb: Option<Id>,
     /// Its words that may name things, the likeliest first.
     pub words: Vec<Id>,
+    /// Whether it has a `*`.
+    pub has_star: bool,
 }
 
 impl Phrase {
@@ -92,6 +103,7 @@ impl Phrase {
         }
         Some(MatchedPhrase {
             verb: reading.map(|it| it.verb),
+            has_star: nouns.iter().any(|word| *word == STAR),
             words: nouns.into_iter().filter(|word| *word != STAR).collect(),
         })
     }
@@ -102,6 +114,30 @@ impl Phrase {
             Form::Keyed(_) => (self.wordings(world).iter())
                 .find_map(|words| Self::extent_of(words, world, command)),
         }
+    }
+
+    /// Whether the words of `command`, which has breaks in it, are this phrase and not several commands.
+    ///
+    /// A `*` never swallows a break, and commands that the parser knows are joined only by a phrase
+    /// that is written with breaks.
+    pub(super) fn spans(
+        &self,
+        world: &World,
+        command: &PlayerCommand,
+        starts_with_command: bool,
+    ) -> bool {
+        let vocabulary = world.resource::<Vocabulary>();
+        let breaks = |words: &[Id]| Vec::from_iter(words.iter().filter(|it| is_break(it)).cloned());
+        let typed = breaks(&command.words);
+        self.wordings(world).iter().any(|words| {
+            let written = breaks(&vocabulary.punctuate(words.clone()));
+            let has_breaks = if words.iter().any(|word| *word == STAR) {
+                typed == written
+            } else {
+                typed.len() <= written.len() || !starts_with_command
+            };
+            has_breaks && Self::extent_of(words, world, command).is_some()
+        })
     }
 
     /// The words of each phrase that it stands for in the player's language.
@@ -132,9 +168,8 @@ impl Phrase {
             [only] => (matcher.fits(Some(only), true) || matcher.fits_as_words(only))
                 .then_some(Extent::Whole),
             _ if matcher.fits(None, true) => Some(Extent::Whole),
-            several => (several.iter())
-                .position(|member| matcher.fits(Some(member), false))
-                .map(Extent::Member),
+            [] => None,
+            _ => matcher.first_member().map(Extent::Member),
         }
     }
 }
@@ -145,6 +180,8 @@ enum Term<'a> {
     Word(&'a Id),
     Thing(Entity, &'a [Id]),
     Way(&'a Id, &'a [Id]),
+    /// Any thing that a phrase calls by exactly these words.
+    Called(&'a [Id]),
 }
 
 fn plain_terms(words: &[Id]) -> impl Iterator<Item = Term<'_>> {
@@ -167,16 +204,14 @@ impl<'a> Matcher<'a> {
 
     /// Whether the phrase matches, with `first` as the first noun, or else its bare words.
     fn fits(&self, first: Option<&'a Referent>, as_typed: bool) -> bool {
-        let [noun, other] = &self.command.nouns;
+        let typed = self.command.typed(&self.command.nouns[0]);
+        self.fits_terms(self.terms(first, if as_typed { typed } else { &[] }))
+    }
+
+    fn fits_terms(&self, first: Vec<Term<'_>>) -> bool {
+        let other = &self.command.nouns[1];
         let nouns = [
-            self.terms(
-                first,
-                if as_typed {
-                    self.command.typed(noun)
-                } else {
-                    &[]
-                },
-            ),
+            first,
             self.terms(other.referents.first(), self.command.typed(other)),
         ];
         self.readings
@@ -209,7 +244,7 @@ impl<'a> Matcher<'a> {
             && (second.is_empty() || (!nouns[1].is_empty() && self.glob(second, &nouns[1])))
     }
 
-    fn sentence(&self, nouns: &[Vec<Term<'a>>; 2]) -> Vec<Term<'a>> {
+    fn sentence<'t>(&'t self, nouns: &[Vec<Term<'t>>; 2]) -> Vec<Term<'t>> {
         let mut terms = Vec::new();
         for (at, word) in self.command.words.iter().enumerate() {
             let covers = |noun: &Noun| noun.span.contains(&at);
@@ -257,7 +292,10 @@ impl<'a> Matcher<'a> {
         let vocabulary = self.scope.vocabulary;
         let direction = vocabulary.direction(name);
         let is_same = match terms.first() {
-            Some(&Term::Thing(thing, typed)) => name == typed || self.designates(name, thing),
+            Some(&Term::Thing(thing, typed)) => {
+                self.is_same_wording(name, typed) || self.designates(name, thing)
+            }
+            Some(&Term::Called(words)) => name == words,
             Some(&Term::Way(way, typed)) => {
                 let (doors, rest): (Vec<_>, Vec<_>) = name
                     .iter()
@@ -277,10 +315,10 @@ impl<'a> Matcher<'a> {
             });
         let words: Vec<_> = words.collect();
         let means_the_same = |typed: &[Id]| {
-            name == typed
-                || [name, typed]
-                    .iter()
-                    .all(|words| vocabulary.is_only(Class::All, words))
+            let are_both = |class| [name, typed].iter().all(|it| vocabulary.is_only(class, it));
+            self.is_same_wording(name, typed)
+                || are_both(Class::All)
+                || are_both(Class::Me)
                 || (direction.is_some() && vocabulary.direction(typed) == direction)
                 || self
                     .meant(typed)
@@ -291,12 +329,27 @@ impl<'a> Matcher<'a> {
         runs.chain(is_same.then_some(1)).collect()
     }
 
+    /// Whether the words are the same, but for a count that is in digits in one and words in the other.
+    fn is_same_wording(&self, name: &[Id], typed: &[Id]) -> bool {
+        let count = |words| self.scope.vocabulary.leading_count(words);
+        name == typed
+            || count(name).is_some_and(|(a, after_a)| {
+                count(typed)
+                    .is_some_and(|(b, after_b)| a == b && name[after_a..] == typed[after_b..])
+            })
+    }
+
     /// The things that unparsed words may mean, whether in reach or not.
     fn meant(&self, typed: &[Id]) -> Vec<Entity> {
         let (world, vocabulary) = (self.scope.world, self.scope.vocabulary);
-        if vocabulary.is_only(Class::It, typed) {
-            let ids = world.resource::<Conversation>().it.iter();
-            return ids.filter_map(|id| rules::thing(world, id)).collect();
+        if let Some(things) = pronouns::meaning(&self.scope, typed) {
+            return things;
+        }
+        // Most words name nothing anywhere, which is quicker to learn than that nothing here fits.
+        let is_exact = typed.iter().any(|word| as_thing(word).is_some());
+        if !is_exact && (vocabulary.things_maybe_called(world, &vocabulary.plain(typed))).is_empty()
+        {
+            return Vec::new();
         }
         match self.scope.named(typed) {
             near if near.is_empty() => vocabulary.things_called(world, typed).to_vec(),

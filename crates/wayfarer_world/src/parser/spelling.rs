@@ -1,11 +1,11 @@
 //! Commands as the player would type them, in the game's own words.
 
 use bevy::prelude::*;
-use wayfarer_core::{Catalogue, Id};
+use wayfarer_core::Id;
 
 use super::{
     Class, Conversation, Phrase, Question, Scope, Vocabulary, names::Fit, nouns::understand, spell,
-    split_words, vocabulary, words::STOP_SIGNS,
+    split_words, vocabulary,
 };
 use crate::{
     Thing, intercept::Command, progress::id_of, rules, verbs::GO, wording::direction_name,
@@ -142,13 +142,8 @@ pub fn things_named(world: &World, words: &[Id]) -> Vec<Entity> {
     scope.best(things.into_iter(), words)
 }
 
-/// The word of `line` at which the parser would end one command and begin another.
-pub fn first_stop<'a>(catalogue: &Catalogue, line: &'a str) -> Option<&'a str> {
-    let vocabulary = Vocabulary::of_small_words(catalogue);
-    let is_then = |word: &&str| vocabulary.is(Class::Then, &Id::new(word));
-    let mut words: Vec<_> = line.split_whitespace().skip_while(is_then).collect();
-    words.pop();
-    words
-        .into_iter()
-        .find(|word| is_then(word) || word.ends_with(STOP_SIGNS))
+/// Whether the two texts have the same words, articles and "and" aside.
+pub fn has_same_words(world: &World, one: &str, other: &str) -> bool {
+    let vocabulary = world.resource::<Vocabulary>();
+    vocabulary.plain(&split_words(one)) == vocabulary.plain(&split_words(other))
 }

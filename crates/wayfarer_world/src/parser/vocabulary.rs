@@ -1,21 +1,36 @@
 use std::sync::OnceLock;
 
 use bevy::{platform::collections::HashMap, prelude::*};
-use wayfarer_core::{Catalogue, Directory, Id};
+use wayfarer_core::{Catalogue, Directory, Id, internal::unaccented};
 
 use super::{
     grammar::Pattern,
-    words::{COMMA, STOP, STOP_SIGNS, as_direction, is_break, split_words, tokens},
+    quantities::Quantities,
+    words::{COMMA, STOP, as_direction, break_sign, is_break, split_words, tokens},
 };
-use crate::{Thing, define::Definitions, verbs::Verbs, wording::direction_words};
+use crate::{
+    Room, Thing,
+    define::Definitions,
+    verbs::Verbs,
+    wording::{direction_words, plural},
+};
 
 /// The small words, each with its entry in the catalogue.
 #[derive(Clone, Copy)]
 pub(crate) enum Class {
     Article,
+    /// The articles that count one of a stack.
+    One,
     All,
     Except,
+    Of,
+    /// Every pronoun. The next four say which is which.
     It,
+    ItThing,
+    ItMale,
+    ItFemale,
+    ItSeveral,
+    Me,
     And,
     Then,
     Again,
@@ -25,11 +40,18 @@ pub(crate) enum Class {
 }
 
 /// In the order of [`Class`].
-const CLASS_KEYS: [&str; 10] = [
+const CLASS_KEYS: [&str; 17] = [
     "word.articles",
+    "word.articles.one",
     "word.all",
     "word.except",
+    "word.of",
     "word.it",
+    "word.it.thing",
+    "word.it.male",
+    "word.it.female",
+    "word.it.several",
+    "word.me",
     "word.and",
     "word.then",
     "word.again",
@@ -45,8 +67,20 @@ pub(crate) struct Vocabulary {
     directions: HashMap<Vec<Id>, Id>,
     /// A game's own come first.
     pub(super) patterns: Vec<Pattern>,
+    pub(super) quantities: Quantities,
     /// Only phrases ask about things that are far away, so this waits for the first to do so.
     things: OnceLock<HashMap<Vec<Id>, Vec<Entity>>>,
+    /// By each word of their names, without accents.
+    things_by_word: OnceLock<HashMap<String, Vec<Entity>>>,
+    /// By the word before the break, without accents.
+    joints: OnceLock<HashMap<String, Vec<Joint>>>,
+}
+
+/// A break in a name, as in "Mrs. North".
+pub(super) struct Joint {
+    pub sign: Id,
+    /// The words from there to the next break.
+    pub next: Vec<Id>,
 }
 
 pub(super) fn rebuild(
@@ -55,7 +89,11 @@ pub(super) fn rebuild(
     definitions: Res<Definitions>,
     verbs: Res<Verbs>,
 ) {
-    let mut new = Vocabulary::of_small_words(&catalogue);
+    let mut new = Vocabulary {
+        classes: CLASS_KEYS.map(|key| split_words(&catalogue.text(key, &[]))),
+        quantities: Quantities::new(&catalogue),
+        ..default()
+    };
     for direction in definitions.directions.iter() {
         for words in direction_words(&catalogue, direction).split('|') {
             new.directions
@@ -70,14 +108,6 @@ pub(super) fn rebuild(
 }
 
 impl Vocabulary {
-    /// One that has no verbs or directions yet.
-    pub(super) fn of_small_words(catalogue: &Catalogue) -> Self {
-        Self {
-            classes: CLASS_KEYS.map(|key| split_words(&catalogue.text(key, &[]))),
-            ..default()
-        }
-    }
-
     pub fn is(&self, class: Class, word: &Id) -> bool {
         self.classes[class as usize].contains(word)
     }
@@ -110,12 +140,16 @@ impl Vocabulary {
         }
     }
 
-    /// A typed line as words without articles, with single breaks between them.
+    /// A typed line as words, with single breaks between them. Of its articles, only those are kept
+    /// that may count something.
     pub(super) fn read_line(&self, line: &str) -> Vec<Id> {
-        let mut typed = tokens(line, |sign| match sign {
-            ',' => Some(COMMA),
-            _ => STOP_SIGNS.contains(&sign).then_some(STOP),
-        });
+        let mut words = self.punctuate(tokens(line, break_sign));
+        words.pop_if(|last| is_break(last));
+        words
+    }
+
+    /// As [`read_line`](Self::read_line), but a break at the end is kept.
+    pub(super) fn punctuate(&self, mut typed: Vec<Id>) -> Vec<Id> {
         for word in &mut typed {
             if self.is(Class::And, word) {
                 *word = COMMA.into();
@@ -126,18 +160,30 @@ impl Vocabulary {
         let mut words = Vec::with_capacity(typed.len());
         for run in typed.chunk_by(|a, b| is_break(a) == is_break(b)) {
             if !is_break(&run[0]) {
-                words.extend(self.plain(run));
+                let has_words = !run.iter().all(|word| self.is_filler(word));
+                let is_kept = |&at: &usize| {
+                    !has_words || !self.is_filler(&run[at]) || self.is_counting_article(run, at)
+                };
+                words.extend((0..run.len()).filter(is_kept).map(|at| run[at].clone()));
             } else if !words.is_empty() {
-                words.push(
-                    run.iter()
-                        .find(|&word| *word == STOP)
-                        .unwrap_or(&run[0])
-                        .clone(),
-                );
+                let stop = run.iter().find(|&word| *word == STOP);
+                words.push(stop.unwrap_or(&run[0]).clone());
             }
         }
-        words.pop_if(|last| is_break(last));
         words
+    }
+
+    /// Whether the word at `at` is like the "a" of "a coin".
+    pub(super) fn is_counting_article(&self, words: &[Id], at: usize) -> bool {
+        self.is(Class::One, &words[at])
+            && self.is(Class::Article, &words[at])
+            && words.get(at + 1).is_some_and(|next| !self.is_filler(next))
+    }
+
+    /// The words of a line without the articles that [`read_line`](Self::read_line) keeps.
+    pub(super) fn without_articles(&self, words: &[Id]) -> Vec<Id> {
+        let kept = (0..words.len()).filter(|&at| !self.is_counting_article(words, at));
+        kept.map(|at| words[at].clone()).collect()
     }
 
     pub(super) fn direction(&self, words: &[Id]) -> Option<Id> {
@@ -172,16 +218,71 @@ impl Vocabulary {
         self.things(world).get(words).map_or(&[], Vec::as_slice)
     }
 
+    /// The things that are called exactly so, or else some among which are all that the words fit.
+    pub(super) fn things_maybe_called(&self, world: &World, words: &[Id]) -> &[Entity] {
+        let exactly = self.things_called(world, words);
+        if !exactly.is_empty() {
+            return exactly;
+        }
+        let by_word = self.things_by_word(world);
+        let lists = (words.iter())
+            .map(|word| (by_word.get(&*unaccented(word))).map_or(&[][..], Vec::as_slice));
+        lists.min_by_key(|it| it.len()).unwrap_or_default()
+    }
+
+    /// The breaks that follow this word in the name of any thing or room.
+    pub(super) fn joints_after(&self, world: &World, word: &Id) -> &[Joint] {
+        let joints = self.joints.get_or_init(|| {
+            let rooms = world.resource::<Directory>().iter();
+            let rooms = rooms.filter_map(|(.., room)| world.get::<Room>(room)?.name.as_deref());
+            let things = defined_things(world).flat_map(|(_, thing)| thing.written_names());
+            let mut joints = HashMap::<_, Vec<_>>::default();
+            for name in rooms.chain(things) {
+                let words = self.without_articles(&self.punctuate(tokens(name, break_sign)));
+                for at in (1..words.len()).filter(|&at| is_break(&words[at])) {
+                    let next = words[at + 1..].iter().take_while(|it| !is_break(it));
+                    let before = unaccented(&words[at - 1]).into_owned();
+                    joints.entry(before).or_default().push(Joint {
+                        sign: words[at].clone(),
+                        next: next.cloned().collect(),
+                    });
+                }
+            }
+            joints
+        });
+        joints.get(&*unaccented(word)).map_or(&[], Vec::as_slice)
+    }
+
     fn things(&self, world: &World) -> &HashMap<Vec<Id>, Vec<Entity>> {
         self.things.get_or_init(|| {
             let mut things = HashMap::<_, Vec<_>>::default();
-            for (.., entity) in world.resource::<Directory>().iter() {
-                let thing = world.get::<Thing>(entity).filter(|thing| !thing.spare);
-                for name in thing.into_iter().flat_map(|thing| thing.names.all()) {
+            for (entity, thing) in defined_things(world) {
+                for name in thing.names.all() {
                     things.entry(self.plain(name)).or_default().push(entity);
                 }
             }
             things
         })
     }
+
+    fn things_by_word(&self, world: &World) -> &HashMap<String, Vec<Entity>> {
+        self.things_by_word.get_or_init(|| {
+            let mut things = HashMap::<_, Vec<_>>::default();
+            for (entity, thing) in defined_things(world) {
+                let plural = thing.stack.map(|_| split_words(&plural(world, thing)));
+                for word in thing.names.all().chain(&plural).flatten() {
+                    let word = unaccented(word).into_owned();
+                    things.entry(word).or_default().push(entity);
+                }
+            }
+            things
+        })
+    }
+}
+
+/// Every thing but the piles that were split off in play.
+fn defined_things(world: &World) -> impl Iterator<Item = (Entity, &Thing)> {
+    let all = world.resource::<Directory>().iter();
+    let things = all.filter_map(|(.., entity)| Some((entity, world.get::<Thing>(entity)?)));
+    things.filter(|(_, thing)| !thing.spare)
 }

@@ -9,8 +9,24 @@ use crate::{Thing, rules, wording::direction_name};
 pub(super) const COMMA: &str = ",";
 /// A full stop or "then".
 pub(super) const STOP: &str = ".";
-/// The signs that are read as [`STOP`].
-pub(super) const STOP_SIGNS: [char; 5] = ['.', ';', '!', '?', '\n'];
+
+/// The break that a sign is read as.
+pub(super) fn break_sign(sign: char) -> Option<&'static str> {
+    match sign {
+        ',' => Some(COMMA),
+        '.' | ';' | '!' | '?' | '\n' => Some(STOP),
+        _ => None,
+    }
+}
+
+/// Whether the character stands between words.
+pub(super) fn is_gap(c: char) -> bool {
+    let is_typographic = matches!(
+        c,
+        '\u{2000}'..='\u{206F}' | '\u{FEFF}' | '«' | '»' | '¿' | '¡'
+    );
+    c.is_whitespace() || c.is_control() || c.is_ascii_punctuation() || is_typographic
+}
 
 pub(super) fn is_break(word: &Id) -> bool {
     *word == COMMA || *word == STOP
@@ -36,13 +52,6 @@ pub(super) fn as_direction(word: &Id) -> Option<&str> {
 
 /// The words of `text`, and whatever `sign` makes of the characters between them.
 pub(super) fn tokens(text: &str, sign: fn(char) -> Option<&'static str>) -> Vec<Id> {
-    let is_gap = |c: char| {
-        let is_typographic = matches!(
-            c,
-            '\u{2000}'..='\u{206F}' | '\u{FEFF}' | '«' | '»' | '¿' | '¡'
-        );
-        c.is_whitespace() || c.is_control() || c.is_ascii_punctuation() || is_typographic
-    };
     let (mut tokens, mut after_minus) = (Vec::new(), false);
     for piece in text.split_inclusive(is_gap) {
         let gap = piece.chars().next_back().filter(|&last| is_gap(last));

@@ -34,7 +34,7 @@ pub fn is_dark(world: &World, room: Entity) -> bool {
     let has_light = |holder| within(world, holder).any(|thing| has::<Shining>(world, thing));
     let needs_light = has::<Dark>(world, room) || (daytime(world) == Daytime::Night && !def.lit);
     needs_light
-        && !(has_light(room) || (player_room(world) == Some(room) && has_light(player(world))))
+        && !((player_room(world) == Some(room) && has_light(player(world))) || has_light(room))
 }
 
 /// Whether the player's room [is dark](is_dark).

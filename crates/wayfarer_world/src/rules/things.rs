@@ -15,6 +15,21 @@ pub(crate) fn steps_to(world: &World, thing: Entity) -> Option<usize> {
     (world.get_resource::<MapQueries>()).map_or(Some(0), |map| (map.steps_to)(world, thing))
 }
 
+/// Keeps the things that the player has a way to, if there are any.
+pub(crate) fn keep_reachable(world: &World, things: &mut Vec<Entity>) {
+    let Some(map) = world
+        .get_resource::<MapQueries>()
+        .filter(|_| things.len() > 1)
+    else {
+        return;
+    };
+    let reachable = (map.reachable)(world, things);
+    if reachable.contains(&true) {
+        let mut reachable = reachable.into_iter();
+        things.retain(|_| reachable.next() == Some(true));
+    }
+}
+
 /// What a room, container, supporter or the player holds directly, in order of arrival.
 pub fn contents(world: &World, holder: Entity) -> &[Entity] {
     world

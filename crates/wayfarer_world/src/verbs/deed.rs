@@ -105,10 +105,17 @@ fn is_in_reach(world: &World, thing: Entity) -> bool {
         .any(|holder| holder == player || (Some(holder) == room && !rules::is_dark(world, holder)))
 }
 
+/// Whether the words, which name no thing, mean the player.
+pub(super) fn is_me(world: &World, words: &str) -> bool {
+    (world.resource::<Vocabulary>()).is_only(Class::Me, &split_words(words))
+}
+
 fn not_here(world: &World, typed: &str) -> Refusal {
     let words = split_words(typed);
     let scope = Scope::new(world);
-    let key = if rules::in_darkness(world) {
+    let key = if is_me(world, typed) {
+        "world.noun.me"
+    } else if rules::in_darkness(world) {
         "world.noun.dark"
     } else if world.resource::<Vocabulary>().is_only(Class::It, &words) {
         "world.noun.it"

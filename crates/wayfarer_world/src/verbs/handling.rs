@@ -5,10 +5,10 @@ use wayfarer_core::footprint::{Aspect, Effect, Footprint, Subject};
 
 use super::{Deed, Object, Ruling, Verb, is_carried};
 use crate::{
-    Closed, Item, Stack,
+    Closed, Item, Stack, Thing,
     happenings::{Dropped, Taken, announce},
     rules::{self, has},
-    wording::{Refusal, counted, indefinite, say, say_about, the},
+    wording::{Refusal, counted, say, say_about, the},
 };
 
 fn moves_noun(to: impl Into<Subject>) -> Footprint {
@@ -169,11 +169,21 @@ fn name_of_some(world: &World, thing: Entity, count: Option<u32>) -> Result<Stri
         Some(count) if count > all => Err(Refusal::new(
             world,
             "world.noun.too_few",
-            &[("thing", &indefinite(world, thing))],
+            &[("thing", &counted(world, thing, count_alike(world, thing)))],
         )),
         Some(count) if count < all => Ok(counted(world, thing, count)),
         _ => Ok(the(world, thing)),
     }
+}
+
+/// The size of a pile, or how many things of the same name lie with any other thing.
+fn count_alike(world: &World, thing: Entity) -> u32 {
+    if has::<Stack>(world, thing) {
+        return rules::count(world, thing);
+    }
+    let name = |thing| world.get::<Thing>(thing).map(Thing::name);
+    let beside = rules::location(world, thing).map_or(&[][..], |it| rules::contents(world, it));
+    beside.iter().filter(|&&it| name(it) == name(thing)).count() as u32
 }
 
 /// Moves the thing, or some of its pile, and gives what arrives.

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use wayfarer_core::footprint::Footprint;
 
-use super::{Deed, Object, Ruling, Verb};
+use super::{Deed, Object, Ruling, Verb, deed::is_me};
 use crate::{
     Closed, Item, Monster, Room, Thing,
     happenings::{Examined, announce},
@@ -39,6 +39,10 @@ pub(super) fn examine(world: &mut World, deed: &Deed) -> Ruling {
         };
         let direction = direction_name(world, direction);
         say(world, key, &[("direction", &direction)]);
+        return Ok(());
+    }
+    if matches!(&deed.object, Object::Words(words) if is_me(world, words)) {
+        say(world, "world.examine.me", &[]);
         return Ok(());
     }
     let thing = deed.object.require(world)?;

@@ -1,0 +1,191 @@
+//! Nouns that mean several things: lists, plurals and `all`, with their exceptions.
+
+use std::ops::Range;
+
+use bevy::{ecs::entity::EntityHashSet, platform::collections::HashSet, prelude::*};
+use wayfarer_core::Id;
+
+use super::{Ambiguity, Resolver};
+use crate::{
+    Stack,
+    parser::{Class, Referent, words::is_break},
+    rules::{self, has},
+};
+
+/// The most pieces between breaks that are tried as one name.
+const MOST_PIECES: usize = 8;
+
+impl Resolver<'_> {
+    pub(super) fn several(&self, span: Range<usize>) -> Result<Vec<Referent>, Ambiguity> {
+        let except = (span.start + 1..span.end - 1)
+            .find(|&at| self.is(Class::Except, at) && !self.scope.is_inside_name(self.words, at));
+        let mut referents = Vec::new();
+        for member in self.members(span.start..except.unwrap_or(span.end)) {
+            referents.extend(self.group(member)?);
+        }
+        let mut seen = HashSet::new();
+        referents.retain(|it| seen.insert(it.clone()));
+        for member in self.members(except.map_or(span.end, |at| at + 1)..span.end) {
+            if !self.leave_out(&mut referents, member.clone()) {
+                return Ok(vec![self.unknown(member)]);
+            }
+        }
+        Ok(referents)
+    }
+
+    /// The parts of a list. A break inside a name, as in "salt and pepper", separates nothing.
+    fn members(&self, span: Range<usize>) -> Vec<Range<usize>> {
+        let (mut pieces, mut start) = (Vec::new(), span.start);
+        for piece in self.words[span].split(is_break) {
+            pieces.extend((!piece.is_empty()).then_some(start..start + piece.len()));
+            start += piece.len() + 1;
+        }
+        let (mut members, mut rest) = (Vec::new(), &pieces[..]);
+        while let Some(first) = rest.first() {
+            let mut lengths = (2..=rest.len().min(MOST_PIECES)).rev();
+            let length = lengths
+                .find(|&it| self.is_one_name(&rest[..it]))
+                .unwrap_or(1);
+            members.push(first.start..rest[length - 1].end);
+            rest = &rest[length..];
+        }
+        members
+    }
+
+    /// "Lamp and oil" are two things where each names one, even if there is lamp oil.
+    fn is_one_name(&self, pieces: &[Range<usize>]) -> bool {
+        let scope = self.scope;
+        let (_, name) = self.counted(pieces[0].start..pieces[pieces.len() - 1].end);
+        let is_written_so = |&thing: &Entity| scope.has_break_in_name(thing);
+        let is_noun = |piece: &Range<usize>| {
+            let (_, name) = self.counted(piece.clone());
+            name.is_empty() || scope.is_noun(&self.words[name])
+        };
+        let things = scope.named(&self.words[name]);
+        !things.is_empty() && (things.iter().any(is_written_so) || !pieces.iter().all(is_noun))
+    }
+
+    /// What one member of a list means.
+    fn group(&self, span: Range<usize>) -> Result<Vec<Referent>, Ambiguity> {
+        let (world, words) = (self.scope.world, &self.words[span.clone()]);
+        if self.is(Class::All, span.start)
+            && (words.len() == 1 || self.scope.named(words).is_empty())
+        {
+            return Ok(self.all_of(self.after_of(span.start + 1..span.end)));
+        }
+        if words.len() == 2 && self.is(Class::It, span.start) && self.is(Class::All, span.end - 1) {
+            return Ok(self.all_of(span.start..span.end - 1));
+        }
+        let (count, name) = self.counted(span.clone());
+        let name = &self.words[name];
+        let pronoun = self.pronoun(name);
+        if let (None, Some(things @ [_, _, ..])) = (count, pronoun.as_deref()) {
+            let stack = |&it: &Entity| rules::stack_of(world, it);
+            let kinds = things.chunk_by(|a, b| stack(a).is_some() && stack(a) == stack(b));
+            let preferred = kinds.flat_map(|piles| {
+                let mut piles = piles.to_vec();
+                self.prefer(&mut piles, true);
+                piles
+            });
+            return Ok(self.referents(&Vec::from_iter(preferred)));
+        }
+        let mut things = pronoun.unwrap_or_else(|| self.scope.named_as_plural(name));
+        if things.is_empty() && count > Some(1) {
+            things = self.scope.named(name);
+        }
+        if things.len() < 2 || things.iter().any(|&it| has::<Stack>(world, it)) {
+            return Ok(vec![self.one(span, true)?]);
+        }
+        self.prefer(&mut things, true);
+        rules::keep_reachable(world, &mut things);
+        match (count.map(|it| it as usize), self.scope.are_alike(&things)) {
+            // The rule says that there are too few.
+            (Some(wanted), true) if wanted > things.len() => {
+                return Ok(Vec::from_iter(self.referent(things[0], count)));
+            }
+            (Some(wanted), true) => {
+                things.sort_by_cached_key(|&it| rules::steps_to(world, it));
+                things.truncate(wanted);
+            }
+            (Some(wanted), false) if wanted < things.len() => {
+                return Err(self.which(&things, span, true));
+            }
+            _ => {}
+        }
+        Ok(self.referents(&things))
+    }
+
+    /// `all`, or only what the words in `span` name. A count there changes nothing.
+    fn all_of(&self, span: Range<usize>) -> Vec<Referent> {
+        let (_, name) = self.counted(span.clone());
+        let mut things = self.all();
+        if !name.is_empty() {
+            let named = self.all_named(&self.words[name]);
+            if named.is_empty() {
+                return vec![self.unknown(span)];
+            }
+            things.retain(|it| named.contains(it));
+        }
+        self.referents(&things)
+    }
+
+    fn all(&self) -> Vec<Entity> {
+        let world = self.scope.world;
+        let belongs = |&thing: &Entity| match self.other {
+            _ if rules::is_scenery(world, thing) => false,
+            Some(other) if self.verb.other_is_source => {
+                rules::location(world, thing) == Some(other)
+            }
+            other => other != Some(thing) && (self.verb.in_all)(world, thing),
+        };
+        let things = self.scope.things().iter().copied();
+        let mut things = things.filter(belongs).collect();
+        rules::keep_reachable(world, &mut things);
+        things
+    }
+
+    /// Everything in reach that the words fit, however well.
+    fn all_named(&self, words: &[Id]) -> EntityHashSet {
+        if let Some(things) = self.pronoun(words) {
+            return things.into_iter().collect();
+        }
+        let (scope, plain) = (self.scope, self.scope.vocabulary.plain(words));
+        let things = scope.things().iter().copied();
+        let fitting = things.filter(|&it| scope.fit(it, &plain).is_some());
+        fitting.chain(scope.named_as_plural(words)).collect()
+    }
+
+    /// Takes what the words in `span` name out of `referents`, or as many as they count. Says
+    /// whether they name anything.
+    fn leave_out(&self, referents: &mut Vec<Referent>, span: Range<usize>) -> bool {
+        let world = self.scope.world;
+        let (count, name) = self.counted(span.clone());
+        let named = (!name.is_empty()).then(|| self.all_named(&self.words[name]));
+        let mut left = count.or(self.singles.contains(&span.start).then_some(1));
+        referents.retain_mut(|referent| {
+            let Referent::Thing(id, portion) = referent else {
+                return true;
+            };
+            let is_named = |it: &Entity| named.as_ref().is_none_or(|named| named.contains(it));
+            let Some(thing) = rules::thing(world, &*id).filter(is_named) else {
+                return true;
+            };
+            let Some(left) = &mut left else {
+                return false;
+            };
+            let size = portion.unwrap_or_else(|| rules::count(world, thing));
+            let spared = size.min(*left);
+            *left -= spared;
+            if spared > 0 {
+                *portion = Some(size - spared);
+            }
+            spared < size
+        });
+        named.is_none_or(|named| !named.is_empty())
+    }
+
+    fn referents(&self, things: &[Entity]) -> Vec<Referent> {
+        let referents = things.iter().filter_map(|&it| self.referent(it, None));
+        referents.collect()
+    }
+}
