@@ -42,7 +42,7 @@ fn assert_events(events: &str, expected: &[Expected<'_>]) {
 
 fn with_fields(fields: &str, events: &str) -> GameFolder {
     let folder = GameFolder::new(WORLD, events);
-    let game = format!(r#"(files: ["a.world.ron", "a.events.ron"], {fields})"#);
+    let game = format!(r#"(title: "T", files: ["a.world.ron", "a.events.ron"], {fields})"#);
     folder.write("main.game.ron", game);
     folder
 }

@@ -274,7 +274,7 @@ fn each_fault_in_a_theme_has_its_line() {
 
 #[test]
 fn a_themes_missing_file_is_a_warning() {
-    let main = r#"(files: ["a.world.ron"], theme: (title_image: "art/title.png",
+    let main = r#"(title: "T", files: ["a.world.ron"], theme: (title_image: "art/title.png",
         font: "art/serfi.ttf"))"#;
     let folder = GameFolder::with_files(&[
         ("main.game.ron", main),

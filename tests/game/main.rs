@@ -2,8 +2,10 @@
 
 pub mod api;
 mod chains;
+mod choices;
 mod cloak;
 mod demo;
+mod edits;
 mod extending;
 mod floors;
 mod folder;

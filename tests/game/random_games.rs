@@ -3,7 +3,11 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy_wayfarer::{core::testing::TestAppExt, prelude::*, world::happenings::*};
+use bevy_wayfarer::{
+    core::{Narration, NarrationKind, testing::TestAppExt},
+    prelude::*,
+    world::happenings::*,
+};
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
 use crate::folder::GameFolder;
@@ -108,10 +112,10 @@ fn frame(app: &mut App, intent: &Option<Intent>) -> (Vec<String>, [usize; 6], St
             .send(intent.clone())
     });
     app.update();
-    let said = app
-        .take_narration()
-        .into_iter()
-        .filter(|text| text != "Hello")
+    let mut narration = app.world_mut().resource_mut::<Messages<Narration>>();
+    let said = (narration.drain())
+        .filter(|it| it.kind != NarrationKind::Dialogue)
+        .map(|it| it.text)
         .collect();
     let announced = [
         drain::<Entered>,

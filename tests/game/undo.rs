@@ -127,3 +127,27 @@ fn a_recording_replays_exactly_and_touches_no_slot() {
     assert_eq!(replayed, frames);
     assert!(!replayed_in.path().join("saves").exists());
 }
+
+#[test]
+fn undo_takes_back_one_answer_even_if_it_changed_nothing() {
+    let events = r#"
+        (name: "shop", once: true, actions: ["set_money player,20", "open_shop hat:5,oar:99"]),
+        (name: "menu", trigger: Command(["menu"]), actions: ["add_score 1",
+            (while: ["not variable_set left"], do: [(choice: [(text: "Ask"), (text: "Go", then: ["set_variable left"])])])])"#;
+    let folder = GameFolder::new(
+        &WORLD.replace(r#""hat": "#, r#""oar": (), "hat": "#),
+        events,
+    );
+    let mut play = folder.play();
+    let reply = play.lines(&["1", "1", "2", "undo"]);
+    assert_eq!((reply.choices.len(), reply.inventory.len()), (2, 2));
+    let reply = play.lines(&["nonsense", "undo"]);
+    assert_eq!((reply.choices.len(), reply.inventory.len()), (2, 2));
+    let reply = play.lines(&["undo"]);
+    assert_eq!((reply.choices.len(), reply.inventory.len()), (3, 1));
+
+    play.lines(&["3", "menu", "1", "1"]);
+    for open in [2, 2, 0] {
+        assert_eq!(play.lines(&["undo"]).choices.len(), open);
+    }
+}

@@ -14,6 +14,7 @@ mod footprints;
 mod game;
 mod generator;
 mod reference;
+mod reloading;
 mod trial;
 mod words;
 

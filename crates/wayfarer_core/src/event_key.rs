@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::Id;
 
 /// What names an event across edits and in saves. It displays as `name` or `room/name`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Reflect)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Reflect)]
 // Scenes and remote queries know it by this path.
 #[type_path = "wayfarer_events::script::index"]
 pub struct EventKey {

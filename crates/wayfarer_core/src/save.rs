@@ -1,12 +1,14 @@
 //! The registry of everything that changes in play. Saves, undo and restart stand on it.
 
 pub(crate) mod parts;
+mod patch;
 pub(crate) mod relevance;
 pub(crate) mod snapshot;
 
 use bevy::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 
+pub use patch::Patch;
 pub use relevance::Relevance;
 pub use snapshot::{Restored, Restoring, Snapshot};
 
@@ -33,6 +35,12 @@ pub trait SavedPart: Savable {
         self == other
     }
 
+    /// What undo keeps of this state, once it has a `later` one that differs. By default that is all
+    /// of it, so implement this for a part that is large and changes a little at a time.
+    fn into_patch(self, later: &Self) -> Patch<Self> {
+        Patch::whole(self, later)
+    }
+
     /// Clears what no rule reads from the state in `world`, so that the solver takes equivalent
     /// states for one. It is called between moves, and never in play.
     ///
@@ -54,17 +62,22 @@ pub enum SaveError {
     #[error("the save has format {0}, which needs a newer version of the game")]
     TooNew(u32),
     /// The save belongs to the game with this title.
-    #[error("the save belongs to another game, {0:?}")]
+    #[error("the save belongs to another game, {}", quoted(.0))]
     OtherGame(String),
     /// The slot's name is not one that every platform allows for a file.
-    #[error("{0:?} cannot name a save; use up to 64 letters, digits, spaces, `-` and `_`")]
+    #[error("{} cannot name a save; use up to 64 letters, digits, spaces, `-` and `_`", quoted(.0))]
     BadName(String),
     /// The slot is empty.
-    #[error("there is no save named {0:?}")]
+    #[error("there is no save named {}", quoted(.0))]
     NoSuchSlot(String),
     /// The file system refused.
     #[error(transparent)]
     Io(#[from] std::io::Error),
+}
+
+/// `{:?}` would escape the vowel signs and accents of many scripts.
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace(char::is_control, "\u{FFFD}"))
 }
 
 /// Registers state for saving. Each `name` is its key in save files, so keep it stable.

@@ -63,6 +63,8 @@ struct Entry {
     open: OpenPrompt,
     answer: Option<usize>,
     announced: bool,
+    /// The line before a restored choice, which the player has not seen since the load.
+    question: Option<Prompt>,
 }
 
 /// Written when another prompt is shown, or, with `None`, when the last one has closed.
@@ -82,6 +84,18 @@ impl Dialogue {
             Some(Prompt::Choice(options)) => options,
             _ => &[],
         }
+    }
+
+    /// The line that came before the open choice, if that choice was restored by a load or an undo.
+    /// It is narrated again as the choice is shown.
+    pub fn restored_question(&self) -> Option<&Prompt> {
+        let current = self.entries.iter().find(|entry| entry.answer.is_none());
+        current?.question.as_ref()
+    }
+
+    /// Whether `intent` picks an option of the open choice.
+    pub fn is_answer(&self, intent: &Intent) -> bool {
+        chosen(self.choices(), intent).is_some()
     }
 
     fn current_mut(&mut self) -> Option<&mut Entry> {
@@ -115,6 +129,11 @@ impl OpenPrompt {
 
     /// Puts it back in its place in the queue. Call this in [`Action::resume`](crate::Action::resume).
     pub fn reopen(&self, world: &mut World) {
+        self.reopen_after(world, None);
+    }
+
+    /// As [`reopen`](Self::reopen), and tells the player `question` again before it is shown.
+    pub(crate) fn reopen_after(&self, world: &mut World, question: Option<Prompt>) {
         let entries = &mut world.resource_mut::<Dialogue>().entries;
         let place = entries.partition_point(|entry| entry.open.ticket < self.ticket);
         entries.insert(
@@ -123,6 +142,7 @@ impl OpenPrompt {
                 open: self.clone(),
                 answer: None,
                 announced: false,
+                question,
             },
         );
     }
@@ -142,9 +162,12 @@ impl OpenPrompt {
 
     /// Shows `prompt` in its place.
     pub fn reword(&mut self, world: &mut World, prompt: Prompt) {
+        let mut entries = world.resource::<Dialogue>().entries.iter();
+        let unseen = entries.find(|entry| entry.open == *self && !entry.announced);
+        let question = unseen.and_then(|entry| entry.question.clone());
         self.close(world);
         (self.prompt, self.language) = (prompt, language(world).cloned());
-        self.reopen(world);
+        self.reopen_after(world, question);
     }
 
     /// Takes it out of the queue. Call this in [`Action::cleanup`](crate::Action::cleanup).
@@ -208,19 +231,19 @@ fn show(world: &mut World) {
     let mut resource = world.resource_mut::<Dialogue>();
     let dialogue = resource.bypass_change_detection();
     let showing = dialogue.showing;
-    let prompt = match dialogue.current_mut() {
+    let (question, prompt) = match dialogue.current_mut() {
         Some(entry) if !entry.announced => {
             entry.announced = true;
-            Some(entry.open.prompt.clone())
+            (entry.question.clone(), Some(entry.open.prompt.clone()))
         }
-        None if showing => None,
+        None if showing => (None, None),
         _ => return,
     };
     resource.showing = prompt.is_some();
     world
         .resource_mut::<Activity>()
         .set("dialogue", prompt.is_some());
-    match &prompt {
+    match question.as_ref().or(prompt.as_ref()) {
         Some(Prompt::Line {
             speaker: None,
             text,

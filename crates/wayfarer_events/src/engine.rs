@@ -1,10 +1,14 @@
 //! Decides which events run, and runs them.
 
+mod choices;
 mod explain;
 mod frame;
 mod install;
 pub(crate) mod internal;
 mod interpreter;
+mod locks;
+mod marks;
+mod outline;
 mod position;
 mod run;
 mod saved;
@@ -301,8 +305,8 @@ impl EventEngine {
 
     pub(crate) fn cancel_index(&mut self, event: usize) {
         self.fired.retain(|&fired| fired != event);
-        let status = &mut self.status[event];
-        (status.queued, status.cancelled) = (false, status.running > 0);
+        self.dequeue(event);
+        self.status[event].cancelled = self.status[event].running > 0;
         self.disturbed = true;
     }
 
@@ -331,7 +335,19 @@ impl EventEngine {
         }
     }
 
-    /// The events that wait for their turn. `waiting` also has those cancelled since the last frame.
+    fn dequeue(&mut self, event: usize) {
+        if std::mem::take(&mut self.status[event].queued) {
+            self.waiting.retain(|&waiting| waiting != event);
+        }
+    }
+
+    /// The runs that a save holds: all but the lone lines of coroutines.
+    fn saved_runs(&self) -> impl Iterator<Item = &Run> {
+        let runs = self.runs.iter().flatten().map(|run| &**run);
+        runs.filter(|run| run.client.is_none())
+    }
+
+    /// The events that wait for their turn. Within a frame, `waiting` may have others too.
     fn queue(&self) -> impl Iterator<Item = usize> {
         self.waiting
             .iter()
@@ -344,6 +360,17 @@ impl EventEngine {
         let is_watched = |event: &usize| self.script.events[*event].start.is_watched();
         self.watched = self.in_room.iter().copied().filter(is_watched).collect();
         self.room = room;
+    }
+
+    /// Makes the `Rising` and `While` events of the player's room start afresh.
+    fn reset_room_events(&mut self) {
+        for &event in &self.watched {
+            if self.script.events[event].key.room.is_some() {
+                let status = &mut self.status[event];
+                (status.held, status.quiet) = (false, false);
+                (status.repeats, status.just_ran) = (false, false);
+            }
+        }
     }
 
     fn is_in_room(&self, event: &EventCode) -> bool {
@@ -365,8 +392,10 @@ pub impl EventEngine {
         let script = self.script.clone();
         let has_trigger = |event: usize| script.events[event].start.as_trigger::<T>().is_some();
         self.fired.retain(|&event| !has_trigger(event));
-        for &event in self.in_room.iter().filter(|&&event| has_trigger(event)) {
-            self.status[event].queued = false;
+        for event in self.in_room.clone() {
+            if has_trigger(event) {
+                self.dequeue(event);
+            }
         }
     }
 

@@ -7,7 +7,7 @@ mod index;
 mod lines;
 mod polling;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bevy::platform::collections::HashMap;
 use wayfarer_core::{EventKey, FilePlace, Id};
@@ -62,6 +62,8 @@ pub(crate) struct EventCode {
     pub background: bool,
     /// A `While` event that [polls](polling::polls).
     pub is_polling: bool,
+    /// Of each step's line, once the event has been saved while it ran.
+    pub checksums: OnceLock<Arc<[u32]>>,
 }
 
 impl EventCode {
@@ -78,6 +80,7 @@ impl EventCode {
             ops,
             once: false,
             background: true,
+            checksums: OnceLock::new(),
             is_polling: false,
         }
     }

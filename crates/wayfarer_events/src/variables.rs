@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use wayfarer_core::{
     Diagnostics, Id,
     footprint::Aspect,
-    save::{Relevance, SaveAppExt, SaveError, SavedPart},
+    save::{Patch, Relevance, SaveAppExt, SaveError, SavedPart},
 };
 
 use crate::Value;
@@ -106,6 +106,11 @@ impl SavedPart for SavedVariables {
         for (name, value) in &self.0 {
             variables.set(name, value.clone());
         }
+    }
+
+    fn into_patch(self, later: &Self) -> Patch<Self> {
+        let values = Patch::of_map(self.0, &later.0, Patch::whole);
+        Patch::new(|later: Self| Self(values.apply(later.0)))
     }
 
     fn reduce(world: &mut World, relevance: &dyn Relevance) {

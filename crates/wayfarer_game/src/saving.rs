@@ -2,6 +2,7 @@
 
 mod chain;
 mod format;
+mod history;
 mod recording;
 mod session;
 #[cfg(not(target_family = "wasm"))]
@@ -13,9 +14,10 @@ use wayfarer_world::rules;
 
 use crate::game::Game;
 
+pub(crate) use history::History;
 pub use recording::Recording;
 pub use session::SessionOutcome;
-pub(crate) use session::{History, as_session_intent};
+pub(crate) use session::as_session_intent;
 #[cfg(not(target_family = "wasm"))]
 pub use slots::{SaveFolder, SaveSlot, SaveSlots};
 

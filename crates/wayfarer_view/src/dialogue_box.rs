@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::{prelude::*, text::ComputedTextBlock};
 use wayfarer_core::{Intent, Intents};
-use wayfarer_events::{DialogueChanged, Prompt};
+use wayfarer_events::{Dialogue, DialogueChanged, Prompt};
 
 use crate::{
     Controls, Focus, Theme, ViewSystems,
@@ -77,6 +77,16 @@ impl Line {
         }
     }
 
+    /// The last paragraph of `text`, as it stood when the player had read to the end.
+    fn question(speaker: Option<Arc<str>>, text: &str) -> Self {
+        let mut line = Self::new(speaker, text);
+        while !line.later.is_empty() {
+            line = Self::new(line.speaker.take(), &line.later);
+        }
+        line.typed = line.rest.len();
+        line
+    }
+
     /// All that follows this page.
     fn unread(&self) -> String {
         let page = self.page.unwrap_or(self.rest.len());
@@ -90,6 +100,7 @@ impl Line {
 
 fn follow(
     mut changes: MessageReader<DialogueChanged>,
+    dialogue: Res<Dialogue>,
     mut reading: ResMut<Reading>,
     mut controls: ResMut<Controls>,
 ) {
@@ -102,7 +113,12 @@ fn follow(
                 reading.line = Some(Line::new(speaker.as_deref().map(Arc::from), text));
             }
             Some(Prompt::Choice(options)) => {
-                reading.line = question.filter(|line| line.typed == line.rest.len());
+                reading.line = match dialogue.restored_question() {
+                    Some(Prompt::Line { speaker, text, .. }) => {
+                        Some(Line::question(speaker.as_deref().map(Arc::from), text))
+                    }
+                    _ => question.filter(|line| line.typed == line.rest.len()),
+                };
                 reading.options = options.as_slice().into();
             }
             _ => {}

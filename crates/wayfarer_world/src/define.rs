@@ -19,7 +19,7 @@ pub(crate) use translate::follow_language;
 
 use crate::{
     WorldFile,
-    progress::{Progress, SavedWorld},
+    progress::{Origins, Progress, SavedOrigins, SavedWorld},
     rules::{DayCycle, Spawners},
 };
 use check::Plan;
@@ -172,15 +172,17 @@ impl Staged {
             let message = "a world with errors cannot be committed";
             return Diagnostic::error("bad-value", FilePlace::default(), message).into();
         }
-        let progress = SavedWorld::of(world);
+        let (origins, progress) = (SavedOrigins::of(world), SavedWorld::of(world));
         world.trigger(Redefining);
         world.flush();
         *world.resource_mut::<Progress>() = Progress::default();
         spawn::spawn(world, self.plan);
         world.flush();
+        *world.resource_mut() = Origins::of(world);
         world.trigger(Redefined);
         world.flush();
         let mut warnings = Diagnostics::default();
+        origins.restore(world, &mut warnings);
         progress.restore(world, &mut warnings);
         warnings
     }

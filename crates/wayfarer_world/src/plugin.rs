@@ -13,7 +13,7 @@ use crate::{
     Deed, Verb, WorldFile,
     define::{Definitions, ExtraTypes, stage},
     happenings, parser,
-    progress::{Progress, SavedWorld},
+    progress::{Origins, Progress, SavedOrigins, SavedWorld},
     rules, verbs, wording,
 };
 
@@ -29,6 +29,8 @@ impl Plugin for WorldPlugin {
             .init_resource::<Definitions>()
             .init_resource::<ExtraTypes>()
             .init_resource::<Progress>()
+            .init_resource::<Origins>()
+            .save_part::<SavedOrigins>("wayfarer.origins")
             .save_part::<SavedWorld>("wayfarer.world")
             .register_type::<crate::Daytime>()
             .register_type::<crate::TurnTimer>()

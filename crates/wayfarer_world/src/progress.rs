@@ -3,6 +3,7 @@
 //! Every change to a room or thing goes through here, and is then mirrored in its components. So a
 //! snapshot is a clone of the ledger, and a restore touches only the entities that differ.
 
+mod origins;
 mod reduce;
 mod restore;
 
@@ -12,6 +13,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{Id, Identity, Kind};
 
+pub(crate) use origins::{Origins, SavedOrigins};
 pub(crate) use restore::SavedWorld;
 
 use crate::{components::*, define::STORAGE, rules::Ending};
@@ -33,6 +35,15 @@ pub(crate) struct Progress {
 }
 
 type Holder = (Kind, Id);
+
+impl Progress {
+    /// The holder of each thing that has moved.
+    fn holders(&self) -> BTreeMap<&Id, &Holder> {
+        let arrivals = self.arrivals.iter();
+        let pairs = arrivals.flat_map(|(holder, ids)| ids.iter().map(move |id| (id, holder)));
+        pairs.collect()
+    }
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -26,6 +26,8 @@ fn ignored_fields(part: &str) -> &'static [&'static str] {
             "question:Some(What",
             "question:Some(Which",
         ],
+        // It is only shown again after a load.
+        "wayfarer.events" => &["last_line:"],
         "wayfarer.board" => &["walks:", "left_foot:", "fidget:", "rest:", "luck:"],
         // The clocks of the fade and the camera stay, since actions wait for them.
         "wayfarer.stage" => &["animations:", "tint:", "from:", "shake:"],

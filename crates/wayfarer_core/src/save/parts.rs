@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Savable, SaveAppExt, SaveError, SavedPart, snapshot::note_saved};
+use super::{Patch, Savable, SaveAppExt, SaveError, SavedPart, snapshot::note_saved};
 use crate::{Diagnostic, Diagnostics, Directory, FilePlace, Id, Identity, Kind};
 
 /// Triggered before rooms and things are spawned from new definitions.
@@ -163,5 +163,10 @@ impl<C: Component + Savable> SavedPart for SavedComponents<C> {
                 )),
             }
         }
+    }
+
+    fn into_patch(self, later: &Self) -> Patch<Self> {
+        let changes = Patch::of_map(self.0, &later.0, Patch::whole);
+        Patch::new(|later: Self| Self(changes.apply(later.0)))
     }
 }

@@ -7,7 +7,7 @@ use std::{
 use bevy::prelude::*;
 use ron::{ser::PrettyConfig, value::RawValue};
 
-use super::{Relevance, SaveError, SavedPart};
+use super::{Patch, Relevance, SaveError, SavedPart};
 use crate::{Diagnostic, Diagnostics, FilePlace};
 
 /// Triggered before a [`Snapshot`] is restored, for what is running to clean up.
@@ -57,6 +57,15 @@ pub impl Snapshot {
     fn same_progress(&self, other: &Self) -> bool {
         let mut pairs = self.0.iter().zip(&other.0);
         self.0.len() == other.0.len() && pairs.all(|(a, b)| a.1.same_progress(&*b.1))
+    }
+
+    /// What turns `later` back into this snapshot.
+    fn into_patch(self, later: &Self) -> Patch<Snapshot> {
+        let later: Vec<_> = later.clone().into_pieces().collect();
+        let pieces = Patch::of_list(self.into_pieces().collect(), &later, |earlier, later| {
+            earlier.1.into_patch(later)
+        });
+        Patch::new(|later: Self| Self::from_pieces(pieces.apply(later.into_pieces().collect())))
     }
 
     /// Each part as RON, by name.
@@ -192,6 +201,8 @@ trait AnyPart: Any + Send + Sync {
     fn restore(&self, world: &mut World, warnings: &mut Diagnostics);
     fn same_progress(&self, other: &dyn AnyPart) -> bool;
     fn equals(&self, other: &dyn AnyPart) -> bool;
+    /// `later` is a part of the same type.
+    fn into_patch(self: Arc<Self>, later: &Piece) -> Patch<Piece>;
     fn write_ron(&self, out: &mut String) -> ron::Result<()>;
     fn to_ron(&self) -> ron::Result<Box<RawValue>>;
     /// Parses a part of the same type as this one.
@@ -213,6 +224,20 @@ impl<P: SavedPart> AnyPart for P {
     fn equals(&self, other: &dyn AnyPart) -> bool {
         let other: &dyn Any = other;
         other.downcast_ref() == Some(self)
+    }
+
+    fn into_patch(self: Arc<Self>, later: &Piece) -> Patch<Piece> {
+        let typed = |piece: Piece| {
+            let part: Arc<dyn Any + Send + Sync> = piece.1;
+            part.downcast::<P>()
+                .expect("every snapshot has the same parts")
+        };
+        let patch = SavedPart::into_patch(Arc::unwrap_or_clone(self), &typed(later.clone()));
+        Patch::new(move |later: Piece| {
+            let name = later.0;
+            let earlier = patch.apply(Arc::unwrap_or_clone(typed(later)));
+            Piece(name, Arc::new(earlier))
+        })
     }
 
     fn write_ron(&self, out: &mut String) -> ron::Result<()> {

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::Id;
 
-use crate::{EventKey, Value, Variable, Variables, engine::RunId};
+use crate::{EventKey, Prompt, Value, Variable, Variables, engine::RunId};
 
 /// What an [`Action`](crate::Action) works with.
 pub struct ActionContext<'a> {
@@ -37,6 +37,12 @@ pub(crate) struct RunState {
     pub unfinished: Vec<Id>,
     /// The run has changed the game.
     pub changed: bool,
+    /// What it last said, which is shown again with a restored choice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_line: Option<Prompt>,
+    /// Its steps were edited while it ran, so those that would put `unfinished` right may be gone.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_edited: bool,
 }
 
 impl RunState {
@@ -47,7 +53,8 @@ impl RunState {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// In order of how long it lasts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Lock {
     #[default]
     None,

@@ -41,6 +41,7 @@ impl Action for Say {
         const MOST_MIB: usize = 16;
 
         let text = self.text.fill(cx.variables());
+        cx.run.last_line = Some(Prompt::line(None, &text));
         let world = cx.world_for_showing();
         let mut engine = world.resource_mut::<EventEngine>();
         if engine.said + text.len() > MOST_MIB << 20 {
@@ -98,6 +99,7 @@ impl Action for Speak {
 
     fn start(&self, open: &mut Self::State, cx: &mut ActionContext<'_>) -> Result {
         let line = self.line(cx.variables());
+        cx.run.last_line = Some(line.clone());
         *open = Some(OpenPrompt::open(cx.world_for_showing(), line));
         Ok(())
     }

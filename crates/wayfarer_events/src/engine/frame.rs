@@ -41,6 +41,7 @@ pub(crate) fn tick(world: &mut World) {
         }
         tick.admit();
         tick.start_lines();
+        tick.refresh_choices();
         tick.end_cancelled();
         // Looking again now tells the prompt whether the game is at rest.
         if tick.eventful {
@@ -158,6 +159,8 @@ impl Tick<'_> {
         self.clean_up(run, reason);
         let Some(index) = event.index else { return };
         match &event.start {
+            // They start afresh when the player returns.
+            Start::Rising | Start::While if !self.engine().is_in_room(&event) => {}
             // Asked now, so that a fall and a rise within this frame are not missed.
             Start::Rising => {
                 let holds = all_hold(&event.conditions, &mut ConditionContext::new(self.world));
@@ -179,7 +182,7 @@ impl Tick<'_> {
         for at in (0..run.threads.len()).rev() {
             self.abandon_wait(&mut run, at, reason);
         }
-        if reason != EndReason::Finished {
+        if reason != EndReason::Finished || run.state.is_edited {
             run.state.abandon(self.world);
         }
         let engine = self.engine();
@@ -188,7 +191,7 @@ impl Tick<'_> {
         engine.hand_on_lock(run.state.lock, reason);
         engine.tell_watchers(&run, reason);
         if let Some(index) = run.event.index {
-            engine.status[index].queued = false;
+            engine.dequeue(index);
             self.world.write_message(EventEnded {
                 event: run.event.key.clone(),
                 reason,
@@ -205,6 +208,7 @@ impl Tick<'_> {
         let engine = world.resource_mut::<EventEngine>().into_inner();
         if eventful {
             runs.retain(Option::is_some);
+            engine.waiting.retain(|&event| engine.status[event].queued);
         }
         (engine.runs, engine.ticking) = (runs, false);
         engine.settle_watchers();

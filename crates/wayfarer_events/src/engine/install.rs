@@ -3,31 +3,34 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
-use wayfarer_core::{CurrentRoom, Diagnostic, Diagnostics, FilePlace};
+use wayfarer_core::{Diagnostic, Diagnostics, FilePlace};
 
 use super::{
-    EventEngine, Status,
     frame::Tick,
+    locks,
+    marks::Marks,
+    outline::Outlines,
     position::{Stack, relocate},
     run::Run,
 };
-use crate::{EndReason, EventKey, internal::Script};
+use crate::{EndReason, EventKey, action::Lock, internal::Script};
 
 impl Script {
     /// Makes this the script that runs, and returns a warning for each event that it cut short.
     ///
-    /// A running event goes on from the same line where edits leave no doubt which that is.
-    /// Otherwise it is cancelled, with cleanup.
+    /// A running event goes on from the step that best matches the one that it was at. If the event
+    /// has been removed, it is cancelled, with cleanup.
     ///
     /// # Panics
     ///
     /// If called from an action.
     pub fn install(self, world: &mut World) -> Diagnostics {
         let mut warnings = Diagnostics::default();
+        let script = Arc::new(self);
         Tick::with(world, |tick| {
             tick.end_cancelled();
-            let mut moves = Vec::new();
+            warnings.extend(tick.release_edited_locks(&script));
+            let (mut moves, mut interrupted) = (Vec::new(), Vec::new());
             for slot in 0..tick.runs.len() {
                 // A lone line's action does not depend on the script.
                 let is_affected = |run: &mut Box<Run>| run.activations().next().is_some();
@@ -35,31 +38,35 @@ impl Script {
                     continue;
                 };
                 let stacks: Vec<_> = run.threads.iter().map(Stack::of).collect();
-                let Some(threads) = relocate(&stacks, &self).filter(|_| run.client.is_none())
-                else {
-                    warnings.push(cut_short(&run.event.key, &self));
+                let threads = relocate(&stacks, &Outlines::of([&*run]), &script);
+                interrupted.extend(stacks);
+                let Some(threads) = threads.filter(|_| run.client.is_none()) else {
+                    warnings.push(cut_short(&run.event.key, &script));
                     tick.end(*run, EndReason::Unloaded);
                     continue;
                 };
-                for (at, _) in threads
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, thread)| thread.rewritten)
-                {
-                    tick.abandon_wait(&mut run, at, EndReason::Unloaded);
+                for at in (0..run.threads.len()).rev() {
+                    if threads.get(at).is_none_or(|it| it.begins_afresh) {
+                        tick.abandon_wait(&mut run, at, EndReason::Unloaded);
+                    }
                 }
+                run.threads.truncate(threads.len());
                 moves.push((slot, run, threads));
             }
 
-            let marks = Marks::of(tick.engine());
-            tick.engine().script = Arc::new(self);
+            let mut marks = Marks::of(tick.engine());
+            marks.forget_done(&interrupted);
+            tick.engine().script = script.clone();
             marks.apply(tick.world);
             for (slot, mut run, threads) in moves {
-                run.threads
-                    .iter_mut()
-                    .zip(threads)
-                    .for_each(|(old, new)| old.frames = new.frames);
+                let is_edited = threads.iter().any(|thread| thread.is_edited);
+                for (old, new) in run.threads.iter_mut().zip(threads) {
+                    old.frames = new.frames;
+                }
                 run.event = run.threads[0].frames[0].event.clone();
+                if is_edited {
+                    run.mark_edited(&script);
+                }
                 run.activations()
                     .for_each(|event| tick.engine().enter(event));
                 tick.runs[slot] = Some(run);
@@ -67,6 +74,19 @@ impl Script {
             tick.eventful = true;
         });
         warnings
+    }
+}
+
+impl Tick<'_> {
+    fn release_edited_locks(&mut self, script: &Script) -> Option<Diagnostic> {
+        let earlier = locks::checksum(self.engine().script());
+        if locks::can_stay(Some(earlier), script) {
+            return None;
+        }
+        for run in self.runs.iter_mut().flatten() {
+            run.state.lock = run.state.lock.min(Lock::UntilEnd);
+        }
+        self.engine().release_kept_lock().then(locks::released)
     }
 }
 
@@ -81,77 +101,4 @@ pub(super) fn cut_short(event: &EventKey, script: &Script) -> Diagnostic {
     };
     let message = format!("the event `{event}` was {cause} while it ran, so it is cancelled");
     Diagnostic::warning("event-cancelled", place, message)
-}
-
-/// What the engine remembers of events that are not running, by name.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(super) struct Marks {
-    pub done: Vec<EventKey>,
-    held: Vec<EventKey>,
-    quiet: Vec<EventKey>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    repeats: Vec<EventKey>,
-    waiting: Vec<EventKey>,
-    fired: Vec<EventKey>,
-}
-
-impl Marks {
-    pub fn of(engine: &EventEngine) -> Self {
-        let key = |event: usize| engine.script.events[event].key.clone();
-        let status = |event: &usize| engine.status[*event];
-        // Other rooms' events start afresh when the player gets there.
-        let watched = || engine.watched.iter().copied();
-        Self {
-            done: (0..engine.status.len())
-                .filter(|event| status(event).done)
-                .map(key)
-                .collect(),
-            held: watched()
-                .filter(|event| status(event).held)
-                .map(key)
-                .collect(),
-            quiet: watched()
-                .filter(|event| status(event).quiet)
-                .map(key)
-                .collect(),
-            repeats: watched()
-                .filter(|event| status(event).repeats)
-                .map(key)
-                .collect(),
-            waiting: engine.queue().map(key).collect(),
-            fired: engine.fired.iter().copied().map(key).collect(),
-        }
-    }
-
-    /// Replaces every event's status, so the caller must count the runs again.
-    pub fn apply(&self, world: &mut World) {
-        let room = world.resource::<CurrentRoom>().id().cloned();
-        let mut engine = world.resource_mut::<EventEngine>();
-        let script = engine.script.clone();
-        let known = |keys: &[EventKey]| -> Vec<usize> {
-            keys.iter()
-                .filter_map(|key| script.index.get(key).copied())
-                .collect()
-        };
-        engine.set_room(room);
-        engine.status = vec![Status::default(); script.events.len()];
-        known(&self.done)
-            .into_iter()
-            .for_each(|event| engine.status[event].done = script.events[event].once);
-        known(&self.held)
-            .into_iter()
-            .for_each(|event| engine.status[event].held = true);
-        known(&self.quiet)
-            .into_iter()
-            .for_each(|event| engine.status[event].quiet = true);
-        for event in known(&self.repeats) {
-            engine.status[event].repeats = true;
-        }
-        engine.waiting.clear();
-        known(&self.waiting)
-            .into_iter()
-            .for_each(|event| engine.enqueue(event));
-        engine.fired = known(&self.fired);
-    }
 }

@@ -8,13 +8,11 @@ use wayfarer_core::Diagnostic;
 use super::{
     EventCalled, EventEngine,
     frame::Tick,
-    run::{Frame, OpenChoice, Role, Run, Thread, Wait},
+    run::{Frame, Role, Run, Thread, Wait},
 };
 use crate::{
-    ActionContext, EndReason, OpenPrompt, Prompt,
-    action::erased::Running,
-    condition::all_hold_with_chance,
-    script::{ChoiceOption, OpKind},
+    ActionContext, EndReason, action::erased::Running, condition::all_hold_with_chance,
+    script::OpKind,
 };
 
 /// How many steps an event may take in one frame, those of the `Enter` events it sets off included.
@@ -42,7 +40,7 @@ impl Halt {
 }
 
 #[derive(PartialEq)]
-enum Flow {
+pub(super) enum Flow {
     GoesOn,
     Waits,
     Ended,
@@ -131,7 +129,7 @@ impl Tick<'_> {
             (Wait::Action(_), Some(delta)) => self.update_action(run, at, delta, false),
             (Wait::Action(_), None) => Ok(Flow::Waits),
             (Wait::Nothing, _) => Ok(Flow::GoesOn),
-            (Wait::Choice(_), _) => Ok(self.check_choice(run, at)),
+            (Wait::Choice(_), _) => self.check_choice(run, at),
             (Wait::Branches, _) => Ok(join(run, at)),
         }
     }
@@ -169,39 +167,6 @@ impl Tick<'_> {
             self.answer_action(run)?;
         }
         Ok(if done { Flow::GoesOn } else { Flow::Waits })
-    }
-
-    fn check_choice(&mut self, run: &mut Run, at: usize) -> Flow {
-        let thread = &mut run.threads[at];
-        let (Wait::Choice(open), OpKind::Choice { options, .. }) =
-            (&thread.wait, &thread.top().op().kind)
-        else {
-            return Flow::GoesOn;
-        };
-        let Some(answer) = open.prompt.answer(self.world) else {
-            if open.prompt.is_in_other_language(self.world) {
-                let offered = open.options.iter().filter_map(|&at| options.get(at));
-                let texts = offered.map(|option| option.text.fill(self.world.resource()));
-                let prompt = Prompt::Choice(texts.collect());
-                if let Wait::Choice(open) = &mut thread.wait {
-                    open.prompt.reword(self.world, prompt);
-                }
-            }
-            return Flow::Waits;
-        };
-        open.prompt.close(self.world);
-        // So that a `While` event puts its menu again before the game comes to rest.
-        run.state.changed = true;
-        // Only an altered save could lack the option; the choice is then put again.
-        let chosen = open
-            .options
-            .get(answer)
-            .and_then(|&option| options.get(option));
-        if let Some(start) = chosen.map(|option| option.start) {
-            thread.go_to(start);
-        }
-        thread.wait = Wait::Nothing;
-        Flow::GoesOn
     }
 
     fn step(&mut self, run: &mut Run, at: usize) -> Result<Flow, Halt> {
@@ -279,28 +244,6 @@ impl Tick<'_> {
         });
         run.threads[at].frames.push(Frame { event, step: 0 });
         Ok(())
-    }
-
-    fn open_choice(
-        &mut self,
-        thread: &mut Thread,
-        written: &[ChoiceOption],
-        after: usize,
-    ) -> Result<Flow, Halt> {
-        let (mut options, mut texts) = (Vec::new(), Vec::new());
-        for (position, option) in written.iter().enumerate() {
-            if all_hold_with_chance(&option.checks, self.world)? {
-                options.push(position);
-                texts.push(option.text.fill(self.world.resource()));
-            }
-        }
-        if options.is_empty() {
-            thread.go_to(after);
-            return Ok(Flow::GoesOn);
-        }
-        let prompt = OpenPrompt::open(self.world, Prompt::Choice(texts));
-        thread.wait = Wait::Choice(Box::new(OpenChoice { prompt, options }));
-        Ok(Flow::Waits)
     }
 
     /// Ends whatever the thread at `at` is waiting for.

@@ -1,12 +1,17 @@
 //! Where a run is, in terms that outlive edits to its script.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use super::run::{Frame, Thread, Wait};
+use super::{
+    outline::{Outline, Outlines},
+    run::{Frame, Thread, Wait},
+};
 use crate::{
     EventKey,
     internal::Script,
-    script::{Op, OpKind},
+    script::{EventCode, Op, OpKind},
 };
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -30,8 +35,11 @@ pub(super) struct Stack {
 /// A thread's place in another version of the script.
 pub(super) struct Relocated {
     pub frames: Vec<Frame>,
-    /// Its line was rewritten, so it is begun again.
-    pub rewritten: bool,
+    level: usize,
+    /// What it was waiting for is gone, so it begins its step afresh.
+    pub begins_afresh: bool,
+    /// One of its events has been edited.
+    pub is_edited: bool,
 }
 
 impl Stack {
@@ -55,30 +63,41 @@ impl Position {
         }
     }
 
-    /// The same step in `ops`, and whether its line was rewritten; `None` if that is in doubt.
-    fn find_in(&self, ops: &[Op]) -> Option<(usize, bool)> {
+    fn has_same_start(&self, ops: &[Op]) -> bool {
+        self.step < ops.len() && before(ops, self.step) == self.around.0
+    }
+
+    fn is_unedited(&self, ops: &[Op]) -> bool {
+        self.has_same_start(ops)
+            && *ops[self.step].line.text == *self.line
+            && after(ops, self.step) == self.around.1
+    }
+
+    /// The step to go on from in an edited event, and whether it begins afresh. `earlier` is the
+    /// event as it was, which saves of release 0.1 lack.
+    fn find_in(&self, event: &EventCode, earlier: Option<&Outline>) -> (usize, bool) {
+        let ops = &event.ops;
+        let (step, begins_afresh) = match (self.find_line(ops), earlier) {
+            (Some(step), _) => (step, false),
+            (None, Some(earlier)) => earlier.align(self.step, event),
+            (None, None) if self.has_same_start(ops) => (self.step, true),
+            (None, None) => (0, true),
+        };
+        match earlier.and_then(|it| it.first_moved_before(self.step, event, step)) {
+            Some(moved) => (moved, true),
+            None => (step, begins_afresh),
+        }
+    }
+
+    /// The step that has this line, unless there is doubt which that is.
+    fn find_line(&self, ops: &[Op]) -> Option<usize> {
         let has_line = |step: &usize| *ops[*step].line.text == *self.line;
-        let same_start = self.step < ops.len() && before(ops, self.step) == self.around.0;
-        if same_start && has_line(&self.step) {
-            return Some((self.step, false));
+        if self.has_same_start(ops) && has_line(&self.step) {
+            return Some(self.step);
         }
-        let candidates: Vec<_> = (0..ops.len()).filter(has_line).collect();
-        if let Some(&step) = candidates
-            .iter()
-            .find(|&&step| after(ops, step) == self.around.1)
-        {
-            return Some((step, false));
-        }
-        // A choice's options are laid out after it, so editing them changes what follows too.
-        let is_choice =
-            |op: &Op| matches!(op.kind, OpKind::Choice { .. }) && self.line.starts_with("choice [");
-        let is_edited_choice = || candidates.is_empty() && is_choice(&ops[self.step]);
-        if same_start && (after(ops, self.step) == self.around.1 || is_edited_choice()) {
-            return Some((self.step, true));
-        }
-        match candidates[..] {
-            [only] if self.unique => Some((only, false)),
-            _ => None,
+        match (0..ops.len()).filter(has_line).collect::<Vec<_>>()[..] {
+            [only] if self.unique => Some(only),
+            ref steps => (steps.iter().copied()).find(|&step| after(ops, step) == self.around.1),
         }
     }
 }
@@ -100,63 +119,92 @@ fn checksum(ops: &[Op]) -> u32 {
     sum.finalize()
 }
 
-/// Finds each of a run's threads in `script`, if all can be found and still fit together.
+/// Finds a run's threads in `script`, or gives `None` if its event is gone.
+///
+/// If the branches of a `parallel` block no longer fit it, there is only the first thread, which
+/// begins that block again.
 pub(super) fn relocate<'a>(
     stacks: impl IntoIterator<Item = &'a Stack>,
+    outlines: &Outlines,
     script: &Script,
 ) -> Option<Vec<Relocated>> {
-    let mut threads: Vec<Relocated> = Vec::new();
+    let mut stacks = stacks.into_iter();
+    let first = stacks.next().filter(|stack| stack.level == 0)?;
+    let mut threads = vec![relocate_thread(first, None, outlines, script)?];
     // For each level, the thread that was last seen at it.
-    let mut forks: Vec<usize> = Vec::new();
+    let mut forks = vec![0];
     for stack in stacks {
-        if stack.level > forks.len() || (stack.level == 0) != threads.is_empty() {
-            return None;
-        }
         forks.truncate(stack.level);
-        let fork = forks.last().map(|&thread| &threads[thread]);
-        let thread = relocate_thread(stack, fork, script)?;
+        let fork = forks.last().filter(|_| forks.len() == stack.level);
+        let branch =
+            fork.and_then(|&fork| relocate_thread(stack, Some(&threads[fork]), outlines, script));
+        let Some(branch) = branch else {
+            threads.truncate(1);
+            (threads[0].begins_afresh, threads[0].is_edited) = (true, true);
+            break;
+        };
         forks.push(threads.len());
-        threads.push(thread);
+        threads.push(branch);
     }
-    (!threads.is_empty()).then_some(threads)
+    Some(threads)
 }
 
-fn relocate_thread(stack: &Stack, fork: Option<&Relocated>, script: &Script) -> Option<Relocated> {
+/// Follows the stack's calls as far as they are still made.
+fn relocate_thread(
+    stack: &Stack,
+    fork: Option<&Relocated>,
+    outlines: &Outlines,
+    script: &Script,
+) -> Option<Relocated> {
     let mut thread = Relocated {
         frames: Vec::new(),
-        rewritten: false,
+        level: stack.level,
+        begins_afresh: false,
+        is_edited: false,
     };
     for position in &stack.calls {
-        let index = *script.index.get(&position.event)?;
-        let event = script.events[index].clone();
-        let (step, rewritten) = position.find_in(&event.ops)?;
-        let within = event.ops[step].within;
-        let fits = match (thread.frames.last(), fork) {
-            (Some(caller), _) => {
-                matches!(caller.op().kind, OpKind::Call(callee) if callee == index)
-                    && within.is_none()
-            }
-            (None, Some(fork)) => {
-                let block = fork.frames.last()?;
-                !fork.rewritten && block.event.index == Some(index) && within == Some(block.step)
-            }
-            (None, None) => within.is_none(),
+        let Some(event) = thread.next_event(position, script) else {
+            (thread.begins_afresh, thread.is_edited) = (true, true);
+            break;
         };
-        if !fits {
-            return None;
+        let is_edited = !position.is_unedited(&event.ops);
+        let (mut step, mut begins_afresh) = match is_edited {
+            true => position.find_in(&event, outlines.get(&position.event)),
+            false => (position.step, false),
+        };
+        if let Some(fork) = fork.filter(|_| thread.frames.is_empty()) {
+            let block = fork.frames.last()?;
+            let is_in_block =
+                block.event.index == event.index && event.ops[step].within == Some(block.step);
+            if fork.begins_afresh || !is_in_block {
+                return None;
+            }
+        } else {
+            // Only a branch can be inside a `parallel` block, so this thread begins the block.
+            while let Some(block) = event.ops[step].within {
+                (step, begins_afresh) = (block, true);
+            }
         }
         thread.frames.push(Frame { event, step });
-        thread.rewritten = rewritten;
+        thread.begins_afresh = begins_afresh;
+        thread.is_edited |= is_edited;
     }
     (!thread.frames.is_empty()).then_some(thread)
 }
 
 impl Relocated {
-    pub fn into_thread(self, level: usize, wait: Wait) -> Thread {
+    /// The event of `position`, if it exists and the last frame, if any, calls it.
+    fn next_event(&self, position: &Position, script: &Script) -> Option<Arc<EventCode>> {
+        let index = *script.index.get(&position.event)?;
+        let calls = |caller: &Frame| matches!(caller.op().kind, OpKind::Call(it) if it == index);
+        (self.frames.last().is_none_or(calls)).then(|| script.events[index].clone())
+    }
+
+    pub fn into_thread(self, wait: Wait) -> Thread {
         Thread {
             wait,
             frames: self.frames,
-            level,
+            level: self.level,
         }
     }
 }

@@ -6,9 +6,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use wayfarer_core::Id;
 
-use super::Receipt;
+use super::{Receipt, choices::OpenChoice};
 use crate::{
-    OpenPrompt,
     action::{RunState, erased::Running},
     script::{EventCode, Op},
 };
@@ -65,13 +64,6 @@ pub(super) enum Wait {
     Action(Box<dyn Running>),
     Choice(Box<OpenChoice>),
     Branches,
-}
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct OpenChoice {
-    pub prompt: OpenPrompt,
-    /// For each option shown, its position among those written.
-    pub options: Vec<usize>,
 }
 
 impl Run {

@@ -1,6 +1,6 @@
 //! The engine's part of a save.
 
-use std::time::Duration;
+use std::{mem, time::Duration};
 
 use bevy::prelude::*;
 use ron::value::RawValue;
@@ -8,27 +8,33 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use wayfarer_core::{
     Diagnostic, Diagnostics, FilePlace, Id,
-    save::{Relevance, Restored, Restoring, SaveAppExt, SaveError, SavedPart},
+    save::{Patch, Relevance, Restored, Restoring, SaveAppExt, SaveError, SavedPart},
 };
 
 use super::{
     EventEngine,
+    choices::OpenChoice,
     frame::Tick,
-    install::{Marks, cut_short},
+    install::cut_short,
     internal::is_cosmetic,
     interpreter::Halt,
+    locks,
+    marks::Marks,
+    outline::Outlines,
     position::{Relocated, Stack, relocate},
-    run::{OpenChoice, Role, Run, Thread, Wait},
+    run::{Role, Run, Thread, Wait},
 };
 use crate::{
     ActionContext, Dialogue, EndReason,
-    action::RunState,
+    action::{Lock, RunState},
     internal::Script,
     script::{OpKind, compile_step},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.save_part::<SavedEngine>("wayfarer.events")
+    app.init_resource::<Outlines>()
+        .save_part::<Outlines>("wayfarer.outlines")
+        .save_part::<SavedEngine>("wayfarer.events")
         .add_observer(|_: On<Restoring>, mut commands: Commands| commands.queue(end_all))
         .add_observer(|_: On<Restored>, mut commands: Commands| commands.queue(resume_all));
 }
@@ -37,6 +43,9 @@ pub(super) fn plugin(app: &mut App) {
 struct SavedEngine {
     marks: Marks,
     kept_lock: bool,
+    /// The script's [`locks::checksum`], while a lock is kept or is going to be.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    lock_lines: Option<u32>,
     runs: Vec<SavedRun>,
 }
 
@@ -66,26 +75,52 @@ enum SavedWait {
 impl SavedPart for SavedEngine {
     fn capture(world: &World) -> Result<Self, SaveError> {
         let engine = world.resource::<EventEngine>();
-        if engine.ticking {
+        // Every field is named, so that a new one cannot be left out of saves unnoticed.
+        let EventEngine {
+            ticking,
+            kept_lock,
+            script,
+            // `Marks` and `SavedRun` hold these.
+            status: _,
+            fired: _,
+            waiting: _,
+            runs: _,
+            // These follow from the room, the runs and the player's activity.
+            room: _,
+            in_room: _,
+            watched: _,
+            foreground: _,
+            scene: _,
+            last_run: _,
+            triggers_held: _,
+            disturbed: _,
+            // These belong to the host program and its coroutines.
+            stopped: _,
+            lines: _,
+            watchers: _,
+            // These last for one frame.
+            said: _,
+            acting: _,
+            mover: _,
+            problems: _,
+        } = engine;
+        if *ticking {
             return Err(SaveError::Refused(
                 "an action cannot save the game itself; have a system do it".into(),
             ));
         }
-        let runs = engine
-            .runs
-            .iter()
-            .flatten()
-            .filter(|run| run.client.is_none());
-        Ok(Self {
+        let runs = engine.saved_runs().map(|run| SavedRun::of(run, engine));
+        let mut saved = Self {
             marks: Marks::of(engine),
-            kept_lock: engine.kept_lock,
-            runs: runs
-                .map(|run| SavedRun::of(run, engine))
-                .collect::<Result<_, _>>()?,
-        })
+            kept_lock: *kept_lock,
+            lock_lines: None,
+            runs: runs.collect::<Result<_, _>>()?,
+        };
+        saved.lock_lines = saved.keeps_lock().then(|| locks::checksum(script));
+        Ok(saved)
     }
 
-    /// Only warns. The actions come back in `resume_all`, once every other part is in place.
+    /// Fits the state to the script. The actions come back in `resume_all`, once every other part is in place.
     fn restore(&self, world: &mut World, warnings: &mut Diagnostics) {
         let script = world.resource::<EventEngine>().script();
         for event in self
@@ -101,18 +136,30 @@ impl SavedPart for SavedEngine {
                 message,
             ));
         }
-        for run in self
-            .runs
-            .iter()
-            .filter(|run| run.relocate(script).is_none())
-        {
-            let outermost = run
-                .threads
-                .first()
-                .and_then(|thread| thread.at.calls.first());
-            warnings.extend(outermost.map(|position| cut_short(&position.event, script)));
+        let mut saved = self.clone();
+        (saved.marks).forget_done(self.runs.iter().flat_map(SavedRun::stacks));
+        for run in &self.runs {
+            let outermost = run.stacks().next().and_then(|stack| stack.calls.first());
+            let removed = outermost.filter(|it| !script.index.contains_key(&it.event));
+            warnings.extend(removed.map(|position| cut_short(&position.event, script)));
         }
-        world.insert_resource(self.clone());
+        if self.keeps_lock() && !locks::can_stay(self.lock_lines, script) {
+            warnings.extend(mem::take(&mut saved.kept_lock).then(locks::released));
+            for run in &mut saved.runs {
+                run.state.lock = run.state.lock.min(Lock::UntilEnd);
+            }
+        }
+        world.insert_resource(saved);
+    }
+
+    fn into_patch(mut self, later: &Self) -> Patch<Self> {
+        let marks = mem::take(&mut self.marks).into_patch(&later.marks);
+        let runs = Patch::of_list(mem::take(&mut self.runs), &later.runs, SavedRun::into_patch);
+        Patch::new(move |later: Self| Self {
+            marks: marks.apply(later.marks),
+            runs: runs.apply(later.runs),
+            ..self
+        })
     }
 
     /// Time alone moves actions and background events along, and that is nothing to undo.
@@ -134,6 +181,9 @@ impl SavedPart for SavedEngine {
                 status.queued &= is_choosing && !engine.script.events[at].background;
             }
         }
+        for run in engine.runs.iter_mut().flatten() {
+            run.state.last_line = None;
+        }
         let is_over =
             |run: &Run| is_cosmetic(run, traits) && (!is_choosing || run.role == Role::Background);
         if engine.runs.iter().flatten().any(|run| is_over(run)) {
@@ -141,10 +191,18 @@ impl SavedPart for SavedEngine {
                 tick.end_where(EndReason::Cancelled, |_, run| is_over(run))
             });
         }
+        let statuses = &mut world.resource_mut::<EventEngine>().into_inner().status;
+        for (status, traits) in statuses.iter_mut().zip(traits) {
+            status.just_ran &= !traits.is_cosmetic;
+        }
     }
 }
 
 impl SavedEngine {
+    fn keeps_lock(&self) -> bool {
+        self.kept_lock || self.runs.iter().any(|run| run.state.lock == Lock::Kept)
+    }
+
     fn open_choices(&self) -> impl Iterator<Item = &Stack> {
         let threads = self.runs.iter().flat_map(|run| &run.threads);
         threads
@@ -182,15 +240,20 @@ impl SavedRun {
         })
     }
 
-    /// The run's threads in `script`, each with its wait unless its line was rewritten.
-    fn relocate(&self, script: &Script) -> Option<Vec<(Relocated, Wait)>> {
-        let threads = relocate(self.threads.iter().map(|thread| &thread.at), script)?;
+    fn stacks(&self) -> impl Iterator<Item = &Stack> {
+        self.threads.iter().map(|thread| &thread.at)
+    }
+
+    /// The run's threads in `script`, each with its wait unless it begins its step afresh.
+    fn relocate(&self, outlines: &Outlines, script: &Script) -> Option<Vec<(Relocated, Wait)>> {
+        let threads = relocate(self.stacks(), outlines, script)?;
         let with_wait = |(thread, saved): (Relocated, &SavedThread)| {
             let wait = match (&saved.wait, &thread.frames.last()?.op().kind) {
-                _ if thread.rewritten => Wait::Nothing,
+                _ if thread.begins_afresh => Wait::Nothing,
                 (SavedWait::Nothing, _) => Wait::Nothing,
+                // A new version of the program may not read an action's old state.
                 (SavedWait::Action(state), OpKind::Act(step)) => {
-                    Wait::Action(step.clone().revive(state)?)
+                    (step.clone().revive(state)).map_or(Wait::Nothing, Wait::Action)
                 }
                 (SavedWait::Choice(open), OpKind::Choice { .. }) => {
                     Wait::Choice(Box::new(open.clone()))
@@ -200,11 +263,30 @@ impl SavedRun {
             };
             Some((thread, wait))
         };
-        threads
-            .into_iter()
-            .zip(&self.threads)
-            .map(with_wait)
-            .collect()
+        let pairs = threads.into_iter().zip(&self.threads);
+        pairs.map(with_wait).collect()
+    }
+
+    /// Most runs change only in the state of the one action that they wait for.
+    fn into_patch(mut self, later: &Self) -> Patch<Self> {
+        fn action(run: &mut SavedRun) -> Option<&mut Box<RawValue>> {
+            match &mut run.threads.last_mut()?.wait {
+                SavedWait::Action(state) => Some(state),
+                _ => None,
+            }
+        }
+        let with_state = |mut run: Self, state| {
+            if let Some(slot) = action(&mut run) {
+                *slot = state;
+            }
+            run
+        };
+        match action(&mut self).cloned() {
+            Some(state) if with_state(later.clone(), state.clone()) == self => {
+                Patch::new(move |later| with_state(later, state))
+            }
+            _ => Patch::whole(self, later),
+        }
     }
 }
 
@@ -236,32 +318,32 @@ fn resume_all(world: &mut World) {
     let Some(saved) = world.remove_resource::<SavedEngine>() else {
         return;
     };
+    let outlines = mem::take(&mut *world.resource_mut::<Outlines>());
     saved.marks.apply(world);
     Tick::with(world, |tick| {
         let engine = tick.engine();
         (engine.kept_lock, engine.mover, engine.disturbed) = (saved.kept_lock, None, true);
         for run in &saved.runs {
-            tick.revive(run);
+            tick.revive(run, &outlines);
         }
     });
 }
 
 impl Tick<'_> {
-    fn revive(&mut self, saved: &SavedRun) {
-        let found = saved.relocate(self.engine().script());
+    fn revive(&mut self, saved: &SavedRun, outlines: &Outlines) {
+        let script = self.engine().script.clone();
+        let found = saved.relocate(outlines, &script).unwrap_or_default();
         for (at, thread) in saved.threads.iter().enumerate().rev() {
-            if found.as_ref().is_none_or(|found| found[at].0.rewritten) {
+            if found.get(at).is_none_or(|found| found.0.begins_afresh) {
                 thread.clean_up(self.world, saved.state.clone());
             }
         }
-        let Some(found) = found else {
+        if found.is_empty() {
             return saved.state.abandon(self.world);
-        };
-        let levels = saved.threads.iter().map(|thread| thread.at.level);
-        let threads: SmallVec<[Thread; 1]> = found
-            .into_iter()
-            .zip(levels)
-            .map(|((thread, wait), level)| thread.into_thread(level, wait))
+        }
+        let is_edited = found.iter().any(|(thread, _)| thread.is_edited);
+        let threads: SmallVec<[Thread; 1]> = (found.into_iter())
+            .map(|(thread, wait)| thread.into_thread(wait))
             .collect();
 
         let engine = self.engine();
@@ -277,6 +359,9 @@ impl Tick<'_> {
             client: None,
             threads,
         };
+        if is_edited {
+            run.mark_edited(&script);
+        }
         run.activations().for_each(|event| engine.enter(event));
         if run.role == Role::Foreground {
             engine.foreground = Some(run.state.id);
@@ -301,7 +386,10 @@ impl Tick<'_> {
                     ));
                     resumed.map_err(|error| Halt::at(thread, error))?;
                 }
-                Wait::Choice(open) => open.prompt.reopen(self.world),
+                Wait::Choice(open) => {
+                    let question = run.state.last_line.clone();
+                    open.prompt.reopen_after(self.world, question);
+                }
                 Wait::Nothing | Wait::Branches => {}
             }
         }

@@ -41,19 +41,14 @@ impl Tick<'_> {
         let room = current.id().cloned();
 
         let engine = self.engine();
+        engine.reset_room_events();
         engine.set_room(room.clone());
+        engine.reset_room_events();
         let (script, in_room, mover) = (
             engine.script.clone(),
             engine.in_room.clone(),
             engine.mover.take(),
         );
-        for &event in in_room
-            .iter()
-            .filter(|&&event| script.events[event].key.room.is_some())
-        {
-            let status = &mut engine.status[event];
-            (status.held, status.quiet, status.repeats) = (false, false, false);
-        }
         for run in self
             .runs
             .iter_mut()
@@ -304,9 +299,11 @@ pub(super) fn poll(world: &World, look: Look) -> Vec<(usize, Status, bool)> {
 
 /// Asks a queued event's conditions again, but for those that are only asked once.
 pub(super) fn still_holds(world: &World, event: &EventCode) -> Result<bool, Box<Diagnostic>> {
-    let steady = event
-        .conditions
-        .iter()
-        .filter(|check| check.condition.nature() == Nature::Steady);
+    steady_checks_hold(world, &event.conditions)
+}
+
+/// Asks those of `checks` that depend neither on luck nor on this frame's input.
+pub(super) fn steady_checks_hold(world: &World, checks: &[Check]) -> Result<bool, Box<Diagnostic>> {
+    let steady = (checks.iter()).filter(|check| check.condition.nature() == Nature::Steady);
     all_hold(steady, &mut ConditionContext::new(world))
 }

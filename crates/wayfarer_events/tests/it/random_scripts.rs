@@ -1,5 +1,6 @@
 //! Random scripts under random interference.
 
+use bevy::prelude::Messages;
 use proptest::{prelude::*, test_runner::RngSeed};
 use wayfarer_core::prelude::*;
 
@@ -119,8 +120,11 @@ proptest! {
             }
             let play = |stage: &mut Stage| {
                 interfere(stage, how);
-                // A load shows the open line again.
-                let said: Vec<_> = stage.frame().into_iter().filter(|text| frame != save_at || text != "Hello").collect();
+                stage.world_mut().resource_mut::<Messages<Narration>>().clear();
+                stage.update();
+                // A load shows the open line or question again, so the prompt is compared instead.
+                let narration: Vec<_> = stage.world_mut().resource_mut::<Messages<Narration>>().drain().collect();
+                let said: Vec<_> = narration.into_iter().filter(|it| frame != save_at || it.kind != NarrationKind::Dialogue).collect();
                 (said, stage.take_log(), stage.dialogue().current().cloned(), stage.is_locked(), stage.is_busy())
             };
             let expected = play(&mut original);

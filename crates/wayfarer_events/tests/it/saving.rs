@@ -84,21 +84,52 @@ fn a_rewritten_line_is_begun_again() {
 }
 
 #[test]
-fn otherwise_it_is_cancelled_with_cleanup_and_a_warning() {
-    let cancelled = [
-        "cleanup a Unloaded",
-        "the event `main` was edited while it ran, so it is cancelled",
-    ];
-    for (before, after) in [
-        (r#""probe a,3", "say y""#, r#""say z""#),
+fn after_any_other_edit_it_goes_on_from_the_step_that_matches_best() {
+    for (before, after, begun) in [
+        // Several lines reworded.
         (
-            r#""probe a,3", "say y""#,
-            r#""say x", "probe a,3", "probe a,3""#,
+            r#""say x", "probe a,3", "say y""#,
+            r#""probe no", "probe b", "probe c""#,
+            &["b", "c"][..],
         ),
-        (r#""probe a,3", "say y""#, r#"(parallel: [["probe a,3"]])"#),
-        (r#"(parallel: [["probe a,3"]])"#, r#""probe a,3""#),
+        // The line removed, along with an earlier one.
+        (
+            r#""say x", "say y", "probe a,3", "probe c""#,
+            r#""say y", "probe c""#,
+            &["c"],
+        ),
+        // The line split in two.
+        (
+            r#""say x", "say y", "probe a,3", "say z""#,
+            r#""probe no", "say y", "probe b", "probe c", "say z""#,
+            &["b", "c"],
+        ),
+        // A later line moved ahead of it.
+        (
+            r#""say x", "probe a,3", "probe c""#,
+            r#""say x", "probe c", "probe a,3""#,
+            &["c", "a"],
+        ),
+        // Into a block, out of one, and in one that gains a branch.
+        (r#""probe a,3""#, r#"(parallel: [["probe a,3"]])"#, &["a"]),
+        (r#"(parallel: [["probe a,3"]])"#, r#""probe a,3""#, &["a"]),
+        (
+            r#"(parallel: [["probe a,3"]])"#,
+            r#"(parallel: [["probe a,3"], ["probe b"]])"#,
+            &["a", "b"],
+        ),
     ] {
-        assert_eq!(logs_across(before, after), [cancelled; 2], "{after}");
+        for log in logs_across(before, after) {
+            let started: Vec<_> = log
+                .iter()
+                .filter_map(|it| it.strip_prefix("start "))
+                .collect();
+            assert_eq!(
+                (&*log[0], &*started),
+                ("cleanup a Unloaded", begun),
+                "{after}"
+            );
+        }
     }
 }
 

@@ -16,6 +16,7 @@ pub const WARNINGS: &[&str] = &[
     "missing-text",
     "no-area",
     "no-key",
+    "no-title",
     "off-map",
     "text-slots",
     "uncalled-event",

@@ -3,7 +3,7 @@
 use bevy::{asset::AssetPath, prelude::*};
 use wayfarer_core::{
     Catalogue, Diagnostic, Diagnostics, FilePlace, Id, Kind, Languages,
-    document::{Document, Node},
+    document::{Document, FileFormat, Node},
     internal::{CatalogueInternals, LanguageCheckInternals, TextsFile, Wording},
 };
 use wayfarer_events::internal::{Externals, Script, ScriptSources};
@@ -119,6 +119,7 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
     let whole_directory = is_whole.then_some(&directory);
     mentions::check(script.summary(), &maps, whole_directory, &mut problems);
     if world.contains_resource::<Linting>() {
+        problems.extend(untitled(file, &title, &path));
         let parts = lints::Parts {
             world,
             theme: (&file.theme, root.field("theme")),
@@ -166,6 +167,18 @@ fn newer_format(root: Node<'_>) -> Option<Diagnostic> {
         .filter(|format| !(1..=FORMAT).contains(format))?;
     let message = format!("this version of Wayfarer reads format {FORMAT}, not {format}");
     Some(Diagnostic::error("format", node.place(), message))
+}
+
+fn untitled(file: &GameFile, title: &str, path: &AssetPath<'_>) -> Option<Diagnostic> {
+    let name = path.to_string();
+    // A lone world file has nowhere to write a title.
+    let is_game_file = (GameFile::EXTENSIONS.iter()).any(|it| name.to_lowercase().ends_with(it));
+    let has_title = file.title.is_some() && !title.trim().is_empty();
+    (is_game_file && !has_title).then(|| {
+        let message = format!("the game has no title, so its saves know it as `{title}`");
+        Diagnostic::warning("no-title", FilePlace::of_file(&name), message)
+            .with_help("add a `title`, or it shares its saves with every other game of that name")
+    })
 }
 
 fn start_room(

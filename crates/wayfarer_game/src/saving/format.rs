@@ -27,6 +27,32 @@ pub(super) struct SaveFile {
     state: BTreeMap<String, Box<RawValue>>,
 }
 
+/// All that a save of any format is sure to have.
+#[derive(Deserialize)]
+struct Header {
+    format: u32,
+    game: Option<String>,
+}
+
+fn options() -> ron::Options {
+    ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
+}
+
+/// Refuses to replace a save of a newer format, or of a game with another title, damaged or not.
+#[cfg(not(target_family = "wasm"))]
+pub(super) fn check_replaceable(bytes: &[u8], title: &str) -> Result<(), SaveError> {
+    let Ok(source) = Source::decode("save", bytes) else {
+        return Ok(());
+    };
+    match options().from_str(source.text()) {
+        Ok(Header { format, .. }) if format > FORMAT => Err(SaveError::TooNew(format)),
+        Ok(Header {
+            game: Some(game), ..
+        }) if game != title => Err(SaveError::OtherGame(game)),
+        _ => Ok(()),
+    }
+}
+
 pub(super) fn write(world: &World) -> Result<String, SaveError> {
     let save = SaveFile {
         format: FORMAT,
@@ -69,22 +95,14 @@ pub(super) fn game(world: &World) -> Result<&Game, SaveError> {
 
 impl SaveFile {
     pub fn parse(bytes: &[u8]) -> Result<Self, SaveError> {
-        /// All that a later format is sure to have.
-        #[derive(Deserialize)]
-        struct Version {
-            format: u32,
-        }
-
         let source =
             Source::decode("save", bytes).map_err(|problem| SaveError::Damaged(problem.message))?;
-        let options = ron::Options::default()
-            .with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
-        match options.from_str::<Self>(source.text()) {
+        match options().from_str::<Self>(source.text()) {
             Ok(save) if save.format > FORMAT => Err(SaveError::TooNew(save.format)),
             Ok(save) if save.checksum.is_none_or(|sum| sum == save.checksum()) => Ok(save),
             Ok(_) => Err(SaveError::Damaged("its checksum does not match".into())),
-            Err(error) => Err(match options.from_str(source.text()) {
-                Ok(Version { format }) if format > FORMAT => SaveError::TooNew(format),
+            Err(error) => Err(match options().from_str(source.text()) {
+                Ok(Header { format, .. }) if format > FORMAT => SaveError::TooNew(format),
                 _ => SaveError::Damaged(format!("at line {}: {}", error.span.end.line, error.code)),
             }),
         }

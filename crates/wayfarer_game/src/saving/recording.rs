@@ -6,10 +6,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{Intent, Intents, InterceptSystems, save::SaveError, testing::TestAppExt};
 
-use super::{
-    SaveGameExt,
-    session::{self, History},
-};
+use super::{History, SaveGameExt, session};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(

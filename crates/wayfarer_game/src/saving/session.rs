@@ -1,20 +1,16 @@
 //! `save`, `load`, `undo` and `restart`, which work at any prompt.
 
-use std::collections::VecDeque;
-
 use bevy::prelude::*;
 use wayfarer_core::{
     Catalogue, Diagnostics, Id, Intent, Intents, InterceptSystems, NarrateExt, NarrationKind,
-    internal::SnapshotInternals,
-    save::{SaveError, Snapshot},
+    save::SaveError,
 };
+use wayfarer_events::Dialogue;
 use wayfarer_world::rules;
 
-use super::{SaveGameExt, recording};
+use super::{History, SaveGameExt, recording};
 use crate::game::Game;
 
-/// How many lines can be taken back.
-const MAX_UNDO: usize = 1000;
 const DEFAULT_SLOT: &str = "default";
 
 pub(super) fn plugin(app: &mut App) {
@@ -57,10 +53,6 @@ pub struct SessionOutcome {
     pub warnings: Diagnostics,
 }
 
-/// The game as it was before each line that may have changed it.
-#[derive(Resource, Default, Deref, DerefMut)]
-pub(crate) struct History(VecDeque<Snapshot>);
-
 pub(super) fn answer(world: &mut World) {
     let Some(offered) = world.resource::<Intents>().current() else {
         return;
@@ -75,11 +67,14 @@ pub(super) fn answer(world: &mut World) {
         Intent::Load(name) => load(world, name),
         Intent::Undo => undo(world),
         Intent::Restart => {
-            remember(world);
+            History::remember(world, false);
             Game::restart(world);
             Ok(default())
         }
-        Intent::Line(_) | Intent::Go(_) | Intent::Choose(_) => return remember(world),
+        Intent::Line(_) | Intent::Go(_) | Intent::Choose(_) => {
+            let is_answer = world.resource::<Dialogue>().is_answer(&intent);
+            return History::remember(world, is_answer);
+        }
         _ => return,
     };
     world.resource_mut::<Intents>().take();
@@ -129,7 +124,7 @@ fn save(world: &mut World, name: &str) -> Outcome {
 }
 
 fn load(world: &mut World, name: &str) -> Outcome {
-    remember(world);
+    History::remember(world, false);
     let warnings = recording::on_disk(world, |world| read_slot(world, name))
         .and_then(|save| world.load_save(save).map_err(|error| error.to_string()))
         .map_err(|reason| refusal(world, "session.not_loaded", &reason))?;
@@ -139,10 +134,7 @@ fn load(world: &mut World, name: &str) -> Outcome {
 }
 
 fn undo(world: &mut World) -> Outcome {
-    let now = Snapshot::capture(world).ok();
-    let mut history = world.resource_mut::<History>();
-    let differs = |earlier: &Snapshot| now.as_ref().is_none_or(|now| !now.same_progress(earlier));
-    let Some(earlier) = std::iter::from_fn(|| history.pop_back()).find(differs) else {
+    let Some(earlier) = History::take_back(world) else {
         return Err(world
             .resource::<Catalogue>()
             .text("session.nothing_to_undo", &[]));
@@ -151,22 +143,6 @@ fn undo(world: &mut World) -> Outcome {
     world.narrate_key(NarrationKind::Notice, "session.undone", &[]);
     show_where(world);
     Ok(warnings)
-}
-
-fn remember(world: &mut World) {
-    if !world.contains_resource::<History>() {
-        return;
-    }
-    // While an action refuses saves, undo goes back to before it.
-    let Ok(now) = Snapshot::capture(world) else {
-        return;
-    };
-    let mut history = world.resource_mut::<History>();
-    history.pop_back_if(|last| last.same_progress(&now));
-    if history.len() == MAX_UNDO {
-        history.pop_front();
-    }
-    history.push_back(now);
 }
 
 /// Unlike `look`, this changes nothing, so that the game goes on just as it was.

@@ -9,12 +9,15 @@ use std::{
 };
 
 use bevy::prelude::*;
+use unicode_ident::is_xid_continue;
 use wayfarer_core::{Id, internal::read_file, save::SaveError};
 
 use super::format::{self, SaveFile};
 
 const EXTENSION: &str = ".save.ron";
 const LONGEST_NAME: usize = 64;
+/// In bytes, on the common file systems.
+const LONGEST_FILE_NAME: usize = 255;
 
 /// Where saves go. Without this resource it is `$WAYFARER_SAVE_DIR`, or else
 /// `wayfarer/<title>` in the platform's data folder.
@@ -89,13 +92,12 @@ impl SaveSlots {
     }
 
     /// Puts a save in a slot. Whatever happens meanwhile, the slot holds either this save or the
-    /// one before, whole. Another game's save in a shared folder is not overwritten.
+    /// one before, whole. A save of another game or of a newer format is not overwritten.
     pub fn write(&self, name: &str, save: &str) -> Result<(), SaveError> {
         let path = self.path(name)?;
-        if let Ok(earlier) = self.read(name).and_then(|bytes| SaveFile::parse(&bytes))
-            && earlier.game != self.title
-        {
-            return Err(SaveError::OtherGame(earlier.game));
+        match self.read(name) {
+            Err(SaveError::NoSuchSlot(_)) => {}
+            earlier => format::check_replaceable(&earlier?, &self.title)?,
         }
         fs::create_dir_all(&self.folder)?;
         let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
@@ -131,11 +133,7 @@ impl SaveSlots {
     /// Names fold case, since some file systems do.
     fn path(&self, name: &str) -> Result<PathBuf, SaveError> {
         let folded = Id::new(name);
-        let is_plain = folded
-            .chars()
-            .all(|c| c.is_alphanumeric() || " -_".contains(c));
-        if !is_plain || !(1..=LONGEST_NAME).contains(&folded.chars().count()) || is_device(&folded)
-        {
+        if !is_slot_name(&folded) {
             return Err(SaveError::BadName(name.into()));
         }
         let usual = self.folder.join(format!("{folded}{EXTENSION}"));
@@ -147,6 +145,18 @@ impl SaveSlots {
         let renamed = entries.filter(|entry| slot_name(entry).as_deref() == Some(&folded));
         Ok(renamed.map(|entry| entry.path()).min().unwrap_or(usual))
     }
+}
+
+fn is_slot_name(name: &str) -> bool {
+    // Identifiers have the marks and joiners that scripts spell with, but for Tibetan's tsheg.
+    let is_allowed = |c: char| c.is_alphanumeric() || is_xid_continue(c) || " -\u{F0B}".contains(c);
+    let letters = name
+        .chars()
+        .filter(|&c| c.is_alphanumeric() || c.is_ascii());
+    name.chars().all(is_allowed)
+        && (1..=LONGEST_NAME).contains(&letters.count())
+        && name.len() + EXTENSION.len() <= LONGEST_FILE_NAME
+        && !is_device(name)
 }
 
 fn slot_name(entry: &fs::DirEntry) -> Option<String> {

@@ -110,6 +110,12 @@ struct Counter {
 }
 
 impl OpenShop {
+    /// Whether it shows a ware that has gone, or is in a language that the player has left.
+    fn is_stale(&self, counter: &Counter, world: &World) -> bool {
+        let mut wares = counter.offered.iter().filter_map(|&at| self.wares.get(at));
+        counter.prompt.is_in_other_language(world) || wares.any(|ware| !ware.is_in_stock(world))
+    }
+
     fn offer(&self, world: &mut World) -> Option<Counter> {
         let in_stock = |at: &usize| self.wares[*at].is_in_stock(world);
         let offered: Vec<_> = (0..self.wares.len()).filter(in_stock).collect();
@@ -159,7 +165,7 @@ impl Action for OpenShop {
                 *counter = self.offer(cx.world_mut());
             }
         }
-        if let Some(stale) = counter.take_if(|it| it.prompt.is_in_other_language(cx.world())) {
+        if let Some(stale) = counter.take_if(|it| self.is_stale(it, cx.world())) {
             stale.prompt.close(cx.world_mut());
             *counter = self.offer(cx.world_mut());
         }

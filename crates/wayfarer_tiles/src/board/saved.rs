@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use wayfarer_core::{
     Activity, Chance, Diagnostic, Diagnostics, FilePlace, Id,
     footprint::Aspect,
-    save::{Relevance, SaveError, SavedPart},
+    save::{Patch, Relevance, SaveError, SavedPart},
 };
 
 use super::{Board, Habit, MapCharacter, PLAYER, State};
@@ -48,6 +48,15 @@ impl SavedPart for State {
         (&self.room, &self.changes) == (&other.room, &other.changes)
             && self.characters.len() == other.characters.len()
             && self.characters.iter().zip(&other.characters).all(same)
+    }
+
+    fn into_patch(mut self, later: &Self) -> Patch<Self> {
+        let earlier = std::mem::take(&mut self.characters);
+        let characters = Patch::of_list(earlier, &later.characters, Patch::whole);
+        Patch::new(move |later: Self| Self {
+            characters: characters.apply(later.characters),
+            ..self
+        })
     }
 
     /// Clears what only changes the picture, and the facings that nothing reads.

@@ -1,10 +1,10 @@
-use std::{cmp::Ordering, collections::BTreeMap, iter, time::Duration};
+use std::{cell::LazyCell, cmp::Ordering, collections::BTreeMap, iter, mem, time::Duration};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{
     CurrentRoom, Diagnostic, Diagnostics, Directory, FilePlace, Id,
-    save::{Relevance, SaveError, SavedPart},
+    save::{Patch, Relevance, SaveError, SavedPart},
 };
 
 use super::*;
@@ -40,7 +40,8 @@ impl SavedPart for SavedWorld {
     }
 
     fn restore(&self, world: &mut World, warnings: &mut Diagnostics) {
-        let saved = &self.progress;
+        let migrated = origins::migrate(world, &self.progress, warnings);
+        let saved = migrated.as_ref().unwrap_or(&self.progress);
         let mut progress = world.resource_mut::<Progress>();
         (progress.turn, progress.daytime) = (saved.turn, saved.daytime);
         progress.score = saved.score;
@@ -59,6 +60,23 @@ impl SavedPart for SavedWorld {
 
     fn same_progress(&self, other: &Self) -> bool {
         self.progress == other.progress && self.parser.held == other.parser.held
+    }
+
+    fn into_patch(mut self, later: &Self) -> Patch<Self> {
+        let (earlier, later) = (&mut self.progress, &later.progress);
+        let rooms = Patch::of_map(mem::take(&mut earlier.rooms), &later.rooms, Patch::whole);
+        let things = Patch::of_map(mem::take(&mut earlier.things), &later.things, Patch::whole);
+        let arrivals = Patch::of_map(
+            mem::take(&mut earlier.arrivals),
+            &later.arrivals,
+            |earlier, later| Patch::of_list(earlier, later, Patch::whole),
+        );
+        Patch::new(|later: Self| {
+            self.progress.rooms = rooms.apply(later.progress.rooms);
+            self.progress.things = things.apply(later.progress.things);
+            self.progress.arrivals = arrivals.apply(later.progress.arrivals);
+            self
+        })
     }
 
     fn reduce(world: &mut World, relevance: &dyn Relevance) {
@@ -147,10 +165,12 @@ impl Restorer<'_> {
         for &thing in &moved {
             send_home(self.world, thing);
         }
+        let holders = LazyCell::new(|| saved.holders());
         for (key, ids) in arriving {
             for id in ids {
                 if let Some(thing) = self.thing(id)
-                    && let Some(holder) = self.holder(&key, thing, id)
+                    && let Some(holder) = (self.holder(&key, thing))
+                        .or_else(|| self.other_holder(&key, thing, &holders))
                 {
                     relocate(self.world, thing, holder);
                     moved.push(thing);
@@ -163,20 +183,39 @@ impl Restorer<'_> {
     }
 
     /// `None` if it cannot hold the thing; `Some(None)` for the storage.
-    fn holder(&mut self, key: &Holder, thing: Entity, id: &Id) -> Option<Option<Entity>> {
-        let holder = self.world.resource::<Directory>().get(key.0, &key.1);
-        match holder {
-            Some(holder) if holder != thing && rules::can_hold(self.world, holder, thing) => {
-                Some(Some(holder).filter(|&it| self.world.get::<Storage>(it).is_none()))
+    fn holder(&self, key: &Holder, thing: Entity) -> Option<Option<Entity>> {
+        let holder = self.world.resource::<Directory>().get(key.0, &key.1)?;
+        (holder != thing && rules::can_hold(self.world, holder, thing))
+            .then(|| Some(holder).filter(|&it| self.world.get::<Storage>(it).is_none()))
+    }
+
+    /// A place for a thing whose holder has gone: where that holder had been put, else where the
+    /// thing starts (`None`), else beside the player.
+    fn other_holder(
+        &mut self,
+        gone: &Holder,
+        thing: Entity,
+        holders: &BTreeMap<&Id, &Holder>,
+    ) -> Option<Option<Entity>> {
+        let outer = |(kind, id): &&Holder| holders.get(id).copied().filter(|_| *kind != Kind::Room);
+        // A save that was edited by hand can have a thing inside itself.
+        let mut outwards = iter::successors(Some(gone), outer).take(holders.len() + 1);
+        let has_home = home_of(self.world, thing)?.is_some();
+        let (holder, place) = match outwards.find_map(|key| Some((key, self.holder(key, thing)?))) {
+            Some(((_, id), holder)) => (Some(holder), format!("now in `{id}`")),
+            None if has_home || rules::monster_alive(self.world, thing) => {
+                (None, "back where it starts".into())
             }
-            _ => {
-                let place = &key.1;
-                self.warn(format!(
-                    "`{id}` can no longer be in `{place}`, and is back where it starts"
-                ));
-                None
+            None => {
+                let room = rules::player_room(self.world);
+                (Some(room), "now beside the player".into())
             }
-        }
+        };
+        let (id, gone) = (id_of(self.world, thing)?, &gone.1);
+        self.warn(format!(
+            "`{id}` can no longer be in `{gone}`, and is {place}"
+        ));
+        holder
     }
 
     fn settle(&mut self, thing: Entity) {

@@ -1,0 +1,61 @@
+//! Releases the control locks that an edit may have left with nothing to release them.
+
+use wayfarer_core::{Diagnostic, FilePlace, footprint::Effect};
+
+use super::run::Run;
+use crate::{
+    action::Lock,
+    internal::Script,
+    summary::{LineSummary, Role},
+};
+
+fn keeps(line: &LineSummary) -> bool {
+    (line.footprint.effects()).any(|it| matches!(it, Effect::KeepsLock))
+}
+
+fn keeps_or_unlocks(line: &LineSummary) -> bool {
+    (line.footprint.effects()).any(|it| matches!(it, Effect::KeepsLock | Effect::Unlocks))
+}
+
+/// A checksum of the lines that keep or release a lock, and of what starts their events.
+pub(super) fn checksum(script: &Script) -> u32 {
+    let mut sum = crc32fast::Hasher::new();
+    let events = script.summary().events.iter();
+    for event in events.filter(|event| event.lines.iter().any(keeps_or_unlocks)) {
+        sum.update(format!("{} {:?}", event.key, event.trigger_args).as_bytes());
+        let starts = |line: &LineSummary| matches!(line.role, Role::Trigger | Role::Condition);
+        for line in (event.lines.iter()).filter(|line| starts(line) || keeps_or_unlocks(line)) {
+            sum.update(line.line.text.as_bytes());
+        }
+    }
+    sum.finalize()
+}
+
+/// Whether a lock that was kept under a script with this [`checksum`] can stay under `script`.
+/// Saves of release 0.1 have no checksum.
+pub(super) fn can_stay(earlier: Option<u32>, script: &Script) -> bool {
+    match earlier {
+        Some(earlier) => earlier == checksum(script),
+        None => script.summary().lines().any(|(_, line)| keeps(line)),
+    }
+}
+
+pub(super) fn released() -> Diagnostic {
+    let message = "the events that keep or release the control lock were edited, so it is released";
+    Diagnostic::warning("dropped-from-save", FilePlace::default(), message)
+}
+
+impl Run {
+    /// Notes that its steps have changed, and drops its lock if they no longer take one.
+    pub(super) fn mark_edited(&mut self, script: &Script) {
+        self.state.is_edited = true;
+        let may_lock = |line: &LineSummary| {
+            let mut effects = line.footprint.effects();
+            effects.any(|it| matches!(it, Effect::Locks | Effect::KeepsLock | Effect::Calls(_)))
+        };
+        let events = &script.summary().events;
+        if !(self.activations()).any(|event| events[event].lines.iter().any(may_lock)) {
+            self.state.lock = Lock::None;
+        }
+    }
+}
