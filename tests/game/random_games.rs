@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy_wayfarer::{
-    core::{Narration, NarrationKind, testing::TestAppExt},
+    core::{Narration, NarrationKind},
     prelude::*,
     world::happenings::*,
 };

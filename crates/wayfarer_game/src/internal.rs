@@ -5,7 +5,7 @@ use wayfarer_core::Id;
 use wayfarer_tiles::{Area, Goal, MapCharacter, Tile};
 use wayfarer_world::intercept::Command;
 
-pub use crate::loading::allow::WARNINGS;
+pub use crate::{loading::allow::WARNINGS, player::commands::walks_to_doors};
 use crate::{
     maps::{layout, positions, scenery},
     player, saving,

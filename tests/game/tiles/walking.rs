@@ -1,5 +1,10 @@
 //! Walks among ledges, doors, monsters and other characters.
 
+use bevy_wayfarer::{
+    core::footprint::{Aspect, Footprint},
+    events::params::Resolver,
+};
+
 use super::*;
 use crate::folder::PlayExt;
 
@@ -345,4 +350,39 @@ fn an_encounter_on_a_door_ends_the_walk_and_its_line() {
     let reply = play.lines(&["east. wait. wait"]);
     assert_eq!((reply.outcome, reply.room.unwrap()), (None, "yard".into()));
     assert_eq!(play.app().turn(), 6);
+}
+
+/// Waits until the player stands in this column.
+#[derive(Params)]
+#[param(footprint)]
+struct AwaitColumn {
+    x: i32,
+}
+
+impl DeclareFootprint for AwaitColumn {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        (Footprint::new().takes_time()).reads(Aspect::Position.of("player"))
+    }
+}
+
+impl Action for AwaitColumn {
+    type State = ();
+
+    fn update(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
+        if cx.world().resource::<Board>().player().tile().x == self.x {
+            cx.stop();
+        }
+        Ok(())
+    }
+}
+
+#[test]
+fn a_walk_goes_on_while_a_games_own_action_watches_the_player() {
+    let folder = game(&on_step((2, 2), r#""await_column 4", "say There.""#));
+    let set_up = |app: &mut App| {
+        folder.set_up(app);
+        app.add_action::<AwaitColumn>("await_column");
+    };
+    let mut play = bevy_wayfarer::tools::Playthrough::open(set_up).unwrap().0;
+    assert_eq!(play.line("walk to 5,2").text, "There.");
 }

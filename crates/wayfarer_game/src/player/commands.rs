@@ -136,15 +136,19 @@ fn go_to_closed_door(world: &World, goal: &Goal) -> Option<Plan> {
     plan(world, Command::new(world, "go", &Object::Direction(way)))
 }
 
+/// Whether the player walks to a door before the verb with this id is given its direction.
+pub fn walks_to_doors(verb: &str) -> bool {
+    matches!(verb, "go" | "back" | "open" | "close")
+}
+
 fn plan(world: &World, command: Command) -> Option<Plan> {
     let objects = command.objects(world);
     let own_plan = match (command.verb(), &objects[..]) {
-        (Some("go" | "back"), [Object::Direction(way)]) => {
+        (Some(verb), [Object::Direction(way), ..]) if walks_to_doors(verb) => {
             let doors = doors(world, |door| door.direction.as_ref() == Some(way));
-            return go_through(world, &doors, AfterWalk::Command(command));
-        }
-        (Some("open" | "close"), [Object::Direction(way), ..]) => {
-            let doors = doors(world, |door| door.direction.as_ref() == Some(way));
+            if matches!(verb, "go" | "back") {
+                return go_through(world, &doors, AfterWalk::Command(command));
+            }
             let goals = nearest_first(world, doors.iter().map(|door| door.area), Goal::Beside);
             return (!goals.is_empty()).then_some(Plan::Walk(goals, AfterWalk::Command(command)));
         }

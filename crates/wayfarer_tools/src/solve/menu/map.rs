@@ -2,15 +2,11 @@
 
 use bevy::prelude::*;
 use wayfarer_core::{Id, footprint::Effect};
-use wayfarer_game::internal::{exits_on_map, goal_of_own_command, tile_of};
+use wayfarer_game::internal::{exits_on_map, goal_of_own_command, tile_of, walks_to_doors};
 use wayfarer_tiles::{
     Area, Board, Goal, Heading, MapCharacter, Tile, internal::MapCharacterInternals,
 };
-use wayfarer_world::{
-    Object,
-    internal::{self, VerbInfo},
-    rules,
-};
+use wayfarer_world::{Object, internal, rules};
 
 use super::{Builder, Entry, Stances};
 use crate::solve::{moves::Move, noun::Noun, regions::Region};
@@ -200,7 +196,9 @@ impl Builder<'_> {
         let verb = (self.relevance.verbs.iter()).find(|it| command.verb() == Some(&it.id));
         let mut objects = command.objects(self.world);
         match objects.first() {
-            Some(Object::Direction(_)) if verb.is_some_and(walks_to_doors) => objects.truncate(1),
+            Some(Object::Direction(_)) if verb.is_some_and(|it| walks_to_doors(&it.id)) => {
+                objects.truncate(1)
+            }
             _ => objects.retain(|it| !matches!(it, Object::Direction(_))),
         }
         let mut targets = self.targets(objects.into_iter());
@@ -320,13 +318,6 @@ impl Builder<'_> {
             });
         }
     }
-}
-
-/// Whether the map takes the player to a door before it gives the verb that door.
-pub(super) fn walks_to_doors(verb: &VerbInfo) -> bool {
-    let uses_door =
-        |it: &Effect| matches!(it, Effect::Goes | Effect::Opens(..) | Effect::Closes(..));
-    verb.is_built_in && verb.footprint.effects().any(uses_door)
 }
 
 fn map_area(board: &Board) -> Area {

@@ -2,10 +2,10 @@
 
 use bevy::prelude::*;
 use wayfarer_core::footprint::{Aspect, Effect, Part, Subject};
-use wayfarer_game::internal::{exits_on_map, is_solid};
+use wayfarer_game::internal::{exits_on_map, is_solid, walks_to_doors};
 use wayfarer_world::{Daytime, Object, Stack, internal::VerbInfo, rules};
 
-use super::{Builder, lists::Members, map::walks_to_doors};
+use super::{Builder, lists::Members};
 use crate::solve::{
     moves::{Kind, Move},
     noun::Noun,
@@ -226,7 +226,7 @@ impl Builder<'_> {
             let has_words = nouns.iter().any(|noun| matches!(noun, Noun::Words(_)));
             let targets = match nouns.is_empty() || has_words {
                 true => self.targets_of_line(line),
-                false => self.targets_of_nouns(nouns, walks_to_doors(verb)),
+                false => self.targets_of_nouns(nouns, walks_to_doors(&verb.id)),
             };
             let line = line.clone();
             self.add_near(
