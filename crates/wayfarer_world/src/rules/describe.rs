@@ -32,7 +32,21 @@ pub fn description(world: &World, entity: Entity) -> Option<&str> {
     Some(new_description(world, entity).unwrap_or(as_defined))
 }
 
-pub(crate) fn new_description(world: &World, thing: Entity) -> Option<&str> {
+/// What `examine` says of a thing, if anything. Its line in the room will do while it lies there.
+pub fn details(world: &World, thing: Entity) -> Option<&str> {
+    let def = &world.get::<Thing>(thing)?.def;
+    let is_corpse = has::<Monster>(world, thing) && !monster_alive(world, thing);
+    let lies_here = location(world, thing) == player_room(world);
+    let texts = [
+        new_description(world, thing),
+        Some(def.basics().details).filter(|_| !is_corpse),
+        def.item().map(|item| item.text.as_str()),
+        description(world, thing).filter(|_| lies_here),
+    ];
+    texts.into_iter().flatten().find(|text| !text.is_empty())
+}
+
+fn new_description(world: &World, thing: Entity) -> Option<&str> {
     thing_changes(world, thing)?.description.as_deref()
 }
 

@@ -5,7 +5,7 @@ use wayfarer_core::footprint::Footprint;
 
 use super::{Deed, Object, Ruling, Verb, deed::is_me};
 use crate::{
-    Closed, Item, Monster, Room, Thing,
+    Closed, Item, Room,
     happenings::{Examined, announce},
     rules::{self, has},
     wording::{Refusal, direction_name, indefinite, list, say, say_about, tell},
@@ -46,7 +46,7 @@ pub(super) fn examine(world: &mut World, deed: &Deed) -> Ruling {
         return Ok(());
     }
     let thing = deed.object.require(world)?;
-    let details = details(world, thing).map(str::to_owned);
+    let details = rules::details(world, thing).map(str::to_owned);
     let has_details = details.is_some();
     tell(world, details.unwrap_or_default());
     if has::<Closed>(world, thing) {
@@ -60,20 +60,6 @@ pub(super) fn examine(world: &mut World, deed: &Deed) -> Ruling {
     }
     announce(world, Examined { thing });
     Ok(())
-}
-
-/// The best that there is to say of a thing. Its line in the room will do while it lies there.
-fn details(world: &World, thing: Entity) -> Option<&str> {
-    let def = &world.get::<Thing>(thing)?.def;
-    let is_corpse = has::<Monster>(world, thing) && !rules::monster_alive(world, thing);
-    let lies_here = rules::location(world, thing) == rules::player_room(world);
-    let texts = [
-        rules::new_description(world, thing),
-        Some(def.basics().details).filter(|_| !is_corpse),
-        def.item().map(|item| item.text.as_str()),
-        rules::description(world, thing).filter(|_| lies_here),
-    ];
-    texts.into_iter().flatten().find(|text| !text.is_empty())
 }
 
 pub(super) fn read(world: &mut World, deed: &Deed) -> Ruling {
