@@ -4,6 +4,7 @@ pub(crate) mod bindings;
 pub(crate) mod devices;
 #[cfg(feature = "gamepad")]
 mod gamepad;
+pub(crate) mod layout;
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -15,6 +16,7 @@ use crate::ViewSystems;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Controls>()
+        .init_resource::<layout::Layout>()
         .add_systems(Update, deal.in_set(ViewSystems::Deal));
 }
 
@@ -195,6 +197,19 @@ impl Controls {
     /// Offers the next press in this same frame. Only for one that left the game as it was.
     pub(crate) fn offer_next(&mut self) {
         self.current = self.waiting.pop_front();
+        // Esc is the way out however the keys are bound: where letters type, it may be the only one.
+        if let Some(Press::Key(stroke)) = &mut self.current
+            && stroke.key == Key::Escape
+            && !stroke.repeat
+        {
+            match self.focus {
+                Focus::Text => stroke.control = Some(Control::Menu),
+                Focus::Menu | Focus::Problems => {
+                    stroke.control = stroke.control.or(Some(Control::Menu));
+                }
+                _ => {}
+            }
+        }
     }
 
     pub(crate) fn push(&mut self, press: Press) {

@@ -7,9 +7,12 @@ use wayfarer_core::{Intent, Intents};
 use wayfarer_events::{Dialogue, DialogueChanged, Prompt};
 
 use crate::{
-    Controls, Focus, Theme, ViewSystems,
+    Controls, Focus, ViewSystems,
     controls::Press,
-    ui::list::{Cursor, Step},
+    ui::{
+        Look,
+        list::{Cursor, Step},
+    },
 };
 pub(crate) use drawing::DialogueArea;
 use drawing::PageText;
@@ -34,7 +37,7 @@ impl Plugin for DialogueBoxPlugin {
     }
 }
 
-/// Written when the player picks an option, with its text.
+/// Written when the player picks an option or types a line, with its text.
 #[derive(Message)]
 pub(crate) struct Chosen(pub String);
 
@@ -131,13 +134,13 @@ fn follow(
 fn type_out(
     text: Single<&ComputedTextBlock, With<PageText>>,
     mut reading: ResMut<Reading>,
-    theme: Res<Theme>,
+    look: Look,
     time: Res<Time<Real>>,
 ) {
     let Some(line) = &mut reading.line else {
         return;
     };
-    let first_unseen = text.buffer().get(theme.dialogue_lines.max(1));
+    let first_unseen = text.buffer().get(look.dialogue_lines());
     let page = first_unseen.map_or(line.rest.len(), |row| row.text_range().start);
     let page = line.rest.floor_char_boundary(page);
     let was_typed = line.page_is_typed();
@@ -145,7 +148,7 @@ fn type_out(
     line.typed = line.typed.min(page);
 
     // `min` also turns the NaN of an endless speed in an empty frame into a number.
-    line.due = (line.due + theme.letters_per_second * time.delta_secs()).min(page as f32);
+    line.due = (line.due + look.theme.letters_per_second * time.delta_secs()).min(page as f32);
     let letters = line.rest[line.typed..page].chars().take(line.due as usize);
     line.typed += letters.map(char::len_utf8).sum::<usize>();
     line.due = line.due.fract();

@@ -8,10 +8,17 @@ use crate::{
     Controls, Focus, ViewSystems,
     facts::{Facts, capitalised},
     ui::{
-        Canvas, Layer, Look, column, cover,
+        Canvas, Layer, Look,
         list::{self, Cursor, Row, Step},
+        placing::{Place, Side, Subjects},
+        scroller::{ScrolledBy, Scroller},
+        shrinking_column,
     },
 };
+
+/// The menu's width, in ems.
+const NARROWEST: f32 = 11.0;
+const WIDEST: f32 = 28.0;
 
 /// Offers the ways to attack while a monster on a map is fighting the player.
 #[derive(Debug, Default)]
@@ -134,37 +141,47 @@ fn respond(
 fn draw(
     menu: Res<FightMenu>,
     controls: Res<Controls>,
+    subjects: Res<Subjects>,
+    mut place: Local<Option<Place>>,
     look: Look,
-    mut canvas: Canvas<(Arc<Fight>, Cursor)>,
+    mut canvas: Canvas<((Arc<Fight>, Place), Cursor)>,
 ) {
-    let fight = menu
-        .fight
-        .clone()
-        .filter(|_| controls.front() == Focus::Fight);
-    let shown = fight.map(|fight| (fight, menu.cursor));
-    canvas.show(&look, Layer::Fight, shown, |root, (fight, cursor)| {
-        let danger = look.theme.danger;
-        let screen = Node {
-            justify_content: JustifyContent::End,
-            align_items: AlignItems::End,
-            padding: look.pad(0.8, 0.8),
-            ..cover()
-        };
-        let frame = Node {
-            min_width: look.em(11.0),
-            max_width: percent(100),
-            padding: look.pad(0.4, 0.4),
-            row_gap: look.em(0.2),
-            ..column()
-        };
-        let inset = Node {
-            margin: UiRect::horizontal(look.em(0.75)),
-            ..default()
-        };
-        root.spawn(screen).with_children(|screen| {
-            let mut frame = screen.spawn(look.framed(frame, danger));
-            frame.with_child((inset, look.text(&fight.foes, 1.15, danger)));
-            frame.with_children(|it| list::draw(it, &look, Focus::Fight, &fight.rows, *cursor));
-        });
+    let fight = (menu.fight.clone()).filter(|_| controls.front() == Focus::Fight);
+    *place = fight.as_ref().map(|fight| {
+        let labels = fight.rows.iter().map(|row| &*row.label);
+        let size = look.guess_size(labels.chain([&*fight.foes]), 1.0, WIDEST);
+        let size = size.max(Vec2::X * look.pixels(NARROWEST));
+        subjects.clearest(size, *place, [Side::Right, Side::Left].map(Place::bottom))
     });
+    let shown = fight.zip(*place).map(|placed| (placed, menu.cursor));
+    canvas.show(
+        &look,
+        Layer::Corner,
+        shown,
+        |root, ((fight, place), cursor)| {
+            let danger = look.theme.danger;
+            let frame = Node {
+                min_width: look.em(NARROWEST),
+                max_width: percent(100),
+                padding: look.pad(0.4, 0.4),
+                row_gap: look.em(0.2),
+                ..shrinking_column()
+            };
+            let heading = Node {
+                padding: look.pad(0.75, 0.0),
+                ..default()
+            };
+            root.spawn(place.screen(&look)).with_children(|screen| {
+                screen
+                    .spawn(look.framed(frame, danger))
+                    .with_children(|frame| {
+                        let heading = (heading, ScrolledBy(Focus::Fight));
+                        Scroller::spawn_fitted(frame, &look, heading, default(), |text| {
+                            text.spawn(look.text(&fight.foes, 1.15, danger));
+                        });
+                        list::draw(frame, &look, Focus::Fight, &fight.rows, *cursor);
+                    });
+            });
+        },
+    );
 }

@@ -20,6 +20,7 @@ mod debug;
 mod dialogue_box;
 mod facts;
 mod fight;
+mod hints;
 mod map;
 mod menu;
 mod problems;
@@ -45,6 +46,7 @@ pub use controls::{
 pub use debug::DebugOverlayPlugin;
 pub use dialogue_box::DialogueBoxPlugin;
 pub use fight::FightMenuPlugin;
+pub use hints::KeyHintsPlugin;
 pub use map::{
     MapViewPlugin,
     camera::{MapCamera, ViewCameraPlugin},
@@ -54,7 +56,11 @@ pub use map::{
     tile_centre,
     veils::ScreenEffectsPlugin,
 };
-pub use menu::openers::{EndingScreenPlugin, InventoryPlugin, PauseMenuPlugin, TitleScreenPlugin};
+pub use menu::{
+    ending::EndingScreenPlugin,
+    openers::{InventoryPlugin, PauseMenuPlugin},
+    title::TitleScreenPlugin,
+};
 pub use problems::ProblemsPlugin;
 #[cfg(feature = "audio")]
 pub use sound::SoundPlugin;
@@ -80,6 +86,7 @@ plugin_group! {
         :LightingPlugin,
         :ScreenEffectsPlugin,
         :CaptionsPlugin,
+        :KeyHintsPlugin,
         :TextViewPlugin,
         :DialogueBoxPlugin,
         :FightMenuPlugin,

@@ -7,9 +7,11 @@ mod cutouts;
 mod figures;
 mod layers;
 pub(crate) mod lighting;
+mod picking;
 mod pictures;
 mod stand_ins;
 pub(crate) mod steering;
+mod subjects;
 pub(crate) mod veils;
 
 use bevy::prelude::*;
@@ -44,6 +46,7 @@ impl Plugin for MapViewPlugin {
     fn build(&self, app: &mut App) {
         crate::init(app);
         app.init_resource::<pictures::Library>()
+            .init_resource::<picking::Figures>()
             .init_resource::<stand_ins::StandIns>()
             .add_systems(
                 Update,

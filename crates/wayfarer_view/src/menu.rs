@@ -1,6 +1,7 @@
 //! A stack of menus, each of which pauses the game.
 
 mod drawing;
+pub(crate) mod ending;
 mod items;
 mod keys;
 mod language;
@@ -8,6 +9,7 @@ pub(crate) mod openers;
 mod settings;
 mod sheet;
 mod slots;
+pub(crate) mod title;
 
 use std::sync::Arc;
 
@@ -21,10 +23,14 @@ use crate::{
     ui::{
         Canvas, Layer, Look,
         list::{Cursor, Step},
+        scroller::Scroller,
     },
 };
-use drawing::{Backdrop, Shown};
+use drawing::{Backdrop, SheetText, Shown};
 use sheet::Sheet;
+
+/// A web page is closed by its reader.
+pub(crate) const CAN_QUIT: bool = cfg!(not(target_family = "wasm"));
 
 fn init(app: &mut App) {
     crate::init(app);
@@ -60,6 +66,11 @@ enum Page {
     Ending(Vec<String>),
     Inventory,
     Item(Entity),
+    /// Something to read about an item.
+    Text {
+        title: String,
+        text: String,
+    },
     Save,
     Load,
     Language,
@@ -67,10 +78,23 @@ enum Page {
     Rebind(Control),
     /// Asks before something that cannot be taken back.
     Sure {
-        action: String,
-        warning: String,
+        /// The key of its name in the catalogue.
+        action: &'static str,
+        /// What would be lost, if that is not the game in progress.
+        loss: Option<String>,
         act: Box<Act>,
     },
+}
+
+impl Page {
+    /// Asks before `act` throws the game in progress away.
+    fn before_discarding(action: &'static str, act: Act) -> Self {
+        Self::Sure {
+            action,
+            loss: None,
+            act: Box::new(act),
+        }
+    }
 }
 
 /// What choosing a row does.
@@ -79,6 +103,8 @@ enum Act {
     Open(Page),
     Back,
     Close,
+    /// Leaves the title screen for a new game.
+    Begin,
     /// Closes the menus and gives the game a command.
     Command(String),
     /// Asks for a save or the like. The menus stay open unless it succeeds.
@@ -122,6 +148,17 @@ impl Menus {
     }
 }
 
+/// Ends the program. Where there are menus, it asks first about a game that is still going on.
+pub(crate) fn quit(world: &mut World) {
+    let is_going_on = world.resource::<Facts>().outcome.is_none();
+    match world.get_resource_mut::<Menus>() {
+        Some(mut menus) if is_going_on => {
+            menus.open(Page::before_discarding("view.menu.quit", Act::Quit));
+        }
+        _ => _ = world.write_message(AppExit::Success),
+    }
+}
+
 fn respond(
     mut controls: ResMut<Controls>,
     mut menus: ResMut<Menus>,
@@ -144,6 +181,7 @@ fn respond(
         Some(Act::Open(page)) => menus.open(page),
         Some(Act::Back) => menus.back(),
         Some(Act::Close) => menus.close(),
+        Some(Act::Begin) => commands.queue(title::begin),
         Some(Act::Command(line)) => {
             menus.close();
             intents.send(Intent::Line(line));
@@ -187,12 +225,15 @@ fn compose(world: &World, menus: Res<Menus>, status: Res<LoadStatus>, look: Look
 fn draw(
     In(composed): In<Option<Sheet>>,
     mut menus: ResMut<Menus>,
-    facts: Res<Facts>,
-    images: Res<Assets<Image>>,
+    (facts, images): (Res<Facts>, Res<Assets<Image>>),
     windows: Query<&Window, With<PrimaryWindow>>,
+    text: Option<Single<&Scroller, With<SheetText>>>,
     look: Look,
     mut canvas: Canvas<Shown>,
 ) {
+    // Moving the selection draws the page again, and must not scroll its text back.
+    let same_page = text.filter(|_| menus.sheet.is_some());
+    let scrolled = same_page.map(|text| text.position).unwrap_or_default();
     if let (Some(sheet), Some((_, cursor))) = (composed, menus.stack.last_mut()) {
         debug!("menu: {}", sheet.title);
         cursor.fit(sheet.rows.len());
@@ -219,6 +260,6 @@ fn draw(
         backdrop,
     });
     canvas.show(&look, Layer::Menu, shown, |root, shown| {
-        drawing::draw(root, &look, shown);
+        drawing::draw(root, &look, shown, scrolled);
     });
 }

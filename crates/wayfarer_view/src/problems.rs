@@ -87,8 +87,8 @@ fn respond(
     }
     let fatal = problems.report.as_ref().is_some_and(|report| report.fatal);
     match controls.take(Focus::Problems) {
-        Some(Control::Up) => list.scroll(Scroll::Lines(2.0)),
-        Some(Control::Down) => list.scroll(Scroll::Lines(-2.0)),
+        Some(Control::Up) => _ = list.scroll(Scroll::Lines(2.0)),
+        Some(Control::Down) => _ = list.scroll(Scroll::Lines(-2.0)),
         Some(Control::Menu) if fatal => _ = exit.write(AppExit::error()),
         Some(Control::Menu | Control::Confirm) if !fatal => problems.dismissed = true,
         _ => {}

@@ -1,9 +1,12 @@
 mod drawing;
+mod own_lines;
 
 use std::collections::VecDeque;
 
 use bevy::prelude::*;
-use wayfarer_core::{Intent, Intents, LoadStatus, Narration, NarrationKind, save::Restored};
+use wayfarer_core::{
+    Intent, Intents, LoadStatus, Narration, NarrationKind, WayfarerSystems, save::Restored,
+};
 use wayfarer_events::{DialogueChanged, Prompt};
 use wayfarer_game::SessionOutcome;
 
@@ -13,6 +16,7 @@ use crate::{
     dialogue_box::Chosen,
     facts::Facts,
     ui::{
+        Look,
         editor::{Edit, Editor},
         scroller::{Scroll, Scroller},
     },
@@ -41,6 +45,9 @@ impl Plugin for TextViewPlugin {
                 Update,
                 (
                     (edit, scroll, toggle).chain().in_set(ViewSystems::Respond),
+                    await_reply
+                        .in_set(WayfarerSystems::Input)
+                        .after(ViewSystems::Respond),
                     claim.in_set(ViewSystems::Follow),
                     (record, draw, draw_status, draw_story, draw_input, make_room)
                         .chain()
@@ -59,6 +66,8 @@ struct Transcript {
     paragraphs: VecDeque<Paragraph>,
     /// How many there have ever been.
     written: usize,
+    /// How many there had been when the player last did something. Reading goes on from there.
+    reply_start: usize,
     /// The line in the dialogue box. It joins the rest once it has been read there.
     spoken: Option<String>,
 }
@@ -88,20 +97,26 @@ impl Transcript {
 fn edit(
     mut controls: ResMut<Controls>,
     mut editor: ResMut<Editor>,
-    mut story: ResMut<Transcript>,
-    mut intents: ResMut<Intents>,
+    mut story: Option<Single<&mut Scroller, With<Scrollback>>>,
+    (mut intents, mut echoes): (ResMut<Intents>, MessageWriter<Chosen>),
+    facts: Res<Facts>,
+    look: Look,
+    mut commands: Commands,
 ) {
     while let Some(edit) = controls.take_with(Focus::Text, |press| match press {
         Press::Key(stroke) => editor.apply(stroke),
+        Press::Control(Control::Confirm) => Some(Edit::Submitted(String::new())),
         _ => None,
     }) {
         match edit {
             Edit::Changed => controls.offer_next(),
-            // Without the dialogue box, Enter alone is how a line of dialogue is closed.
-            Edit::Submitted(line) if line.is_empty() => intents.send(Intent::Confirm),
+            Edit::Submitted(line) if line.is_empty() => read_on(&mut story, &mut intents),
             Edit::Submitted(line) => {
-                story.push(None, line.clone());
-                intents.send(Intent::Line(line));
+                echoes.write(Chosen(line.clone()));
+                match own_lines::answer(&line, &facts, &look) {
+                    Some(answer) => commands.queue(answer),
+                    None => intents.send(Intent::Line(line)),
+                }
             }
         }
     }
@@ -115,6 +130,20 @@ fn edit(
     });
     if let Some(direction) = direction {
         intents.send(Intent::Go(direction.into()));
+    }
+}
+
+/// Turns the page of a long reply. After that it closes a line of dialogue that no box shows.
+fn read_on(story: &mut Option<Single<&mut Scroller, With<Scrollback>>>, intents: &mut Intents) {
+    match story {
+        Some(story) if story.has_more_below() => _ = story.scroll(Scroll::Pages(-1.0)),
+        _ => intents.send(Intent::Confirm),
+    }
+}
+
+fn await_reply(intents: Res<Intents>, mut story: ResMut<Transcript>) {
+    if intents.is_waiting() {
+        story.reply_start = story.written;
     }
 }
 
@@ -156,9 +185,6 @@ fn record(
     controls: Res<Controls>,
     mut story: ResMut<Transcript>,
 ) {
-    if outcomes.read().any(|it| it.intent == Intent::Restart) {
-        story.paragraphs.clear();
-    }
     let prompt = prompts.read().last();
     // A line stays in the box through a choice that follows it at once.
     let is_question = matches!(prompt, Some(DialogueChanged(Some(Prompt::Choice(_)))));
@@ -167,7 +193,11 @@ fn record(
     }
     for Chosen(option) in chosen.read() {
         story.close_spoken();
+        story.reply_start = story.written;
         story.push(None, option.clone());
+    }
+    if outcomes.read().any(|it| it.intent == Intent::Restart) {
+        story.paragraphs.clear();
     }
     for Narration { text, kind, .. } in narration.read() {
         if *kind == NarrationKind::Dialogue && controls.is_open(Focus::Dialogue) {

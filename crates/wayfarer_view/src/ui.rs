@@ -1,10 +1,12 @@
 //! What the view's panels are built from.
 
 pub(crate) mod editor;
+pub(crate) mod hint;
 pub(crate) mod list;
+pub(crate) mod placing;
 pub(crate) mod scroller;
 
-use std::fmt::Display;
+use std::fmt;
 
 use bevy::{
     ecs::system::SystemParam,
@@ -14,46 +16,73 @@ use bevy::{
 };
 use wayfarer_core::{Catalogue, WayfarerSystems};
 
-use crate::{Control, KeyBindings, Theme, ViewSystems};
+use crate::{Control, KeyBindings, Theme, ViewSystems, controls::layout::Layout};
 
 /// The height of a line of text, as a multiple of its size.
 pub(crate) const LEADING: f32 = 1.3;
+/// The size of the text in the dialogue box, in ems.
+pub(crate) const DIALOGUE_SIZE: f32 = 1.08;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.insert_resource(Em(24.0))
+    let fit = Fit {
+        em: 24.0,
+        dialogue_lines: 3,
+    };
+    app.insert_resource(fit)
         .init_resource::<Sides>()
+        .init_resource::<placing::Subjects>()
         .add_systems(
             Update,
             (
+                scroller::respond
+                    .in_set(WayfarerSystems::Input)
+                    .after(ViewSystems::Deal)
+                    .before(ViewSystems::Respond),
                 fit_window.in_set(ViewSystems::Follow),
-                scroller::place
+                (scroller::place, list::show_place)
+                    .chain()
                     .in_set(WayfarerSystems::View)
                     .after(ViewSystems::Draw),
             ),
         );
 }
 
-/// What keeps the player, the dialogue box and the captions out of each other's way.
+/// What keeps the panels and the camera out of each other's way.
 #[derive(Resource, Default)]
 pub(crate) struct Sides {
-    /// Whether a box at the bottom of the window would hide the player.
-    pub player_is_low: bool,
     /// Where the dialogue box is, while it is open.
     pub box_at_top: Option<bool>,
     /// The shares of the window's width, at its left and its right, that a panel hides.
     pub covered: (f32, f32),
 }
 
-/// The size of ordinary text in logical pixels. Every other length is a multiple of it.
-///
-/// It moves in steps, since Bevy keeps a glyph atlas for each size that it has ever drawn.
+/// The sizes that follow from the window's.
 #[derive(Resource, PartialEq)]
-struct Em(f32);
+struct Fit {
+    /// The size of ordinary text in logical pixels. Every other length is a multiple of it.
+    ///
+    /// It moves in steps, since Bevy keeps a glyph atlas for each size that it has ever drawn.
+    em: f32,
+    /// The theme's, or as many as leave room for a choice.
+    dialogue_lines: usize,
+}
 
-fn fit_window(window: Single<&Window, With<PrimaryWindow>>, theme: Res<Theme>, mut em: ResMut<Em>) {
+fn fit_window(
+    window: Single<&Window, With<PrimaryWindow>>,
+    theme: Res<Theme>,
+    mut fit: ResMut<Fit>,
+) {
+    /// In ems: the dialogue box's frame and speaker, and two options.
+    const AROUND_DIALOGUE: f32 = 10.0;
+
     let fitting = (window.height() / 26.0).min(window.width() / 34.0);
     let size = (fitting.max(16.0) * theme.text_scale).clamp(8.0, 120.0);
-    em.set_if_neq(Em((size / 2.0).round() * 2.0));
+    let em = (size / 2.0).round() * 2.0;
+    let lines = (window.height() / em - AROUND_DIALOGUE) / (DIALOGUE_SIZE * LEADING);
+    fit.set_if_neq(Fit {
+        em,
+        dialogue_lines: theme.dialogue_lines.min(lines as usize).max(1),
+    });
 }
 
 /// The view's layers from back to front. A game's own interface, at index 0, is above the map's
@@ -63,7 +92,8 @@ pub(crate) enum Layer {
     Fade = -1,
     Areas = 99,
     Text,
-    Fight,
+    /// The fight menu, or a hint.
+    Corner,
     Dialogue,
     Menu,
     Captions,
@@ -76,17 +106,45 @@ pub(crate) enum Layer {
 pub(crate) struct Look<'w> {
     pub theme: Res<'w, Theme>,
     catalogue: Res<'w, Catalogue>,
-    em: Res<'w, Em>,
+    fit: Res<'w, Fit>,
     keys: Option<Res<'w, KeyBindings>>,
+    layout: Res<'w, Layout>,
 }
 
 impl Look<'_> {
     pub fn is_changed(&self) -> bool {
-        self.theme.is_changed() || self.catalogue.is_changed() || self.em.is_changed()
+        self.theme.is_changed() || self.catalogue.is_changed() || self.fit.is_changed()
     }
 
     pub fn pixels(&self, ems: f32) -> f32 {
-        (self.em.0 * ems).round()
+        (self.fit.em * ems).round()
+    }
+
+    /// The lines in one page of the dialogue box.
+    pub fn dialogue_lines(&self) -> usize {
+        self.fit.dialogue_lines
+    }
+
+    /// Roughly the pixels that a panel of these paragraphs takes, if it is at most `widest` ems wide.
+    ///
+    /// A panel's place is chosen before it is laid out, or it would be seen to jump.
+    pub fn guess_size<'a>(
+        &self,
+        paragraphs: impl IntoIterator<Item = &'a str>,
+        size: f32,
+        widest: f32,
+    ) -> Vec2 {
+        const LETTER_WIDTH: f32 = 0.45;
+        const PADDING: Vec2 = Vec2::new(2.0, 0.5);
+
+        let mut whole = PADDING;
+        for paragraph in paragraphs {
+            let width = paragraph.chars().count() as f32 * size * LETTER_WIDTH + PADDING.x;
+            let lines = (width / widest).floor() + 1.0;
+            whole.x = whole.x.max(width.min(widest));
+            whole.y += lines * size * LEADING + PADDING.y;
+        }
+        whole * self.fit.em
     }
 
     pub fn em(&self, ems: f32) -> Val {
@@ -101,7 +159,7 @@ impl Look<'_> {
         self.fill(key, &[])
     }
 
-    pub fn fill(&self, key: &str, values: &[(&str, &dyn Display)]) -> String {
+    pub fn fill(&self, key: &str, values: &[(&str, &dyn fmt::Display)]) -> String {
         self.catalogue.text(key, values)
     }
 
@@ -113,12 +171,10 @@ impl Look<'_> {
     /// The names of the keys that mean `control`.
     pub fn key_names(&self, control: Control) -> impl Iterator<Item = String> {
         let keys = self.keys.iter().flat_map(move |keys| keys.inputs(control));
-        keys.map(|key| {
-            let code = format!("{key:?}");
-            let named = self
-                .catalogue
-                .get(&format!("view.key.{}", code.to_lowercase()), &[]);
-            named.unwrap_or_else(|| code.replace("Key", "").replace("Digit", ""))
+        keys.map(|&key| {
+            let message = format!("view.key.{key:?}").to_lowercase();
+            let named = self.catalogue.get(&message, &[]);
+            named.unwrap_or_else(|| self.layout.name(key))
         })
     }
 
@@ -162,6 +218,23 @@ impl Look<'_> {
         )
     }
 
+    /// Text on a plain ground, to be read over anything.
+    pub fn label(&self, node: Node, text: &str, size: f32, colour: Color) -> impl Bundle + use<> {
+        let node = Node {
+            padding: self.pad(0.6, 0.2),
+            align_items: AlignItems::Start,
+            border_radius: BorderRadius::all(self.em(0.25)),
+            ..node
+        };
+        let text = (
+            Text::new(text),
+            TextLayout::linebreak(LineBreak::WordOrCharacter),
+            self.style(size, colour),
+        );
+        let ground = BackgroundColor(self.theme.background.with_alpha(0.975));
+        (node, ground, children![text])
+    }
+
     /// A framed box, laid out as `node` says.
     pub fn panel(&self, node: Node) -> impl Bundle {
         self.framed(node, self.theme.border)
@@ -190,11 +263,27 @@ pub(crate) fn visible_if(shown: bool) -> Visibility {
     }
 }
 
+/// Puts a node into the layout or takes it out. It counts as changed only if it is.
+fn display_if(node: &mut Mut<Node>, shown: bool) {
+    let display = if shown { Display::Flex } else { Display::None };
+    if node.display != display {
+        node.display = display;
+    }
+}
+
 /// A node whose children run from top to bottom.
 pub(crate) fn column() -> Node {
     Node {
         flex_direction: FlexDirection::Column,
         ..default()
+    }
+}
+
+/// A column that gives up height when its parent has too little, for a list or scroller inside.
+pub(crate) fn shrinking_column() -> Node {
+    Node {
+        min_height: px(0),
+        ..column()
     }
 }
 

@@ -7,7 +7,7 @@ use bevy::{
     window::PrimaryWindow,
 };
 
-use super::{Control, Controls, Keystroke, Press, bindings::KeyBindings};
+use super::{Control, Controls, Keystroke, Press, bindings::KeyBindings, layout::Layout};
 use crate::{ViewSystems, ui::list::RowOf};
 
 /// Reads the keyboard and mouse, and with the `gamepad` feature the gamepads, into [`Controls`].
@@ -37,6 +37,7 @@ fn read_keys(
     mut inputs: MessageReader<KeyboardInput>,
     mut down: Local<Vec<(KeyCode, Option<Control>)>>,
     bindings: Res<KeyBindings>,
+    mut layout: ResMut<Layout>,
     mut controls: ResMut<Controls>,
 ) {
     for input in inputs.read() {
@@ -61,9 +62,13 @@ fn read_keys(
             continue;
         }
         let is_down = |keys: &[KeyCode]| down.iter().any(|(key, _)| keys.contains(key));
+        let shift = is_down(&[KeyCode::ShiftLeft, KeyCode::ShiftRight]);
+        let alt = is_down(&[KeyCode::AltLeft, KeyCode::AltRight]);
         // Windows reports AltGr as Ctrl and Alt together.
-        let chord = is_down(&[KeyCode::ControlLeft, KeyCode::ControlRight])
-            && !is_down(&[KeyCode::AltLeft, KeyCode::AltRight]);
+        let chord = is_down(&[KeyCode::ControlLeft, KeyCode::ControlRight]) && !alt;
+        if !(shift || alt || chord) {
+            layout.learn(code, &input.logical_key);
+        }
         let text = input.text.as_deref();
         controls.push(Press::Key(Keystroke {
             code,
@@ -72,7 +77,7 @@ fn read_keys(
                 .filter(|text| !chord && !text.contains(char::is_control))
                 .map(String::from),
             chord,
-            shift: is_down(&[KeyCode::ShiftLeft, KeyCode::ShiftRight]),
+            shift,
             repeat: input.repeat,
             // A held action key must not race through a conversation.
             control: control.filter(|control| !input.repeat || control.heading().is_some()),

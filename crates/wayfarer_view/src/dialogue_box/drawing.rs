@@ -1,17 +1,24 @@
 use std::{iter, sync::Arc};
 
 use bevy::prelude::*;
+use wayfarer_events::DialogueChanged;
 
 use super::Reading;
 use crate::{
     Controls, Focus,
     ui::{
-        Canvas, LEADING, Layer, Look, Sides, column, cover,
+        Canvas, DIALOGUE_SIZE, LEADING, Layer, Look, Sides, column, cover,
         list::{self, Cursor, Row},
+        placing::{Place, Side, Subjects, cheapest},
+        shrinking_column,
     },
 };
 
-const TEXT_SIZE: f32 = 1.08;
+/// The width of the box with the space around it, and that space, in ems.
+const WIDTH: f32 = 33.0;
+const MARGIN: f32 = 0.8;
+/// The narrowest list of options, in ems.
+const OPTIONS_WIDTH: f32 = 10.0;
 
 /// The box together with its choices, for others to keep clear of.
 #[derive(Component)]
@@ -30,29 +37,42 @@ pub(super) struct Shown {
     line: Option<(Option<Arc<str>>, Arc<str>)>,
     options: Arc<[String]>,
     cursor: Cursor,
-    at_top: bool,
+    /// The edge that the box is at, and the side that its options are on.
+    place: Place,
 }
 
 pub(super) fn draw(
     reading: Res<Reading>,
     controls: Res<Controls>,
-    mut sides: ResMut<Sides>,
+    (subjects, mut sides): (Res<Subjects>, ResMut<Sides>),
+    mut prompts: MessageReader<DialogueChanged>,
+    mut chosen_place: Local<Option<Place>>,
     look: Look,
     mut canvas: Canvas<Shown>,
 ) {
-    let open = controls.is_open(Focus::Dialogue) && !controls.is_open(Focus::Menu);
-    // The box keeps its side to the end of the conversation. The text view makes room below.
-    let at_top = sides.box_at_top.unwrap_or(sides.player_is_low);
-    sides.box_at_top = open.then_some(at_top && !controls.is_open(Focus::Text));
+    // The box moves only between one prompt and the next, never while it is being read.
+    let may_move = prompts.read().count() > 0 || look.is_changed();
+    if !controls.is_open(Focus::Dialogue) || controls.is_open(Focus::Menu) {
+        *chosen_place = None;
+    } else if may_move || chosen_place.is_none() {
+        let was_at_top = chosen_place.is_some_and(|place| place.at_top);
+        *chosen_place = Some(clearest_place(&reading, was_at_top, &subjects, &look));
+    }
+    // The text view makes room below.
+    let place = chosen_place.map(|place| Place {
+        at_top: place.at_top && !controls.is_open(Focus::Text),
+        ..place
+    });
+    sides.box_at_top = place.map(|place| place.at_top);
     let line = reading.line.as_ref();
-    let shown = sides.box_at_top.map(|at_top| Shown {
+    let shown = place.map(|place| Shown {
         line: line.map(|line| (line.speaker.clone(), line.rest.clone())),
         options: reading.options.clone(),
         cursor: reading.cursor,
-        at_top,
+        place,
     });
     canvas.show(&look, Layer::Dialogue, shown, |root, shown| {
-        let flex_direction = if shown.at_top {
+        let flex_direction = if shown.place.at_top {
             FlexDirection::Column
         } else {
             FlexDirection::ColumnReverse
@@ -65,10 +85,11 @@ pub(super) fn draw(
         let area = Node {
             flex_direction,
             width: percent(100),
-            max_width: look.em(33.0),
-            padding: look.pad(0.8, 0.8),
+            max_width: look.em(WIDTH),
+            padding: look.pad(MARGIN, MARGIN),
             row_gap: look.em(0.4),
-            ..default()
+            align_items: shown.place.alignment(),
+            ..shrinking_column()
         };
         root.spawn(screen).with_children(|screen| {
             screen.spawn((area, DialogueArea)).with_children(|area| {
@@ -83,9 +104,39 @@ pub(super) fn draw(
     });
 }
 
+/// Where the box and its options hide least of the scene. On a tie the box stays as it is.
+fn clearest_place(reading: &Reading, was_at_top: bool, subjects: &Subjects, look: &Look) -> Place {
+    let window = subjects.window;
+    let width = look.pixels(WIDTH).min(window.width());
+    let area = Rect::from_center_size(window.center(), Vec2::new(width, window.height()))
+        .inflate(-look.pixels(MARGIN));
+    let (height, usual_side) = match &reading.line {
+        Some(_) => (page_height(look) + look.pixels(2.4), Side::Right),
+        None => (0.0, Side::Middle),
+    };
+    let options = reading.options.iter().map(String::as_str);
+    let options = look.guess_size(options, 1.0, WIDTH) + Vec2::new(look.pixels(2.0), height);
+    let options = options.max(Vec2::X * look.pixels(OPTIONS_WIDTH));
+    let places = [was_at_top, !was_at_top].into_iter().flat_map(|at_top| {
+        [usual_side, Side::Right, Side::Left].map(|side| Place { at_top, side })
+    });
+    cheapest(places, |place| {
+        let line = place.rect(area, Vec2::new(area.width(), height));
+        let options = place.rect(area, options * f32::from(!reading.options.is_empty()));
+        subjects.hidden_by(line) + subjects.hidden_by(options)
+            - subjects.hidden_by(line.intersect(options))
+    })
+}
+
+fn page_height(look: &Look) -> f32 {
+    look.pixels(DIALOGUE_SIZE * LEADING) * look.dialogue_lines() as f32
+}
+
 fn draw_line(area: &mut ChildSpawnerCommands, look: &Look, speaker: Option<&str>, text: &str) {
     let theme = &look.theme;
     let frame = Node {
+        width: percent(100),
+        flex_shrink: 0.0,
         padding: look.pad(1.0, 0.55),
         ..column()
     };
@@ -93,10 +144,9 @@ fn draw_line(area: &mut ChildSpawnerCommands, look: &Look, speaker: Option<&str>
         if let Some(speaker) = speaker {
             frame.spawn(look.text(speaker, 0.9, theme.accent));
         }
-        let lines = theme.dialogue_lines.max(1) as f32;
         frame.spawn((
             Node {
-                height: px(look.pixels(TEXT_SIZE * LEADING) * lines),
+                height: px(page_height(look)),
                 margin: UiRect::right(look.em(0.4)),
                 ..default()
             },
@@ -107,8 +157,8 @@ fn draw_line(area: &mut ChildSpawnerCommands, look: &Look, speaker: Option<&str>
                     width: percent(100),
                     ..default()
                 },
-                look.text("", TEXT_SIZE, theme.text),
-                children![(TextSpan::new(text), look.style(TEXT_SIZE, Color::NONE))],
+                look.text("", DIALOGUE_SIZE, theme.text),
+                children![(TextSpan::new(text), look.style(DIALOGUE_SIZE, Color::NONE))],
             )],
         ));
         frame.spawn((
@@ -139,15 +189,10 @@ fn draw_options(area: &mut ChildSpawnerCommands, look: &Look, shown: &Shown) {
         .map(|(option, digit)| Row::new(option, digit))
         .collect();
     let frame = Node {
-        align_self: if shown.line.is_some() {
-            AlignSelf::End
-        } else {
-            AlignSelf::Center
-        },
-        min_width: look.em(10.0),
+        min_width: look.em(OPTIONS_WIDTH),
         max_width: percent(100),
         padding: look.pad(0.4, 0.4),
-        ..column()
+        ..shrinking_column()
     };
     area.spawn(look.panel(frame))
         .with_children(|frame| list::draw(frame, look, Focus::Dialogue, &rows, shown.cursor));

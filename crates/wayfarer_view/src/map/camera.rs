@@ -1,13 +1,13 @@
 use bevy::{prelude::*, window::PrimaryWindow};
 use wayfarer_tiles::{Board, Stage};
 
-use super::{colour, flip, pixel_size, tile_centre};
+use super::{colour, flip, pixel_size, subjects, tile_centre};
 use crate::{Theme, ViewSystems, ui::Sides};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Lens>().add_systems(
         Update,
-        (look_through, note_player.run_if(resource_exists::<Board>))
+        (look_through, subjects::find)
             .chain()
             .after(aim)
             .in_set(ViewSystems::Follow),
@@ -153,11 +153,4 @@ fn look_through(
             },
         };
     }
-}
-
-fn note_player(board: Res<Board>, lens: Res<Lens>, mut sides: ResMut<Sides>) {
-    sides.player_is_low = board.map().is_some_and(|map| {
-        let player = flip(tile_centre(map, board.player().position()));
-        (0.68..1.0).contains(&((player.y - lens.view.min.y) / lens.view.height()))
-    });
 }

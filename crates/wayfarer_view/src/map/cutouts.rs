@@ -128,11 +128,11 @@ pub(super) struct Sprites<'w, 's> {
 }
 
 impl Sprites<'_, '_> {
-    /// Draws `cutout` with its top left corner at a pixel of the map.
-    pub fn put(&mut self, cutout: Cutout, corner: Vec2, z: f32) {
+    /// Draws `cutout` with its top left corner at a pixel of the map, and says whether it is in view.
+    pub fn put(&mut self, cutout: Cutout, corner: Vec2, z: f32) -> bool {
         let area = Rect::from_corners(corner, corner + cutout.size);
         if area.intersect(self.lens.view).is_empty() {
-            return;
+            return false;
         }
         let at = self.lens.snap(corner).extend(z);
         match self.pool.get_mut(*self.used) {
@@ -147,6 +147,7 @@ impl Sprites<'_, '_> {
             }
         }
         *self.used += 1;
+        true
     }
 
     /// Ends the frame.

@@ -2,7 +2,7 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use wayfarer_tiles::{
-    Board, Look, MapCharacter, Medium, Prop, Scenery, Stage, TileMap,
+    Board, Look, MapCharacter, Medium, Prop, Scenery, Stage, Tile, TileMap,
     map::{Content, LayerTile},
     stage::MapAnimation,
 };
@@ -11,6 +11,7 @@ use super::{
     colour,
     cutouts::{Cutout, Sprites},
     depth, layer_depth, layer_origin,
+    picking::{Figures, Placed},
     pictures::{Found, Pictures},
     stand_ins::{self, SIDE, StandIns},
 };
@@ -26,6 +27,7 @@ pub(super) struct Painter<'w, 's> {
     pictures: Pictures<'w>,
     stand_ins: Res<'w, StandIns>,
     time: Res<'w, Time<Virtual>>,
+    figures: ResMut<'w, Figures>,
 }
 
 pub(super) fn draw(
@@ -34,6 +36,7 @@ pub(super) fn draw(
     scenery: Res<Scenery>,
     mut painter: Painter,
 ) {
+    painter.figures.0.clear();
     if let Some(map) = board.map() {
         for index in (0..map.layers.len()).filter(|&index| stage.shows(&map.layers[index])) {
             painter.layer(map, index);
@@ -104,8 +107,14 @@ impl Painter<'_, '_> {
             corner.x = place.x * map.tile_size.x as f32;
         }
         // Behind whoever stands on it, or is stepping onto it from above.
-        self.sprites
-            .put(cutout, corner, figure_depth(map, place.y - 0.99));
+        self.put_clickable(cutout, corner, figure_depth(map, place.y - 0.99), prop.tile);
+    }
+
+    /// Draws a picture on which a click means `tile`.
+    fn put_clickable(&mut self, cutout: Cutout, corner: Vec2, z: f32, tile: Tile) {
+        if self.sprites.put(cutout.clone(), corner, z) {
+            self.figures.0.push((Placed { cutout, corner }, z, tile));
+        }
     }
 
     fn character(&mut self, map: &TileMap, character: &MapCharacter, emote: Option<&String>) {
@@ -114,8 +123,13 @@ impl Painter<'_, '_> {
         };
         let (place, frame) = (character.position(), sheet.cell(character.frame(), SHEET));
         let corner = standing(map, place, frame.size);
-        let height = frame.size.y;
-        self.sprites.put(frame, corner, figure_depth(map, place.y));
+        let (height, z) = (frame.size.y, figure_depth(map, place.y));
+        // A click on the player is for whatever they stand in front of.
+        if character.id() == "player" {
+            self.sprites.put(frame, corner, z);
+        } else {
+            self.put_clickable(frame, corner, z, character.tile());
+        }
         if let Some(bubble) = emote.and_then(|emote| self.named(map, Medium::Emote, emote)) {
             let bob = (self.time.elapsed_secs_wrapped() * 2.5).fract().round();
             let corner = standing(map, place, bubble.size) - Vec2::Y * (height + bob);

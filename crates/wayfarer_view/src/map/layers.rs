@@ -23,7 +23,7 @@ use super::{
 /// The tiles along one side of a chunk.
 const CHUNK: u32 = 32;
 /// How many tiles out of view a tile may be whose picture still reaches into it.
-const OVERHANG: f32 = 16.0;
+pub(super) const OVERHANG: f32 = 16.0;
 
 /// A chunk's animated tiles have meshes of their own, so that the rest are built only once.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

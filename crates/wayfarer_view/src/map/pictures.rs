@@ -59,6 +59,12 @@ impl Pictures<'_> {
         }
     }
 
+    /// The opacity of one pixel. An image that cannot be read counts as solid.
+    pub fn alpha(&self, image: &Handle<Image>, pixel: UVec2) -> f32 {
+        let colour = (self.images.get(image)).and_then(|it| it.get_color_at(pixel.x, pixel.y).ok());
+        colour.map_or(1.0, |colour| colour.alpha())
+    }
+
     fn load(&mut self, path: &AssetPath<'static>) -> Handle<Image> {
         if let Some(handle) = self.library.files.get(path) {
             return handle.clone();

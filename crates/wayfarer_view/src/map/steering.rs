@@ -1,9 +1,12 @@
 use bevy::prelude::*;
-use wayfarer_core::{Heading, Intent, Intents, Tile, save::Restored};
+use wayfarer_core::{Heading, Intent, Intents, save::Restored};
 use wayfarer_tiles::Board;
 
-use super::camera::Lens;
-use crate::{Control, Controls, Focus, ViewSystems, controls::Press};
+use super::{
+    camera::Lens,
+    picking::{Picker, tile_at},
+};
+use crate::{Control, Controls, Focus, ViewSystems, controls::Press, facts::Facts};
 
 /// Turns presses on a map into intents: walking, running, the action key and clicks.
 #[derive(Debug, Default)]
@@ -18,7 +21,7 @@ impl Plugin for SteeringPlugin {
             .add_observer(forget)
             .add_systems(
                 Update,
-                (respond, follow_held)
+                (respond.run_if(is_going_on), follow_held)
                     .chain()
                     .in_set(ViewSystems::Respond)
                     .run_if(|board: Option<Res<Board>>| board.is_some_and(|it| it.map().is_some())),
@@ -41,12 +44,18 @@ impl Steering {
     }
 }
 
+/// Once the game is over, presses are left to the ending screen.
+fn is_going_on(facts: Res<Facts>) -> bool {
+    facts.outcome.is_none()
+}
+
 fn respond(
     mut controls: ResMut<Controls>,
     mut steering: ResMut<Steering>,
     mut intents: ResMut<Intents>,
     board: Res<Board>,
     lens: Res<Lens>,
+    picker: Option<Picker>,
 ) {
     let tap = controls.take_with(Focus::Map, |press| {
         press.control().filter(|_| !press.is_repeat())?.heading()
@@ -61,11 +70,12 @@ fn respond(
         intents.send(Intent::Confirm);
     }
     let click = controls.take_with(Focus::Map, |press| match press {
-        Press::Click(place, _) => Some(lens.pixel_at(*place) / board.map()?.tile_size.as_vec2()),
+        Press::Click(place, _) => Some(lens.pixel_at(*place)),
         _ => None,
     });
-    if let Some(tile) = click.map(|place| place.floor().as_ivec2()) {
-        intents.send(Intent::WalkTo(Tile::new(tile.x, tile.y)));
+    if let Some((pixel, map)) = click.zip(board.map()) {
+        let owner = picker.and_then(|mut picker| picker.owner(map, pixel));
+        intents.send(Intent::WalkTo(owner.unwrap_or(tile_at(map, pixel))));
     }
 }
 

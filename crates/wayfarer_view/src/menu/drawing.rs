@@ -6,8 +6,10 @@ use super::sheet::{Sheet, Style};
 use crate::{
     Focus,
     ui::{
-        Look, column, cover,
+        Look, cover,
         list::{self, Cursor},
+        scroller::{Position, ScrolledBy, Scroller},
+        shrinking_column,
     },
 };
 
@@ -17,6 +19,10 @@ pub(super) struct Shown {
     pub cursor: Cursor,
     pub backdrop: Backdrop,
 }
+
+/// The page's title and body, which scroll together.
+#[derive(Component)]
+pub(super) struct SheetText;
 
 /// What lies behind a menu.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,7 +35,12 @@ pub(super) enum Backdrop {
     Picture { aspect: f32, window_is_wider: bool },
 }
 
-pub(super) fn draw(root: &mut ChildSpawnerCommands, look: &Look, shown: &Shown) {
+pub(super) fn draw(
+    root: &mut ChildSpawnerCommands,
+    look: &Look,
+    shown: &Shown,
+    scrolled: Position,
+) {
     let screen = Node {
         align_items: AlignItems::Center,
         justify_content: JustifyContent::Center,
@@ -39,8 +50,8 @@ pub(super) fn draw(root: &mut ChildSpawnerCommands, look: &Look, shown: &Shown) 
     draw_backdrop(root, look, shown.backdrop);
     root.spawn((screen, FocusPolicy::Block))
         .with_children(|screen| match shown.sheet.style {
-            Style::Panel => draw_panel(screen, look, shown),
-            Style::Banner(colour) => draw_banner(screen, look, shown, colour),
+            Style::Panel => draw_panel(screen, look, shown, scrolled),
+            Style::Banner(colour) => draw_banner(screen, look, shown, scrolled, colour),
         });
 }
 
@@ -90,93 +101,105 @@ fn draw_backdrop(root: &mut ChildSpawnerCommands, look: &Look, backdrop: Backdro
     ));
 }
 
-fn draw_panel(screen: &mut ChildSpawnerCommands, look: &Look, shown: &Shown) {
+/// The frame of a page's text. It leaves room for the rows, however much the page has to say.
+fn text_frame(look: &Look) -> (Node, impl Bundle) {
+    let frame = Node {
+        width: percent(100),
+        max_height: vh(58),
+        padding: look.pad(0.75, 0.0),
+        ..default()
+    };
+    (frame, (SheetText, ScrolledBy(Focus::Menu)))
+}
+
+fn draw_panel(screen: &mut ChildSpawnerCommands, look: &Look, shown: &Shown, scrolled: Position) {
     let (theme, sheet) = (&look.theme, &shown.sheet);
     let frame = Node {
         width: look.em(19.0),
         max_width: percent(100),
         padding: look.pad(0.7, 0.6),
         row_gap: look.em(0.35),
-        ..column()
+        ..shrinking_column()
     };
-    let inset = || Node {
+    let inset = Node {
         margin: UiRect::horizontal(look.em(0.75)),
         ..default()
     };
     let rule = || {
         let node = Node {
             height: px(1),
+            flex_shrink: 0.0,
             ..default()
         };
         (node, BackgroundColor(theme.border.with_alpha(0.5)))
     };
     screen.spawn(look.panel(frame)).with_children(|frame| {
-        frame.spawn((inset(), look.text(&sheet.title, 1.3, theme.accent)));
-        for paragraph in &sheet.body {
-            frame.spawn((inset(), look.text(paragraph, 0.85, theme.dim)));
-        }
+        Scroller::spawn_fitted(frame, look, text_frame(look), scrolled, |text| {
+            text.spawn(look.text(&sheet.title, 1.3, theme.accent));
+            for paragraph in &sheet.body {
+                text.spawn(look.text(paragraph, 0.85, theme.text));
+            }
+        });
         if !sheet.rows.is_empty() {
             frame.spawn(rule());
             list::draw(frame, look, Focus::Menu, &sheet.rows, shown.cursor);
         }
         if !sheet.note.is_empty() {
             frame.spawn(rule());
-            frame.spawn((inset(), look.text(&sheet.note, 0.8, theme.dim)));
+            frame.spawn((inset, look.text(&sheet.note, 0.8, theme.dim)));
         }
     });
 }
 
-fn draw_banner(screen: &mut ChildSpawnerCommands, look: &Look, shown: &Shown, colour: Color) {
+fn draw_banner(
+    screen: &mut ChildSpawnerCommands,
+    look: &Look,
+    shown: &Shown,
+    scrolled: Position,
+    colour: Color,
+) {
     let (theme, sheet) = (&look.theme, &shown.sheet);
     let page = Node {
         align_items: AlignItems::Center,
         width: percent(100),
-        max_width: look.em(30.0),
+        max_width: look.em(31.5),
         row_gap: look.em(0.6),
-        ..column()
+        ..shrinking_column()
     };
+    let shadow = TextShadow {
+        offset: Vec2::new(0.0, look.pixels(0.08)),
+        color: Color::BLACK.with_alpha(0.8),
+    };
+    let rule = Node {
+        align_self: AlignSelf::Center,
+        width: look.em(14.0),
+        height: look.em(0.08),
+        margin: UiRect::vertical(look.em(0.4)),
+        ..default()
+    };
+    let stops = [0.0, 1.0, 0.0].map(|opacity| ColorStop::auto(colour.with_alpha(opacity)));
+    let gradient = BackgroundGradient::from(LinearGradient::to_right(stops.into()));
+    let length: usize = sheet.body.iter().map(String::len).sum();
+    let size = if length > 400 { 0.8 } else { 1.0 };
     screen.spawn(page).with_children(|page| {
-        let shadow = TextShadow {
-            offset: Vec2::new(0.0, look.pixels(0.08)),
-            color: Color::BLACK.with_alpha(0.8),
-        };
-        page.spawn((look.centred(&sheet.title, 2.9, colour), shadow));
-        let rule = Node {
-            width: look.em(14.0),
-            height: look.em(0.08),
-            margin: UiRect::bottom(look.em(0.5)),
-            ..default()
-        };
-        let stops = [0.0, 1.0, 0.0].map(|opacity| ColorStop::auto(colour.with_alpha(opacity)));
-        let gradient = LinearGradient::to_right(stops.into());
-        page.spawn((rule, BackgroundGradient::from(gradient)));
-        // The rows stay on the screen, however much the ending has to say.
-        let length: usize = sheet.body.iter().map(String::len).sum();
-        let size = if length > 400 { 0.8 } else { 1.0 };
-        let body = Node {
-            max_height: vh(40),
-            margin: UiRect::bottom(look.em(0.3)),
-            row_gap: look.em(0.3),
-            justify_content: JustifyContent::End,
-            overflow: Overflow::clip_y(),
-            ..column()
-        };
-        page.spawn(body).with_children(|body| {
+        Scroller::spawn_fitted(page, look, text_frame(look), scrolled, |text| {
+            text.spawn((look.centred(&sheet.title, 2.9, colour), shadow));
+            text.spawn((rule, gradient));
             for paragraph in &sheet.body {
-                let whole = Node {
-                    flex_shrink: 0.0,
-                    ..default()
-                };
-                body.spawn((whole, look.centred(paragraph, size, theme.text), shadow));
+                text.spawn((look.centred(paragraph, size, theme.text), shadow));
             }
         });
         let frame = Node {
             min_width: look.em(11.0),
+            max_width: percent(100),
+            margin: UiRect::top(look.em(0.3)),
             padding: look.pad(0.4, 0.4),
-            ..column()
+            ..shrinking_column()
         };
         page.spawn(look.panel(frame))
             .with_children(|frame| list::draw(frame, look, Focus::Menu, &sheet.rows, shown.cursor));
-        page.spawn((look.centred(&sheet.note, 0.8, theme.text), shadow));
+        if !sheet.note.is_empty() {
+            page.spawn((look.centred(&sheet.note, 0.8, theme.text), shadow));
+        }
     });
 }

@@ -1,8 +1,8 @@
 //! The inventory, and what can be done with each thing in it.
 
 use bevy::prelude::*;
-use wayfarer_core::Identity;
-use wayfarer_events::Variables;
+use wayfarer_core::{ControlLock, Identity};
+use wayfarer_events::{Dialogue, Variables};
 use wayfarer_tiles::{Media, Medium};
 use wayfarer_world::{Closed, Inside, Item, Stack, Thing, Worn, rules};
 
@@ -68,6 +68,10 @@ pub(super) fn actions(world: &World, look: &Look, entity: Entity) -> Sheet {
         return Sheet::default().with_back(look);
     };
     let mut sheet = Sheet::titled(capitalised(thing.name()));
+    if !takes_commands(world) {
+        offer_reading(&mut sheet, world, look, entity);
+        return sheet.with_back(look);
+    }
     let item = world.get::<Item>(entity);
     let is = |test: fn(&Item) -> bool| item.is_some_and(test);
     let (worn, closed) = (world.get::<Worn>(entity), world.get::<Closed>(entity));
@@ -92,4 +96,31 @@ pub(super) fn actions(world: &World, look: &Look, entity: Entity) -> Sheet {
         }
     }
     sheet.with_back(look)
+}
+
+fn takes_commands(world: &World) -> bool {
+    let dialogue = world.get_resource::<Dialogue>();
+    dialogue.is_none_or(|dialogue| dialogue.current().is_none())
+        && !world.resource::<ControlLock>().is_locked()
+        && rules::outcome(world).is_none()
+}
+
+/// Offers a thing's texts in the menu itself, which leaves the scene as it is.
+fn offer_reading(sheet: &mut Sheet, world: &World, look: &Look, thing: Entity) {
+    let details = rules::details(world, thing).map(String::from);
+    let details = details.unwrap_or_else(|| look.word("view.inventory.plain"));
+    let writing = world.get::<Item>(thing).map(|item| item.text.clone());
+    let texts = [
+        ("view.action.examine", Some(details)),
+        ("view.action.read", writing.filter(|text| !text.is_empty())),
+    ];
+    for (action, text) in texts {
+        let text = match text {
+            None => continue,
+            Some(_) if rules::in_darkness(world) => look.word("world.noun.dark"),
+            Some(text) => text,
+        };
+        let title = sheet.title.clone();
+        sheet.offer_word(look, action, Act::Open(Page::Text { title, text }));
+    }
 }

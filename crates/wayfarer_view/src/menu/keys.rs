@@ -1,16 +1,17 @@
 //! The pages on which the player rebinds keys.
 
-use bevy::prelude::*;
+use bevy::{input::keyboard::Key, prelude::*};
 use wayfarer_game::Game;
 
 use super::{Act, Menus, Page, settings, sheet::Sheet};
 use crate::{
     Control, Controls, Focus, KeyBindings,
-    controls::Press,
+    controls::{Press, layout::Layout},
     ui::{Look, list::Row},
 };
 
 const FILE: &str = "keys.ron";
+const LAYOUT_FILE: &str = "layout.ron";
 
 const CONTROLS: [Control; 9] = {
     use Control::*;
@@ -23,12 +24,21 @@ pub(super) fn plugin(app: &mut App) {
     let is_due = resource_exists::<Game>
         .and_then(resource_exists::<KeyBindings>)
         .and_then(not(resource_exists::<GameKeys>));
-    app.add_systems(PreUpdate, recall.run_if(is_due));
+    let may_differ = resource_exists::<StoredLayout>
+        .and_then(resource_changed::<Layout>.or_else(resource_changed::<KeyBindings>));
+    app.add_systems(
+        PreUpdate,
+        (recall.run_if(is_due), store_layout.run_if(may_differ)).chain(),
+    );
 }
 
 /// The bindings as the game set them, before the player's changes.
 #[derive(Resource)]
 struct GameKeys(KeyBindings);
+
+/// What [`LAYOUT_FILE`] holds.
+#[derive(Resource)]
+struct StoredLayout(Layout);
 
 fn name(look: &Look, control: Control) -> String {
     look.word(&format!("view.control.{control:?}").to_lowercase())
@@ -62,7 +72,8 @@ pub(super) fn capture(
         return;
     };
     let answer = controls.take_with(Focus::Menu, |press| match press {
-        Press::Key(stroke) if !stroke.repeat => Some(Some(stroke.code)),
+        Press::Key(stroke) if stroke.repeat => None,
+        Press::Key(stroke) => Some((stroke.key != Key::Escape).then_some(stroke.code)),
         Press::Click(..) | Press::Control(_) => Some(None),
         _ => None,
     });
@@ -89,5 +100,19 @@ fn recall(world: &mut World) {
     if let Some(keys) = settings::read(world, FILE) {
         world.resource_mut::<KeyBindings>().merge(keys);
     }
+    let layout: Layout = settings::read(world, LAYOUT_FILE).unwrap_or_default();
+    world.insert_resource(StoredLayout(layout.clone()));
+    world.insert_resource(layout);
     world.resource_mut::<Menus>().sheet = None;
+}
+
+/// Keeps the names of the bound keys, so that the next run has them before they are pressed.
+fn store_layout(world: &mut World) {
+    let keys = world.resource::<KeyBindings>();
+    let bound = (world.resource::<Layout>()).only(|key| keys.control(key).is_some());
+    if bound != world.resource::<StoredLayout>().0 {
+        settings::write(world, LAYOUT_FILE, &bound);
+        world.insert_resource(StoredLayout(bound));
+        world.resource_mut::<Menus>().sheet = None;
+    }
 }

@@ -4,14 +4,10 @@ use bevy::prelude::*;
 use wayfarer_core::{Catalogue, Id, LanguageExt};
 use wayfarer_game::Opening;
 
-use super::{Act, settings, sheet::Sheet};
+use super::{Act, settings, sheet::Sheet, title::OpeningIsStale};
 use crate::ui::{Look, list::Row};
 
 const FILE: &str = "language.ron";
-
-/// The player has picked a language since the game opened.
-#[derive(Resource)]
-pub(super) struct Switched;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(|_: On<Opening>, mut commands: Commands| commands.queue(recall));
@@ -30,7 +26,7 @@ pub(super) fn list(world: &World, look: &Look) -> Sheet {
 
 pub(super) fn choose(world: &mut World, language: Id) {
     if world.set_language(&language).is_ok() {
-        world.insert_resource(Switched);
+        world.insert_resource(OpeningIsStale);
         settings::write(world, FILE, &language);
     }
 }

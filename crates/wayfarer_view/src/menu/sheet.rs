@@ -5,7 +5,7 @@ use wayfarer_core::{Catalogue, Intent};
 use wayfarer_game::Game;
 use wayfarer_world::Outcome;
 
-use super::{Act, Page, items, keys, language, openers::HasInventory, slots};
+use super::{Act, CAN_QUIT, Page, items, keys, language, openers::HasInventory, slots};
 use crate::{
     Control, KeyBindings,
     facts::Facts,
@@ -40,18 +40,22 @@ impl Sheet {
             Page::Ending(last_words) => ending(world, look, last_words),
             Page::Inventory => items::inventory(world, look),
             Page::Item(item) => items::actions(world, look, *item),
+            Page::Text { title, text } => Self {
+                body: vec![text.clone()],
+                ..Self::titled(title.clone()).with_back(look)
+            },
             Page::Save => slots::save(world, look),
             Page::Load => slots::load(world, look),
             Page::Language => language::list(world, look),
             Page::Keys => keys::list(look),
             Page::Rebind(control) => keys::ask(look, *control),
-            Page::Sure {
-                action,
-                warning,
-                act,
-            } => {
+            Page::Sure { action, loss, act } => {
+                let action = &look.word(action);
                 let mut sheet = Self::titled(look.fill("view.menu.sure", &[("action", action)]));
-                sheet.body.push(warning.clone());
+                sheet.body.push(
+                    loss.clone()
+                        .unwrap_or_else(|| look.word("view.menu.unsaved")),
+                );
                 sheet.offer(Row::new(action, ""), (**act).clone());
                 sheet.with_back(look)
             }
@@ -87,18 +91,10 @@ impl Sheet {
     }
 
     /// Offers something that throws the game in progress away.
-    fn offer_with_care(&mut self, look: &Look, key: &str, act: Act) {
-        let sure = Page::Sure {
-            action: look.word(key),
-            warning: look.word("view.menu.unsaved"),
-            act: Box::new(act),
-        };
-        self.offer_word(look, key, Act::Open(sure));
+    fn offer_with_care(&mut self, look: &Look, key: &'static str, act: Act) {
+        self.offer_word(look, key, Act::Open(Page::before_discarding(key, act)));
     }
 }
-
-/// A web page is closed by its reader.
-const CAN_QUIT: bool = cfg!(not(target_family = "wasm"));
 
 fn title(world: &World, look: &Look) -> Sheet {
     let title = (world.get_resource::<Game>()).map(|game| game.shown_title(world.resource()));
@@ -109,13 +105,7 @@ fn title(world: &World, look: &Look) -> Sheet {
         let load = Act::Session(Intent::Load(name.clone()));
         sheet.offer_word(look, "view.menu.continue", load);
     }
-    // The opening has been told already, behind this screen.
-    let begin = if world.contains_resource::<language::Switched>() {
-        Act::Session(Intent::Restart)
-    } else {
-        Act::Close
-    };
-    sheet.offer_word(look, "view.menu.new_game", begin);
+    sheet.offer_word(look, "view.menu.new_game", Act::Begin);
     if newest.is_some() {
         sheet.offer_word(look, "view.menu.load", Act::Open(Page::Load));
     }
@@ -148,7 +138,9 @@ fn pause(world: &World, look: &Look) -> Sheet {
         sheet.offer_word(look, "view.menu.inventory", Act::Open(Page::Inventory));
     }
     if has_game && slots::EXIST {
-        sheet.offer_word(look, "view.menu.save", Act::Open(Page::Save));
+        if facts.outcome.is_none() {
+            sheet.offer_word(look, "view.menu.save", Act::Open(Page::Save));
+        }
         sheet.offer_word(look, "view.menu.load", Act::Open(Page::Load));
     }
     sheet.offer_settings(world, look);

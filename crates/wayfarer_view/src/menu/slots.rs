@@ -5,7 +5,7 @@ use std::{io, time::Duration};
 use bevy::prelude::*;
 use wayfarer_core::Intent;
 
-use super::{Act, Page, sheet::Sheet};
+use super::{Act, Menus, Page, sheet::Sheet};
 use crate::ui::{Look, list::Row};
 
 /// Whether this platform has files to save in.
@@ -53,8 +53,8 @@ pub(super) fn save(world: &World, look: &Look) -> Sheet {
             Some(saved) => {
                 let row = row(look, saved);
                 let sure = Page::Sure {
-                    action: look.word("view.slot.replace"),
-                    warning: format!("{}\n{}", row.label, row.detail),
+                    action: "view.slot.replace",
+                    loss: Some(format!("{}\n{}", row.label, row.detail)),
                     act: Box::new(save),
                 };
                 sheet.offer(row, Act::Open(sure));
@@ -69,8 +69,13 @@ pub(super) fn load(world: &World, look: &Look) -> Sheet {
     if saves.is_empty() && sheet.body.is_empty() {
         sheet.body.push(look.word("view.slot.none"));
     }
+    let has_progress = world.resource::<Menus>().bottom() == Some(&Page::Pause);
     for saved in saves {
-        sheet.offer(row(look, &saved), Act::Session(Intent::Load(saved.name)));
+        let mut act = Act::Session(Intent::Load(saved.name.clone()));
+        if has_progress {
+            act = Act::Open(Page::before_discarding("view.menu.load", act));
+        }
+        sheet.offer(row(look, &saved), act);
     }
     sheet.with_back(look)
 }

@@ -20,6 +20,8 @@ const MEASURE: f32 = 33.0;
 pub(super) struct Scrollback {
     /// [`Transcript::written`] when it was last drawn.
     drawn: usize,
+    /// The [`Transcript::reply_start`] that it last scrolled to.
+    shown_reply: Option<usize>,
 }
 
 #[derive(Component)]
@@ -58,6 +60,11 @@ pub(super) fn draw(
             max_width: look.em(MEASURE),
             ..node
         };
+        let way_out = over_map.then(|| format!("  ·  {}", look.word("view.input.close")));
+        let way_out = (
+            TextSpan::new(way_out.unwrap_or_default()),
+            look.style(0.8, theme.text),
+        );
         let mut screen = root.spawn((
             screen,
             BackgroundColor(theme.background.with_alpha(opacity)),
@@ -81,7 +88,11 @@ pub(super) fn draw(
                 }),
                 children![
                     (Status::Room, look.text("", TEXT_SIZE, theme.accent)),
-                    (Status::Progress, look.text("", 0.8, theme.dim)),
+                    (
+                        Status::Progress,
+                        look.text("", 0.8, theme.dim),
+                        children![way_out]
+                    ),
                 ],
             )],
         ));
@@ -154,9 +165,14 @@ pub(super) fn draw_story(
     for &stale in &drawn[..drawn.len().saturating_sub(count - fresh)] {
         commands.entity(stale).despawn();
     }
-    for paragraph in story.paragraphs.range(count - fresh..) {
-        commands.spawn((draw_paragraph(paragraph, &look), ChildOf(scroller.content)));
-        scroller.rewind();
+    let first_fresh = story.written - fresh;
+    for (paragraph, number) in story.paragraphs.range(count - fresh..).zip(first_fresh..) {
+        let drawn = commands.spawn((draw_paragraph(paragraph, &look), ChildOf(scroller.content)));
+        // A reply that is longer than the window is shown from its beginning.
+        if number >= story.reply_start && scrollback.shown_reply != Some(story.reply_start) {
+            scrollback.shown_reply = Some(story.reply_start);
+            scroller.pinned = Some(drawn.id());
+        }
     }
     scrollback.drawn = story.written;
 }

@@ -7,7 +7,7 @@ use wayfarer_view::*;
 
 use crate::support::*;
 
-const WORLD: &str = r#"(
+pub const WORLD: &str = r#"(
     rooms: {"yard": (description: "Hens scratch about.", map: "yard.tmx")},
     items: {"egg": (description: "", location: "yard", tile: (2, 7))},
     weapons: {"stick": (description: "", bonus: 1.0, location: "player")},
@@ -17,7 +17,7 @@ const WORLD: &str = r#"(
 const TALK: &str = r#"(name: "ada", trigger: Talk("ada"), actions: ["dialog Hello."])"#;
 
 /// A square of grass with the player at 5,5 and Ada at 5,2. None of its pictures exists.
-fn yard(side: usize) -> String {
+pub fn yard(side: usize) -> String {
     let tiles = vec!["1"; side * side].join(",");
     format!(
         r#"<map version="1.10" orientation="orthogonal" width="{side}" height="{side}" tilewidth="16" tileheight="16">
@@ -38,7 +38,7 @@ pub fn open_yard(side: usize, events: &str, view: bevy::app::PluginGroupBuilder)
     Session::open(game(WORLD, &events, &[("yard.tmx", &map)]), view)
 }
 
-fn small_yard(events: &str) -> Session {
+pub fn small_yard(events: &str) -> Session {
     open_yard(10, events, untitled())
 }
 
@@ -62,7 +62,7 @@ impl Session {
         camera.world_to_viewport(at, point.extend(0.0)).unwrap()
     }
 
-    fn click_tile(&mut self, x: f32, y: f32) {
+    pub fn click_tile(&mut self, x: f32, y: f32) {
         let centre = tile_centre(self.resource::<Board>().map().unwrap(), Vec2::new(x, y));
         let place = self.on_screen(centre);
         self.click_at(place);

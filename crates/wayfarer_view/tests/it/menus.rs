@@ -1,7 +1,8 @@
 use std::fs;
 
 use bevy::prelude::{KeyCode::*, *};
-use wayfarer_view::{Control, Controls, DevicesPlugin, Focus, KeyBindings, WayfarerViewPlugins};
+use wayfarer_game::Game;
+use wayfarer_view::*;
 
 use crate::support::*;
 
@@ -32,11 +33,20 @@ fn a_save_from_the_menu_is_loaded_and_continued() {
     play.click("Load");
     play.assert_shows("Slot 2\nThe Inn  ·  just now");
     play.tap(&[Enter]);
+    play.assert_shows("Load?\nWhatever you have not saved will be lost.");
+    assert_eq!(play.room(), "quay");
+    play.tap(&[Enter]);
     assert_eq!((play.room(), play.focus()), ("inn", Focus::Text));
     assert!(!play.resource::<Time<Virtual>>().is_paused());
 
     let mut play = Session::open(play.folder, WayfarerViewPlugins.build());
     play.click("Continue");
+    assert_eq!((play.room(), play.focus()), ("inn", Focus::Text));
+
+    // At the title there is nothing to lose.
+    let mut play = Session::open(play.folder, WayfarerViewPlugins.build());
+    play.click("Load");
+    play.click("Slot 2");
     assert_eq!((play.room(), play.focus()), ("inn", Focus::Text));
 }
 
@@ -163,4 +173,80 @@ fn the_title_image_covers_any_window_without_stretching() {
         let mut images = world.query_filtered::<&ComputedNode, With<ImageNode>>();
         assert_eq!(images.single(world).unwrap().size, Vec2::splat(900.0));
     }
+}
+
+#[test]
+fn things_are_examined_and_read_without_disturbing_a_scene() {
+    let world = ROOMS.replace(
+        "wearable: true",
+        r#"details: "Grey wool.", text: "Size 9.""#,
+    );
+    for scene in [
+        r#""dialog Well?""#,
+        r#"(choice: [(text: "Stay"), (text: "Leave")])"#,
+        r#""lock_controls", "wait 99""#,
+    ] {
+        let event = format!(r#"(name: "scene", actions: [{scene}])"#);
+        let mut play = Session::open(game(&world, &event, &[]), untitled());
+        let focus = play.focus();
+        play.press(Control::Inventory);
+        play.click("Cloak");
+        play.assert_hides("Drop");
+        for (action, text) in [("Examine", "Grey wool."), ("Read", "Size 9.")] {
+            play.click(action);
+            assert!(play.sees(text));
+            play.click("Back");
+        }
+        play.tap(&[Escape, Escape]);
+        assert_eq!(play.focus(), focus);
+    }
+}
+
+#[test]
+fn a_new_game_has_the_edits_made_at_the_title() {
+    let opening = |words| {
+        format!(r#"(name: "opening", trigger: Enter, once: true, actions: ["dialog {words}"])"#)
+    };
+    let folder = game(ROOMS, &opening("Before."), &[]);
+    let mut play = Session::open(folder, WayfarerViewPlugins.build());
+    let world = (ROOMS.replace("Gulls", "Terns")).replace(r#""player""#, r#""quay""#);
+    let events = format!("(events: [{}])", opening("After."));
+    for (file, text) in [("a.world.ron", world), ("a.events.ron", events)] {
+        let edited_at = |play: &Session| play.app.world().resource_ref::<Game>().last_changed();
+        let before = edited_at(&play);
+        fs::write(play.folder.path().join(file), text).unwrap();
+        play.resource::<AssetServer>().reload(file);
+        play.run_until(|play| edited_at(play) != before);
+    }
+    play.click("New game");
+    assert_eq!(play.line(), Some("After."));
+    play.assert_shows("Terns circle.\nA cloak lies here.");
+    play.assert_hides("Gulls");
+}
+
+#[test]
+fn a_typed_quit_asks_and_then_quits() {
+    for word in ["quit\n", " Q \n"] {
+        let mut play = Session::with_events("");
+        play.type_text(word);
+        play.assert_shows("Quit?");
+        play.tap(&[Escape]);
+        assert_eq!((play.app.should_exit(), play.focus()), (None, Focus::Text));
+        play.type_text(word);
+        play.key(Enter, bevy::input::ButtonState::Pressed, false);
+        play.run(1);
+        assert_eq!(play.app.should_exit(), Some(AppExit::Success));
+    }
+}
+
+#[test]
+fn a_typed_quit_needs_no_menus() {
+    let view = (untitled().disable::<PauseMenuPlugin>())
+        .disable::<InventoryPlugin>()
+        .disable::<EndingScreenPlugin>();
+    let mut play = Session::open(game(ROOMS, "", &[]), view);
+    play.type_text("quit");
+    play.key(Enter, bevy::input::ButtonState::Pressed, false);
+    play.run(1);
+    assert_eq!(play.app.should_exit(), Some(AppExit::Success));
 }

@@ -5,7 +5,8 @@ use bevy::{
     input::{
         ButtonState,
         keyboard::{Key, KeyboardInput, NativeKey},
-        mouse::MouseButtonInput,
+        mouse::{MouseButtonInput, MouseScrollUnit, MouseWheel},
+        touch::TouchPhase,
     },
     log::LogPlugin,
     prelude::*,
@@ -62,6 +63,11 @@ impl Session {
     }
 
     pub fn open(folder: TempDir, view: PluginGroupBuilder) -> Self {
+        Self::open_with(folder, TilesPlugin, view)
+    }
+
+    /// As [`open`](Self::open), with `tiles` in the place of [`TilesPlugin`].
+    pub fn open_with(folder: TempDir, tiles: impl Plugin, view: PluginGroupBuilder) -> Self {
         let no_gpu = WgpuSettings {
             backends: None,
             ..default()
@@ -84,7 +90,7 @@ impl Session {
             WorldPlugin,
             FightPlugin,
             EventsPlugin,
-            TilesPlugin,
+            tiles,
             GamePlugin,
         );
         let mut app = App::new();
@@ -197,6 +203,41 @@ impl Session {
         self.run(keys.len() + 2);
     }
 
+    /// Presses and releases a key that types `letter` in the player's layout.
+    pub fn tap_letter(&mut self, key_code: KeyCode, letter: &str) {
+        let window = self.window().0;
+        for state in [ButtonState::Pressed, ButtonState::Released] {
+            self.app.world_mut().write_message(KeyboardInput {
+                key_code,
+                logical_key: Key::Character(letter.into()),
+                state,
+                text: Some(letter.into()),
+                repeat: false,
+                window,
+            });
+        }
+        self.run(3);
+    }
+
+    /// Turns the wheel by this many notches, upwards.
+    pub fn wheel(&mut self, y: f32) {
+        let window = self.window().0;
+        self.app.world_mut().write_message(MouseWheel {
+            unit: MouseScrollUnit::Line,
+            x: 0.0,
+            y,
+            window,
+            phase: TouchPhase::Moved,
+        });
+        self.run(3);
+    }
+
+    pub fn press(&mut self, control: Control) {
+        let world = self.app.world_mut();
+        world.resource_mut::<Controls>().press(control);
+        self.run(3);
+    }
+
     /// Types within one frame. A `\n` is the Enter key.
     pub fn type_text(&mut self, text: &str) {
         for letter in text.chars() {
@@ -239,12 +280,45 @@ impl Session {
     /// The middle of the frontmost text that reads `label`.
     #[track_caller]
     pub fn place_of(&self, label: &str) -> Vec2 {
-        let found = self.texts().into_iter().rfind(|(text, _)| text == label);
-        let (_, place) = found.unwrap_or_else(|| panic!("no {label:?} in:\n{}", self.screen()));
-        place
+        self.area_of(label).center()
     }
 
-    /// All the words that can be seen, a text to a line, from back to front.
+    #[track_caller]
+    pub fn area_of(&self, label: &str) -> Rect {
+        self.area(self.node_of(label))
+    }
+
+    /// The part of that text which is in the window, and is not cut off by a panel.
+    #[track_caller]
+    pub fn seen_part(&mut self, label: &str) -> Rect {
+        let window = Rect::from_corners(Vec2::ZERO, self.window().1.size());
+        let node = self.node_of(label);
+        let clip = self.app.world().get::<bevy::ui::CalculatedClip>(node);
+        let seen = self.area(node).intersect(window);
+        clip.map_or(seen, |it| seen.intersect(it.clip))
+    }
+
+    /// Whether all of that text can be seen.
+    #[track_caller]
+    pub fn sees(&mut self, label: &str) -> bool {
+        self.seen_part(label).height() >= self.area_of(label).height() - 1.0
+            && self.seen_part(label).width() >= self.area_of(label).width() - 1.0
+    }
+
+    #[track_caller]
+    fn node_of(&self, label: &str) -> Entity {
+        let found = self.texts().into_iter().rfind(|(text, _)| text == label);
+        let (_, node) = found.unwrap_or_else(|| panic!("no {label:?} in:\n{}", self.screen()));
+        node
+    }
+
+    fn area(&self, node: Entity) -> Rect {
+        let node = self.app.world().entity(node);
+        let centre = node.get::<UiGlobalTransform>().unwrap().translation;
+        Rect::from_center_size(centre, node.get::<ComputedNode>().unwrap().size)
+    }
+
+    /// All the words that are laid out, a text to a line, from back to front.
     pub fn screen(&self) -> String {
         let texts: Vec<_> = self.texts().into_iter().map(|(text, _)| text).collect();
         texts.join("\n")
@@ -262,7 +336,7 @@ impl Session {
         assert!(!screen.contains(words), "{words:?} is in:\n{screen}");
     }
 
-    fn texts(&self) -> Vec<(String, Vec2)> {
+    fn texts(&self) -> Vec<(String, Entity)> {
         let world = self.app.world();
         let read = |&node: &Entity| {
             let node = world.entity(node);
@@ -273,7 +347,7 @@ impl Session {
                 }
             }
             let is_laid_out = !node.get::<ComputedNode>()?.is_empty();
-            is_laid_out.then_some((text, node.get::<UiGlobalTransform>()?.translation))
+            is_laid_out.then_some((text, node.id()))
         };
         let nodes = &world.resource::<bevy::ui::UiStack>().uinodes;
         nodes.iter().filter_map(read).collect()

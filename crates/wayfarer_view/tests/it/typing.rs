@@ -1,6 +1,6 @@
 use bevy::prelude::{KeyCode::*, *};
 use wayfarer_core::Catalogue;
-use wayfarer_view::Focus;
+use wayfarer_view::{DebugOverlayPlugin, Focus, WayfarerViewPlugins};
 
 use crate::support::*;
 
@@ -85,4 +85,26 @@ fn the_words_follow_the_catalogue() {
     play.run(1);
     play.assert_shows("Tag, Zug 0");
     play.assert_shows("Gulls circle.");
+}
+
+#[test]
+fn a_text_game_needs_no_tiles_plugin() {
+    let event =
+        r#"(name: "end", room: "inn", trigger: Enter, actions: ["dialog Hush.", "win Home."])"#;
+    let no_tiles = |_: &mut App| {};
+    let view = WayfarerViewPlugins.build().add(DebugOverlayPlugin);
+    let mut play = Session::open_with(game(ROOMS, event, &[]), no_tiles, view);
+    play.click("New game");
+    play.tap(&[F3, F3, Tab, Escape]);
+    for label in ["Inventory", "Cloak", "Wear"] {
+        play.click(label);
+    }
+    play.assert_shows("You put on the cloak.");
+    play.type_text("save\nnorth\n");
+    assert_eq!(play.line(), Some("Hush."));
+    play.tap(&[Space, Space]);
+    play.run_until(|play| play.focus() == Focus::Menu);
+    play.click("Load");
+    play.click("default");
+    assert_eq!((play.room(), play.focus()), ("quay", Focus::Text));
 }
