@@ -1,7 +1,8 @@
 use bevy::{input::ButtonState, prelude::KeyCode::*};
+use wayfarer_core::Intent;
 use wayfarer_view::{DialogueBoxPlugin, Focus, Theme};
 
-use crate::support::*;
+use crate::{maps::small_yard, support::*};
 
 const TWO_LINES: &str = r#"(name: "talk", actions: [
     "dialog_as Zoë,Ça va, traveller? It’s a long way — and late.",
@@ -111,4 +112,21 @@ fn a_blank_line_starts_a_page() {
         play.tap(&[Enter]);
     }
     assert_eq!(play.line(), None);
+}
+
+#[test]
+fn a_restored_choice_shows_its_question_once() {
+    let events = CHOICE.replace("teleport inn", "add_score 1");
+    for mut play in [Session::with_events(&events), small_yard(&events)] {
+        play.run(3);
+        play.tap(&[Space]);
+        play.send(Intent::Save("asked".into()));
+        for back in [Intent::Undo, Intent::Load("asked".into())] {
+            play.click("Leave");
+            let in_log = play.screen().matches("Well?").count();
+            play.send(back);
+            play.assert_shows("Well?\nStay");
+            assert_eq!(play.screen().matches("Well?").count(), in_log + 1);
+        }
+    }
 }

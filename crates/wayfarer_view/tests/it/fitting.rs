@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::prelude::{KeyCode::*, *};
-use wayfarer_core::{Intents, testing::TestAppExt};
+use wayfarer_core::testing::TestAppExt;
 use wayfarer_view::*;
 
 use crate::{
@@ -222,8 +222,7 @@ fn a_long_caption_gives_way_to_the_next_answer() {
         r#"(name: "a", trigger: Command(["read"]), actions: ["say {long}", "wait 1", "say Later."])"#
     ));
     play.run(100);
-    let world = play.app.world_mut();
-    world.resource_mut::<Intents>().send("read");
+    play.send("read");
     play.run(30);
     assert!(play.sees("Later."));
 }

@@ -15,7 +15,7 @@ use bevy::{
     winit::WinitPlugin,
 };
 use tempfile::TempDir;
-use wayfarer_core::{CurrentRoom, testing::TestAppExt};
+use wayfarer_core::{CurrentRoom, Intent, Intents, testing::TestAppExt};
 use wayfarer_events::{Dialogue, EventsPlugin, Prompt};
 use wayfarer_game::{GamePlugin, LoadGameExt, SaveFolder};
 use wayfarer_tiles::TilesPlugin;
@@ -229,6 +229,12 @@ impl Session {
             window,
             phase: TouchPhase::Moved,
         });
+        self.run(3);
+    }
+
+    pub fn send(&mut self, intent: impl Into<Intent>) {
+        let world = self.app.world_mut();
+        world.resource_mut::<Intents>().send(intent);
         self.run(3);
     }
 

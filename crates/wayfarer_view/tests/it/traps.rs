@@ -1,18 +1,12 @@
 //! Every screen has a way out.
 
 use bevy::prelude::{KeyCode::*, *};
-use wayfarer_core::{Intent, Intents};
+use wayfarer_core::Intent;
 use wayfarer_view::*;
 
 use crate::{maps::small_yard, support::*};
 
 const FALL: &str = r#"(name: "fall", trigger: Command(["jump"]), actions: ["lose You fall."])"#;
-
-fn send(play: &mut Session, intent: impl Into<Intent>) {
-    let world = play.app.world_mut();
-    world.resource_mut::<Intents>().send(intent);
-    play.run(3);
-}
 
 fn await_ending(play: &mut Session) {
     play.run_until(|play| play.focus() == Focus::Menu);
@@ -34,7 +28,7 @@ fn any_try_at_playing_a_finished_map_returns_to_the_ending() {
         |play| play.tap(&[Tab, Escape, Escape]),
     ];
     let mut play = small_yard(FALL);
-    send(&mut play, "jump");
+    play.send("jump");
     await_ending(&mut play);
     for way in ways {
         play.click("Look back");
@@ -71,7 +65,7 @@ fn a_finished_game_is_not_saved() {
 fn a_finished_game_that_is_loaded_ends_again() {
     let mut play = Session::with_events(FALL);
     play.type_text("jump\n");
-    send(&mut play, Intent::Save("1".into()));
+    play.send(Intent::Save("1".into()));
     await_ending(&mut play);
     play.click("Load");
     play.click("Slot 1");
