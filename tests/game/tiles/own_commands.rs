@@ -28,6 +28,7 @@ fn a_phrase_walks_to_the_first_thing_that_it_names() {
     for (phrase, line, reply, tile) in [
         ("pull lever", "pull lever", NO_WAY, (1, 2)),
         ("* rusty lever", "kick lever", NO_WAY, (1, 2)),
+        ("* rusty lever", "back lever", NO_WAY, (1, 2)),
         ("wish at well", "wish at the well", "Done.", (7, 3)),
         (
             "lower rope into well",

@@ -22,7 +22,8 @@ pub(crate) fn goal(world: &World, command: &Command) -> Option<Goal> {
         Object::Words(words) => Some(words),
         _ => None,
     });
-    if command.verb().is_some() && unresolved.clone().next().is_none() {
+    // The object of `back` is the way back, whatever words follow it.
+    if command.verb().is_some_and(|verb| verb != "back") && unresolved.clone().next().is_none() {
         return None;
     }
     let command_events = (triggers(world).command_events)(world, command);

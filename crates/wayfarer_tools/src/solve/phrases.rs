@@ -14,7 +14,7 @@ use wayfarer_core::{
     footprint::{Aspect, Cause, Effect},
 };
 use wayfarer_events::summary::{EventSummary, Role};
-use wayfarer_game::internal::is_about_the_session;
+use wayfarer_game::internal::{is_about_the_session, walks_to_doors};
 use wayfarer_tiles::Maps;
 use wayfarer_world::{
     Object,
@@ -249,6 +249,13 @@ impl RoomPhrases {
             {
                 let (way, second) = (internal::way(world, &Id::new("north")), fill(second));
                 candidates.extend(internal::spellings(world, verb, &[&way, &second]));
+            }
+        }
+        // Nor does one that finds its own door, and ignores the words after it.
+        if let Some(rest) = text.strip_prefix("* ").filter(|_| facts.has_effect) {
+            for verb in (verbs.iter()).filter(|it| walks_to_doors(&it.id) && !it.takes_ways) {
+                let bare = internal::spellings(world, &verb.id, &[]).take(1);
+                candidates.extend(bare.map(|line| format!("{line} {}", fill(rest))));
             }
         }
         let literal = fill(&text);
