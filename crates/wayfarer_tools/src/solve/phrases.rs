@@ -240,23 +240,8 @@ impl RoomPhrases {
             let is_taken = signature.as_ref().is_none_or(|it| it.0.contains(&true));
             is_taken && !is_about_the_session(world, line) && seen.insert((signature, rule))
         });
-        // On a map, a command about a door does not walk to its second noun.
-        for (verb, nouns) in &wording.readings {
-            if let [first, second] = &nouns[..]
-                && first == STAR
-                && facts.has_effect
-                && verbs.iter().any(|it| it.id == *verb && it.takes_ways)
-            {
-                let (way, second) = (internal::way(world, &Id::new("north")), fill(second));
-                candidates.extend(internal::spellings(world, verb, &[&way, &second]));
-            }
-        }
-        // Nor does one that finds its own door, and ignores the words after it.
-        if let Some(rest) = text.strip_prefix("* ").filter(|_| facts.has_effect) {
-            for verb in (verbs.iter()).filter(|it| walks_to_doors(&it.id) && !it.takes_ways) {
-                let bare = internal::spellings(world, &verb.id, &[]).take(1);
-                candidates.extend(bare.map(|line| format!("{line} {}", fill(rest))));
-            }
+        if facts.has_effect {
+            candidates.extend(self.door_lines(world, verbs, wording));
         }
         let literal = fill(&text);
         if !self.repeats_harmless_line(world, &literal) {
@@ -264,6 +249,40 @@ impl RoomPhrases {
         }
         candidates.retain(|line| !self.repeats_harmless_line(world, line));
         self.variants.extend(candidates);
+    }
+
+    /// The commands about a door that end in the phrase's last words. On a map these walk to the
+    /// door, or nowhere if there is none, and not to what those words name.
+    fn door_lines(
+        &self,
+        world: &World,
+        verbs: &[VerbInfo],
+        wording: &PhraseWording,
+    ) -> Vec<String> {
+        let text = wording.words.join(" ");
+        let mut lines = Vec::new();
+        for verb in verbs.iter().filter(|it| walks_to_doors(&it.id)) {
+            let second_nouns = wording
+                .readings
+                .iter()
+                .filter_map(|(id, nouns)| match &nouns[..] {
+                    [first, second] if *id == verb.id && first == STAR => Some(second.as_str()),
+                    _ => None,
+                });
+            for rest in second_nouns.chain(text.strip_prefix("* ")) {
+                let rest = rest.replace(STAR, &self.nonsense);
+                if !verb.takes_ways {
+                    let bare = internal::spellings(world, &verb.id, &[]).take(1);
+                    lines.extend(bare.map(|line| format!("{line} {rest}")));
+                    continue;
+                }
+                // Few rooms have a door both ways.
+                for way in ["north", "southwest"].map(|it| internal::way(world, &Id::new(it))) {
+                    lines.extend(internal::spellings(world, &verb.id, &[&way, &rest]));
+                }
+            }
+        }
+        lines
     }
 
     /// Whether only events without effect take the line, and the same ones take an earlier line.
