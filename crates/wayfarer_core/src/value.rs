@@ -48,10 +48,37 @@ impl fmt::Display for Value {
         match self {
             Self::Bool(flag) => flag.fmt(f),
             Self::Int(number) => number.fmt(f),
-            Self::Decimal(number) => number.fmt(f),
+            Self::Decimal(number) => without_noise(*number).fmt(f),
             Self::Text(text) => text.fmt(f),
         }
     }
+}
+
+/// The short decimal that binary arithmetic has just missed, as `0.1 + 0.2` misses 0.3. Any other
+/// number stays as it is.
+fn without_noise(number: f64) -> f64 {
+    /// A number with no more digits than this is what someone wrote.
+    const MOST_WRITTEN: usize = 12;
+    const MOST_PLACES: usize = 8;
+    /// What thousands of sums of everyday numbers can be off by.
+    const DRIFT: f64 = 1e-10;
+
+    let scientific = format!("{number:e}");
+    let mantissa = scientific.bytes().take_while(|&it| it != b'e');
+    if mantissa.filter(u8::is_ascii_digit).count() <= MOST_WRITTEN || number.fract() == 0.0 {
+        return number;
+    }
+    let narrow = number as f32;
+    let tolerance = DRIFT.max(number.abs() * 8.0 * f64::EPSILON);
+    let rounded = (0..=MOST_PLACES).filter_map(|places| format!("{number:.places$}").parse().ok());
+    let mut near = rounded.filter(|short: &f64| (short - number).abs() < tolerance);
+    // An `f32` is off by far more. It has six digits that can be trusted.
+    let of_f32 = (f64::from(narrow) == number).then(|| format!("{narrow:.5e}").parse().ok());
+    let of_f32 = of_f32
+        .flatten()
+        .filter(|&short: &f64| short as f32 == narrow);
+    // Adding 0 turns -0 into 0.
+    near.next().or(of_f32).unwrap_or(number) + 0.0
 }
 
 macro_rules! value_from {

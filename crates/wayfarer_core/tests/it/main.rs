@@ -5,3 +5,4 @@ mod chance;
 mod decoding;
 mod documents;
 mod saving;
+mod values;
