@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, fs, path::Path};
 /// From the lowest floor up. A module imports only from lower floors.
 const FLOORS: [&[&str]; 7] = [
     &["theme"],
-    &["game", "staging"],
+    &["game", "light", "staging"],
     &["maps", "saving"],
     &["player"],
     &["lints", "words"],

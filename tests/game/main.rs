@@ -12,6 +12,7 @@ mod folder;
 mod hot_reload;
 mod import;
 mod languages;
+mod light;
 mod limits;
 mod links;
 mod lints;

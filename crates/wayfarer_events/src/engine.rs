@@ -387,6 +387,11 @@ pub impl EventEngine {
         self.disturbed |= std::mem::replace(&mut self.triggers_held, held) != held;
     }
 
+    /// Queues the events that a change since this frame's tick has made ready.
+    fn look_again(world: &mut World) {
+        frame::Tick::with(world, |tick| tick.gather(starting::Look::Again));
+    }
+
     /// Takes back each firing of a `T` whose event has yet to start.
     fn withdraw<T: Trigger>(&mut self) {
         let script = self.script.clone();

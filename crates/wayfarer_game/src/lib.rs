@@ -6,6 +6,7 @@
 mod theme;
 
 mod game;
+mod light;
 mod staging;
 
 mod maps;
@@ -63,7 +64,7 @@ impl Plugin for GamePlugin {
         {
             app.add_plugins(TilesPlugin);
         }
-        app.add_plugins((loading::plugin, saving::plugin))
+        app.add_plugins((light::plugin, loading::plugin, saving::plugin))
             .add_builtins(|app| {
                 app.add_plugins(words::plugin);
                 if app.is_plugin_added::<TilesPlugin>() {

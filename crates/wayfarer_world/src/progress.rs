@@ -25,6 +25,9 @@ pub(crate) struct Progress {
     /// A time of day that was set against the clock.
     #[serde(skip_serializing_if = "is_default")]
     pub daytime: Option<crate::Daytime>,
+    /// Light has come to the player's room or gone, and they have yet to be told.
+    #[serde(skip_serializing_if = "is_default")]
+    pub light_changed: bool,
     pub score: i64,
     pub ending: Option<Ending>,
     pub previous_room: Option<Id>,

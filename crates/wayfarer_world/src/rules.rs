@@ -7,6 +7,7 @@
 mod clock;
 mod describe;
 mod ending;
+pub(crate) mod light;
 mod monsters;
 mod rooms;
 mod stacks;
@@ -14,7 +15,7 @@ mod things;
 mod travel;
 
 use bevy::prelude::*;
-use wayfarer_core::{CurrentRoom, Directory, Id, Kind};
+use wayfarer_core::{CurrentRoom, Directory, Id, Kind, WayfarerSystems};
 
 pub use clock::*;
 pub use describe::*;
@@ -31,7 +32,14 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Daytime>()
         .init_resource::<SinceLastTurn>()
         .init_resource::<StartRoom>()
-        .init_resource::<Restrictions>();
+        .init_resource::<Restrictions>()
+        .add_systems(
+            Update,
+            light::tell_light_change
+                .run_if(light::is_light_change_untold)
+                .after(WayfarerSystems::Movement)
+                .before(WayfarerSystems::View),
+        );
 }
 
 /// A request that the rules cannot carry out. Each variant has the ids concerned.

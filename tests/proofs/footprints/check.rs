@@ -63,6 +63,14 @@ struct Run<'a> {
     before: &'a Parts,
     after: Parts,
     report: Report,
+    /// Light came to the player's room, so the rules may have visited and scored it.
+    brought_light: bool,
+}
+
+impl Run<'_> {
+    fn follows_from_light(&self, key: &Key) -> bool {
+        self.brought_light && matches!(key.0, Aspect::Visited | Aspect::Score)
+    }
 }
 
 impl<'a> Check<'a> {
@@ -163,9 +171,14 @@ impl<'a> Check<'a> {
 
     fn play<'s>(&mut self, step: &Move, sample: &'s Sample, luck: u64) -> Option<Run<'s>> {
         sample.state.restore(self.player.world());
+        let world = self.player.world();
+        let dark_room = rules::player_room(world).filter(|_| rules::in_darkness(world));
+        let report = self.player.play(step, luck)?;
+        let world = self.player.world();
         Some(Run {
             before: &sample.parts,
-            report: self.player.play(step, luck)?,
+            report,
+            brought_light: rules::player_room(world) == dark_room && !rules::in_darkness(world),
             after: Parts::of(self.player.world()),
         })
     }
@@ -235,7 +248,10 @@ impl<'a> Check<'a> {
         let is_telling = |key: &Key| own.may_write(key.0);
         uses.declares_writes |= own.parts_written().next().is_some();
         uses.telling_runs += usize::from(run.report.answer || changes.iter().any(is_telling));
-        for key in changes.iter().filter(|it| !scope.writes(it)) {
+        for key in changes
+            .iter()
+            .filter(|it| !scope.writes(it) && !run.follows_from_light(it))
+        {
             let change = describe(key, run.before, &run.after);
             self.fault(step, &format!("writes {:?}", key.0), change);
         }
@@ -271,7 +287,8 @@ impl<'a> Check<'a> {
         }
         // What is written may depend on what the part held. No rule reads the screen.
         for key in one.after.differences(&other.after) {
-            if !causes.contains(&key) && key.0 != Aspect::Screen {
+            let is_of_light = one.follows_from_light(&key) || other.follows_from_light(&key);
+            if !causes.contains(&key) && key.0 != Aspect::Screen && !is_of_light {
                 results.push((
                     format!("{:?}", key.0),
                     describe(&key, &one.after, &other.after),

@@ -33,7 +33,8 @@ pub enum Aspect {
     /// Whether a room needs a light by day.
     Dark,
     /// Where the player could see. No word writes it: it follows from the rooms, the time of day
-    /// and the lights.
+    /// and the lights. Whatever brings it to the player's room may also visit and score that room,
+    /// and need not declare so.
     Light,
     /// Where a thing is, through whatever holds it. Of a stack, how many are where.
     Place,

@@ -46,6 +46,7 @@ impl SavedPart for SavedWorld {
         (progress.turn, progress.daytime) = (saved.turn, saved.daytime);
         progress.score = saved.score;
         progress.ending = saved.ending;
+        progress.light_changed = saved.light_changed;
         progress.previous_room.clone_from(&saved.previous_room);
         world.resource_mut::<SinceLastTurn>().0 = self.since_last_turn;
         rules::update_daytime(world);

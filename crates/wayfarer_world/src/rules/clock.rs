@@ -4,7 +4,11 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::ControlLock;
 
-use super::{fight_round, outcome, player_room};
+use super::{
+    fight_round,
+    light::{noting_light, show_room_at_dawn, tell_light_change},
+    outcome, player_room,
+};
 use crate::{
     define::Definitions,
     happenings::{DaytimeChanged, TurnPassed, announce},
@@ -79,14 +83,15 @@ pub fn daytime(world: &World) -> Daytime {
     *world.resource::<Daytime>()
 }
 
-/// Makes it day or night, without a word to the player, until the clock next brings dawn or dusk.
+/// Makes it day or night until the clock next brings dawn or dusk. The player is told only if their
+/// room gains or loses its light.
 pub fn set_daytime(world: &mut World, daytime: Daytime) -> bool {
     let by_the_clock = world
         .resource::<Definitions>()
         .day_cycle
         .at(turn_unwatched(world));
     world.resource_mut::<Progress>().daytime = Some(daytime).filter(|&it| it != by_the_clock);
-    let changed = update_daytime(world);
+    let changed = noting_light(world, update_daytime);
     if changed {
         announce(world, DaytimeChanged { daytime });
     }
@@ -107,12 +112,16 @@ pub(crate) fn end_turn(world: &mut World) {
     world.resource_mut::<SinceLastTurn>().0 = Duration::ZERO;
     let turn = turn_unwatched(world).saturating_add(1);
     world.resource_mut::<Progress>().turn = turn;
+    tell_light_change(world);
     fight_round(world);
     if update_daytime(world) {
         let daytime = daytime(world);
         match daytime {
             _ if outcome(world).is_some() => {}
-            Daytime::Day => say(world, "world.time.dawn", &[]),
+            Daytime::Day => {
+                say(world, "world.time.dawn", &[]);
+                show_room_at_dawn(world);
+            }
             Daytime::Night => say(world, "world.time.nightfall", &[]),
         }
         announce(world, DaytimeChanged { daytime });

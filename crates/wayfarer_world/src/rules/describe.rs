@@ -5,7 +5,7 @@ use super::*;
 use crate::{
     components::*,
     happenings::{DescriptionChanged, Discovered, announce},
-    progress::{change_room, change_thing, room_changes, thing_changes},
+    progress::{Progress, change_room, change_thing, room_changes, thing_changes},
     wording::{indefinite, list, say, tell, text, the},
 };
 
@@ -69,6 +69,7 @@ pub fn set_description(world: &mut World, entity: Entity, text: &str) -> Result<
 }
 
 pub(super) fn describe_room(world: &mut World, room: Entity, detail: Detail) {
+    world.resource_mut::<Progress>().light_changed = false;
     let (false, Some(def)) = (is_dark(world, room), world.get::<Room>(room).cloned()) else {
         return say(world, "world.look.dark", &[]);
     };

@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use wayfarer_core::Id;
 
-use super::*;
+use super::{light::noting_light, *};
 use crate::{
     components::*,
     define::Definitions,
@@ -45,7 +45,9 @@ pub fn in_darkness(world: &World) -> bool {
 /// Says whether the room needs a light even by day.
 pub fn set_dark(world: &mut World, room: Entity, dark: bool) -> Result<bool, RuleError> {
     require::<Room>(world, room, "a room")?;
-    let changed = change_room(world, room, |changes| changes.dark = Some(dark));
+    let changed = noting_light(world, |world| {
+        change_room(world, room, |changes| changes.dark = Some(dark))
+    });
     if changed {
         announce(world, DarkChanged { room, dark });
     }
@@ -98,7 +100,9 @@ pub fn set_open(world: &mut World, entity: Entity, open: bool) -> Result<bool, R
             _ = changes.closed.insert(direction, !open)
         })
     } else if world.get::<Item>(entity).is_some_and(|item| item.container) {
-        change_thing(world, entity, |changes| changes.closed = Some(!open))
+        noting_light(world, |world| {
+            change_thing(world, entity, |changes| changes.closed = Some(!open))
+        })
     } else {
         return Err(wrong_kind(world, entity, "a door or container"));
     };

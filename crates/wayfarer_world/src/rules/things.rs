@@ -3,7 +3,7 @@ use std::iter;
 use bevy::prelude::*;
 use wayfarer_core::Id;
 
-use super::*;
+use super::{light::noting_light, *};
 use crate::{
     components::*,
     happenings::{ShiningChanged, ThingMoved, WornChanged, announce},
@@ -212,11 +212,13 @@ pub(super) fn place(world: &mut World, thing: Entity, to: Entity) {
     let from = location(world, thing).unwrap_or(to);
     let was_worn = is_worn(world, thing);
     change_thing(world, thing, |changes| changes.worn = Some(false));
-    relocate(
-        world,
-        thing,
-        Some(to).filter(|&to| !has::<Storage>(world, to)),
-    );
+    let holder = Some(to).filter(|&to| !has::<Storage>(world, to));
+    // Asking about the light searches the room, which is too slow to do for each thing of `all`.
+    if has::<Shining>(world, thing) || !contents(world, thing).is_empty() {
+        noting_light(world, |world| relocate(world, thing, holder));
+    } else {
+        relocate(world, thing, holder);
+    }
     if was_worn {
         announce(
             world,
@@ -256,7 +258,9 @@ pub fn set_worn(world: &mut World, item: Entity, worn: bool) -> Result<bool, Rul
 /// Lights an item, or puts it out.
 pub fn set_shining(world: &mut World, item: Entity, shining: bool) -> Result<bool, RuleError> {
     require::<Item>(world, item, "an item")?;
-    let changed = change_thing(world, item, |changes| changes.shining = Some(shining));
+    let changed = noting_light(world, |world| {
+        change_thing(world, item, |changes| changes.shining = Some(shining))
+    });
     if changed {
         announce(world, ShiningChanged { item, shining });
     }

@@ -94,6 +94,7 @@ pub(super) const MESSAGES: &[(&str, &str)] = &[
     ),
     ("world.noun.not_carried", "You aren't carrying {thing}."),
     ("world.look.dark", "It's pitch dark. You can't see a thing."),
+    ("world.look.light", "There is light to see by."),
     ("world.look.thing", "You see {thing} here."),
     ("world.look.corpse", "{thing} lies dead here."),
     ("world.look.in", "In {holder} you see {things}."),

@@ -165,7 +165,7 @@ fn hidden_doors_exist_once_revealed_and_replace_others() {
 }
 
 #[test]
-fn darkness_blocks_taking_and_score_until_a_look_in_the_light() {
+fn darkness_blocks_taking_and_score_until_light_comes() {
     let mut game = Game::new(MANOR);
     game.play("take brass key. down");
     game.expect(&[
@@ -178,8 +178,8 @@ fn darkness_blocks_taking_and_score_until_a_look_in_the_light() {
         (5, false)
     );
     rules::move_thing(game.world_mut(), lamp, cellar).unwrap();
+    assert!(game.settle().contains("Barrels."));
     game.expect(&[("take oil", "You take the lamp oil.")]);
-    game.play("look");
     assert_eq!(
         (game.score(), rules::visited(game.world(), cellar)),
         (10, true)
