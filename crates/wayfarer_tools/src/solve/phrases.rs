@@ -70,6 +70,8 @@ pub(super) struct RoomPhrases {
     pub idle: Vec<IdleLine>,
     /// By verb, or under `None` for any: the nouns of the phrases, which a list can hold too.
     pub nouns: Vec<(Option<Id>, Vec<String>)>,
+    /// A noun to end a list with, if a bare `*` would take it once another phrase has had its own.
+    pub rest_of_list: Option<String>,
     /// Whether a phrase takes commands by their last words, so that any further word gets past it.
     has_leading_star: bool,
     /// Whether an event with a phrase and an effect asks where the player is or looks.
@@ -195,6 +197,9 @@ impl RoomPhrases {
         let fill = |text: &str| text.replace(STAR, &nonsense);
         let text = wording.words.join(" ");
         if text == STAR {
+            if facts.has_effect {
+                self.rest_of_list = Some(nonsense.clone());
+            }
             return;
         }
         let mut candidates = vec![fill(&text)];

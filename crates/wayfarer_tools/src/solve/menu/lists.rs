@@ -87,7 +87,11 @@ impl Builder<'_> {
             let own_group = nouns.get(1).cloned().map(Noun::Words);
             members.0.entry(own_group).or_default();
         }
-        for noun in phrases.filter_map(|(_, nouns)| nouns.first()) {
+        let mut nouns: Vec<_> = phrases.filter_map(|(_, nouns)| nouns.first()).collect();
+        if !nouns.is_empty() {
+            nouns.extend(&self.phrases.rest_of_list);
+        }
+        for noun in nouns {
             for group in members.0.values_mut() {
                 let portions = vec![Noun::Words(noun.clone())];
                 let is_known = |it: &Member| it.portions[0].is_written(self.world, noun);
