@@ -133,3 +133,146 @@ fn warnings_never_hide_an_error() {
         assert!(problems.iter().any(|it| it.contains(words)), "{words}");
     }
 }
+
+const MIB: usize = 1 << 20;
+
+/// A game with the texts `k`, of 64 KiB, `m`, of 4 MiB, and `two`, which is two alternatives.
+fn with_texts(world: &str, actions: &str) -> GameFolder {
+    let game = GameFolder::new(world, &format!(r#"(name: "a", actions: [{actions}])"#));
+    let files = r#"["a.world.ron", "a.events.ron", "a.texts.ron", "a.de.texts.ron"]"#;
+    game.write("main.game.ron", format!(r#"(title: "T", files: {files})"#));
+    let (k, m) = ("x".repeat(MIB / 16), "{@k}".repeat(64));
+    let texts = |language, de| {
+        format!(
+            r#"(language: "{language}", texts: {{"k": "{k}", "m": "{m}", "two": "a|b", "de": "{de}"}})"#
+        )
+    };
+    game.write("a.texts.ron", texts("en", ""));
+    game.write("a.de.texts.ron", texts("de", "{@m}"));
+    game
+}
+
+#[test]
+fn of_text_that_keys_put_into_a_world() {
+    let rooms = |count, text: &str| {
+        let rooms = each(0..count, |n| format!(r#""r{n}": (description: "{text}"),"#));
+        with_texts(&format!("(rooms: {{{rooms}}})"), "")
+    };
+    assert_eq!(problems(&rooms(1, "{@m}{@m}")), "");
+    assert_refused(&rooms(1, &"{@m}".repeat(9999)), "this text is over 64 MiB");
+    assert_refused(&rooms(1, &"{@de}".repeat(17)), "this text is over 64 MiB");
+    assert_refused(&rooms(99, "{@m}"), "up to here is over 256 MiB");
+}
+
+#[test]
+#[ignore = "needs an optimised build"]
+fn of_words_that_are_copied_into_things() {
+    let items = |first: &str, others: &str| {
+        let items = each(0..2000, |n| format!(r#""t{n}": ({others}),"#));
+        with_texts(
+            &format!(r#"(rooms: {{"a": ()}}, items: {{"it": ({first}), {items}}})"#),
+            "",
+        )
+    };
+    let stack = format!(r#"count: 1, details: "{}""#, "{@k}".repeat(16));
+    assert_refused(
+        &items(&stack, r#"stack: "it""#),
+        "to things are over 256 MiB",
+    );
+    let aliases = format!(r#"aliases: ["{}"]"#, "{@two}".repeat(10));
+    assert_refused(&items("", &aliases), "to things are over 256 MiB");
+}
+
+#[test]
+fn of_text_that_one_line_fills_in() {
+    let (keys, slots) = ("{@m}".repeat(9999), "{v}".repeat(60_000));
+    let set = format!(r#""set_variable v,{}","#, "x".repeat(MIB / 16));
+    for (action, words) in [
+        (format!("say {keys}"), "16 MiB"),
+        (format!("set_variable w,{slots}"), "64 KiB"),
+        (format!("dialog_as {slots},Ho"), "64 MiB of dialogue"),
+        (format!("describe_room quay,{keys}"), "descriptions"),
+        (format!("win {slots}"), "64 MiB was narrated"),
+    ] {
+        assert_refused(&with_texts(WORLD, &format!("{set}{action:?}")), words);
+    }
+}
+
+#[test]
+fn of_text_that_adds_up() {
+    let rooms = each(0..20, |n| format!(r#""r{n}": (description: "{{@m}}"),"#));
+    let world = format!("(rooms: {{{rooms}}})");
+    let forever = |steps| format!("(while: [], do: [{steps}])");
+    let copies = each(0..1100, |n| format!(r#""set_variable v{n},{{v}}","#));
+    let set = format!(r#""set_variable v,{}","#, "x".repeat(MIB / 16));
+    for (actions, words) in [
+        (forever(r#""look""#), "64 MiB was narrated"),
+        (forever(r#""say {@m}", "wait 0""#), "gave up after 64 MiB"),
+        (forever(r#""dialog {@m}""#), "gave up after 64 MiB"),
+        (
+            format!("(parallel: [{}])", r#"["dialog {@m}"],"#.repeat(999)),
+            "of dialogue",
+        ),
+        (
+            each(0..20, |n| format!(r#""describe_room r{n},!{{@m}}","#)),
+            "descriptions",
+        ),
+        (
+            format!("(choice: [{}])", r#"(text: "{@m}"),"#.repeat(999)),
+            "of dialogue",
+        ),
+        (set + &copies, "all variables together"),
+    ] {
+        assert_refused(&with_texts(&world, &actions), words);
+    }
+}
+
+#[test]
+fn a_reply_that_is_too_long_says_that_it_was_cut() {
+    let items = each(0..20, |n| format!(r#""t{n}": (location: "b"),"#));
+    let world = format!(r#"(rooms: {{"a": (doors: {{"up": "b"}}), "b": ()}}, items: {{{items}}})"#);
+    let game = with_texts(&world, "");
+    let messages = r#"{"world.look.thing": "{@m}"}"#;
+    game.write(
+        "a.de.texts.ron",
+        format!(r#"(language: "en", messages: {messages})"#),
+    );
+    let text = game.play().line("up").text;
+    assert!(text.len() < 64 * MIB && text.ends_with("some is left out."));
+}
+
+#[test]
+#[ignore = "needs an optimised build"]
+fn of_files() {
+    assert_refused(
+        &running(&"0,".repeat(6_000_000)),
+        "more than 6000000 values",
+    );
+    assert_refused(
+        &running(&"(),".repeat(2_000_000)),
+        "more than 2000000 pairs",
+    );
+    for actions in [
+        r#""look","#.repeat(2_500_000),
+        format!("(parallel: [{}])", "[],".repeat(2_500_000)),
+        format!(r#""say {}""#, "{a}".repeat(2_500_000)),
+    ] {
+        assert_refused(&running(&actions), "more than 2500000 parts");
+    }
+    let items = each(0..800_000, |n| format!(r#""{n}":(),"#));
+    let world = format!(r#"(rooms: {{"a": ()}}, items: {{{items}}})"#);
+    assert_refused(&GameFolder::new(&world, ""), "more than 1600000 rooms");
+}
+
+#[test]
+#[ignore = "needs an optimised build"]
+fn enter_events_that_multiply_end_at_the_step_limit() {
+    let rooms = each(0..31, |n| format!(r#""r{n}": (),"#));
+    let events = each(1..30, |n| {
+        let twice = format!(r#""teleport r{}", "teleport r0","#, n + 1).repeat(2);
+        format!(r#"(name: "on", room: "r{n}", trigger: Enter, actions: [{twice}]),"#)
+    });
+    let events = events + r#"(name: "a", actions: ["teleport r1"])"#;
+    let game = GameFolder::new(&format!("(rooms: {{{rooms}}})"), &events);
+    assert_refused(&game, "100000 steps");
+}

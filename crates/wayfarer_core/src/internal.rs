@@ -14,8 +14,9 @@ pub use crate::{
     },
     id::unaccented,
     intent::IntentsInternals,
-    language::{LanguageCheckInternals, LanguagesInternals, TextsFile},
+    language::{LanguageCheckInternals, LanguageUsesInternals, LanguagesInternals, TextsFile},
     load_status::LoadStatusInternals,
+    narration::NarrationBudget,
     player::CurrentRoomInternals,
     save::{
         parts::{Redefined, Redefining, init_saved},
@@ -23,7 +24,7 @@ pub use crate::{
         snapshot::{Piece, SnapshotInternals, reduce_parts, saved_types},
     },
     source::{MAX_FILE_BYTES, Source, read_asset_to_limit, read_file, read_to_limit, require_file},
-    template::Template,
+    template::{MAX_TEXT_BYTES, Template},
     watch::{Watched, WatchedAsset, load_failure_cause},
 };
 

@@ -1,6 +1,7 @@
 //! A game's texts in each of its languages, and the `{@key}` that stands for one.
 
 mod check;
+mod uses;
 mod wordings;
 
 use std::{
@@ -21,9 +22,10 @@ use crate::{
     Catalogue, FilePlace, Id,
     catalogue::Messages,
     document::{Document, FileFormat, Table},
-    internal::Template,
+    internal::{MAX_TEXT_BYTES, Template},
 };
 pub use check::LanguageCheckInternals;
+pub use uses::LanguageUsesInternals;
 
 /// A `*.texts.ron` or `*.texts.json` file. A language may have several.
 #[derive(Clone, Debug, Deserialize, TypePath)]
@@ -109,7 +111,8 @@ impl Languages {
         self.0.all.get(self.index()).map(|language| &language.id)
     }
 
-    /// Plain `text` with each `{@key}` replaced. `{{@` is `{@`; other braces mean nothing.
+    /// Plain `text` with each `{@key}` replaced. `{{@` is `{@`; other braces mean nothing. A result
+    /// of over 64 MiB is cut short.
     pub fn translate<'a>(&self, text: &'a str) -> Cow<'a, str> {
         if !text.contains("{@") {
             return text.into();
@@ -120,6 +123,9 @@ impl Languages {
             self.write(&key, &mut translated, &|name, text| {
                 text.extend(["{", name, "}"]);
             });
+            if translated.len() > MAX_TEXT_BYTES {
+                return translated.into();
+            }
             done = bytes.end;
         }
         (translated + &text[done..].replace("{{@", "{@")).into()
@@ -185,12 +191,10 @@ pub impl Languages {
         };
         match &entry.template {
             None => text.push_str(language.text(entry)),
-            Some(template) => {
-                text.push_str(&template.fill(|name, text| match Self::key_in(name) {
-                    Some(key) => self.write(key, text, slot),
-                    None => slot(name, text),
-                }));
-            }
+            Some(template) => template.append_to(text, |name, text| match Self::key_in(name) {
+                Some(key) => self.write(key, text, slot),
+                None => slot(name, text),
+            }),
         }
     }
 
@@ -208,7 +212,7 @@ pub impl Languages {
         let all = text
             .split('|')
             .flat_map(|phrase| self.wordings_of_one(phrase));
-        all.take(wordings::MOST_WORDINGS).collect()
+        wordings::first_of(all)
     }
 }
 

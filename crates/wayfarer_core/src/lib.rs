@@ -83,10 +83,10 @@ impl Plugin for CorePlugin {
             .register_type::<CurrentRoom>()
             .register_type::<ControlLock>()
             .register_type::<Activity>()
-            .add_message::<Narration>()
             .add_plugins((
                 schedule::plugin,
                 intent::plugin,
+                narration::plugin,
                 chance::plugin,
                 player::plugin,
             ));

@@ -1,6 +1,10 @@
 use std::ops::Range;
 
-use crate::Id;
+use crate::{Id, internal::MAX_FILE_BYTES};
+
+/// The most text in one place, which is as much as a file or a save can hold. Texts that are put
+/// into each other multiply, so each is cut short once it has passed this.
+pub const MAX_TEXT_BYTES: usize = MAX_FILE_BYTES;
 
 /// Text with `{slots}`, parsed once. `{{` and `}}` are braces.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,14 +61,23 @@ impl<S> Template<S> {
     }
 
     /// The text, with `write` appending each slot's value. What it writes is never read again.
-    pub fn fill(&self, mut write: impl FnMut(&S, &mut String)) -> String {
+    pub fn fill(&self, write: impl FnMut(&S, &mut String)) -> String {
         let mut text = String::with_capacity(self.literal.len());
+        self.append_to(&mut text, write);
+        text
+    }
+
+    /// As [`fill`](Self::fill), at the end of `text`. It stops once that is over [`MAX_TEXT_BYTES`].
+    pub fn append_to(&self, text: &mut String, mut write: impl FnMut(&S, &mut String)) {
         let mut done = 0;
         for (at, slot) in &self.slots {
             text.push_str(&self.literal[done..*at]);
-            write(slot, &mut text);
+            write(slot, text);
+            if text.len() > MAX_TEXT_BYTES {
+                return;
+            }
             done = *at;
         }
-        text + &self.literal[done..]
+        text.push_str(&self.literal[done..]);
     }
 }

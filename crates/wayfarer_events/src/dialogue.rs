@@ -2,7 +2,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{
     Activity, Catalogue, Id, Intent, Intents, InterceptSystems, NarrateExt, NarrationKind,
-    WayfarerSystems,
+    WayfarerSystems, internal::MAX_TEXT_BYTES,
 };
 
 pub(crate) fn plugin(app: &mut App) {
@@ -76,6 +76,18 @@ impl Dialogue {
     pub fn current(&self) -> Option<&Prompt> {
         let current = self.entries.iter().find(|entry| entry.answer.is_none());
         current.map(|entry| &entry.open.prompt)
+    }
+
+    /// Fails if this much more text would be too much to keep waiting for the player.
+    pub(crate) fn check_room(&self, bytes: usize) -> Result<(), &'static str> {
+        let length = |entry: &Entry| match &entry.open.prompt {
+            Prompt::Line { speaker, text } => speaker.as_ref().map_or(0, String::len) + text.len(),
+            Prompt::Choice(options) => options.iter().map(String::len).sum(),
+        };
+        match self.entries.iter().map(length).sum::<usize>() + bytes <= MAX_TEXT_BYTES {
+            true => Ok(()),
+            false => Err("over 64 MiB of dialogue would be waiting for the player"),
+        }
     }
 
     /// The options of the open choice, or none.

@@ -6,6 +6,7 @@ mod compile;
 mod index;
 mod lines;
 mod polling;
+mod size;
 
 use std::sync::{Arc, OnceLock};
 

@@ -23,6 +23,9 @@ pub struct Variables {
     by_name: HashMap<Id, Variable>,
     names: Vec<Id>,
     values: Vec<Option<Value>>,
+    /// The length of all the text in `values`.
+    #[reflect(ignore)]
+    pub(crate) text_bytes: usize,
 }
 
 /// One of the [`Variables`], already looked up. As a parameter, it is written as its name.
@@ -74,6 +77,7 @@ impl Variables {
     pub(crate) fn assign(&mut self, variable: Variable, value: Option<Value>) -> bool {
         let slot = &mut self.values[variable.0 as usize];
         let changed = *slot != value;
+        self.text_bytes = (self.text_bytes + text_bytes(&value)).saturating_sub(text_bytes(slot));
         *slot = value;
         changed
     }
@@ -84,6 +88,13 @@ impl Variables {
             self.values.push(None);
             Variable(self.names.len() as u32 - 1)
         })
+    }
+}
+
+fn text_bytes(value: &Option<Value>) -> usize {
+    match value {
+        Some(Value::Text(text)) => text.len(),
+        _ => 0,
     }
 }
 
@@ -103,6 +114,7 @@ impl SavedPart for SavedVariables {
     fn restore(&self, world: &mut World, _: &mut Diagnostics) {
         let mut variables = world.resource_mut::<Variables>();
         variables.values.fill(None);
+        variables.text_bytes = 0;
         for (name, value) in &self.0 {
             variables.set(name, value.clone());
         }

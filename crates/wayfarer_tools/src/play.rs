@@ -8,7 +8,7 @@ mod terminal;
 use bevy::{ecs::message::MessageCursor, prelude::*};
 use wayfarer_core::{
     Activity, Chance, Diagnostic, Diagnostics, Intents, Narration,
-    internal::{ChanceInternals, Draw},
+    internal::{ChanceInternals, Draw, MAX_TEXT_BYTES},
     testing::TestAppExt,
 };
 use wayfarer_events::{EventEngine, ScriptProblem};
@@ -77,9 +77,16 @@ impl Playthrough {
         while let Some(frame) = pace.next_frame(self.app.world_mut(), false) {
             self.app.set_frame_time(frame).update();
             self.listen(&mut reply);
+            if reply.text.len() > MAX_TEXT_BYTES {
+                pace.lose_patience();
+            }
         }
         reply.gave_up = pace.has_given_up();
-        (reply.problems).extend(reply.gave_up.then(|| never_rests(self.app.world())));
+        (reply.problems).extend(
+            reply
+                .gave_up
+                .then(|| never_rests(self.app.world(), &reply.text)),
+        );
         reply.observe(self.app.world());
         reply
     }
@@ -103,14 +110,15 @@ impl Playthrough {
     }
 }
 
-fn never_rests(world: &World) -> Diagnostic {
+fn never_rests(world: &World, said: &str) -> Diagnostic {
     let running = world.resource::<EventEngine>().running();
     let first = running.min_by_key(|event| event.background);
     let place = first.and_then(|event| Some(event.lines.into_iter().next()?.1));
-    let message = format!(
-        "gave up after an hour of game time, waiting for {}",
-        awaited(world)
-    );
+    let spent = match said.len() > MAX_TEXT_BYTES {
+        true => "64 MiB of text",
+        false => "an hour of game time",
+    };
+    let message = format!("gave up after {spent}, waiting for {}", awaited(world));
     Diagnostic::error("never-rests", place.unwrap_or_default(), message).with_help(
         "an event that is meant to go on for ever should be `background`, and take no lock",
     )

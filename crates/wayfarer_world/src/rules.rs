@@ -64,6 +64,9 @@ pub enum RuleError {
     /// A stack would have fewer than none, or more than `u32::MAX`.
     #[error("there cannot be {1} of `{0}`")]
     BadCount(String, i64),
+    /// The descriptions that have been given in play would be more than a save can hold.
+    #[error("with this one for `{0}`, the new descriptions would be over 64 MiB")]
+    TooMuchText(String),
 }
 
 /// The player's entity.

@@ -5,6 +5,10 @@ use crate::{Diagnostic, internal::Source};
 
 /// How deeply a file's brackets may nest.
 pub const MAX_NESTING: usize = 128;
+/// A value takes far more memory than the two bytes that it can be written in, and one that holds
+/// fields, such as a room, more again.
+const MAX_VALUES: usize = 6_000_000;
+const MAX_RECORDS: usize = 2_000_000;
 
 /// Where every value of a file is. Serde's parsers keep no positions, so this is a scan of its
 /// own; it only matches brackets and quotes, and leaves judging the syntax to them.
@@ -52,6 +56,7 @@ impl Outline {
             text: source.text().as_bytes(),
             at: 0,
             entries: Vec::new(),
+            records: 0,
             last_text: None,
         };
         let scanned = scanner.file();
@@ -72,6 +77,10 @@ impl Outline {
                 let message = format!("brackets nest more than {MAX_NESTING} deep");
                 Err(Diagnostic::error("limit", place(), message))
             }
+            Err(Stop::TooMany(limit, what)) => {
+                let message = format!("the file has more than {limit} {what}");
+                Err(Diagnostic::error("limit", place(), message))
+            }
             Err(Stop::Malformed) => {
                 let unexpected = Diagnostic::error("syntax", place(), "this was not expected here");
                 let problem = syntax.check(&source).err().unwrap_or(unexpected);
@@ -88,6 +97,7 @@ impl Outline {
 
 enum Stop {
     TooDeep,
+    TooMany(usize, &'static str),
     Malformed,
 }
 
@@ -95,6 +105,8 @@ struct Scanner<'a> {
     text: &'a [u8],
     at: usize,
     entries: Vec<Entry>,
+    /// How many of `entries` are maps or groups.
+    records: usize,
     /// The latest string. While it is open, it reaches beyond the file.
     last_text: Option<Range<usize>>,
 }
@@ -114,6 +126,9 @@ impl Scanner<'_> {
     fn value(&mut self, depth: usize) -> Result<(), Stop> {
         let first = self.skip_blank().ok_or(Stop::Malformed)?;
         let (index, start) = (self.entries.len(), self.at as u32);
+        if index == MAX_VALUES {
+            return Err(Stop::TooMany(MAX_VALUES, "values"));
+        }
         let shape = match first {
             b'[' => Shape::List,
             b'{' => Shape::Map,
@@ -134,6 +149,10 @@ impl Scanner<'_> {
             Shape::Word if self.skip_blank() == Some(b'(') => (Shape::Group, b')'),
             Shape::Word | Shape::Text => return Ok(()),
         };
+        self.records += usize::from(shape != Shape::List);
+        if self.records > MAX_RECORDS {
+            return Err(Stop::TooMany(MAX_RECORDS, "pairs of `()` or `{}`"));
+        }
         self.contents(closer, depth + 1)?;
         let next = self.entries.len() as u32;
         let entry = &mut self.entries[index];

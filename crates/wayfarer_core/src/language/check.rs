@@ -7,7 +7,7 @@ use bevy::{
     prelude::default,
 };
 
-use super::{Entry, Language, Languages, Shared, TextsFile, keys_in};
+use super::{Entry, Language, Languages, Shared, TextsFile, uses::no_text};
 use crate::{
     Catalogue, Diagnostic, Diagnostics, FilePlace, Id,
     document::{Document, Node},
@@ -20,22 +20,6 @@ const LISTED: usize = 5;
 const MOST_USES: usize = 100;
 
 impl Languages {
-    /// Checks each `{@key}` in the strings under `node`, which are to be
-    /// [translated](Self::translate).
-    pub fn check_uses(&self, node: Node<'_>, problems: &mut Diagnostics) {
-        if !node.source_text().contains("{@") {
-            return;
-        }
-        for (_, child) in node.entries() {
-            self.check_uses(child, problems);
-        }
-        if node.entries().next().is_none()
-            && let Ok(text) = node.read::<String>()
-        {
-            self.check_plain(&text, |bytes| node.place().within_string(bytes), problems);
-        }
-    }
-
     fn shared(&mut self) -> &mut Shared {
         Arc::get_mut(&mut self.0).expect("it is not shared until it has been checked")
     }
@@ -108,19 +92,6 @@ impl Languages {
         true
     }
 
-    fn is_missing(&self, key: &str) -> bool {
-        !self.0.texts_missing && self.find(self.0.main, key).is_none()
-    }
-
-    /// Completes a warning from [`no_text`].
-    fn with_hint(&self, warning: Diagnostic, key: &str, place: FilePlace) -> Diagnostic {
-        let warning = Diagnostic { place, ..warning };
-        match self.0.all.get(self.0.main) {
-            Some(main) => warning.suggest(key, main.keys_like(key)),
-            None => warning.with_help("the game lists no `.texts.ron` file"),
-        }
-    }
-
     fn check_keys_of(&self, language: &Language, problems: &mut Diagnostics) {
         let is_missing = |key: &&str| self.is_missing(key);
         let faulty = language.written(|_, entry| entry.keys().any(|key| is_missing(&key)));
@@ -185,7 +156,7 @@ impl Languages {
     }
 }
 
-/// Checks texts files, and the keys that other files use.
+/// Checks texts files.
 #[easy_ext::ext(LanguageCheckInternals)]
 pub impl Languages {
     /// Checks a game's texts files. `main` is the language to start in and to fall back on, with
@@ -236,40 +207,10 @@ pub impl Languages {
         let message = error.to_string();
         Some(Diagnostic::error("unknown-language", place, message))
     }
-
-    /// Warns of a `{@key}` at `place`, if no language has that key.
-    fn check_key(&self, key: &str, place: impl FnOnce() -> FilePlace, problems: &mut Diagnostics) {
-        if self.is_missing(key) {
-            problems.push_with(no_text(key), |warning| {
-                self.with_hint(warning, key, place())
-            });
-        }
-    }
-
-    /// As [`check_uses`](Languages::check_uses) for one `text`, given the place of its bytes.
-    fn check_plain(
-        &self,
-        text: &str,
-        place: impl Fn(std::ops::Range<usize>) -> FilePlace,
-        problems: &mut Diagnostics,
-    ) {
-        for (bytes, key) in keys_in(text) {
-            self.check_key(&key, || place(bytes.clone()), problems);
-            if let Some(slot) = self.slots(&key).first() {
-                let message = format!("the text `{key}` has the slot `{{{slot}}}`");
-                let warning = Diagnostic::warning("text-slots", default(), message)
-                    .with_help("only an action or a choice can show a variable");
-                problems.push_with(warning, |it| Diagnostic {
-                    place: place(bytes),
-                    ..it
-                });
-            }
-        }
-    }
 }
 
 impl Entry {
-    fn keys(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn keys(&self) -> impl Iterator<Item = &str> {
         self.slots().filter_map(|slot| Languages::key_in(slot))
     }
 }
@@ -346,7 +287,7 @@ impl Language {
     }
 
     /// Those that differ from `key` in one short stretch. Weighing all would take too long.
-    fn keys_like<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a Id> {
+    pub(super) fn keys_like<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a Id> {
         self.entries.keys().filter(move |known| {
             let start = known.bytes().zip(key.bytes());
             let end = known.bytes().rev().zip(key.bytes().rev());
@@ -354,11 +295,6 @@ impl Language {
             start.take_while(same).count() + end.take_while(same).count() + 3 >= key.len()
         })
     }
-}
-
-fn no_text(key: &str) -> Diagnostic {
-    let message = format!("there is no text `{key}`");
-    Diagnostic::warning("missing-text", default(), message)
 }
 
 /// Reports the first few of `faulty`, and counts the rest under the last.

@@ -3,7 +3,18 @@
 use super::{Languages, LanguagesInternals, keys_in};
 
 /// Keys in one phrase multiply.
-pub(super) const MOST_WORDINGS: usize = 1000;
+const MOST_WORDINGS: usize = 1000;
+const MOST_BYTES: usize = 1 << 20;
+
+/// As many of `wordings` as are within the limits.
+pub(super) fn first_of(wordings: impl Iterator<Item = String>) -> Vec<String> {
+    let mut bytes = 0;
+    let fits = |wording: &String| {
+        bytes += wording.len();
+        bytes <= MOST_BYTES
+    };
+    wordings.take(MOST_WORDINGS).take_while(fits).collect()
+}
 
 impl Languages {
     pub(super) fn wordings_of_one(&self, phrase: &str) -> Vec<String> {
@@ -15,19 +26,17 @@ impl Languages {
                     self.wordings(language.text(entry))
                 }
                 Some((language, entry)) => {
-                    language.text(entry).split('|').map(Into::into).collect()
+                    first_of(language.text(entry).split('|').map(Into::into))
                 }
                 None => vec![key.to_string()],
             };
             let pairs = starts
                 .iter()
                 .flat_map(|start| ends.iter().map(move |end| (start, end)));
-            starts = (pairs.take(MOST_WORDINGS))
-                .map(|(start, end)| format!("{start}{between}{end}"))
-                .collect();
+            starts = first_of(pairs.map(|(start, end)| format!("{start}{between}{end}")));
             done = bytes.end;
         }
         let rest = self.translate(&phrase[done..]);
-        starts.into_iter().map(|start| start + &rest).collect()
+        first_of(starts.into_iter().map(|start| start + &rest))
     }
 }

@@ -5,7 +5,7 @@ use wayfarer_core::{
 };
 
 use crate::{
-    Action, ActionContext, EndReason, EventEngine, OpenPrompt, Prompt, Variables, Vocabulary,
+    Action, ActionContext, Dialogue, EndReason, EventEngine, OpenPrompt, Prompt, Vocabulary,
     VocabularyAppExt,
     params::{DeclareFootprint, Params, Resolver, ScriptText},
     vocabulary::Deed,
@@ -86,11 +86,12 @@ struct Speak {
 }
 
 impl Speak {
-    fn line(&self, variables: &Variables) -> Prompt {
-        Prompt::Line {
-            speaker: (self.speaker.as_ref()).map(|speaker| speaker.fill(variables)),
-            text: self.text.fill(variables),
-        }
+    fn line(&self, world: &World) -> Result<Prompt> {
+        let speaker = (self.speaker.as_ref()).map(|speaker| speaker.fill(world.resource()));
+        let text = self.text.fill(world.resource());
+        let bytes = speaker.as_ref().map_or(0, String::len) + text.len();
+        world.resource::<Dialogue>().check_room(bytes)?;
+        Ok(Prompt::Line { speaker, text })
     }
 }
 
@@ -98,7 +99,7 @@ impl Action for Speak {
     type State = Option<OpenPrompt>;
 
     fn start(&self, open: &mut Self::State, cx: &mut ActionContext<'_>) -> Result {
-        let line = self.line(cx.variables());
+        let line = self.line(cx.world())?;
         cx.run.last_line = Some(line.clone());
         *open = Some(OpenPrompt::open(cx.world_for_showing(), line));
         Ok(())
@@ -108,7 +109,7 @@ impl Action for Speak {
         match open {
             Some(open) if open.answer(cx.world()).is_none() => {
                 if open.is_in_other_language(cx.world()) {
-                    let line = self.line(cx.variables());
+                    let line = self.line(cx.world())?;
                     open.reword(cx.world_for_showing(), line);
                 }
             }

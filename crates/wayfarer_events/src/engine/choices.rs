@@ -42,7 +42,8 @@ impl Tick<'_> {
             thread.go_to(after);
             return Ok(Flow::GoesOn);
         }
-        let prompt = prompt(self.world, written, &options);
+        let prompt =
+            prompt(self.world, written, &options).map_err(|cause| Halt::at(thread, cause))?;
         thread.wait = Wait::Choice(Box::new(OpenChoice {
             prompt: OpenPrompt::open(self.world, prompt),
             options,
@@ -138,7 +139,8 @@ impl Tick<'_> {
             thread.go_to(*after);
             return Ok(true);
         }
-        let prompt = prompt(self.world, options, &open.options);
+        let prompt = prompt(self.world, options, &open.options)
+            .map_err(|cause| Box::new(event.ops[step].line.failure(&cause)))?;
         open.prompt.reword(self.world, prompt);
         Ok(false)
     }
@@ -150,7 +152,17 @@ impl Run {
     }
 }
 
-fn prompt(world: &World, written: &[ChoiceOption], shown: &[usize]) -> Prompt {
-    let text = |&at: &usize| written[at].text.fill(world.resource());
-    Prompt::Choice(shown.iter().map(text).collect())
+fn prompt(
+    world: &World,
+    written: &[ChoiceOption],
+    shown: &[usize],
+) -> Result<Prompt, &'static str> {
+    let (mut texts, mut bytes) = (Vec::new(), 0);
+    for &at in shown {
+        let text = written[at].text.fill(world.resource());
+        bytes += text.len();
+        world.resource::<Dialogue>().check_room(bytes)?;
+        texts.push(text);
+    }
+    Ok(Prompt::Choice(texts))
 }

@@ -3,7 +3,10 @@
 use std::{mem, sync::PoisonError};
 
 use bevy::prelude::*;
-use wayfarer_core::{Activity, ControlLock, CurrentRoom, Severity, internal::CurrentRoomInternals};
+use wayfarer_core::{
+    Activity, ControlLock, CurrentRoom, Severity,
+    internal::{CurrentRoomInternals, NarrationBudget},
+};
 
 use super::{
     EventEnded, EventEngine, Scene, ScriptProblem,
@@ -17,6 +20,8 @@ use crate::{ConditionContext, EndReason, action::Lock, condition::all_hold, trig
 pub(super) struct Tick<'w> {
     pub world: &'w mut World,
     pub runs: Vec<Option<Box<Run>>>,
+    /// An empty slot of `runs` below this may still be returned to.
+    slots_in_use: usize,
     pub steps_left: u32,
     /// How many arrivals are being answered, one inside another.
     pub arrivals: usize,
@@ -64,8 +69,11 @@ impl Tick<'_> {
         );
         engine.said = 0;
         let runs = mem::take(&mut engine.runs);
+        // What a typed command narrated is no event's fault.
+        world.resource_mut::<NarrationBudget>().is_exceeded = false;
         let mut tick = Tick {
             world,
+            slots_in_use: runs.len(),
             runs,
             steps_left: MAX_STEPS,
             arrivals: 0,
@@ -93,9 +101,22 @@ impl Tick<'_> {
         if !self.mid_step {
             self.steps_left = MAX_STEPS;
         }
+        let in_use = self.slots_in_use;
+        // Unless another run is in mid-step, the caller may be going through all the slots.
+        self.slots_in_use = match self.mid_step {
+            true => in_use.max(slot + 1),
+            false => self.runs.len(),
+        };
         match steps(self, &mut run) {
             Ok(()) if !run.threads.is_empty() => self.runs[slot] = Some(run),
             outcome => self.conclude(*run, outcome),
+        }
+        self.slots_in_use = in_use;
+    }
+
+    /// Each arrival looks at every slot, so those of ended runs must not pile up within a frame.
+    pub fn drop_spent_slots(&mut self) {
+        while self.runs.len() > self.slots_in_use && self.runs.pop_if(|it| it.is_none()).is_some() {
         }
     }
 

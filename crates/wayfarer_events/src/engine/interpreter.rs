@@ -3,7 +3,7 @@
 use std::{fmt::Display, mem, time::Duration};
 
 use bevy::prelude::Result;
-use wayfarer_core::Diagnostic;
+use wayfarer_core::{Diagnostic, internal::NarrationBudget};
 
 use super::{
     EventCalled, EventEngine,
@@ -157,6 +157,11 @@ impl Tick<'_> {
         } = updated;
         let thread = &mut run.threads[at];
         result.map_err(|error| Halt::at(thread, error))?;
+        if touched && mem::take(&mut self.world.resource_mut::<NarrationBudget>().is_exceeded) {
+            let cause =
+                "over 64 MiB was narrated without a pause; a loop needs a `wait` or a way out";
+            return Err(Halt::at(thread, cause));
+        }
         if done && let Wait::Action(mut action) = mem::take(&mut thread.wait) {
             let mut cx = ActionContext::new(self.world, &mut run.state, Duration::ZERO);
             action.cleanup(&mut cx, EndReason::Finished);

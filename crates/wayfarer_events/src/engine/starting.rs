@@ -234,6 +234,7 @@ impl Tick<'_> {
             });
         }
         self.eventful = true;
+        self.drop_spent_slots();
         self.runs.push(Some(Box::new(Run {
             threads: [Thread::at(event.clone(), 0, 0)].into(),
             state: RunState {

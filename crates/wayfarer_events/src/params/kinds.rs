@@ -2,7 +2,7 @@
 
 use std::{num::IntErrorKind, time::Duration};
 
-use wayfarer_core::{Comparison, Diagnostic, Id};
+use wayfarer_core::{Comparison, Diagnostic, Id, internal::MAX_TEXT_BYTES};
 
 use super::{Param, Resolver, ScriptText};
 use crate::{
@@ -189,6 +189,9 @@ impl Literal {
             Value::Text(text) if text.len() > MOST_TEXT_KIB << 10 => Err(format!(
                 "a variable holds at most {MOST_TEXT_KIB} KiB of text"
             )),
+            Value::Text(text) if variables.text_bytes + text.len() > MAX_TEXT_BYTES => {
+                Err("all variables together hold at most 64 MiB of text".into())
+            }
             value => Ok(value),
         }
     }

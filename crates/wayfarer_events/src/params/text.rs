@@ -2,7 +2,7 @@ use std::fmt::Write;
 
 use wayfarer_core::{
     Catalogue, Diagnostic, Id, Languages,
-    internal::{LanguageCheckInternals, LanguagesInternals, Template},
+    internal::{LanguageUsesInternals, LanguagesInternals, Template},
 };
 
 use super::{Param, Resolver};
@@ -20,7 +20,8 @@ enum Slot {
 }
 
 impl ScriptText {
-    /// The text with the variables' present values. An unset one shows as 0.
+    /// The text with the variables' present values. An unset one shows as 0. A result of over
+    /// 64 MiB is cut short.
     pub fn fill(&self, variables: &Variables) -> String {
         self.0.fill(|slot, text| match slot {
             Slot::Variable(variable) => _ = write!(text, "{}", variables.value_or_zero(*variable)),

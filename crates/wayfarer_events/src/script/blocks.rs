@@ -1,6 +1,6 @@
 //! From nested blocks to a flat list of steps.
 
-use std::ops::Range;
+use std::{mem::take, ops::Range};
 
 use wayfarer_core::Diagnostic;
 
@@ -28,7 +28,7 @@ impl Compiler<'_> {
                 place: name.place.clone(),
             },
         );
-        self.ops.drain(..).collect()
+        take(&mut self.ops).into()
     }
 
     fn steps(&mut self, steps: &[StepDef]) {

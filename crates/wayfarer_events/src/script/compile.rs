@@ -1,6 +1,6 @@
 //! From files to a [`Script`].
 
-use std::sync::Arc;
+use std::{mem::take, sync::Arc};
 
 use bevy::{platform::collections::hash_map::Entry, prelude::*};
 use wayfarer_core::{
@@ -9,7 +9,7 @@ use wayfarer_core::{
     footprint::{Cause, Footprint},
 };
 
-use super::{EventCode, EventIndex, EventKey, OpKind, Script, lines::Compiler};
+use super::{EventCode, EventIndex, EventKey, OpKind, Script, lines::Compiler, size};
 use crate::{
     EventEngine, Nature, Variables, Vocabulary,
     action::erased::Step,
@@ -53,6 +53,10 @@ impl Script {
             problems.extend(file.problems().iter().cloned());
         }
         let contents = || files.iter().filter_map(Document::value);
+        if let Err(problem) = size::check(contents().flat_map(|file| &file.events)) {
+            problems.push(problem);
+            return default();
+        }
         let events: Vec<_> = contents()
             .flat_map(|file| {
                 file.events
@@ -211,7 +215,7 @@ impl Compiler<'_> {
             once: def.once,
             background: def.background,
             trigger_args: args.map(|arg| arg.text.clone()).collect(),
-            lines: self.lines.drain(..).collect(),
+            lines: take(&mut self.lines).into(),
             blocks: self.blocks.drain(..).collect(),
         }
     }

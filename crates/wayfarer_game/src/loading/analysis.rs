@@ -8,7 +8,7 @@ use wayfarer_core::{
 };
 use wayfarer_events::internal::{Externals, Script, ScriptSources};
 use wayfarer_tiles::Media;
-use wayfarer_world::internal::Staged;
+use wayfarer_world::{WorldFile, internal::Staged};
 
 use super::{
     Sources, allow,
@@ -51,7 +51,7 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
         mut problems,
     } = sources;
     let root = game.root();
-    if let Some(problem) = newer_format(root) {
+    if let Some(problem) = newer_format(root).or_else(|| oversized_world(&worlds)) {
         return (None, problem.into());
     }
     let is_whole =
@@ -179,6 +179,23 @@ fn untitled(file: &GameFile, title: &str, path: &AssetPath<'_>) -> Option<Diagno
         Diagnostic::warning("no-title", FilePlace::of_file(&name), message)
             .with_help("add a `title`, or it shares its saves with every other game of that name")
     })
+}
+
+/// Looked for before anything is made of the definitions, each of which takes kilobytes.
+fn oversized_world(files: &[Document<WorldFile>]) -> Option<Diagnostic> {
+    const MOST_ROOMS: usize = 1_600_000;
+
+    let mut size = 0;
+    let last = files.iter().find(|file| {
+        size += file.value().map_or(0, |it| {
+            let things =
+                it.items.len() + it.weapons.len() + it.characters.len() + it.monsters.len();
+            it.rooms.len() + 2 * things
+        });
+        size > MOST_ROOMS
+    })?;
+    let message = format!("the world has more than {MOST_ROOMS} rooms, counting a thing as two");
+    Some(Diagnostic::error("limit", last.root().place(), message))
 }
 
 fn start_room(

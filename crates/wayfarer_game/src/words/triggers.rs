@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use wayfarer_core::{
     Catalogue, Diagnostic, Id, InterceptSystems,
     footprint::{Aspect, Cause, Effect, Footprint},
-    internal::LanguageCheckInternals,
+    internal::LanguageUsesInternals,
     save::SaveAppExt,
 };
 use wayfarer_events::{

@@ -41,6 +41,11 @@ impl Pace {
         Some(frame)
     }
 
+    /// Gives up as soon as another frame is needed.
+    pub fn lose_patience(&mut self) {
+        self.elapsed = PATIENCE;
+    }
+
     pub fn has_given_up(&self) -> bool {
         self.has_given_up
     }

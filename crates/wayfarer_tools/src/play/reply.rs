@@ -36,7 +36,7 @@ pub struct Reply {
     pub choices: Vec<String>,
     /// Warnings, and the errors of scripts that failed.
     pub problems: Diagnostics,
-    /// The game had not come to rest after an hour of virtual time.
+    /// The game had not come to rest after an hour of virtual time, or 64 MiB of text.
     pub gave_up: bool,
 }
 

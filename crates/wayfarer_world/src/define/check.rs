@@ -9,7 +9,7 @@ use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use wayfarer_core::{
     Catalogue, Diagnostic, Diagnostics, Directory, FilePlace, Id, Kind,
     document::{Document, Node, Table},
-    internal::DirectoryInternals,
+    internal::{DirectoryInternals, LanguageUsesInternals},
 };
 
 use super::{Definitions, ExtraTypes, STORAGE, extra::Insertion, translate::Translator};
@@ -83,6 +83,8 @@ struct Checker<'a> {
     whole: bool,
     /// Help with an id searches all the others, so a huge world gets it for its first faults only.
     searches_left: usize,
+    /// The bytes of text that have been [copied](Self::copy) into things.
+    copied: usize,
 }
 
 pub(super) fn check(world: &World, documents: &[Document<WorldFile>]) -> (Plan, Diagnostics) {
@@ -96,6 +98,7 @@ pub(super) fn check(world: &World, documents: &[Document<WorldFile>]) -> (Plan, 
         problems: Diagnostics::default(),
         whole: documents.iter().all(Document::is_whole),
         searches_left: MOST_IDS_SEARCHED / (sizes.sum::<usize>() + 1) + 1,
+        copied: 0,
         plan: Plan {
             directory: Directory::new(player),
             reserved: Vec::new(),
@@ -157,14 +160,17 @@ fn thing_entries<'a>(
 impl<'a> Checker<'a> {
     fn run(&mut self) {
         let languages = self.world.resource::<Catalogue>().languages();
-        let mut words = Translator {
-            languages,
-            found_keys: false,
-        };
         for document in self.documents {
             self.problems.extend(document.problems().iter().cloned());
-            languages.check_uses(document.root(), &mut self.problems);
         }
+        let roots = self.documents.iter().map(Document::root);
+        let mut words = Translator {
+            languages: match languages.check_all_uses(roots, &mut self.problems) {
+                true => languages,
+                false => &default(),
+            },
+            found_keys: false,
+        };
         self.settings();
         self.plan.storage = self.entity_for(Kind::Room, &STORAGE.into());
         let rooms: Vec<_> = (files(self.documents).flat_map(room_entries))
@@ -172,7 +178,10 @@ impl<'a> Checker<'a> {
             .collect();
         let things: Vec<_> = (files(self.documents).flat_map(thing_entries))
             .map(|(id, def, node)| (id, things::as_meant(def, node), node))
-            .filter_map(|(id, def, node)| self.declare(def.kind(), id, words.thing(&def), node))
+            .filter_map(|(id, def, node)| {
+                let def = self.copy(def, node, |def| words.thing(def));
+                self.declare(def.kind(), id, def, node)
+            })
             .collect();
         self.plan.definitions.first_room = rooms.first().map(|room| room.id.clone());
         self.plan.definitions.has_keys = words.found_keys;

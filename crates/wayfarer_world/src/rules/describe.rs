@@ -1,5 +1,5 @@
 use bevy::prelude::*;
-use wayfarer_core::{NarrateExt, NarrationKind};
+use wayfarer_core::{NarrateExt, NarrationKind, internal::MAX_TEXT_BYTES};
 
 use super::*;
 use crate::{
@@ -52,6 +52,10 @@ fn new_description(world: &World, thing: Entity) -> Option<&str> {
 
 /// Replaces both descriptions of a room, or a thing's line in its room and its details.
 pub fn set_description(world: &mut World, entity: Entity, text: &str) -> Result<bool, RuleError> {
+    if !has_room_for(world, entity, text) {
+        let id = id_of(world, entity).map(ToString::to_string);
+        return Err(RuleError::TooMuchText(id.unwrap_or_default()));
+    }
     let changed = if has::<Room>(world, entity) {
         change_room(world, entity, |changes| {
             changes.description = Some(text.into())
@@ -66,6 +70,18 @@ pub fn set_description(world: &mut World, entity: Entity, text: &str) -> Result<
         announce(world, DescriptionChanged { entity });
     }
     Ok(changed)
+}
+
+fn has_room_for(world: &World, entity: Entity, text: &str) -> bool {
+    /// Shorter texts cannot add up to much, which spares most calls the counting.
+    const LONG: usize = 512;
+
+    let progress = world.resource::<Progress>();
+    let rooms = progress.rooms.values().map(|it| &it.description);
+    let things = progress.things.values().map(|it| &it.description);
+    let held = rooms.chain(things).flatten().map(|it| it.len());
+    let replaced = description(world, entity).map_or(0, str::len);
+    text.len() < LONG || held.sum::<usize>().saturating_sub(replaced) + text.len() <= MAX_TEXT_BYTES
 }
 
 pub(super) fn describe_room(world: &mut World, room: Entity, detail: Detail) {

@@ -41,6 +41,30 @@ pub(super) fn as_meant(mut def: ThingDef, node: Node<'_>) -> ThingDef {
     def
 }
 
+/// Roughly the memory that a thing's words take.
+fn weight(def: &ThingDef) -> usize {
+    /// The parser indexes each alias.
+    const PER_ALIAS: usize = 256;
+
+    let (it, item) = (def.basics(), def.item());
+    let aliases = it.aliases.iter().map(|alias| alias.len() + PER_ALIAS);
+    let (text, plural) = (
+        item.map(|it| &*it.text),
+        item.and_then(|it| it.plural.as_deref()),
+    );
+    let words = [
+        Some(it.name),
+        Some(it.details),
+        it.definite,
+        it.indefinite,
+        text,
+        plural,
+    ];
+    aliases
+        .chain(words.into_iter().flatten().map(str::len))
+        .sum()
+}
+
 /// The things, with a way from each entity to its declaration.
 struct Things<'a> {
     all: &'a [Declared<'a, ThingDef>],
@@ -90,6 +114,29 @@ impl Checker<'_> {
             });
         }
         self.loops(&things);
+    }
+
+    /// What `make` makes of `def`. Keys multiply aliases and piles repeat their stack's words, so
+    /// past a limit that is an error, and `def` is left as it is.
+    pub(super) fn copy(
+        &mut self,
+        def: ThingDef,
+        node: Node<'_>,
+        make: impl FnOnce(&ThingDef) -> ThingDef,
+    ) -> ThingDef {
+        const MOST_MIB: usize = 256;
+
+        if self.copied > MOST_MIB << 20 {
+            return def;
+        }
+        let made = make(&def);
+        self.copied += weight(&made).saturating_sub(weight(&def));
+        if self.copied > MOST_MIB << 20 {
+            let message =
+                format!("the words that keys and stacks give to things are over {MOST_MIB} MiB");
+            (self.problems).push(Diagnostic::error("limit", node.key_place(), message));
+        }
+        made
     }
 
     fn item(&mut self, item: &ItemDef, node: Node<'_>) {
@@ -163,19 +210,21 @@ impl Checker<'_> {
         let node = thing.node.field("stack");
         match stack.and_then(|stack| Some((stack, things.item(stack)?))) {
             Some((stack, def)) if def.count.is_some() && def.stack.is_none() => {
-                let name = Some(def.name.clone()).filter(|name| !name.trim().is_empty());
-                let merged = ItemDef {
-                    name: name.unwrap_or_else(|| name_from_id(id)),
-                    id: None,
-                    description: pile.description.clone(),
-                    location: pile.location.clone(),
-                    tile: pile.tile,
-                    extra: pile.extra.clone(),
-                    count: pile.count,
-                    stack: pile.stack.clone(),
-                    ..def.clone()
+                let merge = |_: &_| {
+                    let name = Some(def.name.clone()).filter(|name| !name.trim().is_empty());
+                    ThingDef::Item(Arc::new(ItemDef {
+                        name: name.unwrap_or_else(|| name_from_id(id)),
+                        id: None,
+                        description: pile.description.clone(),
+                        location: pile.location.clone(),
+                        tile: pile.tile,
+                        extra: pile.extra.clone(),
+                        count: pile.count,
+                        stack: pile.stack.clone(),
+                        ..def.clone()
+                    }))
                 };
-                return (ThingDef::Item(merged.into()), Some(stack));
+                return (self.copy(thing.def.clone(), node, merge), Some(stack));
             }
             Some(_) if self.whole => {
                 self.bad_value(

@@ -1,0 +1,79 @@
+//! Refuses a script that would take too much memory to compile.
+
+use wayfarer_core::{Diagnostic, FilePlace};
+
+use crate::{
+    file::{BlockDef, EventDef, StepDef},
+    line::Line,
+};
+
+/// A compiled part takes some hundred bytes, however few it is written in.
+const MOST_PARTS: usize = 2_500_000;
+
+/// Fails at the first part that is one too many.
+pub(super) fn check<'a>(mut events: impl Iterator<Item = &'a EventDef>) -> Result<(), Diagnostic> {
+    let mut count = Count(0);
+    events.try_for_each(|event| count.event(event))
+}
+
+struct Count(usize);
+
+impl Count {
+    fn event(&mut self, event: &EventDef) -> Result<(), Diagnostic> {
+        self.add(2, &event.name.place)?;
+        let args = event.trigger.iter().flatten().flat_map(|it| &it.args);
+        self.lines(args.chain(&event.conditions))?;
+        self.steps(&event.actions)
+    }
+
+    fn steps<'a>(
+        &mut self,
+        steps: impl IntoIterator<Item = &'a StepDef>,
+    ) -> Result<(), Diagnostic> {
+        steps.into_iter().try_for_each(|step| match step {
+            StepDef::Short(line) => self.lines([line]),
+            StepDef::Long(block) => self.block(block),
+        })
+    }
+
+    fn block(&mut self, block: &BlockDef) -> Result<(), Diagnostic> {
+        self.lines(
+            [&block.r#if, &block.r#while]
+                .into_iter()
+                .flatten()
+                .flatten(),
+        )?;
+        for option in block.choice.iter().flatten() {
+            self.lines([&option.text].into_iter().chain(&option.r#if))?;
+            self.steps(&option.then)?;
+        }
+        let bodies = [&block.then, &block.r#else, &block.r#do]
+            .into_iter()
+            .flatten();
+        for steps in bodies.chain(block.parallel.iter().flatten()) {
+            self.add(1, &block.place)?;
+            self.steps(steps)?;
+        }
+        Ok(())
+    }
+
+    fn lines<'a>(&mut self, lines: impl IntoIterator<Item = &'a Line>) -> Result<(), Diagnostic> {
+        lines.into_iter().try_for_each(|line| {
+            let count = |sign| line.text.matches(sign).count();
+            self.add(1 + count('{') + count(',') / 4, &line.place)
+        })
+    }
+
+    fn add(&mut self, parts: usize, place: &FilePlace) -> Result<(), Diagnostic> {
+        self.0 += parts;
+        if self.0 <= MOST_PARTS {
+            return Ok(());
+        }
+        let message = format!("the game's events have more than {MOST_PARTS} parts");
+        Err(
+            Diagnostic::error("limit", place.clone(), message).with_help(
+                "an event is two parts; a line, a branch, a `{` and four commas are one each",
+            ),
+        )
+    }
+}
