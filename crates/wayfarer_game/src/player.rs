@@ -5,6 +5,7 @@
 
 pub(crate) mod activity;
 pub(crate) mod commands;
+mod door_tries;
 mod input;
 pub(crate) mod locks;
 pub(crate) mod own_commands;

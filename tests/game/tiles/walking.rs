@@ -386,3 +386,46 @@ fn a_walk_goes_on_while_a_games_own_action_watches_the_player() {
     let mut play = bevy_wayfarer::tools::Playthrough::open(set_up).unwrap().0;
     assert_eq!(play.line("walk to 5,2").text, "There.");
 }
+
+#[test]
+fn an_event_that_steps_the_player_off_a_door_and_back_on_does_not_loop() {
+    let shuffle = r#""variable_math n,+,1", "char_move player,left,right""#;
+    let after = |times| {
+        format!(r#"(if: ["variable_is n,>=,{times}"], then: ["proceed"], else: [{shuffle}])"#)
+    };
+    for (fields, actions, times, room) in [
+        ("", shuffle.to_owned(), 1, "yard"),
+        ("background: true,", shuffle.into(), 1, "yard"),
+        (
+            "",
+            format!(r#""lock_controls", {shuffle}, "dialog No.""#),
+            1,
+            "yard",
+        ),
+        ("", after(99), 3, "yard"),
+        ("", after(1), 1, "shed"),
+        ("once: true,", shuffle.into(), 1, "shed"),
+        (
+            r#"conditions: ["not variable_set n"],"#,
+            shuffle.into(),
+            1,
+            "shed",
+        ),
+    ] {
+        let event =
+            format!(r#"(name: "a", trigger: Command(["go east"]), {fields} actions: [{actions}])"#);
+        let folder = game(&event);
+        let mut play = folder.play();
+        play.lines(&["east"]);
+        play.app().run_for(3.0);
+        assert_eq!(
+            (play.app().count("n"), play.app().room()),
+            (times, room),
+            "{event}"
+        );
+        if room == "yard" {
+            play.lines(&["east"]);
+            assert_eq!(play.app().count("n"), 2 * times, "{event}");
+        }
+    }
+}

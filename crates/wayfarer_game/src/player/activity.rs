@@ -17,7 +17,7 @@
 //! | `Walking`, `AtDoor` | `InputRead` | the game is over, or the controls are locked (unless led to a door) | `Idle` | |
 //! | `Walking` | `InputRead` | as the next, but the player stands on the door that the walk was for | `Leaving` | fade out |
 //! | `Walking` | `InputRead` | the walk has ended, and no scene or dialogue is awaited | `Idle` | its [`AfterWalk`], or a refusal |
-//! | `AtDoor` | `InputRead` | no scene or dialogue is awaited | `Leaving`, or `Idle` if the player is off the door | fade out |
+//! | `AtDoor` | `InputRead` | no scene or dialogue is awaited | `Leaving`, or `Idle` if the player is off the door, or was led back to one that [refuses them](door_tries) | fade out |
 //!
 //! "Others" are `Idle`, `Walking` and `AtDoor`. Any other pair changes nothing.
 
@@ -39,6 +39,7 @@ use wayfarer_world::{
 
 use super::{
     commands::{self, AfterWalk},
+    door_tries::{self, DoorTries},
     locks::{self, is_free},
 };
 use crate::maps::layout;
@@ -141,12 +142,22 @@ impl PlayerActivity {
 /// Makes the transition that `cue` calls for, and then derives the locks from the new activity.
 pub(crate) fn advance(world: &mut World, cue: Cue) {
     let activity = mem::take(&mut *world.resource_mut::<PlayerActivity>());
+    let is_new_room = matches!(cue, Cue::RoomEntered);
     let (next, effect) = transition(world, activity, cue);
+    if world.resource::<DoorTries>().0 > 0 && (is_new_room || is_left_in_peace(world, &next)) {
+        *world.resource_mut() = DoorTries(0);
+    }
     *world.resource_mut() = next;
     if let Some(effect) = effect {
         apply(world, effect);
     }
     locks::derive(world);
+}
+
+fn is_left_in_peace(world: &World, activity: &PlayerActivity) -> bool {
+    *activity == PlayerActivity::Idle
+        && scene(world) != Scene::Playing
+        && !intercept::is_held(world)
 }
 
 type Transition = (PlayerActivity, Option<Effect>);
@@ -233,6 +244,10 @@ fn go_on(world: &World, mut activity: PlayerActivity) -> Transition {
         return (activity, None);
     }
     let is_on = |tile| player.tile() == tile;
+    let exit = || layout::door_at(world, player.tile())?.direction.as_ref();
+    if is_led && exit().is_some_and(|direction| !door_tries::may_try(world, direction)) {
+        return (Idle, None);
+    }
     match activity {
         AtDoor { tile, .. }
         | Walking {
@@ -292,7 +307,11 @@ fn apply(world: &mut World, effect: Effect) {
 fn go_through(world: &mut World, target: DoorTarget) {
     match target {
         // As a command, so that monsters, vetoes and `Command` events have their say.
-        DoorTarget::Exit(direction) => commands::give(world, "go", Object::Direction(direction)),
+        DoorTarget::Exit(direction) => {
+            let DoorTries(tries) = *world.resource();
+            *world.resource_mut() = DoorTries(tries.saturating_add(1));
+            commands::give(world, "go", Object::Direction(direction));
+        }
         DoorTarget::To(room) => {
             if let Some(room) = rules::room(world, &room) {
                 pass_into(world, room);

@@ -14,6 +14,7 @@ use wayfarer_tiles::Goal;
 use super::{
     activity::{DoorTarget, PlayerActivity},
     commands::AfterWalk,
+    door_tries::DoorTries,
     locks,
     press::Press,
 };
@@ -23,6 +24,7 @@ const WAITED_OUT: Duration = Duration::from_secs(30);
 
 pub(super) fn plugin(app: &mut App) {
     init_saved::<Press>(app, "wayfarer.press");
+    init_saved::<DoorTries>(app, "wayfarer.door_tries");
     app.save_part::<WalkPart>("wayfarer.errand")
         .save_part::<TransitionPart>("wayfarer.transition")
         .add_observer(|_: On<Restored>, mut commands: Commands| commands.queue(locks::derive));
