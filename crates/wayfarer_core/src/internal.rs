@@ -25,7 +25,7 @@ pub use crate::{
     },
     source::{MAX_FILE_BYTES, Source, read_asset_to_limit, read_file, read_to_limit, require_file},
     template::{MAX_TEXT_BYTES, Template},
-    watch::{Watched, WatchedAsset, load_failure_cause},
+    watch::{Watched, WatchedAsset, load_failure_cause, presence::watch_presence},
 };
 
 /// Keeps other crates from implementing an extension trait, so that it can gain methods.

@@ -1,7 +1,9 @@
 //! Follows a file through the asset server, from its first load across later edits.
 
+pub(crate) mod presence;
+
 use bevy::{
-    asset::{AssetLoadError, AssetPath, LoadState, io::AssetReaderError},
+    asset::{AssetLoadError, AssetLoadFailedEvent, AssetPath, LoadState, io::AssetReaderError},
     prelude::*,
 };
 
@@ -14,6 +16,11 @@ pub trait WatchedAsset: Asset + Clone {
 
     /// An empty asset whose only problem is that the file could not be read.
     fn from_failure(path: &AssetPath<'_>, named_at: &FilePlace, cause: &str) -> Self;
+
+    /// The other files that it is read from.
+    fn parts(&self) -> &[AssetPath<'static>] {
+        &[]
+    }
 }
 
 /// A handle to an asset, with the version of the asset that was last seen.
@@ -23,6 +30,8 @@ pub struct Watched<A: WatchedAsset> {
     handle: Handle<A>,
     named_at: FilePlace,
     latest: Option<A>,
+    /// `latest` stands for a file that could not be read.
+    has_failed: bool,
 }
 
 impl<A: WatchedAsset> Watched<A> {
@@ -37,6 +46,7 @@ impl<A: WatchedAsset> Watched<A> {
             },
             named_at: named_at.unwrap_or_else(|| FilePlace::of_file(&path.to_string())),
             latest: None,
+            has_failed: false,
             path,
         };
         if !is_utf8 {
@@ -58,34 +68,41 @@ impl<A: WatchedAsset> Watched<A> {
         self.latest.as_ref()
     }
 
-    /// Whether any asset of this type has changed since the calling system last ran.
+    /// Whether any asset of this type has changed since the calling system last ran, or has just
+    /// failed to load.
     pub fn has_news(world: &World) -> bool {
         world.is_resource_changed::<Assets<A>>()
+            || !world
+                .resource::<Messages<AssetLoadFailedEvent<A>>>()
+                .is_empty()
     }
 
     /// Looks for a new version or a failed load, and returns whether it found either.
     pub fn refresh(&mut self, world: &World) -> bool {
-        if let Some(loaded) = world.resource::<Assets<A>>().get(&self.handle) {
-            let is_new = self
-                .latest()
-                .is_none_or(|seen| !seen.is_same_version(loaded));
-            if is_new {
-                self.latest = Some(loaded.clone());
+        // After a failed reload, the assets still hold the version before it.
+        match world.resource::<AssetServer>().load_state(&self.handle) {
+            LoadState::Failed(error) if !self.has_failed => {
+                self.fail(&load_failure_cause(&error));
+                return true;
             }
-            return is_new;
+            LoadState::Loaded => {}
+            _ => return false,
         }
-        if self.latest.is_none()
-            && let LoadState::Failed(error) =
-                world.resource::<AssetServer>().load_state(&self.handle)
-        {
-            self.fail(&load_failure_cause(&error));
-            return true;
+        let Some(loaded) = world.resource::<Assets<A>>().get(&self.handle) else {
+            return false;
+        };
+        let is_new = self
+            .latest()
+            .is_none_or(|seen| !seen.is_same_version(loaded));
+        if is_new {
+            (self.latest, self.has_failed) = (Some(loaded.clone()), false);
         }
-        false
+        is_new
     }
 
     fn fail(&mut self, cause: &str) {
         self.latest = Some(A::from_failure(&self.path, &self.named_at, cause));
+        self.has_failed = true;
     }
 }
 

@@ -85,7 +85,7 @@ fn take_up_files(world: &mut World) {
             return;
         }
         let read =
-            |(room, file): (&Id, &WatchedMap)| Some((room.clone(), file.latest()?.0.clone()));
+            |(room, file): (&Id, &WatchedMap)| Some((room.clone(), file.latest()?.map.clone()));
         let Some(maps) = by_room.iter().map(read).collect::<Option<Maps>>() else {
             return;
         };

@@ -1,3 +1,5 @@
+use bevy_wayfarer::core::testing::TestAppExt;
+
 use super::*;
 
 #[track_caller]
@@ -176,4 +178,48 @@ fn a_huge_tileset_is_refused_without_being_read_whole() {
         problems[0].starts_with("maps/t.tsx:1: the file is larger than 64 MiB"),
         "{problems:?}"
     );
+}
+
+#[test]
+fn a_file_that_goes_is_reported_until_it_is_back() {
+    let folder = game("");
+    let mut app = App::new();
+    let assets = AssetPlugin {
+        watch_for_changes_override: Some(true),
+        ..folder.assets()
+    };
+    app.add_plugins((MinimalPlugins, assets, WayfarerPlugins))
+        .load_game("main.game.ron");
+    app.set_frame_time(Duration::from_secs(1))
+        .finish_loading()
+        .unwrap();
+    let mut wait_for = |file: Option<&str>| {
+        let is_seen = (0..20_000).any(|_| {
+            std::thread::sleep(Duration::from_millis(2));
+            app.update();
+            let status = app.world().resource::<LoadStatus>();
+            assert!(status.is_ready(), "the last good version goes on");
+            let mut problems = status.problems().map(|it| &it.message);
+            match file {
+                Some(file) => {
+                    problems.any(|it| it.contains(&format!("{file}`: there is no such file")))
+                }
+                None => problems.next().is_none(),
+            }
+        });
+        assert!(is_seen, "{file:?}");
+    };
+    for file in [
+        "a.events.ron",
+        "a.world.ron",
+        "maps/hall.tmx",
+        "maps/t.tsx",
+        "main.game.ron",
+    ] {
+        let (path, aside) = (folder.path().join(file), folder.path().join("aside"));
+        std::fs::rename(&path, &aside).unwrap();
+        wait_for(Some(file));
+        std::fs::rename(&aside, &path).unwrap();
+        wait_for(None);
+    }
 }

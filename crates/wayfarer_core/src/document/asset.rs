@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     Diagnostic, FilePlace,
-    internal::{Watched, WatchedAsset, read_asset_to_limit},
+    internal::{Watched, WatchedAsset, read_asset_to_limit, watch_presence},
 };
 
 /// Registers file formats.
@@ -30,6 +30,7 @@ impl DocumentAppExt for App {
         self.add_plugins((
             RonAssetPlugin::<FromRon<T>>::new(&[]).with_options(ron_options()),
             JsonAssetPlugin::<FromJson<T>>::new(&[]),
+            watch_presence::<Document<T>>,
         ))
         .init_asset::<Document<T>>()
         .register_asset_loader(DocumentLoader::<T>(PhantomData))

@@ -58,7 +58,7 @@ impl MapFiles {
     /// Every map, unless one is still loading.
     pub fn sources(&self) -> Option<Vec<MapSource>> {
         let source = |(room, path): &(Id, AssetPath<'static>)| {
-            let (room, map) = (room.clone(), self.files.get(path)?.latest()?.0.clone());
+            let (room, map) = (room.clone(), self.files.get(path)?.latest()?.map.clone());
             Some(MapSource { room, map })
         };
         self.rooms.iter().map(source).collect()

@@ -6,7 +6,7 @@ use bevy::{
 };
 use wayfarer_core::{
     FilePlace,
-    internal::{Watched, WatchedAsset, load_failure_cause, read_asset_to_limit},
+    internal::{Watched, WatchedAsset, load_failure_cause, read_asset_to_limit, watch_presence},
 };
 
 use super::{
@@ -20,12 +20,18 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_asset::<MapAsset>()
         .init_asset::<Part>()
         .register_asset_loader(MapLoader::default())
-        .register_asset_loader(PartLoader);
+        .register_asset_loader(PartLoader)
+        .add_plugins(watch_presence::<MapAsset>);
 }
 
 /// A map with faults still loads, and carries them.
 #[derive(Asset, TypePath, Clone, Debug)]
-pub struct MapAsset(pub Arc<TileMap>);
+pub struct MapAsset {
+    /// The map as it was read.
+    pub map: Arc<TileMap>,
+    /// Its tilesets and templates, whether or not they could be read.
+    parts: Vec<AssetPath<'static>>,
+}
 
 #[derive(Default, TypePath)]
 struct MapLoader(TilesetCache);
@@ -43,11 +49,13 @@ impl AssetLoader for MapLoader {
     ) -> io::Result<MapAsset> {
         let own = read_asset_to_limit(reader).await?;
         let mut files = Files::starting_from(context.path().clone(), &self.0);
+        let mut parts = Vec::new();
         while let Some(wanted) = files.next_wanted() {
             // Read through the context, a file that named itself would reload without end.
             let bytes = if wanted.path == files.map {
                 Ok(own.clone())
             } else {
+                parts.push(wanted.path.clone());
                 let part = context
                     .load_builder()
                     .load_value::<Part>(&wanted.path)
@@ -61,7 +69,8 @@ impl AssetLoader for MapLoader {
             };
             files.supply(wanted, bytes);
         }
-        Ok(MapAsset(Arc::new(read::read(files))))
+        let map = Arc::new(read::read(files));
+        Ok(MapAsset { map, parts })
     }
 
     fn extensions(&self) -> &[&str] {
@@ -96,13 +105,21 @@ pub type WatchedMap = Watched<MapAsset>;
 
 impl WatchedAsset for MapAsset {
     fn is_same_version(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        Arc::ptr_eq(&self.map, &other.map)
     }
 
     fn from_failure(path: &AssetPath<'_>, named_at: &FilePlace, cause: &str) -> Self {
-        Self(Arc::new(TileMap {
+        let map = Arc::new(TileMap {
             problems: unreadable("map", path, named_at, &io::Error::other(cause)).into(),
             ..default()
-        }))
+        });
+        Self {
+            map,
+            parts: Vec::new(),
+        }
+    }
+
+    fn parts(&self) -> &[AssetPath<'static>] {
+        &self.parts
     }
 }
