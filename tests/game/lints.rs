@@ -434,3 +434,61 @@ fn a_phrase_may_hold_what_separates_commands() {
         r#"(name: "a", trigger: Command(["call dr. who", "jump then duck", "help!", "then go"]))"#;
     assert_events(event, &[]);
 }
+
+#[test]
+fn letters_that_the_font_lacks_are_found_once_in_each_file() {
+    let folder = GameFolder::with_files(&[
+        (
+            "main.game.ron",
+            r#"(title: "Été ☂", files: ["a.world.ron", "a.events.ron", "a.texts.ron"])"#,
+        ),
+        (
+            "a.world.ron",
+            r#"(rooms: {"庭": (description: "Σπίτι, дом, \u{65e5}本")})"#,
+        ),
+        (
+            "a.events.ron",
+            r#"(events: [(name: "a", actions: [(choice: [(text: "Say مرحبا")])])])"#,
+        ),
+        (
+            "a.texts.ron",
+            r#"(language: "he", texts: {"a": "שלום", "b": "עולם טוב"})"#,
+        ),
+    ]);
+    assert_lints(
+        &folder,
+        &[
+            ("missing-letters", "مرحبا", "`Alegreya Sans` lacks"),
+            ("missing-letters", "שלום", "and more"),
+            ("missing-letters", r"\u{65e5}", "lacks `日`, `本`, so"),
+            ("missing-letters", "☂", "`theme`"),
+        ],
+    );
+}
+
+#[test]
+fn ids_and_comments_need_no_letters() {
+    let world = r#"(rooms: {"庭": (doors: {"up": "庭"})}, items: {"鍵": (name: "key", location: "庭")}) // 日本"#;
+    let events = r#"(name: "話", actions: ["set_variable 数,1", "say {数}\u{200D}", "move_item 鍵,player"])"#;
+    assert_lints(&GameFolder::new(world, events), &[]);
+}
+
+#[test]
+fn a_themes_font_is_asked_for_its_letters() {
+    let events = r#"(name: "a", actions: ["say ŉ 日"])"#;
+    let folder = with_fields(r#"theme: (font: "own.ttf")"#, events);
+    let font = "/crates/wayfarer_view/fonts/JetBrainsMono-Regular.ttf";
+    folder.write(
+        "own.ttf",
+        fs::read(env!("CARGO_MANIFEST_DIR").to_owned() + font).unwrap(),
+    );
+    assert_lints(
+        &folder,
+        &[("missing-letters", "日", "`own.ttf` lacks `日`, so")],
+    );
+    folder.write("own.ttf", "no font");
+    assert_lints(
+        &folder,
+        &[("missing-letters", "\"own", "cannot be read as a font")],
+    );
+}

@@ -7,9 +7,11 @@
 //! `loading/allow.rs`.
 
 mod characters;
+mod default_font;
 mod facts;
 mod flow;
 mod ground;
+mod letters;
 mod media;
 mod own;
 mod variables;
@@ -43,6 +45,8 @@ pub(crate) struct Parts<'a> {
     pub world: &'a World,
     /// The game file's `theme`, and where it is written.
     pub theme: (&'a crate::theme::ThemeDef, Node<'a>),
+    /// The title, messages and texts, which are all shown to the player.
+    pub wording: Vec<Node<'a>>,
     pub worlds: Vec<&'a Document<WorldFile>>,
     pub directory: &'a Directory,
     pub maps: &'a StagedMaps,
@@ -64,9 +68,10 @@ pub(crate) fn run(parts: Parts<'_>, problems: &mut Diagnostics) {
         problems,
         comparisons_left: 1_000_000,
     };
-    // It waits for files, and a browser gives none to a page that waits.
+    // These wait for files, and a browser gives none to a page that waits.
     if cfg!(not(target_family = "wasm")) {
         media::check(&game, report);
+        letters::check(&game, report);
     }
     // The others are about what is nowhere, and so need to have seen everything.
     if game.is_whole {

@@ -12,6 +12,7 @@ pub const WARNINGS: &[&str] = &[
     "external-missing",
     "in-wall",
     "kept-lock",
+    "missing-letters",
     "missing-media",
     "missing-text",
     "no-area",

@@ -120,8 +120,13 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
     mentions::check(script.summary(), &maps, whole_directory, &mut problems);
     if world.contains_resource::<Linting>() {
         problems.extend(untitled(file, &title, &path));
+        let roots = [root].into_iter().chain(texts.iter().map(Document::root));
+        let shown = ["title", "name", "texts", "messages"];
         let parts = lints::Parts {
             world,
+            wording: roots
+                .flat_map(|root| shown.map(|it| root.field(it)))
+                .collect(),
             theme: (&file.theme, root.field("theme")),
             worlds: staged.documents().collect(),
             directory: &directory,
