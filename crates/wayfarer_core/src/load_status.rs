@@ -1,7 +1,4 @@
-use std::{
-    collections::BTreeMap,
-    io::{self, Write},
-};
+use std::collections::BTreeMap;
 
 use bevy::{log::tracing::dispatcher, prelude::*};
 
@@ -57,7 +54,7 @@ impl LoadStatus {
             match problem.severity {
                 // Otherwise a game under `MinimalPlugins` would stand still without a word.
                 Severity::Error if !self.has_reader && !dispatcher::has_been_set() => {
-                    _ = writeln!(io::stderr(), "{problem}\n");
+                    eprintln!("{problem}\n");
                 }
                 Severity::Error => error!("\n{problem}"),
                 Severity::Warning => warn!("\n{problem}"),
