@@ -31,6 +31,7 @@ pub struct Names {
     pub stacks: Vec<String>,
     /// An alias that several things have.
     pub shared_alias: Option<String>,
+    pub has_switch: bool,
     pub directions: Vec<String>,
     pub rooms: Vec<String>,
     /// The phrases of the `Command` events, in every language.

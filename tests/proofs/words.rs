@@ -121,6 +121,11 @@ pub struct Verb {
 }
 
 impl Verb {
+    /// Whether only a world with a switchable item knows it.
+    pub fn needs_switch(&self) -> bool {
+        self.id.starts_with("switch_")
+    }
+
     pub fn label(&self) -> String {
         format!("verb {}", self.id)
     }

@@ -27,9 +27,9 @@ use wayfarer_core::{
 };
 use wayfarer_events::summary::{EventSummary, LineSummary, Mention, Role, Summary};
 use wayfarer_tiles::Media;
-use wayfarer_world::{ItemDef, RoomDef, WorldFile};
+use wayfarer_world::{ItemDef, RoomDef, WorldFile, internal::Staged};
 
-use crate::maps::staged::StagedMaps;
+use crate::{maps::staged::StagedMaps, staging::checked_room};
 pub(crate) use own::own_codes;
 pub use own::{LintAppExt, LintContext};
 use whereabouts::{Rooms, Whereabouts};
@@ -48,6 +48,7 @@ pub(crate) struct Parts<'a> {
     /// The title, messages and texts, which are all shown to the player.
     pub wording: Vec<Node<'a>>,
     pub worlds: Vec<&'a Document<WorldFile>>,
+    pub staged: &'a Staged,
     pub directory: &'a Directory,
     pub maps: &'a StagedMaps,
     pub script: &'a Summary,
@@ -113,7 +114,8 @@ impl<'a> Parts<'a> {
     }
 
     fn rooms(&self) -> impl Iterator<Item = Entry<'a, RoomDef>> {
-        self.entries("rooms", |file| &file.rooms)
+        let (staged, written) = (self.staged, self.entries("rooms", |file| &file.rooms));
+        written.map(move |(id, def, node)| (id, checked_room(staged, id, def), node))
     }
 
     fn items(&self) -> impl Iterator<Item = Entry<'a, ItemDef>> {
@@ -171,8 +173,9 @@ impl Doubts {
                 names.extend(words.chain(params.split(',')).map(Id::new));
             }
         }
-        let doors =
-            (game.rooms()).flat_map(|(_, def, _)| def.doors.iter().chain(&*def.hidden_doors));
+        let doors = (game.rooms())
+            .flat_map(|(_, def, _)| [&def.doors, &def.two_way_doors, &def.hidden_doors])
+            .flat_map(|table| table.iter());
         let drawn = (game
             .maps
             .iter()

@@ -120,6 +120,7 @@ fn drawn_doors(world: &World, room: &Id) -> impl Iterator<Item = Id> {
 
 fn describe(lock: &LockDef, keys: &BTreeMap<i64, Vec<&str>>) -> String {
     let opener = match lock.key.map(|code| (code, keys.get(&code))) {
+        None if lock.keyless => "needs no key".into(),
         None => "opened by a script".into(),
         Some((code, None)) => format!("key {code}, which no item has"),
         Some((_, Some(names))) => names.join(" or "),

@@ -144,8 +144,10 @@ impl Thing {
         let shines_by_default = || ids().any(|id| matches!(id, "lamp" | "torch" | "candles"));
         Self {
             names: Names::new([&*name].into_iter().chain(aliases), ids()),
-            starts_shining: (def.item())
-                .is_some_and(|item| item.light.unwrap_or_else(shines_by_default)),
+            starts_shining: (def.item()).is_some_and(|item| {
+                item.light
+                    .unwrap_or_else(|| !item.switchable && shines_by_default())
+            }),
             home: None,
             stack: None,
             spare: false,

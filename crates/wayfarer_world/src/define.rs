@@ -51,6 +51,9 @@ pub(crate) struct Definitions {
     /// Some text holds a `{@key}`.
     has_keys: bool,
     pub directions: Directions,
+    pub carry_limit: Option<u32>,
+    /// Some item is switchable.
+    pub has_switches: bool,
     pub day_cycle: DayCycle,
     pub spawners: Spawners,
     pub first_room: Option<Id>,
@@ -157,6 +160,16 @@ impl Staged {
     /// Whether the room will have a door in this direction, hidden or not.
     pub fn has_door(&self, room: Entity, direction: &Id) -> bool {
         self.plan.has_door(room, direction)
+    }
+
+    /// The definition that a room will have, with both sides of each two-way door.
+    pub fn room(&self, room: Entity) -> Option<&crate::RoomDef> {
+        Some(&self.plan.room(room)?.def)
+    }
+
+    /// The definition that a monster will have.
+    pub fn monster(&self, monster: Entity) -> Option<&crate::MonsterDef> {
+        self.plan.thing(monster)?.def.monster()
     }
 
     /// The definition that an item will have.

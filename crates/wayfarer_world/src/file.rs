@@ -12,7 +12,7 @@ use wayfarer_core::{
     document::{FileFormat, Table},
 };
 
-pub use room::{LockDef, RoomDef};
+pub use room::{LockDef, OtherSide, RoomDef};
 pub(crate) use thing::ThingDef;
 pub use thing::{CharacterDef, ItemDef, MonsterDef, MonsterStatus, Pronoun, SpawnTime};
 
@@ -36,6 +36,8 @@ pub struct WorldFile {
     pub night_length: Option<NonZeroU64>,
     /// Directions beyond the eight compass points, up, down, in and out.
     pub directions: Vec<Id>,
+    /// How many things the player can hold. What is worn, or is inside something held, does not count.
+    pub carry_limit: Option<u32>,
     /// The rooms.
     pub rooms: Table<Arc<RoomDef>>,
     /// The items, scenery included.

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use wayfarer_core::{Id, Tile};
 
 use crate::{
-    Thing,
+    RoomDef, Thing,
     define::Definitions,
     intercept::{Command, Phrase},
     progress::Progress,
@@ -16,6 +16,7 @@ use crate::{
 };
 pub use crate::{
     define::{Staged, stage},
+    file::OtherSide,
     parser::{Deferred, FirstTaker, MatchedPhrase, divide_line, drop_rest_of_line, spelling::*},
     progress::id_of,
     rules::light::{is_light_change_untold, tell_light_change},
@@ -32,6 +33,16 @@ pub fn set_turn(world: &mut World, turn: u64) {
 pub fn day_and_night(world: &World) -> (Option<u64>, Option<u64>) {
     let cycle = &world.resource::<Definitions>().day_cycle;
     (cycle.day, cycle.night.map(u64::from))
+}
+
+/// How many things the player can hold, if there is a limit.
+pub fn carry_limit(world: &World) -> Option<u32> {
+    world.resource::<Definitions>().carry_limit
+}
+
+/// The far side of a checked room's door, if that is two-way.
+pub fn other_side<'a>(room: &'a RoomDef, direction: &Id) -> Option<&'a OtherSide> {
+    room.other_side(direction)
 }
 
 /// What holds a thing as the game starts, unless that is the storage.

@@ -6,6 +6,7 @@ mod handling;
 mod opening;
 mod others;
 mod senses;
+mod switching;
 
 use std::sync::Arc;
 
@@ -51,6 +52,8 @@ pub struct Verb {
     pub(crate) other_is_source: bool,
     /// It is a [`MapVerb`], whose noun is left as it was typed.
     pub(crate) is_map_verb: bool,
+    /// Only a world with a switchable item knows it, so any other keeps its words for itself.
+    pub(crate) needs_switch: bool,
     footprint: Footprint,
     applies: Applies,
 }
@@ -73,6 +76,7 @@ impl Verb {
             takes_ways: false,
             other_is_source: false,
             is_map_verb: false,
+            needs_switch: false,
             footprint: Footprint::everything(),
             applies: |_, _, _| true,
         }

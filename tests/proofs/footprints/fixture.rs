@@ -14,23 +14,23 @@ pub const DAY_CYCLE: u64 = 9;
 pub const ANSWER: &str = "answer";
 
 const WORLD: &str = r#"(
-  nighttime: Some(6), night_length: Some(3),
+  nighttime: Some(6), night_length: Some(3), carry_limit: Some(3),
   rooms: {
     "hall": (value: 1, map: "hall.tmx", lit: true, doors: {"north": "yard", "down": "cellar"},
       locked: {"north": (key: 1, closed: false)}),
     "yard": (value: 1, map: "yard.tmx", doors: {"south": "hall"}, hidden_doors: {"up": "attic"},
       hint: "Climb.", hint_cost: 1),
-    "cellar": (value: 1, dark: true, doors: {"up": "hall", "north": "attic"},
+    "cellar": (value: 1, dark: true, doors: {"up": "hall"}, two_way_doors: {"north": "attic"},
       locked: {"north": (key: 1)}),
-    "attic": (value: 1, lit: true, doors: {"south": "cellar"}, hidden_doors: {"down": "yard"},
-      locked: {"south": (key: 1, closed: false)}, hint: "Dig.", hint_cost: 1),
+    "attic": (value: 1, lit: true, hidden_doors: {"down": "yard"},
+      locked: {"down": (keyless: true, closed: false)}, hint: "Dig.", hint_cost: 1),
   },
   items: {
     "box": (location: "attic", container: true, lock: 1),
     "bag": (location: "player", container: true, closed: false),
     "shelf": (location: "hall", supporter: true, takable: false),
     "key": (location: "bag", key: 1),
-    "lamp": (location: "attic"),
+    "lamp": (location: "attic", switchable: true, light: true),
     "hat": (location: "player", wearable: true),
     "coin": (location: "hall", count: 3),
   },

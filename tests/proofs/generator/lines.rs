@@ -178,6 +178,7 @@ impl<'a> Lines<'a> {
             "item:price" => return Some(format!("{}:{}", thing("item")?, dice.range(1..=2))),
             "event" => return dice.any(&self.events).cloned(),
             "name" => self.name(&param.name, previous)?,
+            "item" if self.plan.has(Feature::Corpse) && dice.percent(60) => thing("corpse")?,
             "item" | "thing" | "stack" | "container" | "wearable" | "monster" => thing(kind)?,
             "character" if param.name == "character" => thing(kind)?,
             "character" => {

@@ -31,12 +31,15 @@ impl Style {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Feature {
+    CarryLimit,
     Character,
     Container,
+    Corpse,
     Counter,
     Darkness,
     HiddenDoor,
     Hint,
+    KeylessDoor,
     Languages,
     Lock,
     Money,
@@ -45,7 +48,9 @@ pub enum Feature {
     OneWayDoor,
     SharedAlias,
     Stack,
+    Switch,
     Timer,
+    TwoWayDoor,
     Wearable,
 }
 
@@ -69,6 +74,17 @@ const FEATURES: [(Feature, &[&str], &[&str]); 16] = [
     (Stack, &["stack", "count"], &["take", "drop"]),
     (Timer, &[], &[]),
     (Wearable, &["wearable"], &["wear", "remove"]),
+];
+
+/// Each feature that builds on another, with that one. Only one seed in five has any, so that the
+/// others keep their games when this list grows.
+const REFINEMENTS: [[Feature; 2]; 6] = [
+    [CarryLimit, CarryLimit],
+    [CarryLimit, Container],
+    [Corpse, Monster],
+    [KeylessDoor, Lock],
+    [Switch, Darkness],
+    [TwoWayDoor, Lock],
 ];
 
 pub struct Plan {
@@ -131,7 +147,18 @@ impl Plan {
         let is_large = dice.percent(if style == Style::Calm { 20 } else { 8 });
         let most = 2 + usize::from(is_large || style == Style::Calm);
         features.truncate(most.saturating_sub(needed.len()));
+        if seed % 5 == 3 {
+            features.truncate(1);
+            features.extend(dice.pick(REFINEMENTS));
+        }
         features.extend(needed);
+        // Only a world with a switch knows its verbs.
+        let has_switch = features.contains(&Switch);
+        let verbs = WORDS
+            .verbs
+            .iter()
+            .filter(|it| it.needs_switch() == has_switch);
+        let verbs: Vec<_> = verbs.collect();
         Self {
             style,
             features,
@@ -139,7 +166,7 @@ impl Plan {
             action,
             condition,
             trigger: in_turn(&WORDS.triggers),
-            verb: &WORDS.verbs[seed % WORDS.verbs.len()],
+            verb: verbs[seed % verbs.len()],
         }
     }
 

@@ -15,6 +15,7 @@ pub struct Setting {
     /// The columns and rows of every map.
     pub map_size: Option<(usize, usize)>,
     has_shared_alias: bool,
+    carry_limit: Option<usize>,
 }
 
 pub struct Room {
@@ -28,6 +29,7 @@ pub struct Door {
     pub direction: &'static str,
     to: &'static str,
     is_hidden: bool,
+    is_two_way: bool,
     lock: Option<&'static str>,
 }
 
@@ -71,6 +73,9 @@ impl Setting {
             clock,
             map_size: (plan.style == Style::Map).then(|| dice.pick(sizes)),
             has_shared_alias: plan.has(Feature::SharedAlias),
+            carry_limit: plan
+                .has(Feature::CarryLimit)
+                .then(|| dice.pick([1, 1, 1, 2])),
         }
     }
 
@@ -117,6 +122,7 @@ impl Setting {
             things: ids("thing"),
             stacks: ids("stack"),
             shared_alias: self.has_shared_alias.then(|| SHARED_ALIAS.into()),
+            has_switch: self.things_of("switch").next().is_some(),
             directions: self.directions().into_iter().map(Into::into).collect(),
             rooms: self.rooms.iter().map(|room| room.id.into()).collect(),
             phrases: Vec::new(),
@@ -126,6 +132,7 @@ impl Setting {
     pub fn to_ron(&self) -> String {
         let Clock { day, night, .. } = self.clock;
         let mut ron = format!("(\n  nighttime: {day:?}, night_length: {night:?},\n");
+        ron.extend(self.carry_limit.map(|it| format!("  carry_limit: {it},\n")));
         let mut add_table = |name, entries: String| {
             if !entries.is_empty() {
                 ron += &format!("  {name}: {{\n{entries}  }},\n");
@@ -155,7 +162,10 @@ impl Room {
             }
         };
         add_table("doors", |it| {
-            (!it.is_hidden).then(|| format!("{:?}", it.to))
+            (!it.is_hidden && !it.is_two_way).then(|| format!("{:?}", it.to))
+        });
+        add_table("two_way_doors", |it| {
+            it.is_two_way.then(|| format!("{:?}", it.to))
         });
         add_table("hidden_doors", |it| {
             it.is_hidden.then(|| format!("{:?}", it.to))
@@ -180,6 +190,7 @@ fn draw_rooms(plan: &Plan, dice: &Dice) -> Vec<Room> {
         direction,
         to,
         is_hidden: false,
+        is_two_way: false,
         lock: None,
     };
     let room = |(at, &id): (usize, &&'static str)| {
@@ -216,6 +227,13 @@ fn draw_rooms(plan: &Plan, dice: &Dice) -> Vec<Room> {
             any_door(&mut rooms, dice).lock = Some(lock);
         }
     }
+    if plan.has(Feature::KeylessDoor) {
+        let lock = dice.pick(["(keyless: true)", "(keyless: true, closed: false)"]);
+        any_door(&mut rooms, dice).lock = Some(lock);
+    }
+    if plan.has(Feature::TwoWayDoor) || (plan.has(Feature::KeylessDoor) && dice.percent(40)) {
+        make_a_lock_two_way(&mut rooms);
+    }
     let mut add_field = |field: &str| dice.pick(&mut rooms).fields.push(field.into());
     if plan.has(Feature::Darkness) {
         add_field("dark: true");
@@ -227,6 +245,26 @@ fn draw_rooms(plan: &Plan, dice: &Dice) -> Vec<Room> {
         add_field("hint: \"Think.\", hint_cost: 1");
     }
     rooms
+}
+
+/// The door's other side stays in its room's `doors`, and only one of the two keeps its lock.
+fn make_a_lock_two_way(rooms: &mut [Room]) {
+    for at in 1..rooms.len() {
+        let (south, north) = rooms.split_at_mut(at);
+        let ahead = south[at - 1]
+            .doors
+            .iter_mut()
+            .find(|it| it.direction == "north");
+        let behind = north[0].doors.iter_mut().find(|it| it.direction == "south");
+        if let (Some(ahead), Some(behind)) = (ahead, behind)
+            && !(ahead.is_hidden || behind.is_hidden)
+            && ahead.lock.or(behind.lock).is_some()
+        {
+            ahead.is_two_way = true;
+            behind.lock.take_if(|_| ahead.lock.is_some());
+            return;
+        }
+    }
 }
 
 fn any_door<'a>(rooms: &'a mut [Room], dice: &Dice) -> &'a mut Door {
@@ -264,7 +302,7 @@ impl Thing {
 
 fn draw_things(plan: &Plan, rooms: &[Room], dice: &Dice) -> Vec<Thing> {
     let mut things = things_for_features(plan, dice);
-    let fewest_items = if plan.has(Feature::SharedAlias) {
+    let fewest_items = if plan.has(Feature::SharedAlias) || plan.has(Feature::CarryLimit) {
         2
     } else {
         usize::from(things.is_empty() || plan.needs_item())
@@ -318,7 +356,10 @@ fn things_for_features(plan: &Plan, dice: &Dice) -> Vec<Thing> {
     if needs_key {
         things.push(Thing::item("key", "key: 1"));
     }
-    if (plan.has(Feature::Darkness) || plan.has(Feature::Night)) && dice.percent(50) {
+    if plan.has(Feature::Switch) {
+        let fields = dice.pick(["switchable: true", "switchable: true, light: true"]);
+        things.push(Thing::item("lamp", fields).also("switch"));
+    } else if (plan.has(Feature::Darkness) || plan.has(Feature::Night)) && dice.percent(50) {
         things.push(Thing::item("lamp", dice.pick(["", "", "light: false"])));
     }
     if plan.has(Feature::Wearable) {
@@ -333,7 +374,10 @@ fn things_for_features(plan: &Plan, dice: &Dice) -> Vec<Thing> {
         things.push(Thing::new("ada", "characters", "character", ""));
     }
     if plan.has(Feature::Monster) {
-        things.push(Thing::new("rat", "monsters", "monster", &monster(dice)));
+        let mut rat = Thing::new("rat", "monsters", "monster", &monster(plan, dice));
+        rat.kinds
+            .extend(plan.has(Feature::Corpse).then_some("corpse"));
+        things.push(rat);
         let weapons = [("sword", "bonus: 2.0"), ("twig", "bonus: 0.1")];
         for (id, bonus) in weapons {
             if things.len() < 3 && dice.percent(55) {
@@ -344,7 +388,7 @@ fn things_for_features(plan: &Plan, dice: &Dice) -> Vec<Thing> {
     things
 }
 
-fn monster(dice: &Dice) -> String {
+fn monster(plan: &Plan, dice: &Dice) -> String {
     let strength = dice.pick(["0.0", "0.5", "0.5", "1.5"]);
     let is_active = dice.percent(65);
     let nature = dice.pick([
@@ -363,7 +407,7 @@ fn monster(dice: &Dice) -> String {
         fields +=
             &format!(", spawns_in: [{room:?}], spawns_at: {time:?}, spawn_prob: {probability}");
     }
-    if dice.percent(15) {
+    if plan.has(Feature::Corpse) || dice.percent(15) {
         fields += ", takable: true";
     }
     fields

@@ -50,7 +50,8 @@ pub fn moves(world: &World, names: &Names) -> Vec<Vec<String>> {
     lines.extend(names.directions.iter().cloned());
     lines.extend(map_lines(world, names));
     let mut answered = Vec::new();
-    for verb in &WORDS.verbs {
+    let is_known = |verb: &&Verb| names.has_switch || !verb.needs_switch();
+    for verb in WORDS.verbs.iter().filter(is_known) {
         for spelling in distinct_spellings(world, verb, names) {
             lines.extend(nouns.fill(verb, &spelling));
             answered.extend(answered_questions(&spelling, names));

@@ -3,6 +3,7 @@
 use bevy::platform::collections::{HashMap, HashSet};
 use wayfarer_core::{Diagnostic, FilePlace, Id, footprint::Aspect};
 use wayfarer_events::summary::{LineSummary, Mention, Origin};
+use wayfarer_world::{RoomDef, internal::other_side};
 
 use super::{Report, Survey, facts::Facts, is_opaque, some_of, whereabouts::Rooms};
 
@@ -103,8 +104,11 @@ impl<'a> Ways<'a> {
             for mention in line.mentions() {
                 let facts = match mention {
                     Mention::Room(id) => {
-                        let locks = defs.get(id).into_iter().flat_map(|def| def.locked.iter());
-                        let doors = locks.map(|(way, _)| Fact::Open(id, Some(way)));
+                        let doors = (defs.get(id).into_iter()).flat_map(|&def| {
+                            def.locked
+                                .iter()
+                                .map(move |(way, _)| door_open(id, def, way))
+                        });
                         doors.chain([Fact::In(id), Fact::Revealed(id)]).collect()
                     }
                     Mention::Thing(id) => vec![Fact::Holds(id), Fact::Open(id, None)],
@@ -149,8 +153,9 @@ impl<'a> Ways<'a> {
             let usual = def.doors.iter().map(|door| (door, None));
             let hidden = (def.hidden_doors.iter()).map(|door| (door, Some(Fact::Revealed(room))));
             for ((way, to), revealed) in usual.clone().chain(hidden.clone()) {
-                let is_shut = def.locked.iter().any(|it| it.0 == *way && it.1.closed);
-                let open = is_shut.then_some(Fact::Open(room, Some(way)));
+                let mut locks = def.locked.iter().filter(|it| it.0 == *way);
+                let is_shut = locks.any(|(_, lock)| lock.closed && !lock.keyless);
+                let open = is_shut.then(|| door_open(room, def, way));
                 let needs = [Some(Fact::In(room)), open, revealed];
                 self.facts.rule(needs.into_iter().flatten(), Fact::In(to));
                 let stays_hidden = revealed.is_some_and(|it| !self.scripted.contains(&it));
@@ -165,6 +170,9 @@ impl<'a> Ways<'a> {
                 self.lead(room, to, false);
             }
             for (index, (way, lock)) in def.locked.iter().enumerate() {
+                if lock.keyless || other_side(def, way).is_some_and(|it| it.has_the_lock) {
+                    continue;
+                }
                 // One without a door has been reported.
                 if (usual.clone().chain(hidden.clone())).any(|((door, _), _)| door == way) {
                     let node = node.field("locked").items().nth(index).unwrap_or_default();
@@ -288,6 +296,14 @@ impl<'a> Ways<'a> {
                 report.push((lock.warning("has no key that the player can get")).with_help(help));
             }
         }
+    }
+}
+
+/// That a room's door is open. A two-way door is known by the side on which its lock is given.
+fn door_open<'a>(room: &'a Id, def: &'a RoomDef, way: &'a Id) -> Fact<'a> {
+    match other_side(def, way).filter(|it| it.has_the_lock) {
+        Some(beyond) => Fact::Open(&beyond.room, Some(&beyond.direction)),
+        None => Fact::Open(room, Some(way)),
     }
 }
 

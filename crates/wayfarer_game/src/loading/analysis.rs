@@ -98,6 +98,7 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
     let maps = StagedMaps::new(
         &maps,
         &worlds,
+        &staged,
         is_whole.then_some(&directory),
         &mut problems,
     );
@@ -129,6 +130,7 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
                 .collect(),
             theme: (&file.theme, root.field("theme")),
             worlds: staged.documents().collect(),
+            staged: &staged,
             directory: &directory,
             maps: &maps,
             script: script.summary(),

@@ -8,7 +8,7 @@ use wayfarer_events::internal::EventsFile;
 use wayfarer_tiles::{
     Look, MapCharacter, Maps, Media, Tile, TileMap, internal::MapObjectInternals, map::MapObject,
 };
-use wayfarer_world::{RoomDef, WorldFile};
+use wayfarer_world::{RoomDef, WorldFile, internal::Staged};
 
 use super::{
     both, characters, events,
@@ -16,6 +16,7 @@ use super::{
     layout::{Layout, Layouts, MapDoor, Placement, check_tile},
     sync,
 };
+use crate::staging::checked_room;
 
 /// The maps of a game that is being loaded, which the running game has yet to see.
 #[derive(Deref)]
@@ -33,6 +34,7 @@ impl StagedMaps {
     pub fn new(
         sources: &[MapSource],
         worlds: &[Document<WorldFile>],
+        staged: &Staged,
         directory: Option<&Directory>,
         problems: &mut Diagnostics,
     ) -> Self {
@@ -40,7 +42,7 @@ impl StagedMaps {
         let mut checker = Checker {
             maps: (sources.iter().map(|it| (it.room.clone(), it.map.clone()))).collect(),
             rooms: (files.flat_map(|file| file.rooms.iter()))
-                .map(|(id, def)| (id, &**def))
+                .map(|(id, def)| (id, checked_room(staged, id, def)))
                 .collect(),
             directory,
             problems,

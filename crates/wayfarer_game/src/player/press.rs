@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use wayfarer_core::{Id, Intent, Intents};
 use wayfarer_events::{EventEngine, internal::EventEngineInternals};
 use wayfarer_tiles::{Board, Tile, internal::BoardInternals};
-use wayfarer_world::{Character, Closed, Item, Object, intercept, rules};
+use wayfarer_world::{Character, Closed, Item, Object, Shining, intercept, rules};
 
 use super::{commands, locks::is_free, triggers};
 use crate::maps::{layout, positions::tile_of};
@@ -121,7 +121,7 @@ fn open_door(world: &mut World, tile: Tile) -> bool {
     true
 }
 
-/// Takes the newest thing on a tile; or opens it, takes from it, reads it or examines it.
+/// Takes the newest thing on a tile; or opens it, takes from it, switches it, reads it or examines it.
 fn use_item(world: &mut World, tile: Tile) -> bool {
     let things = rules::player_room(world).map_or(&[][..], |room| rules::contents(world, room));
     let is_takable = |thing: &Entity| rules::is_takable(world, *thing);
@@ -140,6 +140,10 @@ fn use_item(world: &mut World, tile: Tile) -> bool {
         _ if is_takable(&thing) => ("take", thing),
         _ if world.get::<Closed>(thing).is_some() => ("open", thing),
         Some(inside) => ("take", inside),
+        None if world.get::<Item>(thing).is_some_and(|it| it.switchable) => {
+            let is_on = world.get::<Shining>(thing).is_some();
+            (if is_on { "switch_off" } else { "switch_on" }, thing)
+        }
         None if world
             .get::<Item>(thing)
             .is_some_and(|it| !it.text.is_empty()) =>

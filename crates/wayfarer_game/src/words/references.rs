@@ -6,7 +6,7 @@ use wayfarer_events::{
     params::{Param, Resolver},
     summary::Mention,
 };
-use wayfarer_world::{Item, ItemDef};
+use wayfarer_world::{Item, ItemDef, Monster};
 
 use crate::staging::Staging;
 
@@ -66,6 +66,30 @@ references! {
     WearableRef, "wearable", [Item], "wearable" if |item| item.wearable || item.worn;
     /// An item that is a container.
     ContainerRef, "container", [Item], "a container" if |item| item.container;
+}
+
+/// A parameter that names an item, or a monster whose corpse can be taken.
+#[derive(Clone, Debug, Deref)]
+pub(super) struct PortableRef(ThingRef);
+
+impl Param for PortableRef {
+    fn kind() -> String {
+        "item".into()
+    }
+
+    fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
+        let (id, world) = (Id::new(text), resolver.world());
+        let monster = (resolver.directory().get(Kind::Monster, &id)).and_then(|monster| {
+            match world.get_resource::<Staging>() {
+                Some(staged) => staged.monster(monster),
+                None => world.get::<Monster>(monster).map(|def| &***def),
+            }
+        });
+        let is_corpse = monster.is_some_and(|def| def.takable);
+        let kind = if is_corpse { Kind::Monster } else { Kind::Item };
+        let entity = resolve(&id, &[kind], resolver)?;
+        Ok(Self(ThingRef { entity, id }))
+    }
 }
 
 /// A parameter that names a character: `player`, or one that the game has or creates.

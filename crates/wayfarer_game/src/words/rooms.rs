@@ -1,10 +1,10 @@
 use bevy::prelude::*;
 use wayfarer_core::{
     Diagnostic, Id,
-    footprint::{Aspect, Effect, Footprint, Test},
+    footprint::{Aspect, Effect, Footprint, Subject, Test},
 };
 use wayfarer_events::params::{CheckParams, DeclareFootprint, Params, Resolver, ScriptText};
-use wayfarer_world::{RuleError, rules};
+use wayfarer_world::{Room, RuleError, internal::other_side, rules};
 
 use super::footprints::{on_maps, spawns};
 use super::{Change, Question, RoomRef, RulesAppExt};
@@ -43,7 +43,7 @@ impl Change for Look {
     }
 }
 
-/// Opens one side of a door, with no need for its key.
+/// Opens one side of a door, or both if it is two-way, with no need for its key.
 #[derive(Params)]
 #[param(check, footprint)]
 struct OpenDoor {
@@ -52,9 +52,8 @@ struct OpenDoor {
 }
 
 impl DeclareFootprint for OpenDoor {
-    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        let way = Some(self.direction.clone());
-        Footprint::new().does(Effect::Opens(self.room.id().into(), way))
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        on_each_side(Effect::Opens, &self.room, &self.direction, resolver)
     }
 }
 
@@ -70,7 +69,7 @@ impl Change for OpenDoor {
     }
 }
 
-/// Closes one side of a door.
+/// Closes one side of a door, or both if it is two-way.
 #[derive(Params)]
 #[param(check, footprint)]
 struct CloseDoor {
@@ -79,9 +78,8 @@ struct CloseDoor {
 }
 
 impl DeclareFootprint for CloseDoor {
-    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        let way = Some(self.direction.clone());
-        Footprint::new().does(Effect::Closes(self.room.id().into(), way))
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        on_each_side(Effect::Closes, &self.room, &self.direction, resolver)
     }
 }
 
@@ -95,6 +93,25 @@ impl Change for CloseDoor {
     fn apply(&self, world: &mut World) -> Result<bool> {
         Ok(set_open(world, &self.room, &self.direction, false)?)
     }
+}
+
+fn on_each_side(
+    effect: fn(Subject, Option<Id>) -> Effect,
+    room: &RoomRef,
+    direction: &Id,
+    resolver: &Resolver<'_>,
+) -> Footprint {
+    let def = match resolver.world().get_resource::<Staging>() {
+        Some(staged) => staged.room(**room),
+        None => resolver.world().get::<Room>(**room).map(|def| &***def),
+    };
+    let beyond = def.and_then(|def| other_side(def, direction));
+    let sides = [(room.id(), direction)]
+        .into_iter()
+        .chain(beyond.map(|it| (&it.room, &it.direction)));
+    Footprint::new().for_each(sides, |footprint, (room, way)| {
+        footprint.does(effect(room.into(), Some(way.clone())))
+    })
 }
 
 fn set_open(

@@ -12,7 +12,7 @@ use wayfarer_world::{RuleError, rules};
 use super::footprints::{comes_or_goes, on_maps};
 use super::{
     Change, ItemRef, PlaceRef, Question, RulesAppExt, ThingRef,
-    references::{ContainerRef, StackRef, WearableRef, item},
+    references::{ContainerRef, PortableRef, StackRef, WearableRef, item},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -70,13 +70,13 @@ fn move_footprint(
 #[derive(Params)]
 #[param(check, footprint)]
 struct MoveItem {
-    item: ItemRef,
+    item: PortableRef,
     place: PlaceRef,
 }
 
 impl DeclareFootprint for MoveItem {
     fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
-        move_footprint(self.item.id(), *self.item, &self.place, resolver)
+        move_footprint(self.item.id(), **self.item, &self.place, resolver)
     }
 }
 
@@ -89,7 +89,7 @@ impl CheckParams for MoveItem {
 
 impl Change for MoveItem {
     fn apply(&self, world: &mut World) -> Result<bool> {
-        Ok(rules::move_thing(world, *self.item, *self.place)?)
+        Ok(rules::move_thing(world, **self.item, *self.place)?)
     }
 }
 
@@ -257,7 +257,7 @@ impl Change for DescribeThing {
 #[derive(Params)]
 #[param(footprint)]
 struct HasItem {
-    item: ItemRef,
+    item: PortableRef,
 }
 
 impl DeclareFootprint for HasItem {
@@ -268,7 +268,7 @@ impl DeclareFootprint for HasItem {
 
 impl Question for HasItem {
     fn answer(&self, world: &World) -> bool {
-        rules::has_item(world, *self.item)
+        rules::has_item(world, **self.item)
     }
 }
 
@@ -276,7 +276,7 @@ impl Question for HasItem {
 #[derive(Params)]
 #[param(footprint)]
 struct ItemCount {
-    item: ItemRef,
+    item: PortableRef,
     cmp: Comparison,
     count: u64,
 }
@@ -290,7 +290,7 @@ impl DeclareFootprint for ItemCount {
 impl Question for ItemCount {
     fn answer(&self, world: &World) -> bool {
         self.cmp
-            .accepts(rules::count_in(world, *self.item, rules::player(world)).cmp(&self.count))
+            .accepts(rules::count_in(world, **self.item, rules::player(world)).cmp(&self.count))
     }
 }
 
@@ -298,19 +298,23 @@ impl Question for ItemCount {
 #[derive(Params)]
 #[param(footprint)]
 struct ItemAt {
-    item: ItemRef,
+    item: PortableRef,
     place: PlaceRef,
 }
 
 impl DeclareFootprint for ItemAt {
-    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        Footprint::new().reads(Aspect::Place.of(self.item.id()))
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        let footprint = Footprint::new().reads(Aspect::Place.of(self.item.id()));
+        match item(**self.item, resolver) {
+            Some(_) => footprint,
+            None => footprint.reads(Aspect::Monster.of(self.item.id())),
+        }
     }
 }
 
 impl Question for ItemAt {
     fn answer(&self, world: &World) -> bool {
-        rules::item_at(world, *self.item, *self.place)
+        !rules::monster_alive(world, **self.item) && rules::item_at(world, **self.item, *self.place)
     }
 }
 

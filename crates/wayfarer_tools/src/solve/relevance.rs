@@ -83,8 +83,10 @@ impl Relevance {
     pub fn of(world: &World, scripts: &Scripts<'_>, reductions: &Reductions) -> Self {
         let has_maps = world.resource::<Maps>().iter().next().is_some();
         let has_monsters = all::<Monster>(world).next().is_some();
+        let has_carry_limit = internal::carry_limit(world).is_some();
         // Otherwise it may help to be refused, or to have something out of the way.
         let more_is_better = !has_maps
+            && !has_carry_limit
             && !reductions.tries_everything
             && !scripts.facts.iter().any(|facts| facts.adds_to_command);
         let shows_closing = [
@@ -130,8 +132,10 @@ impl Relevance {
                 false => scripts.variables.counters(),
             },
             // A script takes from the first pile that it finds, which may be the one in the bag.
+            // Under a carry limit, so does `take all`.
             keeps_order: reductions.is_plain
-                || (all::<Stack>(world).next().is_some() && all(world).any(is_bag)),
+                || (all::<Stack>(world).next().is_some()
+                    && (has_carry_limit || all(world).any(is_bag))),
             keeps_own_state: reductions.is_plain
                 || reductions.is_opaque()
                 || reductions.own_code.has_systems,

@@ -62,6 +62,10 @@ impl<'a> Scripts<'a> {
             facts: Vec::new(),
             has_timers: false,
         };
+        // Whatever the player holds, however idle, may keep them from taking something else.
+        if internal::carry_limit(world).is_some() {
+            scripts.read.extend([Aspect::Place, Aspect::Worn]);
+        }
         let mut variables = VariableUses::default();
         (scripts.footprints()).for_each(|footprint| variables.add_writes(footprint));
         variables.add_first_values(world.resource());

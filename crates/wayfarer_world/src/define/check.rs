@@ -2,6 +2,7 @@
 
 mod rooms;
 mod things;
+mod two_way;
 
 use std::{ops::Range, sync::Arc};
 
@@ -54,13 +55,17 @@ impl Plan {
         indices.get(&thing).map(|&index| &self.things[index].thing)
     }
 
-    pub fn has_door(&self, room: Entity, direction: &Id) -> bool {
+    pub fn room(&self, room: Entity) -> Option<&PlannedRoom> {
         let entities = self.rooms.iter().map(|room| room.entity);
         let indices = self
             .room_indices
             .get_or_init(|| entities.zip(0..).collect());
-        indices.get(&room).is_some_and(|&index| {
-            let doors = &self.doors[self.rooms[index].doors.clone()];
+        indices.get(&room).map(|&index| &self.rooms[index])
+    }
+
+    pub fn has_door(&self, room: Entity, direction: &Id) -> bool {
+        self.room(room).is_some_and(|room| {
+            let doors = &self.doors[room.doors.clone()];
             doors.iter().any(|door| door.direction == *direction)
         })
     }
@@ -173,7 +178,7 @@ impl<'a> Checker<'a> {
         };
         self.settings();
         self.plan.storage = self.entity_for(Kind::Room, &STORAGE.into());
-        let rooms: Vec<_> = (files(self.documents).flat_map(room_entries))
+        let mut rooms: Vec<_> = (files(self.documents).flat_map(room_entries))
             .filter_map(|(id, def, node)| self.declare(Kind::Room, id, words.room(def), node))
             .collect();
         let things: Vec<_> = (files(self.documents).flat_map(thing_entries))
@@ -185,6 +190,9 @@ impl<'a> Checker<'a> {
             .collect();
         self.plan.definitions.first_room = rooms.first().map(|room| room.id.clone());
         self.plan.definitions.has_keys = words.found_keys;
+        self.plan.definitions.has_switches =
+            (things.iter()).any(|it| it.def.item().is_some_and(|item| item.switchable));
+        self.two_way_doors(&mut rooms);
         self.rooms(&rooms);
         self.things(&things);
         self.restrictions();
@@ -193,6 +201,7 @@ impl<'a> Checker<'a> {
     fn settings(&mut self) {
         let nighttime = self.setting("nighttime", |file| file.nighttime);
         let night_length = self.setting("night_length", |file| file.night_length);
+        self.plan.definitions.carry_limit = self.setting("carry_limit", |file| file.carry_limit);
         let cycle = &mut self.plan.definitions.day_cycle;
         cycle.day = nighttime.unwrap_or(cycle.day);
         cycle.night = night_length;

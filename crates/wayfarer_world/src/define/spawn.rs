@@ -109,7 +109,8 @@ fn spawn_door(world: &mut World, room: Entity, def: &RoomDef, door: &Door) -> En
 }
 
 fn lock_of(def: &RoomDef, door: &Door) -> Option<Lock> {
-    lookup(&def.locked, &door.direction).map(|lock| Lock { key: lock.key })
+    let lock = lookup(&def.locked, &door.direction).filter(|lock| !lock.keyless);
+    lock.map(|lock| Lock { key: lock.key })
 }
 
 /// A door keeps its entity as long as its room has one in that direction.

@@ -35,6 +35,12 @@ pub struct RoomDef {
     pub hint_cost: u32,
     /// The room that each direction leads to, one way.
     pub doors: Table<Id>,
+    /// Doors that also lead back, in the opposite direction. Both sides have one lock, and open and
+    /// close together. In a [`Room`](crate::Room), each side is also among its room's `doors`.
+    pub two_way_doors: Table<Id>,
+    /// Filled in when the world is checked.
+    #[serde(skip)]
+    pub(crate) other_sides: Vec<OtherSide>,
     /// Doors that exist only once revealed, and then replace any in the same direction.
     #[serde(alias = "hiddendoors")]
     pub hidden_doors: Table<Id>,
@@ -67,6 +73,8 @@ impl Default for RoomDef {
             hint: String::new(),
             hint_cost: 2,
             doors: Table::default(),
+            two_way_doors: Table::default(),
+            other_sides: Vec::new(),
             hidden_doors: Table::default(),
             locked: Table::default(),
             refusals: Table::default(),
@@ -106,7 +114,7 @@ impl RoomDef {
     pub fn lock(mut self, direction: impl Into<Id>, key: i64) -> Self {
         let lock = LockDef {
             key: Some(key),
-            closed: true,
+            ..LockDef::default()
         };
         self.locked.push((direction.into(), lock));
         self
@@ -115,6 +123,23 @@ impl RoomDef {
     pub(crate) fn starts_closed(&self, direction: &Id) -> bool {
         lookup(&self.locked, direction).is_some_and(|lock| lock.closed)
     }
+
+    pub(crate) fn other_side(&self, direction: &Id) -> Option<&OtherSide> {
+        self.other_sides.iter().find(|side| side.of == *direction)
+    }
+}
+
+/// The far side of a two-way door.
+#[derive(Clone, Debug)]
+pub struct OtherSide {
+    /// The direction of the near side.
+    pub(crate) of: Id,
+    /// The room beyond.
+    pub room: Id,
+    /// The direction in which the door leaves that room.
+    pub direction: Id,
+    /// Whether the files give the lock there.
+    pub has_the_lock: bool,
 }
 
 /// The lock on one side of a door.
@@ -124,8 +149,10 @@ impl RoomDef {
 pub struct LockDef {
     /// Whether it starts closed, as it does by default.
     pub closed: bool,
-    /// The code of the key that fits. Without one, only a script opens it.
+    /// The code of the key that fits. Without one, only a script opens it, unless it is `keyless`.
     pub key: Option<i64>,
+    /// Whether the player opens and closes it without any key.
+    pub keyless: bool,
 }
 
 impl Default for LockDef {
@@ -133,6 +160,7 @@ impl Default for LockDef {
         Self {
             closed: true,
             key: None,
+            keyless: false,
         }
     }
 }

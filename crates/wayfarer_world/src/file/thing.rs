@@ -96,8 +96,10 @@ thing_def! {
         pub value: i64,
         /// The code of the locks that it fits.
         pub key: Option<i64>,
-        /// Whether it shines. By default only `lamp`, `torch` and `candles` do.
+        /// Whether it shines. By default only `lamp`, `torch` and `candles` do, unless `switchable`.
         pub light: Option<bool>,
+        /// Whether the player can switch its light on and off.
+        pub switchable: bool,
         /// What it adds to the chance that an attack kills.
         pub bonus: f64,
         /// What `read` says.

@@ -307,9 +307,11 @@ impl Resolver<'_> {
         }
         let room = rules::player_room(world).into_iter();
         let mut doors: Vec<_> = room.flat_map(|room| rules::exits(world, room)).collect();
-        let has_lock = |door| has::<Lock>(world, door) || has::<Closed>(world, door);
+        let can_close = |door| {
+            has::<Lock>(world, door) || has::<Closed>(world, door) || rules::is_keyless(world, door)
+        };
         if !any_exit || doors.len() > 1 {
-            doors.retain(|&(door, _)| has_lock(door));
+            doors.retain(|&(door, _)| can_close(door));
         }
         narrow(&mut doors, |&(door, _)| (self.verb.prefers)(world, door));
         match doors[..] {

@@ -102,6 +102,7 @@ pub(super) fn rebuild(
     }
     new.directions.remove(&[][..]);
     new.patterns = (verbs.iter())
+        .filter(|verb| !verb.needs_switch || definitions.has_switches)
         .flat_map(|verb| Pattern::all_of(verb, &catalogue, &new))
         .collect();
     *vocabulary = new;

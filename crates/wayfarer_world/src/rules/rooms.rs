@@ -5,7 +5,7 @@ use super::{light::noting_light, *};
 use crate::{
     components::*,
     define::Definitions,
-    file::name_from_id,
+    file::{lookup, name_from_id},
     happenings::{DarkChanged, DoorsRevealed, OpenChanged, announce},
     progress::{change_room, change_thing},
 };
@@ -91,25 +91,61 @@ pub fn is_open(world: &World, entity: Entity) -> bool {
     (is_container || has::<Door>(world, entity)) && !has::<Closed>(world, entity)
 }
 
-/// Opens or closes a [`door`] or container, with no need for its key.
+/// Whether this is a door that the player opens and closes without a key.
+pub(crate) fn is_keyless(world: &World, door: Entity) -> bool {
+    let lock = side(world, door).and_then(|(def, direction)| lookup(&def.locked, direction));
+    lock.is_some_and(|lock| lock.keyless)
+}
+
+/// The message for a way that a closed door bars.
+pub(crate) fn closed_door_key(world: &World, door: Entity) -> &'static str {
+    if is_keyless(world, door) {
+        "world.go.shut"
+    } else {
+        "world.go.closed"
+    }
+}
+
+/// The room that a door leaves, and its direction.
+fn side(world: &World, door: Entity) -> Option<(&Room, &Id)> {
+    let room = world.get(**world.get::<DoorOf>(door)?)?;
+    Some((room, &world.get::<Door>(door)?.direction))
+}
+
+fn other_side(world: &World, near: Entity) -> Option<Entity> {
+    let (def, direction) = side(world, near)?;
+    let far = def.other_side(direction)?;
+    door(world, room(world, &far.room)?, &far.direction)
+}
+
+/// Opens or closes a [`door`] or container, with no need for its key. Both sides of a two-way door
+/// change together.
 pub fn set_open(world: &mut World, entity: Entity, open: bool) -> Result<bool, RuleError> {
-    let door = world.get::<Door>(entity).zip(world.get::<DoorOf>(entity));
-    let changed = if let Some((door, &DoorOf(room))) = door {
-        let direction = door.direction.clone();
-        change_room(world, room, |changes| {
-            _ = changes.closed.insert(direction, !open)
-        })
+    let mut changed = Vec::new();
+    if has::<Door>(world, entity) {
+        changed.extend([entity].into_iter().chain(other_side(world, entity)));
+        changed.retain(|&side| set_side_open(world, side, open));
     } else if world.get::<Item>(entity).is_some_and(|item| item.container) {
-        noting_light(world, |world| {
-            change_thing(world, entity, |changes| changes.closed = Some(!open))
-        })
+        let move_lid =
+            |world: &mut World| change_thing(world, entity, |changes| changes.closed = Some(!open));
+        changed.extend(noting_light(world, move_lid).then_some(entity));
     } else {
         return Err(wrong_kind(world, entity, "a door or container"));
-    };
-    if changed {
+    }
+    for &entity in &changed {
         announce(world, OpenChanged { entity, open });
     }
-    Ok(changed)
+    Ok(!changed.is_empty())
+}
+
+fn set_side_open(world: &mut World, entity: Entity, open: bool) -> bool {
+    let Some((door, &DoorOf(room))) = world.get::<Door>(entity).zip(world.get(entity)) else {
+        return false;
+    };
+    let direction = door.direction.clone();
+    change_room(world, room, |changes| {
+        _ = changes.closed.insert(direction, !open)
+    })
 }
 
 /// Makes the room's hidden doors exist, in place of any others in their directions.

@@ -157,7 +157,7 @@ pub(crate) fn try_go(world: &mut World, direction: &Id) -> Result<bool, Refusal>
         return Ok(false);
     }
     if has::<Closed>(world, door) {
-        return Err(refuse(world, "world.go.closed"));
+        return Err(refuse(world, closed_door_key(world, door)));
     }
     if let Some(reason) = restrict(world, beyond, |all| &all.before) {
         return Err(refuse(world, "world.go.vetoed").or_rather(Some(&reason)));

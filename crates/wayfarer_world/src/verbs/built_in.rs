@@ -2,7 +2,10 @@ use bevy::prelude::*;
 use wayfarer_core::footprint::{Effect, Footprint};
 
 use super::{
-    BACK, Deed, GO, HINT, Ruling, TALK, Verb, deed::is_carried, handling, opening, others, senses,
+    BACK, Deed, GO, HINT, Ruling, TALK, Verb,
+    deed::is_carried,
+    handling, opening, others, senses,
+    switching::{declare_switch, switch},
 };
 use crate::{
     Character, Closed, Item, Weapon,
@@ -105,6 +108,15 @@ pub(super) fn verbs() -> Vec<(Verb, fn(&mut World, &Deed) -> Ruling)> {
     };
     let talk = Verb::new(TALK, "talk/speak to/with {thing}|talk/speak {thing}")
         .preferring(has::<Character>);
+    let switch_on = Verb::new(
+        "switch_on",
+        "switch/turn on {thing}|switch/turn {thing} on|light {thing}",
+    );
+    let switch_off = Verb::new(
+        "switch_off",
+        "switch/turn off {thing}|switch/turn {thing} off|extinguish/douse {thing}|\
+         put/blow out {thing}|put/blow {thing} out",
+    );
     let back = Verb::new(BACK, "back|go back");
     let look = Verb::new("look", "look/l|look/l around");
     let hint = Verb::new(HINT, "hint/hints").free();
@@ -127,6 +139,8 @@ pub(super) fn verbs() -> Vec<(Verb, fn(&mut World, &Deed) -> Ruling)> {
         (handling::declare_remove(remove.many()), handling::remove),
         (opening::declare_open(open), opening::open),
         (opening::declare_close(close), opening::close),
+        (declare_switch::<true>(switch_on), switch::<true>),
+        (declare_switch::<false>(switch_off), switch::<false>),
         (others::declare_attack(attack), others::attack),
         (others::declare_talk(talk), others::talk),
         (

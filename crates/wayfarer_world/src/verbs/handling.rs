@@ -7,6 +7,7 @@ use super::{Deed, Object, Ruling, Verb, is_carried};
 use crate::{
     Closed, Item, Stack, Thing,
     happenings::{Dropped, Taken, announce},
+    internal::carry_limit,
     rules::{self, has},
     wording::{Refusal, counted, say, say_about, the},
 };
@@ -16,8 +17,25 @@ fn moves_noun(to: impl Into<Subject>) -> Footprint {
     footprint.does(Effect::Moves(Subject::Noun, to.into()))
 }
 
+fn reads_load() -> Footprint {
+    Footprint::new().reads(Aspect::Place).reads(Aspect::Worn)
+}
+
+/// Whether the carry limit lets the player hold the thing too. A pile joins one that is held.
+fn has_room_for(world: &World, thing: Entity) -> bool {
+    let Some(limit) = carry_limit(world) else {
+        return true;
+    };
+    let things = rules::contents(world, rules::player(world)).iter();
+    let mut held = things.filter(|&&it| !rules::is_worn(world, it));
+    let stack = rules::stack_of(world, thing);
+    held.clone().count() < limit as usize
+        || (stack.is_some() && held.any(|&it| rules::stack_of(world, it) == stack))
+}
+
 pub(super) fn declare_take(verb: Verb) -> Verb {
     let footprint = moves_noun("player")
+        .and(reads_load())
         .reads(Aspect::Light)
         .reads(Aspect::Monster.of(Subject::Noun));
     verb.footprint(footprint).only_if(|world, noun, source| {
@@ -48,6 +66,7 @@ pub(super) fn take(world: &mut World, deed: &Deed) -> Ruling {
         _ if rules::location(world, thing) == Some(player) => "world.take.already",
         Some(source) if !rules::is_inside(world, thing, source) => "world.take.not_there",
         _ if !rules::is_takable(world, thing) => "world.take.fixed",
+        _ if !has_room_for(world, thing) => "world.take.full",
         _ => {
             let name = name_of_some(world, thing, deed.count)?;
             say(world, "world.take.done", &[("thing", &name)]);
@@ -148,7 +167,7 @@ pub(super) fn wear(world: &mut World, deed: &Deed) -> Ruling {
 }
 
 pub(super) fn declare_remove(verb: Verb) -> Verb {
-    (verb.footprint(Footprint::new().writes(Aspect::Worn.of(Subject::Noun))))
+    (verb.footprint(reads_load().writes(Aspect::Worn.of(Subject::Noun))))
         .only_if(|world, noun, _| noun.thing().is_some_and(|it| rules::is_worn(world, it)))
 }
 
@@ -156,6 +175,9 @@ pub(super) fn remove(world: &mut World, deed: &Deed) -> Ruling {
     let thing = deed.object.require(world)?;
     if !rules::is_worn(world, thing) {
         return Err(Refusal::about(world, "world.remove.not_worn", thing));
+    }
+    if !has_room_for(world, thing) {
+        return Err(Refusal::about(world, "world.take.full", thing));
     }
     say_about(world, "world.remove.done", thing);
     rules::set_worn(world, thing, false).ok();

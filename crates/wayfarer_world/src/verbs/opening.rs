@@ -24,6 +24,8 @@ fn with_key(effect: Effect) -> Footprint {
     let reads = [Aspect::Room, Aspect::Place, Aspect::Open];
     Footprint::new()
         .for_each(reads, Footprint::reads)
+        // A two-way door is also one of the room beyond.
+        .writes(Aspect::Doors)
         .does(effect)
 }
 
@@ -95,7 +97,7 @@ fn turn(world: &mut World, deed: &Deed, open: bool, wording: &Wording) -> Result
 }
 
 fn needs_key(world: &World, target: Entity) -> bool {
-    has::<Door>(world, target) || has::<Lock>(world, target)
+    (has::<Door>(world, target) && !rules::is_keyless(world, target)) || has::<Lock>(world, target)
 }
 
 fn target(world: &World, object: &Object, wording: &Wording) -> Result<(Entity, String), Refusal> {

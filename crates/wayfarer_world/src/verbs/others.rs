@@ -9,6 +9,7 @@ use wayfarer_core::{
 use super::{Deed, Object, Ruling, Verb, Verbs, is_carried};
 use crate::{
     Character, Item, Monster, MonsterState, Room, Weapon,
+    define::Definitions,
     happenings::{Attacked, HintBought, TalkedTo, announce},
     parser::{Conversation, Question, Vocabulary},
     progress::{Progress, change_room, id_of, room_changes},
@@ -170,6 +171,9 @@ pub(crate) fn answer_hint(world: &mut World, room: &Id, wanted: bool) {
 
 pub(super) fn help(world: &mut World, _: &Deed) -> Ruling {
     notify(world, "help.commands", &[]);
+    if world.resource::<Definitions>().has_switches {
+        notify(world, "help.switches", &[]);
+    }
     let own = world
         .resource::<Verbs>()
         .0

@@ -33,7 +33,7 @@ pub(super) fn examine(world: &mut World, deed: &Deed) -> Ruling {
     if let Object::Direction(direction) = &deed.object {
         let exit = rules::player_room(world).and_then(|room| rules::exit(world, room, direction));
         let key = match exit {
-            Some((door, _)) if has::<Closed>(world, door) => "world.go.closed",
+            Some((door, _)) if has::<Closed>(world, door) => rules::closed_door_key(world, door),
             Some(_) => "world.examine.exit",
             None => "world.go.no_exit",
         };

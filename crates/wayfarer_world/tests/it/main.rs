@@ -1,7 +1,9 @@
 //! The world plugin, played headless through its public interface.
 
 mod bad_files;
+mod doors;
 mod fights;
+mod hands;
 mod intercepting;
 mod monsters;
 mod naming;

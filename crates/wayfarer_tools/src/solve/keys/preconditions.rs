@@ -7,7 +7,7 @@ use wayfarer_core::{
 };
 use wayfarer_events::summary::EventSummary;
 use wayfarer_tiles::Maps;
-use wayfarer_world::{Dark, Item, Lock, Monster, Room, Stack, rules};
+use wayfarer_world::{Dark, Item, Lock, Monster, Room, Stack, internal, rules};
 
 use crate::solve::{
     phrases::wordings_of,
@@ -65,6 +65,10 @@ fn is_world_safe(world: &World) -> bool {
     let replaces_a_door = |(_, room): (_, &Room)| {
         (room.hidden_doors.iter()).any(|(way, _)| room.doors.iter().any(|(other, _)| way == other))
     };
+    // The player could lock such a door behind them, and leave its key where there is no way back to.
+    let can_shut_behind = |(_, room): (_, &Room)| {
+        (room.locked.iter()).any(|(way, _)| internal::other_side(room, way).is_some())
+    };
     let is_tame = |(_, def): (_, &Monster)| {
         let status = &def.status;
         status.harmless && !status.trap && !status.single_encounter && def.spawn_prob <= 0.0
@@ -72,6 +76,8 @@ fn is_world_safe(world: &World) -> bool {
     world.resource::<Maps>().iter().next().is_none()
         && all::<Dark>(world).next().is_none()
         && !all(world).any(replaces_a_door)
+        && !all(world).any(can_shut_behind)
+        && !all::<Item>(world).any(|(_, item)| item.switchable)
         && all(world).all(is_tame)
 }
 

@@ -55,6 +55,7 @@ pub(super) fn worth(
         let item = world.get::<Item>(thing);
         let lights = gets_dark
             && (world.get::<Shining>(thing).is_some()
+                || item.is_some_and(|it| it.switchable)
                 || kindled.iter().any(|it| it.subject.may_be(id)));
         let helps = lights
             || asked.wanted.contains(&thing)

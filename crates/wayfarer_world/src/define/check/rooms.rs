@@ -7,24 +7,24 @@ use wayfarer_core::{
 };
 
 use super::{Checker, Declared, PlannedRoom};
-use crate::{Door, RoomDef};
+use crate::{Door, RoomDef, file::lookup};
 
 /// One entry of one of a room's tables. Its place is looked up only for a fault.
 #[derive(Clone, Copy)]
-struct EntryAt<'a> {
+pub(super) struct EntryAt<'a> {
     room: Node<'a>,
     spellings: &'static [&'static str],
     index: usize,
 }
 
 impl<'a> EntryAt<'a> {
-    fn node(self) -> Node<'a> {
+    pub fn node(self) -> Node<'a> {
         let mut entries = self.room.any_field(self.spellings).items();
         entries.nth(self.index).unwrap_or_default()
     }
 }
 
-fn entries<'a, T>(
+pub(super) fn entries<'a, T>(
     table: &'a Table<T>,
     room: Node<'a>,
     spellings: &'static [&'static str],
@@ -47,8 +47,16 @@ impl Checker<'_> {
         for room in rooms {
             let (def, node) = (&room.def, room.node);
             self.doors(def, node, &mut doors);
-            for (direction, _, at) in entries(&def.locked, node, &["locked"]) {
-                let has_door = doors.iter().any(|(_, door)| door.direction == *direction);
+            for (direction, lock, at) in entries(&def.locked, node, &["locked"]) {
+                if def.other_side(direction).is_some_and(|it| it.has_the_lock) {
+                    continue;
+                }
+                if lock.keyless && lock.key.is_some() {
+                    let node = at.node().field("keyless");
+                    self.bad_value(node, "a door with a `key` cannot be `keyless`");
+                }
+                let has_door = doors.iter().any(|(_, door)| door.direction == *direction)
+                    || lookup(&def.two_way_doors, direction).is_some();
                 if self.direction(direction, at).is_some() && !has_door && self.whole {
                     let message = format!("there is no door `{direction}` for this lock");
                     let place = at.node().key_place();
@@ -113,7 +121,7 @@ impl Checker<'_> {
         }
     }
 
-    fn destination(&mut self, id: &Id, at: EntryAt<'_>) -> Option<Entity> {
+    pub(super) fn destination(&mut self, id: &Id, at: EntryAt<'_>) -> Option<Entity> {
         let room = self.plan.directory.get(Kind::Room, id);
         if room.is_none() {
             self.unknown(&[Kind::Room], id, at.node().place());
@@ -123,7 +131,7 @@ impl Checker<'_> {
         room
     }
 
-    fn direction(&mut self, direction: &Id, at: EntryAt<'_>) -> Option<usize> {
+    pub(super) fn direction(&mut self, direction: &Id, at: EntryAt<'_>) -> Option<usize> {
         let directions = &self.plan.definitions.directions;
         let rank = directions.rank(direction);
         if rank.is_none() && self.whole {

@@ -172,6 +172,11 @@ impl Checker<'_> {
                 "a stack cannot hold things or be worn",
             ),
             (
+                is_stack && item.switchable,
+                "switchable",
+                "a stack cannot be switched on and off",
+            ),
+            (
                 !item.bonus.is_finite(),
                 "bonus",
                 "a bonus must be a finite number",
