@@ -249,19 +249,19 @@ fn of_files() {
         "more than 6000000 values",
     );
     assert_refused(
-        &running(&"(),".repeat(2_000_000)),
-        "more than 2000000 pairs",
+        &running(&"(),".repeat(3_000_000)),
+        "more than 3000000 pairs",
     );
     for actions in [
-        r#""look","#.repeat(2_500_000),
-        format!("(parallel: [{}])", "[],".repeat(2_500_000)),
-        format!(r#""say {}""#, "{a}".repeat(2_500_000)),
+        r#""look","#.repeat(3_000_000),
+        format!("(parallel: [{}])", "[],".repeat(3_000_000)),
+        format!(r#""say {}""#, "{a}".repeat(3_000_000)),
     ] {
-        assert_refused(&running(&actions), "more than 2500000 parts");
+        assert_refused(&running(&actions), "more than 3000000 parts");
     }
-    let items = each(0..800_000, |n| format!(r#""{n}":(),"#));
+    let items = each(0..1_200_000, |n| format!(r#""{n}":(),"#));
     let world = format!(r#"(rooms: {{"a": ()}}, items: {{{items}}})"#);
-    assert_refused(&GameFolder::new(&world, ""), "more than 1600000 rooms");
+    assert_refused(&GameFolder::new(&world, ""), "more than 2400000 rooms");
 }
 
 #[test]

@@ -8,7 +8,7 @@ pub const MAX_NESTING: usize = 128;
 /// A value takes far more memory than the two bytes that it can be written in, and one that holds
 /// fields, such as a room, more again.
 const MAX_VALUES: usize = 6_000_000;
-const MAX_RECORDS: usize = 2_000_000;
+const MAX_RECORDS: usize = 3_000_000;
 
 /// Where every value of a file is. Serde's parsers keep no positions, so this is a scan of its
 /// own; it only matches brackets and quotes, and leaves judging the syntax to them.

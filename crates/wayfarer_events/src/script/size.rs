@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// A compiled part takes some hundred bytes, however few it is written in.
-const MOST_PARTS: usize = 2_500_000;
+const MOST_PARTS: usize = 3_000_000;
 
 /// Fails at the first part that is one too many.
 pub(super) fn check<'a>(mut events: impl Iterator<Item = &'a EventDef>) -> Result<(), Diagnostic> {

@@ -190,7 +190,7 @@ fn untitled(file: &GameFile, title: &str, path: &AssetPath<'_>) -> Option<Diagno
 
 /// Looked for before anything is made of the definitions, each of which takes kilobytes.
 fn oversized_world(files: &[Document<WorldFile>]) -> Option<Diagnostic> {
-    const MOST_ROOMS: usize = 1_600_000;
+    const MOST_ROOMS: usize = 2_400_000;
 
     let mut size = 0;
     let last = files.iter().find(|file| {
