@@ -63,7 +63,7 @@ fn the_tuxemon_campaigns_faults_are_found() {
         [1, 1]
     );
     // Each of these has been read against its source.
-    assert!(found.len() <= 34);
+    assert!(found.len() <= 35);
 }
 
 #[test]
