@@ -159,7 +159,7 @@ fn of_text_that_keys_put_into_a_world() {
         with_texts(&format!("(rooms: {{{rooms}}})"), "")
     };
     assert_eq!(problems(&rooms(1, "{@m}{@m}")), "");
-    assert_refused(&rooms(1, &"{@m}".repeat(9999)), "this text is over 64 MiB");
+    assert_refused(&rooms(1, &"{@m}".repeat(99)), "this text is over 64 MiB");
     assert_refused(&rooms(1, &"{@de}".repeat(17)), "this text is over 64 MiB");
     assert_refused(&rooms(99, "{@m}"), "up to here is over 256 MiB");
 }
@@ -185,7 +185,7 @@ fn of_words_that_are_copied_into_things() {
 
 #[test]
 fn of_text_that_one_line_fills_in() {
-    let (keys, slots) = ("{@m}".repeat(9999), "{v}".repeat(60_000));
+    let (keys, slots) = ("{@m}".repeat(99), "{v}".repeat(2000));
     let set = format!(r#""set_variable v,{}","#, "x".repeat(MIB / 16));
     for (action, words) in [
         (format!("say {keys}"), "16 MiB"),
@@ -229,16 +229,24 @@ fn of_text_that_adds_up() {
 
 #[test]
 fn a_reply_that_is_too_long_says_that_it_was_cut() {
-    let items = each(0..20, |n| format!(r#""t{n}": (location: "b"),"#));
-    let world = format!(r#"(rooms: {{"a": (doors: {{"up": "b"}}), "b": ()}}, items: {{{items}}})"#);
-    let game = with_texts(&world, "");
-    let messages = r#"{"world.look.thing": "{@m}"}"#;
-    game.write(
-        "a.de.texts.ron",
-        format!(r#"(language: "en", messages: {messages})"#),
-    );
-    let text = game.play().line("up").text;
-    assert!(text.len() < 64 * MIB && text.ends_with("some is left out."));
+    for (message, count, place, line) in [
+        ("world.look.thing", 20, "b", "up"),
+        ("list.separator", 2000, "player", "inventory"),
+    ] {
+        let items = each(0..count, |n| format!(r#""t{n}": (location: "{place}"),"#));
+        let rooms = r#"{"a": (doors: {"up": "b"}), "b": ()}"#;
+        let game = with_texts(&format!("(rooms: {rooms}, items: {{{items}}})"), "");
+        let messages = format!(r#"(language: "en", messages: {{"{message}": "{{@m}}"}})"#);
+        game.write("a.de.texts.ron", messages);
+        let text = game.play().line(line).text;
+        assert!(text.len() < 64 * MIB && text.ends_with("some is left out."));
+    }
+}
+
+#[test]
+fn a_message_quotes_only_the_start_of_a_huge_name() {
+    let problems = running(&format!("{:?}", "é".repeat(MIB / 16))).check();
+    assert!(problems[0].len() < 17_000 && problems[0].ends_with("é…"));
 }
 
 #[test]

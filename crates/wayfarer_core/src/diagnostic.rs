@@ -37,7 +37,7 @@ impl Diagnostic {
             severity: Severity::Error,
             code,
             place,
-            message: message.into(),
+            message: shortened(message.into()),
             help: Vec::new(),
         }
     }
@@ -53,7 +53,7 @@ impl Diagnostic {
     /// Adds a line of help.
     #[must_use]
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
-        self.help.push(help.into());
+        self.help.push(shortened(help.into()));
         self
     }
 
@@ -121,6 +121,16 @@ impl Diagnostic {
                 .line_start(number)
                 .annotation(AnnotationKind::Primary.span(underlined)),
         )
+    }
+}
+
+/// A message may quote a name of any length, and a thousand messages may quote the same one.
+fn shortened(text: String) -> String {
+    const MOST_BYTES: usize = 16 << 10;
+
+    match text.len() > MOST_BYTES {
+        true => format!("{}…", &text[..text.floor_char_boundary(MOST_BYTES)]),
+        false => text,
     }
 }
 

@@ -5,7 +5,7 @@ mod english;
 use std::fmt::Display;
 
 use bevy::prelude::*;
-use wayfarer_core::{Catalogue, Id, NarrateExt, NarrationKind};
+use wayfarer_core::{Catalogue, Id, NarrateExt, NarrationKind, internal::MAX_TEXT_BYTES};
 
 use crate::{
     Character, Thing,
@@ -113,12 +113,19 @@ pub(crate) fn list(
     conjunction: &str,
     items: impl Iterator<Item = String>,
 ) -> Option<String> {
-    let mut items: Vec<_> = items.collect();
+    let (separator, mut bytes) = (phrase(world, "list.separator", &[]), 0);
+    // A list that has passed the limit will not be told, so the rest need not be made.
+    let is_needed = |item: &String| {
+        let before = bytes;
+        bytes += item.len() + separator.len();
+        before <= MAX_TEXT_BYTES + 2 * separator.len()
+    };
+    let mut items: Vec<_> = items.take_while(is_needed).collect();
     let last = items.pop()?;
     if items.is_empty() {
         return Some(last);
     }
-    let others = items.join(&phrase(world, "list.separator", &[]));
+    let others = items.join(&separator);
     Some(phrase(
         world,
         conjunction,
