@@ -47,6 +47,10 @@ fn nothing_is_told_twice_or_in_vain() {
     for (actions, text) in [
         (r#""set_dark cave,false", "look""#, "Wet rock."),
         (r#""set_dark cave,false", "set_dark cave,true""#, ""),
+        (
+            r#""set_dark cave,false", "dialog Flash.", "wait 1", "set_dark cave,true""#,
+            "Flash.",
+        ),
         (r#""set_dark camp,true", "set_light lamp,false""#, ""),
     ] {
         let reply = GameFolder::new(CAVE, &on_command(actions))

@@ -20,7 +20,7 @@ use wayfarer_core::{Catalogue, Intent, Intents, InterceptSystems, WayfarerSystem
 
 pub(crate) use command::{Noun, PlayerCommand, Referent};
 pub use conversation::drop_rest_of_line;
-pub(crate) use conversation::{Conversation, Question, mark_activity};
+pub(crate) use conversation::{Conversation, Question, mark_activity, others_are_busy};
 pub use deferring::{Deferred, divide_line};
 pub(crate) use names::{Names, Scope};
 pub(crate) use phrase::Extent;

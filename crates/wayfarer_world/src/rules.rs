@@ -31,11 +31,12 @@ use crate::{Room, Thing, define::STORAGE, progress::id_of};
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Daytime>()
         .init_resource::<SinceLastTurn>()
+        .init_resource::<LastLight>()
         .init_resource::<StartRoom>()
         .init_resource::<Restrictions>()
         .add_systems(
             Update,
-            light::tell_light_change
+            light::tell_light_change_at_rest
                 .run_if(light::is_light_change_untold)
                 .after(WayfarerSystems::Movement)
                 .before(WayfarerSystems::View),

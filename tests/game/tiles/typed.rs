@@ -154,6 +154,20 @@ fn all_leaves_out_what_there_is_no_way_to() {
 }
 
 #[test]
+fn a_list_needs_a_way_to_each_of_its_things() {
+    let gem = |at| format!(r#""gem{at}": (name: "gem", location: "yard", tile: ({at}, 4)),"#);
+    let mut play = with_things(&[3, 4, 5].map(gem).concat()).play();
+    for line in ["take gems", "take lamp and gem"] {
+        assert_eq!(
+            play.line(line).text,
+            "You can't get there from here.",
+            "{line}"
+        );
+    }
+    assert_eq!(play.line("take all but key").inventory, ["lamp"]);
+}
+
+#[test]
 fn a_trap_blocks_a_door_that_is_no_exit() {
     let folder = game_with(&[object("door", "", (3, 1), &[("to", "shed")])], "");
     let trap = r#"hisses.", location: "yard", status: (trap: true, active: true, harmless: true)"#;

@@ -31,7 +31,7 @@ const WORLD: &str = r#"(
     "shelf": (location: "hall", supporter: true, takable: false),
     "key": (location: "bag", key: 1),
     "lamp": (location: "attic", switchable: true, light: true),
-    "hat": (location: "player", wearable: true),
+    "hat": (location: "player", wearable: true, switchable: true),
     "coin": (location: "hall", count: 3),
   },
   weapons: {"sword": (location: "storage", bonus: 0.5)},

@@ -99,7 +99,7 @@ pub(crate) fn mark_activity(world: &mut World) {
     world.resource_mut::<Activity>().set(WORKER, busy);
 }
 
-pub(super) fn others_are_busy(world: &World) -> bool {
+pub(crate) fn others_are_busy(world: &World) -> bool {
     let mut busy = world.resource::<Activity>().busy().iter();
     busy.any(|&who| who != WORKER)
 }

@@ -345,10 +345,14 @@ impl<'a> Matcher<'a> {
         if let Some(things) = pronouns::meaning(&self.scope, typed) {
             return things;
         }
-        // Most words name nothing anywhere, which is quicker to learn than that nothing here fits.
-        let is_exact = typed.iter().any(|word| as_thing(word).is_some());
-        if !is_exact && (vocabulary.things_maybe_called(world, &vocabulary.plain(typed))).is_empty()
+        if let [word] = typed
+            && let Some(id) = as_thing(word)
         {
+            return Vec::from_iter(rules::thing(world, id));
+        }
+        // Most words name nothing anywhere, which is quicker to learn than that nothing here fits.
+        let anywhere = vocabulary.things_maybe_called(world, &vocabulary.plain(typed));
+        if anywhere.is_empty() {
             return Vec::new();
         }
         match self.scope.named(typed) {

@@ -1,12 +1,12 @@
 //! Tells the player when light comes to their room, or goes.
 //!
-//! A rule only notes the change. It is told once the command or the script's step is over, so that
-//! it follows their own words, and a change that is undone at once is not told at all.
+//! A rule only notes the change. It is told once the command or the scene is over, so that
+//! it follows their own words, and a change that is undone before then is not told at all.
 
 use bevy::prelude::*;
 
 use super::{Detail, describe_room, in_darkness, outcome, player_room, visited};
-use crate::{progress::Progress, wording::say};
+use crate::{parser::others_are_busy, progress::Progress, wording::say};
 
 /// Runs `change`, and notes whether it has brought light to the player or taken it away.
 pub(super) fn noting_light<R>(world: &mut World, change: impl FnOnce(&mut World) -> R) -> R {
@@ -33,6 +33,12 @@ pub fn tell_light_change(world: &mut World) {
         say(world, "world.look.light", &[]);
     }
     describe_room(world, room, Detail::Usual);
+}
+
+pub(super) fn tell_light_change_at_rest(world: &mut World) {
+    if !others_are_busy(world) {
+        tell_light_change(world);
+    }
 }
 
 /// Dawn has its own message, so only a room that is new to the player is described.

@@ -1,3 +1,5 @@
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use bevy::prelude::*;
 use wayfarer_core::Id;
 
@@ -31,10 +33,35 @@ pub fn is_dark(world: &World, room: Entity) -> bool {
     let Some(def) = world.get::<Room>(room) else {
         return false;
     };
-    let has_light = |holder| within(world, holder).any(|thing| has::<Shining>(world, thing));
     let needs_light = has::<Dark>(world, room) || (daytime(world) == Daytime::Night && !def.lit);
-    needs_light
-        && !((player_room(world) == Some(room) && has_light(player(world))) || has_light(room))
+    let player = (player_room(world) == Some(room)).then(|| player(world));
+    needs_light && !has_light(world, [player, Some(room)])
+}
+
+/// The light that was found last. Trying it first spares a search of the room for each thing of `all`.
+#[derive(Resource, Default)]
+pub(crate) struct LastLight(AtomicU64);
+
+/// Whether something shines in one of the places, outside any closed container.
+fn has_light(world: &World, places: [Option<Entity>; 2]) -> bool {
+    let last = &world.resource::<LastLight>().0;
+    let shines = |&thing: &Entity| has::<Shining>(world, thing);
+    let is_there = |thing| {
+        let mut open = holders(world, thing).take_while(|&it| !has::<Closed>(world, it));
+        open.any(|holder| places.contains(&Some(holder)))
+    };
+    let likeliest = Entity::try_from_bits(last.load(Ordering::Relaxed));
+    if likeliest.filter(shines).is_some_and(is_there) {
+        return true;
+    }
+    let mut things = places
+        .into_iter()
+        .flatten()
+        .flat_map(|it| within(world, it));
+    let light = things.find(shines);
+    light
+        .inspect(|it| last.store(it.to_bits(), Ordering::Relaxed))
+        .is_some()
 }
 
 /// Whether the player's room [is dark](is_dark).
