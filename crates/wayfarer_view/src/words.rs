@@ -51,6 +51,7 @@ const WORDS: &[(&str, &str)] = &[
     ("view.slot.name", "Slot {number}"),
     ("view.slot.empty", "empty"),
     ("view.slot.detail", "{room}  ·  {age}"),
+    ("view.slot.finished", "finished  ·  {age}"),
     ("view.slot.none", "Nothing has been saved yet."),
     ("view.slot.unreadable", "The saves cannot be read: {reason}"),
     ("view.slot.replace", "Replace"),

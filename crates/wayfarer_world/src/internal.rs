@@ -18,7 +18,7 @@ pub use crate::{
     define::{Staged, stage},
     file::OtherSide,
     parser::{Deferred, FirstTaker, MatchedPhrase, divide_line, drop_rest_of_line, spelling::*},
-    progress::id_of,
+    progress::{SavedWorld, id_of},
     rules::light::{is_light_change_untold, tell_light_change},
     verbs::{MapVerb, VerbInfo, is_carried, is_map_verb, set_map_verbs},
 };

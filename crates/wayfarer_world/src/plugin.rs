@@ -31,7 +31,7 @@ impl Plugin for WorldPlugin {
             .init_resource::<Progress>()
             .init_resource::<Origins>()
             .save_part::<SavedOrigins>("wayfarer.origins")
-            .save_part::<SavedWorld>("wayfarer.world")
+            .save_part::<SavedWorld>(SavedWorld::NAME)
             .register_type::<crate::Daytime>()
             .register_type::<crate::TurnTimer>()
             .add_plugins((

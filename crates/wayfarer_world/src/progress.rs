@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use wayfarer_core::{Id, Identity, Kind};
 
 pub(crate) use origins::{Origins, SavedOrigins};
-pub(crate) use restore::SavedWorld;
+pub use restore::SavedWorld;
 
 use crate::{components::*, define::STORAGE, rules::Ending};
 

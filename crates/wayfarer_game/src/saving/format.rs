@@ -108,6 +108,18 @@ impl SaveFile {
         }
     }
 
+    /// Whether the game had been won or lost.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn is_finished(&self) -> bool {
+        use wayfarer_world::internal::SavedWorld;
+
+        let part = self.state.get(SavedWorld::NAME);
+        part.is_some_and(|part| {
+            part.into_rust()
+                .is_ok_and(|it: SavedWorld| it.is_finished())
+        })
+    }
+
     /// Of the contents, less their indentation, so that an editor may save the file its own way.
     fn checksum(&self) -> u32 {
         let room = self.room.as_deref().unwrap_or_default();

@@ -43,6 +43,8 @@ pub struct SaveSlot {
     pub turn: u64,
     /// When its file was written.
     pub saved_at: SystemTime,
+    /// Whether the game had been won or lost, so that there is nothing to continue.
+    pub is_finished: bool,
 }
 
 impl SaveSlots {
@@ -124,6 +126,7 @@ impl SaveSlots {
         let saved_at = entry.metadata().ok()?.modified().ok()?;
         Some(SaveSlot {
             name,
+            is_finished: save.is_finished(),
             room: save.room,
             turn: save.turn,
             saved_at,

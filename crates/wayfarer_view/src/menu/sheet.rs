@@ -100,13 +100,12 @@ fn title(world: &World, look: &Look) -> Sheet {
     let title = (world.get_resource::<Game>()).map(|game| game.shown_title(world.resource()));
     let mut sheet = Sheet::titled(title.unwrap_or_default());
     sheet.style = Style::Banner(look.theme.accent);
-    let newest = slots::newest(world);
-    if let Some(name) = &newest {
-        let load = Act::Session(Intent::Load(name.clone()));
+    if let Some(name) = slots::to_continue(world) {
+        let load = Act::Session(Intent::Load(name));
         sheet.offer_word(look, "view.menu.continue", load);
     }
     sheet.offer_word(look, "view.menu.new_game", Act::Begin);
-    if newest.is_some() {
+    if slots::any(world) {
         sheet.offer_word(look, "view.menu.load", Act::Open(Page::Load));
     }
     sheet.offer_settings(world, look);
@@ -173,7 +172,7 @@ fn ending(world: &World, look: &Look, last_words: &[String]) -> Sheet {
         if !won {
             sheet.offer_word(look, "view.menu.undo", Act::Session(Intent::Undo));
         }
-        if slots::newest(world).is_some() {
+        if slots::any(world) {
             sheet.offer_word(look, "view.menu.load", Act::Open(Page::Load));
         }
         sheet.offer_word(look, "view.menu.new_game", Act::Session(Intent::Restart));

@@ -17,6 +17,7 @@ struct Saved {
     name: String,
     room: String,
     age: Duration,
+    is_finished: bool,
 }
 
 /// Newest first.
@@ -27,6 +28,7 @@ fn list(world: &World) -> io::Result<Vec<Saved>> {
         name: slot.name,
         room: slot.room.map(room_name).unwrap_or_default(),
         age: slot.saved_at.elapsed().unwrap_or_default(),
+        is_finished: slot.is_finished,
     };
     let slots = wayfarer_game::SaveSlots::of(world).list()?;
     Ok(slots.into_iter().map(saved).collect())
@@ -37,8 +39,19 @@ fn list(_: &World) -> io::Result<Vec<Saved>> {
     Ok(Vec::new())
 }
 
-pub(super) fn newest(world: &World) -> Option<String> {
-    Some(list(world).ok()?.into_iter().next()?.name)
+pub(super) fn any(world: &World) -> bool {
+    list(world).is_ok_and(|saves| !saves.is_empty())
+}
+
+/// The newest save in which the game is still going on.
+pub(super) fn to_continue(world: &World) -> Option<String> {
+    Some(
+        list(world)
+            .ok()?
+            .into_iter()
+            .find(|it| !it.is_finished)?
+            .name,
+    )
 }
 
 pub(super) fn save(world: &World, look: &Look) -> Sheet {
@@ -97,7 +110,10 @@ fn label(look: &Look, name: &str) -> String {
     }
 }
 
-fn row(look: &Look, Saved { name, room, age }: &Saved) -> Row {
+fn row(look: &Look, saved: &Saved) -> Row {
+    let Saved {
+        name, room, age, ..
+    } = saved;
     let minutes = age.as_secs() / 60;
     let (key, count) = match minutes / 60 {
         0 if minutes == 0 => ("view.age.now", 0),
@@ -106,6 +122,11 @@ fn row(look: &Look, Saved { name, room, age }: &Saved) -> Row {
         hours => ("view.age.days", hours / 24),
     };
     let age = look.fill(key, &[("count", &count)]);
-    let detail = look.fill("view.slot.detail", &[("room", room), ("age", &age)]);
+    let key = if saved.is_finished {
+        "view.slot.finished"
+    } else {
+        "view.slot.detail"
+    };
+    let detail = look.fill(key, &[("room", room), ("age", &age)]);
     Row::new(label(look, name), detail)
 }

@@ -62,14 +62,19 @@ fn a_finished_game_is_not_saved() {
 }
 
 #[test]
-fn a_finished_game_that_is_loaded_ends_again() {
+fn a_finished_game_that_was_saved_elsewhere_is_not_continued_and_ends_again() {
     let mut play = Session::with_events(FALL);
-    play.type_text("jump\n");
+    play.type_text("north\nsave 2\nsouth\njump\n");
     play.send(Intent::Save("1".into()));
     await_ending(&mut play);
     play.click("Load");
+    play.assert_shows("Slot 1\nfinished  ·  just now");
     play.click("Slot 1");
     await_ending(&mut play);
+
+    let mut play = Session::open(play.folder, WayfarerViewPlugins.build());
+    play.click("Continue");
+    assert_eq!(play.room(), "inn");
 }
 
 #[test]

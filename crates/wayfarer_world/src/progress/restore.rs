@@ -14,9 +14,9 @@ use crate::{
 };
 
 /// The world's share of a snapshot.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct SavedWorld {
+pub struct SavedWorld {
     progress: Progress,
     #[serde(skip_serializing_if = "is_default")]
     parser: Conversation,
@@ -25,7 +25,15 @@ pub(crate) struct SavedWorld {
 }
 
 impl SavedWorld {
-    pub fn of(world: &World) -> Self {
+    /// Its key in a save file.
+    pub const NAME: &str = "wayfarer.world";
+
+    /// Whether the game had been won or lost.
+    pub fn is_finished(&self) -> bool {
+        self.progress.ending.is_some()
+    }
+
+    pub(crate) fn of(world: &World) -> Self {
         Self {
             progress: world.resource::<Progress>().clone(),
             parser: world.resource::<Conversation>().clone(),
