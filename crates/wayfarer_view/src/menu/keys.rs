@@ -5,7 +5,7 @@ use wayfarer_game::Game;
 
 use super::{Act, Menus, Page, settings, sheet::Sheet};
 use crate::{
-    Control, Controls, Focus, KeyBindings,
+    Control, Controls, Focus, KeyBindings, ViewSystems,
     controls::{Press, layout::Layout},
     ui::{Look, list::Row},
 };
@@ -26,10 +26,11 @@ pub(super) fn plugin(app: &mut App) {
         .and_then(not(resource_exists::<GameKeys>));
     let may_differ = resource_exists::<StoredLayout>
         .and_then(resource_changed::<Layout>.or_else(resource_changed::<KeyBindings>));
-    app.add_systems(
-        PreUpdate,
-        (recall.run_if(is_due), store_layout.run_if(may_differ)).chain(),
-    );
+    app.add_systems(PreUpdate, recall.run_if(is_due))
+        .add_systems(
+            Update,
+            store_layout.run_if(may_differ).in_set(ViewSystems::Follow),
+        );
 }
 
 /// The bindings as the game set them, before the player's changes.

@@ -65,3 +65,14 @@ fn only_keys_that_do_something_are_named() {
     assert!(open_yard(10, "", view).sees("Hold Left Shift: run"));
     Session::with_events("").assert_hides("run");
 }
+
+#[test]
+fn no_press_is_lost_when_a_key_gets_its_name() {
+    let mut play = Session::with_events("");
+    play.tap(&[Escape]);
+    play.tap_letter(Semicolon, "m");
+    play.click("Keys");
+    play.click("Run");
+    play.tap(&[Semicolon, ArrowDown, ArrowDown, Enter]);
+    play.assert_shows("Menu, back\nPress the key");
+}
