@@ -19,6 +19,9 @@ const WIDTH: f32 = 33.0;
 const MARGIN: f32 = 0.8;
 /// The narrowest list of options, in ems.
 const OPTIONS_WIDTH: f32 = 10.0;
+/// The ems of the text view that stay uncovered, if the box's frame and options still get enough.
+const HEADROOM: f32 = 4.5;
+const LEAST_AROUND_PAGE: f32 = 13.0;
 
 /// The box together with its choices, for others to keep clear of.
 #[derive(Component)]
@@ -39,6 +42,8 @@ pub(super) struct Shown {
     cursor: Cursor,
     /// The edge that the box is at, and the side that its options are on.
     place: Place,
+    /// The pixels that long options leave free, for the text view's status line and latest words.
+    headroom: f32,
 }
 
 pub(super) fn draw(
@@ -64,12 +69,19 @@ pub(super) fn draw(
         ..place
     });
     sides.box_at_top = place.map(|place| place.at_top);
+    let spare = subjects.window.height() - page_height(&look) - look.pixels(LEAST_AROUND_PAGE);
+    let headroom = if controls.is_open(Focus::Text) {
+        spare.clamp(0.0, look.pixels(HEADROOM))
+    } else {
+        0.0
+    };
     let line = reading.line.as_ref();
     let shown = place.map(|place| Shown {
         line: line.map(|line| (line.speaker.clone(), line.rest.clone())),
         options: reading.options.clone(),
         cursor: reading.cursor,
         place,
+        headroom,
     });
     canvas.show(&look, Layer::Dialogue, shown, |root, shown| {
         let flex_direction = if shown.place.at_top {
@@ -80,6 +92,7 @@ pub(super) fn draw(
         let screen = Node {
             flex_direction,
             align_items: AlignItems::Center,
+            padding: UiRect::top(px(shown.headroom)),
             ..cover()
         };
         let area = Node {

@@ -146,7 +146,10 @@ impl Scroller {
             line: look.pixels(1.2),
             content,
             thumb: commands.spawn(thumb).id(),
-            more: commands.spawn((more, parent)).id(),
+            more: commands
+                .spawn((more, parent))
+                .insert(BackgroundColor(look.theme.panel))
+                .id(),
         }
     }
 

@@ -65,6 +65,7 @@ fn every_option_comes_into_view_under_its_question() {
         for (option, number) in options.iter().zip(1..) {
             assert!(play.sees(option) && play.sees("Well?"), "{option}");
             assert!(play.sees(&format!("{number} of {count}")));
+            assert!(play.seen_part(option).min.y > play.area_of("Gulls circle.").max.y);
             play.tap(&[ArrowDown]);
         }
     }
