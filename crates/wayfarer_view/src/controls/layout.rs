@@ -18,7 +18,16 @@ pub(crate) struct Layout(BTreeMap<KeyCode, char>);
 
 impl Layout {
     pub fn name(&self, code: KeyCode) -> String {
-        (self.0.get(&code)).map_or_else(|| us_name(code), char::to_string)
+        if let Some(letter) = self.0.get(&code) {
+            return letter.to_string();
+        }
+        // A key whose usual letter has turned up elsewhere has most likely changed places.
+        let usual = us_name(code);
+        let taker = self
+            .0
+            .iter()
+            .find(|&(_, &letter)| usual.parse() == Ok(letter));
+        taker.map_or(usual, |(&other, _)| us_name(other))
     }
 
     /// Notes that `code` gives `key` when no modifier is held.
@@ -34,9 +43,12 @@ impl Layout {
         // The capital of ß is two letters.
         let capital = typed.to_uppercase().to_string().parse().unwrap_or(typed);
         let usual = us_name(code);
-        if usual.parse() == Ok(capital) || usual.starts_with("Numpad") {
-            self.0.remove(&code);
-        } else {
+        if usual.starts_with("Numpad") {
+            return;
+        }
+        self.0
+            .retain(|&other, &mut letter| other != code && letter != capital);
+        if usual.parse() != Ok(capital) {
             self.0.insert(code, capital);
         }
     }

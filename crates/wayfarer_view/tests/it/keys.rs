@@ -76,3 +76,16 @@ fn no_press_is_lost_when_a_key_gets_its_name() {
     play.tap(&[Semicolon, ArrowDown, ArrowDown, Enter]);
     play.assert_shows("Menu, back\nPress the key");
 }
+
+#[test]
+fn no_two_keys_have_one_name() {
+    let mut play = Session::with_events("");
+    play.tap(&[Escape]);
+    play.click("Keys");
+    play.click("Inventory");
+    play.tap_letter(KeyQ, "a");
+    play.assert_shows("←,  Q");
+    play.tap_letter(KeyA, "a");
+    play.assert_shows("←,  A");
+    play.assert_shows("Inventory\nQ");
+}
