@@ -18,7 +18,9 @@ const MOST_SHOWN: usize = 4;
 const MOST_WAITING: usize = 12;
 /// The most that they cover: ems across, and hundredths of the window's height.
 const WIDTH: f32 = 24.0;
-const HEIGHT: f32 = 45.0;
+const HEIGHT: f32 = 38.0;
+/// The ems that are left for a hint, below captions at the bottom of the window.
+const HINT_ROOM: f32 = 1.7;
 const TEXT_SIZE: f32 = 0.85;
 
 /// Shows narration over a map for as long as it takes to read, without stopping the game.
@@ -167,7 +169,7 @@ fn draw(
             edges.flat_map(|at_top| [Side::Left, Side::Right].map(|side| Place { at_top, side }));
         let size = look.guess_size(shown.iter().map(|(_, text)| &**text), TEXT_SIZE, WIDTH);
         let size = size.min(subjects.window.size() * Vec2::new(1.0, HEIGHT / 100.0));
-        subjects.clearest(size, *place, places)
+        subjects.clearest(size + Vec2::Y * look.pixels(HINT_ROOM), *place, places)
     });
     let model = place.map(|place| (shown, place));
     canvas.show(&look, Layer::Captions, model, |root, (shown, place)| {
@@ -176,8 +178,7 @@ fn draw(
         let stack = Node {
             width: percent(100),
             height: vh(HEIGHT),
-            // Clear of a hint.
-            margin: UiRect::bottom(look.em(1.7)),
+            margin: UiRect::bottom(look.em(HINT_ROOM)),
             flex_wrap: FlexWrap::Wrap,
             row_gap: look.em(0.2),
             column_gap: vw(10),

@@ -84,3 +84,15 @@ fn captions_move_out_of_the_players_way() {
         assert!(play.keeps_off(caption, "player"), "{player:?}");
     }
 }
+
+#[test]
+fn the_longest_caption_leaves_the_middle_of_the_window_clear() {
+    let caption = "crow ".repeat(400) + "crow";
+    let mut play = scene((20, 20), &format!(r#""say {caption}""#));
+    play.run(3);
+    let seen = play.seen_part(&caption);
+    assert!(
+        !seen.is_empty() && (seen.max.y < 315.0 || seen.min.y > 375.0),
+        "{seen:?}"
+    );
+}
