@@ -321,6 +321,10 @@ pub(crate) fn apply_rule(world: &mut World, command: &PlayerCommand) {
         }
         if let Err(refusal) = rule(world, &deed) {
             refusal.tell(world);
+            // Each other thing would be refused for the same second noun.
+            if matches!(deed.other, Object::Words(_)) {
+                break;
+            }
         }
     }
 }

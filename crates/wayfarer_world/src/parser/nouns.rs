@@ -118,8 +118,12 @@ impl Resolver<'_> {
     fn command(mut self, reading: Reading) -> Result<PlayerCommand, Ambiguity> {
         let [first, second] = reading.nouns;
         let world = self.scope.world;
-        let other = (!second.is_empty())
-            .then(|| self.one(second.clone(), false))
+        let [other, exception] = match self.verb.many {
+            true => self.split_exception(second.clone()),
+            false => [second.clone(), 0..0],
+        };
+        let other = (!other.is_empty())
+            .then(|| self.one(other, false))
             .transpose()?;
         self.other = other
             .as_ref()
@@ -132,7 +136,7 @@ impl Resolver<'_> {
             false if self.verb.is_map_verb => {
                 vec![self.unknown(first.clone())]
             }
-            false if self.verb.many => self.several(first.clone())?,
+            false if self.verb.many => self.several(first.clone(), exception)?,
             false => vec![self.one(first.clone(), true)?],
         };
         Ok(PlayerCommand {

@@ -117,10 +117,17 @@ fn all_combines_with_lists_counts_and_pronouns() {
                 "take red ruby and all the mice",
                 &["the red ruby", "the mouse", "the mouse"],
             ),
+            ("take all from crate but mice and pink", &["the red ruby"]),
             ("take all apples but one", &[apple; 2]),
             ("take all but mice and rubies", &[apple; 3]),
             ("take all rubies except pink from crate", &["the red ruby"]),
         ],
     );
-    Game::new(STALL).expect(&[("drop all but unicorn", "You see no \"unicorn\" here.")]);
+    for line in [
+        "drop all but unicorn",
+        "take all from unicorn",
+        "put all in unicorn",
+    ] {
+        Game::new(STALL).expect(&[(line, "You see no \"unicorn\" here.")]);
+    }
 }

@@ -16,16 +16,33 @@ use crate::{
 const MOST_PIECES: usize = 8;
 
 impl Resolver<'_> {
-    pub(super) fn several(&self, span: Range<usize>) -> Result<Vec<Referent>, Ambiguity> {
-        let except = (span.start + 1..span.end - 1)
-            .find(|&at| self.is(Class::Except, at) && !self.scope.is_inside_name(self.words, at));
+    /// Divides a noun at its "except", into what comes before and what is left out.
+    pub(super) fn split_exception(&self, span: Range<usize>) -> [Range<usize>; 2] {
+        let is_except =
+            |&at: &usize| self.is(Class::Except, at) && !self.scope.is_inside_name(self.words, at);
+        match (span.start + 1..span.end.saturating_sub(1)).find(is_except) {
+            Some(at) => [span.start..at, at + 1..span.end],
+            None => [span, 0..0],
+        }
+    }
+
+    /// `late_exception` follows the second noun, as in "take all from box except coins".
+    pub(super) fn several(
+        &self,
+        span: Range<usize>,
+        late_exception: Range<usize>,
+    ) -> Result<Vec<Referent>, Ambiguity> {
+        let [list, exception] = self.split_exception(span);
         let mut referents = Vec::new();
-        for member in self.members(span.start..except.unwrap_or(span.end)) {
+        for member in self.members(list) {
             referents.extend(self.group(member)?);
         }
         let mut seen = HashSet::new();
         referents.retain(|it| seen.insert(it.clone()));
-        for member in self.members(except.map_or(span.end, |at| at + 1)..span.end) {
+        for member in [exception, late_exception]
+            .into_iter()
+            .flat_map(|it| self.members(it))
+        {
             if !self.leave_out(&mut referents, member.clone()) {
                 return Ok(vec![self.unknown(member)]);
             }
