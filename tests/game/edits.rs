@@ -75,9 +75,63 @@ fn an_interrupted_scene_goes_on_and_gives_nothing_twice() {
 }
 
 #[test]
+fn moving_the_lines_of_a_scene_neither_repeats_nor_forces_any() {
+    let [gift, choice, bye] = [
+        r#""add_to_stack coin,10","#,
+        r#"(choice: [(text: "Pay", then: ["add_to_stack coin,-1"]), (text: "Leave")]),"#,
+        r#""say Bye.","#,
+    ];
+    let theft = r#"(if: ["has_item hat"], then: ["move_item coin,storage"]),"#;
+    let scene = |name: &str, steps: &[&str]| {
+        format!(
+            r#"(name: "{name}", once: true, conditions: ["not variable_set met"], actions: ["set_variable met", {}]),"#,
+            steps.concat()
+        )
+    };
+    let before = scene("a", &[gift, choice, theft, bye]);
+    let reworded = choice
+        .replace("Pay", "Give")
+        .replace("then: [", r#"then: ["say Ta.", "#);
+    for after in [
+        scene("a", &[bye, gift, choice, theft]),
+        scene("a", &[choice, gift, theft, bye]),
+        scene("a", &[gift, theft, choice, bye]),
+        scene("a", &[&reworded, theft, bye]),
+        scene("b", &[gift, choice, theft, bye]),
+        scene("a", &[r#""call b""#])
+            + &format!(r#"(name: "b", trigger: Called, actions: [{gift}{choice}{bye}])"#),
+    ] {
+        let mut play = after_edit(WORLD, &before, &[], &[(&before, &after)]);
+        assert_eq!(play.lines(&["save"]).choices.len(), 2, "{after}");
+        assert!(play.lines(&["2"]).choices.is_empty(), "{after}");
+        assert_eq!(counts(&mut play, "coin").0, 13, "{after}");
+    }
+}
+
+#[test]
+fn an_open_choice_takes_up_edited_conditions() {
+    let events = r#"(name: "a", once: true, actions: [(choice: [
+        (text: "Buy", if: ["item_count coin,>=,3"]), (text: "Beg", if: ["item_count coin,<,3"])])])"#;
+    let mut play = after_edit(WORLD, events, &[], &[(",3", ",5")]);
+    assert_eq!(play.lines(&["save"]).choices, ["Beg"]);
+}
+
+#[test]
+fn a_new_count_multiplies_neither_a_spare_pile_nor_what_was_no_stack() {
+    let events = r#"(name: "a", once: true, actions: ["add_to_stack gem,7"])"#;
+    let mut play = after_edit(PILES, events, &[], &[("count: 7", "count: 70")]);
+    assert_eq!(counts(&mut play, "gem").0, 7);
+
+    let edits = [(r#""lamp": ("#, r#""lamp": (count: 20, "#)];
+    let mut play = after_edit(WORLD, "", &["take lamp"], &edits);
+    assert_eq!(counts(&mut play, "lamp"), (1, 0));
+}
+
+#[test]
 fn a_called_scene_can_start_again_when_its_caller_is_removed() {
     let edits = [
         (r#""gift""#, r#""present""#),
+        ("Bye", "Farewell"),
         ("not variable_set met", "has_item coin"),
     ];
     let mut play = after_edit(WORLD, GIFT, &["ask"], &edits);

@@ -166,6 +166,13 @@ impl OpenPrompt {
         entries[place.ok()?].answer
     }
 
+    pub(crate) fn count_options(&self) -> usize {
+        match &self.prompt {
+            Prompt::Choice(options) => options.len(),
+            Prompt::Line { .. } => 0,
+        }
+    }
+
     /// Whether the player now reads another language, so that it should be
     /// [reworded](Self::reword).
     pub fn is_in_other_language(&self, world: &World) -> bool {

@@ -26,6 +26,7 @@ use wayfarer_core::{CurrentRoom, Diagnostic, Diagnostics, FilePlace, Id, Wayfare
 
 pub use explain::{Explanation, RunningEvent, Standing};
 pub(crate) use frame::tick;
+pub(crate) use outline::Outline;
 pub(crate) use run::RunId;
 pub(crate) use watchers::Receipt;
 

@@ -1,5 +1,6 @@
 //! Events as the engine runs them: checked, typed and laid out as flat lists of steps.
 
+mod arms;
 mod asking;
 mod blocks;
 mod compile;
@@ -19,8 +20,8 @@ pub(crate) use compile::{compile_line, compile_step};
 pub(crate) use index::EventIndex;
 
 use crate::{
-    action::erased::Step, condition::Check, internal::Externals, line::Line, params::ScriptText,
-    summary::Summary, trigger::Start,
+    action::erased::Step, condition::Check, engine::Outline, internal::Externals, line::Line,
+    params::ScriptText, summary::Summary, trigger::Start,
 };
 
 /// All the events of a game, checked and ready to [install](Self::install).
@@ -63,8 +64,8 @@ pub(crate) struct EventCode {
     pub background: bool,
     /// A `While` event that [polls](polling::polls).
     pub is_polling: bool,
-    /// Of each step's line, once the event has been saved while it ran.
-    pub checksums: OnceLock<Arc<[u32]>>,
+    /// Made when the event is first saved while it runs.
+    pub outline: OnceLock<Outline>,
 }
 
 impl EventCode {
@@ -81,7 +82,7 @@ impl EventCode {
             ops,
             once: false,
             background: true,
-            checksums: OnceLock::new(),
+            outline: OnceLock::new(),
             is_polling: false,
         }
     }

@@ -43,6 +43,9 @@ pub(crate) struct RunState {
     /// Its steps were edited while it ran, so those that would put `unfinished` right may be gone.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_edited: bool,
+    /// The checksums of lines that it ran before an edit, each of which it passes over once.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lines_to_skip: Vec<u32>,
 }
 
 impl RunState {

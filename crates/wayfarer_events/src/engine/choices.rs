@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::{
     frame::Tick,
@@ -10,7 +11,7 @@ use super::{
     starting::steady_checks_hold,
 };
 use crate::{
-    Dialogue, OpenPrompt, Prompt,
+    Dialogue, Nature, OpenPrompt, Prompt,
     condition::all_hold_with_chance,
     script::{ChoiceOption, OpKind},
 };
@@ -20,7 +21,7 @@ pub(super) struct OpenChoice {
     pub prompt: OpenPrompt,
     /// For each option shown, its position among those written.
     options: Vec<usize>,
-    /// The options that held when it opened and do not hold now. They can come back.
+    /// The options that luck or a press allowed when it opened, and that do not hold now.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     withdrawn: Vec<usize>,
 }
@@ -116,23 +117,31 @@ impl Tick<'_> {
         else {
             return Ok(false);
         };
-        let holds = |at: usize| match options.get(at) {
-            Some(option) => steady_checks_hold(self.world, &option.checks),
-            None => Ok(false),
+        let is_steady = |option: &ChoiceOption| {
+            (option.checks.iter()).all(|check| check.condition.nature() == Nature::Steady)
         };
-        let mut is_stale = open.prompt.is_in_other_language(self.world);
-        for (positions, held) in [(&open.options, true), (&open.withdrawn, false)] {
-            for &at in positions {
-                is_stale |= holds(at)? != held;
+        let is_candidate = |at: &usize| {
+            is_steady(&options[*at]) || open.options.contains(at) || open.withdrawn.contains(at)
+        };
+        let (mut shown, mut withdrawn) = (
+            SmallVec::<[usize; 16]>::new(),
+            SmallVec::<[usize; 4]>::new(),
+        );
+        for at in (0..options.len()).filter(is_candidate) {
+            if steady_checks_hold(self.world, &options[at].checks)? {
+                shown.push(at);
+            } else if !is_steady(&options[at]) {
+                withdrawn.push(at);
             }
         }
-        if !is_stale {
+        if open.options == *shown
+            && open.prompt.count_options() == shown.len()
+            && !shown.is_empty()
+            && !open.prompt.is_in_other_language(self.world)
+        {
             return Ok(false);
         }
-        let mut candidates = [&open.options[..], &open.withdrawn].concat();
-        candidates.sort_unstable();
-        (open.options, open.withdrawn) =
-            (candidates.into_iter()).partition(|&at| holds(at).unwrap_or(false));
+        (open.options, open.withdrawn) = (shown.into_vec(), withdrawn.into_vec());
         if open.options.is_empty() {
             open.prompt.close(self.world);
             thread.wait = Wait::Nothing;

@@ -6,12 +6,13 @@ use bevy::prelude::*;
 use wayfarer_core::{Diagnostic, Diagnostics, FilePlace};
 
 use super::{
+    EventEngine,
     frame::Tick,
     locks,
     marks::Marks,
     outline::Outlines,
-    position::{Stack, relocate},
-    run::Run,
+    position::{Stack, lines_to_skip, relocate},
+    run::{Role, Run},
 };
 use crate::{EndReason, EventKey, action::Lock, internal::Script};
 
@@ -38,8 +39,9 @@ impl Script {
                     continue;
                 };
                 let stacks: Vec<_> = run.threads.iter().map(Stack::of).collect();
-                let threads = relocate(&stacks, &Outlines::of([&*run]), &script);
-                interrupted.extend(stacks);
+                let outlines = Outlines::of([&*run]);
+                let threads = relocate(&stacks, &outlines, &script);
+                interrupted.extend(stacks.clone());
                 let Some(threads) = threads.filter(|_| run.client.is_none()) else {
                     warnings.push(cut_short(&run.event.key, &script));
                     tick.end(*run, EndReason::Unloaded);
@@ -51,29 +53,54 @@ impl Script {
                     }
                 }
                 run.threads.truncate(threads.len());
-                moves.push((slot, run, threads));
+                moves.push((slot, run, threads, stacks, outlines));
             }
 
             let mut marks = Marks::of(tick.engine());
             marks.forget_done(&interrupted);
             tick.engine().script = script.clone();
             marks.apply(tick.world);
-            for (slot, mut run, threads) in moves {
+            for (slot, mut run, threads, stacks, outlines) in moves {
                 let is_edited = threads.iter().any(|thread| thread.is_edited);
                 for (old, new) in run.threads.iter_mut().zip(threads) {
                     old.frames = new.frames;
                 }
                 run.event = run.threads[0].frames[0].event.clone();
+                run.state.event = Some(run.event.key.clone());
                 if is_edited {
-                    run.mark_edited(&script);
+                    run.adapt_to_edit(&stacks, &outlines, &script);
                 }
-                run.activations()
-                    .for_each(|event| tick.engine().enter(event));
+                tick.engine().take_up(&run);
                 tick.runs[slot] = Some(run);
             }
             tick.eventful = true;
         });
         warnings
+    }
+}
+
+impl Run {
+    /// Fits its state to its edited events, in which it was at `stacks`.
+    pub(super) fn adapt_to_edit<'a>(
+        &mut self,
+        stacks: impl IntoIterator<Item = &'a Stack>,
+        outlines: &Outlines,
+        script: &Script,
+    ) {
+        self.state.is_edited = true;
+        self.state.lines_to_skip = lines_to_skip(stacks, outlines, &self.threads);
+        self.drop_unwritten_lock(script);
+    }
+}
+
+impl EventEngine {
+    /// Counts a run that comes from a save or from another version of the script.
+    pub(super) fn take_up(&mut self, run: &Run) {
+        run.activations().for_each(|event| self.enter(event));
+        // If it was renamed, it has lost its place in the queue.
+        if let (Role::Early, Some(event)) = (run.role, run.event.index) {
+            self.enqueue(event);
+        }
     }
 }
 

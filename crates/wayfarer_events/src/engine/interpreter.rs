@@ -11,8 +11,10 @@ use super::{
     run::{Frame, Role, Run, Thread, Wait},
 };
 use crate::{
-    ActionContext, EndReason, action::erased::Running, condition::all_hold_with_chance,
-    script::OpKind,
+    ActionContext, EndReason,
+    action::{RunState, erased::Running},
+    condition::all_hold_with_chance,
+    script::{EventCode, OpKind},
 };
 
 /// How many steps an event may take in one frame, those of the `Enter` events it sets off included.
@@ -186,6 +188,9 @@ impl Tick<'_> {
             Halt::at(thread, format_args!("the script took {MAX_STEPS} steps without pausing; a loop needs a `wait` or a way out"))
         })?;
         match kind {
+            OpKind::Act(_) | OpKind::Call(_) if skips(&mut run.state, &event, step) => {
+                thread.go_on()
+            }
             OpKind::Act(action) => {
                 thread.wait = Wait::Action(action.clone().prepare());
                 return self.update_action(run, at, Duration::ZERO, true);
@@ -264,6 +269,14 @@ impl Tick<'_> {
             Wait::Nothing | Wait::Branches => {}
         }
     }
+}
+
+/// Whether the run has done this step already, in an earlier version of its event.
+#[inline]
+fn skips(state: &mut RunState, event: &EventCode, step: usize) -> bool {
+    let lines = &mut state.lines_to_skip;
+    let found = (lines.iter()).position(|&line| line == event.outline().steps()[step]);
+    found.map(|at| lines.remove(at)).is_some()
 }
 
 fn join(run: &mut Run, at: usize) -> Flow {

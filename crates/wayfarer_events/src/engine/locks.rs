@@ -46,9 +46,8 @@ pub(super) fn released() -> Diagnostic {
 }
 
 impl Run {
-    /// Notes that its steps have changed, and drops its lock if they no longer take one.
-    pub(super) fn mark_edited(&mut self, script: &Script) {
-        self.state.is_edited = true;
+    /// After an edit to its steps: drops its lock if they no longer take one.
+    pub(super) fn drop_unwritten_lock(&mut self, script: &Script) {
         let may_lock = |line: &LineSummary| {
             let mut effects = line.footprint.effects();
             effects.any(|it| matches!(it, Effect::Locks | Effect::KeepsLock | Effect::Calls(_)))

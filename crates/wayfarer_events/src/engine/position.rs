@@ -1,6 +1,6 @@
 //! Where a run is, in terms that outlive edits to its script.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
@@ -149,6 +149,26 @@ pub(super) fn relocate<'a>(
     Some(threads)
 }
 
+/// The checksums of the lines that these stacks had run, and that no longer lie behind the run's
+/// new `threads`. If the run meets one again, an edit has put it there.
+pub(super) fn lines_to_skip<'a>(
+    stacks: impl IntoIterator<Item = &'a Stack>,
+    outlines: &Outlines,
+    threads: &[Thread],
+) -> Vec<u32> {
+    let positions = stacks.into_iter().flat_map(|stack| &stack.calls);
+    let mut lines: BTreeSet<_> = positions
+        .filter_map(|it| Some(outlines.get(&it.event)?.lines_run(it.step)))
+        .flatten()
+        .collect();
+    for Frame { event, step } in threads.iter().flat_map(|thread| &thread.frames) {
+        for behind in &event.outline().steps()[..*step] {
+            lines.remove(behind);
+        }
+    }
+    lines.into_iter().collect()
+}
+
 /// Follows the stack's calls as far as they are still made.
 fn relocate_thread(
     stack: &Stack,
@@ -163,7 +183,7 @@ fn relocate_thread(
         is_edited: false,
     };
     for position in &stack.calls {
-        let Some(event) = thread.next_event(position, script) else {
+        let Some(event) = thread.next_event(position, outlines, script) else {
             (thread.begins_afresh, thread.is_edited) = (true, true);
             break;
         };
@@ -194,10 +214,15 @@ fn relocate_thread(
 
 impl Relocated {
     /// The event of `position`, if it exists and the last frame, if any, calls it.
-    fn next_event(&self, position: &Position, script: &Script) -> Option<Arc<EventCode>> {
-        let index = *script.index.get(&position.event)?;
-        let calls = |caller: &Frame| matches!(caller.op().kind, OpKind::Call(it) if it == index);
-        (self.frames.last().is_none_or(calls)).then(|| script.events[index].clone())
+    fn next_event(
+        &self,
+        position: &Position,
+        outlines: &Outlines,
+        script: &Script,
+    ) -> Option<Arc<EventCode>> {
+        let event = outlines.find(&position.event, script)?;
+        let calls = |caller: &Frame| matches!(caller.op().kind, OpKind::Call(it) if Some(it) == event.index);
+        (self.frames.last().is_none_or(calls)).then(|| event.clone())
     }
 
     pub fn into_thread(self, wait: Wait) -> Thread {

@@ -136,11 +136,11 @@ impl SavedPart for SavedEngine {
                 message,
             ));
         }
-        let mut saved = self.clone();
+        let (outlines, mut saved) = (world.resource::<Outlines>(), self.clone());
         (saved.marks).forget_done(self.runs.iter().flat_map(SavedRun::stacks));
         for run in &self.runs {
             let outermost = run.stacks().next().and_then(|stack| stack.calls.first());
-            let removed = outermost.filter(|it| !script.index.contains_key(&it.event));
+            let removed = outermost.filter(|it| outlines.find(&it.event, script).is_none());
             warnings.extend(removed.map(|position| cut_short(&position.event, script)));
         }
         if self.keeps_lock() && !locks::can_stay(self.lock_lines, script) {
@@ -360,9 +360,9 @@ impl Tick<'_> {
             threads,
         };
         if is_edited {
-            run.mark_edited(&script);
+            run.adapt_to_edit(saved.stacks(), outlines, &script);
         }
-        run.activations().for_each(|event| engine.enter(event));
+        engine.take_up(&run);
         if run.role == Role::Foreground {
             engine.foreground = Some(run.state.id);
         }

@@ -191,7 +191,7 @@ impl Compiler<'_> {
         let (tests, body) = (first_condition..first_action, first_action..);
         let is_momentary = |check: &Check| check.condition.nature() == Nature::Momentary;
         EventCode {
-            checksums: default(),
+            outline: default(),
             ops,
             is_polling: matches!(start, Start::While)
                 && !conditions.iter().any(is_momentary)

@@ -102,6 +102,7 @@ pub(super) fn migrate(
             _ => migration.pin(id, origin),
         }
     }
+    migration.pin_implied_counts(&now);
     Some(migration.finish())
 }
 
@@ -132,6 +133,24 @@ impl Migration<'_> {
         if !has_moved {
             let arrivals = self.progress.arrivals.entry(origin.holder.clone());
             arrivals.or_default().push(id.clone());
+        }
+    }
+
+    /// Records the counts that had no definition of their own: that of a spare pile, which copies
+    /// its stack, and the 1 of a thing that was no pile.
+    fn pin_implied_counts(&mut self, now: &BTreeMap<Id, Origin>) {
+        let first_count =
+            |all: &BTreeMap<Id, Origin>, id: &str| Some(all.get(id)?.pile.as_ref()?.1);
+        let spares = (self.moved.keys())
+            .filter_map(|&id| Some((id, first_count(self.before, id.rsplit_once('#')?.0)?)));
+        let were_single = now.keys().filter(|&id| {
+            first_count(now, id).is_some()
+                && first_count(self.before, id).is_none()
+                && (self.moved.contains_key(id) || self.is_carried(id))
+        });
+        for (id, count) in Vec::from_iter(spares.chain(were_single.map(|id| (id, 1)))) {
+            let changes = self.progress.things.entry(id.clone()).or_default();
+            changes.count.get_or_insert(count);
         }
     }
 
