@@ -197,3 +197,16 @@ fn a_game_saves_its_own_state_in_one_line_each() {
     play.lines(&["restart"]);
     assert_eq!(state(&mut play), ("fair".into(), 9));
 }
+
+#[test]
+fn a_while_event_that_ended_elsewhere_keeps_its_turn_in_written_order() {
+    let events = r#"
+        (name: "ring", trigger: Command(["ring"]), actions: ["set_variable alarm"]),
+        (name: "guard", room: "bank", trigger: While, conditions: ["variable_set alarm"], actions: ["teleport quay"]),
+        (name: "friend", room: "bank", conditions: ["variable_set alarm"], actions: ["move_item hat,player"])"#;
+    let folder = GameFolder::new(WORLD, events);
+    for between in [&[][..], &["save", "load"], &["wait", "undo"]] {
+        let lines = [&["east", "ring"], between, &["east"]].concat();
+        assert_eq!(folder.play().lines(&lines).inventory, ["coin"]);
+    }
+}

@@ -101,6 +101,82 @@ fn a_failed_write_is_reported_and_loses_nothing() {
     assert_eq!(play.lines(&["west", "load shared"]).room.unwrap(), "bank");
 }
 
+#[test]
+fn a_slots_name_takes_any_scripts_letters() {
+    let folder = GameFolder::new(WORLD, "");
+    let mut play = folder.play();
+    let longest = "İ".repeat(64);
+    for name in [
+        "नमस्ते",
+        "น้ำ",
+        "İzmir",
+        "می\u{200C}روم",
+        "ゲーム・１",
+        "བོད་ཡིག",
+        "col·legi",
+        &longest,
+    ] {
+        assert_eq!(
+            play.lines(&[&format!("save {name}")]).text,
+            format!("Saved as \"{name}\".")
+        );
+        assert!(
+            play.lines(&[&format!("load {name}")])
+                .text
+                .starts_with("Loaded")
+        );
+    }
+    assert_eq!(
+        play.lines(&["load हिंदी"]).text,
+        "Not loaded: there is no save named \"हिंदी\"."
+    );
+}
+
+#[test]
+fn a_newer_save_or_another_games_is_never_overwritten() {
+    let folder = GameFolder::new(WORLD, "");
+    let mut play = folder.play();
+    let own = play.app().world().save_game().unwrap();
+    for (earlier, is_kept) in [
+        (own.replace("format: 1", "format: 2, novelty: {}"), true),
+        ("(format: 7)".into(), true),
+        // Its checksum no longer matches.
+        (own.replace("Test", "Other"), true),
+        (own.replace("turn: 0", "turn: 1"), false),
+        (own[..40].into(), false),
+    ] {
+        folder.write("saves/x.save.ron", &earlier);
+        let reply = play.lines(&["save x"]);
+        let now = fs::read_to_string(folder.path().join("saves/x.save.ron")).unwrap();
+        assert_eq!(
+            (now == earlier, reply.text.starts_with("Not saved")),
+            (is_kept, is_kept)
+        );
+    }
+}
+
+#[test]
+fn check_warns_of_a_game_without_a_title() {
+    let folder = GameFolder::new(WORLD, "");
+    for (fields, warns) in [
+        ("", true),
+        (r#"title: " ","#, true),
+        (r#"title: "T","#, false),
+        (r#"allow: ["no-title"],"#, false),
+    ] {
+        folder.write(
+            "main.game.ron",
+            format!(r#"({fields} files: ["a.world.ron"])"#),
+        );
+        let problems = bevy_wayfarer::tools::check(|app| folder.set_up(app));
+        assert_eq!(
+            problems.iter().any(|it| it.code == "no-title"),
+            warns,
+            "{fields}"
+        );
+    }
+}
+
 const CHILD_FOLDER: &str = "WAYFARER_TEST_SAVES_FOR_EVER_IN";
 
 /// This test runs itself as the process that is killed.

@@ -290,3 +290,24 @@ fn a_character_in_a_new_wall_starts_afresh() {
         "{warnings}"
     );
 }
+
+#[test]
+fn a_walk_ends_when_its_map_has_gone() {
+    let events = r#"(name: "ask", trigger: Turn, once: true, actions: [(choice: [(text: "On")])])"#;
+    let without_map = WORLD
+        .replace(r#"map: "maps/yard.tmx","#, "")
+        .replace("tile: (1, 4)", "")
+        .replace("tile: (7, 4)", "");
+    for world in [without_map.replace("\"yard\"", "\"court\""), without_map] {
+        for line in ["take lamp", "east", "walk to 7,2", "interact 7,1"] {
+            let folder = game(events);
+            let (mut play, _) =
+                load_after_edit(&folder, &[line], || folder.write("a.world.ron", &world));
+            play.lines(&["1"]);
+            assert!(
+                play.lines(&["take key"]).inventory.contains(&"key".into()),
+                "{line}"
+            );
+        }
+    }
+}
