@@ -119,6 +119,7 @@ impl Restorer<'_> {
     }
 
     fn rooms(&mut self, saved: &Progress) {
+        let mut opened = Vec::new();
         for id in differing(&self.world.resource::<Progress>().rooms, &saved.rooms) {
             let Some(room) = rules::room(self.world, &id) else {
                 self.world.resource_mut::<Progress>().rooms.remove(&id);
@@ -126,14 +127,19 @@ impl Restorer<'_> {
                 continue;
             };
             let mut changes = saved.rooms.get(&id).cloned().unwrap_or_default();
-            changes.closed.retain(|direction, _| {
-                let exists = rules::door(self.world, room, direction).is_some();
-                if !exists {
+            changes.closed.retain(|direction, closed| {
+                let door = rules::door(self.world, room, direction);
+                opened.extend(door.filter(|_| !*closed));
+                if door.is_none() {
                     self.warn(format!("`{id}` no longer has a door `{direction}`"));
                 }
-                exists
+                door.is_some()
             });
             change_room(self.world, room, |current| *current = changes);
+        }
+        // An edit may have made the door two-way since, and the player may be behind it.
+        for door in opened {
+            rules::open_other_side(self.world, door);
         }
     }
 

@@ -145,6 +145,13 @@ fn other_side(world: &World, near: Entity) -> Option<Entity> {
     door(world, room(world, &far.room)?, &far.direction)
 }
 
+/// Opens the far side of a two-way door, without announcing it.
+pub(crate) fn open_other_side(world: &mut World, near: Entity) {
+    if let Some(far) = other_side(world, near) {
+        set_side_open(world, far, true);
+    }
+}
+
 /// Opens or closes a [`door`] or container, with no need for its key. Both sides of a two-way door
 /// change together.
 pub fn set_open(world: &mut World, entity: Entity, open: bool) -> Result<bool, RuleError> {

@@ -214,7 +214,8 @@ pub(super) fn place(world: &mut World, thing: Entity, to: Entity) {
     change_thing(world, thing, |changes| changes.worn = Some(false));
     let holder = Some(to).filter(|&to| !has::<Storage>(world, to));
     // Asking about the light searches the room, which is too slow to do for each thing of `all`.
-    if has::<Shining>(world, thing) || !contents(world, thing).is_empty() {
+    let shines = |it| has::<Shining>(world, it);
+    if shines(thing) || descend(world, thing, |_| true).any(shines) {
         noting_light(world, |world| relocate(world, thing, holder));
     } else {
         relocate(world, thing, holder);
