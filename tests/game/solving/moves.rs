@@ -219,3 +219,23 @@ fn a_night_that_is_too_far_off_to_wait_for_leaves_the_answer_unknown() {
     let events = r#"(name: "stars", conditions: ["daytime night"], actions: ["win"])"#;
     assert_eq!(verdict(&solve(world, &[events])), (None, false));
 }
+
+#[test]
+fn a_second_noun_that_a_rule_ignores_gets_past_a_phrase() {
+    let world = r#"(nighttime: None, rooms: {"hall": ()}, items: {"box": (location: "hall", container: true, closed: true)})"#;
+    let events = r#"
+        (name: "guard", trigger: Command(["* box"]), actions: ["set_open box,false"]),
+        (name: "sing", trigger: Command(["sing"]), conditions: ["is_open box"], actions: ["win"])"#;
+    assert_eq!(win(&solve(world, &[events])), "open box with nothing; sing");
+}
+
+#[test]
+fn a_bare_star_takes_what_another_phrase_leaves_of_a_list() {
+    let world =
+        r#"(nighttime: None, rooms: {"hall": (dark: true)}, items: {"gem": (location: "hall")})"#;
+    let events = r#"
+        (name: "set", trigger: Command(["remove gem"]), once: true, background: true, actions: ["set_variable a", "proceed"]),
+        (name: "clear", trigger: Command(["*"]), once: true, actions: ["clear_variable a", "proceed"]),
+        (name: "goal", trigger: Turn, conditions: ["variable_set a"], actions: ["win"])"#;
+    assert_eq!(dead_end(&solve(world, &[events])), "remove gem, nothing");
+}

@@ -183,3 +183,16 @@ fn a_walk_that_does_not_stop_outruns_the_timer_that_it_starts() {
     let report = solve_with(solver(), |app| folder.set_up(app));
     assert_eq!(typed(&report.solution).unwrap(), "go to 3,0");
 }
+
+#[test]
+fn a_command_about_a_door_can_end_in_a_name_that_is_out_of_reach() {
+    let world = r#"(nighttime: None, rooms: {"cell": (map: "maps/cell.tmx")}, characters: {"ada": (location: "cell", tile: (2, 0))})"#;
+    let folder = game(r#"(name: "goal", trigger: Command(["* ada"]), actions: ["win"])"#);
+    folder.write("a.world.ron", world);
+    folder.write(
+        "maps/cell.tmx",
+        tmx(&[".#."], &[object("start", "", (0, 0), &[])]),
+    );
+    let report = solve_with(solver(), |app| folder.set_up(app));
+    assert!(typed(&report.solution).unwrap().ends_with(" with ada"));
+}

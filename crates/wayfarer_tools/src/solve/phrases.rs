@@ -427,6 +427,11 @@ impl RoomPhrases {
                 [Noun::Way(_)] if verb.footprint.has_effect(&Effect::Goes) => {
                     spellings.push(names[0].into())
                 }
+                // A rule may ignore a second noun, which gets the line past a phrase for the first.
+                [_] if self.has_leading_star => {
+                    let nouns = [names[0], &self.nonsense];
+                    spellings.extend(internal::spellings(world, &verb.id, &nouns));
+                }
                 _ => {}
             }
             let mut seen = HashSet::new();
