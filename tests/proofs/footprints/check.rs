@@ -107,8 +107,32 @@ impl<'a> Check<'a> {
                 (_, Some(lines)) => Move::Line(self.dice.pick(lines)),
                 _ => return,
             };
-            self.check(&step, first, samples);
+            let prepared = match step {
+                Move::Line(line) if self.dice.percent(50) => self.prepare_for(line),
+                _ => None,
+            };
+            self.check(&step, prepared.as_ref().unwrap_or(first), samples);
         }
+    }
+
+    /// Plays a few lines that write what this one uses, as `pause_music` must before `unpause_music`.
+    fn prepare_for(&mut self, line: &Line) -> Option<Sample> {
+        let own = self.player.footprint(line);
+        let mut related: Vec<_> = self.words.iter().map(|it| *self.dice.pick(it)).collect();
+        related.retain(|other| {
+            let footprint = self.player.footprint(other);
+            other.label() != line.label()
+                && own
+                    .parts_written()
+                    .chain(own.parts_read())
+                    .any(|it| footprint.may_write(it))
+        });
+        for _ in 0..3 {
+            let step = Move::Line(self.dice.any(related.iter().copied())?);
+            self.player.play(&step, self.luck());
+        }
+        let world = self.player.world();
+        (rules::outcome(world).is_none() && !has_monster_off_map(world)).then(|| self.sample())
     }
 
     /// Any command or action, with a bias to those that change the world rather than the screen.
