@@ -47,10 +47,11 @@ fn walk_footprint(who: &Id, resolver: &Resolver<'_>) -> Footprint {
     if *who != "player" {
         return footprint;
     }
-    // It may end on a door, which the player then takes as if by choice.
+    // It may end on a door, which the player then takes as if by choice, once no lock is kept.
     let going = [Effect::Goes, Effect::PassesTurn];
     footprint
         .for_each(going, Footprint::does)
+        .reads(Aspect::Controls)
         .and(enters(resolver))
 }
 
