@@ -95,3 +95,18 @@ fn a_restored_choice_shows_its_question_again() {
         }
     }
 }
+
+#[test]
+fn each_restored_choice_has_its_own_question_even_after_an_edit() {
+    let events = r#"(name: "ask", trigger: Command(["ask"]), actions: [(parallel: [
+        ["dialog Tea?", (choice: [(text: "Yes", then: ["say Poured."])])],
+        ["dialog Cake?", (choice: [(text: "Please")])]])]),
+        (name: "beg", trigger: Command(["beg"]), actions: ["dialog Alms?", (choice: [(text: "Here")])])"#;
+    let folder = GameFolder::new(WORLD, events);
+    (folder.play()).lines(&["ask", "save tea", "1", "save cake", "1", "beg", "save alms"]);
+    folder.write_events(&events.replace(r#""Here")"#, r#""No"), (text: "Here")"#));
+    for (slot, question) in [("tea", "Tea?"), ("cake", "Cake?"), ("alms", "Alms?")] {
+        let reply = folder.play().lines(&[&format!("load {slot}")]);
+        assert!(reply.text.ends_with(question), "{}", reply.text);
+    }
+}

@@ -261,3 +261,16 @@ fn the_player_keeps_things_whose_start_or_holder_has_changed() {
     let mut play = after_edit(BAG, events, &["east", "drop prize", "west"], &edits);
     assert_eq!(counts(&mut play, "prize"), (0, 1));
 }
+
+#[test]
+fn part_of_a_pile_is_kept_when_its_stack_is_redefined() {
+    let joined = [(
+        r#""gem": ("#,
+        r#""ruby": (count: 1), "gem": (stack: "ruby", "#,
+    )];
+    let mut play = after_edit(PILES, "", &["take 4 gems"], &joined);
+    assert_eq!(counts(&mut play, "ruby"), (4, 3));
+
+    let mut play = after_edit(PILES, "", &["take 4 gems"], &[("count: 7, ", "")]);
+    assert_eq!(counts(&mut play, "gem"), (1, 0));
+}

@@ -128,13 +128,18 @@ pub struct OpenPrompt {
 impl OpenPrompt {
     /// Shows `prompt` once those before it have closed.
     pub fn open(world: &mut World, prompt: Prompt) -> Self {
+        Self::open_after(world, prompt, None)
+    }
+
+    /// As [`open`](Self::open), and tells the player `question` again before it is shown.
+    pub(crate) fn open_after(world: &mut World, prompt: Prompt, question: Option<Prompt>) -> Self {
         let last = world.resource::<Dialogue>().entries.last();
         let open = Self {
             ticket: last.map_or(0, |last| last.open.ticket.wrapping_add(1)),
             prompt,
             language: language(world).cloned(),
         };
-        open.reopen(world);
+        open.reopen_after(world, question);
         show(world);
         open
     }
@@ -166,11 +171,8 @@ impl OpenPrompt {
         entries[place.ok()?].answer
     }
 
-    pub(crate) fn count_options(&self) -> usize {
-        match &self.prompt {
-            Prompt::Choice(options) => options.len(),
-            Prompt::Line { .. } => 0,
-        }
+    pub(crate) fn prompt(&self) -> &Prompt {
+        &self.prompt
     }
 
     /// Whether the player now reads another language, so that it should be

@@ -40,6 +40,10 @@ pub(crate) struct RunState {
     /// What it last said, which is shown again with a restored choice.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub last_line: Option<Prompt>,
+    /// It was loaded into an edited event and has said nothing since, so its next choice repeats
+    /// `last_line`.
+    #[serde(skip)]
+    pub is_line_unseen: bool,
     /// Its steps were edited while it ran, so those that would put `unfinished` right may be gone.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_edited: bool,
@@ -49,6 +53,10 @@ pub(crate) struct RunState {
 }
 
 impl RunState {
+    pub fn note_line(&mut self, line: Prompt) {
+        (self.last_line, self.is_line_unseen) = (Some(line), false);
+    }
+
     pub fn abandon(&self, world: &mut World) {
         for what in &self.unfinished {
             world.trigger(Abandoned(what.clone()));

@@ -41,7 +41,7 @@ impl Action for Say {
         const MOST_MIB: usize = 16;
 
         let text = self.text.fill(cx.variables());
-        cx.run.last_line = Some(Prompt::line(None, &text));
+        cx.run.note_line(Prompt::line(None, &text));
         let world = cx.world_for_showing();
         let mut engine = world.resource_mut::<EventEngine>();
         if engine.said + text.len() > MOST_MIB << 20 {
@@ -100,7 +100,6 @@ impl Action for Speak {
 
     fn start(&self, open: &mut Self::State, cx: &mut ActionContext<'_>) -> Result {
         let line = self.line(cx.world())?;
-        cx.run.last_line = Some(line.clone());
         *open = Some(OpenPrompt::open(cx.world_for_showing(), line));
         Ok(())
     }
@@ -113,7 +112,13 @@ impl Action for Speak {
                     open.reword(cx.world_for_showing(), line);
                 }
             }
-            _ => cx.stop(),
+            _ => {
+                // Noted only now, since a parallel branch may have queued a line meanwhile.
+                if let Some(open) = open {
+                    cx.run.note_line(open.prompt().clone());
+                }
+                cx.stop();
+            }
         }
         Ok(())
     }

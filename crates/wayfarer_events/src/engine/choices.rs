@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     Dialogue, Nature, OpenPrompt, Prompt,
+    action::RunState,
     condition::all_hold_with_chance,
     script::{ChoiceOption, OpKind},
 };
@@ -24,12 +25,16 @@ pub(super) struct OpenChoice {
     /// The options that luck or a press allowed when it opened, and that do not hold now.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     withdrawn: Vec<usize>,
+    /// What its event had last said when it opened.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_line: Option<Prompt>,
 }
 
 impl Tick<'_> {
     pub fn open_choice(
         &mut self,
         thread: &mut Thread,
+        state: &mut RunState,
         written: &[ChoiceOption],
         after: usize,
     ) -> Result<Flow, Halt> {
@@ -45,8 +50,12 @@ impl Tick<'_> {
         }
         let prompt =
             prompt(self.world, written, &options).map_err(|cause| Halt::at(thread, cause))?;
+        let last_line = state.last_line.clone();
+        let is_unseen = std::mem::take(&mut state.is_line_unseen);
+        let question = last_line.clone().filter(|_| is_unseen);
         thread.wait = Wait::Choice(Box::new(OpenChoice {
-            prompt: OpenPrompt::open(self.world, prompt),
+            prompt: OpenPrompt::open_after(self.world, prompt, question),
+            last_line,
             options,
             withdrawn: Vec::new(),
         }));
@@ -135,7 +144,7 @@ impl Tick<'_> {
             }
         }
         if open.options == *shown
-            && open.prompt.count_options() == shown.len()
+            && matches!(open.prompt.prompt(), Prompt::Choice(texts) if texts.len() == shown.len())
             && !shown.is_empty()
             && !open.prompt.is_in_other_language(self.world)
         {

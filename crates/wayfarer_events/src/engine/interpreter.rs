@@ -201,7 +201,9 @@ impl Tick<'_> {
                 thread.go_to(if holds { step + 1 } else { *otherwise });
             }
             OpKind::Jump(target) => thread.go_to(*target),
-            OpKind::Choice { options, after } => return self.open_choice(thread, options, *after),
+            OpKind::Choice { options, after } => {
+                return self.open_choice(thread, &mut run.state, options, *after);
+            }
             OpKind::Parallel { branches, .. } => {
                 let level = thread.level + 1;
                 // The first thread is the event itself.

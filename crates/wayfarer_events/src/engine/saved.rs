@@ -183,6 +183,11 @@ impl SavedPart for SavedEngine {
         }
         for run in engine.runs.iter_mut().flatten() {
             run.state.last_line = None;
+            for thread in &mut run.threads {
+                if let Wait::Choice(open) = &mut thread.wait {
+                    open.last_line = None;
+                }
+            }
         }
         let is_over =
             |run: &Run| is_cosmetic(run, traits) && (!is_choosing || run.role == Role::Background);
@@ -233,6 +238,7 @@ impl SavedRun {
             state: RunState {
                 id: default(),
                 event: None,
+                is_line_unseen: false,
                 ..run.state.clone()
             },
             cancelled: engine.has_cancelled(run),
@@ -361,6 +367,8 @@ impl Tick<'_> {
         };
         if is_edited {
             run.adapt_to_edit(saved.stacks(), outlines, &script);
+            let is_choosing = |thread: &Thread| matches!(thread.wait, Wait::Choice(_));
+            run.state.is_line_unseen = !run.threads.iter().any(is_choosing);
         }
         engine.take_up(&run);
         if run.role == Role::Foreground {
@@ -386,10 +394,7 @@ impl Tick<'_> {
                     ));
                     resumed.map_err(|error| Halt::at(thread, error))?;
                 }
-                Wait::Choice(open) => {
-                    let question = run.state.last_line.clone();
-                    open.prompt.reopen_after(self.world, question);
-                }
+                Wait::Choice(open) => open.prompt.reopen_after(self.world, open.last_line.clone()),
                 Wait::Nothing | Wait::Branches => {}
             }
         }

@@ -103,6 +103,7 @@ pub(super) fn migrate(
         }
     }
     migration.pin_implied_counts(&now);
+    migration.rename_orphaned_spares(&now);
     Some(migration.finish())
 }
 
@@ -151,6 +152,33 @@ impl Migration<'_> {
         for (id, count) in Vec::from_iter(spares.chain(were_single.map(|id| (id, 1)))) {
             let changes = self.progress.things.entry(id.clone()).or_default();
             changes.count.get_or_insert(count);
+        }
+    }
+
+    /// Finds another id for each spare pile whose stack has joined another, or is no stack any more.
+    fn rename_orphaned_spares(&mut self, now: &BTreeMap<Id, Origin>) {
+        for spare in Vec::from_iter(self.moved.keys().copied()) {
+            let Some(old) = spare.rsplit_once('#').map(|(stack, _)| Id::new(stack)) else {
+                continue;
+            };
+            match now.get(&old).and_then(|origin| origin.pile.as_ref()) {
+                Some((stack, _)) if *stack == old => {}
+                Some((stack, _)) => {
+                    let new = self.unused_spare(stack);
+                    self.renamed.insert(spare.clone(), new);
+                }
+                // There is now only one, so it goes to a player who had any.
+                None if self.is_carried(spare)
+                    && !self.is_carried(&old)
+                    && self.renamed.values().all(|it| *it != old) =>
+                {
+                    for ids in self.progress.arrivals.values_mut() {
+                        ids.retain(|id| *id != old);
+                    }
+                    self.renamed.insert(spare.clone(), old);
+                }
+                None => {}
+            }
         }
     }
 
