@@ -190,6 +190,7 @@ fn load_into_other_game(seed: u64) {
             let engine = edited.world().resource::<EventEngine>();
             !frame.is_busy
                 || engine.running().any(|event| !event.background)
+                || engine.queued().next().is_some()
                 || frame.prompt.is_some()
         });
         let busy = edited.world().resource::<Activity>().busy();

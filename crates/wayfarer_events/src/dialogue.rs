@@ -246,6 +246,14 @@ fn chosen(options: &[String], intent: &Intent) -> Option<usize> {
     (index < options.len()).then_some(index)
 }
 
+/// After a load, makes the game busy if a prompt is open. The parser asks before `show` next runs.
+pub(crate) fn mark_restored(world: &mut World) {
+    let mut dialogue = world.resource_mut::<Dialogue>();
+    let is_open = dialogue.current().is_some();
+    dialogue.showing |= is_open;
+    world.resource_mut::<Activity>().set("dialogue", is_open);
+}
+
 /// Announces the current prompt. Closing one does not call this, or cancelling several events
 /// would flash up each one's prompt in turn.
 fn show(world: &mut World) {

@@ -333,6 +333,7 @@ fn resume_all(world: &mut World) {
             tick.revive(run, &outlines);
         }
     });
+    crate::dialogue::mark_restored(world);
 }
 
 impl Tick<'_> {

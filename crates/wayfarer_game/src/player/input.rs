@@ -92,6 +92,9 @@ fn read_input(world: &mut World) {
         // Before the press, so that only a typed command is planned, and not one that a press gives.
         commands::plan_typed(world);
         press::read(world);
+    } else if *world.resource::<Press>() == Press::Waiting {
+        // An edit has taken the map away, so nothing would ever answer it.
+        *world.resource_mut() = Press::None;
     }
     if *world.resource::<PlayerActivity>() != PlayerActivity::Idle {
         advance(world, Cue::InputRead);
