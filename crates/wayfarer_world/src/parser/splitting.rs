@@ -6,6 +6,7 @@ use wayfarer_core::{Id, internal::unaccented};
 
 use super::{
     Class, Scope, scripts,
+    vocabulary::Joint,
     words::{COMMA, is_break},
 };
 use crate::verbs::Verbs;
@@ -98,11 +99,24 @@ fn is_part_of_name(scope: &Scope<'_>, words: &[Id], at: usize) -> bool {
             likeliest.is_some_and(|it| it.nouns.iter().all(|noun| !noun.contains(&(at + 1))));
         !vocabulary.is_command(next) && (is_verbs_word || !scope.named(next).is_empty())
     };
-    let mut joints = vocabulary.joints_after(scope.world, &words[at - 1]).iter();
-    joints.any(|joint| {
-        let mut pairs = joint.next.iter().zip(next);
-        joint.sign == words[at]
-            && pairs.all(|(written, typed)| unaccented(written) == unaccented(typed))
-            && (!joint.next.is_empty() || command_goes_on())
-    })
+    let is_same = |written: &Id, typed: &Id| unaccented(written) == unaccented(typed);
+    let is_as_written = |joint: &Joint| joint.next.iter().zip(next).all(|(a, b)| is_same(a, b));
+    // As in "Mr. Smith" for Mr. John Smith. A command gives way only to a thing in reach.
+    let skips_words = |joint: &Joint| {
+        joint.later.iter().any(|word| is_same(word, &next[0]))
+            && (!vocabulary.is_command(next)
+                || (joint.sign != COMMA && !scope.named(&words[at - 1..]).is_empty()))
+    };
+    let joints = |word: &Id| {
+        let joints = vocabulary.joints_after(scope.world, word).iter();
+        joints.filter(|joint| joint.sign == words[at])
+    };
+    let is_inside = joints(&words[at - 1]).any(|joint| {
+        (is_as_written(joint) && (!joint.next.is_empty() || command_goes_on()))
+            || skips_words(joint)
+    });
+    let starts_name = |joint: &Joint| {
+        !joint.next.is_empty() && is_as_written(joint) && !vocabulary.is_command(next)
+    };
+    is_inside || joints(&Id::default()).any(starts_name)
 }

@@ -81,6 +81,8 @@ pub(super) struct Joint {
     pub sign: Id,
     /// The words from there to the next break.
     pub next: Vec<Id>,
+    /// All the words from there to the end of the name.
+    pub later: Vec<Id>,
 }
 
 pub(super) fn rebuild(
@@ -231,7 +233,8 @@ impl Vocabulary {
         lists.min_by_key(|it| it.len()).unwrap_or_default()
     }
 
-    /// The breaks that follow this word in the name of any thing or room.
+    /// The breaks that follow this word in the name of any thing or room. Those that start a name,
+    /// as in ".45 pistol", follow the empty word.
     pub(super) fn joints_after(&self, world: &World, word: &Id) -> &[Joint] {
         let joints = self.joints.get_or_init(|| {
             let rooms = world.resource::<Directory>().iter();
@@ -239,13 +242,18 @@ impl Vocabulary {
             let things = defined_things(world).flat_map(|(_, thing)| thing.written_names());
             let mut joints = HashMap::<_, Vec<_>>::default();
             for name in rooms.chain(things) {
-                let words = self.without_articles(&self.punctuate(tokens(name, break_sign)));
+                let mut written = tokens(name, break_sign);
+                if written.first().is_some_and(is_break) {
+                    written.insert(0, Id::default());
+                }
+                let words = self.without_articles(&self.punctuate(written));
                 for at in (1..words.len()).filter(|&at| is_break(&words[at])) {
                     let next = words[at + 1..].iter().take_while(|it| !is_break(it));
                     let before = unaccented(&words[at - 1]).into_owned();
                     joints.entry(before).or_default().push(Joint {
                         sign: words[at].clone(),
                         next: next.cloned().collect(),
+                        later: words[at + 1..].to_vec(),
                     });
                 }
             }

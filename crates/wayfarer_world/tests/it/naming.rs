@@ -27,6 +27,7 @@ fn a_whole_name_is_never_split_or_read_as_grammar() {
         "all but forgotten",
         "two up",
         "Acme Inc.",
+        ".45 pistol",
     ] {
         let item = format!(r#""it1": (name: "{name}", definite: "X", location: "hall")"#);
         let mut game = hall(&item, "");
@@ -140,4 +141,16 @@ fn the_player_can_be_examined_unless_a_thing_has_the_word() {
     ]);
     let body = r#""body": (aliases: ["me"], details: "Muddy.", location: "player")"#;
     hall(body, "").expect(&[("x me", "Muddy.")]);
+}
+
+#[test]
+fn a_name_holds_together_with_words_left_out() {
+    for (name, typed) in [
+        ("Mr. John Smith", "Mr. Smith"),
+        ("Dr. J. Watts, Jr.", "Dr. Watts"),
+        ("Mrs. Jane North", "Mrs. North"),
+    ] {
+        let guest = format!(r#""guest": (name: "{name}", location: "hall", talk: "Hi.")"#);
+        hall("", &guest).expect(&[(&format!("talk to {typed}. z"), "Hi.\nTime passes.")]);
+    }
 }
