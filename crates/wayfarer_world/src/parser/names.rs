@@ -116,9 +116,24 @@ impl<'w> Scope<'w> {
         })
     }
 
-    pub(super) fn has_break_in_name(&self, thing: Entity) -> bool {
-        let mut names = (self.world.get(thing).into_iter()).flat_map(Thing::written_names);
-        names.any(|name| self.vocabulary.read_line(name).iter().any(is_break))
+    /// Whether a name of the thing ends with these words, and has its breaks in the same places.
+    pub(super) fn has_name_ending(&self, thing: Entity, words: &[Id]) -> bool {
+        let Some(thing) = self.world.get::<Thing>(thing) else {
+            return false;
+        };
+        let is_same =
+            |(a, b): (&Id, &Id)| (is_break(a) && is_break(b)) || unaccented(a) == unaccented(b);
+        let ends_so = |name: &str| {
+            let name = (self.vocabulary).without_articles(&self.vocabulary.read_line(name));
+            name.len() >= words.len() && name.iter().rev().zip(words.iter().rev()).all(is_same)
+        };
+        thing.written_names().any(ends_so) || ends_so(&plural(self.world, thing))
+    }
+
+    /// Whether the words are the whole name of something.
+    pub(super) fn is_whole_name(&self, words: &[Id]) -> bool {
+        let words = self.vocabulary.plain(words);
+        (self.things().iter()).any(|&it| self.fit(it, &words) == Some(Fit::Exact))
     }
 
     /// Whether the things all have one name, so that no answer could tell them apart.

@@ -154,3 +154,25 @@ fn a_name_holds_together_with_words_left_out() {
         hall("", &guest).expect(&[(&format!("talk to {typed}. z"), "Hi.\nTime passes.")]);
     }
 }
+
+#[test]
+fn a_list_of_names_beats_part_of_one_name() {
+    let items = r#""bread": (location: "hall"), "butter": (location: "hall"),
+        "k": (name: "bread and butter knife", location: "hall"),
+        "h": (name: "old hat and rope", location: "hall")"#;
+    for (list, taken) in [
+        ("bread and butter", &["bread", "butter"][..]),
+        ("butter, bread", &["bread", "butter"]),
+        ("bread and knife", &["bread", "k"]),
+        ("bread, butter and knife", &["bread", "butter", "k"]),
+        ("bread and butter knife", &["k"]),
+        ("hat and rope", &["hat", "rope"]),
+        ("old hat and rope", &["h"]),
+    ] {
+        let mut game = hall(items, "");
+        game.play(format!("take {list}").as_str());
+        let mut held = game.inventory();
+        held.sort();
+        assert_eq!(held, taken, "{list}");
+    }
+}

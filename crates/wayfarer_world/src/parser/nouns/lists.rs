@@ -69,17 +69,24 @@ impl Resolver<'_> {
         members
     }
 
-    /// "Lamp and oil" are two things where each names one, even if there is lamp oil.
+    /// "Lamp and oil" are two things where each names one, even if there is lamp oil. A name that
+    /// is written with the break wins if it is whole, and its end does unless each piece is whole.
     fn is_one_name(&self, pieces: &[Range<usize>]) -> bool {
         let scope = self.scope;
         let (_, name) = self.counted(pieces[0].start..pieces[pieces.len() - 1].end);
-        let is_written_so = |&thing: &Entity| scope.has_break_in_name(thing);
+        let name = &self.words[name];
         let is_noun = |piece: &Range<usize>| {
             let (_, name) = self.counted(piece.clone());
             name.is_empty() || scope.is_noun(&self.words[name])
         };
-        let things = scope.named(&self.words[name]);
-        !things.is_empty() && (things.iter().any(is_written_so) || !pieces.iter().all(is_noun))
+        let is_whole =
+            |piece: &Range<usize>| scope.is_whole_name(&self.words[self.counted(piece.clone()).1]);
+        let things = scope.named(name);
+        let is_written_so = || {
+            things.iter().any(|&it| scope.has_name_ending(it, name))
+                && (scope.is_whole_name(name) || !pieces.iter().all(is_whole))
+        };
+        !things.is_empty() && (is_written_so() || !pieces.iter().all(is_noun))
     }
 
     /// What one member of a list means.
