@@ -129,3 +129,20 @@ fn each_thing_of_a_long_list_meets_its_own_phrase() {
     assert!(reply.text.starts_with("#0\n#1\n#2\nYou take"), "{reply:?}");
     assert_eq!((reply.inventory.len(), reply.turn), (57, 1));
 }
+
+#[test]
+fn a_phrase_takes_its_count_however_that_is_worded() {
+    let folder = with_phrases(&["drop 3 coins", "pay 2 coins"]);
+    for (line, text) in [
+        ("drop 3 coin", "#0"),
+        ("drop 3 of the coins", "#0"),
+        ("x coins. drop three of them", "#0"),
+        ("drop all coins but 2", "#0"),
+        ("take hat. drop 3 coins and hat", "#0\nYou drop the hat."),
+        ("x coins. pay 2 of them", "#1"),
+        ("drop 2 coins", "You drop 2 coins."),
+    ] {
+        let reply = folder.play().lines(&[line]);
+        assert!(reply.text.ends_with(text), "{line}: {reply:?}");
+    }
+}

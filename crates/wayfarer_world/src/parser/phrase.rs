@@ -178,7 +178,8 @@ impl Phrase {
 #[derive(Clone, Copy)]
 enum Term<'a> {
     Word(&'a Id),
-    Thing(Entity, &'a [Id]),
+    /// With its count, if the player gave one.
+    Thing(Entity, Option<u32>, &'a [Id]),
     Way(&'a Id, &'a [Id]),
     /// Any thing that a phrase calls by exactly these words.
     Called(&'a [Id]),
@@ -222,10 +223,10 @@ impl<'a> Matcher<'a> {
 
     fn terms(&self, referent: Option<&'a Referent>, typed: &'a [Id]) -> Vec<Term<'a>> {
         match referent {
-            Some(Referent::Thing(id, _))
+            Some(Referent::Thing(id, count))
                 if let Some(thing) = rules::thing(self.scope.world, id) =>
             {
-                vec![Term::Thing(thing, typed)]
+                vec![Term::Thing(thing, *count, typed)]
             }
             Some(Referent::Direction(direction)) => vec![Term::Way(direction, typed)],
             Some(Referent::Unknown(words)) => plain_terms(words).collect(),
@@ -292,8 +293,10 @@ impl<'a> Matcher<'a> {
         let vocabulary = self.scope.vocabulary;
         let direction = vocabulary.direction(name);
         let is_same = match terms.first() {
-            Some(&Term::Thing(thing, typed)) => {
-                self.is_same_wording(name, typed) || self.designates(name, thing)
+            Some(&Term::Thing(thing, count, typed)) => {
+                self.is_same_wording(name, typed)
+                    || self.designates(name, thing)
+                    || count.is_some_and(|count| self.designates_some(name, count, thing))
             }
             Some(&Term::Called(words)) => name == words,
             Some(&Term::Way(way, typed)) => {
@@ -324,6 +327,9 @@ impl<'a> Matcher<'a> {
                     .meant(typed)
                     .into_iter()
                     .any(|thing| self.designates(name, thing))
+                || self.counted(typed).is_some_and(|(count, noun)| {
+                    (self.meant(noun).into_iter()).any(|it| self.designates_some(name, count, it))
+                })
         };
         let runs = (1..=words.len()).filter(|&length| means_the_same(&words[..length]));
         runs.chain(is_same.then_some(1)).collect()
@@ -337,6 +343,25 @@ impl<'a> Matcher<'a> {
                 count(typed)
                     .is_some_and(|(b, after_b)| a == b && name[after_a..] == typed[after_b..])
             })
+    }
+
+    /// The count and the noun of "3 nuts" or "three of them".
+    fn counted<'w>(&self, words: &'w [Id]) -> Option<(u32, &'w [Id])> {
+        let vocabulary = self.scope.vocabulary;
+        let (count, length) = vocabulary.leading_count(words)?;
+        match &words[length..] {
+            [] => None,
+            [of, noun @ ..] if !noun.is_empty() && vocabulary.is(Class::Of, of) => {
+                Some((count, noun))
+            }
+            noun => Some((count, noun)),
+        }
+    }
+
+    /// Whether an author's `name` is for just so many of this thing.
+    fn designates_some(&self, name: &[Id], count: u32, thing: Entity) -> bool {
+        (self.counted(name))
+            .is_some_and(|(written, noun)| written == count && self.designates(noun, thing))
     }
 
     /// The things that unparsed words may mean, whether in reach or not.

@@ -17,7 +17,7 @@ struct Positions {
     /// A pile is under its stack.
     things: EntityHashMap<usize>,
     first_thing: Option<usize>,
-    /// The members that are no things.
+    /// The members that are no things, or that have a count.
     others: Vec<usize>,
 }
 
@@ -46,6 +46,9 @@ impl Positions {
                 let thing = stack_or_self(world, thing);
                 positions.things.entry(thing).or_insert(at);
                 positions.first_thing.get_or_insert(at);
+                if matches!(member, Referent::Thing(_, Some(_))) {
+                    positions.others.push(at);
+                }
             } else {
                 positions.others.push(at);
             }
