@@ -146,3 +146,30 @@ fn a_phrase_takes_its_count_however_that_is_worded() {
         assert!(reply.text.ends_with(text), "{line}: {reply:?}");
     }
 }
+
+#[test]
+fn and_separates_commands_that_only_phrases_know() {
+    let folder = with_phrases(&[
+        "knock",
+        "ring bell",
+        "eat *",
+        "hat",
+        "rub red button",
+        "rub blue button",
+    ]);
+    for (line, text) in [
+        ("ring bell and knock", "#1\n#0"),
+        ("knock, knock, ring bell", "#0\n#0\n#1"),
+        ("take hat and knock", "You take the hat.\n#0"),
+        ("eat hat and knock", "#2\n#0"),
+        ("eat hat and coins", "#2"),
+        (
+            "rub red button and blue button",
+            "#4\n\"blue button\" isn't a command here. Type \"help\" for some that are.",
+        ),
+    ] {
+        assert_eq!(folder.play().lines(&[line]).text, text, "{line}");
+    }
+    let reply = folder.play().lines(&["take hat. drop coins and hat"]);
+    assert!(reply.inventory.is_empty(), "{reply:?}");
+}

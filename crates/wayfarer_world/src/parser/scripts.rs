@@ -51,6 +51,13 @@ pub(super) fn has_phrase_for(scope: &Scope<'_>, words: &[Id]) -> bool {
     )
 }
 
+/// Whether a phrase takes the line up to the break at `at`, and none takes more of it.
+pub(super) fn phrase_ends_at(scope: &Scope<'_>, line: &[Id], at: usize) -> bool {
+    let breaks = (at + 1..line.len()).filter(|&it| is_break(&line[it]));
+    let mut ends = breaks.chain([line.len()]).take(MOST_BREAKS);
+    has_phrase_for(scope, &line[..at]) && !ends.any(|end| has_phrase_for(scope, &line[..end]))
+}
+
 /// The first words that the parser has left unresolved, and that could mean things for which
 /// different events have phrases.
 pub(super) fn ambiguity(scope: &Scope<'_>, command: &PlayerCommand) -> Option<Ambiguity> {

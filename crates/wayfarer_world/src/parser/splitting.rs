@@ -53,7 +53,7 @@ fn length_without_articles(
         };
         let continues_list = || match head.first() {
             // What the parser does not know may be a script's phrase, commas and all.
-            None => true,
+            None => !scripts::phrase_ends_at(scope, line, length),
             Some(reading) => {
                 let verb = scope.world.resource::<Verbs>().get(&reading.verb);
                 verb.is_some_and(|verb| verb.many) && may_be_noun(scope, next)
@@ -64,7 +64,9 @@ fn length_without_articles(
             let is_pair = are_numbers && next.len() == 1;
             !vocabulary.is_command(next)
                 && !is_extra_command(next)
-                && (is_pair || scope.has_in_a_row(last, first) || (is_comma && continues_list()))
+                && (is_pair
+                    || scope.has_in_a_row(last, first)
+                    || (is_comma && continues_list() && !is_phrase(scope, next)))
         };
         if !(joined.len() <= *phrase_length
             || is_pair_before_verb()
@@ -76,6 +78,16 @@ fn length_without_articles(
         length = joined.len();
     }
     length
+}
+
+/// Whether the words are a command to a script, and no name of a thing.
+fn is_phrase(scope: &Scope<'_>, words: &[Id]) -> bool {
+    scripts::has_phrase_for(scope, words)
+        && scope.named(words).is_empty()
+        && scope
+            .vocabulary
+            .things_called(scope.world, words)
+            .is_empty()
 }
 
 /// Whether the words, which are no command, could be the next member of a list.
