@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use bevy::{ecs::entity::EntityHashSet, platform::collections::HashSet, prelude::*};
+use bevy::{ecs::entity::EntityHashSet, platform::collections::HashMap, prelude::*};
 use wayfarer_core::Id;
 
 use super::{Ambiguity, Resolver};
@@ -37,8 +37,7 @@ impl Resolver<'_> {
         for member in self.members(list) {
             referents.extend(self.group(member)?);
         }
-        let mut seen = HashSet::new();
-        referents.retain(|it| seen.insert(it.clone()));
+        let mut referents = self.without_repeats(referents);
         for member in [exception, late_exception]
             .into_iter()
             .flat_map(|it| self.members(it))
@@ -48,6 +47,26 @@ impl Resolver<'_> {
             }
         }
         Ok(referents)
+    }
+
+    /// A thing that is named twice is meant once, but "2 nuts and 2 nuts" are four.
+    fn without_repeats(&self, mut referents: Vec<Referent>) -> Vec<Referent> {
+        let world = self.scope.world;
+        let mut times = HashMap::<_, u32>::new();
+        referents.retain(|it| {
+            let times = times.entry(it.clone()).or_default();
+            *times += 1;
+            *times == 1
+        });
+        for referent in &mut referents {
+            let times = times[&*referent];
+            if let Referent::Thing(id, Some(count)) = referent
+                && rules::thing(world, &*id).is_some_and(|it| has::<Stack>(world, it))
+            {
+                *count = count.saturating_mul(times);
+            }
+        }
+        referents
     }
 
     /// The parts of a list. A break inside a name, as in "salt and pepper", separates nothing.
