@@ -48,6 +48,9 @@ pub(crate) struct Conversation {
     /// What was named before that and is still the meaning of a pronoun, the latest first.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) earlier: Vec<Mention>,
+    /// What the pile that was named last was put in, which tells it from others of its stack.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) pile_holder: Option<Id>,
     /// For `again`.
     #[serde(skip_serializing_if = "is_default")]
     last: Vec<Id>,
@@ -79,6 +82,7 @@ impl Conversation {
     pub fn forget_mentions(&mut self) {
         self.it.clear();
         self.earlier.clear();
+        self.pile_holder = None;
         self.last.clear();
     }
 
@@ -278,7 +282,9 @@ fn interpret(world: &mut World, mut words: Vec<Id>) {
     match understand_with_phrases(&scope, &words) {
         Ok(command) if rules::outcome(world).is_none() => {
             let mut mentions = pronouns::remembered(&scope, &command);
+            let pile_holder = pronouns::pile_holder(&scope, &command);
             let state = conversation(world);
+            state.pile_holder = pile_holder;
             (state.it, state.earlier) = (mentions.remove(0), mentions);
             (state.last, state.current) = (words, Some(command));
         }

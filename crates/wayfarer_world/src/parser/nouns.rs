@@ -8,7 +8,7 @@ use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use wayfarer_core::Id;
 
 use super::{
-    Class, PlayerCommand, Referent, Scope,
+    Class, Conversation, PlayerCommand, Referent, Scope,
     command::Noun,
     grammar::Reading,
     pronouns, scripts, split_words,
@@ -262,6 +262,17 @@ impl Resolver<'_> {
         narrow(things, |&thing| (self.verb.prefers)(world, thing));
     }
 
+    /// Of the piles that a pronoun may mean, keeps the one that the player has just put away.
+    fn prefer_put_away(&self, piles: &mut Vec<Entity>) {
+        let world = self.scope.world;
+        let holder = world.resource::<Conversation>().pile_holder.as_ref();
+        if let Some(holder) = holder.and_then(|id| rules::thing(world, id)) {
+            narrow(piles, |&it| {
+                has::<Stack>(world, it) && rules::location(world, it) == Some(holder)
+            });
+        }
+    }
+
     fn choose(
         &self,
         mut things: Vec<Entity>,
@@ -271,6 +282,13 @@ impl Resolver<'_> {
     ) -> Result<Option<Entity>, Ambiguity> {
         let world = self.scope.world;
         self.prefer(&mut things, is_first);
+        if self
+            .scope
+            .vocabulary
+            .is_only(Class::It, &self.words[span.clone()])
+        {
+            self.prefer_put_away(&mut things);
+        }
         if self.scope.are_alike(&things) {
             rules::keep_reachable(world, &mut things);
             narrow(&mut things, |&it| Some(rules::count(world, it)) >= count);

@@ -8,6 +8,7 @@ use crate::{
     Character, Item, Pronoun, Thing,
     progress::id_of,
     rules::{self, has},
+    verbs::Verbs,
 };
 
 const PRONOUNS: [(Pronoun, Class); 4] = [
@@ -62,6 +63,22 @@ pub(super) fn remembered(scope: &Scope<'_>, command: &PlayerCommand) -> Vec<Ment
         *at == 0 || unclaimed.len() < before
     });
     kept.map(|(_, mention)| mention.clone()).collect()
+}
+
+/// The [`Conversation::pile_holder`] after this command.
+pub(super) fn pile_holder(scope: &Scope<'_>, command: &PlayerCommand) -> Option<Id> {
+    let (world, [first, second]) = (scope.world, &command.nouns);
+    let verb = (command.verb.as_ref()).and_then(|it| world.resource::<Verbs>().get(it));
+    let mut things = (first.referents.iter()).filter_map(|it| rules::thing(world, it.thing()?));
+    let names_pile = things.any(|it| rules::stack_of(world, it).is_some());
+    match verb {
+        Some(verb) if names_pile && verb.many => {
+            let other = second.referents.first().filter(|_| !verb.other_is_source);
+            other?.thing().cloned()
+        }
+        _ if names_pile && meaning(scope, command.typed(first)).is_none() => None,
+        _ => world.resource::<Conversation>().pile_holder.clone(),
+    }
 }
 
 fn mentioned(scope: &Scope<'_>, command: &PlayerCommand) -> Vec<Mention> {

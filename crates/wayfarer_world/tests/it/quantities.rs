@@ -132,3 +132,21 @@ fn all_combines_with_lists_counts_and_pronouns() {
         Game::new(STALL).expect(&[(line, "You see no \"unicorn\" here.")]);
     }
 }
+
+#[test]
+fn them_is_the_pile_that_was_put_away() {
+    for line in [
+        "take them",
+        "x them. z. take them",
+        "take one of them. take nuts from crate",
+    ] {
+        let mut game = Game::new(&STALL.replace(
+            r#""hat":"#,
+            r#""nut": (count: 10, location: "stall"), "hat":"#,
+        ));
+        game.play("take 2 nuts. put them in crate");
+        game.play(line);
+        let carried = game.play("i");
+        assert!(carried.contains("2 nuts"), "{line}: {carried}");
+    }
+}

@@ -128,6 +128,7 @@ impl Resolver<'_> {
             let preferred = kinds.flat_map(|piles| {
                 let mut piles = piles.to_vec();
                 self.prefer(&mut piles, true);
+                self.prefer_put_away(&mut piles);
                 piles
             });
             return Ok(self.referents(&Vec::from_iter(preferred)));
