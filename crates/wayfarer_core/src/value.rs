@@ -48,7 +48,8 @@ impl fmt::Display for Value {
         match self {
             Self::Bool(flag) => flag.fmt(f),
             Self::Int(number) => number.fmt(f),
-            Self::Decimal(number) => without_noise(*number).fmt(f),
+            // Adding 0 turns -0 into 0.
+            Self::Decimal(number) => (without_noise(*number) + 0.0).fmt(f),
             Self::Text(text) => text.fmt(f),
         }
     }
@@ -77,8 +78,7 @@ fn without_noise(number: f64) -> f64 {
     let of_f32 = of_f32
         .flatten()
         .filter(|&short: &f64| short as f32 == narrow);
-    // Adding 0 turns -0 into 0.
-    near.next().or(of_f32).unwrap_or(number) + 0.0
+    near.next().or(of_f32).unwrap_or(number)
 }
 
 macro_rules! value_from {

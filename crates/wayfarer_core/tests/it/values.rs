@@ -5,6 +5,7 @@ fn a_decimal_is_shown_without_binary_noise() {
     let tenths = |count| (0..count).fold(0.0, |sum, _| sum + 0.1);
     for (number, shown) in [
         (0.1 + 0.2, "0.3"),
+        (-0.0, "0"),
         (100.1 - 100.0, "0.1"),
         (1.1 * 1.1, "1.21"),
         (-0.7 - 0.1, "-0.8"),
