@@ -130,7 +130,7 @@ impl Phrase {
         let breaks = |words: &[Id]| Vec::from_iter(words.iter().filter(|it| is_break(it)).cloned());
         let typed = breaks(&command.words);
         self.wordings(world).iter().any(|words| {
-            let written = breaks(&vocabulary.punctuate(words.clone()));
+            let written = breaks(&vocabulary.punctuate(words));
             let has_breaks = if words.iter().any(|word| *word == STAR) {
                 typed == written
             } else {

@@ -2,7 +2,7 @@
 
 use wayfarer_core::{Catalogue, Id};
 
-use super::Vocabulary;
+use super::{Class, Vocabulary};
 
 /// The words of a language that say how many.
 #[derive(Default)]
@@ -60,6 +60,17 @@ impl Vocabulary {
             length += 1;
         }
         (count > 0).then_some((count, length))
+    }
+
+    /// Whether the word at `at` is the "and" of "a hundred and five".
+    pub(super) fn is_inside_number(&self, words: &[Id], at: usize) -> bool {
+        let value = |at: usize| self.quantities.value(words.get(at)?);
+        self.is(Class::And, &words[at])
+            && at
+                .checked_sub(1)
+                .and_then(value)
+                .is_some_and(|it| it >= 100 && it % 100 == 0)
+            && value(at + 1).is_some_and(|it| it < 100)
     }
 
     /// The number that all of the words make up.

@@ -146,13 +146,15 @@ impl Vocabulary {
     /// A typed line as words, with single breaks between them. Of its articles, only those are kept
     /// that may count something.
     pub(super) fn read_line(&self, line: &str) -> Vec<Id> {
-        let mut words = self.punctuate(tokens(line, break_sign));
+        let mut words = self.punctuate(&tokens(line, break_sign));
         words.pop_if(|last| is_break(last));
         words
     }
 
     /// As [`read_line`](Self::read_line), but a break at the end is kept.
-    pub(super) fn punctuate(&self, mut typed: Vec<Id>) -> Vec<Id> {
+    pub(super) fn punctuate(&self, typed: &[Id]) -> Vec<Id> {
+        let kept = (0..typed.len()).filter(|&at| !self.is_inside_number(typed, at));
+        let mut typed: Vec<_> = kept.map(|at| typed[at].clone()).collect();
         for word in &mut typed {
             if self.is(Class::And, word) {
                 *word = COMMA.into();
@@ -246,7 +248,7 @@ impl Vocabulary {
                 if written.first().is_some_and(is_break) {
                     written.insert(0, Id::default());
                 }
-                let words = self.without_articles(&self.punctuate(written));
+                let words = self.without_articles(&self.punctuate(&written));
                 for at in (1..words.len()).filter(|&at| is_break(&words[at])) {
                     let next = words[at + 1..].iter().take_while(|it| !is_break(it));
                     let before = unaccented(&words[at - 1]).into_owned();

@@ -39,6 +39,8 @@ fn a_count_is_digits_words_or_an_article() {
             ("drop Two coins", &["2 coins"]),
             ("drop twenty-five coins", &["25 coins"]),
             ("drop 2 coins and two coins", &["4 coins"]),
+            ("drop one hundred and five coins", &["105 coins"]),
+            ("drop a hundred and twenty-one coins", &["121 coins"]),
             ("drop a dozen coins", &["12 coins"]),
             ("drop two hundred forty two coins", &["242 coins"]),
             ("drop three of the coins", &["3 coins"]),
