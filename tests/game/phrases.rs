@@ -173,3 +173,10 @@ fn and_separates_commands_that_only_phrases_know() {
     let reply = folder.play().lines(&["take hat. drop coins and hat"]);
     assert!(reply.inventory.is_empty(), "{reply:?}");
 }
+
+#[test]
+fn the_accents_of_a_phrase_may_be_left_out() {
+    let mut play = with_phrases(&["say sésame", "say où", "say ou"]).play();
+    let reply = play.lines(&["say sesame. say sésame. say où. say ou"]);
+    assert_eq!(reply.text, "#0\n#0\n#1\n#2");
+}

@@ -5,14 +5,17 @@ mod members;
 use std::str::FromStr;
 
 use bevy::prelude::*;
-use wayfarer_core::{Catalogue, Id, internal::LanguagesInternals};
+use wayfarer_core::{
+    Catalogue, Id,
+    internal::{LanguagesInternals, unaccented},
+};
 
 use super::{
     Class, PlayerCommand, Referent, Scope, Vocabulary,
     command::Noun,
     grammar::Reading,
     names::LONGEST_NAME,
-    pronouns,
+    pronouns, scripts,
     words::{as_thing, break_sign, is_break, tokens},
 };
 use crate::{
@@ -320,6 +323,7 @@ impl<'a> Matcher<'a> {
         let means_the_same = |typed: &[Id]| {
             let are_both = |class| [name, typed].iter().all(|it| vocabulary.is_only(class, it));
             self.is_same_wording(name, typed)
+                || self.lacks_only_accents(name, typed)
                 || are_both(Class::All)
                 || are_both(Class::Me)
                 || (direction.is_some() && vocabulary.direction(typed) == direction)
@@ -343,6 +347,17 @@ impl<'a> Matcher<'a> {
                 count(typed)
                     .is_some_and(|(b, after_b)| a == b && name[after_a..] == typed[after_b..])
             })
+    }
+
+    /// Whether `typed` is the word `name` without its accents, and no name or phrase is spelled so.
+    fn lacks_only_accents(&self, name: &[Id], typed: &[Id]) -> bool {
+        let ([written], [word]) = (name, typed) else {
+            return false;
+        };
+        let world = self.scope.world;
+        *unaccented(written) == **word
+            && self.scope.vocabulary.things_called(world, typed).is_empty()
+            && !scripts::has_word(world, word)
     }
 
     /// The count and the noun of "3 nuts" or "three of them".

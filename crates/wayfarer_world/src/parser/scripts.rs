@@ -51,6 +51,12 @@ pub(super) fn has_phrase_for(scope: &Scope<'_>, words: &[Id]) -> bool {
     )
 }
 
+/// Whether an event has a phrase with this very word in it.
+pub(super) fn has_word(world: &World, word: &Id) -> bool {
+    let has_it = |phrase: &Phrase| phrase.wordings(world).iter().any(|it| it.contains(word));
+    first_taker(world, &has_it).is_some()
+}
+
 /// Whether a phrase takes the line up to the break at `at`, and none takes more of it.
 pub(super) fn phrase_ends_at(scope: &Scope<'_>, line: &[Id], at: usize) -> bool {
     let breaks = (at + 1..line.len()).filter(|&it| is_break(&line[it]));
