@@ -1,6 +1,8 @@
 //! Two-way and keyless doors.
 
 use wayfarer_core::save::Snapshot;
+use wayfarer_core::testing::TestAppExt;
+use wayfarer_world::WorldAppExt;
 
 use crate::support::*;
 
@@ -105,4 +107,16 @@ fn a_door_that_cannot_be_is_one_error() {
             "{problems}"
         );
     }
+}
+
+#[test]
+fn a_door_with_two_locks_is_one_problem() {
+    let world = document(
+        r#"(rooms: {"a": (two_way_doors: {"north": "b"}, locked: {"north": (key: 1)}),
+                    "b": (two_way_doors: {"south": "a"}, locked: {"south": (key: 2)})},
+            items: {"k1": (key: 1, location: "a"), "k2": (key: 2, location: "a")})"#,
+    );
+    let problems = app().insert_world(world).finish_loading().unwrap_err();
+    assert_eq!(problems.iter().count(), 1, "{problems}");
+    assert!(problems.to_string().contains("has one lock"), "{problems}");
 }

@@ -63,9 +63,11 @@ fn join(
         return Ok(());
     }
     let lock = |(room, way): Side<'_>| lookup(&rooms[room].def.locked, way).cloned();
-    let other_locks = pairs.map(|(_, other)| lock(other));
-    if other_locks.iter().all(Option::is_some) {
-        return Err("a two-way door has one lock; give it in only one of its rooms".into());
+    let mut other_locks = pairs.map(|(_, other)| lock(other));
+    let has_two_locks = other_locks.iter().all(Option::is_some);
+    // The sides are joined all the same, so that this one slip leads to no other report.
+    if has_two_locks {
+        other_locks = [None, None];
     }
     for (((room, way), (beyond, back)), other_lock) in pairs.into_iter().zip(other_locks) {
         let beyond = rooms[beyond].id.clone();
@@ -81,6 +83,9 @@ fn join(
         });
         def.locked
             .extend(other_lock.map(|lock| (way.clone(), lock)));
+    }
+    if has_two_locks {
+        return Err("a two-way door has one lock; give it in only one of its rooms".into());
     }
     Ok(())
 }
