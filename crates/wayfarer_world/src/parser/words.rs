@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use wayfarer_core::Id;
 
+use super::Vocabulary;
 use crate::{Thing, rules, wording::direction_name};
 
 /// A comma or "and", which may join either nouns or commands.
@@ -74,6 +75,9 @@ pub(crate) fn split_words(text: &str) -> Vec<Id> {
 
 /// Words as the player would write them.
 pub(crate) fn spell(world: &World, words: &[Id]) -> String {
+    if let Some(name) = name_with_breaks(world, words) {
+        return name.to_lowercase();
+    }
     let spell_one = |word: &Id| {
         let thing = as_thing(word).map(|id| {
             let thing = rules::thing(world, id).and_then(|thing| world.get::<Thing>(thing));
@@ -83,5 +87,18 @@ pub(crate) fn spell(world: &World, words: &[Id]) -> String {
         thing.or_else(direction).unwrap_or_else(|| word.to_string())
     };
     let spelled: Vec<_> = words.iter().map(spell_one).collect();
-    spelled.join(" ").replace(" ,", ",")
+    spelled.join(" ").replace(" ,", ",").replace(" .", ".")
+}
+
+/// The name that is read as these words, if they have a break. Only it knows "and" from a comma.
+pub(super) fn name_with_breaks<'w>(world: &'w World, words: &[Id]) -> Option<&'w str> {
+    if !words.iter().any(is_break) {
+        return None;
+    }
+    let vocabulary = world.resource::<Vocabulary>();
+    let words = words.strip_prefix(&[STOP.into()]).unwrap_or(words);
+    let things = vocabulary.things_called(world, &vocabulary.plain(words));
+    let things = things.iter().filter_map(|&it| world.get::<Thing>(it));
+    let mut names = things.flat_map(Thing::written_names);
+    names.find(|name| vocabulary.without_articles(&vocabulary.read_line(name)) == words)
 }

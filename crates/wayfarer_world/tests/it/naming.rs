@@ -176,3 +176,17 @@ fn a_list_of_names_beats_part_of_one_name() {
         assert_eq!(held, taken, "{list}");
     }
 }
+
+#[test]
+fn an_absent_name_is_echoed_with_its_punctuation() {
+    for (name, typed) in [
+        ("Dr. J. Watts, Jr.", "x dr. j. watts, jr."),
+        ("Dr. J. Watts, Jr.", "x dr. watts"),
+        ("Mr. Fox and Co. crate", "take mr. fox and co. crate"),
+        (".45 pistol", "x .45 pistol"),
+    ] {
+        let mut game = hall(&format!(r#""it1": (name: "{name}", location: "yard")"#), "");
+        let (_, noun) = typed.split_once(' ').unwrap();
+        game.expect(&[(typed, &format!("You see no \"{noun}\" here."))]);
+    }
+}

@@ -8,7 +8,10 @@ use wayfarer_core::Id;
 use super::{Ambiguity, Resolver};
 use crate::{
     Stack,
-    parser::{Class, Referent, words::is_break},
+    parser::{
+        Class, Referent,
+        words::{is_break, name_with_breaks},
+    },
     rules::{self, has},
 };
 
@@ -105,7 +108,13 @@ impl Resolver<'_> {
             things.iter().any(|&it| scope.has_name_ending(it, name))
                 && (scope.is_whole_name(name) || !pieces.iter().all(is_whole))
         };
-        !things.is_empty() && (is_written_so() || !pieces.iter().all(is_noun))
+        if things.is_empty() {
+            // A thing that is elsewhere is missed once, by its whole name.
+            let is_here =
+                |piece: &Range<usize>| !scope.named(&self.words[piece.clone()]).is_empty();
+            return name_with_breaks(scope.world, name).is_some() && !pieces.iter().any(is_here);
+        }
+        is_written_so() || !pieces.iter().all(is_noun)
     }
 
     /// What one member of a list means.
