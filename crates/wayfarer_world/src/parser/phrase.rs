@@ -283,7 +283,10 @@ impl<'a> Matcher<'a> {
                 .take_while(|it| **it != STAR)
                 .count();
             for length in 1..=most {
-                for covered in self.lengths_meaning(&phrase[word..word + length], &terms[term..]) {
+                let name = &phrase[word..word + length];
+                // The first word is likely a verb, as in "empty bottle".
+                let longer = (word > 1).then(|| &phrase[word - 1..word + length]);
+                for covered in self.lengths_meaning(name, longer, &terms[term..]) {
                     reached[word + length][term + covered] = true;
                 }
             }
@@ -291,8 +294,14 @@ impl<'a> Matcher<'a> {
         reached[phrase.len()][terms.len()]
     }
 
-    /// The lengths of the runs at the start of `terms` that mean the same as `name`.
-    fn lengths_meaning(&self, name: &[Id], terms: &[Term<'_>]) -> Vec<usize> {
+    /// The lengths of the runs at the start of `terms` that mean the same as `name`. `longer` is
+    /// `name` with the word before it.
+    fn lengths_meaning(
+        &self,
+        name: &[Id],
+        longer: Option<&[Id]>,
+        terms: &[Term<'_>],
+    ) -> Vec<usize> {
         let vocabulary = self.scope.vocabulary;
         let direction = vocabulary.direction(name);
         let is_same = match terms.first() {
@@ -327,10 +336,10 @@ impl<'a> Matcher<'a> {
                 || are_both(Class::All)
                 || are_both(Class::Me)
                 || (direction.is_some() && vocabulary.direction(typed) == direction)
-                || self
-                    .meant(typed)
-                    .into_iter()
-                    .any(|thing| self.designates(name, thing))
+                || self.meant(typed).into_iter().any(|thing| {
+                    self.designates(name, thing)
+                        && !longer.is_some_and(|it| self.names_another(it, thing))
+                })
                 || self.counted(typed).is_some_and(|(count, noun)| {
                     (self.meant(noun).into_iter()).any(|it| self.designates_some(name, count, it))
                 })
@@ -399,6 +408,15 @@ impl<'a> Matcher<'a> {
             near if near.is_empty() => vocabulary.things_called(world, typed).to_vec(),
             near => near,
         }
+    }
+
+    /// Whether the words end the name of something else, so that the "key" of "red key" is no blue key.
+    fn names_another(&self, words: &[Id], thing: Entity) -> bool {
+        let things = (self.scope.vocabulary).things_maybe_called(self.scope.world, words);
+        things
+            .iter()
+            .any(|&it| self.scope.has_name_ending(it, words))
+            && !self.designates(words, thing)
     }
 
     /// Whether an author's `name` is for this thing. Part of a name will do, unless it is the
