@@ -224,3 +224,12 @@ fn background_while_events_that_are_ready_together_all_start_before_the_prompt()
     let reply = GameFolder::new(WORLD, &events).play().lines(&["pull"]);
     assert_eq!(reply.text, "a\nb\nc");
 }
+
+#[test]
+fn back_is_a_go_only_by_the_way_back() {
+    let events = r#"(name: "a", trigger: Command(["go west"]), actions: ["say Halt."])"#;
+    let folder = GameFolder::new(WORLD, events);
+    let mut play = folder.play();
+    assert_ne!(play.lines(&["back west"]).text, "Halt.");
+    assert_eq!(play.lines(&["east", "back"]).text, "Halt.");
+}

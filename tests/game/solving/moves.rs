@@ -239,3 +239,11 @@ fn a_bare_star_takes_what_another_phrase_leaves_of_a_list() {
         (name: "goal", trigger: Turn, conditions: ["variable_set a"], actions: ["win"])"#;
     assert_eq!(dead_end(&solve(world, &[events])), "remove gem, nothing");
 }
+
+#[test]
+fn the_rest_of_a_list_puts_off_the_turn_of_proceed() {
+    let world = r#"(nighttime: None, rooms: {"hall": ()}, items: {"gem": (location: "player")})"#;
+    let events = r#"(name: "goal", trigger: Command(["drop gem"]), once: true, actions: [
+        "proceed", (if: ["turn_is ==,0"], then: ["win"])])"#;
+    assert_eq!(win(&solve(world, &[events])), "drop gem, nothing");
+}

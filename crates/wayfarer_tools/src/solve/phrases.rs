@@ -70,7 +70,8 @@ pub(super) struct RoomPhrases {
     pub idle: Vec<IdleLine>,
     /// By verb, or under `None` for any: the nouns of the phrases, which a list can hold too.
     pub nouns: Vec<(Option<Id>, Vec<String>)>,
-    /// A noun to end a list with, if a bare `*` would take it once another phrase has had its own.
+    /// A noun to end a list with, where it matters that something is left once a phrase has had its
+    /// own: a bare `*` takes that, and until then `proceed` lets no turn pass.
     pub rest_of_list: Option<String>,
     /// Whether a phrase takes commands by their last words, so that any further word gets past it.
     has_leading_star: bool,
@@ -196,10 +197,10 @@ impl RoomPhrases {
         let nonsense = self.nonsense.clone();
         let fill = |text: &str| text.replace(STAR, &nonsense);
         let text = wording.words.join(" ");
+        if facts.adds_to_command || (text == STAR && facts.has_effect) {
+            self.rest_of_list = Some(nonsense.clone());
+        }
         if text == STAR {
-            if facts.has_effect {
-                self.rest_of_list = Some(nonsense.clone());
-            }
             return;
         }
         let mut candidates = vec![fill(&text)];

@@ -238,8 +238,10 @@ impl<'a> Matcher<'a> {
     }
 
     fn fits_reading(&self, reading: &Reading, nouns: &[Vec<Term<'_>>; 2]) -> bool {
+        // The words after `back` are ignored, so it goes somewhere only if there is a way back.
+        let has_way = !self.command.nouns[0].referents.is_empty();
         let is_same_verb = self.command.verb.as_ref().is_some_and(|verb| {
-            *verb == reading.verb || (*verb == BACK && reading.verb == GO && !nouns[0].is_empty())
+            *verb == reading.verb || (*verb == BACK && reading.verb == GO && has_way)
         });
         let [first, second] = reading.nouns.clone().map(|span| &self.phrase[span]);
         // A phrase that leaves out the second noun takes any: "attack rat" covers every weapon.
