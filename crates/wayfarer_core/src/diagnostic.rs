@@ -97,6 +97,13 @@ impl Diagnostic {
         renderer.render(&report).replace(is_missed, "\u{FFFD}")
     }
 
+    fn is_same_as(&self, other: &Self) -> bool {
+        self.place.bytes() == other.place.bytes()
+            && !self.place.bytes().is_empty()
+            && self.message == other.message
+            && self.place.file() == other.place.file()
+    }
+
     fn quote<'a>(&'a self, group: Group<'a>) -> Group<'a> {
         /// Laying out a longer line, such as a whole minified file, takes too long.
         const LONGEST_QUOTED_LINE: usize = 20_000;
@@ -161,7 +168,9 @@ impl Diagnostics {
             return;
         }
         if self.list.len() < Self::LIMIT {
-            self.list.push(problem);
+            // The holders of a behaviour share its lines, and so its faults.
+            let is_repeated = self.list.iter().any(|it| it.is_same_as(&problem));
+            self.list.extend((!is_repeated).then_some(problem));
             return;
         }
         if problem.severity == Severity::Warning && self.list.len() > Self::LIMIT {

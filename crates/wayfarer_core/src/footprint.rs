@@ -16,6 +16,7 @@
 //! ```
 
 mod cause;
+pub(crate) mod covering;
 mod effect;
 mod part;
 mod test;

@@ -29,6 +29,14 @@ impl Id {
         }
     }
 
+    /// What a text has in braces. An expression with quoted text in it keeps its letter case.
+    pub(crate) fn of_slot(slot: &str) -> Self {
+        match slot.contains('\'') && !slot.trim_start().starts_with('@') {
+            true => Self(slot.trim().into()),
+            false => Self::new(slot),
+        }
+    }
+
     /// The folded name.
     pub fn as_str(&self) -> &str {
         &self.0

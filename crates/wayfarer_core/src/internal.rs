@@ -12,6 +12,7 @@ pub use crate::{
         node::NodeInternals,
         outline::MAX_NESTING,
     },
+    footprint::covering::FootprintInternals,
     id::unaccented,
     intent::IntentsInternals,
     language::{LanguageCheckInternals, LanguageUsesInternals, LanguagesInternals, TextsFile},
@@ -25,6 +26,7 @@ pub use crate::{
     },
     source::{MAX_FILE_BYTES, Source, read_asset_to_limit, read_file, read_to_limit, require_file},
     template::{MAX_TEXT_BYTES, Template},
+    value::starting_values,
     watch::{Watched, WatchedAsset, load_failure_cause, presence::watch_presence},
 };
 

@@ -26,6 +26,14 @@ pub struct TemplateError {
 impl<S> Template<S> {
     /// Parses `text`, turning each slot's name into an `S`.
     pub fn parse(text: &str, mut slot: impl FnMut(Id) -> S) -> Result<Self, TemplateError> {
+        Self::parse_slots(text, |bytes| slot(Id::new(&text[bytes])))
+    }
+
+    /// As [`parse`](Self::parse), given the bytes of `text` between each pair of braces.
+    pub fn parse_slots(
+        text: &str,
+        mut slot: impl FnMut(Range<usize>) -> S,
+    ) -> Result<Self, TemplateError> {
         let mut literal = String::with_capacity(text.len());
         let mut slots = Vec::new();
         let mut rest = text;
@@ -45,7 +53,8 @@ impl<S> Template<S> {
                     bytes: end - 1..end,
                 });
             };
-            slots.push((literal.len(), slot(Id::new(name))));
+            let end = text.len() - after.len() - 1;
+            slots.push((literal.len(), slot(end - name.len()..end)));
             rest = after;
         }
         literal.push_str(rest);
@@ -53,6 +62,14 @@ impl<S> Template<S> {
             literal: literal.into(),
             slots: slots.into(),
         })
+    }
+
+    /// `text` as it is, braces and all.
+    pub fn plain(text: &str) -> Self {
+        Self {
+            literal: text.into(),
+            slots: Box::default(),
+        }
     }
 
     /// The slots, in order.

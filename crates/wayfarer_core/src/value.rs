@@ -1,7 +1,9 @@
 use std::{cmp::Ordering, fmt};
 
 use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+use crate::document::Table;
 
 /// What a variable holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Reflect)]
@@ -95,6 +97,52 @@ value_from!(
     bool => Bool, i32 => Int, u32 => Int, i64 => Int, f32 => Decimal, f64 => Decimal,
     &str => Text, String => Text
 );
+
+/// Reads the `variables` of a file, whose values are written plainly, as in `{"gold": 10}`.
+pub fn starting_values<'de, D: Deserializer<'de>>(from: D) -> Result<Table<Value>, D::Error> {
+    let table = Table::<PlainValue>::deserialize(from)?;
+    Ok(table.0.into_iter().map(|(name, it)| (name, it.0)).collect())
+}
+
+struct PlainValue(Value);
+
+impl<'de> Deserialize<'de> for PlainValue {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_any(PlainValueVisitor).map(Self)
+    }
+}
+
+struct PlainValueVisitor;
+
+impl de::Visitor<'_> for PlainValueVisitor {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a number, text in quotes, `true` or `false`")
+    }
+
+    fn visit_bool<E>(self, flag: bool) -> Result<Value, E> {
+        Ok(flag.into())
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<Value, E> {
+        Ok(number.into())
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Value, E> {
+        let number = i64::try_from(number).map_err(|_| E::custom("this is too large a number"))?;
+        Ok(number.into())
+    }
+
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<Value, E> {
+        (number.is_finite().then(|| number.into()))
+            .ok_or_else(|| E::custom("this is not a finite number"))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
+        Ok(text.into())
+    }
+}
 
 /// One of `<`, `<=`, `==`, `!=`, `>=` and `>`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

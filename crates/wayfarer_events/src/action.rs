@@ -1,3 +1,4 @@
+pub(crate) mod computed;
 mod context;
 pub(crate) mod coroutine;
 pub(crate) mod erased;

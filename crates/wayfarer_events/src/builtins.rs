@@ -1,5 +1,6 @@
 //! The words that need no world. Their doc comments are the reference manual.
 
+pub(crate) mod calls;
 mod flow;
 mod language;
 mod speech;
@@ -15,6 +16,7 @@ use crate::{
 
 pub(crate) fn register(app: &mut App) {
     app.add_plugins((
+        calls::plugin,
         flow::plugin,
         language::plugin,
         speech::plugin,

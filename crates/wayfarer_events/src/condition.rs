@@ -32,7 +32,17 @@ pub enum Nature {
     Random,
 }
 
-/// What a [`Condition`] can look at.
+impl Nature {
+    /// That of a question which is made of these.
+    pub(crate) fn of_all(parts: impl Iterator<Item = Self>) -> Self {
+        parts.fold(Self::Steady, |all, part| match (all, part) {
+            (Self::Random, _) | (_, Self::Steady) => all,
+            _ => part,
+        })
+    }
+}
+
+/// What a [`Condition`] or a [`ScriptFunction`](crate::ScriptFunction) can look at.
 pub struct ConditionContext<'a> {
     world: &'a World,
     variables: &'a Variables,
@@ -43,9 +53,30 @@ wayfarer_core::opaque_debug!(ConditionContext<'_>);
 
 impl<'a> ConditionContext<'a> {
     pub(crate) fn new(world: &'a World) -> Self {
+        Self::with_variables(world, world.resource())
+    }
+
+    /// Runs `ask`, with the game's luck if it `is_random`.
+    pub(crate) fn with_chance<T>(
+        world: &mut World,
+        is_random: bool,
+        ask: impl FnOnce(&mut ConditionContext<'_>) -> T,
+    ) -> T {
+        if !is_random {
+            return ask(&mut ConditionContext::new(world));
+        }
+        let mut chance = world.resource::<Chance>().clone();
+        let mut cx = ConditionContext::new(world);
+        cx.chance = Some(&mut chance);
+        let answer = ask(&mut cx);
+        *world.resource_mut() = chance;
+        answer
+    }
+
+    pub(crate) fn with_variables(world: &'a World, variables: &'a Variables) -> Self {
         Self {
             world,
-            variables: world.resource(),
+            variables,
             chance: None,
         }
     }
@@ -75,6 +106,8 @@ impl<'a> ConditionContext<'a> {
 pub(crate) struct Check {
     pub condition: Box<dyn Condition>,
     pub negated: bool,
+    /// It can only be asked while its event's parameters and locals are lent.
+    pub reads_locals: bool,
     pub line: Line,
 }
 
@@ -107,18 +140,8 @@ pub(crate) fn all_hold_with_chance(
     checks: &[Check],
     world: &mut World,
 ) -> Result<bool, Box<Diagnostic>> {
-    if checks
-        .iter()
-        .all(|check| check.condition.nature() != Nature::Random)
-    {
-        return all_hold(checks, &mut ConditionContext::new(world));
-    }
-    let mut chance = world.resource::<Chance>().clone();
-    let mut cx = ConditionContext::new(world);
-    cx.chance = Some(&mut chance);
-    let answer = all_hold(checks, &mut cx);
-    *world.resource_mut() = chance;
-    answer
+    let is_random = (checks.iter()).any(|check| check.condition.nature() == Nature::Random);
+    ConditionContext::with_chance(world, is_random, |cx| all_hold(checks, cx))
 }
 
 pub(crate) struct SystemCondition<P: 'static> {

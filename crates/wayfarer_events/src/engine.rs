@@ -3,6 +3,7 @@
 mod choices;
 mod explain;
 mod frame;
+mod holders;
 mod install;
 pub(crate) mod internal;
 mod interpreter;
@@ -21,17 +22,18 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use bevy::prelude::*;
+use bevy::{platform::collections::HashMap, prelude::*};
 use wayfarer_core::{CurrentRoom, Diagnostic, Diagnostics, FilePlace, Id, WayfarerSystems};
 
 pub use explain::{Explanation, RunningEvent, Standing};
 pub(crate) use frame::tick;
+pub use holders::Behaviours;
 pub(crate) use outline::Outline;
 pub(crate) use run::RunId;
 pub(crate) use watchers::Receipt;
 
 use crate::{
-    EndReason, EventKey, Nature, Trigger,
+    Arguments, EndReason, EventKey, Nature, Trigger,
     action::Lock,
     condition::{Check, all_hold_with_chance},
     internal::Script,
@@ -48,7 +50,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_message::<EventCalled>()
         .add_message::<EventEnded>()
         .add_message::<ScriptProblem>()
-        .add_plugins(saved::plugin)
+        .add_plugins((holders::plugin, saved::plugin))
         .add_systems(Update, tick.in_set(WayfarerSystems::Events))
         .add_systems(Last, frame::clean_up_on_exit.run_if(on_message::<AppExit>));
 }
@@ -121,6 +123,8 @@ pub struct EventEngine {
     fired: Vec<usize>,
     /// Events that are ready, in the order that they get their turn.
     waiting: VecDeque<usize>,
+    /// What the events that are fired or waiting were given for their parameters.
+    arguments: HashMap<usize, Arguments>,
     /// Lent to the frame while `ticking`. A slot is empty while its run is stepping or has ended.
     runs: Vec<Option<Box<Run>>>,
     ticking: bool,
@@ -177,7 +181,12 @@ impl Status {
 impl EventEngine {
     /// Starts an event, whatever its trigger, if its conditions hold and it is not running.
     pub fn start(&mut self, name: &str) -> Result<(), EventError> {
-        self.fire_index(self.find(name)?);
+        self.start_with(name, Arguments::new())
+    }
+
+    /// As [`start`](Self::start), with values for the event's parameters.
+    pub fn start_with(&mut self, name: &str, arguments: Arguments) -> Result<(), EventError> {
+        self.fire_index(self.find(name)?, arguments);
         Ok(())
     }
 
@@ -201,7 +210,9 @@ impl EventEngine {
 
     /// Every event in written order, with the place of its name.
     pub fn events(&self) -> impl Iterator<Item = (&EventKey, &FilePlace)> {
-        let events = self.script.events.iter();
+        let is_present =
+            |event: &&Arc<EventCode>| self.script.index.get(&event.key) == event.index.as_ref();
+        let events = self.script.events.iter().filter(is_present);
         events.filter_map(|event| Some((&event.key, &event.ops.last()?.line.place)))
     }
 
@@ -213,19 +224,27 @@ impl EventEngine {
 
     /// Whether the event is running, or has been fired or queued and may yet.
     pub fn is_pending(&self, event: &EventKey) -> bool {
-        self.script.index.get(event).is_some_and(|&index| {
-            self.status[index].running > 0
-                || self.status[index].queued
-                || self.fired.contains(&index)
-        })
+        self.script
+            .index
+            .get(event)
+            .is_some_and(|&index| self.status[index].running > 0 || self.is_due(index))
     }
 
     /// Fires each event in the player's room whose trigger is a `T` that `fits`. Those whose
     /// conditions hold then start.
     pub fn fire<T: Trigger>(world: &mut World, fits: impl Fn(&T, &World) -> bool) {
-        for (event, ()) in Self::fitting(world, |trigger, world| fits(trigger, world).then_some(()))
-        {
-            world.resource_mut::<Self>().fire_index(event);
+        Self::fire_with(world, |trigger, world| {
+            fits(trigger, world).then(Arguments::new)
+        });
+    }
+
+    /// As [`fire`](Self::fire), where `fits` gives values for each event's parameters.
+    pub fn fire_with<T: Trigger>(
+        world: &mut World,
+        fits: impl Fn(&T, &World) -> Option<Arguments>,
+    ) {
+        for (event, arguments) in Self::fitting(world, fits) {
+            world.resource_mut::<Self>().fire_index(event, arguments);
         }
     }
 
@@ -235,11 +254,22 @@ impl EventEngine {
         world: &mut World,
         fits: impl Fn(&T, &World) -> Option<R>,
     ) -> Option<(EventKey, R)> {
+        Self::fire_first_with(world, |trigger, world| {
+            Some((fits(trigger, world)?, Arguments::new()))
+        })
+    }
+
+    /// As [`fire_first`](Self::fire_first), where `fits` also gives values for the event's parameters.
+    pub fn fire_first_with<T: Trigger, R>(
+        world: &mut World,
+        fits: impl Fn(&T, &World) -> Option<(R, Arguments)>,
+    ) -> Option<(EventKey, R)> {
         let script = world.resource::<Self>().script.clone();
         let mut fitting = Self::fitting(world, fits).into_iter();
-        let (first, found) =
-            fitting.find(|(event, _)| Self::may_start(world, &script.events[*event]))?;
+        let (first, (found, arguments)) =
+            fitting.find(|(event, (_, it))| Self::may_start(world, &script.events[*event], it))?;
         let mut engine = world.resource_mut::<Self>();
+        engine.arguments.insert(first, arguments);
         engine.enqueue(first);
         engine.disturbed = true;
         Some((script.events[first].key.clone(), found))
@@ -268,13 +298,16 @@ impl EventEngine {
     }
 
     /// Asks an event's conditions. One that gives an error is reported, and does not hold.
-    fn may_start(world: &mut World, event: &EventCode) -> bool {
-        all_hold_with_chance(&event.conditions, world).unwrap_or_else(|problem| {
-            world
-                .resource::<Self>()
-                .report(not_started(*problem, event));
-            false
-        })
+    fn may_start(world: &mut World, event: &EventCode, arguments: &Arguments) -> bool {
+        let ask = |world: &mut World| all_hold_with_chance(&event.conditions, world);
+        event
+            .with_arguments(arguments, world, ask)
+            .unwrap_or_else(|problem| {
+                world
+                    .resource::<Self>()
+                    .report(not_started(*problem, event));
+                false
+            })
     }
 
     fn find(&self, name: &str) -> Result<usize, EventError> {
@@ -300,8 +333,20 @@ impl EventEngine {
         &self.script
     }
 
-    pub(crate) fn fire_index(&mut self, event: usize) {
+    /// An event that is already due keeps the arguments that it has.
+    pub(crate) fn fire_index(&mut self, event: usize, arguments: Arguments) {
+        if !self.script.events[event].locals.is_empty() && !self.is_due(event) {
+            self.arguments.insert(event, arguments);
+        }
         self.fired.push(event);
+    }
+
+    fn is_due(&self, event: usize) -> bool {
+        self.status[event].queued || self.fired.contains(&event)
+    }
+
+    fn arguments_of(&self, event: usize) -> Arguments {
+        self.arguments.get(&event).cloned().unwrap_or_default()
     }
 
     pub(crate) fn cancel_index(&mut self, event: usize) {
@@ -422,7 +467,7 @@ pub impl EventEngine {
     }
 
     /// The events that [`fire_first`](EventEngine::fire_first) would choose among, each with whether its
-    /// conditions hold, those of chance and of the moment aside.
+    /// conditions hold, aside from those of chance, of the moment and of its parameters.
     fn candidates<T: Trigger, R, F: Fn(&T, &World) -> Option<R>>(
         world: &World,
         fits: F,

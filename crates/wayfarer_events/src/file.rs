@@ -1,10 +1,13 @@
 //! The shape of a `*.events.ron` file.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 use serde::{Deserialize, de::IgnoredAny};
 use wayfarer_core::{
-    Area, Diagnostic, FilePlace, Id, Tile,
-    document::{FileFormat, Node, ShortOrLong},
+    Area, Diagnostic, FilePlace, Id, Tile, Value,
+    document::{FileFormat, Node, ShortOrLong, Table},
+    internal::starting_values,
 };
 
 use crate::line::Line;
@@ -19,9 +22,49 @@ pub struct EventsFile {
     pub(crate) room_place: FilePlace,
     #[serde(default)]
     pub(crate) events: Vec<EventDef>,
+    #[serde(default)]
+    pub(crate) variables: DeclaredVariables,
+    #[serde(default)]
+    pub(crate) behaviours: Table<Arc<BehaviourDef>>,
 }
 
 wayfarer_core::opaque_debug!(EventsFile);
+
+/// Names with their starting values, and where each is written.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(transparent)]
+pub struct DeclaredVariables {
+    #[serde(deserialize_with = "starting_values")]
+    values: Table<Value>,
+    #[serde(skip)]
+    places: Vec<FilePlace>,
+}
+
+impl DeclaredVariables {
+    /// These, as they are written at `node`.
+    pub fn new(values: Table<Value>, node: Node<'_>) -> Self {
+        let mut declared = Self {
+            values,
+            ..default()
+        };
+        declared.locate(node);
+        declared
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&Id, &Value, &FilePlace)> {
+        (self.values.iter().zip(&self.places)).map(|((name, value), place)| (name, value, place))
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct BehaviourDef {
+    pub params: Vec<Line>,
+    pub variables: DeclaredVariables,
+    pub events: Vec<EventDef>,
+    #[serde(skip)]
+    pub place: FilePlace,
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -34,6 +77,10 @@ pub(crate) struct EventDef {
     _trigger: IgnoredAny,
     #[serde(skip)]
     pub trigger: Option<Result<TriggerDef, Box<Diagnostic>>>,
+    #[serde(default)]
+    pub params: Vec<Line>,
+    #[serde(default)]
+    pub locals: DeclaredVariables,
     #[serde(default)]
     pub conditions: Vec<Line>,
     #[serde(default)]
@@ -107,6 +154,8 @@ impl FromIterator<FlatEvent> for EventsFile {
             trigger: event
                 .trigger
                 .map(|(name, args)| Ok(TriggerDef { name, args })),
+            params: Vec::new(),
+            locals: default(),
             conditions: event.conditions,
             actions: event.actions.into_iter().map(StepDef::Short).collect(),
             once: event.once,
@@ -138,6 +187,7 @@ pub(crate) struct BlockDef {
     pub r#do: Option<Vec<StepDef>>,
     pub choice: Option<Vec<OptionDef>>,
     pub parallel: Option<Vec<Vec<StepDef>>>,
+    pub cases: Option<Vec<CaseDef>>,
     #[serde(skip)]
     pub place: FilePlace,
 }
@@ -150,6 +200,16 @@ pub(crate) struct OptionDef {
     pub r#if: Vec<Line>,
     #[serde(default)]
     pub then: Vec<StepDef>,
+    #[serde(default)]
+    pub once: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CaseDef {
+    pub r#if: Vec<Line>,
+    #[serde(default)]
+    pub then: Vec<StepDef>,
 }
 
 impl FileFormat for EventsFile {
@@ -158,6 +218,14 @@ impl FileFormat for EventsFile {
     fn locate(&mut self, root: Node<'_>) {
         self.room_place = root.field("room").place();
         self.events.locate(root.field("events"));
+        self.variables.locate_field(root, "variables");
+        for ((_, def), node) in (self.behaviours.iter_mut()).zip(root.field("behaviours").items()) {
+            let def = Arc::get_mut(def).expect("it has just been read");
+            def.place = node.key_place();
+            def.params.locate_field(node, "params");
+            def.variables.locate_field(node, "variables");
+            def.events.locate_field(node, "events");
+        }
     }
 }
 
@@ -183,6 +251,12 @@ impl<T: Locate> Locate for Vec<T> {
             .zip(node.items())
             .for_each(|(item, node)| item.locate(node));
     }
+
+    fn locate_field(&mut self, parent: Node<'_>, name: &str) {
+        if !self.is_empty() {
+            self.locate(parent.field(name));
+        }
+    }
 }
 
 impl<T: Locate> Locate for Option<T> {
@@ -196,10 +270,32 @@ impl<T: Locate> Locate for Option<T> {
     }
 }
 
+impl Locate for DeclaredVariables {
+    fn locate(&mut self, node: Node<'_>) {
+        let places = node.items().map(Node::key_place);
+        self.places = places.take(self.values.len()).collect();
+    }
+
+    fn locate_field(&mut self, parent: Node<'_>, name: &str) {
+        if !self.values.is_empty() {
+            self.locate(parent.field(name));
+        }
+    }
+}
+
+impl Locate for CaseDef {
+    fn locate(&mut self, node: Node<'_>) {
+        self.r#if.locate_field(node, "if");
+        self.then.locate_field(node, "then");
+    }
+}
+
 impl Locate for EventDef {
     fn locate(&mut self, node: Node<'_>) {
         self.name.locate_field(node, "name");
         self.room.locate_field(node, "room");
+        self.params.locate_field(node, "params");
+        self.locals.locate_field(node, "locals");
         self.conditions.locate_field(node, "conditions");
         self.actions.locate_field(node, "actions");
         let trigger = node.field("trigger");
@@ -223,6 +319,7 @@ impl Locate for StepDef {
         block.r#do.locate_field(node, "do");
         block.choice.locate_field(node, "choice");
         block.parallel.locate_field(node, "parallel");
+        block.cases.locate_field(node, "cases");
     }
 }
 

@@ -8,13 +8,13 @@ pub use crate::{
         internal::{WarnEachTime, is_ticking, lines_under_way},
         scene::{ActionContextInternals, Scene, SceneInternals},
     },
-    file::{AreaDef, EventsFile, FlatEvent},
+    file::{AreaDef, DeclaredVariables, EventsFile, FlatEvent},
     line::Line,
     params::{
         args::{Args, Field},
         resolver::ResolverInternals,
         signature::{ParamInfo, Signature},
     },
-    script::{Script, ScriptSources},
+    script::{Script, ScriptSources, behaviours::Holder},
     vocabulary::{ExternalDeclarations, Externals},
 };

@@ -28,7 +28,9 @@ mod builtins;
 mod condition;
 mod dialogue;
 mod engine;
+mod expression;
 mod file;
+mod function;
 #[doc(hidden)]
 pub mod internal;
 mod line;
@@ -49,10 +51,12 @@ pub use awaiting::{run_event, run_line, run_prompt};
 pub use condition::{Condition, ConditionContext, Nature};
 pub use dialogue::{Dialogue, DialogueChanged, OpenPrompt, Prompt};
 pub use engine::{
-    EventCalled, EventEnded, EventEngine, EventError, EventStarted, Explanation, RunningEvent,
-    ScriptProblem, Standing,
+    Behaviours, EventCalled, EventEnded, EventEngine, EventError, EventStarted, Explanation,
+    RunningEvent, ScriptProblem, Standing,
 };
+pub use function::{FunctionOutput, ScriptFunction};
 pub use loading::LoadEventsExt;
+pub use params::arguments::Arguments;
 pub use script::{ask_line, check_line};
 pub use trigger::Trigger;
 pub use variables::{Variable, Variables};
@@ -62,9 +66,10 @@ pub use wayfarer_core::{EventKey, Value};
 /// The types that most games use.
 pub mod prelude {
     pub use crate::{
-        Action, ActionContext, ActionProgress, Condition, ConditionContext, Dialogue,
+        Action, ActionContext, ActionProgress, Behaviours, Condition, ConditionContext, Dialogue,
         DialogueChanged, EndReason, EventEnded, EventEngine, EventStarted, EventsPlugin,
-        ExecuteExt, LoadEventsExt, OnSave, Prompt, Value, Variables, VocabularyAppExt,
+        ExecuteExt, LoadEventsExt, OnSave, Prompt, ScriptFunction, Value, Variables,
+        VocabularyAppExt,
         params::{CheckParams, DeclareFootprint, Param, Params, ScriptText},
         run_event, run_line, run_prompt,
     };

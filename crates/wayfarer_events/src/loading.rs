@@ -108,6 +108,7 @@ fn take_up_changes(world: &mut World) {
     let directory = world.resource::<Directory>().clone();
     let sources = ScriptSources {
         files: &files,
+        holders: &[],
         directory: &directory,
         directory_is_whole: true,
         externals: default(),

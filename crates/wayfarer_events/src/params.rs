@@ -4,11 +4,15 @@
 //! with a syntax of its own.
 
 pub(crate) mod args;
+pub(crate) mod arguments;
+pub(crate) mod braces;
+pub(crate) mod candidates;
 mod footprint;
-mod kinds;
+pub(crate) mod kinds;
 pub(crate) mod resolver;
+pub(crate) mod scope;
 pub(crate) mod signature;
-mod text;
+pub(crate) mod text;
 
 pub use footprint::DeclareFootprint;
 pub use kinds::{EventName, Literal, Operand, Probability, Seconds};

@@ -2,27 +2,43 @@
 
 mod arms;
 mod asking;
+pub(crate) mod behaviours;
+pub(crate) mod binding;
 mod blocks;
 mod compile;
+mod event;
 mod index;
 mod lines;
 mod polling;
+mod sampling;
 mod size;
+mod words;
 
 use std::sync::{Arc, OnceLock};
 
-use bevy::platform::collections::HashMap;
+use bevy::{platform::collections::HashMap, prelude::*};
 use wayfarer_core::{EventKey, FilePlace, Id};
 
 pub use asking::{ask_line, check_line};
+pub(crate) use asking::{compile_line, compile_step};
 pub use compile::ScriptSources;
-pub(crate) use compile::{compile_line, compile_step};
 pub(crate) use index::EventIndex;
 
 use crate::{
-    action::erased::Step, condition::Check, engine::Outline, internal::Externals, line::Line,
-    params::ScriptText, summary::Summary, trigger::Start,
+    Arguments, Value, Variable, Variables,
+    action::erased::Step,
+    condition::Check,
+    engine::Outline,
+    internal::Externals,
+    line::Line,
+    params::{
+        scope::{Declarations, Local},
+        text::ShownText,
+    },
+    summary::Summary,
+    trigger::Start,
 };
+use behaviours::Behaviour;
 
 /// All the events of a game, checked and ready to [install](Self::install).
 #[derive(Default)]
@@ -32,7 +48,13 @@ pub struct Script {
     pub(crate) index: EventIndex,
     /// The events of each room that something other than `call` starts; `None` has the global ones.
     by_room: HashMap<Option<Id>, Vec<usize>>,
-    externals: Externals,
+    /// The positions of events whose holder has gone, for later holders to use.
+    vacant: Vec<usize>,
+    behaviours: HashMap<Id, Arc<Behaviour>>,
+    pub(crate) externals: Externals,
+    pub(crate) declarations: Declarations,
+    /// The declared variables with their starting values, until the script is installed.
+    pub(crate) starting: Vec<(Id, Value)>,
     pub(crate) summary: Summary,
 }
 
@@ -58,6 +80,10 @@ pub(crate) struct EventCode {
     pub index: Option<usize>,
     pub start: Start,
     pub conditions: Box<[Check]>,
+    /// Its parameters and locals.
+    pub locals: Box<[Local]>,
+    /// It is one holder's copy of a behaviour's event.
+    pub has_holder: bool,
     /// The last is always [`OpKind::End`].
     pub ops: Box<[Op]>,
     pub once: bool,
@@ -79,12 +105,51 @@ impl EventCode {
             index: None,
             start: Start::Called,
             conditions: Box::default(),
+            locals: Box::default(),
+            has_holder: false,
             ops,
             once: false,
             background: true,
             outline: OnceLock::new(),
             is_polling: false,
         }
+    }
+
+    /// The values of its locals as a run starts.
+    pub fn first_locals(&self, arguments: &Arguments) -> Vec<Option<Value>> {
+        let first = |local: &Local| match arguments.iter().find(|it| it.0 == local.name) {
+            Some((_, given)) => Some(given.clone()),
+            None => local.first.clone(),
+        };
+        self.locals.iter().map(first).collect()
+    }
+
+    /// Puts `values` into the variables of its locals, where every word can find them. A second
+    /// call takes them back.
+    pub fn swap_locals(&self, values: &mut [Option<Value>], world: &mut World) {
+        if values.is_empty() {
+            return;
+        }
+        let mut variables = world.resource_mut::<Variables>();
+        for (local, value) in self.locals.iter().zip(values) {
+            variables
+                .bypass_change_detection()
+                .swap(local.variable, value);
+        }
+    }
+
+    /// Runs `ask` with the locals of a run that would start with these arguments.
+    pub fn with_arguments<T>(
+        &self,
+        arguments: &Arguments,
+        world: &mut World,
+        ask: impl FnOnce(&mut World) -> T,
+    ) -> T {
+        let mut values = self.first_locals(arguments);
+        self.swap_locals(&mut values, world);
+        let answer = ask(world);
+        self.swap_locals(&mut values, world);
+        answer
     }
 
     pub fn of_step(name: &str, step: Arc<dyn Step>) -> Self {
@@ -117,6 +182,8 @@ pub(crate) enum OpKind {
         otherwise: usize,
     },
     Jump(usize),
+    /// A `break` or `return`: a jump that also ends the `parallel` blocks that it leaves.
+    Leave(usize),
     Choice {
         options: Box<[ChoiceOption]>,
         after: usize,
@@ -130,7 +197,9 @@ pub(crate) enum OpKind {
 }
 
 pub(crate) struct ChoiceOption {
-    pub text: ScriptText,
+    pub text: ShownText,
+    /// For a `once` option, the variable that is set once it has been chosen.
+    pub chosen: Option<Variable>,
     pub checks: Box<[Check]>,
     pub start: usize,
 }

@@ -37,8 +37,9 @@ use crate::{
 pub struct Summary {
     /// In written order.
     pub events: Vec<EventSummary>,
-    /// What the host program does outside any line: the game file's `external: (sets: […])`, and
-    /// what was given to [`add_mentions`](crate::VocabularyAppExt::add_mentions).
+    /// What happens outside any line: starting values, the game file's `external: (sets: […])`,
+    /// what was given to [`add_mentions`](crate::VocabularyAppExt::add_mentions), and what the
+    /// behaviours do that nothing holds at load.
     pub by_host: Vec<Mention>,
     /// False if a fault in a file's syntax or shape has hidden some lines.
     pub is_whole: bool,
@@ -116,7 +117,8 @@ impl EventSummary {
 pub struct LineSummary {
     /// What part it plays in its event.
     pub role: Role,
-    /// The name of its trigger, condition or action, with its case folded. An option has none.
+    /// The name of its trigger, condition or action, with its case folded. An option has none, nor
+    /// has an expression, unless it calls one of the game's own words.
     pub word: Id,
     /// Who supplies that word.
     pub origin: Origin,
@@ -287,6 +289,14 @@ impl Mention {
         match self {
             Self::Sets(name, _) | Self::Clears(name) | Self::Writes(name) => Some(name),
             _ => None,
+        }
+    }
+
+    /// The variable that it is about.
+    pub(crate) fn variable(&self) -> Option<&Id> {
+        match self {
+            Self::Reads(name) | Self::Tests(name, _) | Self::Compares(name, ..) => Some(name),
+            _ => self.written(),
         }
     }
 

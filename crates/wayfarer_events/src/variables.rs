@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fmt::Display, mem};
 
 use bevy::{platform::collections::HashMap, prelude::*};
 use serde::{Deserialize, Serialize};
@@ -17,12 +17,18 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// The game's variables, shared by all scripts. Names fold case.
-#[derive(Resource, Debug, Default, Reflect)]
+#[derive(Resource, Debug, Reflect)]
 #[reflect(Resource)]
 pub struct Variables {
     by_name: HashMap<Id, Variable>,
     names: Vec<Id>,
     values: Vec<Option<Value>>,
+    /// For each, whether it is [transient](Hidden::is_transient).
+    #[reflect(ignore)]
+    transient: Vec<bool>,
+    /// Those that the game declares, with their starting values.
+    #[reflect(ignore)]
+    starting: HashMap<Id, Value>,
     /// The length of all the text in `values`.
     #[reflect(ignore)]
     pub(crate) text_bytes: usize,
@@ -31,6 +37,67 @@ pub struct Variables {
 /// One of the [`Variables`], already looked up. As a parameter, it is written as its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 pub struct Variable(u32);
+
+/// A variable that the engine keeps for itself. Its name starts with a brace, as no other can.
+#[derive(Clone, Copy)]
+pub(crate) enum Hidden {
+    /// Holds the value of an expression while its line runs.
+    Temporary,
+    /// Holds a parameter or local while a step of its event runs.
+    Local,
+    /// Set once a `once` option has been chosen.
+    Chosen,
+    /// In a save: says that a declared variable has been unset.
+    Unset,
+}
+
+impl Hidden {
+    fn prefix(self) -> &'static str {
+        match self {
+            Self::Temporary => "{temporary}",
+            Self::Local => "{local}",
+            Self::Chosen => "{chosen}",
+            Self::Unset => "{unset}",
+        }
+    }
+
+    pub fn name(self, rest: impl Display) -> Id {
+        format!("{}{rest}", self.prefix()).into()
+    }
+
+    pub fn is_any(name: &str) -> bool {
+        name.starts_with('{')
+    }
+
+    /// Whether the variable means nothing between steps, and so is not saved.
+    fn is_transient(name: &str) -> bool {
+        [Self::Temporary, Self::Local]
+            .iter()
+            .any(|it| name.starts_with(it.prefix()))
+    }
+}
+
+impl Variable {
+    /// Stands for a variable that nothing has named yet, and so is unset.
+    pub(crate) const UNNAMED: Self = Self(0);
+
+    pub(crate) fn index(self) -> u32 {
+        self.0
+    }
+}
+
+impl Default for Variables {
+    fn default() -> Self {
+        Self {
+            by_name: default(),
+            names: vec![Hidden::Temporary.name("")],
+            values: vec![None],
+            transient: vec![true],
+            starting: default(),
+            text_bytes: 0,
+        }
+    }
+}
 
 impl Variables {
     /// The value of the variable `name`, if it is set.
@@ -52,8 +119,14 @@ impl Variables {
 
     /// Those that are set, in no particular order.
     pub fn iter(&self) -> impl Iterator<Item = (&Id, &Value)> {
-        let pairs = self.names.iter().zip(&self.values);
-        pairs.filter_map(|(name, value)| Some((name, value.as_ref()?)))
+        self.saved().filter(|(name, _)| !Hidden::is_any(name))
+    }
+
+    fn saved(&self) -> impl Iterator<Item = (&Id, &Value)> {
+        let all = self.names.iter().zip(&self.values).zip(&self.transient);
+        all.filter_map(|((name, value), is_transient)| {
+            Some((name, value.as_ref().filter(|_| !is_transient)?))
+        })
     }
 
     /// The value of `variable`, if it is set.
@@ -73,19 +146,65 @@ impl Variables {
         self.value(variable).unwrap_or(const { &Value::Int(0) })
     }
 
-    /// Returns whether the value changed.
+    /// Returns whether that changed the game.
     pub(crate) fn assign(&mut self, variable: Variable, value: Option<Value>) -> bool {
         let slot = &mut self.values[variable.0 as usize];
+        if self.transient[variable.0 as usize] {
+            *slot = value;
+            return false;
+        }
         let changed = *slot != value;
         self.text_bytes = (self.text_bytes + text_bytes(&value)).saturating_sub(text_bytes(slot));
         *slot = value;
         changed
     }
 
+    /// Exchanges `value` with that of a transient variable.
+    pub(crate) fn swap(&mut self, variable: Variable, value: &mut Option<Value>) {
+        mem::swap(&mut self.values[variable.0 as usize], value);
+    }
+
+    /// Replaces the declarations, and gives each newly declared variable that is unset its value.
+    pub(crate) fn declare_all(&mut self, starting: impl IntoIterator<Item = (Id, Value)>) {
+        let earlier = mem::take(&mut self.starting);
+        for (name, value) in starting {
+            match earlier.contains_key(&name) {
+                true => _ = self.starting.insert(name, value),
+                false => self.declare(name, value),
+            }
+        }
+    }
+
+    pub(crate) fn declare(&mut self, name: Id, value: Value) {
+        if self.get(&name).is_none() {
+            self.set(&name, value.clone());
+        }
+        self.starting.insert(name, value);
+    }
+
+    pub(crate) fn undeclare(&mut self, name: &Id) {
+        self.starting.remove(name);
+        self.clear(name);
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &Id> {
+        self.names.iter().filter(|name| !Hidden::is_any(name))
+    }
+
+    /// How many have been named so far.
+    pub(crate) fn named(&self) -> usize {
+        self.names.len()
+    }
+
+    pub(crate) fn find(&self, name: &Id) -> Variable {
+        self.by_name.get(name).copied().unwrap_or(Variable::UNNAMED)
+    }
+
     pub(crate) fn variable(&mut self, name: Id) -> Variable {
         *self.by_name.entry(name).or_insert_with_key(|name| {
             self.names.push(name.clone());
             self.values.push(None);
+            self.transient.push(Hidden::is_transient(name));
             Variable(self.names.len() as u32 - 1)
         })
     }
@@ -104,20 +223,28 @@ struct SavedVariables(BTreeMap<Id, Value>);
 
 impl SavedPart for SavedVariables {
     fn capture(world: &World) -> Result<Self, SaveError> {
-        let set = world.resource::<Variables>().iter();
-        Ok(Self(
-            set.map(|(name, value)| (name.clone(), value.clone()))
-                .collect(),
-        ))
+        let variables = world.resource::<Variables>();
+        let set = (variables.saved()).map(|(name, value)| (name.clone(), value.clone()));
+        let unset = (variables.starting.keys())
+            .filter(|&name| variables.get(name).is_none())
+            .map(|name| (Hidden::Unset.name(name), true.into()));
+        Ok(Self(set.chain(unset).collect()))
     }
 
+    /// A variable that was declared after the game was saved gets its starting value.
     fn restore(&self, world: &mut World, _: &mut Diagnostics) {
         let mut variables = world.resource_mut::<Variables>();
         variables.values.fill(None);
         variables.text_bytes = 0;
-        for (name, value) in &self.0 {
+        let starting = mem::take(&mut variables.starting);
+        let is_new = |name: &Id| {
+            !self.0.contains_key(name) && !self.0.contains_key(&Hidden::Unset.name(name))
+        };
+        let set = (self.0.iter()).filter(|(name, _)| !name.starts_with(Hidden::Unset.prefix()));
+        for (name, value) in set.chain(starting.iter().filter(|(name, _)| is_new(name))) {
             variables.set(name, value.clone());
         }
+        variables.starting = starting;
     }
 
     fn into_patch(self, later: &Self) -> Patch<Self> {

@@ -13,17 +13,20 @@ pub use reference::WordInfo;
 use crate::{
     Condition,
     action::erased::Step,
+    expression::Type,
+    function::ErasedFunction,
     internal::{Args, Signature},
     params::{Params, Resolver},
     summary::Mention,
     trigger::Start,
 };
 
-/// Every action, condition, trigger and type of parameter that scripts may name.
+/// Every action, condition, function, trigger and type of parameter that scripts may name.
 #[derive(Resource, Default)]
 pub struct Vocabulary {
     pub(crate) actions: Words<Deed>,
     pub(crate) conditions: Words<Box<dyn Condition>>,
+    pub(crate) functions: Words<Box<dyn ErasedFunction>>,
     pub(crate) triggers: Words<Start>,
     kinds: HashMap<Id, external::ParamKind>,
     /// What the game's Rust code does outside any line.
@@ -38,9 +41,11 @@ pub(crate) enum Deed {
     Step(Arc<dyn Step>),
     /// `call`, which the interpreter carries out itself.
     Call(usize),
+    Break,
+    Return,
 }
 
-pub(crate) struct Words<T>(HashMap<Id, Word<T>>);
+pub(crate) struct Words<T>(HashMap<Id, Arc<Word<T>>>);
 
 pub(crate) struct Word<T> {
     /// As registered, before its case was folded.
@@ -51,7 +56,15 @@ pub(crate) struct Word<T> {
     pub sets: Vec<Id>,
     /// Whether an `external` declaration says that it changes nothing that rules read.
     pub cosmetic: bool,
+    /// What it gives as part of an expression.
+    pub output: Type,
     read: Box<dyn Fn(&mut Args<'_>, &mut Resolver<'_>) -> Option<T> + Send + Sync>,
+}
+
+impl<T> Clone for Words<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
 }
 
 impl<T> Default for Words<T> {
@@ -61,7 +74,7 @@ impl<T> Default for Words<T> {
 }
 
 impl<T> Words<T> {
-    pub fn get(&self, name: &Id) -> Option<&Word<T>> {
+    pub fn get(&self, name: &Id) -> Option<&Arc<Word<T>>> {
         self.0.get(name)
     }
 
@@ -74,6 +87,16 @@ impl<T> Words<T> {
         &mut self,
         name: &str,
         builtin: bool,
+        make: impl Fn(P) -> T + Send + Sync + 'static,
+    ) {
+        self.add_with_output(name, builtin, Type::Bool, make);
+    }
+
+    pub fn add_with_output<P: Params>(
+        &mut self,
+        name: &str,
+        builtin: bool,
+        output: Type,
         make: impl Fn(P) -> T + Send + Sync + 'static,
     ) {
         assert!(
@@ -95,9 +118,10 @@ impl<T> Words<T> {
             builtin,
             sets: Vec::new(),
             cosmetic: false,
+            output,
             read: Box::new(move |args, resolver| P::parse(args, resolver).map(&make)),
         };
-        self.0.insert(name.into(), word);
+        self.0.insert(name.into(), word.into());
     }
 }
 
@@ -111,7 +135,11 @@ fn is_one_word(name: &str) -> bool {
 impl<T> Word<T> {
     /// Reads a use of this word. Each fault is reported with the signature.
     pub fn read(&self, mut args: Args<'_>, resolver: &mut Resolver<'_>) -> Option<T> {
-        let usage = || format!("expected `{}`", self.signature.usage(&self.name));
+        let is_call = args.is_call();
+        let usage = || match is_call {
+            true => format!("expected `{}`", self.signature.call_usage(&self.name)),
+            false => format!("expected `{}`", self.signature.usage(&self.name)),
+        };
         args.point_at_all(resolver);
         resolver.with_help(usage, |resolver| {
             let value = (self.read)(&mut args, resolver);

@@ -21,6 +21,10 @@ pub enum Effect {
     Starts(EventKey),
     /// Cancels the event.
     Cancels(EventKey),
+    /// Leaves the nearest `while` block.
+    Breaks,
+    /// Ends its event.
+    Returns,
     /// Locks the controls until its event ends.
     Locks,
     /// Locks the controls beyond the end of its event.
@@ -125,7 +129,9 @@ impl Effect {
             Self::Sets(name, _) | Self::Clears(name) | Self::Adds(name, _) => {
                 vec![Aspect::Variable.of(name)]
             }
-            Self::Calls(_) | Self::Starts(_) | Self::Cancels(_) => vec![Aspect::Events.into()],
+            Self::Calls(_) | Self::Starts(_) | Self::Cancels(_) | Self::Breaks | Self::Returns => {
+                vec![Aspect::Events.into()]
+            }
             Self::Locks | Self::KeepsLock | Self::Unlocks => vec![Aspect::Controls.into()],
             Self::Proceeds => vec![Aspect::Command.into()],
             Self::Moves(thing, _) => [Aspect::Place, Aspect::Worn]

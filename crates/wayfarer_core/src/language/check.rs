@@ -1,6 +1,6 @@
 //! From texts files to [`Languages`], and the faults in and between them.
 
-use std::{collections::BTreeSet, convert::identity, sync::Arc};
+use std::{collections::BTreeSet, sync::Arc};
 
 use bevy::{
     platform::collections::{HashMap, HashSet, hash_map},
@@ -244,7 +244,7 @@ impl Language {
         let nodes = root.field("texts").items();
         for (index, ((key, text), node)) in file.texts.iter().zip(nodes).enumerate() {
             let template = text.contains(['{', '}']).then(|| {
-                Template::parse(text, identity).map_err(|error| {
+                Template::parse_slots(text, |bytes| Id::of_slot(&text[bytes])).map_err(|error| {
                     let place = node.place().within_string(error.bytes.clone());
                     problems.push(Diagnostic::error("bad-value", place, error.to_string()));
                 })

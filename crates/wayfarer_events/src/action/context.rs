@@ -4,7 +4,9 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::Id;
 
-use crate::{EventKey, Prompt, Value, Variable, Variables, engine::RunId};
+use crate::{
+    Arguments, ConditionContext, EventKey, Prompt, Value, Variable, Variables, engine::RunId,
+};
 
 /// What an [`Action`](crate::Action) works with.
 pub struct ActionContext<'a> {
@@ -31,6 +33,9 @@ pub(crate) struct RunState {
     pub id: RunId,
     #[serde(skip)]
     pub event: Option<EventKey>,
+    /// The event that its action has just asked the interpreter to call.
+    #[serde(skip)]
+    pub call: Option<Box<(usize, Arguments)>>,
     pub shared: BTreeMap<Id, Value>,
     pub lock: Lock,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -158,6 +163,20 @@ impl<'a> ActionContext<'a> {
         let what = Id::new(what);
         self.run.unfinished.retain(|other| *other != what);
         self.run.unfinished.extend(unfinished.then_some(what));
+    }
+
+    pub(crate) fn variables_mut(&mut self) -> Mut<'_, Variables> {
+        self.world.resource_mut()
+    }
+
+    /// Works out expressions, with the game's luck if one `is_random`.
+    pub(crate) fn ask<T>(
+        &mut self,
+        is_random: bool,
+        ask: impl FnOnce(&mut ConditionContext<'_>) -> T,
+    ) -> T {
+        self.run.changed |= is_random;
+        ConditionContext::with_chance(self.world, is_random, ask)
     }
 
     /// The world, for what the player sees but no rule reads.

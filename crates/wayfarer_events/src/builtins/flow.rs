@@ -15,16 +15,14 @@ use crate::{
 
 pub(super) fn plugin(app: &mut App) {
     app.add_action::<Wait>("wait")
-        .add_action::<StartEvent>("start_event")
         .add_action::<CancelEvent>("cancel_event")
         .add_action::<LockControls>("lock_controls")
         .add_action::<UnlockControls>("unlock_controls")
         .add_condition::<Luck>("chance");
 
     let mut words = app.world_mut().resource_mut::<Vocabulary>();
-    words
-        .actions
-        .add("call", true, |call: Call| Deed::Call(call.event.index));
+    words.actions.add("break", true, |Break| Deed::Break);
+    words.actions.add("return", true, |Return| Deed::Return);
     words.triggers.add("Rising", true, |Rising| Start::Rising);
     words.triggers.add("While", true, |While| Start::While);
     words.triggers.add("Enter", true, |Enter| Start::Enter);
@@ -76,16 +74,25 @@ impl DeclareFootprint for Called {
     }
 }
 
-/// Runs an event inside this one and waits for it. One whose conditions fail is skipped.
+/// Leaves the nearest `while`.
 #[derive(Params)]
 #[param(footprint)]
-struct Call {
-    event: EventName,
+struct Break;
+
+impl DeclareFootprint for Break {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().does(Effect::Breaks)
+    }
 }
 
-impl DeclareFootprint for Call {
+/// Ends the event. If it was called, its caller goes on.
+#[derive(Params)]
+#[param(footprint)]
+struct Return;
+
+impl DeclareFootprint for Return {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        Footprint::new().does(Effect::Calls(self.event.key().clone()))
+        Footprint::new().does(Effect::Returns)
     }
 }
 
@@ -122,28 +129,6 @@ impl Action for Wait {
             cx.stop();
         }
         countdown.begun = true;
-        Ok(())
-    }
-}
-
-/// Starts an event, if its conditions hold, without waiting for it. It takes its turn like any other.
-#[derive(Params)]
-#[param(footprint)]
-struct StartEvent {
-    event: EventName,
-}
-
-impl DeclareFootprint for StartEvent {
-    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        Footprint::new().does(Effect::Starts(self.event.key().clone()))
-    }
-}
-
-impl Action for StartEvent {
-    type State = ();
-
-    fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
-        engine(cx).fire_index(self.event.index);
         Ok(())
     }
 }

@@ -1,5 +1,3 @@
-use std::cmp::Ordering;
-
 use bevy::prelude::*;
 use wayfarer_core::{
     Chance, Diagnostic, Id,
@@ -8,10 +6,9 @@ use wayfarer_core::{
 
 use crate::{
     Action, ActionContext, Condition, ConditionContext, Value, Variable, VocabularyAppExt,
+    expression::{Operator, Rounding, Type, compare, span},
     internal::ResolverInternals,
-    params::{
-        CheckParams, Comparison, DeclareFootprint, Literal, Operand, Param, Params, Resolver,
-    },
+    params::{CheckParams, Comparison, DeclareFootprint, Literal, Operand, Params, Resolver},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -29,6 +26,24 @@ pub(super) fn plugin(app: &mut App) {
 
 fn part(variable: Variable, resolver: &Resolver<'_>) -> Part {
     Aspect::Variable.of(resolver.name_of(variable))
+}
+
+/// Fails if the variable is declared with a type other than `ty`.
+fn check_type(variable: Variable, ty: Type, resolver: &Resolver<'_>) -> Result<(), Diagnostic> {
+    let declared = resolver.type_of(variable);
+    if declared.fits(ty) {
+        return Ok(());
+    }
+    let name = resolver.line.text[resolver.line.word(0).end..]
+        .split(',')
+        .next();
+    let message = format!(
+        "`{}` holds {declared}, and not {ty}",
+        name.unwrap_or_default().trim()
+    );
+    let mut problem = resolver.line_error(message);
+    problem.code = "wrong-type";
+    Err(problem)
 }
 
 /// The footprint of giving a variable one of `values`.
@@ -66,7 +81,7 @@ fn fixed_values<'a>(values: impl IntoIterator<Item = &'a Literal>) -> Option<Vec
 
 /// Sets a variable.
 #[derive(Params)]
-#[param(footprint)]
+#[param(check, footprint)]
 struct SetVariable {
     name: Variable,
     #[param(default = true)]
@@ -76,6 +91,12 @@ struct SetVariable {
 impl DeclareFootprint for SetVariable {
     fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
         assignment(resolver.name_of(self.name), &[&self.value])
+    }
+}
+
+impl CheckParams for SetVariable {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        check_type(self.name, self.value.1, resolver)
     }
 }
 
@@ -161,23 +182,11 @@ impl DeclareFootprint for VariableMath {
 
 impl CheckParams for VariableMath {
     fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        check_type(self.name, Type::Number, resolver)?;
+        resolver.require(Type::Number, self.operand.1, "operand")?;
         resolver.foresee((self.operand.fixed()).map(|it| self.op.apply(&Value::Int(0), it)));
         Ok(())
     }
-}
-
-#[derive(Clone, Copy, Param)]
-enum Operator {
-    #[param(name = "+")]
-    Add,
-    #[param(name = "-")]
-    Subtract,
-    #[param(name = "*")]
-    Multiply,
-    #[param(name = "/")]
-    Divide,
-    #[param(name = "%")]
-    Remainder,
 }
 
 impl Action for VariableMath {
@@ -192,33 +201,6 @@ impl Action for VariableMath {
         cx.set_variable(self.name, Some(result));
         Ok(())
     }
-}
-
-impl Operator {
-    fn apply(self, left: &Value, right: &Value) -> Result<Value> {
-        let (a, b) = (number(left)?, number(right)?);
-        if matches!(self, Self::Divide | Self::Remainder) && b == 0.0 {
-            return Err("division by zero".into());
-        }
-        let (whole, decimal): (fn(i64, i64) -> Option<i64>, f64) = match self {
-            Self::Add => (i64::checked_add, a + b),
-            Self::Subtract => (i64::checked_sub, a - b),
-            Self::Multiply => (i64::checked_mul, a * b),
-            Self::Divide => (i64::checked_div, a / b),
-            Self::Remainder => (|a, b| Some(a.wrapping_rem(b)), a % b),
-        };
-        let result = match (left, right) {
-            (Value::Int(a), Value::Int(b)) => whole(*a, *b).map(Value::Int),
-            _ => decimal.is_finite().then_some(Value::Decimal(decimal)),
-        };
-        Ok(result.ok_or("overflow: the result is too large a number")?)
-    }
-}
-
-fn number(value: &Value) -> Result<f64> {
-    Ok(value
-        .as_f64()
-        .ok_or_else(|| format!("`{value}` is not a number"))?)
 }
 
 /// Makes a number whole.
@@ -236,32 +218,12 @@ impl DeclareFootprint for RoundVariable {
     }
 }
 
-#[derive(Clone, Copy, Param)]
-enum Rounding {
-    Nearest,
-    Down,
-    Up,
-    Truncate,
-}
-
 impl Action for RoundVariable {
     type State = ();
 
     fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
-        let whole = match cx.variables().value_or_zero(self.name) {
-            Value::Int(whole) => *whole,
-            other => {
-                let rounded = match self.way {
-                    Rounding::Nearest => number(other)?.round(),
-                    Rounding::Down => number(other)?.floor(),
-                    Rounding::Up => number(other)?.ceil(),
-                    Rounding::Truncate => number(other)?.trunc(),
-                };
-                i64::try_from(rounded as i128)
-                    .map_err(|_| "overflow: the result is too large a number")?
-            }
-        };
-        cx.set_variable(self.name, Some(whole.into()));
+        let whole = self.way.apply(cx.variables().value_or_zero(self.name))?;
+        cx.set_variable(self.name, Some(whole));
         Ok(())
     }
 }
@@ -289,25 +251,11 @@ impl DeclareFootprint for RandomInteger {
 
 impl CheckParams for RandomInteger {
     fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        check_type(self.name, Type::Number, resolver)?;
         let (low, high) = (self.low.fixed(), self.high.fixed());
         let ends = low.or(high).zip(high.or(low));
         resolver.foresee(ends.map(|(low, high)| span(low, high)));
         Ok(())
-    }
-}
-
-/// The lowest number, and how many there are.
-fn span(low: &Value, high: &Value) -> Result<(i64, u64), String> {
-    match (low, high) {
-        (Value::Decimal(end), _) | (_, Value::Decimal(end)) => {
-            Err(format!("expected whole numbers, found `{end:?}`"))
-        }
-        (&Value::Int(low), &Value::Int(high)) if low <= high => {
-            Ok((low, high.abs_diff(low).saturating_add(1)))
-        }
-        _ => Err(format!(
-            "expected whole numbers, the lower first; found `{low}` and `{high}`"
-        )),
     }
 }
 
@@ -446,16 +394,6 @@ impl Condition for VariableIs {
             cx.variables().value_or_zero(self.name),
             self.operand.value(cx.variables()),
         );
-        match (left.order(right), self.cmp) {
-            (Some(order), cmp) => Ok(cmp.accepts(order)),
-            (None, Comparison::Equal | Comparison::NotEqual) => {
-                Ok(self.cmp.accepts(if left == right {
-                    Ordering::Equal
-                } else {
-                    Ordering::Less
-                }))
-            }
-            (None, _) => Err(format!("`{left}` and `{right}` are not both numbers").into()),
-        }
+        compare(left, self.cmp, right)
     }
 }

@@ -3,15 +3,16 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+use wayfarer_core::Diagnostic;
 
 use super::{
     frame::Tick,
     interpreter::{Flow, Halt},
-    run::{Frame, Run, Thread, Wait},
+    run::{Run, Thread, Wait},
     starting::steady_checks_hold,
 };
 use crate::{
-    Dialogue, Nature, OpenPrompt, Prompt,
+    Dialogue, Nature, OpenPrompt, Prompt, Variables,
     action::RunState,
     condition::all_hold_with_chance,
     script::{ChoiceOption, OpKind},
@@ -40,7 +41,7 @@ impl Tick<'_> {
     ) -> Result<Flow, Halt> {
         let mut options = Vec::new();
         for (position, option) in written.iter().enumerate() {
-            if all_hold_with_chance(&option.checks, self.world)? {
+            if !option.is_spent(self.world) && all_hold_with_chance(&option.checks, self.world)? {
                 options.push(position);
             }
         }
@@ -79,8 +80,13 @@ impl Tick<'_> {
         // If another event has spoilt the option earlier in this frame, the choice is put again.
         let chosen = (open.options.get(answer)).and_then(|&option| options.get(option));
         if let Some(option) = chosen
-            && steady_checks_hold(self.world, &option.checks)?
+            && option.still_holds(self.world)?
         {
+            if let Some(mark) = option.chosen {
+                self.world
+                    .resource_mut::<Variables>()
+                    .assign(mark, Some(true.into()));
+            }
             thread.go_to(option.start);
         }
         thread.wait = Wait::Nothing;
@@ -102,8 +108,10 @@ impl Tick<'_> {
                 }
                 self.drive(slot, |tick, run| {
                     let mut is_skipped = false;
-                    for thread in &mut run.threads {
-                        is_skipped |= tick.refresh_choice(thread)?;
+                    for at in 0..run.threads.len() {
+                        is_skipped |= tick.with_locals(run, at, |tick, run| {
+                            tick.refresh_choice(&mut run.threads[at])
+                        })?;
                     }
                     if is_skipped && may_go_on {
                         has_gone_on = true;
@@ -120,7 +128,7 @@ impl Tick<'_> {
 
     /// Returns whether the choice has no option left, and so was skipped.
     fn refresh_choice(&mut self, thread: &mut Thread) -> Result<bool, Halt> {
-        let Frame { event, step } = thread.top().clone();
+        let (event, step) = (thread.top().event.clone(), thread.top().step);
         let (Wait::Choice(open), OpKind::Choice { options, after }) =
             (&mut thread.wait, &event.ops[step].kind)
         else {
@@ -137,7 +145,7 @@ impl Tick<'_> {
             SmallVec::<[usize; 4]>::new(),
         );
         for at in (0..options.len()).filter(is_candidate) {
-            if steady_checks_hold(self.world, &options[at].checks)? {
+            if options[at].still_holds(self.world)? {
                 shown.push(at);
             } else if !is_steady(&options[at]) {
                 withdrawn.push(at);
@@ -164,20 +172,27 @@ impl Tick<'_> {
     }
 }
 
+impl ChoiceOption {
+    /// Whether it is a `once` option that has been chosen.
+    fn is_spent(&self, world: &World) -> bool {
+        (self.chosen).is_some_and(|mark| world.resource::<Variables>().value(mark).is_some())
+    }
+
+    fn still_holds(&self, world: &World) -> Result<bool, Box<Diagnostic>> {
+        Ok(!self.is_spent(world) && steady_checks_hold(world, &self.checks)?)
+    }
+}
+
 impl Run {
     fn is_choosing(&self) -> bool {
         (self.threads.iter()).any(|thread| matches!(thread.wait, Wait::Choice(_)))
     }
 }
 
-fn prompt(
-    world: &World,
-    written: &[ChoiceOption],
-    shown: &[usize],
-) -> Result<Prompt, &'static str> {
+fn prompt(world: &World, written: &[ChoiceOption], shown: &[usize]) -> Result<Prompt> {
     let (mut texts, mut bytes) = (Vec::new(), 0);
     for &at in shown {
-        let text = written[at].text.fill(world.resource());
+        let text = written[at].text.fill(world)?;
         bytes += text.len();
         world.resource::<Dialogue>().check_room(bytes)?;
         texts.push(text);

@@ -9,7 +9,7 @@ use super::{
     EventEngine, EventError,
     run::{Role, Wait},
 };
-use crate::{ConditionContext, EventKey, Nature, trigger::Start};
+use crate::{ConditionContext, EventKey, Nature, Value, trigger::Start};
 
 /// Why an event has or has not started. It displays as a short report.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,7 +19,8 @@ pub struct Explanation {
     pub event: EventKey,
     /// Where it stands, apart from its conditions.
     pub standing: Standing,
-    /// Each condition's line and present value; `None` for luck, which is not drawn, or an error.
+    /// Each condition's line and present value; `None` for luck, which is not drawn, for a test of
+    /// a parameter, or for an error.
     pub conditions: Vec<(String, Option<bool>)>,
 }
 
@@ -57,6 +58,8 @@ pub struct RunningEvent {
     pub background: bool,
     /// The lines that it waits at, one for each parallel branch.
     pub lines: Vec<(String, FilePlace)>,
+    /// The parameters and locals that are set, in it and then in the events that it is calling.
+    pub locals: Vec<(Id, Value)>,
 }
 
 impl EventEngine {
@@ -80,8 +83,8 @@ impl EventEngine {
         };
         let mut cx = ConditionContext::new(world);
         let conditions = event.conditions.iter().map(|check| {
-            let value =
-                (check.condition.nature() != Nature::Random).then(|| check.holds(&mut cx).ok());
+            let is_known = check.condition.nature() != Nature::Random && !check.reads_locals;
+            let value = is_known.then(|| check.holds(&mut cx).ok());
             (check.line.text.to_string(), value.flatten())
         });
         Ok(Explanation {
@@ -99,7 +102,12 @@ impl EventEngine {
                 .iter()
                 .filter(|thread| !matches!(thread.wait, Wait::Branches));
             let lines = leaves.map(|thread| &thread.top().op().line);
+            let frames = run.threads.iter().flat_map(|thread| &thread.frames);
+            let locals = frames.flat_map(|frame| frame.event.locals.iter().zip(&frame.locals));
             RunningEvent {
+                locals: (locals
+                    .filter_map(|(local, value)| Some((local.name.clone(), value.clone()?))))
+                .collect(),
                 event: run.event.key.clone(),
                 background: run.role == Role::Background,
                 lines: lines

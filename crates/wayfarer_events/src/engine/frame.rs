@@ -36,6 +36,7 @@ pub(crate) fn tick(world: &mut World) {
         .get_resource::<Time<Virtual>>()
         .map(Time::delta)
         .unwrap_or_default();
+    super::holders::follow_entities(world);
     Tick::with(world, |tick| {
         let under_way = tick.runs.len();
         tick.end_cancelled();
@@ -108,7 +109,11 @@ impl Tick<'_> {
             false => self.runs.len(),
         };
         match steps(self, &mut run) {
-            Ok(()) if !run.threads.is_empty() => self.runs[slot] = Some(run),
+            Ok(()) if !run.threads.is_empty() => {
+                run.may_have_locals =
+                    (run.threads.iter()).any(|it| !it.top().event.locals.is_empty());
+                self.runs[slot] = Some(run);
+            }
             outcome => self.conclude(*run, outcome),
         }
         self.slots_in_use = in_use;
@@ -230,6 +235,9 @@ impl Tick<'_> {
         if eventful {
             runs.retain(Option::is_some);
             engine.waiting.retain(|&event| engine.status[event].queued);
+            let is_due =
+                |event: &usize| engine.status[*event].queued || engine.fired.contains(event);
+            engine.arguments.retain(|event, _| is_due(event));
         }
         (engine.runs, engine.ticking) = (runs, false);
         engine.settle_watchers();

@@ -14,7 +14,7 @@ use super::{
     position::{Stack, lines_to_skip, relocate},
     run::{Role, Run},
 };
-use crate::{EndReason, EventKey, action::Lock, internal::Script};
+use crate::{EndReason, EventKey, Variables, action::Lock, internal::Script};
 
 impl Script {
     /// Makes this the script that runs, and returns a warning for each event that it cut short.
@@ -25,8 +25,10 @@ impl Script {
     /// # Panics
     ///
     /// If called from an action.
-    pub fn install(self, world: &mut World) -> Diagnostics {
+    pub fn install(mut self, world: &mut World) -> Diagnostics {
         let mut warnings = Diagnostics::default();
+        super::holders::add_all(&mut self, world);
+        (world.resource_mut::<Variables>()).declare_all(self.starting.drain(..));
         let script = Arc::new(self);
         Tick::with(world, |tick| {
             tick.end_cancelled();
@@ -65,6 +67,7 @@ impl Script {
                 for (old, new) in run.threads.iter_mut().zip(threads) {
                     old.frames = new.frames;
                 }
+                run.may_have_locals = true;
                 run.event = run.threads[0].frames[0].event.clone();
                 run.state.event = Some(run.event.key.clone());
                 if is_edited {

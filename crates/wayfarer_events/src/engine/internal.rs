@@ -20,7 +20,9 @@ pub fn is_ticking(world: &World, traits: &[EventTraits]) -> bool {
     let is_choosing = world.resource::<Dialogue>().current().is_some();
     let goes_on = |run: &Run| run.role == Role::Background || !is_choosing || branches(run) > 1;
     (engine.runs.iter().flatten()).any(|run| !is_cosmetic(run, traits) && goes_on(run))
-        || engine.queue().any(|event| traits[event].is_restless)
+        || engine
+            .queue()
+            .any(|event| traits.get(event).is_none_or(|it| it.is_restless))
 }
 
 /// How many lines are under way in the events that are not cosmetic.
@@ -37,5 +39,7 @@ fn branches(run: &Run) -> usize {
 }
 
 pub(super) fn is_cosmetic(run: &Run, traits: &[EventTraits]) -> bool {
-    (run.event.index).is_some_and(|index| traits[index].is_cosmetic)
+    (run.event.index)
+        .and_then(|index| traits.get(index))
+        .is_some_and(|it| it.is_cosmetic)
 }

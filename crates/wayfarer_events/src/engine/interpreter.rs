@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, mem, time::Duration};
 
-use bevy::prelude::Result;
+use bevy::prelude::{Result, World};
 use wayfarer_core::{Diagnostic, internal::NarrationBudget};
 
 use super::{
@@ -11,7 +11,7 @@ use super::{
     run::{Frame, Role, Run, Thread, Wait},
 };
 use crate::{
-    ActionContext, EndReason,
+    ActionContext, Arguments, EndReason,
     action::{RunState, erased::Running},
     condition::all_hold_with_chance,
     script::{EventCode, OpKind},
@@ -46,6 +46,8 @@ pub(super) enum Flow {
     GoesOn,
     Waits,
     Ended,
+    /// It goes on at this step, outside some blocks.
+    Leaves(usize),
 }
 
 /// What came of one update of an action.
@@ -78,12 +80,15 @@ impl Tick<'_> {
             return;
         };
         // Most runs, on most frames, are one action that carries on. That needs no interpreter.
-        let [
-            Thread {
-                wait: Wait::Action(action),
-                ..
-            },
-        ] = &mut run.threads[..]
+        let (
+            false,
+            [
+                Thread {
+                    wait: Wait::Action(action),
+                    ..
+                },
+            ],
+        ) = (run.may_have_locals, &mut run.threads[..])
         else {
             return self.drive(slot, |tick, run| tick.advance(run, Some(delta)));
         };
@@ -105,9 +110,13 @@ impl Tick<'_> {
     pub fn advance(&mut self, run: &mut Run, delta: Option<Duration>) -> Result<(), Halt> {
         let mut at = 0;
         while at < run.threads.len() {
-            let mut flow = self.check_wait(run, at, delta)?;
+            let mut flow =
+                self.with_locals(run, at, |tick, run| tick.check_wait(run, at, delta))?;
             while flow == Flow::GoesOn {
-                flow = self.step(run, at)?;
+                flow = self.with_locals(run, at, |tick, run| tick.step(run, at))?;
+                if let Flow::Leaves(target) = flow {
+                    (at, flow) = (self.leave_blocks(run, at, target), Flow::GoesOn);
+                }
             }
             if flow == Flow::Waits {
                 at += 1;
@@ -119,6 +128,57 @@ impl Tick<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Runs `work` with the locals of the thread at `at` in their variables.
+    #[inline]
+    pub fn with_locals<T>(
+        &mut self,
+        run: &mut Run,
+        at: usize,
+        work: impl FnOnce(&mut Self, &mut Run) -> T,
+    ) -> T {
+        let event = &run.threads[at].top().event;
+        if event.locals.is_empty() {
+            return work(self, run);
+        }
+        let (event, owner) = (event.clone(), run.owner_of_locals(at));
+        let depth = run.threads[owner].frames.len() - 1;
+        let mut locals = mem::take(&mut run.threads[owner].frames[depth].locals);
+        event.swap_locals(&mut locals, self.world);
+        let outcome = work(self, run);
+        event.swap_locals(&mut locals, self.world);
+        // The step may have been its event's last.
+        if let Some(frame) = run.threads[owner].frames.get_mut(depth) {
+            frame.locals = locals;
+        }
+        outcome
+    }
+
+    /// Jumps to `target`, ending the other branches of any `parallel` that this leaves. Gives the
+    /// thread that goes on.
+    fn leave_blocks(&mut self, run: &mut Run, mut at: usize, target: usize) -> usize {
+        let within = run.threads[at].top().event.ops[target].within;
+        while run.threads[at].top().op().within != within
+            && let Some(parent) = run.parent(at)
+        {
+            at = parent;
+        }
+        let level = run.threads[at].level;
+        let branches = run.threads[at + 1..]
+            .iter()
+            .take_while(|it| it.level > level)
+            .count();
+        for branch in (at + 1..=at + branches).rev() {
+            self.abandon_wait(run, branch, EndReason::Cancelled);
+            let ended = run.threads.remove(branch);
+            for called in ended.frames[1..].iter().filter_map(|it| it.event.index) {
+                self.engine().leave(called);
+            }
+        }
+        run.threads[at].wait = Wait::Nothing;
+        run.threads[at].go_to(target);
+        at
     }
 
     fn check_wait(
@@ -168,7 +228,10 @@ impl Tick<'_> {
             let mut cx = ActionContext::new(self.world, &mut run.state, Duration::ZERO);
             action.cleanup(&mut cx, EndReason::Finished);
             touched |= cx.touched;
-            thread.go_on();
+            match run.state.call.take() {
+                Some(call) => self.call(run, at, call.0, &call.1)?,
+                None => thread.go_on(),
+            }
         }
         if touched {
             self.answer_action(run)?;
@@ -177,7 +240,8 @@ impl Tick<'_> {
     }
 
     fn step(&mut self, run: &mut Run, at: usize) -> Result<Flow, Halt> {
-        let Frame { event, step } = run.threads[at].top().clone();
+        let top = run.threads[at].top();
+        let (event, step) = (top.event.clone(), top.step);
         let kind = &event.ops[step].kind;
         if run.role == Role::Early && kind.pauses() {
             return Ok(Flow::Waits);
@@ -195,12 +259,13 @@ impl Tick<'_> {
                 thread.wait = Wait::Action(action.clone().prepare());
                 return self.update_action(run, at, Duration::ZERO, true);
             }
-            OpKind::Call(callee) => self.call(run, at, *callee)?,
+            OpKind::Call(callee) => self.call(run, at, *callee, &Vec::new())?,
             OpKind::Test { checks, otherwise } => {
                 let holds = all_hold_with_chance(checks, self.world)?;
                 thread.go_to(if holds { step + 1 } else { *otherwise });
             }
             OpKind::Jump(target) => thread.go_to(*target),
+            OpKind::Leave(target) => return Ok(Flow::Leaves(*target)),
             OpKind::Choice { options, after } => {
                 return self.open_choice(thread, &mut run.state, options, *after);
             }
@@ -213,9 +278,17 @@ impl Tick<'_> {
                     return Err(Halt::at(&run.threads[at], cause));
                 }
                 run.threads[at].wait = Wait::Branches;
-                let forked = branches
-                    .iter()
-                    .map(|&start| Thread::at(event.clone(), start, level));
+                let forked = branches.iter().map(|&step| {
+                    let (event, locals) = (event.clone(), Vec::new());
+                    Thread::at(
+                        Frame {
+                            event,
+                            step,
+                            locals,
+                        },
+                        level,
+                    )
+                });
                 run.threads.insert_many(at + 1, forked);
                 return Ok(join(run, at));
             }
@@ -232,10 +305,17 @@ impl Tick<'_> {
         Ok(Flow::GoesOn)
     }
 
-    fn call(&mut self, run: &mut Run, at: usize, callee: usize) -> Result<(), Halt> {
+    fn call(
+        &mut self,
+        run: &mut Run,
+        at: usize,
+        callee: usize,
+        arguments: &Arguments,
+    ) -> Result<(), Halt> {
         let engine = self.world.resource::<EventEngine>();
         let event = engine.script.events[callee].clone();
-        if engine.status[callee].done || !all_hold_with_chance(&event.conditions, self.world)? {
+        let ask = |world: &mut World| all_hold_with_chance(&event.conditions, world);
+        if engine.status[callee].done || !event.with_arguments(arguments, self.world, ask)? {
             run.threads[at].go_on();
             return Ok(());
         }
@@ -254,19 +334,19 @@ impl Tick<'_> {
         self.world.write_message(EventCalled {
             event: event.key.clone(),
         });
-        run.threads[at].frames.push(Frame { event, step: 0 });
+        run.threads[at].frames.push(Frame::new(event, arguments));
         Ok(())
     }
 
     /// Ends whatever the thread at `at` is waiting for.
     pub fn abandon_wait(&mut self, run: &mut Run, at: usize, why: EndReason) {
         match mem::take(&mut run.threads[at].wait) {
-            Wait::Action(mut action) => {
+            Wait::Action(mut action) => self.with_locals(run, at, |tick, run| {
                 action.cleanup(
-                    &mut ActionContext::new(self.world, &mut run.state, Duration::ZERO),
+                    &mut ActionContext::new(tick.world, &mut run.state, Duration::ZERO),
                     why,
                 );
-            }
+            }),
             Wait::Choice(open) => open.prompt.close(self.world),
             Wait::Nothing | Wait::Branches => {}
         }

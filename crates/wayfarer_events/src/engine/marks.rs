@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use wayfarer_core::{CurrentRoom, save::Patch};
 
 use super::{EventEngine, Status, position::Stack};
-use crate::EventKey;
+use crate::{Arguments, EventKey};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -21,6 +21,9 @@ pub(super) struct Marks {
     just_ran: Vec<EventKey>,
     waiting: Vec<EventKey>,
     fired: Vec<EventKey>,
+    /// Of the events that are fired or waiting.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    arguments: Vec<(EventKey, Arguments)>,
 }
 
 impl Marks {
@@ -31,6 +34,10 @@ impl Marks {
             fired: engine.fired.iter().copied().map(key).collect(),
             ..default()
         };
+        let given = (engine.arguments.iter())
+            .filter(|(event, it)| !it.is_empty() && engine.is_due(**event));
+        marks.arguments = given.map(|(&event, it)| (key(event), it.clone())).collect();
+        marks.arguments.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         let statuses = engine.status.iter().enumerate();
         for (event, &status) in statuses.filter(|(_, it)| **it != Status::default()) {
             // Every field is named, so that a new one cannot be left out of saves unnoticed.
@@ -95,6 +102,9 @@ impl Marks {
             engine.enqueue(event);
         }
         engine.fired = known(&self.fired);
+        let given = (self.arguments.iter())
+            .filter_map(|(key, it)| Some((*script.index.get(key)?, it.clone())));
+        engine.arguments = given.collect();
     }
 
     pub fn into_patch(mut self, later: &Self) -> Patch<Self> {

@@ -50,7 +50,9 @@ impl Outlines {
             return Some(&script.events[index]);
         }
         let outline = self.get(key)?;
-        (script.events.iter()).find(|it| it.key.room == key.room && it.outline() == outline)
+        // The holders of a behaviour all have the same steps.
+        (script.events.iter())
+            .find(|it| !it.has_holder && it.key.room == key.room && it.outline() == outline)
     }
 }
 

@@ -3,14 +3,16 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use serde::{Deserialize, Serialize};
+use wayfarer_core::Id;
 
 use super::{
     outline::{Outline, Outlines},
     run::{Frame, Thread, Wait},
 };
 use crate::{
-    EventKey,
+    EventKey, Value,
     internal::Script,
+    params::scope::Local,
     script::{EventCode, Op, OpKind},
 };
 
@@ -23,6 +25,9 @@ pub(super) struct Position {
     unique: bool,
     /// Checksums of the steps before and after it.
     around: (u32, u32),
+    /// The values of the event's parameters and locals.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    locals: Vec<(Id, Option<Value>)>,
 }
 
 /// Where one thread is.
@@ -52,15 +57,36 @@ impl Stack {
 }
 
 impl Position {
-    fn of(Frame { event, step }: &Frame) -> Self {
+    fn of(
+        Frame {
+            event,
+            step,
+            locals,
+        }: &Frame,
+    ) -> Self {
         let line = &event.ops[*step].line.text;
         Self {
             event: event.key.clone(),
             step: *step,
+            locals: (event
+                .locals
+                .iter()
+                .map(|it| it.name.clone())
+                .zip(locals.clone()))
+            .collect(),
             line: line.to_string(),
             unique: event.ops.iter().filter(|op| op.line.text == *line).count() == 1,
             around: (before(&event.ops, *step), after(&event.ops, *step)),
         }
+    }
+
+    /// The values for the locals of `event`. One that is new has its starting value.
+    fn locals_in(&self, event: &EventCode) -> Vec<Option<Value>> {
+        let value = |local: &Local| match self.locals.iter().find(|it| it.0 == local.name) {
+            Some((_, value)) => value.clone(),
+            None => local.first.clone(),
+        };
+        event.locals.iter().map(value).collect()
     }
 
     fn has_same_start(&self, ops: &[Op]) -> bool {
@@ -161,7 +187,7 @@ pub(super) fn lines_to_skip<'a>(
         .filter_map(|it| Some(outlines.get(&it.event)?.lines_run(it.step)))
         .flatten()
         .collect();
-    for Frame { event, step } in threads.iter().flat_map(|thread| &thread.frames) {
+    for Frame { event, step, .. } in threads.iter().flat_map(|thread| &thread.frames) {
         for behind in &event.outline().steps()[..*step] {
             lines.remove(behind);
         }
@@ -205,7 +231,17 @@ fn relocate_thread(
                 (step, begins_afresh) = (block, true);
             }
         }
-        thread.frames.push(Frame { event, step });
+        let is_branch = fork.is_some() && thread.frames.is_empty();
+        let locals = if is_branch {
+            Vec::new()
+        } else {
+            position.locals_in(&event)
+        };
+        thread.frames.push(Frame {
+            event,
+            step,
+            locals,
+        });
         thread.begins_afresh = begins_afresh;
         thread.is_edited |= is_edited;
     }
@@ -221,7 +257,12 @@ impl Relocated {
         script: &Script,
     ) -> Option<Arc<EventCode>> {
         let event = outlines.find(&position.event, script)?;
-        let calls = |caller: &Frame| matches!(caller.op().kind, OpKind::Call(it) if Some(it) == event.index);
+        let calls = |caller: &Frame| match caller.op().kind {
+            OpKind::Call(callee) => Some(callee) == event.index,
+            // A `call` with arguments, if it is still the same line.
+            OpKind::Act(_) => !self.begins_afresh,
+            _ => false,
+        };
         (self.frames.last().is_none_or(calls)).then(|| event.clone())
     }
 

@@ -8,6 +8,7 @@ use wayfarer_core::Id;
 
 use super::{Receipt, choices::OpenChoice};
 use crate::{
+    Arguments, Value,
     action::{RunState, erased::Running},
     script::{EventCode, Op},
 };
@@ -24,6 +25,8 @@ pub(super) struct Run {
     /// The room that the player must stay in for it to go on.
     pub room: Option<Id>,
     pub role: Role,
+    /// False if no thread is in an event with parameters or locals.
+    pub may_have_locals: bool,
     /// Who waits for it, if it is a lone line.
     pub client: Option<Client>,
 }
@@ -50,11 +53,12 @@ pub(super) struct Thread {
     pub level: usize,
 }
 
-#[derive(Clone)]
 pub(super) struct Frame {
     pub event: Arc<EventCode>,
     /// The step that is under way, or about to be.
     pub step: usize,
+    /// The values of the event's locals. A branch has none, and uses those of the frame that forked it.
+    pub locals: Vec<Option<Value>>,
 }
 
 #[derive(Default)]
@@ -86,6 +90,22 @@ impl Run {
                 .is_none_or(|next| next.level <= thread.level)
     }
 
+    /// The thread that forked the one at `at`.
+    pub fn parent(&self, at: usize) -> Option<usize> {
+        let level = self.threads[at].level;
+        self.threads[..at].iter().rposition(|it| it.level < level)
+    }
+
+    /// The thread whose top frame has the locals that the one at `at` uses.
+    pub fn owner_of_locals(&self, mut at: usize) -> usize {
+        while self.threads[at].frames.len() == 1
+            && let Some(parent) = self.parent(at)
+        {
+            at = parent;
+        }
+        at
+    }
+
     /// The thread at `at`, then the one that forked it, and so on.
     pub fn lineage(&self, at: usize) -> impl Iterator<Item = &Thread> {
         let mut level = usize::MAX;
@@ -98,10 +118,10 @@ impl Run {
 }
 
 impl Thread {
-    pub fn at(event: Arc<EventCode>, step: usize, level: usize) -> Self {
+    pub fn at(frame: Frame, level: usize) -> Self {
         Self {
             wait: Wait::Nothing,
-            frames: vec![Frame { event, step }],
+            frames: vec![frame],
             level,
         }
     }
@@ -125,6 +145,16 @@ impl Thread {
 }
 
 impl Frame {
+    /// At the start of an event.
+    pub fn new(event: Arc<EventCode>, arguments: &Arguments) -> Self {
+        let locals = event.first_locals(arguments);
+        Self {
+            event,
+            step: 0,
+            locals,
+        }
+    }
+
     pub fn op(&self) -> &Op {
         &self.event.ops[self.step]
     }

@@ -84,6 +84,7 @@ impl SavedPart for SavedEngine {
             status: _,
             fired: _,
             waiting: _,
+            arguments: _,
             runs: _,
             // These follow from the room, the runs and the player's activity.
             room: _,
@@ -175,9 +176,9 @@ impl SavedPart for SavedEngine {
         // Behind an open choice, foreground events have yet to run.
         let is_choosing = world.resource::<Dialogue>().current().is_some();
         let engine = world.resource_mut::<EventEngine>().into_inner();
-        for (at, status) in engine.status.iter_mut().enumerate() {
-            status.done &= !traits[at].is_repeatable;
-            if traits[at].is_cosmetic {
+        for (at, (status, traits)) in engine.status.iter_mut().zip(traits).enumerate() {
+            status.done &= !traits.is_repeatable;
+            if traits.is_cosmetic {
                 status.queued &= is_choosing && !engine.script.events[at].background;
             }
         }
@@ -313,6 +314,7 @@ impl SavedThread {
 }
 
 fn end_all(world: &mut World) {
+    super::holders::follow_entities(world);
     Tick::with(world, |tick| {
         for run in std::mem::take(&mut tick.runs).into_iter().flatten() {
             tick.clean_up(*run, EndReason::Unloaded);
@@ -363,6 +365,7 @@ impl Tick<'_> {
             },
             room: saved.room.clone(),
             role: saved.role,
+            may_have_locals: true,
             client: None,
             threads,
         };
@@ -385,19 +388,23 @@ impl Tick<'_> {
     }
 
     fn resume(&mut self, run: &mut Run) -> Result<(), Halt> {
-        for thread in &mut run.threads {
-            match &mut thread.wait {
-                Wait::Action(action) => {
-                    let resumed = action.resume(&mut ActionContext::new(
-                        self.world,
+        for at in 0..run.threads.len() {
+            self.with_locals(run, at, |tick, run| {
+                let thread = &mut run.threads[at];
+                let resumed = match &mut thread.wait {
+                    Wait::Action(action) => action.resume(&mut ActionContext::new(
+                        tick.world,
                         &mut run.state,
                         Duration::ZERO,
-                    ));
-                    resumed.map_err(|error| Halt::at(thread, error))?;
-                }
-                Wait::Choice(open) => open.prompt.reopen_after(self.world, open.last_line.clone()),
-                Wait::Nothing | Wait::Branches => {}
-            }
+                    )),
+                    Wait::Choice(open) => {
+                        open.prompt.reopen_after(tick.world, open.last_line.clone());
+                        Ok(())
+                    }
+                    Wait::Nothing | Wait::Branches => Ok(()),
+                };
+                resumed.map_err(|error| Halt::at(thread, error))
+            })?;
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use super::{
     EventEngine, EventStarted, Status,
     frame::Tick,
     not_started,
-    run::{Client, Role, Run, RunId, Thread},
+    run::{Client, Frame, Role, Run, RunId, Thread},
 };
 use crate::{
     ConditionContext, EndReason, Nature,
@@ -70,7 +70,7 @@ impl Tick<'_> {
             }
             if matches!(event.start, Start::Enter)
                 && engine.status[index].can_start()
-                && EventEngine::may_start(self.world, event)
+                && EventEngine::may_start(self.world, event, &Vec::new())
             {
                 self.begin_on_arrival(index, event);
             }
@@ -119,9 +119,10 @@ impl Tick<'_> {
         let script = engine.script.clone();
         for index in fired {
             let (event, engine) = (&script.events[index], self.engine());
+            let arguments = engine.arguments_of(index);
             if engine.status[index].can_start()
                 && engine.is_in_room(event)
-                && EventEngine::may_start(self.world, event)
+                && EventEngine::may_start(self.world, event, &arguments)
             {
                 ready.push(index);
             }
@@ -179,12 +180,16 @@ impl Tick<'_> {
         }
         self.eventful = true;
         self.engine().status[index].queued = false;
-        let holds = || {
-            still_holds(self.world, &event).unwrap_or_else(|problem| {
-                let engine = self.world.resource::<EventEngine>();
-                engine.report(not_started(*problem, &event));
-                false
-            })
+        let arguments = self.engine().arguments_of(index);
+        let mut holds = || {
+            let ask = |world: &mut World| steady_checks_hold(world, &event.conditions);
+            event
+                .with_arguments(&arguments, self.world, ask)
+                .unwrap_or_else(|problem| {
+                    let engine = self.world.resource::<EventEngine>();
+                    engine.report(not_started(*problem, &event));
+                    false
+                })
         };
         if in_room && !status.done && (unasked || holds()) {
             let role = if event.background {
@@ -227,6 +232,8 @@ impl Tick<'_> {
         if role == Role::Foreground {
             engine.foreground = Some(id);
         }
+        let arguments = event.index.and_then(|it| engine.arguments.remove(&it));
+        let first = Frame::new(event.clone(), &arguments.unwrap_or_default());
         if let Some(index) = event.index {
             engine.enter(index);
             self.world.write_message(EventStarted {
@@ -236,7 +243,8 @@ impl Tick<'_> {
         self.eventful = true;
         self.drop_spent_slots();
         self.runs.push(Some(Box::new(Run {
-            threads: [Thread::at(event.clone(), 0, 0)].into(),
+            threads: [Thread::at(first, 0)].into(),
+            may_have_locals: true,
             state: RunState {
                 id,
                 event: Some(event.key.clone()),
@@ -298,13 +306,16 @@ pub(super) fn poll(world: &World, look: Look) -> Vec<(usize, Status, bool)> {
     changes
 }
 
-/// Asks a queued event's conditions again, but for those that are only asked once.
+/// Asks an event's conditions, but for those that are only asked once or need its arguments.
 pub(super) fn still_holds(world: &World, event: &EventCode) -> Result<bool, Box<Diagnostic>> {
-    steady_checks_hold(world, &event.conditions)
+    steady_checks_hold(world, event.conditions.iter().filter(|it| !it.reads_locals))
 }
 
 /// Asks those of `checks` that depend neither on luck nor on this frame's input.
-pub(super) fn steady_checks_hold(world: &World, checks: &[Check]) -> Result<bool, Box<Diagnostic>> {
-    let steady = (checks.iter()).filter(|check| check.condition.nature() == Nature::Steady);
+pub(super) fn steady_checks_hold<'a>(
+    world: &World,
+    checks: impl IntoIterator<Item = &'a Check>,
+) -> Result<bool, Box<Diagnostic>> {
+    let steady = (checks.into_iter()).filter(|check| check.condition.nature() == Nature::Steady);
     all_hold(steady, &mut ConditionContext::new(world))
 }

@@ -56,7 +56,7 @@ pub(super) struct LineRequest {
 impl EventEngine {
     pub(crate) fn start_and_watch(&mut self, name: &str) -> Result<Receipt, EventError> {
         let index = self.find(name)?;
-        self.fire_index(index);
+        self.fire_index(index, Vec::new());
         let (client, receipt) = self.client();
         self.watchers.push(Watcher {
             event: self.script.events[index].key.clone(),

@@ -6,6 +6,7 @@ use super::{Count, Param, Resolver};
 use crate::line::Line;
 
 /// The parameters of one line as written, read from left to right.
+#[derive(Clone)]
 pub struct Args<'a> {
     /// The line, or a trigger's name.
     line: &'a Line,
@@ -13,6 +14,26 @@ pub struct Args<'a> {
     next: Option<usize>,
     /// A trigger's parameters are whole strings.
     listed: &'a [Line],
+    /// They are those of a function, so a bare name may be a variable.
+    is_call: bool,
+    /// How many have been read.
+    position: usize,
+}
+
+/// [`Args`] that are kept, to be read again in play.
+pub(crate) struct KeptArgs {
+    pub line: Line,
+    from: Option<usize>,
+    listed: Box<[Line]>,
+}
+
+impl KeptArgs {
+    pub fn args(&self) -> Args<'_> {
+        Args {
+            next: self.from,
+            ..Args::of_list(&self.line, &self.listed)
+        }
+    }
 }
 
 wayfarer_core::opaque_debug!(Args<'_>);
@@ -67,9 +88,8 @@ impl<'a> Args<'a> {
     /// The parameters that start at the byte `from` of `line`.
     pub(crate) fn of_line(line: &'a Line, from: usize) -> Self {
         Self {
-            line,
             next: Some(from),
-            listed: &[],
+            ..Self::of_list(line, &[])
         }
     }
 
@@ -78,6 +98,31 @@ impl<'a> Args<'a> {
             line: name,
             next: None,
             listed,
+            is_call: false,
+            position: 0,
+        }
+    }
+
+    pub(crate) fn of_call(call: &'a Line, listed: &'a [Line]) -> Self {
+        Self {
+            is_call: true,
+            ..Self::of_list(call, listed)
+        }
+    }
+
+    pub(crate) fn is_call(&self) -> bool {
+        self.is_call
+    }
+
+    pub(crate) fn line(&self) -> &'a Line {
+        self.line
+    }
+
+    pub(crate) fn keep(&self) -> KeptArgs {
+        KeptArgs {
+            line: self.line.clone(),
+            from: self.next,
+            listed: self.listed.into(),
         }
     }
 
@@ -98,7 +143,7 @@ impl<'a> Args<'a> {
         is_last: bool,
         resolver: &mut Resolver<'_>,
     ) -> Option<F> {
-        let faults_before = resolver.faults();
+        let (faults_before, unknown_before) = (resolver.faults(), resolver.braces.unknown.len());
         let takes_rest = is_last && F::Value::FREE_TEXT && F::COUNT != Count::Many;
         let mut args_left = if F::COUNT == Count::Many {
             usize::MAX
@@ -115,7 +160,9 @@ impl<'a> Args<'a> {
                 if !arg.bytes.is_empty() {
                     default = None;
                     resolver.point_at(arg.line, arg.bytes.clone());
-                    if let Some(value) = resolver.parse(&arg.text()) {
+                    if let Some(value) =
+                        resolver.read_param(&arg.text(), self.position, self.is_call)
+                    {
                         return Some(value);
                     }
                 }
@@ -124,7 +171,7 @@ impl<'a> Args<'a> {
             self.point_at_all(resolver);
             resolver.parse(text)
         }));
-        if resolver.faults() > faults_before {
+        if resolver.faults() > faults_before || resolver.braces.unknown.len() > unknown_before {
             return None;
         }
         if field.is_none() {
@@ -149,6 +196,10 @@ impl<'a> Args<'a> {
         }
     }
 
+    pub(crate) fn skip_rest(&mut self) {
+        (self.next, self.listed) = (None, &[]);
+    }
+
     pub(crate) fn point_at_all(&self, resolver: &mut Resolver<'_>) {
         resolver.point_at(self.line, 0..self.line.text.len());
     }
@@ -158,19 +209,49 @@ impl<'a> Args<'a> {
     }
 
     fn next(&mut self, takes_rest: bool) -> Option<Arg<'a>> {
+        self.position += 1;
         if let Some(line) = self.listed.split_off_first() {
             return Some(Arg::trimmed(line, 0..line.text.len()));
         }
         let (start, text) = (self.next?, self.line.text.as_bytes());
-        let is_separator = |&at: &usize| text[at] == b',' && !text[..at].ends_with(b"\\");
         let comma = if takes_rest {
             None
         } else {
-            (start..text.len()).find(is_separator)
+            separator(text, start)
         };
         self.next = comma.map(|comma| comma + 1);
         Some(Arg::trimmed(self.line, start..comma.unwrap_or(text.len())))
     }
+}
+
+/// The first comma from `start` on that is neither escaped nor part of an expression.
+fn separator(text: &[u8], start: usize) -> Option<usize> {
+    let mut at = start;
+    while at < text.len() {
+        match text[at] {
+            b',' if !text[..at].ends_with(b"\\") => return Some(at),
+            b'{' if text.get(at + 1) == Some(&b'{') => at += 2,
+            b'{' => at += 1 + expression_length(&text[at + 1..]),
+            _ => at += 1,
+        }
+    }
+    None
+}
+
+/// How much of the text after a `{` is an expression with commas in it. Those can only stand in
+/// brackets or quotes, so `{a,b}` is still two parameters, as it was in release 0.1.
+fn expression_length(rest: &[u8]) -> usize {
+    let mut has_opened = false;
+    for (at, byte) in rest.iter().enumerate() {
+        match byte {
+            b'(' | b'\'' => has_opened = true,
+            b'}' => return at,
+            b'{' => break,
+            b',' if !has_opened => break,
+            _ => {}
+        }
+    }
+    0
 }
 
 impl<'a> Arg<'a> {

@@ -13,7 +13,7 @@ use crate::summary::{Mention, Note};
 /// Says what an action, condition or trigger reads and writes. `#[param(footprint)]` on derived
 /// [`Params`](super::Params) asks for it; without that, the word reads and writes everything.
 ///
-/// Leave out the variables in an `Operand`, `Literal` or `Seconds`, which are added for you, and
+/// Leave out what expressions read and the variables in an `Operand`, `Literal` or `Seconds`, which are added for you, and
 /// those in a `ScriptText`, which the word may only show.
 ///
 /// ```
@@ -38,11 +38,6 @@ pub trait DeclareFootprint {
 }
 
 impl Resolver<'_> {
-    /// Records that a parameter's value comes from this variable.
-    pub(super) fn depend_on(&mut self, variable: Id) {
-        self.of_params = take(&mut self.of_params).reads(Aspect::Variable.of(variable));
-    }
-
     /// Records that a parameter may turn out to be unusable in play.
     pub(super) fn allow_for_failure(&mut self) {
         self.of_params = take(&mut self.of_params).can_fail();
@@ -62,11 +57,11 @@ impl Resolver<'_> {
         if is_cosmetic && !footprint.is_declared() {
             footprint = Footprint::new().writes(Aspect::Screen);
         }
-        footprint
+        footprint.for_each(self.braces.footprint.take(), Footprint::and)
     }
 
     /// Notes the mentions that follow from a footprint, so that no word has to give both.
-    pub(super) fn note_footprint(&mut self, footprint: &Footprint) {
+    pub(crate) fn note_footprint(&mut self, footprint: &Footprint) {
         for name in footprint.plain_writes().filter_map(variable) {
             self.note_once(Mention::Writes(name.clone()));
         }

@@ -4,11 +4,13 @@ use std::{num::IntErrorKind, time::Duration};
 
 use wayfarer_core::{Comparison, Diagnostic, Id, internal::MAX_TEXT_BYTES};
 
-use super::{Param, Resolver, ScriptText};
+use super::{
+    Param, Resolver, ScriptText,
+    braces::{Source, in_braces},
+};
 use crate::{
-    EventKey, Value, Variable, Variables,
-    internal::ResolverInternals,
-    summary::{Mention, Role},
+    EventKey, Value, Variable, Variables, expression::Type, internal::ResolverInternals,
+    summary::Mention,
 };
 
 macro_rules! whole_numbers {
@@ -78,7 +80,7 @@ impl Param for bool {
 }
 
 /// Reads a number as scripts write it: `None` if `text` is not one, an error if it is too large.
-fn number(text: &str) -> Option<Result<Value, String>> {
+pub(crate) fn number(text: &str) -> Option<Result<Value, String>> {
     let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
     // Rust would also read "inf" and "nan".
     if !digits.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
@@ -93,7 +95,7 @@ fn number(text: &str) -> Option<Result<Value, String>> {
     Some(number.ok_or_else(|| format!("`{text}` is too large a number")))
 }
 
-fn boolean(text: &str) -> Option<bool> {
+pub(super) fn boolean(text: &str) -> Option<bool> {
     let is = |word| text.eq_ignore_ascii_case(word);
     (is("true") || is("false")).then(|| is("true"))
 }
@@ -129,20 +131,13 @@ impl Param for Variable {
     }
 
     fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
-        resolver.named_variables.push(text.into());
-        match resolver.role {
-            Role::Action => variable(text, Mention::Writes, resolver),
-            _ => variable(text, Mention::Reads, resolver),
-        }
+        check_name(text, resolver)?;
+        resolver.named_variable(text)
     }
 }
 
-fn variable(
-    text: &str,
-    usage: fn(Id) -> Mention,
-    resolver: &mut Resolver<'_>,
-) -> Result<Variable, Diagnostic> {
-    if text.contains(['{', '}']) {
+fn check_name(text: &str, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+    if text.contains(['{', '}']) || resolver.braces.is_value {
         return Err(resolver.error("a variable is named without braces here"));
     }
     if number(text).is_some() {
@@ -155,15 +150,15 @@ fn variable(
             "all of `{text}` is one variable's name; is a comma missing?"
         ));
     }
-    Ok(resolver.noted_variable(text.into(), usage))
+    Ok(())
 }
 
 const MOST_TEXT_KIB: usize = 64;
 
 /// A boolean, whole number or decimal if it reads as one, and otherwise [`ScriptText`].
-/// A `{variable}` alone is that variable's value, of whatever type.
+/// An `{expression}` alone is its value, of whatever type.
 #[derive(Clone, Debug)]
-pub struct Literal(LiteralForm);
+pub struct Literal(LiteralForm, pub(crate) Type);
 
 #[derive(Clone, Debug)]
 enum LiteralForm {
@@ -173,7 +168,12 @@ enum LiteralForm {
 }
 
 impl Literal {
-    /// The value, with any `{variables}` filled in.
+    pub(super) fn of(value: Value) -> Self {
+        let ty = Type::of(&value);
+        Self(LiteralForm::Fixed(value), ty)
+    }
+
+    /// The value, with any braces filled in.
     pub fn value(&self, variables: &Variables) -> Value {
         match &self.0 {
             LiteralForm::Fixed(value) => value.clone(),
@@ -230,65 +230,50 @@ impl Param for Literal {
     }
 
     fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
-        let is_variable = |name: &&str| {
-            let name = name.trim();
-            !name.is_empty() && !name.starts_with('@') && !name.contains(['{', '}'])
-        };
-        if let Some(name) = in_braces(text).filter(is_variable) {
-            resolver.depend_on(name.into());
-            return Ok(Self(LiteralForm::Copied(resolver.variable(name.into()))));
+        if let Some(inner) = in_braces(text).filter(|_| !resolver.braces.is_value) {
+            let (source, ty) = resolver.read_braces(inner, 1);
+            resolver.depend_on(&source);
+            return Ok(match source {
+                Source::Variable(variable) => Self(LiteralForm::Copied(variable), ty),
+                Source::Value(value) => Self(LiteralForm::Fixed(value), ty),
+            });
         }
-        let value = match (boolean(text), number(text)) {
-            (Some(flag), _) => flag.into(),
-            (_, Some(number)) => number.map_err(|message| resolver.error(message))?,
-            _ => match ScriptText::parse(text, resolver)? {
-                text if text.has_keys() => {
-                    let problem = resolver.error(
-                        "a value is the same in every language, so it cannot hold a `{@key}`",
-                    );
-                    return Err(problem.with_help("write `{{@` for those two characters"));
-                }
-                text => match text.plain() {
-                    Some(plain) => plain.into(),
-                    None => {
-                        for variable in text.variables() {
-                            resolver.depend_on(resolver.name_of(variable));
-                        }
-                        return Ok(Self(LiteralForm::Filled(text)));
-                    }
-                },
-            },
-        };
-        Ok(Self(LiteralForm::Fixed(value)))
+        if let Some(flag) = boolean(text) {
+            return Ok(Self::of(flag.into()));
+        }
+        if let Some(number) = number(text) {
+            return number
+                .map(Self::of)
+                .map_err(|message| resolver.error(message));
+        }
+        let text = ScriptText::parse(text, resolver)?;
+        if text.has_keys() {
+            let problem = resolver
+                .error("a value is the same in every language, so it cannot hold a `{@key}`");
+            return Err(problem.with_help("write `{{@` for those two characters"));
+        }
+        if let Some(plain) = text.plain() {
+            return Ok(Self::of(plain.into()));
+        }
+        text.sources().for_each(|source| resolver.depend_on(source));
+        Ok(Self(LiteralForm::Filled(text), Type::Text))
     }
 }
 
-/// A number, or the name of a variable.
+/// A number, the name of a variable, or an `{expression}`.
 #[derive(Clone, Debug)]
-pub struct Operand(OperandForm);
-
-#[derive(Clone, Debug)]
-enum OperandForm {
-    Number(Value),
-    Variable(Variable),
-}
+pub struct Operand(Source, pub(crate) Type);
 
 impl Operand {
-    /// The number, unless it is a variable.
+    /// The number, if it is known at load.
     pub fn fixed(&self) -> Option<&Value> {
-        match &self.0 {
-            OperandForm::Number(number) => Some(number),
-            OperandForm::Variable(_) => None,
-        }
+        self.0.fixed().filter(|value| value.as_f64().is_some())
     }
 
     /// The number, or what the variable holds; 0 if that is unset.
     #[inline]
     pub fn value<'a>(&'a self, variables: &'a Variables) -> &'a Value {
-        match &self.0 {
-            OperandForm::Number(number) => number,
-            OperandForm::Variable(variable) => variables.value_or_zero(*variable),
-        }
+        self.0.value(variables)
     }
 }
 
@@ -303,22 +288,23 @@ impl Param for Operand {
                 resolver.error(format!("expected a number or a variable, found `{text}`"));
             return Err(problem.with_help("`variable_set` tests for `true` and `false`"));
         }
-        Ok(Self(match number(text) {
-            Some(number) => OperandForm::Number(number.map_err(|message| resolver.error(message))?),
+        if let Some(number) = number(text) {
+            let number = number.map_err(|message| resolver.error(message))?;
+            return Ok(Self(Source::Value(number), Type::Number));
+        }
+        let (source, ty) = match in_braces(text).filter(|_| !resolver.braces.is_value) {
+            Some(inner) => resolver.read_braces(inner, 1),
             None => {
-                let name = in_braces(text).unwrap_or(text);
-                resolver.depend_on(name.into());
-                OperandForm::Variable(variable(name, Mention::Reads, resolver)?)
+                check_name(text, resolver)?;
+                resolver.read_name(text)
             }
-        }))
+        };
+        resolver.depend_on(&source);
+        Ok(Self(source, ty))
     }
 }
 
-fn in_braces(text: &str) -> Option<&str> {
-    text.strip_prefix('{')?.strip_suffix('}')
-}
-
-/// A length of time: a number of seconds, or a `{variable}` that holds one.
+/// A length of time: a number of seconds, or an `{expression}` that gives one.
 #[derive(Clone, Debug)]
 pub struct Seconds(Operand);
 
@@ -344,7 +330,9 @@ impl Param for Seconds {
     fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
         if in_braces(text).is_some() {
             resolver.allow_for_failure();
-            return Operand::parse(text, resolver).map(Self);
+            let seconds = Operand::parse(text, resolver)?;
+            resolver.require(Type::Number, seconds.1, text)?;
+            return Ok(Self(seconds));
         }
         let Ok(seconds) = text.parse().map(Value::Decimal) else {
             return Err(resolver.error(format!(
@@ -355,7 +343,7 @@ impl Param for Seconds {
             resolver.allow_for_failure();
             resolver.warn(format!("{cause}, so the event will fail here"));
         }
-        Ok(Self(Operand(OperandForm::Number(seconds))))
+        Ok(Self(Operand(Source::Value(seconds), Type::Number)))
     }
 }
 
@@ -400,8 +388,10 @@ impl Param for EventName {
 
     fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
         let (events, room, name) = (resolver.events, resolver.room.as_ref(), Id::new(text));
-        let found = events
-            .visible_from(room, &name)
+        let prefix = resolver.scope.event_prefix.as_ref();
+        let of_holder =
+            prefix.and_then(|it| events.visible_from(room, &format!("{it}{name}").into()));
+        let found = (of_holder.or_else(|| events.visible_from(room, &name)))
             .map(|(key, index)| Self { key, index });
         let found = found.ok_or_else(|| events.unknown(room, &name, resolver.place()))?;
         resolver.note(Mention::Event(found.key.clone()));

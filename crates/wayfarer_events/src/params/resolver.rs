@@ -1,29 +1,45 @@
-use std::ops::Range;
+use std::{
+    mem,
+    ops::{Deref, Range},
+};
 
 use bevy::prelude::*;
 use wayfarer_core::{
     Area, Diagnostic, Diagnostics, Directory, FilePlace, Id, Severity, footprint::Footprint,
 };
 
-use super::Param;
+use super::{
+    Param,
+    arguments::Parameter,
+    braces::Braces,
+    scope::{Declarations, Findings, Scope},
+};
 use crate::{
     Variable, Variables,
     line::Line,
-    script::EventIndex,
-    summary::{Mention, Note, Role},
+    script::{EventIndex, Script},
+    summary::{Mention, Note, Origin, Role},
+    variables::Hidden,
+    vocabulary::Externals,
 };
 
 /// What a [`Param`] can look things up in while a script is being loaded.
 pub struct Resolver<'a> {
     world: &'a World,
     directory: &'a Directory,
-    variables: &'a mut Variables,
+    pub(crate) variables: VariablesAccess<'a>,
     pub(crate) events: &'a EventIndex,
+    pub(crate) externals: &'a Externals,
+    pub(super) declarations: &'a Declarations,
+    pub(crate) findings: Findings,
+    pub(crate) scope: Scope,
     /// The room of the event being read.
     pub(crate) room: Option<Id>,
     pub(crate) area: Option<Area>,
     /// A fault in some file may have hidden the definition that a reference means.
     pub(crate) definitions_missing: bool,
+    /// What is being read is written elsewhere, so all its parts have the parameter's place.
+    is_elsewhere: bool,
     /// The parameter being read. Its exact place is only worked out for an error.
     arg: (FilePlace, Range<usize>),
     /// The line being read, its part in its event, and what it has mentioned so far.
@@ -31,8 +47,17 @@ pub struct Resolver<'a> {
     pub(crate) role: Role,
     pub(crate) notes: Vec<Note>,
     /// What its word has declared, and what its parameters add to that.
-    pub(super) declared: Footprint,
-    pub(super) of_params: Footprint,
+    pub(crate) declared: Footprint,
+    pub(crate) of_params: Footprint,
+    pub(crate) braces: Braces,
+    /// A word of the game's own that one of its expressions calls.
+    pub(crate) own_word: Option<(Id, Origin)>,
+    /// The parameter of an event or behaviour that is being given a value.
+    pub(crate) parameter: Option<Parameter>,
+    /// How many more times lines may be read with sample values.
+    pub(crate) samples_left: usize,
+    /// Problems are counted, but not kept.
+    is_quiet: bool,
     /// The variables that its `Variable` parameters name.
     pub(super) named_variables: Vec<Id>,
     /// The game's problems. Errors wait in `pending`, where they can still be given help.
@@ -43,19 +68,55 @@ pub struct Resolver<'a> {
 
 wayfarer_core::opaque_debug!(Resolver<'_>);
 
+/// A line that is read again in play, perhaps by a condition, cannot add variables.
+pub(crate) enum VariablesAccess<'a> {
+    Loading(&'a mut Variables),
+    Playing(&'a Variables),
+}
+
+impl Deref for VariablesAccess<'_> {
+    type Target = Variables;
+
+    fn deref(&self) -> &Variables {
+        match self {
+            Self::Loading(variables) => variables,
+            Self::Playing(variables) => variables,
+        }
+    }
+}
+
+impl VariablesAccess<'_> {
+    pub fn intern(&mut self, name: Id) -> Variable {
+        match self {
+            Self::Loading(variables) => variables.variable(name),
+            Self::Playing(variables) => variables.find(&name),
+        }
+    }
+}
+
 impl<'a> Resolver<'a> {
     pub(crate) fn new(
         world: &'a World,
         directory: &'a Directory,
-        variables: &'a mut Variables,
-        events: &'a EventIndex,
+        variables: VariablesAccess<'a>,
+        script: &'a Script,
         problems: &'a mut Diagnostics,
     ) -> Self {
         Self {
             world,
             directory,
             variables,
-            events,
+            events: &script.index,
+            externals: &script.externals,
+            declarations: &script.declarations,
+            findings: default(),
+            scope: default(),
+            braces: default(),
+            own_word: None,
+            parameter: None,
+            samples_left: 500_000,
+            is_quiet: false,
+            is_elsewhere: false,
             room: None,
             area: None,
             definitions_missing: false,
@@ -110,10 +171,18 @@ impl<'a> Resolver<'a> {
 
     /// Records for the [summary](crate::summary) something that the parameter names or does.
     pub fn note(&mut self, mention: Mention) {
-        let (line, bytes) = &self.arg;
+        self.note_within(mention, 0..self.arg.1.len());
+    }
+
+    /// As [`note`](Self::note), at some bytes of the parameter.
+    pub(crate) fn note_within(&mut self, mention: Mention, bytes: Range<usize>) {
+        if mention.variable().is_some_and(|name| Hidden::is_any(name)) {
+            return;
+        }
+        let bytes = self.in_line(bytes);
         self.notes.push(Note {
             mention,
-            line: line.clone(),
+            line: self.arg.0.clone(),
             bytes: bytes.start as u32..bytes.end as u32,
         });
     }
@@ -127,16 +196,6 @@ impl<'a> Resolver<'a> {
         ));
     }
 
-    /// A variable that the line reads.
-    pub(crate) fn variable(&mut self, name: Id) -> Variable {
-        self.noted_variable(name, Mention::Reads)
-    }
-
-    pub(crate) fn noted_variable(&mut self, name: Id, usage: fn(Id) -> Mention) -> Variable {
-        self.note(usage(name.clone()));
-        self.variables.variable(name)
-    }
-
     /// The name of a [`Variable`] parameter.
     pub fn name_of(&self, variable: Variable) -> Id {
         self.variables.name(variable).clone()
@@ -144,10 +203,29 @@ impl<'a> Resolver<'a> {
 
     /// The place of some bytes of the parameter.
     pub(crate) fn place_of(&self, bytes: Range<usize>) -> FilePlace {
-        let start = self.arg.1.start;
-        self.arg
-            .0
-            .within_string(start + bytes.start..start + bytes.end)
+        self.arg.0.within_string(self.in_line(bytes))
+    }
+
+    fn in_line(&self, bytes: Range<usize>) -> Range<usize> {
+        let Range { start, end } = self.arg.1;
+        match self.is_elsewhere {
+            true => start..end,
+            false => (start + bytes.start).min(end)..(start + bytes.end).min(end),
+        }
+    }
+
+    /// Runs `read` on text that is written elsewhere, and that these bytes of the parameter stand for.
+    pub(super) fn all_at<T>(
+        &mut self,
+        bytes: Range<usize>,
+        read: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let bytes = self.in_line(bytes);
+        let whole = mem::replace(&mut self.arg.1, bytes);
+        let was_elsewhere = mem::replace(&mut self.is_elsewhere, true);
+        let value = read(self);
+        (self.arg.1, self.is_elsewhere) = (whole, was_elsewhere);
+        value
     }
 
     pub(crate) fn point_at(&mut self, line: &Line, bytes: Range<usize>) {
@@ -174,7 +252,7 @@ impl<'a> Resolver<'a> {
         let is_error = problem.severity == Severity::Error;
         let is_doubtful = self.definitions_missing && REFERENCES.contains(&problem.code);
         match is_error {
-            _ if is_doubtful || self.is_full() => {}
+            _ if is_doubtful || self.is_quiet || self.is_full() => {}
             true => self.pending.push(problem),
             false => self.problems.push(problem),
         }
@@ -192,12 +270,49 @@ impl<'a> Resolver<'a> {
         help: impl Fn() -> String,
         read: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let before = self.pending.len();
+        let before = self.errors_pending();
         let value = read(self);
+        self.add_help(before, help);
+        value
+    }
+
+    pub(crate) fn errors_pending(&self) -> usize {
+        self.pending.len()
+    }
+
+    /// Adds `help` to each error since there were `before` [pending](Self::errors_pending).
+    pub(crate) fn add_help(&mut self, before: usize, help: impl Fn() -> String) {
         for problem in &mut self.pending[before..] {
             problem.help.push(help());
         }
+    }
+
+    /// Runs `read` for another line, such as a function's, and then goes on with this one.
+    pub(crate) fn apart<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let place = (self.arg.clone(), self.line.clone(), self.role);
+        let declared = mem::take(&mut self.declared);
+        let of_params = mem::replace(&mut self.of_params, Footprint::new());
+        let (braces, named) = (
+            mem::take(&mut self.braces),
+            mem::take(&mut self.named_variables),
+        );
+        let value = read(self);
+        (self.arg, self.line, self.role) = place;
+        (self.declared, self.of_params) = (declared, of_params);
+        (self.braces, self.named_variables) = (braces, named);
         value
+    }
+
+    /// Tries `read` without a trace. Gives its value unless it had a fault, and what it noted.
+    pub(crate) fn quietly<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Option<T>,
+    ) -> (Option<T>, Vec<Note>) {
+        let (faults, notes) = (self.faults, mem::take(&mut self.notes));
+        let was_quiet = mem::replace(&mut self.is_quiet, true);
+        let value = self.apart(read).filter(|_| self.faults == faults);
+        (self.faults, self.is_quiet) = (faults, was_quiet);
+        (value, mem::replace(&mut self.notes, notes))
     }
 
     /// Whether so much has been reported that looking further is wasted.
@@ -205,8 +320,9 @@ impl<'a> Resolver<'a> {
         self.faults > Diagnostics::LIMIT
     }
 
-    pub(crate) fn finish(self) {
+    pub(crate) fn finish(self) -> Findings {
         self.problems.extend(self.pending);
+        self.findings
     }
 }
 
@@ -216,7 +332,9 @@ pub impl Resolver<'_> {
     /// Runs a check that makes only warnings. It is given a way to find the parameter's place.
     fn warn_by(&mut self, check: impl FnOnce(&dyn Fn() -> FilePlace, &mut Diagnostics)) {
         let (line, bytes) = &self.arg;
-        check(&|| line.within_string(bytes.clone()), self.problems);
+        if !self.is_quiet {
+            check(&|| line.within_string(bytes.clone()), self.problems);
+        }
     }
 
     /// Warns if the line, as written, would fail whenever it ran.

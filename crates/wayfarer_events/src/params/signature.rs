@@ -40,6 +40,11 @@ impl Signature {
             .trim_end()
             .to_owned()
     }
+
+    /// As in `distance(who:character, other:character)`.
+    pub(crate) fn call_usage(&self, name: &str) -> String {
+        format!("{name}({})", self.usage("").trim_start())
+    }
 }
 
 impl ParamInfo {

@@ -1,51 +1,73 @@
-use std::fmt::Write;
+use std::{fmt::Write, ops::Range};
 
+use bevy::prelude::*;
 use wayfarer_core::{
     Catalogue, Diagnostic, Id, Languages,
     internal::{LanguageUsesInternals, LanguagesInternals, Template},
 };
 
-use super::{Param, Resolver};
-use crate::{Value, Variable, Variables, internal::ResolverInternals};
+use super::{
+    Param, Resolver,
+    braces::{Slot, Source},
+};
+use crate::{
+    ConditionContext, Nature, Variable, Variables, expression::Expr, internal::ResolverInternals,
+};
 
-/// Text for the player, in which `{name}` shows a variable, `{@key}` a text in the player's
+/// Text for the player, in which `{expression}` shows a value, `{@key}` a text in the player's
 /// language, and `{{` a brace.
 #[derive(Clone, Debug)]
-pub struct ScriptText(Template<Slot>);
+pub struct ScriptText(Template<Piece>);
 
 #[derive(Clone, Debug)]
-enum Slot {
-    Variable(Variable),
-    Key(Id, Languages),
+enum Piece {
+    Shown(Source),
+    Key(Box<Keyed>),
+}
+
+#[derive(Clone, Debug)]
+struct Keyed {
+    key: Id,
+    languages: Languages,
+    /// For what its text has in braces in any language, in order of that.
+    sources: Box<[(Id, Source)]>,
 }
 
 impl ScriptText {
     /// The text with the variables' present values. An unset one shows as 0. A result of over
     /// 64 MiB is cut short.
     pub fn fill(&self, variables: &Variables) -> String {
-        self.0.fill(|slot, text| match slot {
-            Slot::Variable(variable) => _ = write!(text, "{}", variables.value_or_zero(*variable)),
-            Slot::Key(key, languages) => languages.write(key, text, &|name, text| {
-                _ = write!(text, "{}", variables.get(name).unwrap_or(&Value::Int(0)));
+        self.fill_with(&|source, text| _ = write!(text, "{}", source.value(variables)))
+    }
+
+    fn fill_with(&self, write: &dyn Fn(&Source, &mut String)) -> String {
+        self.0.fill(|piece, text| match piece {
+            Piece::Shown(source) => write(source, text),
+            Piece::Key(keyed) => keyed.languages.write(&keyed.key, text, &|slot, text| {
+                if let Ok(at) = keyed.sources.binary_search_by_key(&slot, |it| &it.0) {
+                    write(&keyed.sources[at].1, text);
+                }
             }),
         })
     }
 
     pub(crate) fn has_keys(&self) -> bool {
-        self.0.slots().any(|slot| matches!(slot, Slot::Key(..)))
+        self.0.slots().any(|piece| matches!(piece, Piece::Key(_)))
     }
 
-    pub(crate) fn variables(&self) -> impl Iterator<Item = Variable> {
-        self.0.slots().filter_map(|slot| match slot {
-            Slot::Variable(variable) => Some(*variable),
-            Slot::Key(..) => None,
+    pub(crate) fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.0.slots().filter_map(|piece| match piece {
+            Piece::Shown(source) => Some(source),
+            Piece::Key(_) => None,
         })
     }
 
-    /// The text, unless it has slots.
+    /// The text, if it is always the same.
     pub(crate) fn plain(&self) -> Option<String> {
-        let is_plain = self.0.slots().next().is_none();
-        is_plain.then(|| self.0.fill(|_, _| {}))
+        let is_plain = !self.has_keys() && self.sources().all(|it| it.fixed().is_some());
+        is_plain.then(|| {
+            self.fill_with(&|source, text| text.extend(source.fixed().map(ToString::to_string)))
+        })
     }
 }
 
@@ -57,9 +79,14 @@ impl Param for ScriptText {
     }
 
     fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
-        let template = Template::parse(text, |name| match Languages::key_in(&name) {
-            Some(key) => key_slot(key, resolver),
-            None => Slot::Variable(resolver.variable(name)),
+        if resolver.braces.is_value {
+            return Ok(Self(Template::plain(text)));
+        }
+        let template = Template::parse_slots(text, |bytes| {
+            match Languages::key_in(text[bytes.clone()].trim()) {
+                Some(key) => Piece::Key(Keyed::read(key.into(), bytes, resolver).into()),
+                None => Piece::Shown(resolver.read_braces(&text[bytes.clone()], bytes.start).0),
+            }
         });
         template.map(Self).map_err(|error| {
             let place = resolver.place_of(error.bytes.clone());
@@ -68,12 +95,77 @@ impl Param for ScriptText {
     }
 }
 
-fn key_slot(key: &str, resolver: &mut Resolver<'_>) -> Slot {
-    let languages = resolver.world().resource::<Catalogue>().languages();
-    resolver.warn_by(|place, problems| languages.check_key(key, place, problems));
-    // The line reads the variables of its text.
-    for name in languages.slots(key) {
-        resolver.variable(name.clone());
+impl Keyed {
+    /// Reads the `{@key}` whose inside is at these bytes of the parameter.
+    fn read(key: Id, bytes: Range<usize>, resolver: &mut Resolver<'_>) -> Self {
+        let languages = resolver.world().resource::<Catalogue>().languages();
+        resolver.warn_by(|place, problems| languages.check_key(&key, place, problems));
+        let sources = languages.slots(&key).into_iter().map(|slot| {
+            let help = || format!("the text `{key}` has `{{{slot}}}`");
+            let read = |it: &mut Resolver<'_>| it.with_help(help, |it| it.read_braces(slot, 0).0);
+            (slot.clone(), resolver.all_at(bytes.clone(), read))
+        });
+        Self {
+            sources: sources.collect(),
+            languages: languages.clone(),
+            key,
+        }
     }
-    Slot::Key(key.into(), languages.clone())
+}
+
+/// A [`ScriptText`] that is no action's parameter, and so works out its own expressions.
+pub struct ShownText {
+    text: ScriptText,
+    /// Each with the variable that stands for it, in order of that.
+    expressions: Box<[(Variable, Expr)]>,
+}
+
+wayfarer_core::opaque_debug!(ShownText);
+
+impl ShownText {
+    /// Reads the parameter that the resolver points at.
+    pub(crate) fn read(text: &str, resolver: &mut Resolver<'_>) -> Option<Self> {
+        let text = resolver.parse(text);
+        let computed = resolver
+            .braces
+            .slots
+            .drain(..)
+            .filter_map(|slot| match slot {
+                Slot::Computed(expr, variable) => Some((variable, expr)),
+                _ => None,
+            });
+        let mut expressions: Box<[_]> = computed.collect();
+        expressions.sort_unstable_by_key(|it| it.0.index());
+        if expressions.iter().any(|it| it.1.nature() == Nature::Random) {
+            let message = "this text may be shown any number of times, so it cannot draw on luck";
+            let problem = Diagnostic::error("chance-every-frame", resolver.place(), message);
+            resolver.report(problem.with_help("set a variable first, and show that"));
+        }
+        Some(Self {
+            text: text?,
+            expressions,
+        })
+    }
+
+    /// The text as it is now.
+    ///
+    /// # Errors
+    ///
+    /// If one of its expressions fails.
+    pub fn fill(&self, world: &World) -> Result<String> {
+        let mut cx = ConditionContext::new(world);
+        let values = self.expressions.iter().map(|(_, expr)| expr.value(&mut cx));
+        let values = values.collect::<Result<Vec<_>>>()?;
+        Ok(self.text.fill_with(&|source, text| {
+            let computed = match source {
+                Source::Variable(it) => self
+                    .expressions
+                    .binary_search_by_key(&it.index(), |it| it.0.index())
+                    .ok(),
+                Source::Value(_) => None,
+            };
+            let value = computed.map_or_else(|| source.value(cx.variables()), |at| &values[at]);
+            _ = write!(text, "{value}");
+        }))
+    }
 }

@@ -2,7 +2,10 @@
 
 use std::{mem::take, ops::Range};
 
-use wayfarer_core::Diagnostic;
+use wayfarer_core::{
+    Diagnostic, Id,
+    footprint::{Aspect, Effect},
+};
 
 use super::{
     ChoiceOption, Op, OpKind,
@@ -10,10 +13,12 @@ use super::{
     polling::{awaits_player, polls},
 };
 use crate::{
+    Variable,
     condition::Check,
     file::{BlockDef, OptionDef, StepDef},
     line::Line,
     summary::{Block, BlockKind},
+    variables::Hidden,
     vocabulary::Deed,
 };
 
@@ -21,6 +26,10 @@ impl Compiler<'_> {
     /// The steps of one event.
     pub fn body(&mut self, steps: &[StepDef], name: &Line) -> Box<[Op]> {
         self.steps(steps);
+        for step in take(&mut self.returns) {
+            self.ops[step].kind = OpKind::Leave(self.ops.len());
+        }
+        self.once_options.clear();
         self.push(
             OpKind::End,
             Line {
@@ -48,8 +57,29 @@ impl Compiler<'_> {
                         self.ops[at].is_polling = self.lines.last().is_some_and(awaits_player);
                     }
                     Some(Deed::Call(event)) => _ = self.push(OpKind::Call(event), line.clone()),
+                    Some(Deed::Return) => {
+                        let step = self.push(OpKind::End, line.clone());
+                        self.returns.push(step);
+                    }
+                    Some(Deed::Break) => self.leave_loop(line),
                     None => {}
                 },
+            }
+        }
+    }
+
+    fn leave_loop(&mut self, line: &Line) {
+        let step = self.push(OpKind::End, line.clone());
+        match self.breaks.last_mut() {
+            Some(breaks) => breaks.push(step),
+            None => {
+                let problem = Diagnostic::error(
+                    "bad-block",
+                    line.place.clone(),
+                    "this `break` is in no `while`",
+                );
+                self.resolver
+                    .report(problem.with_help("`return` ends the event"));
             }
         }
     }
@@ -83,18 +113,32 @@ impl Compiler<'_> {
             r#do,
             choice,
             parallel,
+            cases,
             ..
         } = block;
         let has_branch = then.is_some() || r#else.is_some();
-        match (r#if, has_branch, r#while, r#do, choice, parallel) {
-            (Some(conditions), true, None, None, None, None) => self.branch(block, conditions),
-            (None, false, Some(conditions), Some(steps), None, None) => {
+        match (r#if, has_branch, r#while, r#do, choice, parallel, cases) {
+            (Some(conditions), true, None, None, None, None, None) => {
+                self.branch(
+                    block,
+                    [(&conditions[..], then.as_deref().unwrap_or_default())],
+                );
+            }
+            (None, _, None, None, None, None, Some(cases))
+                if then.is_none() && !cases.is_empty() =>
+            {
+                self.branch(
+                    block,
+                    cases.iter().map(|case| (&case.r#if[..], &case.then[..])),
+                );
+            }
+            (None, false, Some(conditions), Some(steps), None, None, None) => {
                 self.repeat(block, conditions, steps)
             }
-            (None, false, None, None, Some(options), None) if !options.is_empty() => {
+            (None, false, None, None, Some(options), None, None) if !options.is_empty() => {
                 self.choice(block, options)
             }
-            (None, false, None, None, None, Some(branches)) => self.parallel(block, branches),
+            (None, false, None, None, None, Some(branches), None) => self.parallel(block, branches),
             _ => {
                 self.is_whole = false;
                 self.resolver.report(
@@ -105,6 +149,7 @@ impl Compiler<'_> {
                     )
                     .with_help(
                         "a block is `(if: […], then: […], else: […])`, `(while: […], do: […])`, \
+                         `(cases: [(if: […], then: […])], else: […])`, \
                      `(choice: [(text: …, then: […])])` or `(parallel: [[…], […]])`",
                     ),
                 );
@@ -112,25 +157,43 @@ impl Compiler<'_> {
         }
     }
 
-    fn branch(&mut self, block: &BlockDef, conditions: &[Line]) {
-        let ((checks, tests), test) = (self.tests(conditions), self.reserve(block, "if"));
-        let then = block.then.as_deref().unwrap_or_default();
-        self.nested(BlockKind::Then, tests.clone(), then);
-        let skip_else = self.reserve(block, "else");
-        self.ops[test].kind = OpKind::Test {
-            checks,
-            otherwise: self.ops.len(),
-        };
-        if let Some(steps) = &block.r#else {
-            self.nested(BlockKind::Else, tests, steps);
+    /// An `if` is one case.
+    fn branch<'d>(
+        &mut self,
+        block: &BlockDef,
+        cases: impl IntoIterator<Item = (&'d [Line], &'d [StepDef])>,
+    ) {
+        let (mut exits, mut last_tests) = (Vec::new(), 0..0);
+        for (conditions, steps) in cases {
+            let ((checks, tests), test) = (self.tests(conditions), self.reserve(block, "if"));
+            self.nested(BlockKind::Then, tests.clone(), steps);
+            exits.push(self.reserve(block, "else"));
+            self.ops[test].kind = OpKind::Test {
+                checks,
+                otherwise: self.ops.len(),
+            };
+            last_tests = tests;
         }
-        self.ops[skip_else].kind = OpKind::Jump(self.ops.len());
+        if let Some(steps) = &block.r#else {
+            self.nested(BlockKind::Else, last_tests, steps);
+        }
+        for exit in exits {
+            self.ops[exit].kind = OpKind::Jump(self.ops.len());
+        }
     }
 
     fn repeat(&mut self, block: &BlockDef, conditions: &[Line], steps: &[StepDef]) {
         let ((checks, tests), test) = (self.tests(conditions), self.reserve(block, "while"));
+        let returns = self.returns.len();
+        self.breaks.push(Vec::new());
         self.nested(BlockKind::Loop, tests.clone(), steps);
-        if polls(&self.lines[tests.clone()], &self.lines[tests.end..]) {
+        let breaks = self.breaks.pop().unwrap_or_default();
+        let can_leave = !breaks.is_empty() || self.returns.len() > returns;
+        if polls(
+            &self.lines[tests.clone()],
+            &self.lines[tests.end..],
+            can_leave,
+        ) {
             for op in &mut self.ops[test..] {
                 op.is_polling = true;
             }
@@ -141,6 +204,22 @@ impl Compiler<'_> {
             checks,
             otherwise: self.ops.len(),
         };
+        for step in breaks {
+            self.ops[step].kind = OpKind::Leave(self.ops.len());
+        }
+    }
+
+    /// The variable that says whether the `once` option which was just read has been chosen. It goes
+    /// by the option's text, which outlasts edits around it.
+    fn chosen_mark(&mut self, text: &Line) -> Option<Variable> {
+        let event = self.resolver.scope.event.as_ref()?;
+        let earlier = self.once_options.entry(Id::new(&text.text)).or_default();
+        *earlier += 1;
+        let name = Hidden::Chosen.name(format_args!("{event}#{earlier} {}", text.text));
+        let summary = self.lines.last_mut()?;
+        summary.footprint = (take(&mut summary.footprint).reads(Aspect::Variable.of(&name)))
+            .does(Effect::Sets(name.clone(), true.into()));
+        Some(self.resolver.variables.intern(name))
     }
 
     fn choice(&mut self, block: &BlockDef, defs: &[OptionDef]) {
@@ -150,10 +229,15 @@ impl Compiler<'_> {
         let (mut options, mut exits) = (Vec::new(), Vec::new());
         for option in defs {
             let text = self.option(&option.text);
+            let chosen = option
+                .once
+                .then(|| self.chosen_mark(&option.text))
+                .flatten();
             let ((checks, tests), start) = (self.tests(&option.r#if), self.ops.len());
             options.extend(text.map(|text| ChoiceOption {
                 text,
                 checks,
+                chosen,
                 start,
             }));
             self.nested(BlockKind::Option, tests, &option.then);

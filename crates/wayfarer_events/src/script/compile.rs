@@ -1,24 +1,27 @@
 //! From files to a [`Script`].
 
-use std::{mem::take, sync::Arc};
+use std::sync::Arc;
 
-use bevy::{platform::collections::hash_map::Entry, prelude::*};
-use wayfarer_core::{
-    CurrentRoom, Diagnostic, Diagnostics, Directory, FilePlace, Id, Kind,
-    document::Document,
-    footprint::{Cause, Footprint},
+use bevy::{
+    platform::collections::{HashSet, hash_map::Entry},
+    prelude::*,
 };
+use wayfarer_core::{Diagnostic, Diagnostics, Directory, FilePlace, Id, Kind, document::Document};
 
-use super::{EventCode, EventIndex, EventKey, OpKind, Script, lines::Compiler, size};
+use super::{
+    EventCode, EventKey, Script,
+    behaviours::{Holder, Holding},
+    lines::Compiler,
+    size,
+};
 use crate::{
-    EventEngine, Nature, Variables, Vocabulary,
-    action::erased::Step,
-    condition::Check,
-    file::{EventDef, StepDef},
+    Value, Variables, Vocabulary,
+    expression::Type,
+    file::EventDef,
     internal::{EventsFile, Externals},
     line::Line,
-    params::Resolver,
-    summary::{EventSummary, Mention, Origin, Role},
+    params::{Resolver, arguments::Parameter, resolver::VariablesAccess, scope::Findings},
+    summary::{EventSummary, Mention},
     trigger::Start,
 };
 
@@ -26,6 +29,8 @@ use crate::{
 pub struct ScriptSources<'a> {
     /// The event files, in the order that their events run in.
     pub files: &'a [Document<EventsFile>],
+    /// The rooms, things and map objects that have variables or behaviours.
+    pub holders: &'a [Holder],
     /// The game's rooms and things. If it has no rooms, any room may be named.
     pub directory: &'a Directory,
     /// False if a fault elsewhere may have left ids out of `directory`.
@@ -36,6 +41,13 @@ pub struct ScriptSources<'a> {
 
 wayfarer_core::opaque_debug!(ScriptSources<'_>);
 
+/// An event that is yet to be compiled.
+pub(super) struct EventSource<'a> {
+    pub key: EventKey,
+    pub def: &'a EventDef,
+    pub holding: Option<&'a Holding<'a>>,
+}
+
 impl Script {
     /// Checks every line of every file. The script is fit to run unless `problems` has an error.
     pub fn compile(
@@ -43,105 +55,277 @@ impl Script {
         sources: ScriptSources<'_>,
         problems: &mut Diagnostics,
     ) -> Self {
-        let ScriptSources {
-            files,
-            directory,
-            directory_is_whole,
-            externals,
-        } = sources;
-        for file in files {
+        for file in sources.files {
             problems.extend(file.problems().iter().cloned());
         }
-        let contents = || files.iter().filter_map(Document::value);
-        if let Err(problem) = size::check(contents().flat_map(|file| &file.events)) {
+        let earlier_problems = problems.clone();
+        let (script, findings) = Self::compile_knowing(HashSet::new(), world, &sources, problems);
+        let written = &script.declarations.written;
+        if findings.assumed_unset.is_disjoint(written) {
+            return script;
+        }
+        // What a name means can depend on whether a line sets it, which is only known now.
+        *problems = earlier_problems;
+        Self::compile_knowing(written.clone(), world, &sources, problems).0
+    }
+
+    /// `written` are variables that lines are known to set.
+    fn compile_knowing(
+        written: HashSet<Id>,
+        world: &mut World,
+        sources: &ScriptSources<'_>,
+        problems: &mut Diagnostics,
+    ) -> (Self, Findings) {
+        let files: Vec<_> = sources.files.iter().filter_map(Document::value).collect();
+        let mut script = Self {
+            externals: sources.externals.clone(),
+            ..default()
+        };
+        script.read_behaviours(&files, world.resource(), problems);
+        let is_whole = sources.files.iter().all(Document::is_whole);
+        let holdings = script.holdings(sources.holders, is_whole, problems);
+        let own = files.iter().flat_map(|file| {
+            (file.events.iter()).map(|def| EventSource {
+                key: key_of(def, Id::new(&def.name.text), file.room.as_ref()),
+                def,
+                holding: None,
+            })
+        });
+        let events = own.chain(holdings.iter().flat_map(Holding::events));
+        if let Err(problem) = size::check(events.clone().map(|it| it.def)) {
             problems.push(problem);
             return default();
         }
-        let events: Vec<_> = contents()
-            .flat_map(|file| {
-                file.events
-                    .iter()
-                    .map(move |event| (key_of(event, file), event))
-            })
-            .collect();
-        let mut script = Self {
-            index: index(&events, problems),
-            externals,
-            ..default()
-        };
-
-        script.summary.events.reserve(events.len());
+        script.declare_variables(&files, sources.holders, &holdings, problems);
         let declared = script.externals.sets.iter().cloned().map(Mention::Writes);
         let registered = world.resource::<Vocabulary>().mentions.iter().cloned();
-        script.summary.by_host = declared.chain(registered).collect();
+        script.summary.by_host.extend(declared.chain(registered));
+        script.declarations.written = written;
+        script.note_writes();
 
+        let events: Vec<_> = events.enumerate().collect();
+        script.add_to_index(&events, world.resource(), problems);
+        let (compiled, findings, is_all_read) =
+            script.compile_events(world, Some(sources.directory), problems, |compiler| {
+                let resolver = &mut compiler.resolver;
+                resolver.definitions_missing = !sources.directory_is_whole || !is_whole;
+                if (sources.directory.iter()).any(|(kind, ..)| kind == Kind::Room) {
+                    files.iter().for_each(|file| check_rooms(file, resolver));
+                }
+                compiler.events(&events)
+            });
+        script.summary.is_whole = is_whole && is_all_read;
+        script.summary.events.reserve(events.len());
+        for ((code, summary), (_, source)) in compiled.into_iter().zip(&events) {
+            match source.holding {
+                Some(Holding { holder: None, .. }) => script.keep_only_mentions(&summary),
+                _ => script.put(code, summary),
+            }
+        }
+        script.note_writes();
+        script.note_members(&findings, world.resource());
+        (script, findings)
+    }
+
+    fn declare_variables(
+        &mut self,
+        files: &[&EventsFile],
+        holders: &[Holder],
+        holdings: &[Holding<'_>],
+        problems: &mut Diagnostics,
+    ) {
+        let of_files = (files.iter().flat_map(|file| file.variables.iter()))
+            .map(|(name, value, place)| (name.clone(), value, place));
+        for (name, value, place) in of_files.chain(holders.iter().flat_map(Holder::variables)) {
+            if name.is_empty() || name.contains(['{', '}', ',']) {
+                let message = format!("a script could not name the variable `{name}`");
+                problems.push(Diagnostic::error("bad-value", place.clone(), message));
+            } else if !self.declare(&name, value) {
+                let message = format!("the variable `{name}` is declared twice");
+                problems.push(Diagnostic::error("repeated", place.clone(), message));
+            }
+        }
+        // A holder's own value wins over its behaviour's.
+        for (name, value) in holdings.iter().flat_map(Holding::variables) {
+            self.declare(&name, value);
+        }
+        let starting = self.starting.iter().cloned();
+        (self.summary.by_host).extend(starting.map(|(name, value)| Mention::Sets(name, value)));
+    }
+
+    /// Says whether the variable is new.
+    pub(super) fn declare(&mut self, name: &Id, value: &Value) -> bool {
+        let is_new = (self
+            .declarations
+            .types
+            .try_insert(name.clone(), Type::of(value)))
+        .is_ok();
+        self.starting
+            .extend(is_new.then(|| (name.clone(), value.clone())));
+        is_new
+    }
+
+    fn note_writes(&mut self) {
+        let of_lines = self.summary.lines().flat_map(|(_, line)| line.mentions());
+        for name in (self.summary.by_host.iter().chain(of_lines)).filter_map(Mention::written) {
+            self.declarations
+                .written
+                .get_or_insert_with(name, Id::clone);
+        }
+    }
+
+    /// Tells the lints of the variables that an `a.b` may stand for in play.
+    fn note_members(&mut self, findings: &Findings, variables: &Variables) {
+        let names = variables.names().chain(self.declarations.types.keys());
+        for (name, (_, field)) in names.filter_map(|it| Some((it, it.split_once('.')?))) {
+            let mentions = [
+                findings
+                    .fields_read
+                    .contains(field)
+                    .then(|| Mention::Reads(name.clone())),
+                findings
+                    .fields_written
+                    .contains(field)
+                    .then(|| Mention::Writes(name.clone())),
+            ];
+            self.summary.by_host.extend(mentions.into_iter().flatten());
+        }
+    }
+
+    /// For an event of a behaviour that nothing holds yet, which was compiled only to check it.
+    fn keep_only_mentions(&mut self, event: &EventSummary) {
+        if let Some(position) = self.index.remove(&event.key) {
+            self.index.params.remove(&position);
+        }
+        let mentions = event.lines.iter().flat_map(|line| line.mentions());
+        let is_general = |it: &&Mention| !matches!(it, Mention::Character(_) | Mention::Other(_));
+        (self.summary.by_host).extend(mentions.filter(is_general).cloned());
+    }
+
+    pub(super) fn add_to_index(
+        &mut self,
+        events: &[(usize, EventSource<'_>)],
+        vocabulary: &Vocabulary,
+        problems: &mut Diagnostics,
+    ) {
+        self.index.reserve(events.len());
+        for (position, EventSource { key, def, .. }) in events {
+            let error = |code, message| Diagnostic::error(code, def.name.place.clone(), message);
+            if def.name.text.trim().is_empty() {
+                let message = "an event needs a name, for saves to know it by";
+                problems.push(error("bad-value", message.into()));
+            }
+            match self.index.entry(key.clone()) {
+                Entry::Vacant(entry) => _ = entry.insert(*position),
+                Entry::Occupied(first) => {
+                    let mut problem = error("repeated", format!("there are two events `{key}`"));
+                    if let Ok(first) = events.binary_search_by_key(first.get(), |it| it.0) {
+                        let place = &events[first].1.def.name.place;
+                        problem = problem.with_help(format!("the first is at {place}"));
+                    }
+                    problems.push(problem);
+                }
+            }
+            if !def.params.is_empty() {
+                let params = parameters(&def.params, vocabulary, problems);
+                self.index.params.insert(*position, params);
+            }
+        }
+    }
+
+    /// Runs `compile`, against `directory` or else the world's. Also says whether no fault hid a line.
+    pub(super) fn compile_events<T>(
+        &self,
+        world: &mut World,
+        directory: Option<&Directory>,
+        problems: &mut Diagnostics,
+        compile: impl FnOnce(&mut Compiler<'_>) -> T,
+    ) -> (T, Findings, bool) {
         world.resource_scope(|world, mut variables: Mut<Variables>| {
-            let mut resolver =
-                Resolver::new(world, directory, &mut variables, &script.index, problems);
-            resolver.definitions_missing =
-                !directory_is_whole || !files.iter().all(Document::is_whole);
-            if directory.iter().any(|(kind, ..)| kind == Kind::Room) {
-                contents().for_each(|file| check_rooms(file, &mut resolver));
-            }
-            let mut compiler = Compiler::new(resolver, &script.externals);
-            for (index, (key, def)) in events.into_iter().enumerate() {
-                if compiler.resolver.is_full() {
-                    break;
-                }
-                let event = compiler.event(key, index, def);
-                script.summary.events.push(compiler.summarise(&event, def));
-                if !matches!(event.start, Start::Called) {
-                    script
-                        .by_room
-                        .entry(event.key.room.clone())
-                        .or_default()
-                        .push(index);
-                }
-                script.events.push(Arc::new(event));
-            }
-            script.summary.is_whole = compiler.is_whole
-                && !compiler.resolver.is_full()
-                && files.iter().all(Document::is_whole);
-            compiler.resolver.finish();
-        });
-        script
+            let variables = VariablesAccess::Loading(&mut variables);
+            let directory = directory.unwrap_or_else(|| world.resource());
+            let mut compiler =
+                Compiler::new(Resolver::new(world, directory, variables, self, problems));
+            let compiled = compile(&mut compiler);
+            let is_whole = compiler.is_whole && !compiler.resolver.is_full();
+            (compiled, compiler.resolver.finish(), is_whole)
+        })
+    }
+
+    /// Adds an event, at the end or in a vacant position.
+    pub(super) fn put(&mut self, event: EventCode, summary: EventSummary) {
+        let position = event.index.unwrap_or(self.events.len());
+        if !matches!(event.start, Start::Called) {
+            let in_room = self.by_room.entry(event.key.room.clone()).or_default();
+            in_room.push(position);
+        }
+        if position < self.events.len() {
+            (self.events[position], self.summary.events[position]) = (Arc::new(event), summary);
+        } else {
+            self.events.push(Arc::new(event));
+            self.summary.events.push(summary);
+        }
     }
 }
 
-fn key_of(event: &EventDef, file: &EventsFile) -> EventKey {
+impl Compiler<'_> {
+    /// Stops early once there are too many faults.
+    pub fn events(
+        &mut self,
+        events: &[(usize, EventSource<'_>)],
+    ) -> Vec<(EventCode, EventSummary)> {
+        let mut compiled = Vec::with_capacity(events.len());
+        let same_holding = |a: &(_, EventSource<'_>), b: &(_, EventSource<'_>)| {
+            a.1.holding.map(std::ptr::from_ref) == b.1.holding.map(std::ptr::from_ref)
+        };
+        for run in events.chunk_by(same_holding) {
+            let holding = run[0].1.holding;
+            self.resolver.enter(holding);
+            let holder = holding.and_then(|it| it.holder).map(|(holder, _)| holder);
+            let first_error = self.resolver.errors_pending();
+            for (position, EventSource { key, def, .. }) in run {
+                if self.resolver.is_full() {
+                    return compiled;
+                }
+                let event = self.event(key.clone(), *position, def, holder.and_then(|it| it.area));
+                let summary = self.summarise(&event, def);
+                compiled.push((event, summary));
+            }
+            if let Some(Holder { id, .. }) = holder {
+                (self.resolver).add_help(first_error, || format!("the holder is `{id}`"));
+            }
+        }
+        compiled
+    }
+}
+
+pub(super) fn key_of(event: &EventDef, name: Id, room: Option<&Id>) -> EventKey {
     let own_room = event.room.as_ref().map(|room| Id::new(&room.text));
     EventKey {
-        room: own_room.or_else(|| file.room.clone()),
-        name: Id::new(&event.name.text),
+        room: own_room.or_else(|| room.cloned()),
+        name,
     }
 }
 
-fn index(events: &[(EventKey, &EventDef)], problems: &mut Diagnostics) -> EventIndex {
-    let mut index = EventIndex::default();
-    index.reserve(events.len());
-    for (position, (key, event)) in events.iter().enumerate() {
-        let error = |code, message| Diagnostic::error(code, event.name.place.clone(), message);
-        if key.name.is_empty() {
-            problems.push(error(
-                "bad-value",
-                "an event needs a name, for saves to know it by".into(),
-            ));
+pub(super) fn parameters(
+    lines: &[Line],
+    vocabulary: &Vocabulary,
+    problems: &mut Diagnostics,
+) -> Vec<Parameter> {
+    let read = |line| match vocabulary.parameter(line, false) {
+        Ok((parameter, _)) => parameter,
+        Err(problem) => {
+            problems.push(problem);
+            Parameter::faulty(line)
         }
-        match index.entry(key.clone()) {
-            Entry::Vacant(entry) => _ = entry.insert(position),
-            Entry::Occupied(first) => problems.push(
-                error("repeated", format!("there are two events `{key}`")).with_help(format!(
-                    "the first is at {}",
-                    events[*first.get()].1.name.place
-                )),
-            ),
-        }
-    }
-    index
+    };
+    lines.iter().map(read).collect()
 }
 
 fn check_rooms(file: &EventsFile, resolver: &mut Resolver<'_>) {
-    let of_events = file.events.iter().filter_map(|event| event.room.as_ref());
+    let of_behaviours = file.behaviours.iter().flat_map(|(_, it)| &it.events);
+    let of_events =
+        (file.events.iter().chain(of_behaviours)).filter_map(|event| event.room.as_ref());
     let of_file = file.room.clone().map(|room| (room, &file.room_place));
     for (room, place) in of_file
         .into_iter()
@@ -154,117 +338,5 @@ fn check_rooms(file: &EventsFile, resolver: &mut Resolver<'_>) {
                 FilePlace::clone(place),
             ));
         }
-    }
-}
-
-impl Compiler<'_> {
-    fn event(&mut self, key: EventKey, index: usize, def: &EventDef) -> EventCode {
-        (self.resolver.room, self.resolver.area) = (key.room.clone(), def.area.map(Into::into));
-        let start = match &def.trigger {
-            None => {
-                self.record(
-                    Role::Trigger,
-                    Id::new("rising"),
-                    Origin::BuiltIn,
-                    def.name.clone(),
-                )
-                .footprint = Footprint::new().starts_on(Cause::Rising);
-                Some(Start::Rising)
-            }
-            Some(Ok(trigger)) => self.trigger(trigger),
-            Some(Err(problem)) => self.refuse(Role::Trigger, &def.name, Diagnostic::clone(problem)),
-        };
-        let start = start.unwrap_or(Start::Called);
-        let first_condition = self.lines.len();
-        let conditions = self.checks(&def.conditions);
-        for check in &conditions {
-            if start.is_watched() && check.condition.nature() == Nature::Random {
-                let message = "`Rising` and `While` events ask this on every frame, so its odds would depend on the frame rate";
-                self.resolver.report(
-                    Diagnostic::error("chance-every-frame", check.line.place.clone(), message)
-                        .with_help("use the trigger `Turn` or `Enter`, or move it to an `if` among the actions"),
-                );
-            }
-        }
-        let first_action = self.lines.len();
-        let ops = self.body(&def.actions, &def.name);
-        let (tests, body) = (first_condition..first_action, first_action..);
-        let is_momentary = |check: &Check| check.condition.nature() == Nature::Momentary;
-        EventCode {
-            outline: default(),
-            ops,
-            is_polling: matches!(start, Start::While)
-                && !conditions.iter().any(is_momentary)
-                && super::polling::polls(&self.lines[tests], &self.lines[body]),
-            index: Some(index),
-            once: def.once,
-            background: def.background,
-            key,
-            start,
-            conditions,
-        }
-    }
-
-    /// Takes what has been recorded of the event that was just compiled.
-    fn summarise(&mut self, event: &EventCode, def: &EventDef) -> EventSummary {
-        let args = def.trigger.iter().flatten().flat_map(|it| &it.args);
-        EventSummary {
-            key: event.key.clone(),
-            place: def.name.place.clone(),
-            area: def.area.map(Into::into),
-            once: def.once,
-            background: def.background,
-            trigger_args: args.map(|arg| arg.text.clone()).collect(),
-            lines: take(&mut self.lines).into(),
-            blocks: self.blocks.drain(..).collect(),
-        }
-    }
-}
-
-/// Reads one line from Rust against the running game.
-pub(super) fn read_line<T>(
-    world: &mut World,
-    text: &str,
-    read: impl FnOnce(&mut Compiler<'_>, Line) -> T,
-) -> (T, Diagnostics) {
-    let mut problems = Diagnostics::default();
-    let line = Line {
-        place: wayfarer_core::internal::Source::new("line", text).place(0..text.len()),
-        text: text.into(),
-    };
-    let value = world.resource_scope(|world, mut variables: Mut<Variables>| {
-        let script = world.resource::<EventEngine>().script();
-        let mut resolver = Resolver::new(
-            world,
-            world.resource(),
-            &mut variables,
-            &script.index,
-            &mut problems,
-        );
-        resolver.room = world.resource::<CurrentRoom>().id().cloned();
-        let mut compiler = Compiler::new(resolver, &script.externals);
-        let value = read(&mut compiler, line);
-        compiler.resolver.finish();
-        value
-    });
-    (value, problems)
-}
-
-/// Makes a background event of one line from Rust, checked against the running game.
-pub(crate) fn compile_line(world: &mut World, text: &str) -> Result<EventCode, Diagnostics> {
-    let (ops, problems) = read_line(world, text, |compiler, line| {
-        compiler.body(&[StepDef::Short(line.clone())], &line)
-    });
-    if problems.has_errors() {
-        return Err(problems);
-    }
-    Ok(EventCode::lone(text, ops))
-}
-
-/// The action that one line from Rust names.
-pub(crate) fn compile_step(world: &mut World, text: &str) -> Result<Arc<dyn Step>> {
-    match &compile_line(world, text)?.ops[0].kind {
-        OpKind::Act(step) => Ok(step.clone()),
-        _ => Err("`call` needs the engine; use `EventEngine::start` or `run_line`".into()),
     }
 }

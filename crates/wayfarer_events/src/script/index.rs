@@ -1,11 +1,22 @@
 use bevy::{platform::collections::HashMap, prelude::*};
 use wayfarer_core::{Diagnostic, EventKey, FilePlace, Id};
 
+use crate::params::arguments::Parameter;
+
 /// Finds an event's position in its script.
 #[derive(Default, Deref, DerefMut)]
-pub(crate) struct EventIndex(HashMap<EventKey, usize>);
+pub(crate) struct EventIndex {
+    #[deref]
+    positions: HashMap<EventKey, usize>,
+    /// By position, for the events that declare any.
+    pub params: HashMap<usize, Vec<Parameter>>,
+}
 
 impl EventIndex {
+    pub fn params_of(&self, event: usize) -> &[Parameter] {
+        self.params.get(&event).map_or(&[], Vec::as_slice)
+    }
+
     /// The event of `room` with this name, or else the global one.
     pub fn visible_from(&self, room: Option<&Id>, name: &Id) -> Option<(EventKey, usize)> {
         [room, None].into_iter().find_map(|room| {

@@ -2,22 +2,27 @@
 
 use std::{mem::take, ops::Range};
 
+use bevy::platform::collections::HashMap;
 use wayfarer_core::{
     Diagnostic, Id,
     footprint::{Aspect, Footprint},
 };
 
-use super::Op;
+use super::{
+    Op,
+    words::{Found, Meaning},
+};
 use crate::{
-    Nature, Vocabulary,
+    Condition, Nature, Vocabulary,
     condition::Check,
+    expression::ExprCondition,
     file::TriggerDef,
     internal::{Args, Externals},
     line::Line,
-    params::{Resolver, ScriptText},
-    summary::{Block, LineSummary, Mention, Origin, Role},
+    params::{Resolver, braces::in_braces, text::ShownText},
+    summary::{Block, LineSummary, Origin, Role},
     trigger::Start,
-    vocabulary::{Deed, Word, Words},
+    vocabulary::Deed,
 };
 
 pub(super) struct Compiler<'a> {
@@ -35,13 +40,19 @@ pub(super) struct Compiler<'a> {
     pub block: Option<usize>,
     /// How many blocks are around the line being read.
     pub depth: usize,
+    /// For each `while` around the line being read, its `break` steps so far.
+    pub breaks: Vec<Vec<usize>>,
+    /// The `return` steps of the event so far.
+    pub returns: Vec<usize>,
+    /// How many of its `once` options so far have each text.
+    pub once_options: HashMap<Id, usize>,
     /// False once a faulty block has hidden its lines.
     pub is_whole: bool,
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(resolver: Resolver<'a>, externals: &'a Externals) -> Self {
-        let vocabulary = resolver.world().resource();
+    pub fn new(resolver: Resolver<'a>) -> Self {
+        let (vocabulary, externals) = (resolver.vocabulary(), resolver.externals);
         Self {
             resolver,
             vocabulary,
@@ -52,6 +63,9 @@ impl<'a> Compiler<'a> {
             blocks: Vec::new(),
             block: None,
             depth: 0,
+            breaks: Vec::new(),
+            returns: Vec::new(),
+            once_options: HashMap::new(),
             is_whole: true,
         }
     }
@@ -98,22 +112,11 @@ impl<'a> Compiler<'a> {
         } else {
             first.clone()
         };
-        let id = Id::new(&line.text[name.clone()]);
-        let (registered, declared) = (&self.vocabulary.conditions, &self.externals.conditions);
-        let Some(found) = Found::among(&id, registered, declared) else {
-            let may_be_not = (name.start == first.start).then_some("not");
-            let problem = unknown("unknown-condition", "condition", line, name);
-            let problem = match self.vocabulary.actions.get(&id) {
-                Some(_) => problem.with_help("that is an action"),
-                None => suggest(
-                    problem,
-                    &id,
-                    registered.names().chain(declared.names()).chain(may_be_not),
-                ),
-            };
-            return self.refuse(role, line, problem);
+        self.resolver.scope.has_used_locals = false;
+        let (condition, summary) = match line.text[name.start..].starts_with('{') {
+            true => self.expression(role, line, name.start),
+            false => self.condition(role, line, name, negated)?,
         };
-        let (condition, summary) = self.read(role, id, line, found, Args::of_line(line, name.end));
         summary.negated = negated;
         if (condition.as_ref()).is_some_and(|it| it.nature() == Nature::Random) {
             summary.footprint = take(&mut summary.footprint).reads(Aspect::Luck);
@@ -121,8 +124,68 @@ impl<'a> Compiler<'a> {
         Some(Check {
             condition: condition?,
             negated,
+            reads_locals: self.resolver.scope.has_used_locals,
             line: line.clone(),
         })
+    }
+
+    fn condition(
+        &mut self,
+        role: Role,
+        line: &Line,
+        name: Range<usize>,
+        negated: bool,
+    ) -> Option<(Option<Box<dyn Condition>>, &mut LineSummary)> {
+        let id = Id::new(&line.text[name.clone()]);
+        if let Some(found) = self.resolver.condition(&id) {
+            return Some(self.read(role, id, line, found, Args::of_line(line, name.end)));
+        }
+        let may_be_not = (!negated && name == line.word(0)).then_some("not");
+        let known = (self.vocabulary.conditions.names()).chain(self.externals.conditions.names());
+        let is_formula = line.text.contains(['<', '>', '=', '(']);
+        let problem = unknown("unknown-condition", "condition", line, name);
+        let problem = match self.vocabulary.actions.get(&id) {
+            Some(_) => problem.with_help("that is an action"),
+            None => suggest(problem, &id, known.chain(may_be_not)),
+        };
+        let problem = match is_formula {
+            true => problem.with_help("an expression stands in braces, as in `{gold >= 5}`"),
+            false => problem,
+        };
+        self.refuse(role, line, problem)
+    }
+
+    /// A condition that is an expression, whose `{` is at the byte `start`.
+    fn expression(
+        &mut self,
+        role: Role,
+        line: &Line,
+        start: usize,
+    ) -> (Option<Box<dyn Condition>>, &mut LineSummary) {
+        let (resolver, text) = (&mut self.resolver, line.text[start..].trim_end());
+        let faults = resolver.faults();
+        (resolver.role, resolver.line) = (role, line.clone());
+        resolver.point_at(line, start..start + text.len());
+        let typed = match in_braces(text) {
+            Some(inner) => resolver.test_expression(inner, 1),
+            None => {
+                let message = "expected one expression between `{` and `}`, and nothing after it";
+                resolver.report(Diagnostic::error(
+                    "bad-expression",
+                    resolver.place(),
+                    message,
+                ));
+                None
+            }
+        };
+        let is_faulty = resolver.faults() > faults;
+        let footprint = typed.as_ref().map(|it| it.footprint.clone());
+        let summary = self.record(role, Id::default(), Origin::BuiltIn, line.clone());
+        (summary.is_faulty, summary.footprint) = (is_faulty, footprint.unwrap_or_default());
+        (
+            typed.map(|it| Box::new(ExprCondition::new(it.expr)) as _),
+            summary,
+        )
     }
 
     pub fn trigger(&mut self, TriggerDef { name, args }: &TriggerDef) -> Option<Start> {
@@ -141,17 +204,21 @@ impl<'a> Compiler<'a> {
     }
 
     /// The text of an option of a choice.
-    pub fn option(&mut self, line: &Line) -> Option<ScriptText> {
-        self.resolver.role = Role::Option;
-        self.resolver.point_at(line, 0..line.text.len());
-        let text = self.resolver.parse(&line.text);
+    pub fn option(&mut self, line: &Line) -> Option<ShownText> {
+        let (faults, resolver) = (self.resolver.faults(), &mut self.resolver);
+        resolver.role = Role::Option;
+        resolver.point_at(line, 0..line.text.len());
+        let text = ShownText::read(&line.text, resolver);
+        let own = Footprint::new().writes(Aspect::Dialogue).takes_time();
+        let footprint = own.for_each(resolver.braces.footprint.take(), Footprint::and);
+        resolver.braces.clear();
+        let is_faulty = resolver.faults() > faults;
         let summary = self.record(Role::Option, Id::default(), Origin::BuiltIn, line.clone());
-        (summary.pauses, summary.is_faulty) = (true, text.is_none());
-        summary.footprint = Footprint::new().writes(Aspect::Dialogue).takes_time();
+        (summary.pauses, summary.is_faulty, summary.footprint) = (true, is_faulty, footprint);
         text
     }
 
-    fn read<T>(
+    fn read<T: Meaning>(
         &mut self,
         role: Role,
         id: Id,
@@ -159,26 +226,10 @@ impl<'a> Compiler<'a> {
         found: Found<'_, T>,
         args: Args<'_>,
     ) -> (Option<T>, &mut LineSummary) {
-        let resolver = &mut self.resolver;
-        let faults_before = resolver.faults();
-        (resolver.role, resolver.line) = (role, line.clone());
-        let value = found.word.read(args, resolver);
-        if found.origin == Origin::Cosmetic {
-            // It can only be showing the variables that it names.
-            for note in &mut resolver.notes {
-                if let Mention::Writes(name) = &note.mention {
-                    note.mention = Mention::Reads(name.clone());
-                }
-            }
-        }
-        for name in found.sets {
-            resolver.point_at(line, 0..line.text.len());
-            resolver.note(Mention::Writes(name.clone()));
-        }
-        let is_faulty = resolver.faults() > faults_before;
-        let line = take(&mut resolver.line);
-        let footprint = resolver.take_footprint(found.origin == Origin::Cosmetic);
-        let summary = self.record(role, id, found.origin, line);
+        let faults_before = self.resolver.faults();
+        let (value, footprint) = self.resolver.read_word(&found, args, role);
+        let is_faulty = self.resolver.faults() > faults_before;
+        let summary = self.record(role, id, found.origin, line.clone());
         (summary.is_faulty, summary.footprint) = (is_faulty, footprint);
         (value, summary)
     }
@@ -193,6 +244,16 @@ impl<'a> Compiler<'a> {
 
     /// Adds a line to the summary, with all that has been noted since the last.
     pub fn record(&mut self, role: Role, word: Id, origin: Origin, line: Line) -> &mut LineSummary {
+        let (word, origin) = match self.resolver.own_word.take() {
+            Some((own, of_own)) if origin == Origin::BuiltIn => {
+                let is_registered = matches!(of_own, Origin::Own { .. });
+                (
+                    if word.is_empty() { own } else { word },
+                    if is_registered { of_own } else { origin },
+                )
+            }
+            _ => (word, origin),
+        };
         self.lines.push(LineSummary {
             role,
             word,
@@ -207,49 +268,6 @@ impl<'a> Compiler<'a> {
             notes: self.resolver.notes.drain(..).collect(),
         });
         self.lines.last_mut().expect("it was just added")
-    }
-}
-
-/// The word that a line names.
-struct Found<'a, T> {
-    word: &'a Word<T>,
-    origin: Origin,
-    /// The variables that it is declared to write.
-    sets: &'a [Id],
-}
-
-impl<'a, T> Found<'a, T> {
-    /// The game's own word, else one that it declares, else a built-in one.
-    fn among(name: &Id, registered: &'a Words<T>, declared: &'a Words<T>) -> Option<Self> {
-        match (registered.get(name), declared.get(name)) {
-            (Some(word), declaration) if !word.builtin || declaration.is_none() => {
-                Some(Self::registered(word, declaration))
-            }
-            (_, declaration) => declaration.map(|word| Self {
-                word,
-                origin: if word.cosmetic {
-                    Origin::Cosmetic
-                } else {
-                    Origin::External
-                },
-                sets: &word.sets,
-            }),
-        }
-    }
-
-    fn registered(word: &'a Word<T>, declaration: Option<&'a Word<T>>) -> Self {
-        let declared = declaration.is_some();
-        Self {
-            word,
-            origin: if word.builtin {
-                Origin::BuiltIn
-            } else if declaration.is_some_and(|it| it.cosmetic) {
-                Origin::Cosmetic
-            } else {
-                Origin::Own { declared }
-            },
-            sets: declaration.map_or(&[], |it| &it.sets),
-        }
     }
 }
 

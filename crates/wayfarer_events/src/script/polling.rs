@@ -5,7 +5,8 @@ use wayfarer_core::footprint::{Aspect, Part};
 use crate::summary::{LineSummary, Origin, Role};
 
 /// Whether a loop with these conditions and this body may go on until something else ends it.
-pub(super) fn polls(conditions: &[LineSummary], body: &[LineSummary]) -> bool {
+/// If it `can_leave` by `break` or `return`, the tests in its body may be what ends it.
+pub(super) fn polls(conditions: &[LineSummary], body: &[LineSummary], can_leave: bool) -> bool {
     let is_written = |part: &Part| {
         let mut written = body.iter().flat_map(|line| line.footprint.parts_written());
         written.any(|it| it.overlaps(part))
@@ -21,9 +22,12 @@ pub(super) fn polls(conditions: &[LineSummary], body: &[LineSummary]) -> bool {
         .iter()
         .filter(is_test)
         .flat_map(|line| line.footprint.parts_read());
-    conditions.is_empty()
+    let exits = body
+        .iter()
+        .filter(|line| can_leave && line.role == Role::Test);
+    (conditions.is_empty() && !can_leave)
         || tested.any(|part| is_where_player_is(&part))
-        || conditions.iter().any(|line| {
+        || conditions.iter().chain(exits).any(|line| {
             !line.footprint.is_declared() || line.footprint.parts_read().any(is_awaited)
         })
 }

@@ -22,7 +22,8 @@ impl Count {
     fn event(&mut self, event: &EventDef) -> Result<(), Diagnostic> {
         self.add(2, &event.name.place)?;
         let args = event.trigger.iter().flatten().flat_map(|it| &it.args);
-        self.lines(args.chain(&event.conditions))?;
+        self.lines(args.chain(&event.conditions).chain(&event.params))?;
+        self.add(event.locals.iter().count(), &event.name.place)?;
         self.steps(&event.actions)
     }
 
@@ -47,6 +48,11 @@ impl Count {
             self.lines([&option.text].into_iter().chain(&option.r#if))?;
             self.steps(&option.then)?;
         }
+        for case in block.cases.iter().flatten() {
+            self.add(1, &block.place)?;
+            self.lines(&case.r#if)?;
+            self.steps(&case.then)?;
+        }
         let bodies = [&block.then, &block.r#else, &block.r#do]
             .into_iter()
             .flatten();
@@ -60,7 +66,12 @@ impl Count {
     fn lines<'a>(&mut self, lines: impl IntoIterator<Item = &'a Line>) -> Result<(), Diagnostic> {
         lines.into_iter().try_for_each(|line| {
             let count = |sign| line.text.matches(sign).count();
-            self.add(1 + count('{') + count(',') / 4, &line.place)
+            // An expression compiles to about a part for every 16 of its bytes.
+            let formulas = (line.text.split('{').skip(1)).map(|it| it.find('}').unwrap_or(0) / 16);
+            self.add(
+                1 + count('{') + count(',') / 4 + formulas.sum::<usize>(),
+                &line.place,
+            )
         })
     }
 
@@ -72,7 +83,7 @@ impl Count {
         let message = format!("the game's events have more than {MOST_PARTS} parts");
         Err(
             Diagnostic::error("limit", place.clone(), message).with_help(
-                "an event is two parts; a line, a branch, a `{` and four commas are one each",
+                "an event is two parts; a line, a branch, a `{`, four commas and 16 bytes in braces are one each",
             ),
         )
     }

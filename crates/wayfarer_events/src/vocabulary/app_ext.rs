@@ -11,13 +11,14 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use super::{Deed, Vocabulary, external::ParamKind};
 use crate::{
-    Action, ActionProgress, Condition, OnSave, Trigger,
+    Action, ActionProgress, Condition, FunctionOutput, OnSave, ScriptFunction, Trigger,
     action::{
         coroutine::AsyncAction,
         erased::Step,
         system::{InstantSystem, LastingSystem},
     },
     condition::SystemCondition,
+    function::SystemFunction,
     params::{Param, Params},
     summary::Mention,
     trigger::Start,
@@ -72,6 +73,16 @@ pub trait VocabularyAppExt: wayfarer_core::internal::Sealed {
         &mut self,
         name: &str,
         system: impl IntoSystem<InRef<'static, P>, bool, M, System: ReadOnlySystem>,
+    ) -> &mut Self;
+
+    /// Adds a function for expressions. Every condition is one already.
+    fn add_function<F: ScriptFunction + Params>(&mut self, name: &str) -> &mut Self;
+
+    /// Adds a function that is a read-only system. It fails whenever the system is skipped.
+    fn add_function_system<P: Params, O: FunctionOutput, M>(
+        &mut self,
+        name: &str,
+        system: impl IntoSystem<InRef<'static, P>, O, M, System: ReadOnlySystem>,
     ) -> &mut Self;
 
     /// Adds a trigger.
@@ -169,6 +180,24 @@ impl VocabularyAppExt for App {
         })
     }
 
+    fn add_function<F: ScriptFunction + Params>(&mut self, name: &str) -> &mut Self {
+        add_function(self, name, |function: F| function)
+    }
+
+    fn add_function_system<P: Params, O: FunctionOutput, M>(
+        &mut self,
+        name: &str,
+        system: impl IntoSystem<InRef<'static, P>, O, M, System: ReadOnlySystem>,
+    ) -> &mut Self {
+        let mut system: BoxedReadOnlySystem<_, _> = Box::new(IntoSystem::into_system(system));
+        system.initialize(self.world_mut());
+        let system = Arc::new(Mutex::new(system));
+        add_function(self, name, move |params: P| SystemFunction {
+            system: system.clone(),
+            params,
+        })
+    }
+
     fn add_trigger<T: Trigger + Params>(&mut self, name: &str) -> &mut Self {
         edit(self, |words| {
             words
@@ -221,6 +250,18 @@ fn add_step<'a, P: Params, S: Step>(
             .add(name, words.adding_builtins, move |params| {
                 Deed::Step(Arc::new(make(params)))
             });
+    })
+}
+
+fn add_function<'a, P: Params, F: ScriptFunction>(
+    app: &'a mut App,
+    name: &str,
+    make: impl Fn(P) -> F + Send + Sync + 'static,
+) -> &'a mut App {
+    edit(app, |words| {
+        let (builtin, output) = (words.adding_builtins, F::Output::TYPE);
+        (words.functions)
+            .add_with_output(name, builtin, output, move |params| Box::new(make(params)));
     })
 }
 

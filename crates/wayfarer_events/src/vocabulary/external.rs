@@ -15,9 +15,11 @@ use wayfarer_core::{
 
 use super::{Deed, Vocabulary, Word, Words, is_one_word};
 use crate::{
-    Action, ActionContext, Condition, ConditionContext, EventEngine,
+    Action, ActionContext, Condition, ConditionContext, EventEngine, Value,
+    expression::Type,
     internal::{Args, ParamInfo, Signature},
-    params::{Count, Param, Resolver},
+    line::Line,
+    params::{Count, Param, Resolver, arguments::Parameter},
 };
 
 /// The `external` field of a game file.
@@ -43,7 +45,7 @@ struct Declaration {
 }
 
 /// Checked [`ExternalDeclarations`]: stand-ins for whichever words the host does not register.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Externals {
     pub(crate) actions: Words<Deed>,
     pub(crate) conditions: Words<Box<dyn Condition>>,
@@ -137,6 +139,7 @@ impl Checker<'_> {
                 builtin: false,
                 sets: declaration.sets.clone(),
                 cosmetic: declaration.cosmetic,
+                output: Type::Bool,
                 read: Box::new(move |args, resolver| {
                     match &params {
                         Some(params) => {
@@ -150,7 +153,7 @@ impl Checker<'_> {
                     Some(stand_in(absent.clone()))
                 }),
             };
-            words.0.insert(name.clone(), word);
+            words.0.insert(name.clone(), word.into());
         }
         words
     }
@@ -177,36 +180,68 @@ impl Checker<'_> {
         is_last: bool,
         place: FilePlace,
     ) -> Result<(ParamInfo, ReadParam), Diagnostic> {
-        let error = |message: String| Diagnostic::error("bad-value", place.clone(), message);
-        let Some((name, kind)) = text.split_once(':') else {
-            return Err(error(format!("expected `name:type`, found `{text}`")));
+        let (param, kind) = self
+            .vocabulary
+            .parameter(&Line::new(text, place), is_last)?;
+        let info = ParamInfo {
+            name: text.split(':').next().unwrap_or_default().trim().to_owned(),
+            about: "",
+            count: if param.default.is_some() {
+                Count::Optional
+            } else {
+                param.count
+            },
+            default: None,
+            kind: kind.to_string(),
         };
-        let kind = kind.trim();
+        Ok((info, self.vocabulary.kinds[&kind].read))
+    }
+}
+
+impl Vocabulary {
+    /// Reads a declaration such as `level:int?`. Also gives the name of its type.
+    pub(crate) fn parameter(
+        &self,
+        line: &Line,
+        may_repeat: bool,
+    ) -> Result<(Parameter, Id), Diagnostic> {
+        let error = |message: String| Diagnostic::error("bad-value", line.place.clone(), message);
+        let Some((name, kind)) = line.text.split_once(':') else {
+            return Err(error(format!(
+                "expected `name:type`, found `{}`",
+                line.text
+            )));
+        };
+        let (kind, default) = match kind.split_once('=') {
+            Some((kind, default)) => (kind.trim(), Some(default.trim().to_owned())),
+            None => (kind.trim(), None),
+        };
         let (kind, count) = match (kind.strip_suffix('?'), kind.strip_suffix("...")) {
             (Some(kind), _) => (Id::new(kind), Count::Optional),
-            (_, Some(kind)) if is_last => (Id::new(kind), Count::Many),
-            (_, Some(_)) => return Err(error("only the last parameter can repeat".into())),
+            (_, Some(kind)) if may_repeat => (Id::new(kind), Count::Many),
+            (_, Some(_)) => {
+                return Err(error(
+                    "only the last parameter of an `external` word can repeat".into(),
+                ));
+            }
             _ => (Id::new(kind), Count::One),
         };
-        let kinds = &self.vocabulary.kinds;
-        let Some(ParamKind { read, .. }) = kinds.get(&kind) else {
-            let mut names: Vec<_> = kinds.keys().map(Id::as_str).collect();
+        let Some(known) = self.kinds.get(&kind) else {
+            let mut names: Vec<_> = self.kinds.keys().map(Id::as_str).collect();
             names.sort_unstable();
             return Err(error(format!("there is no type of parameter `{kind}`"))
                 .suggest(&kind, &names)
                 .with_help(format!("the types are `{}`", names.join("`, `"))));
         };
-        let name = name.trim().to_owned();
-        Ok((
-            ParamInfo {
-                name,
-                about: "",
-                kind: kind.to_string(),
-                count,
-                default: None,
-            },
-            *read,
-        ))
+        let parameter = Parameter {
+            name: name.into(),
+            kind: (known.kind)(),
+            count,
+            default,
+            check: known.check,
+            line: line.clone(),
+        };
+        Ok((parameter, kind))
     }
 }
 
@@ -215,7 +250,9 @@ type ReadParam = fn(&mut Args<'_>, &ParamInfo, bool, &mut Resolver<'_>);
 /// A [`Param`] that declarations can name.
 pub(super) struct ParamKind {
     pub builtin: bool,
+    kind: fn() -> String,
     read: ReadParam,
+    check: fn(&Value, &mut Resolver<'_>) -> bool,
 }
 
 impl ParamKind {
@@ -225,7 +262,12 @@ impl ParamKind {
             Count::Optional => _ = args.read::<Option<P>>(name, None, is_last, resolver),
             Count::Many => _ = args.read::<Vec<P>>(name, None, is_last, resolver),
         };
-        Self { builtin, read }
+        Self {
+            builtin,
+            kind: P::kind,
+            read,
+            check: Parameter::checker::<P>(),
+        }
     }
 }
 

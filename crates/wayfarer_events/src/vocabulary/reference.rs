@@ -1,4 +1,7 @@
 use super::{Vocabulary, Word, Words};
+use crate::internal::Signature;
+
+type Usage = fn(&Signature, &str) -> String;
 
 /// What the [`Vocabulary`] says of an action, condition or trigger.
 #[derive(Clone, Debug)]
@@ -13,10 +16,10 @@ pub struct WordInfo<'a> {
 }
 
 impl<T> Words<T> {
-    fn infos(&self) -> impl Iterator<Item = WordInfo<'_>> {
-        self.0.values().map(|word| WordInfo {
+    fn infos(&self, usage: Usage) -> impl Iterator<Item = WordInfo<'_>> {
+        self.0.values().map(move |word| WordInfo {
             name: &word.name,
-            usage: word.signature.usage(&word.name),
+            usage: usage(&word.signature, &word.name),
             about: word.signature.about,
         })
     }
@@ -25,38 +28,47 @@ impl<T> Words<T> {
 impl Vocabulary {
     /// Every action, in no particular order.
     pub fn actions(&self) -> impl Iterator<Item = WordInfo<'_>> {
-        self.actions.infos()
+        self.actions.infos(Signature::usage)
     }
 
     /// Every condition, in no particular order.
     pub fn conditions(&self) -> impl Iterator<Item = WordInfo<'_>> {
-        self.conditions.infos()
+        self.conditions.infos(Signature::usage)
+    }
+
+    /// Every function but the conditions and those of numbers, in no particular order.
+    pub fn functions(&self) -> impl Iterator<Item = WordInfo<'_>> {
+        self.functions.infos(Signature::call_usage)
     }
 
     /// Every trigger, in no particular order.
     pub fn triggers(&self) -> impl Iterator<Item = WordInfo<'_>> {
-        self.triggers.infos()
+        self.triggers.infos(Signature::usage)
     }
 
-    /// Markdown tables of every action, condition and trigger, made from their declarations.
+    /// Markdown tables of every action, condition, function and trigger, made from their declarations.
     pub fn reference(&self) -> String {
         [
-            table("Actions", &self.actions),
-            table("Conditions", &self.conditions),
-            table("Triggers", &self.triggers),
+            table("Actions", &self.actions, Signature::usage),
+            table("Conditions", &self.conditions, Signature::usage),
+            table("Functions", &self.functions, Signature::call_usage),
+            table("Triggers", &self.triggers, Signature::usage),
         ]
         .join("\n")
     }
 }
 
-fn table<T>(title: &str, words: &Words<T>) -> String {
+fn table<T>(title: &str, words: &Words<T>, usage: Usage) -> String {
     let mut words: Vec<_> = words.0.iter().collect();
     words.sort_unstable_by_key(|(name, _)| *name);
-    let rows: String = words.into_iter().map(|(_, word)| row(word)).collect();
+    let rows: String = words
+        .into_iter()
+        .map(|(_, word)| row(word, usage))
+        .collect();
     format!("## {title}\n\n| Name and parameters | Meaning |\n|---|---|\n{rows}")
 }
 
-fn row<T>(word: &Word<T>) -> String {
+fn row<T>(word: &Word<T>, usage: Usage) -> String {
     let mut meaning = word.signature.about.to_owned();
     for param in word
         .signature
@@ -69,7 +81,7 @@ fn row<T>(word: &Word<T>) -> String {
     let cell = |text: &str| text.replace('|', "\\|");
     format!(
         "| `{}` | {} |\n",
-        cell(&word.signature.usage(&word.name)),
+        cell(&usage(&word.signature, &word.name)),
         cell(&meaning)
     )
 }

@@ -111,6 +111,7 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
     });
     let sources = ScriptSources {
         files: &events,
+        holders: &[],
         directory: &directory,
         directory_is_whole: is_whole,
         externals,

@@ -1,0 +1,216 @@
+//! Entities that hold behaviours, and so bring events into the script as they come and go.
+
+use std::{mem, sync::Arc};
+
+use bevy::{
+    ecs::entity::{EntityHashMap, EntityIndexSet},
+    platform::collections::HashSet,
+    prelude::*,
+};
+use wayfarer_core::{Diagnostics, Id, internal::Source};
+
+use super::{EventEngine, Status, frame::Tick};
+use crate::{
+    Variables,
+    internal::{Holder, Line, Script},
+    script::behaviours::Held,
+    trigger::Start,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<EntityHolders>()
+        .add_observer(
+            |on: On<Insert, Behaviours>, mut holders: ResMut<EntityHolders>| {
+                holders.arrived.insert(on.entity);
+            },
+        )
+        .add_observer(
+            |on: On<Discard, Behaviours>, mut holders: ResMut<EntityHolders>| {
+                let held = holders.present.remove(&on.entity);
+                holders.gone.extend(held.map(|(_, held)| held));
+            },
+        );
+}
+
+/// Makes an entity the holder of behaviours, from when events next run. A fault in one of its lines
+/// is a [`ScriptProblem`](crate::ScriptProblem).
+///
+/// When the component goes, the holder's runs are cancelled and its variables are unset. Spawn the
+/// holders of a save before loading it.
+///
+/// ```
+/// # use {bevy::prelude::*, wayfarer_events::prelude::*};
+/// let mut app = App::new();
+/// app.add_plugins((MinimalPlugins, EventsPlugin)).add_events(
+///     "fire.events.ron",
+///     r#"(behaviours: {"burns": (params: ["fuel:int"], variables: {"left": 0}, events: [
+///         (name: "light", actions: ["set_variable self.left,{fuel}"]),
+///     ])})"#,
+/// );
+/// app.world_mut().spawn(Behaviours::new("campfire", ["burns 30"]));
+/// app.update();
+///
+/// assert_eq!(app.world().resource::<Variables>().get("campfire.left"), Some(&Value::Int(30)));
+/// ```
+#[derive(Component, Clone, Debug)]
+#[component(immutable)]
+pub struct Behaviours {
+    id: Id,
+    lines: Vec<String>,
+}
+
+impl Behaviours {
+    /// `id` is what `self` is in the behaviours, and what saves know the holder by. Each line names
+    /// a behaviour and gives its parameters, as in `chest potion`.
+    pub fn new(id: impl Into<Id>, lines: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self {
+            id: id.into(),
+            lines: lines.into_iter().map(Into::into).collect(),
+        }
+    }
+
+    /// The holder's id.
+    pub fn id(&self) -> &Id {
+        &self.id
+    }
+
+    fn holder(&self) -> Holder {
+        let line = |text: &String| {
+            Line::new(
+                text,
+                Source::new(self.id.as_str(), text).place(0..text.len()),
+            )
+        };
+        Holder {
+            id: self.id.clone(),
+            behaviours: self.lines.iter().map(line).collect(),
+            ..default()
+        }
+    }
+}
+
+#[derive(Resource, Default)]
+struct EntityHolders {
+    /// Those whose events are yet to be added, in the order that they came.
+    arrived: EntityIndexSet,
+    /// Each with a number that tells the order in which they came.
+    present: EntityHashMap<(usize, Held)>,
+    gone: Vec<Held>,
+    count: usize,
+    /// Until a script is installed, there is no behaviour to hold.
+    has_script: bool,
+}
+
+/// Adds every entity's events to a script that is about to be installed.
+pub(super) fn add_all(script: &mut Script, world: &mut World) {
+    let mut holders = world.resource_mut::<EntityHolders>();
+    let mut present: Vec<_> = holders
+        .present
+        .drain()
+        .map(|(entity, it)| (it.0, entity))
+        .collect();
+    present.sort_unstable();
+    let arrived = mem::take(&mut holders.arrived);
+    holders.gone.clear();
+    holders.has_script = true;
+    for entity in present.into_iter().map(|it| it.1).chain(arrived) {
+        add(entity, script, world);
+    }
+}
+
+/// Takes up the holders that have come or gone since events last ran.
+pub(super) fn follow_entities(world: &mut World) {
+    let holders = world.resource::<EntityHolders>();
+    if !holders.has_script || (holders.arrived.is_empty() && holders.gone.is_empty()) {
+        return;
+    }
+    let mut holders = world.resource_mut::<EntityHolders>();
+    let (arrived, gone) = (
+        mem::take(&mut holders.arrived),
+        mem::take(&mut holders.gone),
+    );
+    if !gone.is_empty() {
+        remove(&gone, world);
+    }
+    let added = edit_script(world, |script, world| {
+        let added: Vec<_> = arrived
+            .into_iter()
+            .flat_map(|it| add(it, script, world))
+            .collect();
+        let mut variables = world.resource_mut::<Variables>();
+        script
+            .starting
+            .drain(..)
+            .for_each(|(name, value)| variables.declare(name, value));
+        added
+    });
+    let engine = world.resource_mut::<EventEngine>().into_inner();
+    engine
+        .status
+        .resize(engine.script.events.len(), Status::default());
+    added.into_iter().for_each(|event| engine.watch(event));
+}
+
+/// Gives the positions of its events.
+fn add(entity: Entity, script: &mut Script, world: &mut World) -> Vec<usize> {
+    let Some(holder) = world.get::<Behaviours>(entity).map(Behaviours::holder) else {
+        return Vec::new();
+    };
+    let mut problems = Diagnostics::default();
+    let held = script.add_holder(&holder, world, &mut problems);
+    for problem in problems {
+        world.resource::<EventEngine>().report(problem);
+    }
+    let (events, holders) = (
+        held.events.clone(),
+        world.resource_mut::<EntityHolders>().into_inner(),
+    );
+    holders.count += 1;
+    holders.present.insert(entity, (holders.count, held));
+    events
+}
+
+fn remove(gone: &[Held], world: &mut World) {
+    let events: HashSet<_> = gone.iter().flat_map(|it| &it.events).copied().collect();
+    let engine = world.resource_mut::<EventEngine>().into_inner();
+    for &event in &events {
+        engine.status[event].cancelled = engine.status[event].running > 0;
+    }
+    engine.disturbed = true;
+    Tick::with(world, |tick| tick.end_cancelled());
+
+    let engine = world.resource_mut::<EventEngine>().into_inner();
+    for list in [&mut engine.in_room, &mut engine.watched, &mut engine.fired] {
+        list.retain(|event| !events.contains(event));
+    }
+    engine.waiting.retain(|event| !events.contains(event));
+    events
+        .iter()
+        .for_each(|&event| engine.status[event] = Status::default());
+    engine.disturbed = true;
+    edit_script(world, |script, world| {
+        script.remove_holders(gone, &mut world.resource_mut())
+    });
+}
+
+fn edit_script<T>(world: &mut World, edit: impl FnOnce(&mut Script, &mut World) -> T) -> T {
+    let mut script = mem::take(&mut world.resource_mut::<EventEngine>().script);
+    let unshared = Arc::get_mut(&mut script).expect("nothing keeps the script between frames");
+    let outcome = edit(unshared, world);
+    world.resource_mut::<EventEngine>().script = script;
+    outcome
+}
+
+impl EventEngine {
+    /// Lets an event that has just been added start, if it is one of the player's room.
+    fn watch(&mut self, index: usize) {
+        let event = &self.script.events[index];
+        if !self.is_in_room(event) || matches!(event.start, Start::Called) {
+            return;
+        }
+        let watched = event.start.is_watched().then_some(&mut self.watched);
+        for list in watched.into_iter().chain([&mut self.in_room]) {
+            list.insert(list.partition_point(|&it| it < index), index);
+        }
+    }
+}

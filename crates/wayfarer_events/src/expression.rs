@@ -1,0 +1,149 @@
+//! What braces hold: read and checked at load, and worked out in play.
+
+mod check;
+mod math;
+mod syntax;
+mod types;
+
+use std::borrow::Cow;
+
+use bevy::prelude::*;
+use smallvec::SmallVec;
+use wayfarer_core::{Comparison, Id};
+
+pub(crate) use check::{BareIds, Typed};
+pub(crate) use math::{MathFunction, Operator, Rounding, compare, span};
+pub(crate) use syntax::is_name;
+pub use types::Type;
+
+use crate::{
+    Condition, ConditionContext, Nature, Value, Variable, Variables, function::ErasedFunction,
+};
+
+/// A checked expression.
+pub(crate) enum Expr {
+    Value(Value),
+    Variable(Variable),
+    Member(Member),
+    Not(Box<Expr>),
+    And(Box<[Expr; 2]>),
+    Or(Box<[Expr; 2]>),
+    If(Box<[Expr; 3]>),
+    Compare(Comparison, Box<[Expr; 2]>),
+    Arithmetic(Operator, Box<[Expr; 2]>),
+    Math(MathFunction, Box<[Expr]>),
+    Condition(Box<dyn Condition>),
+    Function(Box<dyn ErasedFunction>),
+}
+
+/// `owner.field`, where `owner` is a local that holds an id.
+pub(crate) struct Member {
+    pub owner: Variable,
+    pub field: Id,
+}
+
+impl Member {
+    /// The name of the variable that it stands for now.
+    pub fn name(&self, variables: &Variables) -> Result<Id> {
+        match variables.value(self.owner) {
+            Some(Value::Text(id)) => Ok(format!("{id}.{}", self.field).into()),
+            _ => Err(format!("what stands before `.{}` holds no id", self.field).into()),
+        }
+    }
+}
+
+impl Expr {
+    #[inline]
+    pub fn value<'a, 'w: 'a>(&'a self, cx: &mut ConditionContext<'w>) -> Result<Cow<'a, Value>> {
+        match self {
+            Self::Value(value) => Ok(Cow::Borrowed(value)),
+            Self::Variable(variable) => Ok(Cow::Borrowed(cx.variables().value_or_zero(*variable))),
+            _ => self.compute(cx),
+        }
+    }
+
+    fn compute<'a, 'w: 'a>(&'a self, cx: &mut ConditionContext<'w>) -> Result<Cow<'a, Value>> {
+        Ok(Cow::Owned(match self {
+            Self::Member(member) => {
+                let value = cx.variables().get(member.name(cx.variables())?);
+                return Ok(value.map_or(Cow::Owned(Value::Int(0)), Cow::Borrowed));
+            }
+            Self::If(parts) => {
+                let [test, then, otherwise] = &**parts;
+                return if test.is_true(cx)? { then } else { otherwise }.value(cx);
+            }
+            Self::Arithmetic(operator, sides) => {
+                operator.apply(&*sides[0].value(cx)?, &*sides[1].value(cx)?)?
+            }
+            Self::Math(function, args) => {
+                let mut values = SmallVec::<[_; 3]>::new();
+                for arg in args {
+                    values.push(arg.value(cx)?);
+                }
+                function.apply(&values, cx)?
+            }
+            Self::Function(function) => function.value(cx)?,
+            _ => self.is_true(cx)?.into(),
+        }))
+    }
+
+    /// `false`, 0 and an unset variable are false.
+    pub fn is_true(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
+        Ok(match self {
+            Self::Not(inner) => !inner.is_true(cx)?,
+            Self::And(sides) => sides[0].is_true(cx)? && sides[1].is_true(cx)?,
+            Self::Or(sides) => sides[0].is_true(cx)? || sides[1].is_true(cx)?,
+            Self::Compare(cmp, sides) => {
+                compare(&*sides[0].value(cx)?, *cmp, &*sides[1].value(cx)?)?
+            }
+            Self::Condition(condition) => condition.holds(cx)?,
+            _ => match *self.value(cx)? {
+                Value::Bool(flag) => flag,
+                ref other => other.as_f64() != Some(0.0),
+            },
+        })
+    }
+
+    pub fn nature(&self) -> Nature {
+        match self {
+            Self::Condition(condition) => condition.nature(),
+            Self::Function(function) => function.nature(),
+            Self::Math(MathFunction::Random, _) => Nature::Random,
+            _ => Nature::of_all(self.parts().iter().map(Self::nature)),
+        }
+    }
+
+    fn parts(&self) -> &[Self] {
+        match self {
+            Self::Not(inner) => std::slice::from_ref(inner),
+            Self::And(sides) | Self::Or(sides) | Self::Compare(_, sides) => &**sides,
+            Self::Arithmetic(_, sides) => &**sides,
+            Self::If(parts) => &**parts,
+            Self::Math(_, args) => args,
+            _ => &[],
+        }
+    }
+}
+
+/// An expression as a whole condition.
+pub(crate) struct ExprCondition {
+    expr: Expr,
+    nature: Nature,
+}
+
+impl ExprCondition {
+    pub fn new(expr: Expr) -> Self {
+        let nature = expr.nature();
+        Self { expr, nature }
+    }
+}
+
+impl Condition for ExprCondition {
+    fn nature(&self) -> Nature {
+        self.nature
+    }
+
+    fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
+        self.expr.is_true(cx)
+    }
+}

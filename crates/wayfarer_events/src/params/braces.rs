@@ -1,0 +1,371 @@
+//! The variables and expressions in a line's parameters.
+//!
+//! A type such as `ScriptText` reads braces itself, and gets a [`Source`] for each. For any other
+//! type, an expression's value is substituted for the whole parameter. Unless that value is known
+//! at load, the line is [read again](crate::script::binding) in play.
+
+use std::{mem::take, sync::Arc, vec};
+
+use wayfarer_core::{
+    Diagnostic, Id,
+    footprint::{Aspect, Footprint},
+    internal::FootprintInternals,
+};
+
+use super::{Param, Resolver, candidates::Candidates, kinds::number, scope::Meaning};
+use crate::{
+    Value, Variable, Variables,
+    expression::{BareIds, Expr, Member, Type, Typed, is_name},
+    summary::{Mention, Role},
+    variables::Hidden,
+};
+
+/// Where a parameter gets the value of a pair of braces from.
+#[derive(Clone, Debug)]
+pub(crate) enum Source {
+    Variable(Variable),
+    Value(Value),
+}
+
+impl Source {
+    /// An unset variable is 0.
+    #[inline]
+    pub fn value<'a>(&'a self, variables: &'a Variables) -> &'a Value {
+        match self {
+            Self::Variable(variable) => variables.value_or_zero(*variable),
+            Self::Value(value) => value,
+        }
+    }
+
+    pub fn fixed(&self) -> Option<&Value> {
+        match self {
+            Self::Variable(_) => None,
+            Self::Value(value) => Some(value),
+        }
+    }
+}
+
+/// One pair of braces, or one variable's name, of a line.
+pub(crate) enum Slot {
+    Fixed(Source),
+    /// At load, the temporary variable stands for its value.
+    Computed(Expr, Variable),
+    /// The name of a variable whose owner is only known in play.
+    Member(Member),
+}
+
+/// What has been found in the line that is being read.
+#[derive(Default)]
+pub(crate) struct Braces {
+    /// In the order that they are read.
+    pub slots: Vec<Slot>,
+    /// The positions of the parameters that a slot's value is substituted for.
+    pub substituted: Vec<usize>,
+    /// For each of those whose value is only known in play, what it could be.
+    pub unknown: Vec<Candidates>,
+    /// What working out the expressions reads, whatever becomes of their values.
+    pub footprint: Option<Footprint>,
+    /// What the other expressions read, which counts only if the word depends on their values.
+    shown: Vec<(Variable, Footprint)>,
+    /// Set when the line is read again.
+    pub replay: Option<Replay>,
+    /// The parameter being read is a value, in which braces mean nothing.
+    pub is_value: bool,
+}
+
+pub(crate) struct Replay {
+    /// One for each slot.
+    pub sources: vec::IntoIter<Source>,
+    pub substituted: Arc<[usize]>,
+}
+
+impl Braces {
+    pub fn has_expressions(&self) -> bool {
+        self.slots.iter().any(|it| !matches!(it, Slot::Fixed(_)))
+    }
+
+    pub fn clear(&mut self) {
+        self.slots.clear();
+        self.substituted.clear();
+        self.unknown.clear();
+        self.shown.clear();
+        self.footprint = None;
+    }
+
+    fn add_footprint(&mut self, footprint: Footprint) {
+        self.footprint = Some(
+            self.footprint
+                .take()
+                .unwrap_or_else(Footprint::new)
+                .and(footprint),
+        );
+    }
+
+    /// The next slot's source, if the line is being read again.
+    fn replayed(&mut self) -> Option<Source> {
+        // A save of an edited line may hold too few values.
+        let next = self.replay.as_mut()?.sources.next();
+        Some(next.unwrap_or(Source::Variable(Variable::UNNAMED)))
+    }
+}
+
+/// What stands in the braces, if they are all of `text` and hold no `{@key}`.
+pub(crate) fn in_braces(text: &str) -> Option<&str> {
+    let inner = text.strip_prefix('{')?.strip_suffix('}')?;
+    let first = inner.trim_start().chars().next()?;
+    (first != '@' && !inner.contains(['{', '}'])).then_some(inner)
+}
+
+impl Resolver<'_> {
+    /// Reads what stands in a pair of braces, at the byte `offset` of the parameter.
+    pub(crate) fn read_braces(&mut self, text: &str, offset: usize) -> (Source, Type) {
+        self.read_slot(|it| it.expression(text, offset, BareIds::No))
+    }
+
+    /// Reads a parameter that is all one name, whatever characters it has.
+    pub(super) fn read_name(&mut self, name: &str) -> (Source, Type) {
+        self.read_slot(|it| Some(it.name_expression(name)))
+    }
+
+    /// Fails unless what is `written`, of the type `found`, could be of the type `wanted`.
+    pub(crate) fn require(
+        &self,
+        wanted: Type,
+        found: Type,
+        written: &str,
+    ) -> Result<(), Diagnostic> {
+        if found.fits(wanted) {
+            return Ok(());
+        }
+        let message = format!("expected {wanted}, but `{written}` is {found}");
+        Err(Diagnostic::error("wrong-type", self.place(), message))
+    }
+
+    fn read_slot(&mut self, read: impl FnOnce(&mut Self) -> Option<Typed>) -> (Source, Type) {
+        if let Some(source) = self.braces.replayed() {
+            return (source, Type::Unknown);
+        }
+        let Some(typed) = read(self) else {
+            return (self.fix(Source::Variable(Variable::UNNAMED)), Type::Unknown);
+        };
+        let Typed {
+            expr,
+            ty,
+            footprint,
+        } = typed;
+        let source = match expr {
+            Expr::Value(value) => self.fix(Source::Value(value)),
+            Expr::Variable(it) if !Hidden::is_any(self.variables.name(it)) => {
+                self.fix(Source::Variable(it))
+            }
+            expr => {
+                let (temporary, footprint) = (self.compute(expr), footprint.without_test());
+                if footprint.may_fail() || footprint.may_read(Aspect::Luck) {
+                    self.braces.add_footprint(footprint);
+                } else {
+                    self.braces.shown.push((temporary, footprint));
+                }
+                Source::Variable(temporary)
+            }
+        };
+        (source, ty)
+    }
+
+    /// Records that what the word does depends on this value.
+    pub(crate) fn depend_on(&mut self, source: &Source) {
+        let &Source::Variable(variable) = source else {
+            return;
+        };
+        let name = self.name_of(variable);
+        // Those of one parameter are at the end.
+        if let Some(at) = self.braces.shown.iter().rposition(|it| it.0 == variable) {
+            let (_, footprint) = self.braces.shown.swap_remove(at);
+            self.braces.add_footprint(footprint);
+        } else if !Hidden::is_any(&name) {
+            self.of_params = take(&mut self.of_params).reads(Aspect::Variable.of(name));
+        }
+    }
+
+    /// The variable that a parameter names.
+    pub(super) fn named_variable(&mut self, text: &str) -> Result<Variable, Diagnostic> {
+        let writes = self.role == Role::Action;
+        let variable = match (self.braces.replayed(), self.scope.meaning(&text.into())) {
+            (Some(Source::Variable(variable)), _) => variable,
+            (Some(Source::Value(_)), _) | (_, Meaning::Constant(..)) => {
+                let problem = self.error(format!("`{text}` is no variable, and cannot change"));
+                return Err(problem.with_help(format!("`{{{text}}}` is its value")));
+            }
+            (_, Meaning::Member(member)) => return Ok(self.member(member, writes)),
+            (_, Meaning::Local(variable, _)) => variable,
+            (_, Meaning::Variable(name)) => self.variables.intern(name),
+        };
+        let name = self.name_of(variable);
+        self.note(if writes {
+            Mention::Writes
+        } else {
+            Mention::Reads
+        }(name.clone()));
+        self.named_variables.push(name);
+        self.fix(Source::Variable(variable));
+        Ok(variable)
+    }
+
+    fn member(&mut self, member: Member, writes: bool) -> Variable {
+        let footprint = Footprint::new().reads(Aspect::Variable).can_fail();
+        self.findings.fields_read.insert(member.field.clone());
+        if writes {
+            self.findings.fields_written.insert(member.field.clone());
+        }
+        (self.braces).add_footprint(if writes {
+            footprint.writes(Aspect::Variable)
+        } else {
+            footprint
+        });
+        self.braces.slots.push(Slot::Member(member));
+        Variable::UNNAMED
+    }
+
+    fn fix(&mut self, source: Source) -> Source {
+        self.braces.slots.push(Slot::Fixed(source.clone()));
+        source
+    }
+
+    fn compute(&mut self, expr: Expr) -> Variable {
+        let temporary = (self.variables).intern(Hidden::Temporary.name(self.braces.slots.len()));
+        self.braces.slots.push(Slot::Computed(expr, temporary));
+        temporary
+    }
+
+    /// Reads the parameter at `position` of a line, or with `is_call`, of a function. Gives `None`
+    /// if it has a fault, or if only play can tell its value.
+    pub(super) fn read_param<P: Param>(
+        &mut self,
+        text: &str,
+        position: usize,
+        is_call: bool,
+    ) -> Option<P> {
+        if let Some(replay) = &self.braces.replay {
+            if !replay.substituted.contains(&position) {
+                return self.parse(text);
+            }
+            let value = self.braces.replayed()?.value(&self.variables).clone();
+            return self.parse_value(&value);
+        }
+        let Some(inner) = in_braces(text) else {
+            return match self.implied_expression::<P>(text, is_call) {
+                Some(implied) => self.substitute(implied, 0, position),
+                None => self.parse(text),
+            };
+        };
+        let (slots, notes) = (self.braces.slots.len(), self.notes.len());
+        let outcome = P::parse(text, self);
+        let is_read = match &outcome {
+            _ if self.braces.slots.len() > slots => true,
+            Ok(_) => !is_call && !self.is_meant_as_expression(inner),
+            Err(_) => P::kind() == Variable::kind(),
+        };
+        if is_read {
+            return outcome.map_err(|problem| self.report(problem)).ok();
+        }
+        self.notes.truncate(notes);
+        self.substitute(inner, 1, position)
+    }
+
+    /// For a type that takes braces as they are, as it did in release 0.1: whether these hold an
+    /// expression all of whose names the game has.
+    pub(crate) fn is_meant_as_expression(&mut self, text: &str) -> bool {
+        if self.role == Role::Trigger {
+            return self.scope.constants.iter().any(|it| it.0 == Id::new(text));
+        }
+        let (typed, notes) = self.quietly(|it| it.expression(text, 1, BareIds::AfterVariables));
+        let mut unset = notes.iter().filter(|note| match &note.mention {
+            Mention::Reads(name) => !self.is_variable(name),
+            _ => false,
+        });
+        // All are asked about, since a later line may set any of them.
+        let is_known = unset.by_ref().count() == 0;
+        let is_bare_id = is_name(text.trim()) && notes.is_empty() && !self.scope.has(&text.into());
+        typed.is_some() && is_known && !is_bare_id && number(text.trim()).is_none()
+    }
+
+    /// The expression that a parameter without braces stands for, if any.
+    fn implied_expression<'t, P: Param>(
+        &mut self,
+        text: &'t str,
+        is_call: bool,
+    ) -> Option<&'t str> {
+        let is = |word: &str| text.eq_ignore_ascii_case(word);
+        if !(is("self") || is("here") || (is_call && is_name(text))) {
+            return None;
+        }
+        let (name, kind) = (Id::new(text), self.kind_of::<P>());
+        let is_expression = if kind.contains("variable") {
+            false
+        } else if self.scope.has(&name) {
+            is_call || (is("self") && !P::FREE_TEXT)
+        } else if is("here") && matches!(&*kind, "place" | "room") && !self.is_id(&name) {
+            return Some("here()");
+        } else if !is_call {
+            false
+        } else if self.accepts::<P>(&text.into()) {
+            !self.is_id(&name) && self.accepts_any_text::<P>() && self.is_variable(&name)
+        } else {
+            Type::of_kind(&kind) == Type::Number || self.is_variable(&name)
+        };
+        is_expression.then_some(text)
+    }
+
+    fn substitute<P: Param>(&mut self, text: &str, offset: usize, position: usize) -> Option<P> {
+        let kind = self.kind_of::<P>();
+        let ids = match Type::of_kind(&kind) {
+            Type::Number | Type::Bool => BareIds::No,
+            _ => BareIds::AfterVariables,
+        };
+        let Typed {
+            expr,
+            ty,
+            footprint,
+        } = self.expression(text, offset, ids)?;
+        self.braces.substituted.push(position);
+        if let Expr::Value(value) = expr {
+            self.fix(Source::Value(value.clone()));
+            return self.parse_value(&value);
+        }
+        let candidates = self.candidates::<P>(&kind, ty, self.braces.slots.len());
+        match candidates {
+            Some(candidates) => self.braces.unknown.push(candidates),
+            None => {
+                let message = format!("expected `{kind}`, but `{}` is {ty}", text.trim());
+                self.report(Diagnostic::error("wrong-type", self.place(), message));
+            }
+        }
+        self.braces
+            .add_footprint(footprint.without_test().can_fail());
+        self.compute(expr);
+        None
+    }
+
+    /// Reads a value as if it had been written, but that it is never taken for script.
+    pub(super) fn parse_value<P: Param>(&mut self, value: &Value) -> Option<P> {
+        let text = match value {
+            // `Display` leaves out binary noise.
+            Value::Decimal(number) if Type::of_kind(&P::kind()) == Type::Number => {
+                (number + 0.0).to_string()
+            }
+            other => other.to_string(),
+        };
+        if text.trim().is_empty() && !P::FREE_TEXT {
+            self.report(self.error("expected a value, found empty text"));
+            return None;
+        }
+        let was_value = std::mem::replace(&mut self.braces.is_value, true);
+        let param = self.parse(if P::FREE_TEXT { &text } else { text.trim() });
+        self.braces.is_value = was_value;
+        param
+    }
+
+    /// The argument of a `call` has the kind that the event declares.
+    fn kind_of<P: Param>(&self) -> String {
+        (self.parameter.as_ref()).map_or_else(P::kind, |it| it.kind.clone())
+    }
+}

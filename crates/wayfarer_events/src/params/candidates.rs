@@ -1,0 +1,91 @@
+//! The values that an expression could give a parameter, from which its line's footprint is found.
+
+use super::{Param, Resolver, kinds::number};
+use crate::{Value, expression::Type};
+
+/// Stands for any text.
+const ANY_TEXT: &str = "any_text";
+
+/// In a larger game, trying each id would slow its loading.
+const MOST_NAMES: usize = 4096;
+
+pub(crate) struct Candidates {
+    /// The position of the expression among its line's slots.
+    pub slot: usize,
+    pub values: Vec<Value>,
+    /// The parameter takes no other value.
+    pub are_all: bool,
+}
+
+impl Resolver<'_> {
+    /// What a parameter of type `P` takes of the values of type `ty`, or `None` if it can take none.
+    pub(super) fn candidates<P: Param>(
+        &mut self,
+        kind: &str,
+        ty: Type,
+        slot: usize,
+    ) -> Option<Candidates> {
+        let (mut values, mut are_all, mut fits) = (Vec::new(), true, kind == "text");
+        for part in kind.split('|') {
+            let is_keyword = kind.contains('|') && self.accepts::<P>(&part.into());
+            let wanted = match Type::of_kind(part) {
+                Type::Unknown if is_keyword && number(part).is_none() => Type::Text,
+                wanted => wanted,
+            };
+            let (more, is_complete) = match wanted {
+                Type::Bool => (vec![true.into(), false.into()], true),
+                Type::Id => self.ids(),
+                Type::Text if part == "event" => self.event_names(),
+                Type::Text if Type::of_kind(part) == Type::Unknown => (vec![part.into()], true),
+                _ => (samples(), false),
+            };
+            let is_numbered = |id: &Value| number(&id.to_string()).is_some();
+            fits |= wanted.fits(ty) || (wanted == Type::Id && more.iter().any(is_numbered));
+            are_all &= is_complete;
+            values.extend(more);
+        }
+        values.retain(|value| self.accepts::<P>(value));
+        fits.then_some(Candidates {
+            slot,
+            values,
+            are_all,
+        })
+    }
+
+    fn ids(&self) -> (Vec<Value>, bool) {
+        sorted(self.directory().iter().map(|(_, id, _)| id.as_str()))
+    }
+
+    fn event_names(&self) -> (Vec<Value>, bool) {
+        let prefix = self.scope.event_prefix.as_deref().unwrap_or_default();
+        let keys = self.events.keys();
+        let visible = keys.filter(|key| key.room.is_none() || key.room == self.room);
+        sorted(visible.map(|key| key.name.strip_prefix(prefix).unwrap_or(&key.name)))
+    }
+
+    pub(super) fn accepts<P: Param>(&mut self, value: &Value) -> bool {
+        self.quietly(|it| it.parse_value::<P>(value)).0.is_some()
+    }
+
+    pub(super) fn accepts_any_text<P: Param>(&mut self) -> bool {
+        self.accepts::<P>(&ANY_TEXT.into())
+    }
+}
+
+/// A few of each kind of value.
+fn samples() -> Vec<Value> {
+    let numbers = [0, 1, 2, -1].map(Value::from);
+    let others = [0.5.into(), ANY_TEXT.into(), "player".into()];
+    numbers.into_iter().chain(others).collect()
+}
+
+/// The names in order, and whether those are all. There are none if there are too many.
+fn sorted<'a>(names: impl Iterator<Item = &'a str>) -> (Vec<Value>, bool) {
+    let mut names: Vec<_> = names.take(MOST_NAMES + 1).collect();
+    if names.len() > MOST_NAMES {
+        return (Vec::new(), false);
+    }
+    names.sort_unstable();
+    names.dedup();
+    (names.into_iter().map(Value::from).collect(), true)
+}

@@ -1,0 +1,187 @@
+//! Lines whose parameters are only known in play. The word reads its line again once they are, so
+//! it needs no code of its own for expressions.
+
+use std::{
+    borrow::Cow,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use bevy::prelude::*;
+use smallvec::SmallVec;
+use wayfarer_core::{Area, Diagnostics, Id};
+
+use crate::{
+    Condition, ConditionContext, EventEngine, Nature, Value, Variables,
+    function::ErasedFunction,
+    params::{
+        Resolver,
+        args::KeptArgs,
+        braces::{Replay, Slot, Source},
+        resolver::VariablesAccess,
+    },
+    summary::Role,
+    vocabulary::Word,
+};
+
+/// A line that has been checked, and lacks only the values of its expressions.
+pub(crate) struct Unbound<T> {
+    pub word: Arc<Word<T>>,
+    pub args: KeptArgs,
+    pub slots: Box<[Slot]>,
+    pub substituted: Arc<[usize]>,
+    pub role: Role,
+    pub room: Option<Id>,
+    pub area: Option<Area>,
+    pub event_prefix: Option<Id>,
+}
+
+type Values<'a> = SmallVec<[Cow<'a, Value>; 4]>;
+
+impl<T> Unbound<T> {
+    pub fn nature(&self) -> Nature {
+        Nature::of_all(self.slots.iter().filter_map(|slot| match slot {
+            Slot::Computed(expr, _) => Some(expr.nature()),
+            _ => None,
+        }))
+    }
+
+    /// A value for each slot that is not fixed. That of a member is its variable's name.
+    pub fn values<'a, 'w: 'a>(&'a self, cx: &mut ConditionContext<'w>) -> Result<Values<'a>> {
+        let values = self.slots.iter().filter_map(|slot| match slot {
+            Slot::Fixed(_) => None,
+            Slot::Computed(expr, _) => Some(expr.value(cx)),
+            Slot::Member(it) => Some(
+                it.name(cx.variables())
+                    .map(|it| Cow::Owned(it.as_str().into())),
+            ),
+        });
+        values.collect()
+    }
+
+    /// Makes sure that the variables which `values` name exist, so that an action can set them.
+    pub fn name_members(&self, values: &[Value], variables: &mut Variables) {
+        let open = self.slots.iter().filter(|it| !matches!(it, Slot::Fixed(_)));
+        for (_, name) in open
+            .zip(values)
+            .filter(|it| matches!(it.0, Slot::Member(_)))
+        {
+            variables.variable(name.to_string().into());
+        }
+    }
+
+    pub fn bind(&self, values: &[Value], world: &World) -> Result<T> {
+        let (variables, mut values) = (world.resource::<Variables>(), values.iter());
+        let sources = self.slots.iter().map_while(|slot| match slot {
+            Slot::Fixed(source) => Some(source.clone()),
+            Slot::Computed(..) => values.next().cloned().map(Source::Value),
+            Slot::Member(_) => Some(Source::Variable(
+                variables.find(&values.next()?.to_string().into()),
+            )),
+        });
+        let mut problems = Diagnostics::default();
+        let mut resolver = Resolver::new(
+            world,
+            world.resource(),
+            VariablesAccess::Playing(variables),
+            world.resource::<EventEngine>().script(),
+            &mut problems,
+        );
+        (resolver.room, resolver.area) = (self.room.clone(), self.area);
+        resolver.scope.event_prefix.clone_from(&self.event_prefix);
+        let bound = self.read(sources.collect(), &mut resolver);
+        resolver.finish();
+        let error = problems
+            .iter()
+            .find(|it| it.severity == wayfarer_core::Severity::Error);
+        match (bound, error) {
+            (_, Some(error)) => Err(error.message.clone().into()),
+            (bound, None) => Ok(bound.ok_or("its parameters do not fit")?),
+        }
+    }
+
+    /// Reads the line with a source for each slot.
+    pub fn read(&self, sources: Vec<Source>, resolver: &mut Resolver<'_>) -> Option<T> {
+        (resolver.role, resolver.line) = (self.role, self.args.line.clone());
+        resolver.braces.replay = Some(Replay {
+            sources: sources.into_iter(),
+            substituted: self.substituted.clone(),
+        });
+        self.word.read(self.args.args(), resolver)
+    }
+}
+
+/// A condition or function that is bound as it is asked.
+pub(super) struct LateQuestion<T> {
+    line: Unbound<T>,
+    nature: Nature,
+    /// The latest bindings, since it may be asked on every frame.
+    cache: Mutex<Vec<Binding<T>>>,
+}
+
+struct Binding<T> {
+    values: Vec<Value>,
+    /// A member that had no variable may have one once more are named.
+    variables_named: usize,
+    bound: T,
+}
+
+impl<T> LateQuestion<T> {
+    /// `of_word` is the nature of the word itself, if that could be found.
+    pub fn new(line: Unbound<T>, of_word: Option<Nature>) -> Self {
+        Self {
+            nature: Nature::of_all(of_word.into_iter().chain([line.nature()])),
+            line,
+            cache: default(),
+        }
+    }
+
+    fn ask<A>(
+        &self,
+        cx: &mut ConditionContext<'_>,
+        ask: impl FnOnce(&T, &mut ConditionContext<'_>) -> Result<A>,
+    ) -> Result<A> {
+        const MOST_CACHED: usize = 16;
+
+        let (values, variables_named) = (self.line.values(cx)?, cx.variables().named());
+        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        let fits = |it: &&Binding<T>| {
+            it.variables_named == variables_named
+                && it.values.iter().eq(values.iter().map(|it| &**it))
+        };
+        if let Some(cached) = cache.iter().find(fits) {
+            return ask(&cached.bound, cx);
+        }
+        let values: Vec<_> = values.into_iter().map(Cow::into_owned).collect();
+        let bound = self.line.bind(&values, cx.world())?;
+        cache.truncate(MOST_CACHED - 1);
+        cache.insert(
+            0,
+            Binding {
+                values,
+                variables_named,
+                bound,
+            },
+        );
+        ask(&cache[0].bound, cx)
+    }
+}
+
+impl Condition for LateQuestion<Box<dyn Condition>> {
+    fn nature(&self) -> Nature {
+        self.nature
+    }
+
+    fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
+        self.ask(cx, |condition, cx| condition.holds(cx))
+    }
+}
+
+impl ErasedFunction for LateQuestion<Box<dyn ErasedFunction>> {
+    fn nature(&self) -> Nature {
+        self.nature
+    }
+
+    fn value(&self, cx: &mut ConditionContext<'_>) -> Result<Value> {
+        self.ask(cx, |function, cx| function.value(cx))
+    }
+}
