@@ -23,6 +23,7 @@ mod random_games;
 mod reference;
 mod released;
 mod saving;
+mod scripting;
 mod slots;
 mod solving;
 mod stacks;

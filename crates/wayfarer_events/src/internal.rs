@@ -15,6 +15,6 @@ pub use crate::{
         resolver::ResolverInternals,
         signature::{ParamInfo, Signature},
     },
-    script::{Script, ScriptSources, behaviours::Holder},
+    script::{Script, ScriptSources, behaviours::Holder, texts::fill_text},
     vocabulary::{ExternalDeclarations, Externals},
 };

@@ -12,6 +12,7 @@ mod lines;
 mod polling;
 mod sampling;
 mod size;
+pub(crate) mod texts;
 mod words;
 
 use std::sync::{Arc, OnceLock};
@@ -51,6 +52,7 @@ pub struct Script {
     /// The positions of events whose holder has gone, for later holders to use.
     vacant: Vec<usize>,
     behaviours: HashMap<Id, Arc<Behaviour>>,
+    texts: texts::TextExpressions,
     pub(crate) externals: Externals,
     pub(crate) declarations: Declarations,
     /// The declared variables with their starting values, until the script is installed.

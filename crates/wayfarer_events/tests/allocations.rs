@@ -12,7 +12,10 @@ fn idle_and_waiting_events_allocate_nothing() {
         .map(|n| {
             format!(
                 r#"(name: "idle{n}", conditions: ["not variable_set off", "variable_is n,>,0"], actions: ["say {{n}}"]),
-                   (name: "wait{n}", background: true, actions: ["lock_controls", "wait 1000"]),
+                   (name: "formula{n}", conditions: ["{{max(n, 0) * 2 > 1 or off}}"]),
+                (name: "bound{n}", conditions: ["variable_is n,>,{{off + 1}}"]),
+                (name: "pause{n}", background: true, locals: {{"n": 1}}, actions: ["wait {{n * 1000}}"]),
+                (name: "wait{n}", background: true, actions: ["lock_controls", "wait 1000"]),
                    (name: "talk{n}", actions: ["dialog Hello"]),"#
             )
         })
@@ -27,7 +30,7 @@ fn idle_and_waiting_events_allocate_nothing() {
     let allocations_of_a_frame =
         |app: &mut App| heap::measure(|| app.world_mut().run_schedule(Update)).allocations;
 
-    assert_eq!(app.world().resource::<EventEngine>().running().count(), 101);
+    assert_eq!(app.world().resource::<EventEngine>().running().count(), 201);
     assert_eq!(allocations_of_a_frame(&mut app), 0);
     app.world_mut().resource_mut::<Variables>().set("n", 1);
     assert_ne!(

@@ -5,6 +5,7 @@ mod analysis;
 mod commit;
 mod file_kind;
 mod game_file;
+mod holders;
 mod own_files;
 
 use std::path::PathBuf;

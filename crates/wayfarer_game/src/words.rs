@@ -1,10 +1,11 @@
-//! Every built-in action, condition and trigger about the world or its maps, by topic. Their doc
+//! Every built-in action, condition, function and trigger about the world or its maps, by topic. Their doc
 //! comments are the manual.
 //!
 //! To add a word, write its struct in the file of its topic, and register it in that file's `plugin`.
 
 mod encounters;
 mod footprints;
+mod functions;
 pub(crate) mod map;
 mod money;
 mod monsters;
@@ -27,6 +28,7 @@ pub use references::{CharacterRef, ItemRef, MonsterRef, PlaceRef, RoomRef, Thing
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((
+        functions::plugin,
         rooms::plugin,
         things::plugin,
         monsters::plugin,
@@ -36,6 +38,9 @@ pub(crate) fn plugin(app: &mut App) {
         encounters::plugin,
         money::plugin,
         shop::plugin,
+    ))
+    .insert_resource(wayfarer_world::internal::TextFiller(
+        wayfarer_events::internal::fill_text,
     ))
     .add_param_type::<Who>("character")
     .add_param_type::<RoomRef>("room")

@@ -75,6 +75,31 @@ pub fn turn_unwatched(world: &World) -> u64 {
 #[derive(Resource, Clone, Copy, Debug)]
 pub struct FightRange(pub fn(&World, Entity) -> bool);
 
+/// Works out the braces in a text of the room or thing with this id. Only scripts know how.
+#[derive(Resource, Clone, Copy, Debug)]
+pub struct TextFiller(pub fn(&World, &Id, &str) -> String);
+
+/// The fields whose texts the [`TextFiller`] is given, in all their spellings.
+pub const FILLED_FIELDS: &[&str] = &[
+    "description",
+    "descript",
+    "short_description",
+    "sdescript",
+    "details",
+    "dead_description",
+    "deaddescript",
+    "text",
+    "talk",
+    "ignore_text",
+    "ignoretext",
+    "sound",
+    "hint",
+    "refusals",
+    "errors",
+    "travel",
+    "dir_descriptions",
+];
+
 /// Where things are within a room, which only a map knows.
 #[derive(Resource, Clone, Copy, Debug)]
 pub struct MapQueries {

@@ -112,9 +112,14 @@ impl<'a> Node<'a> {
     }
 }
 
-/// Tells a field that is faulty from one that was left out.
+/// Questions about how a value is written.
 #[easy_ext::ext(NodeInternals)]
 pub impl Node<'_> {
+    /// Whether there is a `{` in it, which is quicker to learn than its value.
+    fn has_brace(self) -> bool {
+        self.source_text().contains('{')
+    }
+
     /// Whether a field with one of these names is written, but could not be read.
     fn has_faulty(self, names: &[&str]) -> bool {
         let fields = self.present().into_iter().flat_map(Written::all_children);

@@ -18,26 +18,34 @@ impl Languages {
     /// Checks each `{@key}` in the strings under `node`, which are to be
     /// [translated](Self::translate).
     pub fn check_uses(&self, node: Node<'_>, problems: &mut Diagnostics) {
-        self.check_all_uses([node], problems);
+        self.check_all_uses([node], &[], problems);
     }
 
     /// Takes what the keys stand for from `bytes_left`, which is `None` once that was too much.
     fn check_under(
         &self,
         node: Node<'_>,
+        (filled_fields, is_filled): (&[&str], bool),
         bytes_left: &mut Option<usize>,
         problems: &mut Diagnostics,
     ) {
         if !node.source_text().contains("{@") {
             return;
         }
-        for (_, child) in node.entries() {
-            self.check_under(child, bytes_left, problems);
+        for (key, child) in node.entries() {
+            let is_filled = is_filled || filled_fields.contains(&&*key);
+            self.check_under(child, (filled_fields, is_filled), bytes_left, problems);
         }
         if node.entries().next().is_none()
             && let Ok(text) = node.read::<String>()
         {
-            self.check_plain(&text, |bytes| node.place().within_string(bytes), problems);
+            let place = |bytes| node.place().within_string(bytes);
+            if is_filled {
+                keys_in(&text)
+                    .for_each(|(bytes, key)| self.check_key(&key, || place(bytes), problems));
+            } else {
+                self.check_plain(&text, place, problems);
+            }
             let Some(left) = *bytes_left else { return };
             let bytes = self.longest_translation(&text);
             let (what, limit) = match bytes {
@@ -88,15 +96,16 @@ impl Languages {
 #[easy_ext::ext(LanguageUsesInternals)]
 pub impl Languages {
     /// As [`check_uses`](Languages::check_uses) for several files. Returns whether their
-    /// translation is small enough to make.
+    /// translation is small enough to make. The texts under `filled_fields` may show variables.
     fn check_all_uses<'a, I: IntoIterator<Item = Node<'a>>>(
         &self,
         roots: I,
+        filled_fields: &[&str],
         problems: &mut Diagnostics,
     ) -> bool {
         let mut bytes_left = Some(MOST_COPIED_BYTES);
         for root in roots {
-            self.check_under(root, &mut bytes_left, problems);
+            self.check_under(root, (filled_fields, false), &mut bytes_left, problems);
         }
         bytes_left.is_some()
     }
@@ -122,7 +131,7 @@ pub impl Languages {
             if let Some(slot) = self.slots(&key).first() {
                 let message = format!("the text `{key}` has the slot `{{{slot}}}`");
                 let warning = Diagnostic::warning("text-slots", default(), message)
-                    .with_help("only an action or a choice can show a variable");
+                    .with_help("a name, a title or a message cannot show a variable");
                 problems.push_with(warning, |it| Diagnostic {
                     place: place(bytes),
                     ..it

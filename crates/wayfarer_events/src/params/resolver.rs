@@ -215,7 +215,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Runs `read` on text that is written elsewhere, and that these bytes of the parameter stand for.
-    pub(super) fn all_at<T>(
+    pub(crate) fn all_at<T>(
         &mut self,
         bytes: Range<usize>,
         read: impl FnOnce(&mut Self) -> T,

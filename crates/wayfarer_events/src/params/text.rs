@@ -114,13 +114,11 @@ impl Keyed {
 }
 
 /// A [`ScriptText`] that is no action's parameter, and so works out its own expressions.
-pub struct ShownText {
+pub(crate) struct ShownText {
     text: ScriptText,
     /// Each with the variable that stands for it, in order of that.
     expressions: Box<[(Variable, Expr)]>,
 }
-
-wayfarer_core::opaque_debug!(ShownText);
 
 impl ShownText {
     /// Reads the parameter that the resolver points at.
@@ -137,9 +135,7 @@ impl ShownText {
         let mut expressions: Box<[_]> = computed.collect();
         expressions.sort_unstable_by_key(|it| it.0.index());
         if expressions.iter().any(|it| it.1.nature() == Nature::Random) {
-            let message = "this text may be shown any number of times, so it cannot draw on luck";
-            let problem = Diagnostic::error("chance-every-frame", resolver.place(), message);
-            resolver.report(problem.with_help("set a variable first, and show that"));
+            resolver.refuse_luck_in_text();
         }
         Some(Self {
             text: text?,
@@ -147,11 +143,6 @@ impl ShownText {
         })
     }
 
-    /// The text as it is now.
-    ///
-    /// # Errors
-    ///
-    /// If one of its expressions fails.
     pub fn fill(&self, world: &World) -> Result<String> {
         let mut cx = ConditionContext::new(world);
         let values = self.expressions.iter().map(|(_, expr)| expr.value(&mut cx));
@@ -167,5 +158,13 @@ impl ShownText {
             let value = computed.map_or_else(|| source.value(cx.variables()), |at| &values[at]);
             _ = write!(text, "{value}");
         }))
+    }
+}
+
+impl Resolver<'_> {
+    pub(crate) fn refuse_luck_in_text(&mut self) {
+        let message = "this text may be shown any number of times, so it cannot draw on luck";
+        let problem = Diagnostic::error("chance-every-frame", self.place(), message);
+        self.report(problem.with_help("set a variable first, and show that"));
     }
 }

@@ -39,6 +39,8 @@ pub struct Holder {
     pub variables: DeclaredVariables,
     /// Lines such as `chest potion`.
     pub behaviours: Vec<Line>,
+    /// Those of its texts that have braces.
+    pub texts: Vec<Line>,
 }
 
 impl Holder {

@@ -13,6 +13,7 @@ use super::{
     behaviours::{Holder, Holding},
     lines::Compiler,
     size,
+    texts::TextExpressions,
 };
 use crate::{
     Value, Variables, Vocabulary,
@@ -29,7 +30,7 @@ use crate::{
 pub struct ScriptSources<'a> {
     /// The event files, in the order that their events run in.
     pub files: &'a [Document<EventsFile>],
-    /// The rooms, things and map objects that have variables or behaviours.
+    /// The rooms, things and map objects that have variables, behaviours or texts with braces.
     pub holders: &'a [Holder],
     /// The game's rooms and things. If it has no rooms, any room may be named.
     pub directory: &'a Directory,
@@ -105,16 +106,22 @@ impl Script {
 
         let events: Vec<_> = events.enumerate().collect();
         script.add_to_index(&events, world.resource(), problems);
-        let (compiled, findings, is_all_read) =
+        let ((compiled, (texts, read_by_texts)), findings, is_all_read) =
             script.compile_events(world, Some(sources.directory), problems, |compiler| {
                 let resolver = &mut compiler.resolver;
                 resolver.definitions_missing = !sources.directory_is_whole || !is_whole;
                 if (sources.directory.iter()).any(|(kind, ..)| kind == Kind::Room) {
                     files.iter().for_each(|file| check_rooms(file, resolver));
                 }
-                compiler.events(&events)
+                let compiled = compiler.events(&events);
+                (
+                    compiled,
+                    TextExpressions::read(sources.holders, &mut compiler.resolver),
+                )
             });
         script.summary.is_whole = is_whole && is_all_read;
+        script.summary.by_host.extend(read_by_texts);
+        script.texts = texts;
         script.summary.events.reserve(events.len());
         for ((code, summary), (_, source)) in compiled.into_iter().zip(&events) {
             match source.holding {

@@ -101,3 +101,53 @@ fn a_flood_of_faults_is_cut_short() {
         "only the first 1000 problems are listed"
     );
 }
+
+#[test]
+fn faults_in_expressions() {
+    let report = rendered(
+        "quay.events.ron",
+        r#"(
+    variables: {"gold": 10, "title": "Sir", "brave": false},
+    events: [(
+        name: "a",
+        conditions: ["{gold}", "{gold = 5}", "{0 < gold < 9}", "{brave && true}", "gold > 5", "{brave} or 1"],
+        actions: [
+            "say Café: {gold +} and {(gold + 1} and {'open}",
+            "say {mxa(1, 2)} {clamp(gold, 1)} {say(1)} {variable_set()} {chance(2)}",
+            "say {title * 2} {gold == 'ten'} {if gold then 1} {1 / 0}",
+            "probe tag,{gold > 1}",
+            "wait {title}",
+            "set_variable gold,{title}",
+            "variable_math title,+,1",
+            "set_variable {gold},1",
+        ],
+    )],
+)"#,
+    );
+    assert_snapshot!(report);
+}
+
+#[test]
+fn faults_in_parameters_and_behaviours() {
+    let report = rendered(
+        "quay.events.ron",
+        r#"(
+    behaviours: {"chest": (params: ["size:int"], variables: {"open": false}, events: [
+        (name: "pry", trigger: Called, actions: ["say {self.open + size}", "call lid"]),
+    ])},
+    events: [
+        (name: "gift", trigger: Called, params: ["what:name", "n:int=many", "x:itn"], locals: {"what": 1}),
+        (name: "eager", params: ["n:int"], conditions: ["{n > 1}"]),
+        (name: "a", trigger: Bell("{self}"), actions: [
+            "call gift",
+            "call gift,gem,two",
+            "call gift,gem,{n > 1}",
+            "call gift,gem,1,2,3",
+            "break",
+            (cases: [], else: []),
+        ]),
+    ],
+)"#,
+    );
+    assert_snapshot!(report);
+}

@@ -1,10 +1,13 @@
 //! The event engine as the only Wayfarer plugin, apart from coroutines where a test awaits.
 
 mod awaiting;
+mod behaviours;
 mod blocks;
 mod diagnostics;
+mod expressions;
 mod files;
 mod life_cycle;
+mod locals;
 mod params;
 mod promises;
 mod random_scripts;

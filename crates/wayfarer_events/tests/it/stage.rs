@@ -99,6 +99,22 @@ impl Stage {
         Self::new(&format!(r#"(name: "main", actions: [{actions}])"#))
     }
 
+    /// A stage with this whole file.
+    pub fn with_file(file: &str) -> Self {
+        let mut stage = Self::empty();
+        stage.add_events("test.events.ron", file);
+        stage
+    }
+
+    /// The message of each problem that loading finds.
+    pub fn faults(mut self) -> Vec<String> {
+        self.update();
+        self.load_problems()
+            .into_iter()
+            .map(|it| it.message)
+            .collect()
+    }
+
     pub fn edit(&mut self, events: &str) {
         self.add_events("test.events.ron", format!("(events: [{events}])"));
     }

@@ -19,6 +19,7 @@ pub const WARNINGS: &[&str] = &[
     "no-key",
     "no-title",
     "off-map",
+    "plain-braces",
     "text-slots",
     "uncalled-event",
     "unknown-class",

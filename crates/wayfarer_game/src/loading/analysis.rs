@@ -13,6 +13,7 @@ use wayfarer_world::{WorldFile, internal::Staged};
 use super::{
     Sources, allow,
     game_file::{FORMAT, GameFile},
+    holders,
     own_files::OwnResources,
 };
 use crate::{
@@ -105,13 +106,15 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
     let mut own = own.stage(world, is_whole.then_some(&directory), &mut problems);
     let is_whole = is_whole && maps.is_whole;
     events.push(maps.events.clone());
+    let of_world = staged.documents().flat_map(holders::of_world);
+    let holders: Vec<_> = of_world.chain(maps.holders.iter().cloned()).collect();
     world.insert_resource(Staging {
         world: staged,
         has_maps: maps.iter().next().is_some(),
     });
     let sources = ScriptSources {
         files: &events,
-        holders: &[],
+        holders: &holders,
         directory: &directory,
         directory_is_whole: is_whole,
         externals,

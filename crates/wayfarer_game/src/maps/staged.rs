@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::{asset::AssetPath, platform::collections::HashSet, prelude::*};
 use wayfarer_core::{Diagnostic, Diagnostics, Directory, FilePlace, Id, Kind, document::Document};
-use wayfarer_events::internal::EventsFile;
+use wayfarer_events::internal::{EventsFile, Holder};
 use wayfarer_tiles::{
     Look, MapCharacter, Maps, Media, Tile, TileMap, internal::MapObjectInternals, map::MapObject,
 };
@@ -26,6 +26,8 @@ pub(crate) struct StagedMaps {
     layouts: Layouts,
     /// The events that are drawn on the maps.
     pub events: Document<EventsFile>,
+    /// The objects that hold behaviours.
+    pub holders: Vec<Holder>,
     /// False if a map could not be read, and so may have hidden a character or an event.
     pub is_whole: bool,
 }
@@ -47,7 +49,8 @@ impl StagedMaps {
             directory,
             problems,
         };
-        let (mut layouts, mut drawn_events) = (BTreeMap::new(), Vec::new());
+        let (mut layouts, mut drawn_events, mut holders) =
+            (BTreeMap::new(), Vec::new(), Vec::new());
         // Rooms may share a map, and maps a tileset.
         let mut seen = HashSet::new();
         for MapSource { room, map } in sources {
@@ -56,8 +59,10 @@ impl StagedMaps {
             layouts.insert(room.clone(), checker.layout(room, map));
             if checker.rooms.get(room).is_some_and(|def| def.map_events) {
                 drawn_events.extend(events::of(room, map, checker.problems));
+                holders.extend(events::holders(room, map));
             }
         }
+        events::refuse_namesakes(&holders, checker.problems);
         for document in worlds {
             checker.place_things(document, &mut layouts);
         }
@@ -70,6 +75,7 @@ impl StagedMaps {
                     .collect(),
             ),
             events: Document::from(EventsFile::from_iter(drawn_events)),
+            holders: holders.into_iter().map(|(holder, _)| holder).collect(),
             is_whole: sources.iter().all(|source| source.map.is_readable()),
         }
     }

@@ -153,9 +153,8 @@ fn show_where(world: &mut World) {
     if rules::is_dark(world, room) {
         return world.narrate_key(NarrationKind::Story, "world.look.dark", &[]);
     }
-    let description = rules::description(world, room)
-        .unwrap_or_default()
-        .to_owned();
+    let description = rules::description(world, room).unwrap_or_default();
+    let description = rules::filled_text(world, room, description);
     world.narrate(NarrationKind::Story, description);
 }
 

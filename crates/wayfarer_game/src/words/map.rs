@@ -5,6 +5,7 @@ mod characters;
 mod collision;
 mod conditions;
 mod effects;
+mod functions;
 mod params;
 mod screen;
 mod sound;
@@ -30,6 +31,7 @@ pub(crate) fn plugin(app: &mut App) {
             collision::plugin,
             conditions::plugin,
             effects::plugin,
+            functions::plugin,
             screen::plugin,
             sound::plugin,
             transition::plugin,

@@ -7,7 +7,7 @@ use wayfarer_events::{
     internal::ResolverInternals,
     params::{CheckParams, Comparison, DeclareFootprint, Params, Resolver, ScriptText},
 };
-use wayfarer_world::{RuleError, rules};
+use wayfarer_world::{RuleError, Stack, rules};
 
 use super::footprints::{comes_or_goes, on_maps};
 use super::{
@@ -27,6 +27,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_question::<ItemCount>("item_count")
         .add_question::<ItemAt>("item_at")
         .add_question::<ThingAt>("thing_at")
+        .add_question::<InReach>("in_reach")
         .add_question::<IsWorn>("is_worn")
         .add_question::<IsOpen>("is_open");
 }
@@ -338,6 +339,36 @@ impl DeclareFootprint for ThingAt {
 impl Question for ThingAt {
     fn answer(&self, world: &World) -> bool {
         rules::item_at(world, *self.thing, *self.place)
+    }
+}
+
+/// The player carries the thing or sees it in the room, and no closed container hides it.
+#[derive(Params)]
+#[param(footprint)]
+struct InReach {
+    thing: ThingRef,
+}
+
+impl DeclareFootprint for InReach {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        let of_thing = [Aspect::Place, Aspect::Monster].map(|it| it.of(self.thing.id()));
+        Footprint::new()
+            .for_each(of_thing, Footprint::reads)
+            .for_each(
+                [Aspect::Room, Aspect::Light, Aspect::Open],
+                Footprint::reads,
+            )
+    }
+}
+
+impl Question for InReach {
+    fn answer(&self, world: &World) -> bool {
+        let is_pile = |it| {
+            world
+                .get::<Stack>(it)
+                .is_some_and(|pile| pile.of == *self.thing)
+        };
+        (rules::in_reach(world).into_iter()).any(|it| it == *self.thing || is_pile(it))
     }
 }
 

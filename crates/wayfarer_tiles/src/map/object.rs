@@ -38,7 +38,7 @@ const CLASSES: [(&str, &[&str]); 8] = [
 /// How far a wanderer strays unless it says otherwise.
 const RANGE: u16 = 3;
 
-/// An object with a class.
+/// An object with a class or a behaviour.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct MapObject {
@@ -116,7 +116,7 @@ pub(super) fn add(map: &mut TileMap, object: MapObject) {
         }
         return map.objects.push(object);
     };
-    properties.warn_of_slips(known, problems);
+    properties.warn_of_slips(&[known, &["behaviour1"][..]].concat(), problems);
     let error = |code, message: String| Diagnostic::error(code, place.clone(), message);
     let (tile, whole) = (object.tile(), map.grid.area());
     let is_off = match class.as_str() {

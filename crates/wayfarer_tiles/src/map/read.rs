@@ -298,7 +298,7 @@ impl Reader<'_> {
             let area = area.within(self.map.grid.area());
             self.collisions
                 .push((area, rules.solid_by_default(), element.place()));
-        } else if !class.is_empty() {
+        } else if !class.is_empty() || properties.numbered("behaviour").next().is_some() {
             let object = MapObject {
                 number: read.id(),
                 name: Id::new(&read.name),

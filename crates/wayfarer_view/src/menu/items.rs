@@ -107,9 +107,11 @@ fn takes_commands(world: &World) -> bool {
 
 /// Offers a thing's texts in the menu itself, which leaves the scene as it is.
 fn offer_reading(sheet: &mut Sheet, world: &World, look: &Look, thing: Entity) {
-    let details = rules::details(world, thing).map(String::from);
+    let details = rules::details(world, thing).map(|it| rules::filled_text(world, thing, it));
     let details = details.unwrap_or_else(|| look.word("view.inventory.plain"));
-    let writing = world.get::<Item>(thing).map(|item| item.text.clone());
+    let writing = world
+        .get::<Item>(thing)
+        .map(|item| rules::filled_text(world, thing, &item.text));
     let texts = [
         ("view.action.examine", Some(details)),
         ("view.action.read", writing.filter(|text| !text.is_empty())),

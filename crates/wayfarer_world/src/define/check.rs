@@ -170,7 +170,11 @@ impl<'a> Checker<'a> {
         }
         let roots = self.documents.iter().map(Document::root);
         let mut words = Translator {
-            languages: match languages.check_all_uses(roots, &mut self.problems) {
+            languages: match languages.check_all_uses(
+                roots,
+                crate::internal::FILLED_FIELDS,
+                &mut self.problems,
+            ) {
                 true => languages,
                 false => &default(),
             },

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Deserializer};
 use wayfarer_core::{
-    Id,
+    Id, Value,
     document::{ShortOrLong, Table},
 };
 
@@ -56,6 +56,11 @@ pub struct RoomDef {
     pub map: Option<String>,
     /// Whether the scripts that are drawn on its map are read, as they are by default.
     pub map_events: bool,
+    /// Starting values for scripts' variables: `{"fuel": 100}` on `lamp` declares `lamp.fuel`.
+    #[serde(deserialize_with = "wayfarer_core::internal::starting_values")]
+    pub variables: Table<Value>,
+    /// The behaviours that it holds, each a line such as `chest potion`.
+    pub behaviours: Vec<String>,
     /// The game's own components.
     pub extra: Extra,
 }
@@ -81,6 +86,8 @@ impl Default for RoomDef {
             travel: Table::default(),
             map: None,
             map_events: true,
+            variables: Table::default(),
+            behaviours: Vec::new(),
             extra: Extra::default(),
         }
     }

@@ -1,7 +1,7 @@
 use std::{num::NonZeroU32, sync::Arc};
 
 use serde::{Deserialize, Deserializer, de::Error};
-use wayfarer_core::{Id, Kind};
+use wayfarer_core::{Id, Kind, Value, document::Table};
 
 use super::Extra;
 use crate::{Daytime, MonsterState};
@@ -39,6 +39,11 @@ macro_rules! thing_def {
             pub tile: Option<(i32, i32)>,
             /// The name of its picture on a map. By default, its id.
             pub sprite: Option<String>,
+            /// Starting values for scripts' variables: `{"fuel": 100}` on `lamp` declares `lamp.fuel`.
+            #[serde(deserialize_with = "wayfarer_core::internal::starting_values")]
+            pub variables: Table<Value>,
+            /// The behaviours that it holds, each a line such as `chest potion`.
+            pub behaviours: Vec<String>,
             /// The game's own components.
             pub extra: Extra,
             $($own_fields)*

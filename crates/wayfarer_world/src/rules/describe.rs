@@ -5,6 +5,7 @@ use super::*;
 use crate::{
     components::*,
     happenings::{DescriptionChanged, Discovered, announce},
+    internal::TextFiller,
     progress::{Progress, change_room, change_thing, room_changes, thing_changes},
     wording::{indefinite, list, say, tell, text, the},
 };
@@ -44,6 +45,22 @@ pub fn details(world: &World, thing: Entity) -> Option<&str> {
         description(world, thing).filter(|_| lies_here),
     ];
     texts.into_iter().flatten().find(|text| !text.is_empty())
+}
+
+/// One of the texts of a room or thing as the player is to read it, with its braces worked out.
+pub fn filled_text(world: &World, owner: Entity, text: &str) -> String {
+    // What a script wrote has been filled in already, and may hold the player's own words.
+    let of_room = room_changes(world, owner).and_then(|it| it.description.as_deref());
+    let is_written = || of_room.or(new_description(world, owner)) == Some(text);
+    match (
+        world.get_resource::<TextFiller>(),
+        id_of(world, stack_of(world, owner).unwrap_or(owner)),
+    ) {
+        (Some(TextFiller(fill)), Some(id)) if text.contains('{') && !is_written() => {
+            fill(world, id, text)
+        }
+        _ => text.to_owned(),
+    }
 }
 
 fn new_description(world: &World, thing: Entity) -> Option<&str> {
@@ -93,8 +110,8 @@ pub(super) fn describe_room(world: &mut World, room: Entity, detail: Detail) {
         detail == Detail::Usual && visited(world, room) && !def.short_description.is_empty();
     let text = match room_changes(world, room).and_then(|it| it.description.as_deref()) {
         Some(changed) => changed.to_owned(),
-        None if is_brief => def.short_description.clone(),
-        None => def.description.clone(),
+        None if is_brief => filled_text(world, room, &def.short_description),
+        None => filled_text(world, room, &def.description),
     };
     world.narrate(NarrationKind::Heading, def.name.clone().unwrap_or_default());
     world.narrate(NarrationKind::Description, text);
@@ -129,7 +146,7 @@ fn line_of(world: &World, thing: Entity) -> String {
             "world.look.thing",
             &[("thing", &indefinite(world, thing))],
         ),
-        line => line.unwrap_or_default().to_owned(),
+        line => filled_text(world, thing, line.unwrap_or_default()),
     }
 }
 

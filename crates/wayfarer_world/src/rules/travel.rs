@@ -145,8 +145,8 @@ pub(crate) fn try_go(world: &mut World, direction: &Id) -> Result<bool, Refusal>
     let Some((door, beyond)) = exit(world, here, direction) else {
         let own_words = def
             .as_ref()
-            .and_then(|def| lookup(&def.refusals, direction));
-        return Err(refuse(world, "world.go.no_exit").or_rather(own_words));
+            .and_then(|def| Some(filled_text(world, here, lookup(&def.refusals, direction)?)));
+        return Err(refuse(world, "world.go.no_exit").or_rather(own_words.as_ref()));
     };
     let hostile = hostiles(world).next();
     if let Some(monster) = hostile {
@@ -166,7 +166,8 @@ pub(crate) fn try_go(world: &mut World, direction: &Id) -> Result<bool, Refusal>
         return Ok(false);
     }
     let travel = def.as_ref().and_then(|def| lookup(&def.travel, direction));
-    enter(world, beyond, travel.map_or("", String::as_str));
+    let travel = travel.map(|text| filled_text(world, here, text));
+    enter(world, beyond, &travel.unwrap_or_default());
     Ok(true)
 }
 

@@ -80,7 +80,8 @@ pub(super) fn attack(world: &mut World, deed: &Deed) -> Ruling {
         MonsterState::Dead => return refuse("world.attack.corpse"),
         MonsterState::Inactive => {
             let ignored = Refusal::about(world, "world.attack.ignored", monster);
-            return Err(ignored.or_rather(Some(&def.ignore_text)));
+            let own_words = rules::filled_text(world, monster, &def.ignore_text);
+            return Err(ignored.or_rather(Some(&own_words)));
         }
         _ if def.status.single_encounter => return refuse("world.attack.elusive"),
         MonsterState::Active { .. } => {}
@@ -111,7 +112,7 @@ pub(super) fn talk(world: &mut World, deed: &Deed) -> Ruling {
     let character = deed.object.require(world)?;
     match world
         .get::<Character>(character)
-        .map(|def| def.talk.clone())
+        .map(|def| rules::filled_text(world, character, &def.talk))
     {
         None => return Err(Refusal::about(world, "world.talk.cannot", character)),
         Some(reply) if reply.is_empty() => say_about(world, "world.talk.silent", character),
@@ -148,7 +149,7 @@ pub(super) fn hint(world: &mut World, _: &Deed) -> Ruling {
         return Err(Refusal::new(world, "world.hint.none", &[]));
     };
     if room_changes(world, room).is_some_and(|changes| changes.hint_bought) {
-        tell(world, def.hint.clone());
+        tell(world, rules::filled_text(world, room, &def.hint));
     } else {
         notify(world, "world.hint.offer", &[("cost", &def.hint_cost)]);
         world.resource_mut::<Conversation>().question =
@@ -163,7 +164,7 @@ pub(crate) fn answer_hint(world: &mut World, room: &Id, wanted: bool) {
     else {
         return notify(world, "world.hint.declined", &[]);
     };
-    tell(world, def.hint.clone());
+    tell(world, rules::filled_text(world, room, &def.hint));
     change_room(world, room, |changes| changes.hint_bought = true);
     rules::add_score(world, -i64::from(def.hint_cost));
     announce(world, HintBought { room });

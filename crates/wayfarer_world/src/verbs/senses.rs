@@ -46,7 +46,7 @@ pub(super) fn examine(world: &mut World, deed: &Deed) -> Ruling {
         return Ok(());
     }
     let thing = deed.object.require(world)?;
-    let details = rules::details(world, thing).map(str::to_owned);
+    let details = rules::details(world, thing).map(|it| rules::filled_text(world, thing, it));
     let has_details = details.is_some();
     tell(world, details.unwrap_or_default());
     if has::<Closed>(world, thing) {
@@ -67,7 +67,7 @@ pub(super) fn read(world: &mut World, deed: &Deed) -> Ruling {
     let thing = deed.object.require(world)?;
     let text = world
         .get::<Item>(thing)
-        .map(|item| item.text.clone())
+        .map(|item| rules::filled_text(world, thing, &item.text))
         .filter(|it| !it.is_empty());
     tell(
         world,
@@ -78,9 +78,15 @@ pub(super) fn read(world: &mut World, deed: &Deed) -> Ruling {
 }
 
 pub(super) fn listen(world: &mut World, _: &Deed) -> Ruling {
-    let room = rules::player_room(world).and_then(|room| world.get::<Room>(room));
-    match room
-        .map(|room| room.sound.clone())
+    let sound_of = |room| {
+        Some(rules::filled_text(
+            world,
+            room,
+            &world.get::<Room>(room)?.sound,
+        ))
+    };
+    match rules::player_room(world)
+        .and_then(sound_of)
         .filter(|sound| !sound.is_empty())
     {
         Some(sound) => tell(world, sound),

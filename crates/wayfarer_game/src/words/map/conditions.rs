@@ -42,7 +42,7 @@ fn on_map(test: Test) -> Footprint {
 }
 
 /// The footprint of a condition that [`ask`]s about this aspect of a character.
-fn about(who: &Who, aspect: Aspect) -> Footprint {
+pub(super) fn about(who: &Who, aspect: Aspect) -> Footprint {
     Footprint::new()
         .reads(Aspect::Room)
         .reads(Aspect::Presence.of(&**who))

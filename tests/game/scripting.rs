@@ -1,0 +1,193 @@
+//! Expressions and behaviours in a game with a world.
+
+use bevy_wayfarer::{prelude::*, tools::SolveReport};
+
+use crate::{
+    folder::*,
+    solving::{solve_with, solver, typed},
+};
+
+/// A game with this whole events file.
+fn game(world: &str, events: &str) -> GameFolder {
+    let folder = GameFolder::new(world, "");
+    folder.write("a.events.ron", events);
+    folder
+}
+
+fn running(actions: &str) -> GameFolder {
+    GameFolder::new(
+        WORLD,
+        &format!(r#"(name: "a", trigger: Command(["test"]), actions: [{actions}])"#),
+    )
+}
+
+#[test]
+fn functions_ask_the_world() {
+    let folder = running(
+        r#""set_variable wanted,key",
+           "say {here()} {location(key)} {location(hat)} {location(wanted)} {name(key)} {name(here)}",
+           "say {count(coin)} {count(key)} {carried()} {turn()} {score()}",
+           "say {in_reach(lamp)} {in_reach(box)} {has_item(wanted)} {item_at(key, here)} {item_count(coin, >=, carried())}",
+           "say {here() == quay} {location(coin) == 'Player'} {location(ada) != here()}""#,
+    );
+    assert_eq!(
+        folder.play().lines(&["take lamp", "test"]).text,
+        "quay quay storage quay iron key quay\n3 0 2 1 5\ntrue false false true true\ntrue true true"
+    );
+}
+
+#[test]
+fn ids_may_be_expressions_and_here_is_a_place() {
+    let folder = running(
+        r#""set_variable back,{here()}", "teleport bank", "move_item {if count(coin) > 2 then hat else lamp},here",
+           "teleport {back}", (if: ["item_at hat,bank", "in_room {back}"], then: ["win"])"#,
+    );
+    assert_eq!(folder.play().lines(&["test"]).outcome, Some(Outcome::Won));
+
+    let world = r#"(rooms: {"start": (), "here": ()}, items: {"hat": ()})"#;
+    let events = r#"(name: "a", trigger: Command(["test"]), actions: ["move_item hat,here", "say {location(hat)}"])"#;
+    assert_eq!(
+        GameFolder::new(world, events).play().lines(&["test"]).text,
+        "here"
+    );
+}
+
+#[test]
+fn ids_are_checked_at_load_or_else_in_play() {
+    let faults = running(r#""say {has_item(lmap)} {here() == 'qauy'}", "teleport {turn() > 1}", "teleport {here()},3""#).check();
+    let faults: Vec<_> = faults
+        .iter()
+        .map(|it| it.split(';').next().unwrap())
+        .collect();
+    assert_eq!(
+        faults,
+        [
+            "a.events.ron:1: there is no item `lmap`",
+            "a.events.ron:1: there is no room or thing `qauy`",
+            "a.events.ron:1: expected `room`, but `turn() > 1` is `true` or `false`",
+            "a.events.ron:1: give both `x` and `y`, or neither",
+        ]
+    );
+    let reply = running(r#""set_variable to,attic", "teleport {to}""#)
+        .play()
+        .line("test");
+    assert_eq!(reply.problems[0].message, "there is no room `attic`");
+}
+
+#[test]
+fn the_texts_of_rooms_and_things_show_values() {
+    let world = r#"(
+        rooms: {"hall": (description: "{tolls * 2} tolls {sic} {{tolls}}", sound: "{@echo}", refusals: {"up": "Not {turn()}."})},
+        items: {"lamp": (location: "hall", variables: {"fuel": 3}, description: "Oil: {self.fuel}.", text: "{lamp.fuel - 1}")},
+    )"#;
+    let folder = game(
+        world,
+        r#"(variables: {"tolls": 4}, events: [
+            (name: "burn", trigger: Command(["burn"]), actions: ["variable_math lamp.fuel,-,1"]),
+            (name: "mark", trigger: Command(["mark"]), actions: ["describe_thing lamp,{{lamp.fuel - 1}}", "say {@echo}"]),
+        ])"#,
+    );
+    folder.write(
+        "en.texts.ron",
+        r#"(language: "en", texts: {"echo": "{if tolls > 1 then 'Many' else 'One'}"})"#,
+    );
+    folder.write(
+        "main.game.ron",
+        r#"(title: "T", files: ["a.world.ron", "a.events.ron", "en.texts.ron"])"#,
+    );
+    assert!(matches!(&folder.check()[..], [only] if only.contains("`{sic}` is no expression")));
+    let mut play = folder.play();
+    play.lines(&["burn"]);
+    let texts =
+        ["look", "read lamp", "listen", "up", "mark", "x lamp"].map(|it| play.lines(&[it]).text);
+    assert_eq!(
+        texts,
+        [
+            "8 tolls {sic} {tolls}\nOil: 2.",
+            "1",
+            "Many",
+            "Not 4.",
+            "Many",
+            "{lamp.fuel - 1}"
+        ]
+    );
+}
+
+const CHESTS: &str = r#"(
+    nighttime: None,
+    rooms: {
+        "attic": (doors: {"down": "hall"}, behaviours: ["counted"]),
+        "hall": (doors: {"up": "attic"}, behaviours: ["counted"], variables: {"visits": 10}),
+    },
+    items: {
+        "trunk": (scenery: true, location: "attic", behaviours: ["chest potion,pry trunk"]),
+        "crate": (scenery: true, location: "attic", behaviours: ["chest gem,pry crate"]),
+        "potion": (), "gem": (),
+    },
+)"#;
+const BEHAVIOURS: &str = r#"behaviours: {
+    "chest": (params: ["loot:item", "phrase:text"], variables: {"open": false}, events: [(
+        name: "pry", trigger: Command(["{phrase}"]), conditions: ["{not self.open}", "in_reach self"],
+        actions: ["set_variable self.open", "move_item {loot},player", "say The {name(self)} held a {name(loot)}."],
+    )]),
+    "counted": (variables: {"visits": 0}, events: [
+        (name: "enter", trigger: Enter, actions: ["set_variable self.visits,{min(self.visits + 1, 11)}"]),
+    ]),
+}"#;
+
+#[test]
+fn rooms_and_things_hold_behaviours() {
+    let mut play = game(CHESTS, &format!("({BEHAVIOURS})")).play();
+    assert_eq!(play.lines(&["pry trunk"]).text, "The trunk held a potion.");
+    let reply = play.lines(&["pry crate", "undo", "down", "pry crate", "up"]);
+    assert_eq!(reply.inventory, ["potion"]);
+    let values = ["trunk.open", "crate.open", "attic.visits", "hall.visits"]
+        .map(|it| reply.variables[it].to_string());
+    assert_eq!(values, ["true", "false", "2", "11"]);
+}
+
+#[test]
+fn a_fault_that_holders_share_is_reported_once() {
+    let events =
+        format!("({BEHAVIOURS})").replace("move_item {loot},player", "set_open self,true\", \"sya");
+    let faults = game(&CHESTS.replace("chest gem", "chest jem"), &events).check();
+    let count = |part: &str| faults.iter().filter(|it| it.contains(part)).count();
+    assert_eq!(
+        [
+            count("no item `jem`"),
+            count("`trunk` is not a container"),
+            count("`sya`")
+        ],
+        [1; 3]
+    );
+    assert_eq!(faults.len(), 3, "{faults:#?}");
+}
+
+fn solve(world: &str, events: &str) -> SolveReport {
+    let folder = game(world, events);
+    solve_with(solver(), |app| folder.set_up(app))
+}
+
+#[test]
+fn the_solver_sees_through_behaviours_and_expressions() {
+    let goal = r#"(name: "goal", conditions: ["{has_item(gem) and here() == hall or attic.visits > 99}"], actions: ["win"])"#;
+    let report = solve(CHESTS, &format!("({BEHAVIOURS}, events: [{goal}])"));
+    assert_eq!(
+        (typed(&report.solution).as_deref(), report.complete),
+        (Some("pry crate; down"), true)
+    );
+}
+
+#[test]
+fn the_solver_follows_values_through_parameters() {
+    let report = solve(
+        r#"(nighttime: None, rooms: {"hall": (), "pit": (), "exit": ()}, items: {"coin": (location: "hall")})"#,
+        r#"(events: [
+            (name: "send", trigger: Called, params: ["to:room"], actions: ["teleport {to}"]),
+            (name: "jump", room: "hall", trigger: Command(["jump"]), actions: ["call send,{if carried() > 0 then 'exit' else 'pit'}"]),
+            (name: "out", room: "exit", trigger: Enter, actions: ["win"]),
+        ])"#,
+    );
+    let plays = [&report.solution, &report.dead_end].map(|it| typed(it).unwrap());
+    assert_eq!(plays, ["take coin; jump", "jump"]);
+}
