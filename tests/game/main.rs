@@ -18,6 +18,7 @@ mod links;
 mod lints;
 mod loading;
 mod manual;
+mod phrase_slots;
 mod phrases;
 mod random_games;
 mod reference;

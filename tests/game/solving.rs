@@ -7,6 +7,7 @@ mod moves;
 mod own_code;
 mod own_systems;
 mod reports;
+mod slots;
 mod world_features;
 
 use std::{num::NonZeroUsize, ops::ControlFlow, time::Duration};

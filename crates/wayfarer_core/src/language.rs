@@ -209,10 +209,13 @@ pub impl Languages {
 
     /// Each wording of `text`. A `|` in a key's text divides only that key's part of it.
     fn wordings(&self, text: &str) -> Vec<String> {
-        let all = text
-            .split('|')
-            .flat_map(|phrase| self.wordings_of_one(phrase));
-        wordings::first_of(all)
+        self.wordings_in(self.index(), text)
+    }
+
+    /// Each wording of `text` in each language.
+    fn wordings_in_all(&self, text: &str) -> Vec<String> {
+        let languages = 0..self.0.all.len().max(1);
+        (languages.flat_map(|it| self.wordings_in(it, text))).collect()
     }
 }
 

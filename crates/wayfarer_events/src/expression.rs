@@ -1,6 +1,7 @@
 //! What braces hold: read and checked at load, and worked out in play.
 
 mod check;
+mod local_uses;
 mod math;
 mod syntax;
 mod types;
@@ -12,6 +13,7 @@ use smallvec::SmallVec;
 use wayfarer_core::{Comparison, Id};
 
 pub(crate) use check::{BareIds, Typed};
+pub use local_uses::{LocalUse, Usage};
 pub(crate) use math::{MathFunction, Operator, Rounding, compare, span};
 pub(crate) use syntax::is_name;
 pub use types::Type;

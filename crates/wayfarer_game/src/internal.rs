@@ -5,7 +5,9 @@ use wayfarer_core::Id;
 use wayfarer_tiles::{Area, Goal, MapCharacter, Tile};
 use wayfarer_world::intercept::Command;
 
-pub use crate::{loading::allow::WARNINGS, player::commands::walks_to_doors};
+pub use crate::{
+    loading::allow::WARNINGS, player::commands::walks_to_doors, words::triggers::PhraseSlots,
+};
 use crate::{
     maps::{layout, positions, scenery},
     player, saving,
@@ -46,8 +48,8 @@ pub fn figures<'w>(
 }
 
 /// Where the player walks for a command of the game's own, besides to the things of its nouns.
-pub fn goal_of_own_command(world: &World, command: &Command) -> Option<Goal> {
-    player::own_commands::goal(world, command)
+pub fn goals_of_own_command(world: &World, command: &Command) -> Vec<Goal> {
+    player::own_commands::goals(world, command)
 }
 
 /// Tells `GamePlugin` that it is part of `WayfarerPlugins`, so a missing plugin was disabled.

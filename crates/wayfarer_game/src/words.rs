@@ -15,7 +15,7 @@ mod shop;
 mod story;
 mod teleport;
 mod things;
-mod triggers;
+pub(crate) mod triggers;
 
 use bevy::prelude::*;
 use wayfarer_events::{

@@ -30,7 +30,8 @@ pub fn has_command(world: &World) -> bool {
 /// Whether this frame's command matches, after letter case, articles, abbreviations, the synonyms
 /// of verbs and the aliases of things are folded.
 ///
-/// `*` stands for any words or none.
+/// `*` stands for any words or none, `{thing}` and `{other}` for things in reach, `{number}` for a
+/// whole number and `{words}` for one or more words.
 /// A command that names several things matches if it would for any one of them.
 pub fn matches(world: &World, phrase: &Phrase) -> bool {
     current(world).is_some_and(|command| phrase.extent(world, command).is_some())
@@ -48,12 +49,17 @@ pub fn takes_a_turn(world: &World) -> bool {
 /// is for `drop all`, only that thing is held. The others come up afterwards as a command of their
 /// own, which other phrases can match. The one turn passes after the last of them.
 pub fn hold(world: &mut World, matched: Option<&Phrase>) -> bool {
+    let extent = matched.and_then(|phrase| phrase.extent(world, current(world)?));
+    hold_member(world, extent.and_then(Extent::member))
+}
+
+/// As [`hold`], for the whole command or for the thing with this index.
+pub(crate) fn hold_member(world: &mut World, member: Option<usize>) -> bool {
     let Some(mut command) = current(world).cloned() else {
         return false;
     };
-    let extent = matched.and_then(|phrase| phrase.extent(world, &command));
     let mut conversation = world.resource_mut::<Conversation>();
-    if let Some(Extent::Member(index)) = extent {
+    if let Some(index) = member.filter(|&it| it < command.nouns[0].referents.len()) {
         let mut rest = PlayerCommand {
             is_rest: true,
             ..command.clone()

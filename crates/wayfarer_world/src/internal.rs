@@ -8,7 +8,7 @@ use wayfarer_core::{Id, Tile};
 use crate::{
     RoomDef, Thing,
     define::Definitions,
-    intercept::{Command, Phrase},
+    intercept::{self, Command, Phrase},
     progress::Progress,
     rules,
     verbs::Verbs,
@@ -17,7 +17,10 @@ use crate::{
 pub use crate::{
     define::{Staged, stage},
     file::OtherSide,
-    parser::{Deferred, FirstTaker, MatchedPhrase, divide_line, drop_rest_of_line, spelling::*},
+    parser::{
+        Deferred, FirstTaker, MatchedPhrase, PhraseMatch, PhrasesInPlay, Slot, braced_names,
+        divide_line, drop_rest_of_line, spelling::*,
+    },
     progress::{SavedWorld, id_of},
     rules::light::{is_light_change_untold, tell_light_change},
     verbs::{MapVerb, VerbInfo, is_carried, is_map_verb, set_map_verbs},
@@ -122,4 +125,19 @@ pub fn pass_into(world: &mut World, room: Entity) {
 /// As [`Command::matches`], with the wording of the phrase that does.
 pub fn matched_phrase(world: &World, command: &Command, phrase: &Phrase) -> Option<MatchedPhrase> {
     phrase.matched(world, &command.0)
+}
+
+/// Each way in which the phrase can take the command, with the values of its slots.
+pub fn phrase_matches(world: &World, command: &Command, phrase: &Phrase) -> Vec<PhraseMatch> {
+    phrase.matches(world, &command.0)
+}
+
+/// As [`intercept::hold`], for one of the [`phrase_matches`].
+pub fn hold_match(world: &mut World, found: &PhraseMatch) -> bool {
+    intercept::hold_member(world, found.member)
+}
+
+/// The phrase, with its `{self}` standing for this holder.
+pub fn with_holder(phrase: Phrase, holder: Option<&Id>) -> Phrase {
+    phrase.held_by(holder.cloned())
 }

@@ -10,8 +10,10 @@ mod phrase;
 mod pronouns;
 mod quantities;
 mod scripts;
+mod slots;
 pub(crate) mod spelling;
 mod splitting;
+mod typed;
 mod vocabulary;
 mod words;
 
@@ -24,8 +26,10 @@ pub(crate) use conversation::{Conversation, Question, mark_activity, others_are_
 pub use deferring::{Deferred, divide_line};
 pub(crate) use names::{Names, Scope};
 pub(crate) use phrase::Extent;
-pub use phrase::{EmptyPhrase, MatchedPhrase, Phrase};
+pub use phrase::{EmptyPhrase, MatchedPhrase, Phrase, PhraseMatch, Slot, braced_names};
 pub use scripts::FirstTaker;
+pub use slots::PhrasesInPlay;
+pub(crate) use slots::{Shortfall, shortfall};
 pub(crate) use vocabulary::{Class, Vocabulary};
 pub(crate) use words::{spell, split_words};
 

@@ -6,6 +6,7 @@ mod handling;
 mod opening;
 mod others;
 mod senses;
+mod shortfalls;
 mod switching;
 
 use std::sync::Arc;
@@ -301,6 +302,9 @@ pub(crate) fn carry_out_current(world: &mut World) {
 
 /// Does what a command says, without its turn.
 pub(crate) fn apply_rule(world: &mut World, command: &PlayerCommand) {
+    if shortfalls::reply(world, command) {
+        return;
+    }
     let Some(entry) = world.resource::<Verbs>().of(command) else {
         return not_understood(world, command);
     };

@@ -176,3 +176,67 @@ fn a_game_without_maps_does_not_know_the_verbs() {
     let mut play = GameFolder::new(crate::folder::WORLD, "").play();
     assert!(play.line("face north").text.contains("face north"));
 }
+
+#[test]
+fn a_phrase_walks_to_the_things_in_its_slots() {
+    for (phrase, line, reply, tile) in [
+        ("kick {thing}", "kick well", "Done.", (7, 3)),
+        ("kick {thing}", "kick lever", NO_WAY, (1, 2)),
+        ("kick {thing}", "kick rope", "Done.", (1, 2)),
+        (
+            "tie {thing} to {other}",
+            "tie rope to well",
+            "Done.",
+            (7, 3),
+        ),
+        (
+            "tie {thing} to {other}",
+            "tie well to lever",
+            NO_WAY,
+            (1, 2),
+        ),
+        (
+            "lower {thing} into well",
+            "lower rope into well",
+            "Done.",
+            (7, 3),
+        ),
+        ("look under {thing}", "look under well", "Done.", (7, 3)),
+        ("think about {words}", "think about lever", "Done.", (1, 2)),
+        ("go to {words}", "go to well", "", (7, 3)),
+    ] {
+        let mut play = with_phrase(phrase, "").play();
+        assert_eq!(play.lines(&[line]).text, reply, "{line}");
+        assert_eq!(play.app().tile_of("player"), tile, "{line}");
+    }
+}
+
+#[test]
+fn self_walks_to_the_nearest_holder_that_can_answer() {
+    let folder = game_with(
+        &[object("", "shrine", (5, 1), &[("behaviour", "holy")])],
+        "",
+    );
+    let urns = r#""far": (name: "urn", location: "yard", tile: (7, 3), behaviours: ["holy"]),
+        "near": (name: "urn", location: "yard", tile: (1, 3), behaviours: ["holy"]),"#;
+    folder.write("a.world.ron", WORLD.replace(r#""hat": (),"#, urns));
+    let event =
+        r#"(name: "a", trigger: Command(["bless {self}"]), once: true, actions: ["say [{self}]"])"#;
+    folder.write(
+        "a.events.ron",
+        format!(r#"(behaviours: {{"holy": (events: [{event}])}})"#),
+    );
+    let mut play = folder.play();
+    for (line, reply, tile) in [
+        ("bless urn", "[near]", (1, 2)),
+        ("bless urn", "[far]", (7, 2)),
+        ("bless shrine", "[shrine]", (5, 1)),
+    ] {
+        assert_eq!(play.lines(&[line]).text, reply);
+        let Tile { x, y } = play.app().world().resource::<Board>().player().tile();
+        assert!(
+            (x - tile.0).abs() + (y - tile.1).abs() <= 1,
+            "{reply}: {x},{y}"
+        );
+    }
+}

@@ -126,12 +126,27 @@ pub impl Languages {
         place: impl Fn(Range<usize>) -> FilePlace,
         problems: &mut Diagnostics,
     ) {
+        self.check_slots(text, &[], place, problems);
+    }
+
+    /// As [`check_plain`](Self::check_plain), where the texts may have the slots that are `allowed`.
+    fn check_slots(
+        &self,
+        text: &str,
+        allowed: &[&str],
+        place: impl Fn(Range<usize>) -> FilePlace,
+        problems: &mut Diagnostics,
+    ) {
         for (bytes, key) in keys_in(text) {
             self.check_key(&key, || place(bytes.clone()), problems);
-            if let Some(slot) = self.slots(&key).first() {
+            let mut slots = self.slots(&key).into_iter();
+            if let Some(slot) = slots.find(|it| !allowed.contains(&it.as_str())) {
+                let help = match allowed {
+                    [] => "a name, a title or a message cannot show a variable".into(),
+                    _ => format!("here a text can have `{{{}}}`", allowed.join("}`, `{")),
+                };
                 let message = format!("the text `{key}` has the slot `{{{slot}}}`");
-                let warning = Diagnostic::warning("text-slots", default(), message)
-                    .with_help("a name, a title or a message cannot show a variable");
+                let warning = Diagnostic::warning("text-slots", default(), message).with_help(help);
                 problems.push_with(warning, |it| Diagnostic {
                     place: place(bytes),
                     ..it

@@ -1,13 +1,13 @@
 //! Phrases and aliases, in which `|` separates alternatives.
 
-use super::{Languages, LanguagesInternals, keys_in};
+use super::{Languages, keys_in};
 
 /// Keys in one phrase multiply.
 const MOST_WORDINGS: usize = 1000;
 const MOST_BYTES: usize = 1 << 20;
 
 /// As many of `wordings` as are within the limits.
-pub(super) fn first_of(wordings: impl Iterator<Item = String>) -> Vec<String> {
+fn first_of(wordings: impl Iterator<Item = String>) -> Vec<String> {
     let mut bytes = 0;
     let fits = |wording: &String| {
         bytes += wording.len();
@@ -17,13 +17,18 @@ pub(super) fn first_of(wordings: impl Iterator<Item = String>) -> Vec<String> {
 }
 
 impl Languages {
-    pub(super) fn wordings_of_one(&self, phrase: &str) -> Vec<String> {
+    pub(super) fn wordings_in(&self, reader: usize, text: &str) -> Vec<String> {
+        let phrases = text.split('|');
+        first_of(phrases.flat_map(|phrase| self.wordings_of_one(reader, phrase)))
+    }
+
+    fn wordings_of_one(&self, reader: usize, phrase: &str) -> Vec<String> {
         let (mut starts, mut done) = (vec![String::new()], 0);
         for (bytes, key) in keys_in(phrase) {
             let between = self.translate(&phrase[done..bytes.start]);
-            let ends = match self.find(self.index(), &key) {
+            let ends = match self.find(reader, &key) {
                 Some((language, entry)) if entry.template.is_some() => {
-                    self.wordings(language.text(entry))
+                    self.wordings_in(reader, language.text(entry))
                 }
                 Some((language, entry)) => {
                     first_of(language.text(entry).split('|').map(Into::into))

@@ -49,20 +49,26 @@ impl Resolver<'_> {
     /// Reads `text`, which starts at the byte `offset` of the parameter, or reports why not.
     pub(crate) fn expression(&mut self, text: &str, offset: usize, ids: BareIds) -> Option<Typed> {
         let mut checker = Checker::new(self, text, offset);
-        checker.whole().and_then(|node| checker.check(&node, ids))
+        let typed = checker.whole().and_then(|node| checker.check(&node, ids))?;
+        self.note_local_uses(&typed.expr);
+        Some(typed)
     }
 
     /// The expression that is only this name.
     pub(crate) fn name_expression(&mut self, name: &str) -> Typed {
-        Checker::new(self, name, 0).name(name, &(0..name.len()), BareIds::No)
+        let typed = Checker::new(self, name, 0).name(name, &(0..name.len()), BareIds::No);
+        self.note_local_uses(&typed.expr);
+        typed
     }
 
     /// As [`expression`](Self::expression), for one that must be true or false.
     pub(crate) fn test_expression(&mut self, text: &str, offset: usize) -> Option<Typed> {
         let mut checker = Checker::new(self, text, offset);
-        checker
-            .whole()
-            .and_then(|node| checker.of_type(&node, Type::Bool))
+        let node = checker.whole()?;
+        let typed = checker.of_type(&node, Type::Bool)?;
+        self.note_local_uses(&typed.expr);
+        self.note_demands(&typed.expr);
+        Some(typed)
     }
 }
 

@@ -15,7 +15,7 @@ use wayfarer_core::{
 use super::{Param, Resolver, candidates::Candidates, kinds::number, scope::Meaning};
 use crate::{
     Value, Variable, Variables,
-    expression::{BareIds, Expr, Member, Type, Typed, is_name},
+    expression::{BareIds, Expr, Member, Type, Typed, Usage, is_name},
     summary::{Mention, Role},
     variables::Hidden,
 };
@@ -206,11 +206,13 @@ impl Resolver<'_> {
             Mention::Reads
         }(name.clone()));
         self.named_variables.push(name);
+        self.note_local(variable, Usage::Other);
         self.fix(Source::Variable(variable));
         Ok(variable)
     }
 
     fn member(&mut self, member: Member, writes: bool) -> Variable {
+        self.note_local(member.owner, Usage::Other);
         let footprint = Footprint::new().reads(Aspect::Variable).can_fail();
         self.findings.fields_read.insert(member.field.clone());
         if writes {

@@ -337,6 +337,14 @@ pub impl Resolver<'_> {
         }
     }
 
+    /// The value of the behaviour's parameter with this name. Without a holder, the name stands in.
+    fn behaviour_parameter(&self, name: &str) -> Option<String> {
+        let name = Some(Id::new(name)).filter(|it| *it != "self")?;
+        let given = self.scope.constants.iter().find(|it| it.0 == name);
+        let stand_in = || self.scope.stand_ins.iter().find(|it| it.name == name);
+        (given.map(|it| it.1.to_string())).or_else(|| Some(stand_in()?.name.to_string()))
+    }
+
     /// Warns if the line, as written, would fail whenever it ran.
     fn foresee<T>(&mut self, outcome: Option<Result<T, impl std::fmt::Display>>) {
         if let Some(Err(cause)) = outcome {

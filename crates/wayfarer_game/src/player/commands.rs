@@ -187,7 +187,7 @@ fn walk_into_reach(world: &World, command: Command, objects: &[Object]) -> Optio
     let board = board(world);
     let things = objects.iter().filter_map(Object::thing);
     let goals = things.filter_map(|thing| approach(world, thing));
-    let mut far: Vec<_> = goals.chain(own_commands::goal(world, &command)).collect();
+    let mut far: Vec<_> = goals.chain(own_commands::goals(world, &command)).collect();
     far.retain(|goal| !board.has_reached("player", goal));
     if far.is_empty() {
         return None;

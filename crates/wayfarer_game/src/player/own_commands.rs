@@ -6,17 +6,17 @@ use wayfarer_core::{
     footprint::{Aspect, Test, Tiles},
 };
 use wayfarer_events::summary::{EventSummary, Role};
-use wayfarer_tiles::Goal;
+use wayfarer_tiles::{Board, Goal, internal::BoardInternals};
 use wayfarer_world::{Object, intercept::Command, internal, rules};
 
-use super::{commands::character_called, triggers};
+use super::{CommandEvent, commands::character_called, triggers};
 use crate::maps::positions::{approach, steps_to};
 
 /// The most words that are tried as one name.
 const LONGEST_NAME: usize = 8;
 
 /// Where to walk for the words of a command that the parser did not take for things.
-pub(crate) fn goal(world: &World, command: &Command) -> Option<Goal> {
+pub(crate) fn goals(world: &World, command: &Command) -> Vec<Goal> {
     let objects = command.objects(world);
     let mut unresolved = objects.iter().filter_map(|object| match object {
         Object::Words(words) => Some(words),
@@ -24,7 +24,7 @@ pub(crate) fn goal(world: &World, command: &Command) -> Option<Goal> {
     });
     // The object of `back` is the way back, whatever words follow it.
     if command.verb().is_some_and(|verb| verb != "back") && unresolved.clone().next().is_none() {
-        return None;
+        return Vec::new();
     }
     let command_events = (triggers(world).command_events)(world, command);
     // An event that asks where the player is decides for itself how far its command reaches.
@@ -32,17 +32,31 @@ pub(crate) fn goal(world: &World, command: &Command) -> Option<Goal> {
         .iter()
         .any(|it| asks_where_player_is(it.event))
     {
-        return None;
+        return Vec::new();
     }
     if let Some(taker) = command_events.iter().find(|it| it.may_start) {
-        let goals = taker.phrases.iter().map(|it| first_named(world, &it.words));
-        return goals.collect::<Option<Vec<_>>>()?.into_iter().next();
+        let in_slots = taker.phrases.iter().take(1).flat_map(|it| &it.things);
+        let named = taker.phrases.iter().map(|it| first_named(world, &it.words));
+        let named = named.collect::<Option<Vec<_>>>().unwrap_or_default();
+        let goals = in_slots.filter_map(|&thing| approach(world, thing));
+        let named = (named.into_iter().next()).or_else(|| beside_holder(world, taker));
+        return goals.chain(named).collect();
     }
-    let character = unresolved.find_map(|words| character_called(world, words))?;
-    let mut verbs = internal::verbs(world).into_iter();
-    verbs
-        .any(|it| command.verb() == Some(&it.id) && it.takes_any_words && !it.is_built_in)
-        .then(|| Goal::Character(character.clone()))
+    let takes_any_words = || {
+        let mut verbs = internal::verbs(world).into_iter();
+        verbs.any(|it| command.verb() == Some(&it.id) && it.takes_any_words && !it.is_built_in)
+    };
+    let character = unresolved.find_map(|words| character_called(world, words));
+    Vec::from_iter((character.filter(|_| takes_any_words()).cloned()).map(Goal::Character))
+}
+
+/// The goal for an object on the map that holds the event's behaviour, if a phrase has `{self}`.
+fn beside_holder(world: &World, taker: &CommandEvent<'_>) -> Option<Goal> {
+    let names_holder = taker.phrases.iter().any(|it| it.names_other_holder);
+    let board = world.resource::<Board>();
+    let area = (taker.event.area.filter(|_| names_holder)?).within(board.map()?.grid.area());
+    let goals = || area.tiles().map(Goal::Beside);
+    goals().find(board.way_finder()).or_else(|| goals().next())
 }
 
 /// Whether the event needs the player to be somewhere, or branches on their being in an area.

@@ -1,31 +1,32 @@
 //! The triggers that follow the world's turns and commands.
 
+mod offering;
+mod phrase;
+
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{
-    Catalogue, Diagnostic, Id, InterceptSystems,
+    Id, InterceptSystems,
     footprint::{Aspect, Cause, Effect, Footprint},
-    internal::LanguageUsesInternals,
     save::SaveAppExt,
 };
 use wayfarer_events::{
     Action, ActionContext, Condition, ConditionContext, EndReason, EventEngine, EventKey, Nature,
     Trigger, VocabularyAppExt,
-    internal::{EventEngineInternals, ResolverInternals, SceneInternals},
-    params::{DeclareFootprint, Param, Params, Resolver},
+    internal::{EventEngineInternals, SceneInternals},
+    params::{DeclareFootprint, Params, Resolver},
 };
 use wayfarer_world::{
     happenings::{GameEnded, TurnPassed},
     intercept::{self, Phrase},
-    internal::{FirstTaker, matched_phrase},
+    internal::{FirstTaker, PhrasesInPlay, hold_match, matched_phrase},
     rules,
 };
 
 use super::Who;
-use crate::{
-    player::{CommandEvent, commands},
-    saving::as_session_intent,
-};
+use crate::player::{CommandEvent, commands};
+use phrase::CommandPhrase;
+pub use phrase::PhraseSlots;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_trigger::<Turn>("Turn")
@@ -35,6 +36,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_condition::<TakesTurn>("takes_turn")
         .add_observer(|_: On<GameEnded>, mut engine: ResMut<EventEngine>| engine.withdraw::<Turn>())
         .insert_resource(FirstTaker(first_taker))
+        .insert_resource(PhrasesInPlay(phrases_in_play))
         .save_resource::<HeldBy>("wayfarer.command_held_by")
         .add_observer(|_: On<TurnPassed>, mut commands: Commands| commands.queue(fire_turn))
         .add_systems(
@@ -65,7 +67,8 @@ fn fire_turn(world: &mut World) {
 }
 
 /// Starts the event in place of a typed command that matches one of the phrases, as in
-/// `Command(["hail ferry", "wave *"])`.
+/// `Command(["hail ferry", "wave *", "give {thing} to {other}", "dial {number}", "shout {words}"])`.
+/// Each slot is a parameter of the event.
 #[derive(Params)]
 #[param(footprint)]
 struct Command {
@@ -83,34 +86,6 @@ impl DeclareFootprint for Command {
 impl Command {
     fn phrases(&self) -> impl Iterator<Item = &CommandPhrase> {
         [&self.phrase].into_iter().chain(&self.more)
-    }
-}
-
-struct CommandPhrase {
-    text: String,
-    parsed: Phrase,
-}
-
-impl Param for CommandPhrase {
-    fn kind() -> String {
-        "phrase".into()
-    }
-
-    fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
-        if as_session_intent(text, resolver.world().resource()).is_some() {
-            resolver.warn(format!(
-                "`{text}` is taken to save, load, undo or restart, and never gets here; \
-                 the messages `word.save` and `word.load` can rename those"
-            ));
-        }
-        let languages = resolver.world().resource::<Catalogue>().languages();
-        resolver.warn_by(|place, problems| languages.check_plain(text, |_| place(), problems));
-        text.parse::<Phrase>()
-            .map(|parsed| Self {
-                text: text.into(),
-                parsed,
-            })
-            .map_err(|error| resolver.error(error.to_string()))
     }
 }
 
@@ -136,6 +111,23 @@ fn first_taker(world: &World, test: &dyn Fn(&Phrase) -> bool) -> Option<EventKey
         command.phrases().any(|it| test(&it.parsed)).then_some(())
     });
     passing.find_map(|(event, may_start, ())| may_start.then(|| event.key.clone()))
+}
+
+fn phrases_in_play(world: &World) -> Vec<(Phrase, bool)> {
+    let mut with_slots = EventEngine::candidates(world, |command: &Command, _| {
+        command.phrases().any(|it| it.has_slots).then_some(())
+    });
+    if with_slots.next().is_none() {
+        return Vec::new();
+    }
+    let events = EventEngine::candidates(world, |command: &Command, _| {
+        Some(Vec::from_iter(
+            command.phrases().map(|it| it.parsed.clone()),
+        ))
+    });
+    let phrases =
+        events.flat_map(|(_, may_start, all)| all.into_iter().map(move |it| (it, may_start)));
+    phrases.collect()
 }
 
 impl Trigger for Command {
@@ -227,18 +219,11 @@ fn offer_command(world: &mut World) {
     if !intercept::has_command(world) {
         return;
     }
-    let by_phrase = EventEngine::fire_first(world, |command: &Command, world| {
-        command
-            .phrases()
-            .find(|phrase| intercept::matches(world, &phrase.parsed))
-            .map(|phrase| Some(phrase.parsed.clone()))
-    });
-    let taker = by_phrase.or_else(|| {
-        let character = commands::talked_to(world)?;
-        Some((fire_talk(world, &character)?, None))
-    });
-    if let Some((event, phrase)) = taker {
-        intercept::hold(world, phrase.as_ref());
+    if let Some((event, found)) = offering::fire(world) {
+        hold_match(world, &found);
+        world.insert_resource(HeldBy(event));
+    } else if let Some(event) = commands::talked_to(world).and_then(|it| fire_talk(world, &it)) {
+        intercept::hold(world, None);
         world.insert_resource(HeldBy(event));
     } else {
         commands::answer_silent_character(world);

@@ -91,7 +91,7 @@ pub(super) fn menu(player: &mut Player, in_reach: &[Entity]) -> Menu {
             region: regions.region(world, is_ticking),
             ..default()
         },
-        phrases: phrasebook.room(world, &relevance.verbs, room),
+        phrases: phrasebook.room(world, &relevance.verbs, room, in_reach),
         turns_count: relevance.clock.is_counted()
             || relevance.tries_everything
             || facts.turns_count
@@ -140,6 +140,7 @@ impl Builder<'_> {
             // To wait is all that night needs.
             return self.idling(&phrases);
         }
+        (phrases.doubts.iter()).for_each(|doubt| self.doubt(doubt.clone()));
         self.verbs(true);
         self.map();
         self.idling(&phrases);

@@ -3,6 +3,8 @@
 //! Two lines that mean the same to the rules differ only in their [`Signature`], so one of each is
 //! enough.
 
+mod filling;
+
 use std::{cell::RefCell, rc::Rc};
 
 use bevy::{
@@ -10,7 +12,7 @@ use bevy::{
     prelude::*,
 };
 use wayfarer_core::{
-    Id,
+    Id, Value,
     footprint::{Aspect, Cause, Effect},
 };
 use wayfarer_events::summary::{EventSummary, Role};
@@ -19,20 +21,23 @@ use wayfarer_tiles::Maps;
 use wayfarer_world::{
     Object,
     intercept::Phrase,
-    internal::{self, PhraseWording, VerbInfo},
+    internal::{self, PhraseWording, Slot, VerbInfo},
 };
 
 use super::{
     language,
     noun::Noun,
-    scripts::{EventFacts, Scripts},
+    scripts::{EventFacts, Scripts, SlotUses, constants, noted_slots},
 };
+use filling::{Filled, Filler, Situation};
 
 const STAR: &str = "*";
 /// The first of these that means nothing in the game stands for any words that mean nothing.
 const NONSENSE: [&str; 3] = ["nothing", "zzyzx", "qqxqq"];
 /// How many commands' lines are kept for one room.
 const CAPACITY: usize = 10_000;
+/// How many situations the lines of phrases with slots are kept for.
+const MOST_SITUATIONS: usize = 1024;
 
 /// Which events' phrases match a line, and whether it takes a turn. `None` if the parser asks a question.
 type Signature = Option<(Vec<bool>, bool)>;
@@ -42,7 +47,9 @@ pub(super) struct Phrasebook {
     /// The events of each room that have phrases. The global ones are under `None`.
     written: HashMap<Option<Id>, Vec<Listener>>,
     /// By language and room. The rooms without phrases of their own share `None`.
-    rooms: HashMap<(Option<Id>, Option<Id>), Rc<RoomPhrases>>,
+    rooms: HashMap<(Option<Id>, Option<Id>, Situation), Rc<RoomPhrases>>,
+    /// The numbers and texts in the scripts' expressions, if a slot can matter in any way.
+    constants: Vec<Value>,
 }
 
 /// A `Command` event.
@@ -50,6 +57,7 @@ pub(super) struct Phrasebook {
 struct Listener {
     phrases: Vec<Phrase>,
     facts: EventFacts,
+    uses: SlotUses,
     always_starts: bool,
     /// One of its conditions asks where the player is or looks.
     asks_position: bool,
@@ -81,6 +89,10 @@ pub(super) struct RoomPhrases {
     pub verbs: HashSet<Id>,
     /// The verbs of the phrases that have a second noun, or words after a `*`.
     two_noun_verbs: HashSet<Id>,
+    /// The verbs of the phrases that have slots, or `None` for any.
+    slot_verbs: HashSet<Option<Id>>,
+    /// Why some lines that could matter are missing.
+    pub doubts: Vec<String>,
     lines: RefCell<HashMap<(Id, Vec<Noun>), Rc<[String]>>>,
 }
 
@@ -96,21 +108,41 @@ fn phrases_of(event: &EventSummary) -> impl Iterator<Item = Phrase> {
         Some(Cause::Command(phrases)) => &phrases[..],
         _ => &[],
     };
-    texts.iter().filter_map(|text| text.parse().ok())
+    let holder = noted_slots(event).find_map(|it| it.holder.as_ref());
+    (texts.iter()).filter_map(move |text| Some(internal::with_holder(text.parse().ok()?, holder)))
 }
 
-/// The wordings of an event's phrases in the player's language.
+/// The wordings of an event's phrases in the player's language, with `*` for each slot.
 pub(super) fn wordings_of(
     world: &World,
     event: &EventSummary,
 ) -> impl Iterator<Item = PhraseWording> {
-    phrases_of(event).flat_map(|phrase| internal::wordings(world, &phrase))
+    let wordings = phrases_of(event).flat_map(|phrase| internal::wordings(world, &phrase));
+    wordings.map(|mut wording| {
+        let slots = wording
+            .words
+            .iter_mut()
+            .filter(|it| Slot::of_word(it).is_some());
+        slots.for_each(|word| *word = STAR.into());
+        wording
+    })
 }
 
 impl Phrasebook {
     pub fn of(scripts: &Scripts<'_>) -> Self {
         let mut book = Self::default();
-        for (event, facts) in scripts.events() {
+        if scripts.slot_uses.iter().any(|it| !it.open.is_empty()) {
+            for value in scripts
+                .summary
+                .lines()
+                .flat_map(|(_, line)| constants(line))
+            {
+                if !book.constants.contains(&value) {
+                    book.constants.push(value);
+                }
+            }
+        }
+        for ((event, facts), uses) in scripts.events().zip(&scripts.slot_uses) {
             let phrases: Vec<_> = phrases_of(event).collect();
             if !phrases.is_empty() {
                 let listeners = book.written.entry(event.key.room.clone()).or_default();
@@ -118,6 +150,7 @@ impl Phrasebook {
                 listeners.push(Listener {
                     phrases,
                     facts: *facts,
+                    uses: uses.clone(),
                     asks_position: event.lines.iter().any(|line| {
                         let mut whereabouts = [Aspect::Position, Aspect::Facing].into_iter();
                         line.role != Role::Action
@@ -138,30 +171,40 @@ impl Phrasebook {
         world: &World,
         verbs: &[VerbInfo],
         room: Option<&Id>,
+        in_reach: &[Entity],
     ) -> Rc<RoomPhrases> {
         let room = room
             .cloned()
             .filter(|it| self.written.contains_key(&Some(it.clone())));
-        let key = (language::current(world).cloned(), room.clone());
-        let phrases = self.rooms.entry(key).or_insert_with(|| {
-            let lists = room.map(Some).into_iter().chain([None]);
-            let written: Vec<_> = lists
-                .filter_map(|it| self.written.get(&it))
-                .flatten()
-                .cloned()
-                .collect();
-            Rc::new(RoomPhrases::new(world, verbs, written))
+        let lists = room.clone().map(Some).into_iter().chain([None]);
+        let written = lists.filter_map(|it| self.written.get(&it)).flatten();
+        let situation = Situation::of(world, written.clone(), in_reach, &self.constants);
+        if self.rooms.len() > self.written.len() + MOST_SITUATIONS {
+            self.rooms.clear();
+        }
+        let key = (language::current(world).cloned(), room, situation);
+        let phrases = self.rooms.entry(key).or_insert_with_key(|(.., situation)| {
+            let written: Vec<_> = written.cloned().collect();
+            Rc::new(RoomPhrases::new(world, verbs, &written, situation.clone()))
         });
         phrases.clone()
     }
 }
 
 impl RoomPhrases {
-    fn new(world: &World, verbs: &[VerbInfo], listeners: Vec<Listener>) -> Self {
+    fn new(
+        world: &World,
+        verbs: &[VerbInfo],
+        listeners: &[Listener],
+        situation: Situation,
+    ) -> Self {
         let mut wordings = Vec::new();
-        for Listener { phrases, facts, .. } in &listeners {
-            let own = phrases.iter().flat_map(|it| internal::wordings(world, it));
-            wordings.extend(own.map(|wording| (wording, *facts)));
+        for listener in listeners {
+            let own = listener
+                .phrases
+                .iter()
+                .flat_map(|it| internal::wordings(world, it));
+            wordings.extend(own.map(|wording| (wording, listener)));
         }
         let is_meaningless = |word: &&str| {
             !internal::is_known_word(world, &Id::new(word))
@@ -174,13 +217,22 @@ impl RoomPhrases {
             asks_position: listeners
                 .iter()
                 .any(|it| it.asks_position && it.facts.has_effect),
-            listeners,
+            listeners: listeners.to_vec(),
             nonsense: nonsense.unwrap_or(NONSENSE[2]).into(),
             ..default()
         };
-        for (wording, facts) in &wordings {
-            room.add_wording(world, verbs, wording, facts);
+        let mut filler = Filler::new(world, situation, &wordings);
+        for (wording, listener) in &wordings {
+            for filled in filler.fill(wording, &listener.uses) {
+                room.add_wording(world, verbs, &filled, &listener.facts);
+            }
+            if wording.words.iter().any(|it| Slot::of_word(it).is_some()) {
+                let verbs = wording.readings.iter().map(|(verb, _)| Some(verb.clone()));
+                let is_any = wording.words[0] == STAR || wording.words[0] == Slot::Words.word();
+                room.slot_verbs.extend(verbs.chain(is_any.then_some(None)));
+            }
         }
+        room.doubts = filler.doubts;
         room.literal
             .retain(|line| !is_about_the_session(world, line));
         room.idle = room.idle_lines(world, verbs);
@@ -191,12 +243,12 @@ impl RoomPhrases {
         &mut self,
         world: &World,
         verbs: &[VerbInfo],
-        wording: &PhraseWording,
+        wording: &Filled,
         facts: &EventFacts,
     ) {
         let nonsense = self.nonsense.clone();
         let fill = |text: &str| text.replace(STAR, &nonsense);
-        let text = wording.words.join(" ");
+        let text = wording.text.clone();
         if facts.adds_to_command || (text == STAR && facts.has_effect) {
             self.rest_of_list = Some(nonsense.clone());
         }
@@ -204,8 +256,8 @@ impl RoomPhrases {
             return;
         }
         let mut candidates = vec![fill(&text)];
-        let without_stars = wording.words.iter().filter(|word| **word != STAR);
-        candidates.push(without_stars.cloned().collect::<Vec<_>>().join(" "));
+        let without_stars = text.split(' ').filter(|word| *word != STAR);
+        candidates.push(without_stars.collect::<Vec<_>>().join(" "));
         for (verb, nouns) in &wording.readings {
             self.verbs.insert(verb.clone());
             let nouns: Vec<_> = nouns.iter().map(|noun| fill(noun)).collect();
@@ -259,13 +311,8 @@ impl RoomPhrases {
 
     /// The commands about a door that end in the phrase's last words. On a map these walk to the
     /// door, or nowhere if there is none, and not to what those words name.
-    fn door_lines(
-        &self,
-        world: &World,
-        verbs: &[VerbInfo],
-        wording: &PhraseWording,
-    ) -> Vec<String> {
-        let text = wording.words.join(" ");
+    fn door_lines(&self, world: &World, verbs: &[VerbInfo], wording: &Filled) -> Vec<String> {
+        let text = &wording.text;
         let mut lines = Vec::new();
         for verb in verbs.iter().filter(|it| walks_to_doors(&it.id)) {
             let second_nouns = wording
@@ -296,7 +343,9 @@ impl RoomPhrases {
         let signature = self.signature(world, line);
         let is_harmless = signature.as_ref().is_some_and(|(matches, _)| {
             let mut pairs = self.listeners.iter().zip(matches);
-            pairs.all(|(listener, matches)| !(*matches && listener.facts.has_effect))
+            // What fills a slot may decide which of the events starts.
+            let tells = |it: &Listener| it.facts.has_effect || !it.uses.slots.is_empty();
+            pairs.all(|(listener, matches)| !(*matches && tells(listener)))
         });
         // On a map such a line may be out of the player's reach, and so stands for no other.
         let has_maps = world.resource::<Maps>().iter().next().is_some();
@@ -365,6 +414,13 @@ impl RoomPhrases {
     /// Whether a phrase may take the verb with a second noun otherwise than with none.
     pub fn tells_second_noun(&self, verb: &Id) -> bool {
         self.has_leading_star || self.two_noun_verbs.contains(verb)
+    }
+
+    /// Whether the order of a list decides that of events with effects, as it does once a slot
+    /// fits one of its members.
+    pub fn follows_list_order(&self, verb: &Id) -> bool {
+        (self.slot_verbs.contains(&None) || self.slot_verbs.contains(&Some(verb.clone())))
+            && self.listeners.iter().any(|it| it.facts.has_effect)
     }
 
     fn signature(&self, world: &World, line: &str) -> Signature {

@@ -21,7 +21,7 @@ use wayfarer_events::{
 use wayfarer_tiles::Maps;
 use wayfarer_world::{
     Item, Monster, Stack,
-    internal::{self, VerbInfo},
+    internal::{self, Slot, VerbInfo},
     rules,
 };
 
@@ -222,6 +222,8 @@ fn tells_back_from_go(world: &World, scripts: &Scripts<'_>) -> bool {
     let is_keyed = |event: &EventSummary| matches!(event.cause(), Some(Cause::Command(all)) if all.iter().any(|it| it.contains("{@")));
     // Only the present language's wordings are known here.
     (scripts.writes(Aspect::Language) && scripts.summary.events.iter().any(is_keyed))
+        // `go {words}` takes no `back`.
+        || scripts.slot_uses.iter().any(|it| it.slots.contains(&Slot::Words))
         || wordings.any(|wording| {
             matches!(&wording.words[..], [first, _, ..] if *first == "*")
                 || wording.readings.iter().any(|(verb, _)| goes_back(verb))

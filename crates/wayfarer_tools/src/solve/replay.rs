@@ -10,6 +10,7 @@ use wayfarer_tiles::Board;
 use wayfarer_world::{
     Outcome,
     internal::{self, turn_unwatched},
+    rules,
 };
 
 use super::{
@@ -82,7 +83,12 @@ impl Replayer<'_> {
         let mut replay = self.open("A dead end, by bad luck as the game opens", opening)?;
         let world = replay.game.app().world();
         let room = world.resource::<CurrentRoom>().id();
-        let phrases = (self.player.phrasebook).room(world, &self.player.relevance.verbs, room);
+        let phrases = (self.player.phrasebook).room(
+            world,
+            &self.player.relevance.verbs,
+            room,
+            &rules::in_reach(world),
+        );
         let before = Snapshot::capture(world).ok()?;
         let idle = phrases.idle.iter().map(|it| it.line.clone());
         let exchange = idle.chain([String::from("0")]).find_map(|line| {

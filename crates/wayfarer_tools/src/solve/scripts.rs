@@ -2,6 +2,7 @@
 
 mod events;
 mod parts;
+mod slots;
 mod variables;
 
 use bevy::prelude::*;
@@ -10,10 +11,14 @@ use wayfarer_events::{
     EventEngine,
     summary::{EventSummary, LineSummary, Mention, Role, Summary},
 };
-use wayfarer_world::internal::{self, VerbInfo};
+use wayfarer_world::{
+    internal::{self, VerbInfo},
+    rules,
+};
 
 pub(super) use events::{EventFacts, asks_position_freely};
 pub(super) use parts::PartSet;
+pub(super) use slots::{SlotUses, constants, noted_slots};
 pub(super) use variables::{VariableUses, is_safe};
 
 /// The aspects that the rules themselves read, whatever the scripts do.
@@ -46,6 +51,8 @@ pub(super) struct Scripts<'a> {
     pub variables: VariableUses,
     /// For each event, in written order.
     pub facts: Vec<EventFacts>,
+    /// For each event, in written order.
+    pub slot_uses: Vec<SlotUses>,
     /// Whether some event can change the game while it is at rest, so that every frame counts.
     pub has_timers: bool,
 }
@@ -60,6 +67,7 @@ impl<'a> Scripts<'a> {
             read: assumed,
             variables: default(),
             facts: Vec::new(),
+            slot_uses: Vec::new(),
             has_timers: false,
         };
         // Whatever the player holds, however idle, may keep them from taking something else.
@@ -73,12 +81,30 @@ impl<'a> Scripts<'a> {
             scripts.read.insert(Aspect::Variable.of(name));
         }
         scripts.variables = variables;
+        scripts.read_slots(world);
         scripts.settle();
         if scripts.facts.iter().any(|facts| facts.is_timer) {
             scripts.count_frames();
+            scripts.read_slots(world);
             scripts.settle();
         }
         scripts
+    }
+
+    /// A thing fills a slot only while it is in reach, which depends on where it is, on lids and on light.
+    fn read_slots(&mut self, world: &World) {
+        let events = self.summary.events.iter();
+        self.slot_uses = events.map(|it| SlotUses::of(it, self.has_timers)).collect();
+        for uses in &self.slot_uses {
+            let things = (uses.only.values()).filter(|&id| rules::thing(world, id).is_some());
+            let places = things.map(|id| Aspect::Place.of(id));
+            let places: Vec<_> =
+                (places.chain(uses.takes_any_thing().then(|| Aspect::Place.into()))).collect();
+            if !places.is_empty() {
+                self.read.extend(places);
+                self.read.extend([Aspect::Open, Aspect::Light]);
+            }
+        }
     }
 
     /// Where frames count, so does whatever decides how many a line takes.

@@ -10,7 +10,10 @@ use super::{
     Class, Deferred, PlayerCommand, Scope, Vocabulary,
     nouns::{Ambiguity, understand, understand_with_phrases},
     pronouns::{self, Mention},
+    scripts::has_phrase_for,
+    slots::{Shortfall, shortfall},
     splitting::first_command,
+    typed::Typed,
     words::{COMMA, STOP, as_direction, as_thing, direction_word},
 };
 use crate::{
@@ -54,6 +57,9 @@ pub(crate) struct Conversation {
     /// For `again`.
     #[serde(skip_serializing_if = "is_default")]
     last: Vec<Id>,
+    /// For `{words}`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) typed: Typed,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,6 +90,9 @@ impl Conversation {
         self.earlier.clear();
         self.pile_holder = None;
         self.last.clear();
+        if self.question.is_none() && !self.has_queued() {
+            self.typed = default();
+        }
     }
 
     pub fn restore(&self, world: &mut World) {
@@ -129,16 +138,23 @@ pub(super) fn listen(world: &mut World) {
 }
 
 fn accept_intent(world: &mut World) {
-    let words = match world.resource::<Intents>().current() {
+    let read = match world.resource::<Intents>().current() {
         Some(Intent::Line(line)) if line.chars().nth(LONGEST_LINE).is_some() => None,
-        Some(Intent::Line(line)) => Some(world.resource::<Vocabulary>().read_line(line)),
-        Some(Intent::Go(direction)) => Some(vec![direction_word(direction)]),
+        Some(Intent::Line(line)) => {
+            let words = world.resource::<Vocabulary>().read_line(line);
+            Some((words, line.to_string()))
+        }
+        Some(Intent::Go(direction)) => Some((vec![direction_word(direction)], String::new())),
         _ => return,
     };
     world.resource_mut::<Intents>().take();
-    match words {
+    match read {
         _ if is_locked(world) => refuse(world, "parser.locked"),
-        Some(words) => conversation(world).later_lines.push_back(words),
+        Some((words, text)) => {
+            let state = conversation(world);
+            state.later_lines.push_back(words);
+            state.typed.later_lines.push_back(text);
+        }
         None => refuse(world, "parser.too_long"),
     }
 }
@@ -160,6 +176,7 @@ fn advance(world: &mut World) {
     let state = conversation(world);
     if is_locked {
         state.later_lines.clear();
+        state.typed.later_lines.clear();
         return refuse(world, "parser.locked");
     }
     if let Some(rest) = state.rest.take() {
@@ -171,12 +188,25 @@ fn advance(world: &mut World) {
             return;
         };
         state.line = line;
+        let is_answer = matches!(state.question, Some(Question::Which { .. }));
+        state.typed.next_line(is_answer);
     }
     let question = state.question.take().filter(|_| !is_over);
     let mut words = mem::take(&mut state.line);
     let length = first_command(&Scope::new(world), &words, &|_| false);
     conversation(world).line = words.drain(length..).skip(1).collect();
-    if let Some(words) = answer(world, question, words) {
+    let mut typed = mem::take(&mut conversation(world).typed);
+    let text = typed.take_command(world.resource(), &words);
+    let is_again = world.resource::<Vocabulary>().is_only(Class::Again, &words);
+    let lacked_noun = matches!(question, Some(Question::What(_)));
+    let command = answer(world, question, words.clone());
+    if command.as_ref() == Some(&words) && !is_again {
+        typed.command = text;
+    } else if lacked_noun && !is_again {
+        typed.command = format!("{} {text}", typed.command);
+    }
+    conversation(world).typed = typed;
+    if let Some(words) = command {
         interpret(world, words);
     }
 }
@@ -199,8 +229,15 @@ fn answer(world: &mut World, question: Option<Question>, words: Vec<Id>) -> Opti
         }
         Some(Question::What(before)) if !words.is_empty() => {
             let whole = [&before[..], &words].concat();
-            let completes = !vocabulary.is_command(&words)
-                && understand(&scope, &whole).map_or(true, |command| !command.has_unknown_noun());
+            let is_own_command = || has_phrase_for(&scope, &vocabulary.without_articles(&words));
+            let is_whole = |command: PlayerCommand| match shortfall(scope.world, &command) {
+                _ if command.verb.is_some() && !command.has_unknown_noun() => true,
+                Some(Shortfall::Declined | Shortfall::Unfinished(_)) => !is_own_command(),
+                Some(Shortfall::NoThing(_) | Shortfall::NoNumber(_)) => false,
+                None => !command.has_unknown_noun(),
+            };
+            let completes =
+                !vocabulary.is_command(&words) && understand(&scope, &whole).map_or(true, is_whole);
             Some(if completes { whole } else { words })
         }
         Some(Question::Which {
@@ -279,7 +316,8 @@ fn interpret(world: &mut World, mut words: Vec<Id>) {
         }
     }
     let scope = Scope::new(world);
-    match understand_with_phrases(&scope, &words) {
+    let mut exact = words.clone();
+    match understand_with_phrases(&scope, &mut exact) {
         Ok(command) if rules::outcome(world).is_none() => {
             let mut mentions = pronouns::remembered(&scope, &command);
             let pile_holder = pronouns::pile_holder(&scope, &command);
@@ -291,7 +329,7 @@ fn interpret(world: &mut World, mut words: Vec<Id>) {
         Ok(command) if verbs::works_after_the_end(world, &command) => {
             verbs::apply_rule(world, &command)
         }
-        Err(ambiguity) if rules::outcome(world).is_none() => ask_which(world, words, ambiguity),
+        Err(ambiguity) if rules::outcome(world).is_none() => ask_which(world, exact, ambiguity),
         _ => refuse(world, "parser.game_over"),
     }
 }

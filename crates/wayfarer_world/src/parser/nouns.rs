@@ -1,5 +1,6 @@
 //! Decides what a command's nouns mean.
 
+pub(super) mod bare;
 mod lists;
 
 use std::ops::Range;
@@ -11,7 +12,7 @@ use super::{
     Class, Conversation, PlayerCommand, Referent, Scope,
     command::Noun,
     grammar::Reading,
-    pronouns, scripts, split_words,
+    pronouns, scripts, slots, split_words,
     words::{direction_word, thing_word},
 };
 use crate::{
@@ -36,11 +37,26 @@ pub(super) fn understand(scope: &Scope<'_>, typed: &[Id]) -> Result<PlayerComman
 }
 
 /// As [`understand`], but words that only the scripts' phrases know can be ambiguous too.
+///
+/// A noun for a slot that needs no question is replaced in `typed` by the word for exactly its thing,
+/// so that it keeps its meaning when the pronouns change or the player walks.
 pub(super) fn understand_with_phrases(
     scope: &Scope<'_>,
-    typed: &[Id],
+    typed: &mut Vec<Id>,
 ) -> Result<PlayerCommand, Ambiguity> {
-    understand_or_ask(scope, typed, |command| scripts::ambiguity(scope, command))
+    let ask = |command: &PlayerCommand| {
+        slots::ambiguity(scope, command).or_else(|| scripts::ambiguity(scope, command))
+    };
+    loop {
+        match understand_or_ask(scope, typed, ask) {
+            Err(Ambiguity { span, options, .. })
+                if options.len() == 1 && typed[span.clone()] != options =>
+            {
+                typed.splice(span, options);
+            }
+            understood => return understood,
+        }
+    }
 }
 
 /// The span of an ambiguity is in `typed`, which has articles that the command lacks.

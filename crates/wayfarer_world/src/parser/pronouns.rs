@@ -3,7 +3,10 @@
 use bevy::prelude::*;
 use wayfarer_core::Id;
 
-use super::{Class, Conversation, PlayerCommand, Scope, Vocabulary, names::Fit, split_words};
+use super::{
+    Class, Conversation, PlayerCommand, Scope, Shortfall, Vocabulary, names::Fit, slots,
+    split_words,
+};
 use crate::{
     Character, Item, Pronoun, Thing,
     progress::id_of,
@@ -82,6 +85,19 @@ pub(super) fn pile_holder(scope: &Scope<'_>, command: &PlayerCommand) -> Option<
 }
 
 fn mentioned(scope: &Scope<'_>, command: &PlayerCommand) -> Vec<Mention> {
+    if command.verb.is_none() || command.has_unknown_noun() {
+        let things = slots::things(scope.world, command).into_iter();
+        let ids = things.filter_map(|it| id_of(scope.world, it));
+        let in_slots: Vec<_> = ids.map(|id| vec![id.clone()]).collect();
+        // A pronoun that meant nothing must not come to mean another noun of its own command.
+        let has_stray_pronoun = || {
+            matches!(slots::shortfall(scope.world, command), Some(Shortfall::NoThing(span))
+                if scope.vocabulary.is_only(Class::It, &command.words[span.clone()]))
+        };
+        if !in_slots.is_empty() || has_stray_pronoun() {
+            return in_slots;
+        }
+    }
     let [first, second] = command.nouns.each_ref().map(|noun| -> Mention {
         let things = noun.referents.iter().filter_map(|it| it.thing());
         things.cloned().collect()

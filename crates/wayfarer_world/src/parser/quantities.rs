@@ -79,6 +79,15 @@ impl Vocabulary {
         (length == words.len()).then_some(count)
     }
 
+    /// As [`number`](Self::number), but it may be 0, negative or large.
+    pub(super) fn whole_number(&self, words: &[Id]) -> Option<i64> {
+        match words {
+            [word] => (word.parse().ok()).or_else(|| self.quantities.value(word).map(Into::into)),
+            // A count that is too large has been cut down to the largest.
+            _ => (self.number(words).filter(|&it| it < u32::MAX)).map(Into::into),
+        }
+    }
+
     /// The words that this one could be the plural of.
     pub(super) fn singulars(&self, word: &Id) -> impl Iterator<Item = Id> {
         (self.quantities.endings.iter()).filter_map(|(plural, singular)| {

@@ -15,7 +15,7 @@ use crate::progress::id_of;
 /// The most breaks that a phrase can hold together.
 const MOST_BREAKS: usize = 16;
 /// A word that cannot be typed, so only a `*` matches it.
-const NONSENSE: &str = "?";
+pub(super) const NONSENSE: &str = "?";
 
 /// Finds the first event that could start now and has a phrase that passes a test. Without this
 /// resource, there are no such events.
@@ -102,7 +102,7 @@ fn is_spelled_out(world: &World, command: &PlayerCommand, other: &PlayerCommand)
 }
 
 /// The command with `word` in place of the words in `span`.
-fn with_word(
+pub(super) fn with_word(
     scope: &Scope<'_>,
     command: &PlayerCommand,
     span: Range<usize>,

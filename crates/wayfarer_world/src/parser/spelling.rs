@@ -4,8 +4,11 @@ use bevy::prelude::*;
 use wayfarer_core::Id;
 
 use super::{
-    Class, Conversation, Phrase, Question, Scope, Vocabulary, names::Fit, nouns::understand, spell,
-    split_words, vocabulary,
+    Class, Conversation, Phrase, Question, Scope, Vocabulary,
+    names::{Fit, LONGEST_NAME},
+    nouns::understand,
+    spell, split_words, vocabulary,
+    words::is_break,
 };
 use crate::{
     Thing, intercept::Command, progress::id_of, rules, verbs::GO, wording::direction_name,
@@ -93,6 +96,25 @@ pub fn name_words(world: &World, thing: Entity) -> impl Iterator<Item = &Id> {
 /// Whether the word has any meaning, in a command or in the name of a thing.
 pub fn is_known_word(world: &World, word: &Id) -> bool {
     world.resource::<Vocabulary>().knows(world, word)
+}
+
+/// The numbers that some of the words spell out.
+pub fn numbers_in(world: &World, words: &[Id]) -> Vec<i64> {
+    let vocabulary = world.resource::<Vocabulary>();
+    let runs = (1..=LONGEST_NAME).flat_map(|length| words.windows(length));
+    runs.filter_map(|run| vocabulary.whole_number(run))
+        .collect()
+}
+
+/// Whether `{words}` is sure to give just this text when it is typed there.
+pub fn is_plain_text(world: &World, text: &str) -> bool {
+    let vocabulary = world.resource::<Vocabulary>();
+    let is_word = |word: &str| !word.is_empty() && word.chars().all(char::is_alphanumeric);
+    text.split(' ').all(is_word)
+        && !vocabulary.read_line(text).iter().any(is_break)
+        && (split_words(text).first())
+            .is_some_and(|it| !vocabulary.is_filler(it) || vocabulary.is(Class::Article, it))
+        && (split_words(text).last()).is_some_and(|it| !vocabulary.is_filler(it))
 }
 
 /// The word for `all`.

@@ -110,7 +110,7 @@ pub(super) fn is_me(world: &World, words: &str) -> bool {
     (world.resource::<Vocabulary>()).is_only(Class::Me, &split_words(words))
 }
 
-fn not_here(world: &World, typed: &str) -> Refusal {
+pub(super) fn not_here(world: &World, typed: &str) -> Refusal {
     let words = split_words(typed);
     let scope = Scope::new(world);
     let key = if is_me(world, typed) {

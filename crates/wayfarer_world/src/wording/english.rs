@@ -18,7 +18,7 @@ pub(super) const WORDS: &[(&str, &str)] = &[
     ("word.articles.one", "a|an"),
     (
         "word.numbers",
-        "one=1|two=2|three=3|four=4|five=5|six=6|seven=7|eight=8|nine=9|ten=10|eleven=11|twelve=12|thirteen=13|fourteen=14|fifteen=15|sixteen=16|seventeen=17|eighteen=18|nineteen=19|twenty=20|thirty=30|forty=40|fifty=50|sixty=60|seventy=70|eighty=80|ninety=90|hundred=100|dozen=12",
+        "zero=0|one=1|two=2|three=3|four=4|five=5|six=6|seven=7|eight=8|nine=9|ten=10|eleven=11|twelve=12|thirteen=13|fourteen=14|fifteen=15|sixteen=16|seventeen=17|eighteen=18|nineteen=19|twenty=20|thirty=30|forty=40|fifty=50|sixty=60|seventy=70|eighty=80|ninety=90|hundred=100|dozen=12",
     ),
     ("word.plurals", "s|es|ies=y|ves=f|ves=fe"),
     ("word.of", "of"),
@@ -74,6 +74,8 @@ pub(super) const MESSAGES: &[(&str, &str)] = &[
     ),
     ("parser.which", "Which do you mean, {options}?"),
     ("parser.what", "What do you want to {words}?"),
+    ("parser.no_number", "\"{words}\" isn't a number."),
+    ("parser.declined", "That doesn't work."),
     ("parser.yes_or_no", "Please answer yes or no."),
     ("world.noun.dark", "It's too dark to make anything out."),
     ("world.noun.unknown", "You see no \"{words}\" here."),

@@ -19,6 +19,8 @@ use crate::solve::{
 
 /// The most lists that are tried for one verb and second noun.
 const MOST_LISTS: usize = 512;
+/// The longest list that is tried in every order, where the order can matter.
+const MOST_ORDERED: usize = 4;
 
 /// What the lists of one verb can be made of, by their second noun.
 #[derive(Default)]
@@ -68,7 +70,11 @@ impl Builder<'_> {
                 all.into_iter()
                     .for_each(|all| self.add_list(verb, all, &other, Kind::Plain, None));
             }
-            for (list, kind) in lists.unwrap_or_default() {
+            let mut lists = lists.unwrap_or_default();
+            if self.lists_count() && self.phrases.follows_list_order(&verb.id) {
+                lists = self.in_every_order(lists);
+            }
+            for (list, kind) in lists {
                 if list.len() > 1 && self.lists_count() {
                     let is_all = list.len() == members.len();
                     let alias = internal::all_word(self.world).filter(|_| is_all);
@@ -77,6 +83,21 @@ impl Builder<'_> {
                 self.add_led_lists(verb, &list, &other, kind);
             }
         }
+    }
+
+    fn in_every_order(&mut self, lists: Vec<(Vec<Noun>, Kind)>) -> Vec<(Vec<Noun>, Kind)> {
+        let mut ordered = Vec::new();
+        for (list, kind) in lists {
+            if list.len() <= MOST_ORDERED {
+                ordered.extend(orders(&list).into_iter().map(|it| (it, kind)));
+            } else {
+                self.doubt(format!(
+                    "the order of a list of over {MOST_ORDERED} things may matter to a phrase with slots"
+                ));
+                ordered.push((list, kind));
+            }
+        }
+        ordered
     }
 
     /// A phrase takes its noun out of a list, whether or not that is a thing in reach.
@@ -191,6 +212,18 @@ impl Builder<'_> {
             }
         }
     }
+}
+
+/// The list in each order, starting with its own.
+fn orders(list: &[Noun]) -> Vec<Vec<Noun>> {
+    if list.len() < 2 {
+        return vec![list.to_vec()];
+    }
+    let starting_with = |first: usize| {
+        let rest = [&list[..first], &list[first + 1..]].concat();
+        (orders(&rest).into_iter()).map(move |rest| [&list[first..=first], &rest].concat())
+    };
+    (0..list.len()).flat_map(starting_with).collect()
 }
 
 /// Each list of one member or more, with how far it sets the player back, unless there are too many.

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use wayfarer_core::{Id, footprint::Effect};
-use wayfarer_game::internal::{exits_on_map, goal_of_own_command, tile_of, walks_to_doors};
+use wayfarer_game::internal::{exits_on_map, goals_of_own_command, tile_of, walks_to_doors};
 use wayfarer_tiles::{
     Area, Board, Goal, Heading, MapCharacter, Tile, internal::MapCharacterInternals,
 };
@@ -203,15 +203,18 @@ impl Builder<'_> {
         }
         let mut targets = self.targets(objects.into_iter());
         let board = self.world.resource::<Board>();
-        let own = goal_of_own_command(self.world, &command).and_then(|goal| match goal {
-            Goal::Character(id) => board.character(&id).map(MapCharacter::tile),
-            Goal::Tile(tile) | Goal::Beside(tile) => Some(tile),
-            _ => None,
-        });
-        targets.extend(
-            own.map(|tile| vec![tile])
-                .filter(|it| !targets.contains(it)),
-        );
+        let own = goals_of_own_command(self.world, &command)
+            .into_iter()
+            .filter_map(|goal| match goal {
+                Goal::Character(id) => board.character(&id).map(MapCharacter::tile),
+                Goal::Tile(tile) | Goal::Beside(tile) => Some(tile),
+                _ => None,
+            });
+        for tiles in own.map(|tile| vec![tile]) {
+            if !targets.contains(&tiles) {
+                targets.push(tiles);
+            }
+        }
         targets
     }
 

@@ -111,6 +111,8 @@ impl Asked {
                 asked.tested.insert(stack_of(thing));
             }
         }
+        let in_slots = scripts.slot_uses.iter().flat_map(|it| it.only.values());
+        (asked.tested).extend(in_slots.filter_map(|id| rules::thing(world, id)));
         asked
             .tested
             .extend(named_in_two_ways(world, scripts).map(stack_of));
