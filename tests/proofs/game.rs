@@ -38,6 +38,16 @@ pub struct Names {
     pub phrases: Vec<String>,
 }
 
+/// What scripts compare `{number}` and `{words}` with, and so what a player has to type there.
+pub struct SlotValues;
+
+impl SlotValues {
+    pub const COMPARED: [i64; 3] = [1, 2, 3];
+    /// Those, what lies beyond them, and the numbers that other conditions have.
+    pub const NUMBERS: [&str; 6] = ["-1", "0", "1", "2", "3", "4"];
+    pub const PASSWORD: &str = "Sesame";
+}
+
 /// How the game depends on the number of turns that have passed.
 #[derive(Clone, Copy, Default)]
 pub struct Clock {

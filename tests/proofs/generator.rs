@@ -8,6 +8,7 @@ mod phrases;
 mod plan;
 mod rehearsal;
 mod script;
+mod slots;
 mod world;
 
 use bevy_wayfarer::core::Diagnostics;

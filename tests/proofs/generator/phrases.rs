@@ -3,6 +3,7 @@
 use super::{
     dice::Dice,
     plan::{Feature, Plan},
+    slots,
     world::Setting,
 };
 use crate::words::{OTHER, THING, Verb, WORDS};
@@ -36,6 +37,14 @@ impl<'a> Phrases<'a> {
         let dice = self.dice;
         let own = dice.pick(["hail", "bow", "rub", "ring", "sing", "pry"]);
         let phrase = match dice.range(1..=100) {
+            1..=75 if self.plan.has_slots => {
+                let verb = self.verb();
+                let phrase = slots::phrase(own, verb, self.setting, dice);
+                if !phrase.starts_with(own) {
+                    self.verbs.push((event.into(), "a verb with a slot".into()));
+                }
+                phrase
+            }
             1..=30 => own.into(),
             31..=42 => format!("{own} {}", self.thing()),
             43..=46 => format!("{own} *"),
@@ -52,11 +61,25 @@ impl<'a> Phrases<'a> {
             return phrase;
         }
         let key = self.texts.len();
-        let german = [format!("ruf{key}"), format!("wink {}", self.thing())];
+        // A translation has the same slots.
+        let slots = phrase.split(' ').rev().filter(|it| it.starts_with('{'));
+        let slots: String = slots.map(|it| format!(" {it}")).collect();
+        let german = [
+            format!("ruf{key}{slots}"),
+            format!("wink {}{slots}", self.thing()),
+        ];
         let german = &german[..dice.range(1..=2)];
         self.wordings.extend_from_slice(german);
         self.texts.push([phrase, german.join("|")]);
         format!("{{@phrase{key}}}")
+    }
+
+    /// The English wording of the phrase that a trigger writes so.
+    pub fn english<'p>(&'p self, phrase: &'p str) -> &'p str {
+        let key = phrase
+            .strip_prefix("{@phrase")
+            .and_then(|it| it.strip_suffix('}'));
+        key.map_or(phrase, |key| &self.texts[key.parse::<usize>().unwrap()][0])
     }
 
     fn thing(&self) -> &'static str {

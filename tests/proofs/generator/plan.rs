@@ -98,6 +98,8 @@ pub struct Plan {
     pub condition: &'static Word,
     pub trigger: &'static Word,
     pub verb: &'static Verb,
+    /// Whether most phrases have slots. Only some seeds do, so that the others keep their games.
+    pub has_slots: bool,
 }
 
 impl Plan {
@@ -167,6 +169,7 @@ impl Plan {
             condition,
             trigger: in_turn(&WORDS.triggers),
             verb: verbs[seed % verbs.len()],
+            has_slots: matches!(seed % 9, 1 | 5),
         }
     }
 

@@ -4,8 +4,9 @@ use bevy_wayfarer::events::ask_line;
 
 use super::dice::Dice;
 use crate::{
-    game::Names,
+    game::{Names, SlotValues},
     reference::{Player, State, moves},
+    words::{OTHER, THING},
 };
 
 const PLAYS: usize = 3;
@@ -54,7 +55,18 @@ fn likely_move(moves: &[Vec<String>], names: &Names, dice: &Dice) -> Vec<String>
     let direction = dice.pick(&names.directions);
     let thing = dice.pick(&names.things);
     let line = match (dice.range(1..=10), dice.any(&names.phrases)) {
-        (1..=2, Some(phrase)) => phrase.replace('*', thing),
+        (1..=2, Some(phrase)) => {
+            let slots = [
+                ("*", &**thing),
+                (THING, thing),
+                (OTHER, thing),
+                ("{number}", "2"),
+                ("{words}", SlotValues::PASSWORD),
+            ];
+            slots.iter().fold(phrase.clone(), |line, (slot, value)| {
+                line.replace(slot, value)
+            })
+        }
         (3..=4, _) => direction.clone(),
         (5, _) => format!("open {}", dice.pick([direction, thing])),
         (6..=7, _) => format!(

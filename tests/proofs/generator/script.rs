@@ -6,6 +6,7 @@ use super::{
     map,
     phrases::Phrases,
     plan::{Feature, Plan, Style},
+    slots,
     world::Setting,
 };
 use crate::words::{WORDS, Word};
@@ -224,6 +225,7 @@ impl<'a> Script<'a> {
     fn usual_trigger(&self) -> &'static Word {
         let has_character = self.plan.has(Feature::Character);
         match (self.dice.range(1..=100), self.plan.style) {
+            (1..=70, _) if self.plan.has_slots => trigger_named("Command"),
             (1..=25, _) if has_character => trigger_named("Talk"),
             (26..=40, Style::Text) => trigger_named(self.dice.pick(["Enter", "Turn", "Rising"])),
             (26..=55, Style::Map) => self.dice.pick(&WORDS.triggers),
@@ -272,6 +274,7 @@ impl<'a> Script<'a> {
 
     fn finish(&mut self, mut event: Event, is_background: bool) {
         let dice = self.dice;
+        self.use_slots(&mut event);
         let has_usual_rule = self.phrases.verbs.iter().any(|it| it.0 == event.name);
         if (has_usual_rule || event.trigger.contains('*')) && dice.percent(55) {
             let at = dice.pick([0, event.steps.len()]);
@@ -290,6 +293,27 @@ impl<'a> Script<'a> {
         }
         self.lines.events.push(event.name.clone());
         self.events.push(event);
+    }
+
+    /// Lets an event with one phrase read its slots.
+    fn use_slots(&self, event: &mut Event) {
+        let phrase =
+            (event.trigger.strip_prefix("Command([\"")).and_then(|it| it.strip_suffix("\"])"));
+        let Some(phrase) = phrase.filter(|it| self.plan.has_slots && !it.contains('"')) else {
+            return;
+        };
+        let (phrase, dice) = (self.phrases.english(phrase), self.dice);
+        let condition = || slots::condition(phrase, self.setting, dice);
+        event
+            .conditions
+            .extend(condition().filter(|_| dice.percent(55)));
+        if let Some(test) = condition().filter(|_| dice.percent(25)) {
+            let steps = std::mem::take(&mut event.steps).join(", ");
+            event.steps = vec![format!("(if: [{test:?}], then: [{steps}])")];
+        }
+        if let Some(action) = slots::action(phrase, dice).filter(|_| dice.percent(50)) {
+            event.steps.insert(0, quoted(action));
+        }
     }
 
     fn add_caller(&mut self, callee: &str) {

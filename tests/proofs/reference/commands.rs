@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_wayfarer::{prelude::*, world::Stack};
 
 use crate::{
-    game::Names,
+    game::{Names, SlotValues},
     words::{OTHER, THING, Verb, WORDS, spellings},
 };
 
@@ -58,8 +58,17 @@ pub fn moves(world: &World, names: &Names) -> Vec<Vec<String>> {
         }
     }
     for phrase in &names.phrases {
-        lines.extend(fill_stars(phrase, &nouns.single));
-        lines.extend(reworded(world, phrase));
+        for filled in nouns.fill_slots(phrase) {
+            lines.extend(fill_stars(&filled, &nouns.single));
+            lines.extend(reworded(world, &filled));
+        }
+        if phrase.contains(THING) && !phrase.contains(OTHER) {
+            let spellings = nouns.fill_slots(&phrase.replace(THING, "\0"));
+            let spellings = spellings
+                .iter()
+                .map(|it| it.replace('\0', THING).replace('*', NONSENSE));
+            answered.extend(spellings.flat_map(|it| answered_questions(&it, names)));
+        }
     }
     let mut seen = HashSet::new();
     let single = lines.iter().filter(|&line| seen.insert(line));
@@ -90,6 +99,27 @@ impl<'a> Nouns<'a> {
             single,
             several,
         }
+    }
+
+    /// A phrase with each of many values in each of its slots.
+    fn fill_slots(&self, phrase: &str) -> Vec<String> {
+        let numbers = SlotValues::NUMBERS.map(String::from);
+        let mut words = [&self.single[..], &[SlotValues::PASSWORD.into()]].concat();
+        words.extend(self.things.iter().map(|it| it.to_uppercase()));
+        let slots = [
+            (THING, &self.single[..]),
+            (OTHER, self.things),
+            ("{number}", &numbers),
+            ("{words}", &words),
+        ];
+        let mut lines = vec![phrase.to_owned()];
+        for (slot, values) in slots.into_iter().filter(|(slot, _)| phrase.contains(slot)) {
+            let filled = lines
+                .iter()
+                .flat_map(|line| values.iter().map(|it| line.replace(slot, it)));
+            lines = filled.collect();
+        }
+        lines
     }
 
     /// A spelling with each noun in each of its slots. Of two nouns, at least one is a thing.
@@ -137,12 +167,14 @@ fn lists(things: &[String]) -> Vec<String> {
 }
 
 /// The parser folds synonyms, so one spelling for each number of nouns will do. But a phrase with
-/// words and a `*` also matches the words as typed, so it can tell spellings apart by where they have
+/// words and a `*` or a slot also matches the words as typed, so it can tell spellings apart by where they have
 /// its words and their nouns.
 fn distinct_spellings(world: &World, verb: &Verb, names: &Names) -> Vec<String> {
-    let starred = names.phrases.iter().filter(|it| it.contains('*'));
+    let starred = names.phrases.iter().filter(|it| it.contains(['*', '{']));
     let words = starred.flat_map(|phrase| phrase.split(' '));
-    let literal: Vec<_> = words.filter(|&word| word != "*").collect();
+    let literal: Vec<_> = words
+        .filter(|&word| word != "*" && !word.starts_with('{'))
+        .collect();
     let shape = |spelling: &str| {
         let words = spelling.split(' ').filter_map(|word| match word {
             THING | OTHER => Some(word),

@@ -23,6 +23,7 @@ fn ignored_fields(part: &str) -> &'static [&'static str] {
             "it:",
             "earlier:",
             "last:",
+            "typed:",
             "question:Some(What",
             "question:Some(Which",
         ],
