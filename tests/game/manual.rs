@@ -59,7 +59,9 @@ fn every_code_is_in_the_manual() {
 #[test]
 fn every_warning_about_a_file_can_be_allowed() {
     let mut warnings = codes_after(&["Diagnostic::warning("]);
-    warnings.retain(|code| !["dropped-from-save", "event-cancelled"].contains(&code.as_str()));
+    warnings.retain(|code| {
+        !["dropped-from-save", "event-cancelled", "text-failed"].contains(&code.as_str())
+    });
     assert_eq!(Vec::from_iter(warnings), WARNINGS);
 }
 

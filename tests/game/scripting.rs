@@ -174,7 +174,7 @@ fn the_solver_sees_through_behaviours_and_expressions() {
     let report = solve(CHESTS, &format!("({BEHAVIOURS}, events: [{goal}])"));
     assert_eq!(
         (typed(&report.solution).as_deref(), report.complete),
-        (Some("pry crate; down"), true)
+        (Some("pry crate; go down"), true)
     );
 }
 

@@ -1,6 +1,7 @@
 //! Makes a tiny game from a seed.
 
 pub mod dice;
+mod expressions;
 mod goal;
 mod lines;
 mod map;
@@ -48,6 +49,10 @@ fn draft(seed: u64, dice: &Dice) -> Result<Option<TestGame>, Diagnostics> {
     let mut listed = vec!["a.world.ron", "a.events.ron"];
     files.write("a.world.ron", setting.to_ron());
     files.write("a.events.ron", script.to_ron());
+    if let Some(holder) = script.holder_file() {
+        listed.push("b.world.ron");
+        files.write("b.world.ron", holder);
+    }
     for (name, text) in script.phrases.texts_files() {
         listed.push(name);
         files.write(name, text);

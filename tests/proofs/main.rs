@@ -13,6 +13,7 @@ mod fast_app;
 mod footprints;
 mod game;
 mod generator;
+mod rare;
 mod reference;
 mod reloading;
 mod trial;
@@ -59,18 +60,6 @@ fn agrees_on_many_games() {
     let tally = assert_agreement(first_seed, games, max_lines, |it| it.uncovered().is_empty());
     let uncovered = tally.uncovered();
     assert!(uncovered.is_empty(), "no game has {uncovered:?}");
-}
-
-/// Games that are decided by the way that someone faces, a command's walk, or a list with nonsense.
-#[test]
-#[ignore = "needs an optimised build"]
-fn agrees_on_rare_games() {
-    for seed in [
-        270, 390, 474, 6894, 13997, 18366, 23214, 23534, 25566, 25726, 26939,
-    ] {
-        let trial = Trial::run(seed, generator::generate(seed));
-        assert!(!trial.disagrees(), "{}", trial.describe());
-    }
 }
 
 /// Prints the game of `SEED` and what came of it, and copies its files to the folder `KEEP`.

@@ -16,6 +16,7 @@ pub static WORDS: LazyLock<Words> = LazyLock::new(Words::read);
 pub struct Words {
     pub actions: Vec<Word>,
     pub conditions: Vec<Word>,
+    pub functions: Vec<Word>,
     pub triggers: Vec<Word>,
     pub verbs: Vec<Verb>,
 }
@@ -28,6 +29,7 @@ impl Words {
         Self {
             actions: sorted("action", vocabulary.actions()),
             conditions: sorted("condition", vocabulary.conditions()),
+            functions: sorted("function", vocabulary.functions()),
             triggers: sorted("trigger", vocabulary.triggers()),
             verbs: verbs(app.world().resource()),
         }
@@ -35,7 +37,12 @@ impl Words {
 
     /// A label for every word and verb, such as `action say`.
     pub fn labels(&self) -> impl Iterator<Item = String> {
-        let words = [&self.actions, &self.conditions, &self.triggers];
+        let words = [
+            &self.actions,
+            &self.conditions,
+            &self.functions,
+            &self.triggers,
+        ];
         let verbs = self.verbs.iter().map(Verb::label);
         words.into_iter().flatten().map(Word::label).chain(verbs)
     }
@@ -48,7 +55,7 @@ fn sorted<'a>(class: &'static str, words: impl Iterator<Item = WordInfo<'a>>) ->
     words
 }
 
-/// An action, condition or trigger.
+/// An action, condition, function or trigger.
 pub struct Word {
     class: &'static str,
     pub name: String,
@@ -57,19 +64,31 @@ pub struct Word {
 }
 
 impl Word {
-    /// Reads a signature such as `teleport room, x:int?`.
+    /// Reads a signature such as `teleport room, x:int?` or `count(item)`.
     fn new(class: &'static str, usage: &str, about: String) -> Self {
-        let (name, params) = usage.split_once(' ').unwrap_or((usage, ""));
+        let (name, params) = usage
+            .trim_end_matches(')')
+            .split_once([' ', '('])
+            .unwrap_or((usage, ""));
         Self {
             class,
             name: name.into(),
-            params: params.split_terminator(", ").map(Param::new).collect(),
+            // Those of a `call` depend on the event.
+            params: (params.split_terminator(", ").map(Param::new))
+                .filter(|it| it.name != "arguments")
+                .collect(),
             about,
         }
     }
 
     pub fn label(&self) -> String {
         format!("{} {}", self.class, self.name)
+    }
+
+    /// Its call in an expression.
+    pub fn call(&self, arguments: &[String]) -> String {
+        let arguments: Vec<_> = arguments.iter().map(|it| literal(it)).collect();
+        format!("{}({})", self.name, arguments.join(", "))
     }
 
     /// Whether a parameter that must be given has this name or kind.
@@ -80,6 +99,14 @@ impl Word {
     /// Whether a parameter has this name or kind.
     pub fn takes(&self, name_or_kind: &str) -> bool {
         self.params.iter().any(|param| param.is(name_or_kind))
+    }
+}
+
+/// A parameter's value, as an expression writes it.
+pub fn literal(value: &str) -> String {
+    match value.parse::<f64>().is_ok() || value.parse::<bool>().is_ok() {
+        true => value.into(),
+        false => format!("'{value}'"),
     }
 }
 

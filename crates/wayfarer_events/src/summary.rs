@@ -37,10 +37,12 @@ use crate::{
 pub struct Summary {
     /// In written order.
     pub events: Vec<EventSummary>,
-    /// What happens outside any line: starting values, the game file's `external: (sets: […])`,
-    /// what was given to [`add_mentions`](crate::VocabularyAppExt::add_mentions), and what the
-    /// behaviours do that nothing holds at load.
+    /// What the host program does outside any line: the game file's `external: (sets: […])`, and
+    /// what was given to [`add_mentions`](crate::VocabularyAppExt::add_mentions).
     pub by_host: Vec<Mention>,
+    /// What the files mention outside these events: starting values, the texts of rooms and things,
+    /// behaviours that nothing holds at load, and the variables that an `a.b` may stand for in play.
+    pub by_files: Vec<Mention>,
     /// False if a fault in a file's syntax or shape has hidden some lines.
     pub is_whole: bool,
 }
@@ -60,6 +62,11 @@ impl EventEngine {
 }
 
 impl Summary {
+    /// What is mentioned [by the host](Self::by_host) and [by the files](Self::by_files).
+    pub fn outside_lines(&self) -> impl Iterator<Item = &Mention> {
+        self.by_host.iter().chain(&self.by_files)
+    }
+
     /// Every line, with its event.
     pub fn lines(&self) -> impl Iterator<Item = (&EventSummary, &LineSummary)> {
         (self.events.iter()).flat_map(|event| event.lines.iter().map(move |line| (event, line)))

@@ -135,7 +135,7 @@ impl<'a> Survey<'a> {
 
     /// All that the scripts and the host program mention, with the rooms in which they may.
     fn mentions(&self) -> impl Iterator<Item = (&'a Mention, &Rooms<'a>)> {
-        let by_host = self.script.by_host.iter().map(|it| (it, &Rooms::Any));
+        let by_host = self.script.outside_lines().map(|it| (it, &Rooms::Any));
         let lines = self.lines();
         by_host.chain(lines.flat_map(|(_, line, rooms)| line.mentions().map(move |it| (it, rooms))))
     }

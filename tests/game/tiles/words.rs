@@ -125,3 +125,54 @@ fn player_free_is_false_under_a_lock_or_a_dialogue() {
         assert_eq!(app.count("held"), held);
     }
 }
+
+#[test]
+fn functions_ask_the_map_and_a_scene_can_teleport_back() {
+    let folder = game(
+        r#"(name: "dream", trigger: Command(["dream"]), locals: {"room": "", "column": 0, "row": 0}, actions: [
+            "say {x(player)},{y(player)} {facing(player)} {distance(player, ada)}",
+            "set_variable room,{here()}", "set_variable column,{x(player) + 1}", "set_variable row,{y(player)}",
+            "teleport hall", "teleport {room},{column},{row}", "char_face player,{if x(ada) > 5 then 'up' else 'down'}",
+            "say {here()} {x(player)},{y(player)} {facing(player)}", "say {x(bo)}",
+        ])"#,
+    );
+    let reply = folder.play().line("dream");
+    assert!(
+        reply.text.starts_with("1,2 right 7") && reply.text.ends_with("yard 2,2 up"),
+        "{}",
+        reply.text
+    );
+    assert_eq!(reply.problems[0].message, "`bo` is not on a map here");
+}
+
+#[test]
+fn objects_hold_behaviours() {
+    let chest = |class, name, tile, line| object(class, name, tile, &[("behaviour", line)]);
+    let folder = game_with(
+        &[
+            chest("", "trunk", (2, 2), "chest bun"),
+            chest("prop", "barrel", (1, 3), "chest hat"),
+        ],
+        "",
+    );
+    folder.write(
+        "a.events.ron",
+        r#"(behaviours: {"chest": (params: ["loot:item"], variables: {"open": false}, events: [(
+            name: "open", trigger: Interact, conditions: ["{not self.open}"],
+            actions: ["set_variable self.open", "move_item {loot},player"],
+        )])})"#,
+    );
+    let reply = folder.play().lines(&["interact"]);
+    assert_eq!(reply.inventory, ["bun"]);
+    assert_eq!(
+        [
+            &reply.variables["trunk.open"],
+            &reply.variables["barrel.open"]
+        ],
+        [&true.into(), &false.into()]
+    );
+
+    let twins = [(2, 2), (1, 3)].map(|tile| chest("", "trunk", tile, "chest bun"));
+    folder.write("maps/yard.tmx", yard(&twins));
+    assert!(folder.check()[0].contains("two objects with a behaviour have the name `trunk`"));
+}

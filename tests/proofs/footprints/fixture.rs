@@ -126,6 +126,8 @@ fn event(line: &Line) -> String {
     };
     let step = if line.is_condition {
         format!(r#"(if: [{text:?}], then: ["set_variable {ANSWER}"])"#)
+    } else if text == "break" {
+        format!("(while: [], do: [{text:?}])")
     } else {
         format!("{text:?}")
     };

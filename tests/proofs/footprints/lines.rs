@@ -13,11 +13,14 @@ use super::{
 };
 use crate::{
     generator::dice::Dice,
-    words::{Param, WORDS, Word},
+    words::{Param, WORDS, Word, literal},
 };
 
 /// A signature does not say all that a word demands, so some lines have errors.
 const SPARE_DRAFTS: usize = 8;
+
+/// The start of a line that tries a function.
+const KEEP_RESULT: &str = "set_variable result,{";
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Line {
@@ -45,6 +48,9 @@ impl Line {
 
     /// The label of its word, such as `action say`.
     pub fn label(&self) -> String {
+        if let Some(call) = self.text.strip_prefix(KEEP_RESULT) {
+            return format!("function {}", call.split('(').next().unwrap());
+        }
         let class = if self.is_condition {
             "condition"
         } else {
@@ -54,7 +60,10 @@ impl Line {
     }
 
     /// A character that is sent to stand next to itself walks for over a minute.
-    fn walks_to_itself(&self) -> bool {
+    fn may_walk_to_itself(&self) -> bool {
+        if self.text.starts_with("pathfind_to_") && self.text.contains('{') {
+            return true;
+        }
         let words: Vec<_> = self.text.split([' ', ',']).collect();
         match words[..] {
             ["pathfind_to_char", who, other] => who == other,
@@ -73,12 +82,14 @@ impl Line {
 
 /// Up to `per_word` lines for each word, sorted.
 pub fn draw(per_word: usize, dice: &Dice) -> Vec<Line> {
-    let actions = WORDS.actions.iter().map(|word| (word, false));
+    let actions = (WORDS.actions.iter().chain(&WORDS.functions)).map(|word| (word, false));
     let conditions = WORDS.conditions.iter().map(|word| (word, true));
     let drafts = |(word, is_condition): (&Word, bool)| {
-        let draft = |_| Line {
+        let draft = |nth| Line {
             is_condition,
-            text: text(word, dice).trim().into(),
+            text: text(word, nth >= SPARE_DRAFTS && nth % 3 == 0, dice)
+                .trim()
+                .into(),
             needs_area: is_condition && word.about.contains("area"),
         };
         Vec::from_iter((0..per_word + SPARE_DRAFTS).map(draft))
@@ -87,7 +98,7 @@ pub fn draw(per_word: usize, dice: &Dice) -> Vec<Line> {
     let errors = errors_in(&distinct(words.concat()));
     for lines in &mut words {
         lines.retain(|line| !errors.contains(&format!("{:?}", line.text)));
-        lines.retain(|line| !line.walks_to_itself());
+        lines.retain(|line| !line.may_walk_to_itself());
         lines.truncate(per_word);
     }
     distinct(words.concat())
@@ -104,13 +115,27 @@ fn errors_in(lines: &[Line]) -> String {
     errors.map(|it| Diagnostics::from(it).to_string()).collect()
 }
 
-fn text(word: &Word, dice: &Dice) -> String {
+/// With `computes`, one parameter is an expression.
+fn text(word: &Word, computes: bool, dice: &Dice) -> String {
     let required = word.params.iter().filter(|it| !it.is_optional).count();
     let given = dice.pick([required, dice.range(required..=word.params.len())]);
     let mut values = Vec::new();
     for param in &word.params[..given] {
         let most = if param.is_repeated { 2 } else { 1 };
         values.extend((0..dice.range(1..=most)).map(|_| value(param, dice)));
+    }
+    if word.label().starts_with("function") {
+        return format!("{KEEP_RESULT}{}}}", word.call(&values));
+    }
+    if let Some((own, param)) = dice
+        .any(values.iter_mut().zip(&word.params))
+        .filter(|_| computes)
+    {
+        *own = format!(
+            "{{if b then {} else {}}}",
+            literal(own),
+            literal(&value(param, dice))
+        );
     }
     format!("{} {}", word.name, values.join(","))
 }

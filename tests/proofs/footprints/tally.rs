@@ -23,11 +23,13 @@ pub struct Uses {
 
 /// The words that never change a game at rest, or hold in one.
 const IDLE: &[&str] = &[
+    "action break",
     "action cancel_event",
     "action dialog",
     "action dialog_as",
     "action emote",
     "action proceed",
+    "action return",
     "condition button_pressed",
     "condition char_moved",
     "condition takes_turn",

@@ -14,9 +14,9 @@ use crate::words::{Param, WORDS, Word};
 pub const COUNTER: &str = "count";
 
 pub struct Lines<'a> {
-    plan: &'a Plan,
-    setting: &'a Setting,
-    dice: &'a Dice,
+    pub(super) plan: &'a Plan,
+    pub(super) setting: &'a Setting,
+    pub(super) dice: &'a Dice,
     /// The names and kinds of the parameters that most lines have. That actions and conditions
     /// share so few is what makes the one bear on the other.
     topics: Vec<&'static str>,
@@ -79,6 +79,9 @@ impl<'a> Lines<'a> {
     }
 
     pub fn any_condition(&mut self) -> String {
+        if self.uses_expression(45) {
+            return format!("{{{}}}", self.test());
+        }
         loop {
             if let Some(line) = self.condition(self.any_of(&WORDS.conditions)) {
                 return line;
@@ -106,7 +109,7 @@ impl<'a> Lines<'a> {
         line.unwrap_or_else(|| self.any_condition())
     }
 
-    fn any_of(&self, words: &'static [Word]) -> &'static Word {
+    pub(super) fn any_of(&self, words: &'static [Word]) -> &'static Word {
         let style = self.plan.style;
         let allowed = (words.iter()).filter(|word| style == Style::Map || style.suits(word));
         let topic = self.dice.any(&self.topics).unwrap_or(&"variable");
@@ -123,13 +126,25 @@ impl<'a> Lines<'a> {
 
     /// `None` if the game has nothing to give one of the word's parameters.
     pub fn condition(&mut self, word: &Word) -> Option<String> {
-        let line = self.line(word)?;
+        let line = match self.uses_expression(25) {
+            true => format!(
+                "{{{} {} {}}}",
+                word.call(&self.arguments(word)?),
+                self.dice.pick(["and", "or"]),
+                self.test()
+            ),
+            false => self.line(word)?,
+        };
         let is_negated = self.dice.percent(25);
         Some(if is_negated { negated(&line) } else { line })
     }
 
     fn line(&mut self, word: &Word) -> Option<String> {
-        let arguments = self.arguments(word)?.join(",");
+        let mut arguments = self.arguments(word)?;
+        if self.uses_expression(35) {
+            self.compute_one(word, &mut arguments);
+        }
+        let arguments = arguments.join(",");
         // An empty parameter counts as omitted, so a comma at the end changes nothing.
         let has_comma = !arguments.is_empty() && self.dice.percent(8);
         let end = if has_comma { "," } else { "" };
@@ -213,7 +228,7 @@ impl<'a> Lines<'a> {
         (kind != "language" || has_languages).then(|| value.into())
     }
 
-    fn number(&mut self, param: &str) -> Option<String> {
+    pub(super) fn number(&mut self, param: &str) -> Option<String> {
         let dice = self.dice;
         let stack = self.setting.things.iter().find_map(|thing| thing.count);
         let number = match param {

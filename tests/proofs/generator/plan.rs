@@ -93,6 +93,8 @@ pub struct Plan {
     /// How many lines the reference player may type. Most games must be very small for thousands to
     /// be searched, but some faults only show in larger ones.
     pub max_lines: usize,
+    /// The function that its expressions favour, in a game that has any.
+    pub function: Option<&'static Word>,
     /// Seeds take the registry's words in turn, so that a few hundred games use every one.
     pub action: &'static Word,
     pub condition: &'static Word,
@@ -167,6 +169,12 @@ impl Plan {
             max_lines: if is_large { 24_000 } else { 6_000 },
             action,
             condition,
+            function: (seed % 3 == 1).then(|| match style {
+                Style::Map if dice.percent(70) => {
+                    dice.pick(WORDS.functions.iter().filter(|it| style.suits(it)))
+                }
+                _ => dice.pick(WORDS.functions.iter().filter(|it| Style::Text.suits(it))),
+            }),
             trigger: in_turn(&WORDS.triggers),
             verb: verbs[seed % verbs.len()],
             has_slots: matches!(seed % 9, 1 | 5),

@@ -22,6 +22,10 @@ pub struct Script<'a> {
     pub phrases: Phrases<'a>,
     /// The last one is the goal.
     events: Vec<Event>,
+    /// The events that take over a step of another, as RON.
+    subroutines: Vec<String>,
+    /// Whether the goal is in a behaviour, and goes by a variable of its holder.
+    has_holder: bool,
 }
 
 #[derive(Default)]
@@ -52,6 +56,8 @@ impl<'a> Script<'a> {
             lines: Lines::new(plan, setting, dice),
             phrases: Phrases::new(plan, setting, dice),
             events: Vec::new(),
+            subroutines: Vec::new(),
+            has_holder: plan.function.is_some() && dice.percent(25),
         };
         script.add_opening();
         if plan.has(Feature::Counter) {
@@ -96,8 +102,22 @@ impl<'a> Script<'a> {
                 event.steps.join(", "),
             )
         };
-        let events: String = self.events.iter().map(event).collect();
-        format!("(events: [\n{events}])")
+        let (own, held) = (self.events).split_at(self.events.len() - usize::from(self.has_holder));
+        let [own, held] = [own, held].map(|it| it.iter().map(event).collect::<String>());
+        let mut fields = vec![format!("events: [\n{own}{}]", self.subroutines.concat())];
+        if self.has_holder {
+            let start = r#"params: ["goes:int"], variables: {"tries": 0}"#;
+            fields.push(format!(
+                "behaviours: {{\"quest\": ({start}, events: [\n{held}])}}"
+            ));
+        }
+        format!("({})", fields.join(", "))
+    }
+
+    /// A world file with the holder of the goal.
+    pub fn holder_file(&self) -> Option<String> {
+        let file = r#"(items: {"charm": (behaviours: ["quest 1"])})"#;
+        self.has_holder.then(|| file.into())
     }
 
     fn add_opening(&mut self) {
@@ -198,6 +218,12 @@ impl<'a> Script<'a> {
             event.steps.extend(self.planned_step());
         } else if dice.percent(12) {
             event.steps.push(quoted(self.lines.any_action()));
+        }
+        if self.has_holder {
+            let attempt = quoted("set_variable self.tries,{self.tries + 1}");
+            event.steps.push(format!(
+                "(if: [\"{{self.tries < goes}}\"], then: [{attempt}, \"return\"])"
+            ));
         }
         let win = quoted("win");
         event.steps.push(if dice.percent(12) {
@@ -351,7 +377,43 @@ impl<'a> Script<'a> {
         })
     }
 
+    /// Moves the step to an event of its own, and its last parameter to one of that event's.
+    fn as_subroutine(&mut self, step: &str) -> Option<String> {
+        let (start, value) = step.strip_suffix('"')?.rsplit_once([' ', ','])?;
+        if value.is_empty() || step.contains(['{', '(']) {
+            return None;
+        }
+        let name = format!("subroutine{}", self.subroutines.len());
+        let line = format!("{}{{given}}\"", &step[..start.len() + 1]);
+        self.subroutines.push(format!(
+            "  (name: {name:?}, trigger: Called, params: [\"given:value\"], actions: [{line}]),\n"
+        ));
+        Some(quoted(format!("call {name},{value}")))
+    }
+
+    /// Puts the step under `cases`, after a `return`, in a menu or in another event.
+    fn with_flow(&mut self, step: String) -> String {
+        let (condition, other) = (self.lines.any_condition(), self.line());
+        match self.dice.range(1..=5) {
+            1 => format!(
+                "(cases: [(if: [{condition:?}], then: [{other}]), (if: [{:?}], then: [{step}])], else: [])",
+                self.lines.any_condition()
+            ),
+            2 => format!(r#"(if: [{condition:?}], then: ["return"]), {step}"#),
+            3 => format!(
+                r#"(while: [], do: [(choice: [(text: "One", once: true, then: [{step}]), (text: "Two", then: ["break"])])])"#
+            ),
+            _ => self.as_subroutine(&step).unwrap_or(step),
+        }
+    }
+
     fn perhaps_in_block(&mut self, step: String) -> String {
+        if step == quoted("break") {
+            return format!("(while: [], do: [{}, {step}])", self.line());
+        }
+        if self.lines.uses_expression(35) {
+            return self.with_flow(step);
+        }
         match self.dice.range(1..=100) {
             1..=7 => format!("(if: [{:?}], then: [{step}])", self.lines.any_condition()),
             8..=14 => {

@@ -85,6 +85,14 @@ impl Step for Computed {
 
     fn revive(self: Arc<Self>, state: &RawValue) -> Option<Box<dyn Running>> {
         let Saved { values, state } = state.into_rust().ok()?;
+        let open = self
+            .line
+            .slots
+            .iter()
+            .filter(|it| !matches!(it, Slot::Fixed(_)));
+        if open.count() != values.len() {
+            return None;
+        }
         Some(Box::new(ComputedRun {
             step: self,
             values: values.into(),

@@ -119,22 +119,10 @@ impl<'a, 'r> Checker<'a, 'r> {
                     [zero, self.of_type(inner, Type::Number)?],
                 )
             }
-            Form::Binary(Binary::And, sides) => {
-                combine(self.both(sides, Type::Bool)?, Type::Bool, |it| {
-                    Expr::And(it.into())
-                })
-            }
-            Form::Binary(Binary::Or, sides) => {
-                combine(self.both(sides, Type::Bool)?, Type::Bool, |it| {
-                    Expr::Or(it.into())
-                })
-            }
-            Form::Binary(Binary::Arithmetic(operator), sides) => {
-                arithmetic(*operator, self.both(sides, Type::Number)?)
-            }
             Form::Binary(Binary::Compare(cmp), sides) => {
                 self.comparison(*cmp, sides, &node.bytes)?
             }
+            Form::Binary(..) => return self.chain(node),
             Form::If(parts) => {
                 let test = self.of_type(&parts[0], Type::Bool);
                 let (then, otherwise) = (self.check(&parts[1], ids), self.check(&parts[2], ids));
@@ -150,8 +138,42 @@ impl<'a, 'r> Checker<'a, 'r> {
         Some(self.fold(typed, &node.bytes))
     }
 
+    /// A sum, product, `and` or `or`. It is checked in a loop, since it may be far longer than
+    /// brackets may be deep.
+    fn chain(&mut self, mut first: &Node<'_>) -> Option<Typed> {
+        let mut links = Vec::new();
+        while let Form::Binary(operator, sides) = &first.form
+            && !matches!(operator, Binary::Compare(_))
+        {
+            links.push((*operator, sides, &first.bytes));
+            first = &sides[0];
+        }
+        let mut so_far = self.check(first, BareIds::No);
+        for (operator, nodes, bytes) in links.into_iter().rev() {
+            let wanted = if let Binary::Arithmetic(_) = operator {
+                Type::Number
+            } else {
+                Type::Bool
+            };
+            let left = so_far.and_then(|it| self.require(it, &nodes[0], wanted));
+            let joined = left
+                .zip(self.of_type(&nodes[1], wanted))
+                .map(|sides| match operator {
+                    Binary::Arithmetic(operator) => arithmetic(operator, sides.into()),
+                    Binary::And => combine(sides.into(), wanted, |it: [_; 2]| Expr::And(it.into())),
+                    _ => combine(sides.into(), wanted, |it: [_; 2]| Expr::Or(it.into())),
+                });
+            so_far = joined.map(|it| self.fold(it, bytes));
+        }
+        so_far
+    }
+
     fn of_type(&mut self, node: &Node<'_>, wanted: Type) -> Option<Typed> {
         let typed = self.check(node, BareIds::No)?;
+        self.require(typed, node, wanted)
+    }
+
+    fn require(&mut self, typed: Typed, node: &Node<'_>, wanted: Type) -> Option<Typed> {
         if typed.ty.fits(wanted) {
             return Some(typed);
         }

@@ -103,7 +103,7 @@ impl Braces {
 
     /// The next slot's source, if the line is being read again.
     fn replayed(&mut self) -> Option<Source> {
-        // A save of an edited line may hold too few values.
+        // A game's own type may read more braces with some values than it did at load.
         let next = self.replay.as_mut()?.sources.next();
         Some(next.unwrap_or(Source::Variable(Variable::UNNAMED)))
     }
@@ -273,21 +273,20 @@ impl Resolver<'_> {
         self.substitute(inner, 1, position)
     }
 
-    /// For a type that takes braces as they are, as it did in release 0.1: whether these hold an
-    /// expression all of whose names the game has.
+    /// Where braces meant nothing in release 0.1: whether these hold an expression with a call, a
+    /// quoted text, or a name that the game has.
     pub(crate) fn is_meant_as_expression(&mut self, text: &str) -> bool {
         if self.role == Role::Trigger {
             return self.scope.constants.iter().any(|it| it.0 == Id::new(text));
         }
-        let (typed, notes) = self.quietly(|it| it.expression(text, 1, BareIds::AfterVariables));
-        let mut unset = notes.iter().filter(|note| match &note.mention {
-            Mention::Reads(name) => !self.is_variable(name),
-            _ => false,
-        });
+        let (typed, notes) = self.quietly(|it| it.expression(text, 1, BareIds::No));
+        let names = notes.iter().filter_map(|note| note.mention.variable());
         // All are asked about, since a later line may set any of them.
-        let is_known = unset.by_ref().count() == 0;
-        let is_bare_id = is_name(text.trim()) && notes.is_empty() && !self.scope.has(&text.into());
-        typed.is_some() && is_known && !is_bare_id && number(text.trim()).is_none()
+        let known = names.map(|name| self.is_variable(name)).collect::<Vec<_>>();
+        let is_only_variables = !known.is_empty() && !text.contains(['(', '\'']);
+        typed.is_some()
+            && number(text.trim()).is_none()
+            && (!is_only_variables || known.contains(&true))
     }
 
     /// The expression that a parameter without braces stands for, if any.
@@ -305,7 +304,10 @@ impl Resolver<'_> {
             false
         } else if self.scope.has(&name) {
             is_call || (is("self") && !P::FREE_TEXT)
-        } else if is("here") && matches!(&*kind, "place" | "room") && !self.is_id(&name) {
+        } else if is("here")
+            && kind.split('|').any(|it| it == "place" || it == "room")
+            && !self.is_id(&name)
+        {
             return Some("here()");
         } else if !is_call {
             false

@@ -120,7 +120,7 @@ impl Script {
                 )
             });
         script.summary.is_whole = is_whole && is_all_read;
-        script.summary.by_host.extend(read_by_texts);
+        script.summary.by_files.extend(read_by_texts);
         script.texts = texts;
         script.summary.events.reserve(events.len());
         for ((code, summary), (_, source)) in compiled.into_iter().zip(&events) {
@@ -157,7 +157,7 @@ impl Script {
             self.declare(&name, value);
         }
         let starting = self.starting.iter().cloned();
-        (self.summary.by_host).extend(starting.map(|(name, value)| Mention::Sets(name, value)));
+        (self.summary.by_files).extend(starting.map(|(name, value)| Mention::Sets(name, value)));
     }
 
     /// Says whether the variable is new.
@@ -174,7 +174,7 @@ impl Script {
 
     fn note_writes(&mut self) {
         let of_lines = self.summary.lines().flat_map(|(_, line)| line.mentions());
-        for name in (self.summary.by_host.iter().chain(of_lines)).filter_map(Mention::written) {
+        for name in (self.summary.outside_lines().chain(of_lines)).filter_map(Mention::written) {
             self.declarations
                 .written
                 .get_or_insert_with(name, Id::clone);
@@ -195,7 +195,7 @@ impl Script {
                     .contains(field)
                     .then(|| Mention::Writes(name.clone())),
             ];
-            self.summary.by_host.extend(mentions.into_iter().flatten());
+            self.summary.by_files.extend(mentions.into_iter().flatten());
         }
     }
 
@@ -206,7 +206,7 @@ impl Script {
         }
         let mentions = event.lines.iter().flat_map(|line| line.mentions());
         let is_general = |it: &&Mention| !matches!(it, Mention::Character(_) | Mention::Other(_));
-        (self.summary.by_host).extend(mentions.filter(is_general).cloned());
+        (self.summary.by_files).extend(mentions.filter(is_general).cloned());
     }
 
     pub(super) fn add_to_index(

@@ -1,7 +1,7 @@
 //! The braces in the texts of rooms and things.
 //!
 //! In release 0.1 they meant nothing there. So a pair is shown as it is written, with a warning,
-//! unless it holds an expression all of whose names the game has.
+//! unless it is clearly meant as an expression.
 
 use std::{fmt::Write, iter, ops::Range};
 

@@ -45,7 +45,7 @@ fn check_locks(game: &Survey<'_>, report: &mut Report<'_>) {
     // A misspelt action may be the missing unlock.
     let is_misspelt =
         |line: &LineSummary| line.role == Role::Action && line.origin == Origin::Unknown;
-    if (game.script.by_host.iter()).any(|it| matches!(it, Mention::Unlocks))
+    if (game.script.outside_lines()).any(|it| matches!(it, Mention::Unlocks))
         || game.script.lines().any(|(_, line)| is_misspelt(line))
     {
         return;

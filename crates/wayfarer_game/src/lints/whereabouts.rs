@@ -89,7 +89,7 @@ impl<'a> Whereabouts<'a> {
                 events[at].cause() != Some(&Cause::Call) || doubts.cover(&events[at].key.name)
             })
             .collect();
-        roots.extend(script.by_host.iter().filter_map(|mention| match mention {
+        roots.extend(script.outside_lines().filter_map(|mention| match mention {
             Mention::Starts(key) => found.index.get(key),
             _ => None,
         }));

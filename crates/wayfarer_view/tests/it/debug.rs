@@ -103,6 +103,12 @@ fn running_events_show_the_lines_that_they_wait_at() {
 }
 
 #[test]
+fn running_events_show_their_locals() {
+    let event = r#"(name: "count", locals: {"left": 3}, actions: ["variable_math left,-,1", "wait {left * 99}"])"#;
+    open(event, 0).assert_reads("running count left=2 » wait");
+}
+
+#[test]
 fn an_event_says_why_it_has_not_started_and_can_be_started_and_cancelled() {
     let mut play = open(EVENTS, 1);
     play.assert_reads("away snore inn Enter");

@@ -61,6 +61,9 @@ impl Page for Now {
                 };
                 let line = Line::new(Ink::Busy, standing).up_to(8);
                 let line = line.and(Ink::Plain, &running.event.name);
+                let line = (running.locals.iter()).fold(line, |line, (name, value)| {
+                    line.and(Ink::Dim, format_args!(" {name}={value}"))
+                });
                 (running.lines.iter()).fold(line, |line, (text, _)| {
                     line.and(Ink::Dim, " » ").and(Ink::Name, text)
                 })

@@ -1,0 +1,39 @@
+//! Generated games that are decided by the way that someone faces, a command's walk, or a list with
+//! nonsense. They are kept as files, since a seed's game changes with the vocabulary.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy_wayfarer::{prelude::*, tools::Solver};
+
+/// Each with what the reference player found: whether it can be won, and whether it has a dead end.
+const GAMES: [(&str, bool, bool); 10] = [
+    ("choice-at-a-door", true, false),
+    ("interact-and-counter", true, false),
+    ("interact-off-the-map", true, false),
+    ("interact-then-bow", true, false),
+    ("list-from-itself", true, true),
+    ("list-with-nonsense", true, false),
+    ("talk-after-a-walk", true, false),
+    ("unwinnable-1", false, true),
+    ("unwinnable-2", false, true),
+    ("unwinnable-3", false, true),
+];
+
+#[test]
+#[ignore = "needs an optimised build"]
+fn the_solver_agrees_on_them() {
+    for (name, is_winnable, has_dead_end) in GAMES {
+        let set_up = |app: &mut App| {
+            let assets = AssetPlugin {
+                file_path: format!("tests/proofs/rare/{name}"),
+                ..default()
+            };
+            app.add_plugins((assets, WayfarerPlugins))
+                .load_game("main.game.ron");
+        };
+        let report = Solver::new().max_time(Duration::MAX).solve(set_up).unwrap();
+        assert_eq!(report.winnable, Some(is_winnable), "{name}: {report}");
+        assert_eq!(report.dead_end.is_some(), has_dead_end, "{name}: {report}");
+    }
+}
