@@ -1,5 +1,6 @@
 //! Recorded play: its file format, and recording and replaying it.
 
+mod choose;
 mod diff;
 mod file;
 mod recording;

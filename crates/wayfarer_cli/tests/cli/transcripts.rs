@@ -134,3 +134,48 @@ fn a_replay_has_saves_of_its_own() {
     assert!(text.ends_with("= room room_id1, score 5\n"), "{text}");
     assert!(!saves.exists());
 }
+
+#[test]
+fn an_option_is_picked_by_its_text_wherever_it_stands() {
+    let shop = |options: &[&str]| {
+        let option = |text| format!(r#"(text: "{text}", then: ["say Sold: {text}"]),"#);
+        let options: String = options.iter().map(option).collect();
+        folder(&on("shop", &format!("(choice: [{options}])")))
+    };
+    let options = ["Tea, 2 G", "Tea", "1", "Iron sword, 50 G"];
+    for options in [options, [options[3], options[1], options[0], options[2]]] {
+        let folder = shop(&options);
+        let file = folder.path().join(FILE);
+        for (line, reply) in [
+            ("@choose SWORD", "Sold: Iron sword, 50 G"),
+            ("@choose tea", "Sold: Tea"),
+            ("@choose 1", "Sold: 1"),
+            ("> tea, 2 g", "Sold: Tea, 2 G"),
+            ("> 1", &format!("Sold: {}", options[0])),
+            ("> sword", "Choose by number, from 1 to 4."),
+        ] {
+            fs::write(&file, format!("> shop\n{line}")).unwrap();
+            assert_eq!(test(&folder, &["--bless"]).status, 0);
+            let text = fs::read_to_string(&file).unwrap();
+            assert!(text.contains(&format!("\n{line}\n{reply}\n")), "{text}");
+            assert_eq!(test(&folder, &[]).status, 0);
+        }
+    }
+
+    let folder = shop(&options);
+    for (text, complaint) in [
+        ("> shop\n@choose axe", "option 4 is `Iron sword, 50 G`"),
+        ("> shop\n@choose G", "several options"),
+        ("@choose tea", "no choice is open"),
+        ("> shop\n@choose", "the text of an option"),
+    ] {
+        fs::write(folder.path().join(FILE), text).unwrap();
+        let ran = test(&folder, &["--bless"]);
+        assert!(
+            ran.status == 1 && ran.out.contains(complaint),
+            "{}",
+            ran.out
+        );
+        assert_eq!(fs::read_to_string(folder.path().join(FILE)).unwrap(), text);
+    }
+}

@@ -2,7 +2,7 @@
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::file::{Exchange, command_line};
+use super::file::Exchange;
 use wayfarer_core::internal::printable;
 
 /// `None` if they agree. Otherwise the file and line where they part, and both replies in one.
@@ -17,12 +17,12 @@ pub(super) fn diff(exchange: &Exchange, reply: &[String]) -> Option<String> {
         .or(exchange.expected.last())
         .map_or(&exchange.place, |(_, place)| place);
     let mut text = format!("{}:{}: ", place.file().unwrap_or_default(), place.line());
-    text += &match &exchange.command {
+    text += &match &exchange.input {
         None => "the opening differs (- transcript, + game)\n".into(),
-        Some(command) => format!(
+        Some(input) => format!(
             "the reply differs (- transcript, + game)\n{:>5}   {}",
             exchange.place.line(),
-            command_line(command)
+            input.line()
         ),
     };
     for op in capture_diff_slices(Algorithm::Myers, &old, &new) {

@@ -21,11 +21,36 @@ pub(super) struct Transcript {
     pub exchanges: Vec<Exchange>,
 }
 
-/// A command, and the lines between it and the next.
+/// What the player does.
+pub(super) enum Input {
+    /// Types this line.
+    Command(String),
+    /// Picks the option with this text.
+    Choose(String),
+}
+
+impl Input {
+    fn parse(line: &str) -> Option<Self> {
+        let command = line
+            .strip_prefix('>')
+            .map(|it| Self::Command(it.trim().into()));
+        command.or_else(|| Some(Self::Choose(strip_word(line, "@choose")?.trim().into())))
+    }
+
+    /// As it is written in a transcript.
+    pub fn line(&self) -> String {
+        match self {
+            Self::Command(command) => command_line(command),
+            Self::Choose(text) => format!("@choose {}\n", one_line(text)),
+        }
+    }
+}
+
+/// An input, and the lines between it and the next.
 #[derive(Default)]
 pub(super) struct Exchange {
     /// `None` for the opening.
-    pub command: Option<String>,
+    pub input: Option<Input>,
     pub place: FilePlace,
     /// The reply's lines, trimmed and still escaped.
     pub expected: Vec<(String, FilePlace)>,
@@ -53,10 +78,14 @@ impl Transcript {
             let (line, start) = (raw.trim(), offset + raw.len() - raw.trim_start().len());
             let place = source.place(start..start + line.len());
             offset += raw.len();
-            if let Some(command) = line.strip_prefix('>') {
+            if let Some(input) = Input::parse(line) {
+                if matches!(&input, Input::Choose(text) if text.is_empty()) {
+                    let message = "after `@choose` goes the text of an option";
+                    problems.push(Diagnostic::error("bad-transcript", place.clone(), message));
+                }
                 transcript.exchanges.push(exchange);
                 exchange = Exchange {
-                    command: Some(command.trim().into()),
+                    input: Some(input),
                     place,
                     ..Exchange::default()
                 };
@@ -109,8 +138,10 @@ impl Transcript {
             "start" => self.start = Some((Id::new(value), place)),
             "language" => self.language = Some((Id::new(value), place)),
             _ => {
-                return Err(error(format!("there is no setting `@{name}`"))
-                    .suggest(&name, ["format", "seed", "start", "language", "luck"]));
+                return Err(error(format!("there is no setting `@{name}`")).suggest(
+                    &name,
+                    ["format", "seed", "start", "language", "luck", "choose"],
+                ));
             }
         }
         seen.push(name);
@@ -121,7 +152,7 @@ impl Transcript {
     pub fn blessed(&self, setting: &Setting, replies: &[Vec<String>]) -> String {
         let mut text = String::new();
         for (exchange, reply) in self.exchanges.iter().zip(replies) {
-            let is_opening = exchange.command.is_none();
+            let is_opening = exchange.input.is_none();
             let mut comments = exchange.comments.iter().peekable();
             let mut comments_while = |fits: &dyn Fn(usize) -> bool| -> String {
                 std::iter::from_fn(|| comments.next_if(|(above, _)| fits(*above)))
@@ -130,8 +161,8 @@ impl Transcript {
             };
             // A comment below the whole reply is about the next command.
             let within = |above| above < exchange.expected.len();
-            text += &match &exchange.command {
-                Some(command) => command_line(command),
+            text += &match &exchange.input {
+                Some(input) => input.line(),
                 None => comments_while(&|above| above == 0) + &setting.to_string(),
             };
             text += &exchange.luck_lines;

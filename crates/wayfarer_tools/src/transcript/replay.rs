@@ -16,7 +16,13 @@ use wayfarer_core::{
 };
 use wayfarer_events::{EventCalled, EventEngine, EventKey, EventStarted};
 
-use super::{Scribe, Setting, diff::diff, file::Transcript, unwritable};
+use super::{
+    Scribe, Setting,
+    choose::option_number,
+    diff::diff,
+    file::{Input, Transcript},
+    unwritable,
+};
 use crate::check::load;
 
 /// Later differences mostly follow from the first ones.
@@ -178,8 +184,14 @@ fn replay(
     let (mut play, mut reply) = setting.open(setup, transcript.exchanges[0].luck.clone())?;
     let (mut scribe, mut replies) = (Scribe::default(), Vec::new());
     for exchange in &transcript.exchanges {
-        if let Some(command) = &exchange.command {
-            (reply, _) = play.line_with_luck(command, exchange.luck.clone());
+        if let Some(input) = &exchange.input {
+            let line = match input {
+                Input::Command(command) => command.clone(),
+                Input::Choose(text) => {
+                    option_number(text, &reply.choices, &exchange.place)?.to_string()
+                }
+            };
+            (reply, _) = play.line_with_luck(&line, exchange.luck.clone());
         }
         ran.extend(play.app().world_mut().resource_mut::<Ran>().0.drain());
         if reply.problems.has_errors() {
