@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, fs, path::Path};
 /// From the lowest floor up. A module imports only from lower floors.
 const FLOORS: [&[&str]; 7] = [
     &["theme"],
-    &["game", "light", "staging"],
+    &["game", "light", "mentions", "staging"],
     &["maps", "saving"],
     &["player"],
     &["lints", "words"],

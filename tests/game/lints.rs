@@ -1,5 +1,11 @@
 //! What `check` finds across a game, and what it must leave alone.
 
+mod endings;
+mod items;
+mod loops;
+mod nouns;
+mod variables;
+
 use std::fs;
 
 use bevy::prelude::*;
@@ -23,8 +29,9 @@ fn assert_problems(folder: &GameFolder, problems: &Diagnostics, expected: &[Expe
         let text = fs::read_to_string(folder.path().join(place.file().unwrap())).unwrap();
         let line = text.lines().nth(place.line() - 1).unwrap();
         let rest: String = line.chars().skip(place.column() - 1).collect();
+        let said = format!("{}\n{}", problem.summary(), problem.help.join("\n"));
         assert!(
-            problem.code == *code && rest.starts_with(at) && problem.summary().contains(words),
+            problem.code == *code && rest.starts_with(at) && said.contains(words),
             "expected {code} at `{at}` with `{words}`:\n{problem}"
         );
     }
@@ -52,14 +59,14 @@ fn a_variable_that_nothing_sets_is_found_wherever_it_is_read() {
     assert_events(
         r#"(name: "a", conditions: ["not variable_set crosed", "variable_set crossed:yes"], actions: [
             "set_variable crossed", "say Été, {Gold} coins and {gold} more", "wait {delay}",
-            "clear_variable gone", "copy_variable b,gone", (if: ["money_is player,>,1"], then: []),
+            "clear_variable gone", "copy_variable crossed,gone", "say {crossed}", (if: ["money_is player,>,1"], then: []),
         ])"#,
         &[
             ("unset-variable", "crosed", "did you mean `crossed`?"),
             ("unset-variable", "crossed:yes", "a comma goes before"),
             ("unset-variable", "Gold}", "`gold` is read"),
             ("unset-variable", "delay}", "`delay`"),
-            ("unset-variable", "gone\", (if", "`gone`"),
+            ("unset-variable", "gone\", \"say", "`gone`"),
             ("unset-variable", "player", "`money`"),
         ],
     );
@@ -78,7 +85,8 @@ fn a_value_that_is_never_written_is_found() {
         format!(
             r#"(name: "a", conditions: ["{condition}"]),
             (name: "b", actions: ["set_variable mood,glad", "set_random_variable stage,1,2",
-                "set_variable off,false", "set_variable on", "set_variable any,{{mood}}"])"#
+                "set_variable off,false", "set_variable on", "set_variable any,{{mood}}",
+                "say {{stage}} {{off}} {{on}} {{any}}"])"#
         )
     };
     for (condition, at, words) in [
@@ -105,7 +113,8 @@ fn a_while_event_that_nothing_switches_off_is_found() {
         format!(
             r#"(name: "loop", trigger: While, {event}),
             (name: "b", actions: ["set_variable on", "set_variable stage,1", "set_variable stage,2",
-                "set_variable brief", "clear_variable brief", "variable_math n,+,1"]),
+                "set_variable brief", "clear_variable brief", "variable_math n,+,1",
+                "say {{on}} {{stage}} {{n}}"]),
             (name: "away", trigger: Turn, actions: ["teleport bank"])"#
         )
     };
@@ -422,7 +431,7 @@ fn a_line_that_can_only_fail_is_found() {
         ("move_item box,box", "inside itself"),
     ] {
         let event = format!(
-            r#"(name: "a", actions: ["{line}", "modify_money player,-1", "random_integer y,5,y"])"#
+            r#"(name: "a", actions: ["set_variable x,1", "{line}", "modify_money player,-1", "random_integer y,5,y", "say {{x}} {{y}}"])"#
         );
         assert_events(&event, &[("doubtful-parameter", line, cause)]);
     }
@@ -491,4 +500,18 @@ fn a_themes_font_is_asked_for_its_letters() {
         &folder,
         &[("missing-letters", "\"own", "cannot be read as a font")],
     );
+}
+
+#[test]
+fn a_line_with_an_expression_may_lead_anywhere_and_open_anything() {
+    let world = r#"(rooms: {"hall": (), "isle": ()}, items: {"box": (container: true, lock: 1, location: "hall")})"#;
+    let with = |lines: &str| {
+        let event = format!(
+            r#"(name: "a", trigger: Turn, params: ["to:room=hall", "what:item=box"], actions: [{lines}])"#
+        );
+        GameFolder::new(world, &event)
+    };
+    let (room, lock) = (("unreachable-room", "\"isle", ""), ("no-key", "1,", ""));
+    assert_lints(&with(r#""teleport {to}""#), &[lock]);
+    assert_lints(&with(r#""set_open {what},true""#), &[room]);
 }

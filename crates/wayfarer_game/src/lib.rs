@@ -10,6 +10,7 @@ mod light;
 mod staging;
 
 mod maps;
+mod mentions;
 mod saving;
 
 mod player;

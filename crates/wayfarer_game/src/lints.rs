@@ -8,21 +8,28 @@
 
 mod characters;
 mod default_font;
+mod endings;
 mod facts;
 mod flow;
 mod ground;
+mod labels;
 mod letters;
+mod loops;
 mod media;
+mod nouns;
+mod numbers;
 mod own;
+mod unread;
 mod variables;
 mod ways;
 mod whereabouts;
+mod wide;
 
 use bevy::{platform::collections::HashSet, prelude::*};
 use wayfarer_core::{
-    Diagnostic, Diagnostics, Directory, Id,
+    Diagnostic, Diagnostics, Directory, FilePlace, Id, Severity,
     document::{Document, Node, Table},
-    footprint::Effect,
+    footprint::{Aspect, Effect},
     internal::{DiagnosticsInternals, nearest},
 };
 use wayfarer_events::summary::{EventSummary, LineSummary, Mention, Role, Summary};
@@ -61,6 +68,7 @@ pub(crate) struct Parts<'a> {
 pub(crate) fn run(parts: Parts<'_>, problems: &mut Diagnostics) {
     let doubts = Doubts::of(&parts);
     let game = Survey {
+        widely_changed: wide::aspects(parts.script),
         whereabouts: Whereabouts::of(parts.script, &doubts),
         doubts,
         parts,
@@ -76,11 +84,17 @@ pub(crate) fn run(parts: Parts<'_>, problems: &mut Diagnostics) {
     }
     // The others are about what is nowhere, and so need to have seen everything.
     if game.is_whole {
-        variables::check(&game, report);
+        let misspelt = unread::check(&game, report);
+        variables::check(&game, &misspelt, report);
+        numbers::check(&game, report);
         characters::check(&game, report);
         ground::check(&game, report);
+        labels::check(&game, report);
+        nouns::check(&game, report);
         ways::check(&game, report);
         flow::check(&game, report);
+        loops::check(&game, report);
+        endings::check(&game, report);
         own::check(&game, report);
     }
 }
@@ -92,6 +106,7 @@ struct Survey<'a> {
     parts: Parts<'a>,
     whereabouts: Whereabouts<'a>,
     doubts: Doubts,
+    widely_changed: HashSet<Aspect>,
 }
 
 /// A definition in a world file.
@@ -125,6 +140,11 @@ impl<'a> Parts<'a> {
 }
 
 impl<'a> Survey<'a> {
+    /// Whether some line may change this aspect of something that only play can tell.
+    fn may_change_any(&self, aspect: Aspect) -> bool {
+        self.widely_changed.contains(&aspect)
+    }
+
     /// Every line, with its event and the rooms that it may run in.
     fn lines(&self) -> impl Iterator<Item = (&'a EventSummary, &'a LineSummary, &Rooms<'a>)> {
         (self.script.events.iter().enumerate()).flat_map(|(index, event)| {
@@ -152,6 +172,17 @@ fn only_waits(line: &LineSummary) -> bool {
     footprint.is_declared()
         && footprint.may_take_time()
         && footprint.parts_written().next().is_none()
+}
+
+/// Whether the line is an action that changes one variable and nothing else.
+fn only_writes_variable(line: &LineSummary) -> bool {
+    let mut written = line.footprint.parts_written();
+    let first = written.next().filter(|it| it.aspect == Aspect::Variable);
+    line.footprint.is_declared() && first.is_some_and(|first| written.all(|it| it == first))
+}
+
+fn ends_game(line: &LineSummary) -> bool {
+    line.footprint.has_effect(&Effect::Wins) || line.footprint.has_effect(&Effect::Loses)
 }
 
 fn locks_controls(line: &LineSummary) -> bool {
@@ -207,6 +238,12 @@ struct Report<'a> {
 }
 
 impl Report<'_> {
+    /// Whether an error may have hidden a text, with the words and variables that it shows.
+    fn has_faulty_texts(&self) -> bool {
+        let errors = self.iter().filter(|it| it.severity == Severity::Error);
+        (errors.filter_map(|it| it.place.file())).any(|it| Id::new(it).contains(".texts."))
+    }
+
     /// Whether a suggestion is worth its cost, which it is not for a warning that will not be listed.
     fn may_search_for(&self, warning: &Diagnostic) -> bool {
         self.comparisons_left > 0 && self.len() < Diagnostics::LIMIT && !self.allows(warning)
@@ -238,6 +275,11 @@ impl Report<'_> {
         }
         self.push(warning);
     }
+}
+
+/// The file and line, by which a lint can tell that another has reported the same fault.
+fn line_of(place: &FilePlace) -> (String, usize) {
+    (place.file().unwrap_or_default().into(), place.line())
 }
 
 /// The first few of `names`, for a message.

@@ -120,7 +120,6 @@ fn a_teleport_or_path_into_a_wall_is_found() {
     }
     for lines in [
         r#""teleport hall,1,1", "pathfind bo,5,2", "char_move bo,up""#,
-        r#""create_npc sign,0,0", "char_position ada,2,3""#,
         r#""pathfind_to_player ada", "char_move ada,up""#,
         r#"(if: ["is_dark"], then: ["char_move ada,down"]), "char_move ada,up""#,
         r#""teleport hall,1,1", "wait 3", "char_move player,up""#,
@@ -262,4 +261,158 @@ fn an_area_that_nothing_uses_is_found() {
     ] {
         assert_lints(&pit(other), &[]);
     }
+}
+
+#[test]
+fn a_character_that_is_put_in_a_wall_is_found() {
+    for (lines, at, words) in [
+        (r#""create_npc cat,0,0""#, "0,0", "`cat` is put into a wall"),
+        (
+            r#""char_position ada,2,3", "pathfind ada,2,2""#,
+            "2,3",
+            "`in-wall:ada`",
+        ),
+        (
+            r#""teleport hall", "char_position bo,0,1""#,
+            "0,1",
+            "in `hall`",
+        ),
+    ] {
+        assert_in_yard(lines, &[("in-wall", at, words)]);
+    }
+    for lines in [
+        r#""create_npc cat,2,1""#,
+        r#""create_npc cat,2,0", "char_move cat,down""#,
+        r#"(if: ["is_dark"], then: ["teleport hall"]), "create_npc cat,0,2""#,
+    ] {
+        assert_in_yard(lines, &[]);
+    }
+
+    let anywhere = |room: &str| {
+        let steps = format!(r#"(if: ["in_room {room}"], then: ["create_npc cat,0,2"])"#);
+        drawn(
+            &[],
+            &format!(r#"(name: "e", trigger: Turn, actions: [{steps}])"#),
+        )
+    };
+    assert_lints(&anywhere("hall"), &[("in-wall", "0,2", "in `hall`")]);
+    assert_lints(&anywhere("yard"), &[]);
+
+    let in_wall = |class, name, properties| drawn(&[object(class, name, (2, 3), properties)], "");
+    assert_lints(&in_wall("character", "sign", &[]), &[]);
+    assert_lints(
+        &in_wall("monster", "rat", &[]),
+        &[("in-wall", "<object", "`rat`")],
+    );
+    assert_lints(
+        &in_wall("character", "cat", &[("wander", "2")]),
+        &[("in-wall", "<object", "`cat`")],
+    );
+    let folder = drawn(&[], "");
+    folder.write(
+        "a.world.ron",
+        WORLD.replace(r#"(1, 1), sprite: "old_man""#, "(0, 1)"),
+    );
+    assert_lints(&folder, &[("in-wall", "(0, 1)", "`bo`")]);
+}
+
+#[test]
+fn a_key_or_surface_that_no_map_has_is_found() {
+    let with = |room: &str, steps: &str| {
+        let objects = [
+            object("collision", "", (3, 1), &[("key", "gate")]),
+            object("collision", "", (4, 1), &[("surface", "mud")]),
+        ];
+        drawn(
+            &objects,
+            &format!(r#"(name: "e", {room} trigger: Turn, actions: [{steps}])"#),
+        )
+    };
+    let (yard, hall) = (r#"room: "yard","#, r#"room: "hall","#);
+    for (room, steps, at, words) in [
+        (
+            yard,
+            r#""remove_collision gaet""#,
+            "gaet",
+            "did you mean `gate`?",
+        ),
+        ("", r#""add_collision gaet""#, "gaet", "in any map"),
+        (
+            yard,
+            r#""update_tile_properties mdu,0""#,
+            "mdu",
+            "did you mean `mud`?",
+        ),
+        (
+            yard,
+            r#""remove_collision mud""#,
+            "mud",
+            "it is a surface in `yard`",
+        ),
+        (
+            hall,
+            r#""remove_collision gate""#,
+            "gate",
+            "it is a key in `yard`",
+        ),
+        (
+            yard,
+            r#"(if: ["char_in player,sand"], then: [])"#,
+            "sand",
+            "no key or surface",
+        ),
+        (
+            yard,
+            r#"(if: ["not char_facing_tile ada,sand"], then: [])"#,
+            "sand",
+            "`sand`",
+        ),
+    ] {
+        assert_lints(&with(room, steps), &[("unknown-label", at, words)]);
+    }
+    for (room, steps) in [
+        (
+            "",
+            r#""remove_collision GATE", "update_tile_properties mud,2""#,
+        ),
+        (
+            yard,
+            r#"(if: ["char_in player,mud", "char_facing_tile player,gate"], then: [])"#,
+        ),
+        (hall, r#""teleport yard", "remove_collision gate""#),
+        (hall, r#""remove_collision bars", "add_collision bars,2,1""#),
+    ] {
+        assert_lints(&with(room, steps), &[]);
+    }
+}
+
+#[test]
+fn what_the_player_can_carry_needs_a_picture_once_any_item_has_one() {
+    let folder = drawn(
+        &[],
+        r#"(name: "e", actions: ["move_item bun,player", "move_item hat,storage"])"#,
+    );
+    assert_lints(&folder, &[]);
+    for name in ["key", "lamp", "well"] {
+        folder.write(&format!("items/{name}.png"), "");
+    }
+    let bun = ("missing-media", "\"bun\"", "`items/bun.png`");
+    assert_lints(&folder, &[bun]);
+
+    let more = r#""hat": (), "cup": (location: "player"), "map": (location: "shed", sprite: "key"),
+        "saw": (location: "shed"), "bench": (location: "shed", scenery: true),"#;
+    let world = WORLD.replace(r#", sprite: "old_man""#, "");
+    folder.write("a.world.ron", world.replace(r#""hat": (),"#, more));
+    assert_lints(
+        &folder,
+        &[
+            bun,
+            ("missing-media", "\"cup\"", "cup.png"),
+            ("missing-media", "\"saw\"", "saw.png"),
+        ],
+    );
+
+    let text_game = GameFolder::new(crate::folder::WORLD, "");
+    text_game.write("items/key.png", "");
+    assert_lints(&text_game, &[]);
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use bevy::platform::collections::HashMap;
-use wayfarer_core::{Diagnostic, Id, Kind};
+use wayfarer_core::{Diagnostic, Id, Kind, footprint::Aspect};
 use wayfarer_events::summary::{Mention, Origin, Role};
 
 use super::{Report, Survey, some_of};
@@ -31,6 +31,9 @@ impl Haunts<'_> {
 
 pub(super) fn check(game: &Survey<'_>, report: &mut Report<'_>) {
     check_spawns(game, report);
+    if game.may_change_any(Aspect::Presence) || game.may_change_any(Aspect::Place) {
+        return;
+    }
     let cast = cast(game);
     for (_, line, rooms) in game.lines() {
         let (Some(rooms), Origin::BuiltIn, false) = (rooms.known(), line.origin, line.is_faulty)

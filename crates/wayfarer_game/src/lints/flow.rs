@@ -6,7 +6,7 @@ use wayfarer_core::{
 };
 use wayfarer_events::summary::{EventSummary, LineSummary, Mention, Origin, Role};
 
-use super::{Report, Survey, facts::Facts};
+use super::{Report, Survey, ends_game, facts::Facts};
 
 pub(super) fn check(game: &Survey<'_>, report: &mut Report<'_>) {
     for (index, event) in game.script.events.iter().enumerate() {
@@ -143,10 +143,6 @@ fn releases<'a>(game: &Survey<'a>, line: &'a LineSummary) -> Vec<Option<Release<
         ways.push(None);
     }
     ways
-}
-
-fn ends_game(line: &LineSummary) -> bool {
-    line.footprint.has_effect(&Effect::Wins) || line.footprint.has_effect(&Effect::Loses)
 }
 
 /// A typed command's turn passes as its event ends.

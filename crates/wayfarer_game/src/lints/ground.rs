@@ -3,12 +3,12 @@
 use bevy::platform::collections::{HashMap, HashSet};
 use wayfarer_core::{
     Diagnostic, FilePlace, Heading, Id,
-    footprint::{Cause, Effect, Test, Tiles},
+    footprint::{Aspect, Cause, Effect, Test, Tiles},
 };
 use wayfarer_events::summary::{EventSummary, LineSummary, Mention, Note, Origin, Role};
 use wayfarer_tiles::{Area, Grid, Habit, Sides, Tile};
 
-use super::{Report, Survey, is_opaque, locks_controls, whereabouts::Rooms};
+use super::{Report, Survey, is_opaque, line_of, locks_controls, whereabouts::Rooms, wide};
 use crate::maps::mentions::{Motion, OnMap};
 
 struct Checker<'a> {
@@ -17,6 +17,8 @@ struct Checker<'a> {
     opened: HashSet<&'a Id>,
     /// For each character, the event that moves it, if only one does.
     movers: HashMap<&'a Id, Option<usize>>,
+    /// Some line moves a character that only play can tell.
+    moves_anyone: bool,
     /// The lines on which loading has found something to be off the map.
     reported: HashSet<(String, usize)>,
 }
@@ -30,6 +32,7 @@ pub(super) fn check(game: &Survey<'_>, report: &mut Report<'_>) {
         game,
         opened: HashSet::new(),
         movers: HashMap::new(),
+        moves_anyone: game.script.lines().any(|(_, line)| moves_anyone(line)),
         reported: off_map.map(|problem| line_of(&problem.place)).collect(),
     };
     for (index, event) in game.script.events.iter().enumerate() {
@@ -45,13 +48,10 @@ pub(super) fn check(game: &Survey<'_>, report: &mut Report<'_>) {
         }
     }
     checker.arrivals(report);
+    checker.figures(report);
     for (index, event) in game.script.events.iter().enumerate() {
         checker.event(index, event, report);
     }
-}
-
-fn line_of(place: &FilePlace) -> (String, usize) {
-    (place.file().unwrap_or_default().into(), place.line())
 }
 
 impl<'a> Checker<'a> {
@@ -61,7 +61,8 @@ impl<'a> Checker<'a> {
 
     fn may_open(&self, grid: &Grid, tile: Tile) -> bool {
         let labels = [grid.key(tile), grid.surface(tile)];
-        labels.iter().flatten().any(|it| self.opened.contains(it))
+        let opens_any = self.game.may_change_any(Aspect::Terrain);
+        (labels.iter().flatten()).any(|it| opens_any || self.opened.contains(it))
     }
 
     fn is_wall(&self, grid: &Grid, tile: Tile) -> bool {
@@ -72,6 +73,20 @@ impl<'a> Checker<'a> {
         self.is_wall(self.grid(room)?, tile).then(|| {
             let message = format!("in `{room}`, this puts the player into a wall at {tile}");
             Diagnostic::warning("in-wall", place(), message)
+        })
+    }
+
+    fn walled_in(
+        &self,
+        who: &Id,
+        room: &Id,
+        tile: Tile,
+        place: impl Fn() -> FilePlace,
+    ) -> Option<Diagnostic> {
+        self.is_wall(self.grid(room)?, tile).then(|| {
+            let message = format!("`{who}` is put into a wall at {tile}, in `{room}`");
+            let help = format!("for a prop that belongs there, allow `in-wall:{who}`");
+            Diagnostic::warning("in-wall", place(), message).with_help(help)
         })
     }
 
@@ -101,10 +116,39 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Where characters and monsters start. One that is only drawn, and stands still, is a prop.
+    fn figures(&self, report: &mut Report<'_>) {
+        let game = self.game;
+        let characters = (game.entries("characters", |file| &file.characters))
+            .map(|(id, def, node)| (id, &def.location, def.tile, node));
+        let monsters = (game.entries("monsters", |file| &file.monsters))
+            .map(|(id, def, node)| (id, &def.location, def.tile, node));
+        for (id, room, tile, node) in characters.chain(monsters) {
+            if let Some((room, tile)) = room.as_ref().zip(tile) {
+                report.extend(self.walled_in(id, room, tile.into(), || node.field("tile").place()));
+            }
+        }
+        for (room, map) in game.maps.iter() {
+            let walkers: HashSet<_> = (map.characters.iter())
+                .filter(|it| !matches!(it.habit(), Habit::Stand | Habit::Look { .. }))
+                .map(|it| it.id())
+                .collect();
+            for object in map.objects_of("character").chain(map.objects_of("monster")) {
+                let who = &object.name;
+                if walkers.contains(who) || game.directory.thing(who).is_some() {
+                    report
+                        .extend(self.walled_in(who, room, object.tile(), || object.place.clone()));
+                }
+            }
+        }
+    }
+
     fn event(&self, index: usize, event: &'a EventSummary, report: &mut Report<'_>) {
         let mut positions = Positions::new();
         positions.insert("player", starting_tile(event));
         let mut is_locked = false;
+        // A wall is a fine place to make an entrance from, so these wait for the next move.
+        let mut in_walls = HashMap::new();
         let mut lines = event
             .lines
             .iter()
@@ -133,6 +177,14 @@ impl<'a> Checker<'a> {
                                 .filter(|_| is_first())
                         };
                         let from = positions.get(who.as_str()).copied().unwrap_or_else(drawn);
+                        let earlier = in_walls.remove(who);
+                        if !matches!(motion, Motion::Steps(_)) {
+                            report.extend(earlier);
+                        }
+                        in_walls.extend(
+                            self.put_in_wall(index, who, motion, rooms, line)
+                                .map(|it| (who, it)),
+                        );
                         let end = self.motion(who, motion, from, rooms, line);
                         let end = end.map_err(|it| report.extend(it)).ok().flatten();
                         (who.as_str(), end)
@@ -142,12 +194,41 @@ impl<'a> Checker<'a> {
                 moves_player |= who == "player";
                 positions.insert(who, end.filter(|_| !line.in_block));
             }
-            if is_opaque(line) || self.game.whereabouts.started_by(line).next().is_some() {
+            if moves_anyone(line)
+                || is_opaque(line)
+                || self.game.whereabouts.started_by(line).next().is_some()
+            {
                 positions.values_mut().for_each(|tile| *tile = None);
             } else if line.pauses && !is_locked && !moves_player {
                 positions.insert("player", None);
             }
         }
+        report.extend(in_walls.into_values());
+    }
+
+    /// The warning for a line that puts someone other than the player into a wall, in every room.
+    fn put_in_wall(
+        &self,
+        index: usize,
+        who: &Id,
+        motion: &Motion,
+        rooms: &Rooms<'_>,
+        line: &LineSummary,
+    ) -> Option<Diagnostic> {
+        let (Motion::Appears(tile) | Motion::Jumps(tile)) = *motion else {
+            return None;
+        };
+        let tested = match self.game.script.events[index].guards(line).next() {
+            Some(Test::InRoom(room)) if !self.game.whereabouts.may_leave(index, room) => {
+                Some([room])
+            }
+            _ => None,
+        };
+        let rooms = tested.as_ref().map(|it| &it[..]).or(rooms.known());
+        let rooms = rooms.filter(|_| *who != "player")?;
+        let mut warnings = (rooms.iter())
+            .map(|room| self.walled_in(who, room, tile, || line.place_of_params(1..3)));
+        warnings.next()?.filter(|_| warnings.all(|it| it.is_some()))
     }
 
     /// The tile of a character that stands still on the event's map until this event moves it.
@@ -163,6 +244,7 @@ impl<'a> Checker<'a> {
         let drawn = drawn.iter().find(|it| it.id() == who)?;
         let is_sure = rooms.known() == Some(&[room])
             && self.movers.get(who) == Some(&Some(index))
+            && !self.moves_anyone
             && *drawn.habit() == Habit::Stand;
         is_sure.then(|| drawn.tile())
     }
@@ -302,6 +384,12 @@ fn place_of_tile(line: &LineSummary, note: &Note) -> FilePlace {
         Origin::BuiltIn => line.place_of_params(1..3),
         _ => note.place(),
     }
+}
+
+/// Whether the line moves a character without saying which, or where to.
+fn moves_anyone(line: &LineSummary) -> bool {
+    wide::changes(line, Aspect::Position)
+        && !(line.mentions()).any(|it| matches!(it.other(), Some(OnMap::Moves(..))))
 }
 
 fn moves_of(event: &EventSummary, who: &Id) -> usize {

@@ -11,8 +11,8 @@ use bevy::{
     prelude::*,
     tasks::{block_on, futures_lite::StreamExt},
 };
-use wayfarer_core::{Diagnostic, FilePlace, Id, document::Node};
-use wayfarer_events::summary::Role;
+use wayfarer_core::{Diagnostic, FilePlace, Id, document::Node, footprint::Effect};
+use wayfarer_events::summary::{Mention, Role};
 use wayfarer_tiles::Medium;
 
 use super::{Report, Survey};
@@ -49,6 +49,7 @@ pub(super) fn check<'a>(game: &'a Survey<'a>, report: &'a mut Report<'_>) {
     }
     checker.things();
     checker.maps();
+    checker.inventory();
     checker.theme();
 }
 
@@ -66,6 +67,52 @@ impl<'a> Checker<'a, '_> {
                 (Some(name), _) => self.named(medium, name, || Node::field(node, "sprite").place()),
                 (None, Some(_)) => self.by_default(medium, id, || node.key_place()),
                 (None, None) => {}
+            }
+        }
+    }
+
+    /// On a map, the inventory shows a picture of each thing in it.
+    fn inventory(&mut self) {
+        let game = self.game;
+        if game.maps.iter().next().is_none() {
+            return;
+        }
+        let moves = game.mentions().filter_map(|(mention, _)| match mention {
+            Mention::Moves(id, to) => Some((id, to.as_ref())),
+            _ => None,
+        });
+        let starts = (game.items()).filter_map(|(id, def, _)| {
+            Some((
+                def.stack.as_ref().unwrap_or(id),
+                Some(def.location.as_ref()?),
+            ))
+        });
+        let in_play: HashSet<_> = (moves.chain(starts))
+            .filter(|(_, to)| to.is_none_or(|it| *it != "storage"))
+            .map(|(id, _)| id)
+            .collect();
+        // Unlike a mention, an effect is never one of several that an expression may come to.
+        let effects = game
+            .script
+            .lines()
+            .flat_map(|(_, it)| it.footprint.effects());
+        let given: HashSet<_> = effects
+            .filter_map(|effect| match effect {
+                Effect::Moves(item, to) if *to == "player".into() => item.id(),
+                _ => None,
+            })
+            .collect();
+        for (id, def, node) in game.items() {
+            let is_takable = def.takable.unwrap_or(!def.scenery);
+            let is_held = def.worn || def.location.as_ref().is_some_and(|it| *it == "player");
+            let is_carried = is_held || given.contains(id) || (is_takable && in_play.contains(id));
+            if is_carried && def.sprite.is_none() && def.stack.is_none() {
+                self.by_default(Medium::Item, id, || node.key_place());
+            }
+        }
+        for (id, def, node) in game.entries("monsters", |file| &file.monsters) {
+            if def.takable {
+                self.by_default(Medium::Item, id, || node.key_place());
             }
         }
     }

@@ -1,6 +1,6 @@
 //! `unset-variable`, `unwritten-value` and `endless-event`.
 
-use bevy::platform::collections::HashMap;
+use bevy::platform::collections::{HashMap, HashSet};
 use wayfarer_core::{
     Diagnostic, Id,
     footprint::{self, Aspect, Cause},
@@ -27,11 +27,12 @@ struct Checker<'a> {
     writes: HashMap<&'a Id, Writes<'a>>,
 }
 
-pub(super) fn check(game: &Survey<'_>, report: &mut Report<'_>) {
+/// Leaves out the reads of `misspelt` variables, whose writes have been blamed.
+pub(super) fn check(game: &Survey<'_>, misspelt: &HashSet<&Id>, report: &mut Report<'_>) {
     let checker = Checker::new(game);
     for (index, event) in game.script.events.iter().enumerate() {
         for line in event.lines.iter().filter(|line| !line.is_faulty) {
-            checker.reads(line, report);
+            checker.reads(line, misspelt, report);
             checker.tests(line, report);
         }
         report.extend(checker.endless(index, event));
@@ -74,12 +75,13 @@ impl<'a> Checker<'a> {
         (!writes.is_open && !writes.values.is_empty()).then_some(&writes.values)
     }
 
-    fn reads(&self, line: &LineSummary, report: &mut Report<'_>) {
+    fn reads(&self, line: &LineSummary, misspelt: &HashSet<&Id>, report: &mut Report<'_>) {
         let mut reported = Vec::new();
         for note in line.notes() {
             if let Mention::Reads(name) = &note.mention
                 && !self.is_set(name)
                 && !reported.contains(&name)
+                && !misspelt.contains(name)
                 && !self.game.doubts.cover(name)
             {
                 reported.push(name);
@@ -251,14 +253,14 @@ fn holds_player(line: &LineSummary) -> bool {
 }
 
 /// A condition that depends on one variable and nothing else.
-enum Test<'a> {
+pub(super) enum Test<'a> {
     IsTrue,
     OneOf(&'a [Value]),
     Compares(Comparison, &'a Value),
 }
 
 impl<'a> Test<'a> {
-    fn of(line: &'a LineSummary) -> Option<(&'a Id, Self)> {
+    pub fn of(line: &'a LineSummary) -> Option<(&'a Id, Self)> {
         match line.footprint.test()? {
             footprint::Test::IsTrue(name) => Some((name, Self::IsTrue)),
             footprint::Test::OneOf(name, values) => Some((name, Self::OneOf(values))),
@@ -269,7 +271,7 @@ impl<'a> Test<'a> {
         }
     }
 
-    fn passes(&self, value: Option<&Value>) -> bool {
+    pub fn passes(&self, value: Option<&Value>) -> bool {
         match self {
             Self::IsTrue => value.is_some_and(|value| *value != Value::Bool(false)),
             Self::OneOf(wanted) => value.is_some_and(|it| wanted.iter().any(|one| one.same_as(it))),

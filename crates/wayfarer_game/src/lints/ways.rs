@@ -1,11 +1,17 @@
 //! `unreachable-room` and `no-key`.
 
+mod items;
+
 use bevy::platform::collections::{HashMap, HashSet};
-use wayfarer_core::{Diagnostic, FilePlace, Id, footprint::Aspect};
+use wayfarer_core::{
+    Diagnostic, FilePlace, Id,
+    footprint::{Aspect, Test},
+};
 use wayfarer_events::summary::{LineSummary, Mention, Origin};
 use wayfarer_world::{RoomDef, internal::other_side};
 
 use super::{Report, Survey, facts::Facts, is_opaque, some_of, whereabouts::Rooms};
+use crate::mentions::TakesAway;
 
 /// Something that the player may be able to bring about.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -17,6 +23,8 @@ enum Fact<'a> {
     Near(&'a Id),
     Holds(&'a Id),
     HasKey(i64),
+    /// A test that the player has this item can pass.
+    PassesTest(&'a Id),
 }
 
 struct Lock<'a> {
@@ -76,26 +84,39 @@ pub(super) fn check(game: &Survey<'_>, report: &mut Report<'_>) {
     ways.add_scripts();
     ways.add_rooms();
     ways.add_items();
+    ways.add_wide_changes();
     // Each step takes the faults of those before it to be mended, so that none gives two warnings.
     ways.check_rooms(report);
     ways.check_keys(report);
     ways.check_order(report);
+    ways.check_items(report);
 }
 
 impl<'a> Ways<'a> {
     fn add_scripts(&mut self) {
+        /// Any more are taken to hold, which keeps the work for each line bounded.
+        const MOST_GUARDS: usize = 16;
+
         let game = self.game;
-        for (mention, rooms) in game.mentions() {
-            match mention {
-                Mention::Teleports(to, _) => self.script(rooms, None, Fact::In(to)),
-                Mention::Reveals(room) => self.script(rooms, None, Fact::Revealed(room)),
-                Mention::Opens(id, way) => self.script(rooms, None, Fact::Open(id, way.as_ref())),
-                Mention::Moves(item, Some(to)) if *to != "player" => {
-                    self.script(rooms, Some(to), Fact::Near(item));
-                }
-                Mention::Moves(item, _) => self.script(rooms, None, Fact::Holds(item)),
-                _ => {}
+        for mention in &game.script.by_host {
+            self.add_mention(mention, &Rooms::Any, Vec::new);
+        }
+        for (event, line, rooms) in game.lines() {
+            if line.mentions().any(|it| it.other::<TakesAway>().is_some()) {
+                continue;
             }
+            let guards = || {
+                let carried = event
+                    .guards(line)
+                    .take(MOST_GUARDS)
+                    .filter_map(|test| match test {
+                        Test::Carries(item) => Some(Fact::PassesTest(item)),
+                        _ => None,
+                    });
+                carried.collect()
+            };
+            line.mentions()
+                .for_each(|it| self.add_mention(it, rooms, guards));
         }
         let defs: HashMap<_, _> = (game.rooms().filter(|(_, def, _)| !def.locked.is_empty()))
             .map(|(id, def, _)| (id, def))
@@ -114,14 +135,62 @@ impl<'a> Ways<'a> {
                     Mention::Thing(id) => vec![Fact::Holds(id), Fact::Open(id, None)],
                     _ => continue,
                 };
-                (facts.into_iter()).for_each(|fact| self.script(rooms, None, fact));
+                (facts.into_iter()).for_each(|fact| self.script(rooms, Vec::new(), fact));
             }
         }
     }
 
-    /// A line in one of `rooms` brings `fact` about, if the player can get at `holder` too.
-    fn script(&mut self, rooms: &Rooms<'a>, holder: Option<&'a Id>, fact: Fact<'a>) {
-        let needs = holder.map(|it| self.to_reach_into(it)).unwrap_or_default();
+    fn add_mention(
+        &mut self,
+        mention: &'a Mention,
+        rooms: &Rooms<'a>,
+        guards: impl Fn() -> Vec<Fact<'a>>,
+    ) {
+        match mention {
+            Mention::Teleports(to, _) => self.script(rooms, Vec::new(), Fact::In(to)),
+            Mention::Reveals(room) => self.script(rooms, Vec::new(), Fact::Revealed(room)),
+            Mention::Opens(id, way) => self.script(rooms, Vec::new(), Fact::Open(id, way.as_ref())),
+            Mention::Moves(item, Some(to)) if *to != "player" => {
+                self.script(
+                    rooms,
+                    [guards(), self.to_reach_into(to)].concat(),
+                    Fact::Near(item),
+                );
+                self.script(
+                    rooms,
+                    [guards(), vec![Fact::Holds(to)]].concat(),
+                    Fact::Holds(item),
+                );
+            }
+            Mention::Moves(item, _) => self.script(rooms, guards(), Fact::Holds(item)),
+            _ => {}
+        }
+    }
+
+    /// Takes a line whose subject only play can tell to lead to, open or hand over everything.
+    fn add_wide_changes(&mut self) {
+        let game = self.game;
+        let rooms = (game.rooms()).flat_map(|(id, ..)| {
+            [
+                (Aspect::Room, Fact::In(id)),
+                (Aspect::Doors, Fact::Revealed(id)),
+            ]
+        });
+        let items = (game.items()).map(|(id, ..)| (Aspect::Place, Fact::Holds(id)));
+        let locks = self.locks.iter().map(|lock| match lock.direction {
+            Some(_) => (Aspect::Doors, lock.open()),
+            None => (Aspect::Open, lock.open()),
+        });
+        for (aspect, fact) in rooms.chain(items).chain(locks) {
+            if game.may_change_any(aspect) {
+                self.scripted.insert(fact);
+                self.facts.assume(fact);
+            }
+        }
+    }
+
+    /// A line in one of `rooms` brings `fact` about, once all of `needs` hold.
+    fn script(&mut self, rooms: &Rooms<'a>, needs: Vec<Fact<'a>>, fact: Fact<'a>) {
         self.scripted.insert(fact);
         let Some(rooms) = rooms.known() else {
             return self.facts.rule(needs, fact);
@@ -202,6 +271,12 @@ impl<'a> Ways<'a> {
                 (self.facts).rule([Fact::Holds(bag), Fact::Open(bag, None)], Fact::Holds(id));
             }
             self.facts.rule([Fact::Holds(id)], Fact::Near(id));
+            self.facts.rule([Fact::Holds(id)], Fact::PassesTest(id));
+            // The piles of a stack stand for each other.
+            for (one, other) in own.stack.iter().flat_map(|it| [(id, it), (it, id)]) {
+                self.facts.rule([Fact::Holds(one)], Fact::Holds(other));
+                self.facts.rule([Fact::Near(one)], Fact::Near(other));
+            }
             if def.takable.unwrap_or(!def.scenery) {
                 self.facts.rule([Fact::Near(id)], Fact::Holds(id));
             }
@@ -221,6 +296,10 @@ impl<'a> Ways<'a> {
                 place: node.field("lock").place(),
             }));
         }
+        // A corpse is not followed.
+        for (id, ..) in self.game.entries("monsters", |file| &file.monsters) {
+            self.facts.assume(Fact::PassesTest(id));
+        }
         for lock in &self.locks {
             if let Some(code) = lock.code {
                 self.facts.rule([Fact::HasKey(code)], lock.open());
@@ -228,9 +307,16 @@ impl<'a> Ways<'a> {
         }
     }
 
-    /// What could be brought about if no lock stood in the way.
-    fn unlocked(&self) -> Facts<Fact<'a>> {
+    /// What could be brought about if every condition could hold.
+    fn unguarded(&self) -> Facts<Fact<'a>> {
         let mut facts = self.facts.clone();
+        (self.game.items()).for_each(|(id, ..)| facts.assume(Fact::PassesTest(id)));
+        facts
+    }
+
+    /// What could be brought about if no lock stood in the way either.
+    fn unlocked(&self) -> Facts<Fact<'a>> {
+        let mut facts = self.unguarded();
         self.locks.iter().for_each(|it| facts.assume(it.open()));
         facts
     }
@@ -276,6 +362,7 @@ impl<'a> Ways<'a> {
                 ),
             };
             self.facts.assume(lock.open());
+            (keys.into_iter().flatten()).for_each(|key| self.facts.assume(Fact::Holds(key)));
             let mut names = keys.into_iter().flatten().chain([&lock.owner]);
             if !names.any(|name| self.game.doubts.cover(name)) {
                 report.push(warning);
@@ -285,10 +372,11 @@ impl<'a> Ways<'a> {
 
     /// Finds the locks whose keys are locked away behind them.
     fn check_order(&self, report: &mut Report<'_>) {
+        let facts = self.unguarded();
         for lock in &self.locks {
             if lock.is_closed
-                && self.facts.holds(lock.met())
-                && !self.facts.holds(lock.open())
+                && facts.holds(lock.met())
+                && !facts.holds(lock.open())
                 && let Some(keys) = lock.code.and_then(|code| self.keys.get(&code))
                 && !keys.iter().any(|key| self.game.doubts.cover(key))
             {

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use bevy::platform::collections::HashMap;
 use wayfarer_core::{
     Id,
-    footprint::{Cause, Effect, Test},
+    footprint::{Aspect, Cause, Effect, Test},
 };
 use wayfarer_events::{
     EventKey,
     summary::{EventSummary, LineSummary, Mention, Role, Summary},
 };
 
-use super::{Doubts, is_opaque, locks_controls, only_waits};
+use super::{Doubts, is_opaque, locks_controls, only_waits, wide};
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Rooms<'a> {
@@ -84,9 +84,12 @@ impl<'a> Whereabouts<'a> {
         };
         found.follow_teleports();
 
+        let starts_any = (script.lines()).any(|(_, line)| wide::changes(line, Aspect::Events));
         let mut roots: Vec<_> = (0..events.len())
             .filter(|&at| {
-                events[at].cause() != Some(&Cause::Call) || doubts.cover(&events[at].key.name)
+                starts_any
+                    || events[at].cause() != Some(&Cause::Call)
+                    || doubts.cover(&events[at].key.name)
             })
             .collect();
         roots.extend(script.outside_lines().filter_map(|mention| match mention {
@@ -124,6 +127,15 @@ impl<'a> Whereabouts<'a> {
             Mention::Event(key) if is_opaque(line) => self.index.get(key).copied(),
             _ => None,
         })
+    }
+
+    /// The events that a line may cancel.
+    pub fn cancelled_by(&self, line: &'a LineSummary) -> impl Iterator<Item = usize> {
+        let declared = line.footprint.effects().filter_map(|effect| match effect {
+            Effect::Cancels(key) => self.index.get(key).copied(),
+            _ => None,
+        });
+        declared.chain(self.started_by(line).filter(move |_| is_opaque(line)))
     }
 
     fn follow_teleports(&mut self) {
@@ -175,7 +187,7 @@ impl<'a> Whereabouts<'a> {
 
 /// Where the line itself may send the player, if anywhere.
 fn destinations(line: &LineSummary) -> Option<Rooms<'_>> {
-    if line.is_faulty && line.role == Role::Action {
+    if (line.is_faulty && line.role == Role::Action) || wide::changes(line, Aspect::Room) {
         return Some(Rooms::Any);
     }
     let mut rooms = None;

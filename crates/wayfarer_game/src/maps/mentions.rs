@@ -29,6 +29,10 @@ pub(crate) enum OnMap {
     Moves(Id, Motion),
     /// It may let characters onto the tiles with this key or surface.
     Opens(Id),
+    /// It changes the tiles that already have this key or surface.
+    Label(LabelKind, Id),
+    /// It gives a tile this key.
+    GivesKey(Id),
     /// It names a picture or sound.
     Shows(Medium, String),
     /// It draws this character with the sprite of its own name.
@@ -44,6 +48,24 @@ pub(crate) enum Motion {
     Patrols(Vec<(Heading, u16)>),
     /// To a tile that only play can tell.
     Roams,
+}
+
+/// The two kinds of name that a tile can have.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum LabelKind {
+    Key,
+    Surface,
+}
+
+impl LabelKind {
+    pub const BOTH: [Self; 2] = [Self::Key, Self::Surface];
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Key => "key",
+            Self::Surface => "surface",
+        }
+    }
 }
 
 #[derive(Clone, Copy)]

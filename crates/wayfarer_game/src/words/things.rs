@@ -148,6 +148,9 @@ impl DeclareFootprint for AddToStack {
 impl CheckParams for AddToStack {
     fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
         check_move(self.item.id(), &self.place, resolver);
+        if self.amount < 0 {
+            resolver.note(crate::mentions::TakesAway.into());
+        }
         Ok(())
     }
 }

@@ -92,6 +92,10 @@ pub fn allow_idioms(the_mod: &Mod, problems: &mut Vec<Diagnostic>, lessons: &mut
         let is_idiom = match problem.code {
             // An event that runs on every frame is how a map is kept in some state.
             "endless-event" => steady.contains(&key(&problem.place)),
+            // Tuxemon's own code, or a line that was left out, may read or give it.
+            "unread-variable" | "unobtainable-item" => true,
+            // Paintings, caged animals and people on furniture are characters on solid tiles.
+            "in-wall" => problem.message.contains("is put into a wall"),
             // The importer has switched it off, and said why.
             code => code == "uncalled-event",
         };

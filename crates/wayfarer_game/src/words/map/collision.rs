@@ -8,7 +8,7 @@ use wayfarer_events::{params::Resolver, prelude::*};
 use super::params::{Column, Row, UpTo, tile};
 use super::{board, needs_map};
 use crate::maps::both;
-use crate::maps::mentions::OnMap;
+use crate::maps::mentions::{LabelKind, OnMap};
 use crate::words::{Change, RulesAppExt};
 
 pub(super) fn plugin(app: &mut App) {
@@ -38,6 +38,10 @@ impl DeclareFootprint for AddCollision {
 impl CheckParams for AddCollision {
     fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
         both(self.x, self.y).map_err(|cause| resolver.line_error(cause))?;
+        match self.x {
+            Some(_) => OnMap::GivesKey(self.label.clone()).note(resolver),
+            None => OnMap::Label(LabelKind::Key, self.label.clone()).note(resolver),
+        }
         Ok(())
     }
 }
@@ -65,6 +69,7 @@ impl DeclareFootprint for RemoveCollision {
 
 impl CheckParams for RemoveCollision {
     fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        OnMap::Label(LabelKind::Key, self.label.clone()).note(resolver);
         OnMap::Opens(self.label.clone()).note(resolver);
         Ok(())
     }
@@ -94,6 +99,7 @@ impl DeclareFootprint for UpdateTileProperties {
 
 impl CheckParams for UpdateTileProperties {
     fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        OnMap::Label(LabelKind::Surface, self.surface.clone()).note(resolver);
         if self.speed.0 > 0.0 {
             OnMap::Opens(self.surface.clone()).note(resolver);
         }

@@ -1,0 +1,55 @@
+//! Words of a phrase that nothing answers to.
+
+use super::*;
+
+fn command(phrases: &str) -> String {
+    format!(r#"(name: "a", trigger: Command([{phrases}]), actions: ["say The lantern glows."]),"#)
+}
+
+#[test]
+fn a_noun_that_nothing_answers_to_is_found() {
+    for (phrases, words) in [
+        (r#""rub lmap", "polish lmap""#, "did you mean `lamp`?"),
+        (r#""rub lamp", "turn latchky""#, "did you mean `latchkey`?"),
+        (
+            r#""take irn key", "take irron key""#,
+            "did you mean `iron`?",
+        ),
+        (
+            r#""take the lantern""#,
+            "`lantern`, in the phrase `take the lantern`",
+        ),
+        (r#""put * on shelf""#, "`shelf`"),
+        (
+            r#""use elixir", "read elixir", "menu""#,
+            "no thing has this name",
+        ),
+    ] {
+        assert_events(&command(phrases), &[("unknown-noun", "Command", words)]);
+    }
+}
+
+#[test]
+fn a_phrase_may_use_words_that_name_no_thing() {
+    for phrases in [
+        r#""say xyzzy", "pull lever", "lmap""#,
+        r#""go home""#,
+        r#""take {thing}", "put {thing} in box""#,
+        r#""pick fight""#,
+        r#""light fire""#,
+        r#""examine gull""#,
+        r#""take 2 coins""#,
+        r#""take all""#,
+        r#""look north""#,
+        r#""open door""#,
+        r#""look under box""#,
+        r#""talk to ADA""#,
+        r#""take lamp", "take lantern""#,
+    ] {
+        assert_events(&command(phrases), &[]);
+    }
+    let mention = r#"(name: "b", actions: ["say A lantérn hangs by a ramp."])"#;
+    for phrases in [r#""take lantern""#, r#""climb ramp""#] {
+        assert_events(&(command(phrases) + mention), &[]);
+    }
+}
