@@ -151,3 +151,18 @@ fn a_loop_over_a_local_or_an_expression_is_followed() {
         assert_events(&with(test, "variable_math i,+,1"), &[]);
     }
 }
+
+#[test]
+fn a_starting_value_ends_no_loop_but_the_host_may() {
+    let events = r#"(variables: {"open": false}, events: [
+        (name: "a", actions: ["set_variable open", (while: ["{open}"], do: ["dialog Hi"])])])"#;
+    let by_host = r#"external: (sets: ["open"])"#;
+    for (fields, expected) in [
+        ("", &[("endless-loop", "\"{open}", "")][..]),
+        (by_host, &[]),
+    ] {
+        let folder = with_fields(fields, "");
+        folder.write("a.events.ron", events);
+        assert_lints(&folder, expected);
+    }
+}

@@ -49,8 +49,17 @@ enum Change<'a> {
 /// A write of a variable.
 struct Write<'a> {
     change: Change<'a>,
-    /// The indexes of its event and line, unless the host does it.
-    at: Option<(usize, usize)>,
+    when: When,
+}
+
+#[derive(Clone, Copy)]
+enum When {
+    /// It is the variable's starting value.
+    Start,
+    /// At any time, outside the scripts.
+    Ever,
+    /// At the event and line with these indexes.
+    Line(usize, usize),
 }
 
 struct Checker<'a> {
@@ -107,8 +116,17 @@ impl<'a> Checker<'a> {
         let mut facts = Facts::default();
         let mut writes = HashMap::<_, Vec<_>>::new();
         let mut note =
-            |(name, change), at| writes.entry(name).or_default().push(Write { change, at });
-        (game.script.by_host.iter().filter_map(mentioned_change)).for_each(|it| note(it, None));
+            |(name, change), when| writes.entry(name).or_default().push(Write { change, when });
+        let mut declared = HashSet::new();
+        for mention in &game.script.by_files {
+            let is_first = matches!(mention, Mention::Sets(name, _) if declared.insert(name));
+            let when = if is_first { When::Start } else { When::Ever };
+            mentioned_change(mention)
+                .into_iter()
+                .for_each(|it| note(it, when));
+        }
+        (game.script.by_host.iter().filter_map(mentioned_change))
+            .for_each(|it| note(it, When::Ever));
         for (index, event) in game.script.events.iter().enumerate() {
             if event.cause() == Some(&Cause::Call) {
                 facts.assume(Fact::IsCalled(index));
@@ -121,7 +139,7 @@ impl<'a> Checker<'a> {
                 facts.assume(Fact::Returns(index));
             }
             for (at, line) in event.lines.iter().enumerate() {
-                changes(line).for_each(|it| note(it, Some((index, at))));
+                changes(line).for_each(|it| note(it, When::Line(index, at)));
                 for callee in game.whereabouts.started_by(line) {
                     facts.assume(Fact::IsCalled(callee));
                     facts.rule([Fact::IsCancelled(index)], Fact::IsCancelled(callee));
@@ -255,8 +273,10 @@ impl<'a> Checker<'a> {
     }
 
     fn may_happen_in(&self, write: &Write<'_>, repeat: &Loop<'_>) -> bool {
-        let Some((index, line)) = write.at else {
-            return true;
+        let (index, line) = match write.when {
+            When::Start => return false,
+            When::Ever => return true,
+            When::Line(index, line) => (index, line),
         };
         if index == repeat.event {
             return repeat.meanwhile.contains(&line);

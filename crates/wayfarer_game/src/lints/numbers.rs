@@ -116,7 +116,7 @@ fn contents<'a>(game: &Survey<'a>) -> HashMap<&'a Id, Contents> {
             _ => held.may_be_number = true,
         }
     };
-    game.script.by_host.iter().for_each(|it| add(it, None));
+    game.script.outside_lines().for_each(|it| add(it, None));
     for (_, line) in game.script.lines() {
         line.mentions().for_each(|it| add(it, Some(line)));
     }

@@ -60,7 +60,7 @@ pub(super) fn check<'a>(game: &Survey<'a>, report: &mut Report<'_>) -> HashSet<&
 
 fn count_uses<'a>(game: &Survey<'a>) -> HashMap<&'a Id, Uses> {
     let mut uses = HashMap::<_, Uses>::new();
-    for mention in &game.script.by_host {
+    for mention in game.script.outside_lines() {
         if let Mention::Reads(name) = mention {
             uses.entry(name).or_default().reads += 1;
         } else if let Some(name) = mention.written() {

@@ -98,7 +98,7 @@ impl<'a> Ways<'a> {
         const MOST_GUARDS: usize = 16;
 
         let game = self.game;
-        for mention in &game.script.by_host {
+        for mention in game.script.outside_lines() {
             self.add_mention(mention, &Rooms::Any, Vec::new);
         }
         for (event, line, rooms) in game.lines() {
