@@ -60,7 +60,10 @@ pub fn moves(world: &World, names: &Names) -> Vec<Vec<String>> {
     for phrase in &names.phrases {
         for filled in nouns.fill_slots(phrase) {
             lines.extend(fill_stars(&filled, &nouns.single));
-            lines.extend(reworded(world, &filled));
+            for line in reworded(world, &filled) {
+                // The rest of a list puts off the turn of a `proceed`.
+                lines.extend([format!("{line} and {NONSENSE}"), line]);
+            }
         }
         if phrase.contains(THING) && !phrase.contains(OTHER) {
             let spellings = nouns.fill_slots(&phrase.replace(THING, "\0"));
