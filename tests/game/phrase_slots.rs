@@ -384,6 +384,13 @@ fn many_holders_ask_which_unless_they_have_one_name() {
 }
 
 #[test]
+fn a_holder_answers_among_many_that_are_elsewhere() {
+    let far = (0..300).map(|at| chest(&format!("c{at}"), "chest", "cellar"));
+    let folder = with_chests(&(String::from_iter(far) + &chest("near", "oak chest", "hall")));
+    expect(&folder, &[("pry chest", "[near]")]);
+}
+
+#[test]
 fn a_long_line_of_near_misses_gets_its_reply() {
     let folder = echoing(&["* {thing} {words} {other} * {number} now"]);
     let reply = folder.play().lines(&[&"red box 1 ".repeat(99)]);

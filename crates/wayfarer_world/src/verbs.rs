@@ -14,6 +14,7 @@ use std::sync::Arc;
 use bevy::{ecs::system::SystemId, prelude::*};
 use wayfarer_core::{Catalogue, Id, NarrationKind, footprint::Footprint, internal::nearest};
 
+pub(crate) use deed::is_in_reach;
 pub use deed::{Deed, Object, is_carried};
 pub(crate) use others::answer_hint;
 

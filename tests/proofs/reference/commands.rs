@@ -112,6 +112,7 @@ impl<'a> Nouns<'a> {
         let slots = [
             (THING, &self.single[..]),
             (OTHER, self.things),
+            ("{self}", self.things),
             ("{number}", &numbers),
             ("{words}", &words),
         ];

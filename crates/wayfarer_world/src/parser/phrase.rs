@@ -22,7 +22,7 @@ use super::{
 };
 use crate::{
     rules,
-    verbs::{BACK, GO},
+    verbs::{BACK, GO, is_in_reach},
 };
 
 use filling::is_slot;
@@ -152,6 +152,9 @@ impl Phrase {
                 }));
                 continue;
             }
+            if self.lacks_holder(&words, world) {
+                continue;
+            }
             let matcher = self.matcher(&words, world, command);
             let fits = matcher.fillings().into_iter().filter(|it| it.flaws() == 0);
             matches.extend(fits.filter_map(|filling| {
@@ -247,6 +250,20 @@ impl Phrase {
         })
     }
 
+    /// Whether its holder is surely out of reach, as most are in a large game.
+    pub(super) fn is_holder_away(&self, world: &World) -> bool {
+        let holder = self.holder.as_ref().and_then(|id| rules::thing(world, id));
+        holder.is_some_and(|it| rules::stack_of(world, it).is_none() && !is_in_reach(world, it))
+    }
+
+    fn lacks_holder(&self, words: &[Id], world: &World) -> bool {
+        self.is_holder_away(world) && words.iter().any(|it| *it == Slot::Holder.word())
+    }
+
+    pub(super) fn has_same_text(&self, other: &Self) -> bool {
+        self.form == other.form
+    }
+
     fn other_holder(&self, world: &World) -> Option<&Id> {
         (self.holder.as_ref()).filter(|&it| rules::thing(world, it).is_none())
     }
@@ -302,6 +319,9 @@ impl Phrase {
     fn extent_of(&self, words: &[Id], world: &World, command: &PlayerCommand) -> Option<Extent> {
         if words == [STAR] {
             return Some(Extent::Whole);
+        }
+        if self.lacks_holder(words, world) {
+            return None;
         }
         let matcher = self.matcher(words, world, command);
         if words.iter().any(is_slot) {

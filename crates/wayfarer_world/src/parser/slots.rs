@@ -20,7 +20,19 @@ use crate::progress::id_of;
 pub struct PhrasesInPlay(pub fn(&World) -> Vec<(Phrase, bool)>);
 
 fn in_play(world: &World) -> Vec<(Phrase, bool)> {
-    (world.get_resource::<PhrasesInPlay>()).map_or_else(Vec::new, |it| it.0(world))
+    let mut phrases =
+        (world.get_resource::<PhrasesInPlay>()).map_or_else(Vec::new, |it| it.0(world));
+    // Holders that are out of reach all get the same reply, so one stands for the others.
+    let mut away: Vec<(Phrase, bool)> = Vec::new();
+    phrases.retain(|(phrase, starts)| {
+        if !phrase.is_holder_away(world) {
+            return true;
+        }
+        let is_new = !(away.iter()).any(|it| it.1 == *starts && it.0.has_same_text(phrase));
+        away.extend(is_new.then(|| (phrase.clone(), *starts)));
+        is_new
+    });
+    phrases
 }
 
 /// The first noun for a slot that is a pronoun or names several things. If the ambiguity has one

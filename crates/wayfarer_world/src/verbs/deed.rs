@@ -98,7 +98,7 @@ pub fn is_carried(world: &World, thing: Entity) -> bool {
     rules::is_inside(world, thing, rules::player(world))
 }
 
-fn is_in_reach(world: &World, thing: Entity) -> bool {
+pub(crate) fn is_in_reach(world: &World, thing: Entity) -> bool {
     let (player, room) = (rules::player(world), rules::player_room(world));
     let mut holders = rules::holders(world, thing).take_while(|&it| !has::<Closed>(world, it));
     holders

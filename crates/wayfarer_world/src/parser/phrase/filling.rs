@@ -10,12 +10,12 @@ use wayfarer_core::{Id, Value};
 
 use super::{LONGEST_NAME, Matcher, STAR, Slot, Term};
 use crate::{
-    Object,
     parser::{
         Class, Conversation, Noun, PlayerCommand, Referent, Scope, nouns::bare, words::is_break,
     },
     progress::id_of,
     rules,
+    verbs::is_in_reach,
 };
 
 /// One way in which a command fits a phrase.
@@ -128,7 +128,7 @@ struct Terms<'a> {
 
 impl<'a> Terms<'a> {
     fn of_words(words: &'a [Id], span: Range<usize>) -> Self {
-        let positions = span.filter(|&at| words.get(at).is_some_and(|it| !is_break(it)));
+        let positions = (span.start..span.end.min(words.len())).filter(|&at| !is_break(&words[at]));
         let (terms, spans) = (positions.map(|at| (Term::Word(&words[at]), at..at + 1))).unzip();
         Self {
             terms,
@@ -143,7 +143,9 @@ impl<'a> Terms<'a> {
     }
 
     fn span(&self, terms: Range<usize>) -> Range<usize> {
-        self.spans[terms.start].start..self.spans[terms.end - 1].end
+        let (start, end) = (self.spans[terms.start].start, self.spans[terms.end - 1].end);
+        // The nouns of a command from a damaged save may overlap.
+        start..end.max(start)
     }
 }
 
@@ -257,7 +259,7 @@ impl<'a> Matcher<'a> {
                     next.fills.extend(step.fill);
                 }
             }
-            let next_slot = || phrase[word..].iter().position(|it| is_slot(it));
+            let next_slot = || phrase[word..].iter().position(is_slot);
             if let Some(count) = (may_end_early && term == length).then(next_slot).flatten() {
                 let own_words = phrase[word..word + count].iter().filter(|it| **it != STAR);
                 let unfinished = Some(own_words.cloned().collect());
@@ -327,7 +329,8 @@ impl<'a> Matcher<'a> {
                 };
                 (vocabulary.whole_number(number)).map_or(Found::Nothing, Found::Number)
             }
-            (_, &[Term::Thing(thing, ..)]) if self.is_in_reach(thing) => {
+            // A script may have moved the thing since the command was parsed.
+            (_, &[Term::Thing(thing, ..)]) if is_in_reach(self.scope.world, thing) => {
                 self.suit(slot, vec![thing], true)
             }
             _ if terms.iter().all(is_word) => {
@@ -355,13 +358,6 @@ impl<'a> Matcher<'a> {
             [thing] if is_sure => Found::Thing(thing),
             _ => Found::Unsure(things),
         }
-    }
-
-    /// A script may have moved the thing since the command was parsed.
-    fn is_in_reach(&self, thing: Entity) -> bool {
-        let world = self.scope.world;
-        let referent = id_of(world, thing).map(|id| Referent::Thing(id.clone(), None));
-        Object::new(world, referent.as_ref()).thing().is_some()
     }
 }
 
