@@ -162,6 +162,13 @@ fn each_member_of_a_list_is_offered_to_the_events() {
 }
 
 #[test]
+fn a_name_may_have_a_word_of_the_phrase_in_it() {
+    let world = SHED.replace("iron crowbar", "letter to Mara");
+    let folder = GameFolder::new(&world, &echo("give {thing} to {other}", ""));
+    expect(&folder, &[("give letter to mara to mara", "[bar/mara]")]);
+}
+
+#[test]
 fn a_number_is_in_digits_or_words() {
     let folder = echoing(&[
         "dial {number}",

@@ -223,10 +223,16 @@ impl RoomPhrases {
         };
         let mut filler = Filler::new(world, situation, &wordings);
         for (wording, listener) in &wordings {
+            let has_slots = wording.words.iter().any(|it| Slot::of_word(it).is_some());
             for filled in filler.fill(wording, &listener.uses) {
-                room.add_wording(world, verbs, &filled, &listener.facts);
+                // There are many such lines, and no other way to word them.
+                if has_slots && filled.readings.is_empty() && !filled.text.contains(STAR) {
+                    room.literal.push(filled.text);
+                } else {
+                    room.add_wording(world, verbs, &filled, &listener.facts);
+                }
             }
-            if wording.words.iter().any(|it| Slot::of_word(it).is_some()) {
+            if has_slots {
                 let verbs = wording.readings.iter().map(|(verb, _)| Some(verb.clone()));
                 let is_any = wording.words[0] == STAR || wording.words[0] == Slot::Words.word();
                 room.slot_verbs.extend(verbs.chain(is_any.then_some(None)));

@@ -82,8 +82,8 @@ pub(super) struct Filler<'a> {
     /// One from each run of numbers that the room's events and phrases treat alike.
     numbers: BTreeSet<i64>,
     texts: Vec<String>,
-    /// Whether a phrase may take one name of a thing, and not another.
-    names_matter: bool,
+    /// The wordings that may take one name of a thing and not another, by a `*` or `{words}`.
+    wild: Vec<PhraseWording>,
     /// Why the fillings may not be enough.
     pub doubts: Vec<String>,
 }
@@ -108,6 +108,9 @@ impl<'a> Filler<'a> {
                 (situation.numbers).extend(internal::numbers_in(world, &words));
             }
         }
+        let is_wild = |it: &&PhraseWording| {
+            (it.words.iter()).any(|it| *it == STAR || *it == Slot::Words.word())
+        };
         let around = |it: i64| [it.saturating_sub(1), it, it.saturating_add(1)];
         let mut texts = Vec::from_iter(situation.texts);
         texts.retain(|it| internal::is_plain_text(world, it));
@@ -123,7 +126,7 @@ impl<'a> Filler<'a> {
                 .chain([1])
                 .collect(),
             texts,
-            names_matter: has(STAR) || has(Slot::Words.word()),
+            wild: Vec::from_iter((wordings.iter().map(|it| &it.0).filter(is_wild)).cloned()),
             doubts: Vec::new(),
         }
     }
@@ -131,12 +134,13 @@ impl<'a> Filler<'a> {
     /// The wording with each choice for each of its slots.
     pub fn fill(&mut self, wording: &PhraseWording, uses: &SlotUses) -> Vec<Filled> {
         let text = wording.words.join(" ");
+        let names_matter = self.wild.iter().any(|it| may_overlap(it, wording));
         let mut all = vec![Filled {
             text: text.clone(),
             readings: wording.readings.clone(),
         }];
         for slot in wording.words.iter().filter_map(|it| Slot::of_word(it)) {
-            let choices = self.choices(slot, uses);
+            let choices = self.choices(slot, uses, names_matter);
             if all.len() * choices.len() > MOST_FILLINGS {
                 (self.doubts).push(format!(
                     "`{text}` can be typed in over {MOST_FILLINGS} ways"
@@ -155,7 +159,7 @@ impl<'a> Filler<'a> {
         all
     }
 
-    fn choices(&self, slot: Slot, uses: &SlotUses) -> Vec<String> {
+    fn choices(&self, slot: Slot, uses: &SlotUses, names_matter: bool) -> Vec<String> {
         let world = self.world;
         match slot {
             Slot::Number => self.numbers.iter().map(i64::to_string).collect(),
@@ -168,7 +172,7 @@ impl<'a> Filler<'a> {
                 };
                 let names = self.in_reach.iter().filter(suits).flat_map(|&thing| {
                     let noun = Noun::Thing(thing);
-                    let needs_all = self.names_matter || !noun.has_own_name(world);
+                    let needs_all = names_matter || !noun.has_own_name(world);
                     let most = if needs_all { usize::MAX } else { 1 };
                     noun.names(world).into_iter().take(most)
                 });
@@ -181,14 +185,24 @@ impl<'a> Filler<'a> {
     fn are_enough(&self, slot: Slot, wording: &PhraseWording, uses: &SlotUses) -> bool {
         let is_compared = uses.compared.iter().any(|it| matches!(it, Value::Text(_)));
         // Any way to write a verb's nouns might get past the comparison, and on to the verb's rule.
-        let may_have_verb = !wording.readings.is_empty()
-            || (wording.words.first()).is_some_and(|it| *it == STAR || Slot::of_word(it).is_some());
+        let may_have_verb = !wording.readings.is_empty() || starts_freely(wording);
         let is_tried =
             |value: &Value| !matches!(value, Value::Text(it) if !self.texts.contains(it));
         !uses.open.contains(&slot)
             && (slot != Slot::Words
                 || (!(is_compared && may_have_verb) && uses.compared.iter().all(is_tried)))
     }
+}
+
+fn starts_freely(wording: &PhraseWording) -> bool {
+    (wording.words.first()).is_some_and(|it| *it == STAR || Slot::of_word(it).is_some())
+}
+
+/// Whether one line could match both.
+fn may_overlap(one: &PhraseWording, other: &PhraseWording) -> bool {
+    one.words.first() == other.words.first()
+        || [one, other].into_iter().any(starts_freely)
+        || !(one.readings.is_empty() || other.readings.is_empty())
 }
 
 impl Filled {

@@ -26,7 +26,8 @@ pub(in crate::parser) struct Filling {
     pub fills: Vec<Fill>,
     /// If a slot is yet to be filled: the phrase's words between the command's end and that slot.
     pub unfinished: Option<Vec<Id>>,
-    /// How many terms a `*`, `{words}` or a flawed slot has covered. The fewer, the likelier the fit.
+    /// How many terms a `*`, `{words}` or a flawed slot has covered, and one for each partial name.
+    /// The fewer, the likelier the fit.
     loose: usize,
     /// Whether one of the phrase's own words has matched.
     pub is_anchored: bool,
@@ -306,9 +307,14 @@ impl<'a> Matcher<'a> {
                 break;
             }
             let found = self.find(slot, &rest[..length], span.clone());
-            let is_loose = matches!(found, Found::Words | Found::Nothing);
+            let loose = match found {
+                Found::Words | Found::Nothing => length,
+                Found::Number(_) => 0,
+                // Any words of a name will do, but a whole name is likelier.
+                _ => usize::from(!self.scope.is_whole_name(&self.command.words[span.clone()])),
+            };
             let fill = Some(Fill { slot, span, found });
-            steps.push(step(1, length, if is_loose { length } else { 0 }, fill));
+            steps.push(step(1, length, loose, fill));
         }
         steps
     }
