@@ -191,3 +191,106 @@ fn the_solver_follows_values_through_parameters() {
     let plays = [&report.solution, &report.dead_end].map(|it| typed(it).unwrap());
     assert_eq!(plays, ["take coin; jump", "jump"]);
 }
+
+#[test]
+fn a_variable_that_holds_an_id_equals_the_bare_id() {
+    let folder = running(
+        r#""say {back == quay}", "set_variable back,{here()}", "say {back == quay} {quay == back} {back != bank}""#,
+    );
+    assert_eq!(folder.play().lines(&["test"]).text, "false\ntrue true true");
+}
+
+#[test]
+fn a_wallet_or_a_ware_may_be_an_expression() {
+    let folder = running(
+        r#""set_variable who,ada", "modify_money {who},5", "set_variable ware,hat:{money_ada - 5}",
+           (if: ["money_is {who},==,5"], then: ["open_shop {ware}"])"#,
+    );
+    assert!(
+        folder
+            .play()
+            .lines(&["test", "1"])
+            .inventory
+            .contains(&"hat".into())
+    );
+}
+
+#[test]
+fn an_instant_action_stays_instant_whatever_its_parameters() {
+    let folder = GameFolder::new(
+        WORLD,
+        r#"(name: "a", trigger: Command(["test"]), actions: ["set_variable way,west", "teleport bank", "say after"]),
+           (name: "b", room: "bank", trigger: Enter, actions: ["close_door bank,{way}", "say entered"])"#,
+    );
+    assert!(
+        folder
+            .play()
+            .lines(&["test"])
+            .text
+            .ends_with("entered\nafter")
+    );
+}
+
+#[test]
+fn an_id_that_is_only_known_in_play_is_checked_at_its_call() {
+    let folder = GameFolder::new(
+        WORLD,
+        r#"(name: "a", trigger: Command(["test"]), actions: ["set_variable to,b", "call {to},here", "call b,{to}"]),
+           (name: "b", trigger: Called, params: ["where:room"], actions: ["say {where}"])"#,
+    );
+    let reply = folder.play().line("test");
+    assert_eq!(
+        (&*reply.text, &*reply.problems[0].message),
+        ("quay", "there is no room `b`")
+    );
+}
+
+#[test]
+fn odd_braces_in_a_room_stay_as_they_are() {
+    let text = "Lockers {1-6}, {12/25}, {true}, {name(s)} and {{this}}.";
+    let folder = GameFolder::new(
+        &format!(r#"(rooms: {{"hall": (description: "{text}")}})"#),
+        "",
+    );
+    assert_eq!(folder.play().lines(&["look"]).text, text);
+    assert!(
+        folder.check()[3].contains("found `s`"),
+        "{:#?}",
+        folder.check()
+    );
+}
+
+#[test]
+fn a_holders_event_wins_over_a_general_one_and_can_be_given_a_key() {
+    let folder = game(
+        r#"(rooms: {"hall": ()}, items: {"sign": (location: "hall", behaviours: ["says greeting"]), "pot": (location: "hall")})"#,
+        r#"(behaviours: {"says": (params: ["line:name"], events: [
+               (name: "rub", trigger: Command(["rub {self}"]), actions: ["say {text(line)} {lower(text(line))}"]),
+           ])},
+           events: [(name: "rub", trigger: Command(["rub {thing}"]), actions: ["say Nothing."])])"#,
+    );
+    folder.write(
+        "de.texts.ron",
+        r#"(language: "de", texts: {"greeting": "Hallo"})"#,
+    );
+    folder.write(
+        "main.game.ron",
+        r#"(title: "T", files: ["a.world.ron", "a.events.ron", "de.texts.ron"])"#,
+    );
+    let mut play = folder.play();
+    assert_eq!(
+        ["rub sign", "rub pot"].map(|it| play.lines(&[it]).text),
+        ["Hallo hallo", "Nothing."]
+    );
+}
+
+#[test]
+fn the_solver_is_unsure_of_a_number_that_a_line_changes() {
+    let report = solve(
+        r#"(nighttime: None, rooms: {"hall": ()})"#,
+        r#"(events: [(name: "dial", trigger: Command(["dial {number}"]), actions: [
+            "variable_math number,+,100", (if: ["{number == 142}"], then: ["win"]),
+        ])])"#,
+    );
+    assert_eq!(report.winnable, None);
+}

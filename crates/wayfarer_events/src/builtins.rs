@@ -4,6 +4,7 @@ pub(crate) mod calls;
 mod flow;
 mod language;
 mod speech;
+mod text;
 mod variables;
 
 use bevy::prelude::*;
@@ -20,6 +21,7 @@ pub(crate) fn register(app: &mut App) {
         flow::plugin,
         language::plugin,
         speech::plugin,
+        text::plugin,
         variables::plugin,
     ))
     .add_param_type::<ScriptText>("text")

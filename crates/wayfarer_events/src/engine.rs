@@ -291,10 +291,13 @@ impl EventEngine {
             .iter()
             .copied();
         let trigger = |event: usize| engine.script.events[event].start.as_trigger();
-        in_room
+        let mut fitting: Vec<_> = in_room
             .filter(|&event| !engine.stopped && engine.status[event].can_start())
             .filter_map(|event| Some((event, fits(trigger(event)?, world)?)))
-            .collect()
+            .collect();
+        // A holder's event is the more particular, so a game's general reply must not hide it.
+        fitting.sort_by_key(|it| !engine.script.events[it.0].has_holder);
+        fitting
     }
 
     /// Asks an event's conditions. One that gives an error is reported, and does not hold.

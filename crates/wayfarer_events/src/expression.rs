@@ -15,7 +15,7 @@ use wayfarer_core::{Comparison, Id};
 pub(crate) use check::{BareIds, Typed};
 pub use local_uses::{LocalUse, Usage};
 pub(crate) use math::{MathFunction, Operator, Rounding, compare, span};
-pub(crate) use syntax::is_name;
+pub(crate) use syntax::{has_call_or_quote, is_name, is_odd_name, tokens};
 pub use types::Type;
 
 use crate::{

@@ -30,6 +30,13 @@ pub struct EventsFile {
 
 wayfarer_core::opaque_debug!(EventsFile);
 
+impl EventsFile {
+    /// Whether it defines any behaviour.
+    pub fn has_behaviours(&self) -> bool {
+        !self.behaviours.is_empty()
+    }
+}
+
 /// Names with their starting values, and where each is written.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(transparent)]

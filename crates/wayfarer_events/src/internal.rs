@@ -17,5 +17,6 @@ pub use crate::{
         signature::{ParamInfo, Signature},
     },
     script::{Script, ScriptSources, behaviours::Holder, texts::fill_text},
+    variables::restart_variables,
     vocabulary::{ExternalDeclarations, Externals},
 };

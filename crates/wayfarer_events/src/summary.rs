@@ -83,6 +83,8 @@ pub struct EventSummary {
     pub place: FilePlace,
     /// Its tiles.
     pub area: Option<Area>,
+    /// The id of its holder, if it is an event of a behaviour.
+    pub holder: Option<Id>,
     /// Whether it runs only once.
     pub once: bool,
     /// Whether it runs alongside the foreground.

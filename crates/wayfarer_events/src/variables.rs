@@ -1,6 +1,9 @@
 use std::{collections::BTreeMap, fmt::Display, mem};
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::{
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+};
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{
     Diagnostics, Id,
@@ -29,6 +32,9 @@ pub struct Variables {
     /// Those that the game declares, with their starting values.
     #[reflect(ignore)]
     starting: HashMap<Id, Value>,
+    /// The starting values that were declared first, which a new game's state was made with.
+    #[reflect(ignore)]
+    first_starting: HashMap<Id, Value>,
     /// The length of all the text in `values`.
     #[reflect(ignore)]
     pub(crate) text_bytes: usize,
@@ -94,6 +100,7 @@ impl Default for Variables {
             values: vec![None],
             transient: vec![true],
             starting: default(),
+            first_starting: default(),
             text_bytes: 0,
         }
     }
@@ -168,6 +175,9 @@ impl Variables {
     pub(crate) fn declare_all(&mut self, starting: impl IntoIterator<Item = (Id, Value)>) {
         let earlier = mem::take(&mut self.starting);
         for (name, value) in starting {
+            self.first_starting
+                .entry(name.clone())
+                .or_insert_with(|| value.clone());
             match earlier.contains_key(&name) {
                 true => _ = self.starting.insert(name, value),
                 false => self.declare(name, value),
@@ -185,6 +195,20 @@ impl Variables {
     pub(crate) fn undeclare(&mut self, name: &Id) {
         self.starting.remove(name);
         self.clear(name);
+    }
+
+    /// Unsets the undeclared variables of the holders with these ids, and their `once` options' marks.
+    pub(crate) fn forget_holders(&mut self, ids: &HashSet<&str>) {
+        for at in 0..self.names.len() {
+            let name = &self.names[at];
+            let name_of_holder = name.strip_prefix(Hidden::Chosen.prefix()).unwrap_or(name);
+            let mut owners = name_of_holder
+                .match_indices('.')
+                .map(|(end, _)| &name_of_holder[..end]);
+            if owners.any(|it| ids.contains(it)) && !self.starting.contains_key(name) {
+                self.assign(Variable(at as u32), None);
+            }
+        }
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &Id> {
@@ -210,7 +234,18 @@ impl Variables {
     }
 }
 
-fn text_bytes(value: &Option<Value>) -> usize {
+/// After a restart: gives each variable the starting value that an edit has changed since the game
+/// first began.
+pub fn restart_variables(world: &mut World) {
+    let mut variables = world.resource_mut::<Variables>();
+    for (name, value) in variables.starting.clone() {
+        if variables.get(&name) == variables.first_starting.get(&name) {
+            variables.set(name, value);
+        }
+    }
+}
+
+pub(crate) fn text_bytes(value: &Option<Value>) -> usize {
     match value {
         Some(Value::Text(text)) => text.len(),
         _ => 0,

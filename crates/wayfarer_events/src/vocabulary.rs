@@ -58,6 +58,8 @@ pub(crate) struct Word<T> {
     pub cosmetic: bool,
     /// What it gives as part of an expression.
     pub output: Type,
+    /// Whether it is an action that may outlast its frame.
+    pub pauses: bool,
     read: Box<dyn Fn(&mut Args<'_>, &mut Resolver<'_>) -> Option<T> + Send + Sync>,
 }
 
@@ -89,14 +91,15 @@ impl<T> Words<T> {
         builtin: bool,
         make: impl Fn(P) -> T + Send + Sync + 'static,
     ) {
-        self.add_with_output(name, builtin, Type::Bool, make);
+        self.add_with(name, builtin, |_| {}, make);
     }
 
-    pub fn add_with_output<P: Params>(
+    /// As [`add`](Self::add), where `describe` says more of the word.
+    pub fn add_with<P: Params>(
         &mut self,
         name: &str,
         builtin: bool,
-        output: Type,
+        describe: impl FnOnce(&mut Word<T>),
         make: impl Fn(P) -> T + Send + Sync + 'static,
     ) {
         assert!(
@@ -112,15 +115,17 @@ impl<T> Words<T> {
                 return;
             }
         }
-        let word = Word {
+        let mut word = Word {
             name: name.to_owned(),
             signature: P::signature(),
             builtin,
             sets: Vec::new(),
             cosmetic: false,
-            output,
+            output: Type::Bool,
+            pauses: false,
             read: Box::new(move |args, resolver| P::parse(args, resolver).map(&make)),
         };
+        describe(&mut word);
         self.0.insert(name.into(), word.into());
     }
 }

@@ -86,6 +86,7 @@ impl Game {
         // Drawn from the old game's luck, so that a recording can repeat it.
         let seed = seed.unwrap_or_else(|| world.resource_mut::<Chance>().pick(u64::MAX));
         beginning.restore(world);
+        wayfarer_events::internal::restart_variables(world);
         world.insert_resource(Chance::seeded(seed));
         Self::begin(world);
     }

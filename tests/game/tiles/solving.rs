@@ -196,3 +196,20 @@ fn a_command_about_a_door_can_end_in_a_name_that_is_out_of_reach() {
     let report = solve_with(solver(), |app| folder.set_up(app));
     assert!(typed(&report.solution).unwrap().ends_with(" with ada"));
 }
+
+#[test]
+fn a_line_that_only_shows_something_may_fail_by_the_players_tile() {
+    let folder = game(
+        r#"(name: "zap", trigger: Command(["zap"]), actions: ["say {10 / (x(player) - 1)}", "win"])"#,
+    );
+    folder.write(
+        "a.world.ron",
+        r#"(nighttime: None, rooms: {"yard": (map: "maps/yard.tmx")})"#,
+    );
+    folder.write(
+        "maps/yard.tmx",
+        tmx(&["..."], &[object("start", "", (1, 0), &[])]),
+    );
+    let report = crate::solving::solve_with(crate::solving::solver(), |app| folder.set_up(app));
+    assert_eq!(report.winnable, Some(true));
+}

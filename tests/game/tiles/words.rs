@@ -175,4 +175,8 @@ fn objects_hold_behaviours() {
     let twins = [(2, 2), (1, 3)].map(|tile| chest("", "trunk", tile, "chest bun"));
     folder.write("maps/yard.tmx", yard(&twins));
     assert!(folder.check()[0].contains("two objects with a behaviour have the name `trunk`"));
+
+    // A game without behaviours may have its own use for the property.
+    folder.write_events("");
+    assert_eq!(folder.check(), [""; 0]);
 }

@@ -172,6 +172,7 @@ fn value(param: &Param, dice: &Dice) -> String {
         ("probability", _) => &["0.5"],
         ("text", _) => &["Text", "Other"],
         ("language", _) => &["en", "de"],
+        ("key", _) => &["text"],
         ("file", _) => &["tune", "bell"],
         ("colour", _) => &["#102030"],
         ("layer", _) => &["ground"],

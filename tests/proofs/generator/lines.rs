@@ -218,6 +218,7 @@ impl<'a> Lines<'a> {
             "text" if has_languages => "{@text}",
             "text" => "Text",
             "language" => dice.pick(["de", "de", "en"]),
+            "key" => "text",
             "file" => "tune",
             "colour" => "#102030",
             "layer" => setting.map_size.and(Some(map::LAYER))?,

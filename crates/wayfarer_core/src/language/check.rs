@@ -138,10 +138,14 @@ impl Languages {
             self.gather_slots(language, key, &mut slots);
             slots
         };
+        // Each language has its own way with plurals, so expressions are not compared.
+        let differ = |a: BTreeSet<&Id>, b: BTreeSet<&Id>| {
+            a != b && !a.iter().chain(&b).any(|slot| slot.contains(['(', '\'']))
+        };
         let unlike = other.written(|key, entry| {
             let original = main.entries.get(key);
             original.is_some_and(|original| original.template.is_some() || entry.template.is_some())
-                && slots(index, key) != slots(self.0.main, key)
+                && differ(slots(index, key), slots(self.0.main, key))
         });
         report(unlike, problems, |key, entry| {
             let [here, there] = [index, self.0.main].map(|language| listed(&slots(language, key)));

@@ -13,7 +13,10 @@ use super::{
     erased::{Running, Step},
 };
 use crate::{
-    Nature, Value, builtins::calls::CallWith, params::braces::Slot, script::binding::Unbound,
+    Nature, Value, Variables,
+    builtins::calls::CallWith,
+    params::{braces::Slot, resolver::VariablesAccess},
+    script::binding::Unbound,
     vocabulary::Deed,
 };
 
@@ -30,10 +33,11 @@ pub(crate) struct Computed {
 impl Computed {
     /// `sample` is what the word made of the line at load.
     pub fn new(line: Unbound<Deed>, sample: Option<Deed>) -> Self {
-        let (pauses, step) = match sample {
-            Some(Deed::Step(step)) => (step.pauses(), Some(step)),
-            other => (other.is_none(), None),
+        let step = match sample {
+            Some(Deed::Step(step)) => Some(step),
+            _ => None,
         };
+        let pauses = step.as_ref().map_or(line.word.pauses, |it| it.pauses());
         // An action that lasts, or a game's own, may look at its parameters after another line has run.
         let is_instant = line.word.builtin && !pauses;
         let is_whole = line.substituted.is_empty()
@@ -52,16 +56,24 @@ impl Computed {
                 Slot::Computed(_, temporary) => Some(*temporary),
                 _ => None,
             });
-            let mut variables = cx.variables_mut();
+            let mut variables = cx.world_unnoticed().resource_mut::<Variables>();
             let variables = variables.bypass_change_detection();
             for (temporary, value) in temporaries.zip(values) {
                 variables.assign(temporary, Some(value.clone()));
             }
             return Ok(step.clone());
         }
-        self.line
-            .name_members(values, cx.variables_mut().bypass_change_detection());
-        match self.line.bind(values, cx.world())? {
+        // The action may set a variable that nothing has named yet.
+        let bound = cx
+            .world_unnoticed()
+            .resource_scope(|world, mut variables: Mut<Variables>| {
+                (self.line).bind(
+                    values,
+                    world,
+                    VariablesAccess::Loading(variables.bypass_change_detection()),
+                )
+            });
+        match bound? {
             Deed::Step(step) => Ok(step),
             Deed::Call(event) => Ok(Arc::new(CallWith::no_arguments(event))),
             Deed::Break | Deed::Return => Err("this word takes no parameters".into()),

@@ -165,8 +165,9 @@ impl<'a> ActionContext<'a> {
         self.run.unfinished.extend(unfinished.then_some(what));
     }
 
-    pub(crate) fn variables_mut(&mut self) -> Mut<'_, Variables> {
-        self.world.resource_mut()
+    /// The world, for a change to the engine's hidden variables.
+    pub(crate) fn world_unnoticed(&mut self) -> &mut World {
+        self.world
     }
 
     /// Works out expressions, with the game's luck if one `is_random`.

@@ -8,9 +8,11 @@ use wayfarer_core::footprint::{Aspect, Effect, Footprint};
 use crate::{
     Action, ActionContext, Arguments, EventEngine, EventKey, Variables, Vocabulary,
     VocabularyAppExt,
+    expression::Type,
     internal::{Args, ParamInfo, ResolverInternals, Signature},
     params::{
-        DeclareFootprint, EventName, Literal, Params, Resolver, arguments::Parameter, scope::Local,
+        DeclareFootprint, EventName, Literal, Params, Resolver, arguments::Parameter,
+        resolver::VariablesAccess, scope::Local,
     },
     vocabulary::Deed,
 };
@@ -57,7 +59,7 @@ impl Invocation {
     ) -> Option<Self> {
         let Some(event) = args.read::<EventName>("event", None, false, resolver) else {
             // The event is unknown, for now at least, and so are its parameters.
-            args.read::<Vec<Literal>>("arguments", None, true, resolver);
+            Parameter::read_unknown(args, resolver);
             return None;
         };
         let params = resolver.events.params_of(event.index);
@@ -91,12 +93,15 @@ impl Invocation {
         Some(invocation)
     }
 
-    fn arguments(&self, variables: &Variables) -> Result<Arguments, String> {
-        let argument = |(param, value): &(Parameter, Literal)| {
-            Ok((
-                param.name.clone(),
-                param.convert(value.value_to_keep(variables)?)?,
-            ))
+    fn arguments(&self, world: &World) -> Result<Arguments> {
+        let variables = world.resource::<Variables>();
+        let argument = |(param, given): &(Parameter, Literal)| {
+            let value = param.convert(given.value_to_keep(variables)?)?;
+            if given.fixed().is_none() && param.ty() == Type::Id {
+                let check = |it: &mut Resolver<'_>| (param.check)(&value, it).then_some(());
+                Resolver::in_play(world, VariablesAccess::Playing(variables), check)?;
+            }
+            Ok((param.name.clone(), value))
         };
         self.given.iter().map(argument).collect()
     }
@@ -139,7 +144,7 @@ impl Action for CallWith {
 
     fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
         cx.event().ok_or(NEEDS_ENGINE)?;
-        cx.run.call = Some(Box::new((self.0.event, self.0.arguments(cx.variables())?)));
+        cx.run.call = Some(Box::new((self.0.event, self.0.arguments(cx.world())?)));
         Ok(())
     }
 }
@@ -162,7 +167,7 @@ impl Action for StartEvent {
     type State = ();
 
     fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
-        let arguments = self.0.arguments(cx.variables())?;
+        let arguments = self.0.arguments(cx.world())?;
         let mut engine = cx.world_for_showing().resource_mut::<EventEngine>();
         engine.fire_index(self.0.event, arguments);
         Ok(())

@@ -46,7 +46,7 @@ impl Tick<'_> {
             }
         }
         if options.is_empty() {
-            thread.go_to(after);
+            thread.go_to(after_skipping(thread, written, after));
             return Ok(Flow::GoesOn);
         }
         let prompt =
@@ -162,7 +162,7 @@ impl Tick<'_> {
         if open.options.is_empty() {
             open.prompt.close(self.world);
             thread.wait = Wait::Nothing;
-            thread.go_to(*after);
+            thread.go_to(after_skipping(thread, options, *after));
             return Ok(true);
         }
         let prompt = prompt(self.world, options, &open.options)
@@ -170,6 +170,15 @@ impl Tick<'_> {
         open.prompt.reword(self.world, prompt);
         Ok(false)
     }
+}
+
+/// Where a thread goes from a choice that has no option left. A menu whose `once` options have run
+/// out would repeat for ever, so that leaves its `while` too.
+fn after_skipping(thread: &Thread, options: &[ChoiceOption], after: usize) -> usize {
+    let top = thread.top();
+    let is_whole_loop =
+        matches!(top.event.ops[after].kind, OpKind::Jump(test) if test + 1 == top.step);
+    after + usize::from(is_whole_loop && options.iter().any(|it| it.chosen.is_some()))
 }
 
 impl ChoiceOption {

@@ -15,11 +15,13 @@ use crate::{
     action::{RunState, erased::Running},
     condition::all_hold_with_chance,
     script::{EventCode, OpKind},
+    variables::text_bytes,
 };
 
 /// How many steps an event may take in one frame, those of the `Enter` events it sets off included.
 pub(super) const MAX_STEPS: u32 = 100_000;
 const MAX_CALL_DEPTH: usize = 256;
+const MAX_LOCAL_MIB: usize = 4;
 const MAX_BRANCHES: usize = 1024;
 
 /// Why a run cannot go on.
@@ -328,6 +330,12 @@ impl Tick<'_> {
             let cause = format_args!(
                 "calls nest more than {MAX_CALL_DEPTH} deep; repeat with a `while` block instead"
             );
+            return Err(Halt::at(&run.threads[at], cause));
+        }
+        let frames = run.threads.iter().flat_map(|thread| &thread.frames);
+        let texts = frames.flat_map(|frame| &frame.locals).map(text_bytes);
+        if !event.locals.is_empty() && texts.sum::<usize>() > MAX_LOCAL_MIB << 20 {
+            let cause = format_args!("the event's locals hold over {MAX_LOCAL_MIB} MiB of text");
             return Err(Halt::at(&run.threads[at], cause));
         }
         self.engine().enter(callee);

@@ -282,20 +282,32 @@ impl<'a, 'r> Checker<'a, 'r> {
         is_number.then(|| Test::Compares(Aspect::Variable.of(name), cmp, value.clone()))
     }
 
-    /// The sides of `==` or `!=`. Beside an id, a bare name or a text is an id too.
+    /// The sides of `==` or `!=`. Beside what may be an id, a bare name may be one too.
     fn alike(&mut self, nodes: &[Node<'_>; 2], bytes: &Range<usize>) -> Option<[Typed; 2]> {
         let is_bare = |node: &Node<'_>| match node.form {
             Form::Name(name) => !self.resolver.scope.has(&name.into()),
             ref other => matches!(other, Form::Value(_)),
         };
         let [first, second] = if is_bare(&nodes[0]) { [1, 0] } else { [0, 1] };
-        let known = self.check(&nodes[first], BareIds::No)?;
+        let are_names = nodes.iter().all(|it| matches!(it.form, Form::Name(_)));
+        let known = self.check(
+            &nodes[first],
+            if are_names {
+                BareIds::AfterVariables
+            } else {
+                BareIds::No
+            },
+        )?;
         let other = match (known.ty, &nodes[second].form) {
             (Type::Id, Form::Value(Value::Text(text))) => {
                 self.quoted_id(text, &nodes[second].bytes)
             }
-            (Type::Id, _) => self.check(&nodes[second], BareIds::BeforeVariables)?,
-            (Type::Text, _) => self.check(&nodes[second], BareIds::AfterVariables)?,
+            (Type::Id, _) if !matches!(known.expr, Expr::Value(_)) => {
+                self.check(&nodes[second], BareIds::BeforeVariables)?
+            }
+            (Type::Id | Type::Text | Type::Unknown, _) => {
+                self.check(&nodes[second], BareIds::AfterVariables)?
+            }
             _ => self.check(&nodes[second], BareIds::No)?,
         };
         let sides = if first == 0 {

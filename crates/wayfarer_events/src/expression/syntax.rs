@@ -91,6 +91,29 @@ pub(crate) fn is_name(text: &str) -> bool {
         && !KEYWORDS.iter().any(|it| it.eq_ignore_ascii_case(text))
 }
 
+/// Whether `text` is no expression, and reads as a name such as `player name` or `hp%`.
+pub(crate) fn is_odd_name(text: &str) -> bool {
+    let is_plain = |word: &str| is_name(word) || number(word).is_some() || "%^[]".contains(word);
+    !is_name(text.trim())
+        && tokens(text).next().is_some_and(is_name)
+        && tokens(text).all(is_plain)
+        && parse(text).is_err()
+}
+
+pub(crate) fn has_call_or_quote(text: &str) -> bool {
+    let mut pairs = tokens(text).zip(tokens(text).skip(1).chain([""]));
+    pairs.any(|(word, next)| word.starts_with('\'') || (is_name(word) && next == "("))
+}
+
+/// The tokens of an expression, which need not be well formed.
+pub(crate) fn tokens(mut rest: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let token;
+        (token, rest) = rest.trim_start().split_at(token_length(rest.trim_start()));
+        (!token.is_empty()).then_some(token)
+    })
+}
+
 fn is_in_name(letter: char) -> bool {
     !letter.is_whitespace() && !"+-*/%<>=!&|^()[]{},'\"".contains(letter)
 }

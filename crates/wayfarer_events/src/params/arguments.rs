@@ -126,6 +126,16 @@ impl Parameter {
         is_whole.then_some(given)
     }
 
+    /// Reads the values for an event that only play can tell, for their expressions.
+    pub fn read_unknown(args: &mut Args<'_>, resolver: &mut Resolver<'_>) {
+        resolver.parameter = Some(Self {
+            kind: "place|value".into(),
+            ..Self::faulty(args.line())
+        });
+        args.read::<Vec<Argument<false>>>("arguments", None, true, resolver);
+        resolver.parameter = None;
+    }
+
     fn read<const IS_TEXT: bool>(
         &self,
         args: &mut Args<'_>,

@@ -12,10 +12,12 @@ use wayfarer_core::{
     internal::FootprintInternals,
 };
 
-use super::{Param, Resolver, candidates::Candidates, kinds::number, scope::Meaning};
+use super::{Param, Resolver, candidates::Candidates, scope::Meaning};
 use crate::{
     Value, Variable, Variables,
-    expression::{BareIds, Expr, Member, Type, Typed, Usage, is_name},
+    expression::{
+        BareIds, Expr, Member, Type, Typed, Usage, has_call_or_quote, is_name, is_odd_name, tokens,
+    },
     summary::{Mention, Role},
     variables::Hidden,
 };
@@ -93,12 +95,7 @@ impl Braces {
     }
 
     fn add_footprint(&mut self, footprint: Footprint) {
-        self.footprint = Some(
-            self.footprint
-                .take()
-                .unwrap_or_else(Footprint::new)
-                .and(footprint),
-        );
+        self.footprint = Some(footprint.for_each(self.footprint.take(), Footprint::and));
     }
 
     /// The next slot's source, if the line is being read again.
@@ -119,7 +116,16 @@ pub(crate) fn in_braces(text: &str) -> Option<&str> {
 impl Resolver<'_> {
     /// Reads what stands in a pair of braces, at the byte `offset` of the parameter.
     pub(crate) fn read_braces(&mut self, text: &str, offset: usize) -> (Source, Type) {
-        self.read_slot(|it| it.expression(text, offset, BareIds::No))
+        self.read_slot(|resolver| {
+            // Release 0.1 could show a variable of any name, and Rust may set one at any time.
+            if is_odd_name(text) && !resolver.is_variable(&text.into()) {
+                resolver.warn(format!(
+                    "`{text}` is no expression, so it is taken for one variable's name"
+                ));
+                return Some(resolver.name_expression(text));
+            }
+            resolver.expression(text, offset, BareIds::No)
+        })
     }
 
     /// Reads a parameter that is all one name, whatever characters it has.
@@ -189,7 +195,12 @@ impl Resolver<'_> {
     /// The variable that a parameter names.
     pub(super) fn named_variable(&mut self, text: &str) -> Result<Variable, Diagnostic> {
         let writes = self.role == Role::Action;
-        let variable = match (self.braces.replayed(), self.scope.meaning(&text.into())) {
+        // A name that is made of a value, as a wallet's may be, has no slot.
+        let (replayed, meaning) = match self.braces.is_value {
+            true => (None, Meaning::Variable(text.into())),
+            false => (self.braces.replayed(), self.scope.meaning(&text.into())),
+        };
+        let variable = match (replayed, meaning) {
             (Some(Source::Variable(variable)), _) => variable,
             (Some(Source::Value(_)), _) | (_, Meaning::Constant(..)) => {
                 let problem = self.error(format!("`{text}` is no variable, and cannot change"));
@@ -207,7 +218,9 @@ impl Resolver<'_> {
         }(name.clone()));
         self.named_variables.push(name);
         self.note_local(variable, Usage::Other);
-        self.fix(Source::Variable(variable));
+        if !self.braces.is_value {
+            self.fix(Source::Variable(variable));
+        }
         Ok(variable)
     }
 
@@ -256,7 +269,7 @@ impl Resolver<'_> {
         let Some(inner) = in_braces(text) else {
             return match self.implied_expression::<P>(text, is_call) {
                 Some(implied) => self.substitute(implied, 0, position),
-                None => self.parse(text),
+                None => self.parse_bare(text),
             };
         };
         let (slots, notes) = (self.braces.slots.len(), self.notes.len());
@@ -273,6 +286,17 @@ impl Resolver<'_> {
         self.substitute(inner, 1, position)
     }
 
+    /// Reads a parameter without braces, which may be one that should have had them.
+    fn parse_bare<P: Param>(&mut self, text: &str) -> Option<P> {
+        let (errors, param) = (self.errors_pending(), self.parse(text));
+        if param.is_none() && (self.scope.has(&text.into()) || self.is_variable(&text.into())) {
+            self.add_help(errors, || {
+                format!("the value of `{text}` is written `{{{text}}}`")
+            });
+        }
+        param
+    }
+
     /// Where braces meant nothing in release 0.1: whether these hold an expression with a call, a
     /// quoted text, or a name that the game has.
     pub(crate) fn is_meant_as_expression(&mut self, text: &str) -> bool {
@@ -283,10 +307,9 @@ impl Resolver<'_> {
         let names = notes.iter().filter_map(|note| note.mention.variable());
         // All are asked about, since a later line may set any of them.
         let known = names.map(|name| self.is_variable(name)).collect::<Vec<_>>();
-        let is_only_variables = !known.is_empty() && !text.contains(['(', '\'']);
+        let is_own = |name: &str| self.scope.has(&name.into());
         typed.is_some()
-            && number(text.trim()).is_none()
-            && (!is_only_variables || known.contains(&true))
+            && (known.contains(&true) || has_call_or_quote(text) || tokens(text).any(is_own))
     }
 
     /// The expression that a parameter without braces stands for, if any.
@@ -335,13 +358,12 @@ impl Resolver<'_> {
             self.fix(Source::Value(value.clone()));
             return self.parse_value(&value);
         }
-        let candidates = self.candidates::<P>(&kind, ty, self.braces.slots.len());
-        match candidates {
-            Some(candidates) => self.braces.unknown.push(candidates),
-            None => {
-                let message = format!("expected `{kind}`, but `{}` is {ty}", text.trim());
-                self.report(Diagnostic::error("wrong-type", self.place(), message));
-            }
+        let (domain, slot) = (self.domain::<P>(&kind), self.braces.slots.len());
+        if domain.may_take(ty) {
+            self.braces.unknown.push(Candidates { slot, domain });
+        } else {
+            let message = format!("expected `{kind}`, but `{}` is {ty}", text.trim());
+            self.report(Diagnostic::error("wrong-type", self.place(), message));
         }
         self.braces
             .add_footprint(footprint.without_test().can_fail());

@@ -1,5 +1,7 @@
 //! The values that an expression could give a parameter, from which its line's footprint is found.
 
+use std::{any::TypeId, sync::Arc};
+
 use super::{Param, Resolver, kinds::number};
 use crate::{Value, expression::Type};
 
@@ -9,30 +11,50 @@ const ANY_TEXT: &str = "any_text";
 /// In a larger game, trying each id would slow its loading.
 const MOST_NAMES: usize = 4096;
 
-pub(crate) struct Candidates {
-    /// The position of the expression among its line's slots.
-    pub slot: usize,
+/// The values to try for a type of parameter.
+pub(crate) struct Domain {
     pub values: Vec<Value>,
     /// The parameter takes no other value.
     pub are_all: bool,
+    types: Vec<Type>,
+}
+
+pub(crate) struct Candidates {
+    /// The position of the expression among its line's slots.
+    pub slot: usize,
+    pub domain: Arc<Domain>,
+}
+
+impl Domain {
+    pub(super) fn may_take(&self, ty: Type) -> bool {
+        self.types.iter().any(|it| it.fits(ty))
+    }
 }
 
 impl Resolver<'_> {
-    /// What a parameter of type `P` takes of the values of type `ty`, or `None` if it can take none.
-    pub(super) fn candidates<P: Param>(
-        &mut self,
-        kind: &str,
-        ty: Type,
-        slot: usize,
-    ) -> Option<Candidates> {
-        let (mut values, mut are_all, mut fits) = (Vec::new(), true, kind == "text");
+    pub(super) fn domain<P: Param>(&mut self, kind: &str) -> Arc<Domain> {
+        let key = (TypeId::of::<P>(), kind.to_owned());
+        if let Some(known) = self.domains.get(&key) {
+            return known.clone();
+        }
+        let domain = Arc::new(self.find_domain::<P>(kind));
+        // What a game's own type or an event's name takes may depend on the line's event.
+        if Type::of_kind(kind) != Type::Unknown && kind != "event" {
+            self.domains.insert(key, domain.clone());
+        }
+        domain
+    }
+
+    fn find_domain<P: Param>(&mut self, kind: &str) -> Domain {
+        let (mut values, mut are_all) = (Vec::new(), true);
+        let mut types = Vec::from_iter((kind == "text").then_some(Type::Unknown));
         for part in kind.split('|') {
             let is_keyword = kind.contains('|') && self.accepts::<P>(&part.into());
-            let wanted = match Type::of_kind(part) {
+            let ty = match Type::of_kind(part) {
                 Type::Unknown if is_keyword && number(part).is_none() => Type::Text,
-                wanted => wanted,
+                ty => ty,
             };
-            let (more, is_complete) = match wanted {
+            let (more, is_complete) = match ty {
                 Type::Bool => (vec![true.into(), false.into()], true),
                 Type::Id => self.ids(),
                 Type::Text if part == "event" => self.event_names(),
@@ -40,19 +62,23 @@ impl Resolver<'_> {
                 _ => (samples(), false),
             };
             let is_numbered = |id: &Value| number(&id.to_string()).is_some();
-            fits |= wanted.fits(ty) || (wanted == Type::Id && more.iter().any(is_numbered));
+            types.extend((ty == Type::Id && more.iter().any(is_numbered)).then_some(Type::Number));
+            types.push(ty);
             are_all &= is_complete;
             values.extend(more);
         }
         values.retain(|value| self.accepts::<P>(value));
-        fits.then_some(Candidates {
-            slot,
+        Domain {
             values,
             are_all,
-        })
+            types,
+        }
     }
 
     fn ids(&self) -> (Vec<Value>, bool) {
+        if self.samples_left == 0 {
+            return (Vec::new(), false);
+        }
         sorted(self.directory().iter().map(|(_, id, _)| id.as_str()))
     }
 

@@ -137,7 +137,7 @@ impl Param for Variable {
 }
 
 fn check_name(text: &str, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
-    if text.contains(['{', '}']) || resolver.braces.is_value {
+    if text.contains(['{', '}']) {
         return Err(resolver.error("a variable is named without braces here"));
     }
     if number(text).is_some() {
@@ -246,7 +246,7 @@ impl Param for Literal {
                 .map(Self::of)
                 .map_err(|message| resolver.error(message));
         }
-        let text = ScriptText::parse(text, resolver)?;
+        let (written, text) = (text, ScriptText::parse(text, resolver)?);
         if text.has_keys() {
             let problem = resolver
                 .error("a value is the same in every language, so it cannot hold a `{@key}`");
@@ -254,6 +254,14 @@ impl Param for Literal {
         }
         if let Some(plain) = text.plain() {
             return Ok(Self::of(plain.into()));
+        }
+        if ["} + ", " + {", "} * ", " * {"]
+            .iter()
+            .any(|it| written.contains(it))
+        {
+            resolver.warn(format!(
+                "`{written}` is text; to work it out, put all of it in one pair of braces"
+            ));
         }
         text.sources().for_each(|source| resolver.depend_on(source));
         Ok(Self(LiteralForm::Filled(text), Type::Text))
@@ -391,7 +399,11 @@ impl Param for EventName {
         let prefix = resolver.scope.event_prefix.as_ref();
         let of_holder =
             prefix.and_then(|it| events.visible_from(room, &format!("{it}{name}").into()));
-        let found = (of_holder.or_else(|| events.visible_from(room, &name)))
+        // The events of an entity may go at any time, and those of a behaviour without a holder are not kept.
+        let is_lasting = |(key, index): &(EventKey, usize)| {
+            !key.name.starts_with('{') && !(prefix.is_some() && events.of_entities.contains(index))
+        };
+        let found = (of_holder.or_else(|| events.visible_from(room, &name).filter(is_lasting)))
             .map(|(key, index)| Self { key, index });
         let found = found.ok_or_else(|| events.unknown(room, &name, resolver.place()))?;
         resolver.note(Mention::Event(found.key.clone()));

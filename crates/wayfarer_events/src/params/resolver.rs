@@ -1,9 +1,11 @@
 use std::{
+    any::TypeId,
     mem,
     ops::{Deref, Range},
+    sync::Arc,
 };
 
-use bevy::prelude::*;
+use bevy::{platform::collections::HashMap, prelude::*};
 use wayfarer_core::{
     Area, Diagnostic, Diagnostics, Directory, FilePlace, Id, Severity, footprint::Footprint,
 };
@@ -12,10 +14,11 @@ use super::{
     Param,
     arguments::Parameter,
     braces::Braces,
+    candidates::Domain,
     scope::{Declarations, Findings, Scope},
 };
 use crate::{
-    Variable, Variables,
+    EventEngine, Variable, Variables,
     line::Line,
     script::{EventIndex, Script},
     summary::{Mention, Note, Origin, Role},
@@ -54,6 +57,8 @@ pub struct Resolver<'a> {
     pub(crate) own_word: Option<(Id, Origin)>,
     /// The parameter of an event or behaviour that is being given a value.
     pub(crate) parameter: Option<Parameter>,
+    /// What each type of parameter takes, once that has been found.
+    pub(super) domains: HashMap<(TypeId, String), Arc<Domain>>,
     /// How many more times lines may be read with sample values.
     pub(crate) samples_left: usize,
     /// Problems are counted, but not kept.
@@ -114,6 +119,7 @@ impl<'a> Resolver<'a> {
             braces: default(),
             own_word: None,
             parameter: None,
+            domains: default(),
             samples_left: 500_000,
             is_quiet: false,
             is_elsewhere: false,
@@ -130,6 +136,21 @@ impl<'a> Resolver<'a> {
             problems,
             pending: Vec::new(),
             faults: 0,
+        }
+    }
+
+    /// Runs `read` against the running game, and gives its value or else its first error.
+    pub(crate) fn in_play<T>(
+        world: &World,
+        variables: VariablesAccess<'_>,
+        read: impl FnOnce(&mut Resolver<'_>) -> Option<T>,
+    ) -> Result<T> {
+        let (script, mut warnings) = (world.resource::<EventEngine>().script(), default());
+        let mut resolver = Resolver::new(world, world.resource(), variables, script, &mut warnings);
+        let value = read(&mut resolver);
+        match resolver.pending.first() {
+            Some(error) => Err(error.message.clone().into()),
+            None => Ok(value.ok_or("its parameters do not fit")?),
         }
     }
 
@@ -278,6 +299,12 @@ impl<'a> Resolver<'a> {
 
     pub(crate) fn errors_pending(&self) -> usize {
         self.pending.len()
+    }
+
+    /// Takes back the errors since there were so many pending, and so many faults. Gives the first.
+    pub(crate) fn withdraw_errors(&mut self, pending: usize, faults: usize) -> Option<Diagnostic> {
+        self.faults = faults;
+        self.pending.drain(pending..).next()
     }
 
     /// Adds `help` to each error since there were `before` [pending](Self::errors_pending).

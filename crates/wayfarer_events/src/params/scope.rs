@@ -52,6 +52,8 @@ impl Local {
 pub(crate) struct Scope {
     pub event: Option<EventKey>,
     pub locals: Vec<Local>,
+    /// The parameters that the event's trigger gives values to.
+    pub supplied: Vec<Id>,
     /// Whether a local has been looked up since this was last cleared.
     pub has_used_locals: bool,
     /// In a behaviour: what the names of the holder's events start with.
@@ -124,6 +126,7 @@ impl Resolver<'_> {
     /// a parameter of this name and type, such as `int` or `thing`, unless it declares one.
     pub fn supply(&mut self, name: &str, kind: &str) {
         let name = Id::new(name);
+        self.scope.supplied.push(name.clone());
         if self.scope.locals.iter().all(|it| it.name != name) {
             self.add_local(name, Type::of_kind(kind), None, &self.place());
         }

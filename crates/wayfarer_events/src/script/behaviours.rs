@@ -69,6 +69,8 @@ pub(super) struct Holding<'a> {
 /// What a holder that was added in play has brought into the script.
 #[derive(Default)]
 pub(crate) struct Held {
+    /// `None` if its lines had a fault.
+    pub id: Option<Id>,
     pub events: Vec<usize>,
     pub variables: Vec<Id>,
 }
@@ -77,7 +79,7 @@ impl Holding<'_> {
     fn event_prefix(&self) -> Id {
         match self.holder {
             Some((holder, _)) => format!("{}.{}.", holder.id, self.behaviour.name).into(),
-            None => format!("{}.", self.behaviour.name).into(),
+            None => format!("{{self}}.{}.", self.behaviour.name).into(),
         }
     }
 
@@ -95,6 +97,10 @@ impl Holding<'_> {
             def,
             holding: Some(self),
         })
+    }
+
+    pub fn behaviour(&self) -> &BehaviourDef {
+        &self.behaviour.def
     }
 
     pub fn variables(&self) -> impl Iterator<Item = (Id, &Value)> {
@@ -170,8 +176,14 @@ impl Script {
     ) -> Vec<Holding<'a>> {
         let lines = (holders.iter())
             .flat_map(|holder| holder.behaviours.iter().map(move |it| (holder, it)));
+        let mut seen = HashSet::new();
         let holdings = lines.filter_map(|(holder, line)| {
             let name = Id::new(&line.text[line.word(0)]);
+            if !seen.insert((&holder.id, &holder.room, name.clone())) {
+                let message = format!("`{}` holds the behaviour `{name}` twice", holder.id);
+                problems.push(Diagnostic::error("repeated", line.place.clone(), message));
+                return None;
+            }
             let behaviour = self.behaviours.get(&name).cloned();
             if behaviour.is_none() && problems.len() <= Diagnostics::LIMIT {
                 let message = format!("there is no behaviour `{name}`");
@@ -236,7 +248,9 @@ impl Script {
         compiled
             .into_iter()
             .for_each(|(event, summary)| self.put(event, summary));
+        (self.index.of_entities).extend(events.iter().map(|it| it.0));
         Held {
+            id: Some(holder.id.clone()),
             events: events.iter().map(|it| it.0).collect(),
             variables: self.starting[declared_before..]
                 .iter()
@@ -258,6 +272,7 @@ impl Script {
             self.declarations.types.remove(name);
             variables.undeclare(name);
         }
+        variables.forget_holders(&holders.iter().filter_map(|it| it.id.as_deref()).collect());
     }
 }
 

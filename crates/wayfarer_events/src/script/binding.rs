@@ -8,10 +8,10 @@ use std::{
 
 use bevy::prelude::*;
 use smallvec::SmallVec;
-use wayfarer_core::{Area, Diagnostics, Id};
+use wayfarer_core::{Area, Id};
 
 use crate::{
-    Condition, ConditionContext, EventEngine, Nature, Value, Variables,
+    Condition, ConditionContext, Nature, Value,
     function::ErasedFunction,
     params::{
         Resolver,
@@ -58,45 +58,27 @@ impl<T> Unbound<T> {
         values.collect()
     }
 
-    /// Makes sure that the variables which `values` name exist, so that an action can set them.
-    pub fn name_members(&self, values: &[Value], variables: &mut Variables) {
-        let open = self.slots.iter().filter(|it| !matches!(it, Slot::Fixed(_)));
-        for (_, name) in open
-            .zip(values)
-            .filter(|it| matches!(it.0, Slot::Member(_)))
-        {
-            variables.variable(name.to_string().into());
-        }
-    }
-
-    pub fn bind(&self, values: &[Value], world: &World) -> Result<T> {
-        let (variables, mut values) = (world.resource::<Variables>(), values.iter());
-        let sources = self.slots.iter().map_while(|slot| match slot {
-            Slot::Fixed(source) => Some(source.clone()),
-            Slot::Computed(..) => values.next().cloned().map(Source::Value),
-            Slot::Member(_) => Some(Source::Variable(
-                variables.find(&values.next()?.to_string().into()),
-            )),
-        });
-        let mut problems = Diagnostics::default();
-        let mut resolver = Resolver::new(
-            world,
-            world.resource(),
-            VariablesAccess::Playing(variables),
-            world.resource::<EventEngine>().script(),
-            &mut problems,
-        );
-        (resolver.room, resolver.area) = (self.room.clone(), self.area);
-        resolver.scope.event_prefix.clone_from(&self.event_prefix);
-        let bound = self.read(sources.collect(), &mut resolver);
-        resolver.finish();
-        let error = problems
-            .iter()
-            .find(|it| it.severity == wayfarer_core::Severity::Error);
-        match (bound, error) {
-            (_, Some(error)) => Err(error.message.clone().into()),
-            (bound, None) => Ok(bound.ok_or("its parameters do not fit")?),
-        }
+    pub fn bind(
+        &self,
+        values: &[Value],
+        world: &World,
+        variables: VariablesAccess<'_>,
+    ) -> Result<T> {
+        Resolver::in_play(world, variables, |resolver| {
+            let mut values = values.iter();
+            let sources = self.slots.iter().map_while(|slot| match slot {
+                Slot::Fixed(source) => Some(source.clone()),
+                Slot::Computed(..) => values.next().cloned().map(Source::Value),
+                Slot::Member(_) => {
+                    let name = values.next()?.to_string();
+                    Some(Source::Variable(resolver.variables.intern(name.into())))
+                }
+            });
+            let sources = sources.collect();
+            (resolver.room, resolver.area) = (self.room.clone(), self.area);
+            resolver.scope.event_prefix.clone_from(&self.event_prefix);
+            self.read(sources, resolver)
+        })
     }
 
     /// Reads the line with a source for each slot.
@@ -152,7 +134,11 @@ impl<T> LateQuestion<T> {
             return ask(&cached.bound, cx);
         }
         let values: Vec<_> = values.into_iter().map(Cow::into_owned).collect();
-        let bound = self.line.bind(&values, cx.world())?;
+        let bound = self.line.bind(
+            &values,
+            cx.world(),
+            VariablesAccess::Playing(cx.variables()),
+        )?;
         cache.truncate(MOST_CACHED - 1);
         cache.insert(
             0,

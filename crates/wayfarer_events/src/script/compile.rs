@@ -93,7 +93,10 @@ impl Script {
             })
         });
         let events = own.chain(holdings.iter().flat_map(Holding::events));
-        if let Err(problem) = size::check(events.clone().map(|it| it.def)) {
+        if let Err(problem) = size::check(
+            events.clone().map(|it| it.def),
+            holdings.iter().map(Holding::behaviour),
+        ) {
             problems.push(problem);
             return default();
         }

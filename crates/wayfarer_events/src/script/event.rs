@@ -103,12 +103,17 @@ impl Compiler<'_> {
 
     /// Follows the reading of the trigger, which may have added parameters.
     fn check_start(&mut self, start: &Start, params: &[Parameter]) {
-        let required = params.iter().find(|it| it.is_required());
-        if let (Start::Rising | Start::While | Start::Enter, Some(param)) = (start, required) {
-            let message = format!(
-                "the event starts by itself, so nothing gives `{}` a value",
-                param.name
-            );
+        let supplied = take(&mut self.resolver.scope.supplied);
+        let required = params
+            .iter()
+            .find(|it| it.is_required() && !supplied.contains(&it.name));
+        // A game's own trigger may hand over any value.
+        let is_built_in = self
+            .lines
+            .last()
+            .is_some_and(|it| it.origin == Origin::BuiltIn);
+        if let Some(param) = required.filter(|_| is_built_in && !matches!(start, Start::Called)) {
+            let message = format!("the event's trigger gives `{}` no value", param.name);
             let problem = Diagnostic::error("missing-parameter", param.line.place.clone(), message);
             (self.resolver)
                 .report(problem.with_help("use the trigger `Called`, or give it a default"));
@@ -127,6 +132,7 @@ impl Compiler<'_> {
             key: event.key.clone(),
             place: def.name.place.clone(),
             area: self.resolver.area,
+            holder: self.resolver.holder(),
             once: def.once,
             background: def.background,
             trigger_args: args.map(|arg| arg.text.clone()).collect(),

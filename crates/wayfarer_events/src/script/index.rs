@@ -1,4 +1,7 @@
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::{
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+};
 use wayfarer_core::{Diagnostic, EventKey, FilePlace, Id};
 
 use crate::params::arguments::Parameter;
@@ -10,6 +13,8 @@ pub(crate) struct EventIndex {
     positions: HashMap<EventKey, usize>,
     /// By position, for the events that declare any.
     pub params: HashMap<usize, Vec<Parameter>>,
+    /// The positions of the events that entities hold.
+    pub of_entities: HashSet<usize>,
 }
 
 impl EventIndex {

@@ -2,7 +2,11 @@
 //! the values that they could have.
 
 use bevy::platform::collections::HashSet;
-use wayfarer_core::{footprint::Footprint, internal::FootprintInternals};
+use wayfarer_core::{
+    Id,
+    footprint::{Aspect, Footprint},
+    internal::FootprintInternals,
+};
 
 use super::binding::Unbound;
 use crate::{
@@ -26,11 +30,12 @@ impl<T> Unbound<T> {
         resolver: &mut Resolver<'_>,
     ) -> (Option<T>, Footprint) {
         let (mut combinations, is_every) = combinations(unknown);
-        let mut are_all = is_every && unknown.iter().all(|it| it.are_all);
+        let mut are_all = is_every && unknown.iter().all(|it| it.domain.are_all);
         // Only a built-in word is known to do much the same with any number or text.
         let mut is_covered = are_all || self.word.builtin;
         if combinations.len() > resolver.samples_left {
             combinations.truncate(1);
+            resolver.samples_left = 0;
             (are_all, is_covered) = (false, false);
         }
         resolver.samples_left = resolver.samples_left.saturating_sub(combinations.len());
@@ -57,13 +62,22 @@ impl<T> Unbound<T> {
             // No value will do, so the fault is in the rest of the line.
             resolver.apart(|resolver| self.read(self.sources(unknown, values), resolver));
         }
+        let footprint = match is_covered {
+            true => Footprint::covering(&footprints, are_all),
+            false => Footprint::everything(),
+        };
+        // A variable that is named after a made-up value, as a wallet's is, is none of the game's.
+        let is_real = |name: &Id| {
+            are_all
+                || footprints.iter().all(|it| {
+                    it.may_read(Aspect::Variable.of(name))
+                        || it.may_write(Aspect::Variable.of(name))
+                })
+        };
         let mut seen = HashSet::new();
-        mentions.retain(|mention| seen.insert(format!("{mention:?}")));
+        mentions.retain(|it| seen.insert(format!("{it:?}")) && it.variable().is_none_or(is_real));
         mentions.into_iter().for_each(|it| resolver.note(it));
-        match is_covered {
-            true => (first, Footprint::covering(&footprints, are_all)),
-            false => (first, Footprint::everything()),
-        }
+        (first, footprint)
     }
 
     fn sources(&self, unknown: &[Candidates], values: &[&Value]) -> Vec<Source> {
@@ -84,16 +98,16 @@ impl<T> Unbound<T> {
 fn combinations(unknown: &[Candidates]) -> (Vec<Vec<&Value>>, bool) {
     const MOST_PARAMETERS: usize = 16;
 
-    let count = (unknown.iter()).fold(1, |count, it| it.values.len().saturating_mul(count));
+    let count = (unknown.iter()).fold(1, |count, it| it.domain.values.len().saturating_mul(count));
     if count == 0 || unknown.len() > MOST_PARAMETERS {
         return (Vec::new(), false);
     }
-    let firsts: Vec<_> = unknown.iter().map(|it| &it.values[0]).collect();
+    let firsts: Vec<_> = unknown.iter().map(|it| &it.domain.values[0]).collect();
     let is_every = count <= MOST_COMBINATIONS || unknown.len() == 1;
     let mut all = vec![firsts];
     for (at, candidates) in unknown.iter().enumerate() {
         for base in 0..if is_every { all.len() } else { 1 } {
-            for value in &candidates.values[1..] {
+            for value in &candidates.domain.values[1..] {
                 let mut varied = all[base].clone();
                 varied[at] = value;
                 all.push(varied);

@@ -3,16 +3,24 @@
 use wayfarer_core::{Diagnostic, FilePlace};
 
 use crate::{
-    file::{BlockDef, EventDef, StepDef},
+    Value,
+    file::{BehaviourDef, BlockDef, DeclaredVariables, EventDef, StepDef},
     line::Line,
 };
 
 /// A compiled part takes some hundred bytes, however few it is written in.
 const MOST_PARTS: usize = 3_000_000;
 
+/// Each holder of a behaviour has a copy of its texts.
+const BYTES_IN_A_PART: usize = 256;
+
 /// Fails at the first part that is one too many.
-pub(super) fn check<'a>(mut events: impl Iterator<Item = &'a EventDef>) -> Result<(), Diagnostic> {
+pub(super) fn check<'a>(
+    mut events: impl Iterator<Item = &'a EventDef>,
+    mut held: impl Iterator<Item = &'a BehaviourDef>,
+) -> Result<(), Diagnostic> {
     let mut count = Count(0);
+    held.try_for_each(|it| count.variables(&it.variables, &it.place))?;
     events.try_for_each(|event| count.event(event))
 }
 
@@ -23,8 +31,23 @@ impl Count {
         self.add(2, &event.name.place)?;
         let args = event.trigger.iter().flatten().flat_map(|it| &it.args);
         self.lines(args.chain(&event.conditions).chain(&event.params))?;
-        self.add(event.locals.iter().count(), &event.name.place)?;
+        self.variables(&event.locals, &event.name.place)?;
         self.steps(&event.actions)
+    }
+
+    fn variables(
+        &mut self,
+        declared: &DeclaredVariables,
+        place: &FilePlace,
+    ) -> Result<(), Diagnostic> {
+        declared.iter().try_for_each(|(name, value, _)| {
+            let text = if let Value::Text(text) = value {
+                text.len()
+            } else {
+                0
+            };
+            self.add(1 + (name.len() + text) / BYTES_IN_A_PART, place)
+        })
     }
 
     fn steps<'a>(
@@ -69,7 +92,10 @@ impl Count {
             // An expression compiles to about a part for every 16 of its bytes.
             let formulas = (line.text.split('{').skip(1)).map(|it| it.find('}').unwrap_or(0) / 16);
             self.add(
-                1 + count('{') + count(',') / 4 + formulas.sum::<usize>(),
+                1 + count('{')
+                    + count(',') / 4
+                    + formulas.sum::<usize>()
+                    + line.text.len() / BYTES_IN_A_PART,
                 &line.place,
             )
         })
@@ -83,7 +109,7 @@ impl Count {
         let message = format!("the game's events have more than {MOST_PARTS} parts");
         Err(
             Diagnostic::error("limit", place.clone(), message).with_help(
-                "an event is two parts; a line, a branch, a `{`, four commas and 16 bytes in braces are one each",
+                "an event is two parts; a line, a branch, a `{`, four commas, 16 bytes in braces and 256 of text are one each",
             ),
         )
     }

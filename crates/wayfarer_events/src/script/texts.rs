@@ -14,7 +14,7 @@ use wayfarer_core::{
 use super::behaviours::Holder;
 use crate::{
     ConditionContext, EventEngine, Nature,
-    expression::{BareIds, Expr, Type},
+    expression::{BareIds, Expr, Type, has_call_or_quote},
     params::{Resolver, scope::Scope},
     summary::{Mention, Role},
 };
@@ -84,25 +84,15 @@ impl TextExpressions {
         if self.0.contains_key(&key(owner, text)) || text.trim().is_empty() || resolver.is_full() {
             return;
         }
-        // Nobody wrote a call of a function by accident.
-        let has_call = text.split_once('(').is_some_and(|(before, _)| {
-            let name = before
-                .rsplit(|it: char| !it.is_alphanumeric() && it != '_')
-                .next();
-            !is_escaped && resolver.is_function(&name.unwrap_or_default().into())
-        });
-        if !has_call && !resolver.is_meant_as_expression(text) {
-            let message =
-                format!("`{{{text}}}` is no expression of this game's, so it is shown as it is");
-            let help = "declare its variables under `variables`, or mend its syntax";
-            let warning =
-                Diagnostic::warning("plain-braces", resolver.place(), message).with_help(help);
+        let (errors, faults) = (resolver.errors_pending(), resolver.faults());
+        let is_meant = resolver.is_meant_as_expression(text);
+        let typed = (is_meant || has_call_or_quote(text))
+            .then(|| resolver.expression(text, 0, BareIds::No));
+        let error = resolver.withdraw_errors(errors, faults);
+        let Some(typed) = typed.flatten().filter(|_| is_meant) else {
             if !is_escaped {
-                resolver.report(warning);
+                resolver.report(shown_as_written(text, error, resolver.place()));
             }
-            return;
-        }
-        let Some(typed) = resolver.expression(text, 0, BareIds::No) else {
             return;
         };
         if typed.expr.nature() == Nature::Random {
@@ -111,6 +101,19 @@ impl TextExpressions {
         self.0
             .insert(key(owner, text), (typed.expr, resolver.place()));
     }
+}
+
+/// `error` is why it is no expression, if it looks like one.
+fn shown_as_written(text: &str, error: Option<Diagnostic>, place: FilePlace) -> Diagnostic {
+    let message = format!("`{{{text}}}` is no expression of this game's, so it is shown as it is");
+    let (place, help) = match error {
+        Some(error) => (error.place.clone(), error.summary()),
+        None => (
+            place,
+            "an expression here needs a call, or a variable that the game declares or sets".into(),
+        ),
+    };
+    Diagnostic::warning("plain-braces", place, message).with_help(help)
 }
 
 /// Works out the braces in a text of the room or thing `owner`. One that fails is reported, and is

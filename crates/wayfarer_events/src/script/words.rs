@@ -175,12 +175,6 @@ impl<'a> Resolver<'a> {
                 .is_some_and(|it| it.origin != Origin::BuiltIn)
     }
 
-    pub(super) fn is_function(&self, name: &Id) -> bool {
-        self.vocabulary().functions.get(name).is_some()
-            || self.condition(name).is_some()
-            || MathFunction::ALL.iter().any(|it| *name == it.0)
-    }
-
     pub(super) fn condition(&self, name: &Id) -> Option<Found<'a, Box<dyn Condition>>> {
         Found::among(
             name,

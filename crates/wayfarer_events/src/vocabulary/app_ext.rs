@@ -102,7 +102,7 @@ pub trait VocabularyAppExt: wayfarer_core::internal::Sealed {
 
 impl VocabularyAppExt for App {
     fn add_action<A: Action + Params>(&mut self, name: &str) -> &mut Self {
-        add_step(self, name, |action: A| action)
+        add_step(self, name, A::PAUSES, |action: A| action)
     }
 
     fn add_action_system<P: Params, M>(
@@ -111,7 +111,10 @@ impl VocabularyAppExt for App {
         system: impl IntoSystem<InRef<'static, P>, (), M> + 'static,
     ) -> &mut Self {
         let system = self.register_system(system);
-        add_step(self, name, move |params| InstantSystem { system, params })
+        add_step(self, name, false, move |params| InstantSystem {
+            system,
+            params,
+        })
     }
 
     fn add_lasting_action_system<P: Params, S, M>(
@@ -123,7 +126,7 @@ impl VocabularyAppExt for App {
         S: Default + Serialize + DeserializeOwned + Send + Sync + 'static,
     {
         let system = self.register_system(system);
-        add_step(self, name, move |params| LastingSystem {
+        add_step(self, name, true, move |params| LastingSystem {
             system,
             params,
             state: PhantomData,
@@ -140,7 +143,7 @@ impl VocabularyAppExt for App {
         F: Future<Output = Result> + Send + 'static,
     {
         let (action, own_name) = (Arc::new(action), Arc::<str>::from(name));
-        add_step(self, name, move |params: P| {
+        add_step(self, name, true, move |params: P| {
             let action = action.clone();
             AsyncAction {
                 name: own_name.clone(),
@@ -242,14 +245,16 @@ impl VocabularyAppExt for App {
 fn add_step<'a, P: Params, S: Step>(
     app: &'a mut App,
     name: &str,
+    pauses: bool,
     make: impl Fn(P) -> S + Send + Sync + 'static,
 ) -> &'a mut App {
     edit(app, |words| {
-        words
-            .actions
-            .add(name, words.adding_builtins, move |params| {
-                Deed::Step(Arc::new(make(params)))
-            });
+        words.actions.add_with(
+            name,
+            words.adding_builtins,
+            |it| it.pauses = pauses,
+            move |params| Deed::Step(Arc::new(make(params))),
+        );
     })
 }
 
@@ -260,8 +265,12 @@ fn add_function<'a, P: Params, F: ScriptFunction>(
 ) -> &'a mut App {
     edit(app, |words| {
         let (builtin, output) = (words.adding_builtins, F::Output::TYPE);
-        (words.functions)
-            .add_with_output(name, builtin, output, move |params| Box::new(make(params)));
+        (words.functions).add_with(
+            name,
+            builtin,
+            |it| it.output = output,
+            move |params| Box::new(make(params)),
+        );
     })
 }
 

@@ -140,6 +140,7 @@ impl Checker<'_> {
                 sets: declaration.sets.clone(),
                 cosmetic: declaration.cosmetic,
                 output: Type::Bool,
+                pauses: false,
                 read: Box::new(move |args, resolver| {
                     match &params {
                         Some(params) => {

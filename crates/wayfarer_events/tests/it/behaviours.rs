@@ -132,3 +132,38 @@ fn a_faulty_holder_is_reported_and_the_game_goes_on() {
         );
     }
 }
+
+#[test]
+fn no_line_keeps_hold_of_an_event_that_may_not_last() {
+    let file = r#"(behaviours: {"door": (events: [(name: "open", trigger: Called)]),
+                              "knocker": (params: ["at:event"], events: [(name: "knock", actions: ["call {at}"])])},
+                  events: [EVENTS])"#;
+    let spare = file.replace("EVENTS", r#"(name: "a", actions: ["call door.open"])"#);
+    assert_eq!(
+        Stage::with_file(&spare).faults(),
+        ["there is no event `door.open` here"]
+    );
+
+    let mut stage = Stage::with_file(&file.replace("EVENTS", "").replace("at:event", "at:name"));
+    spawn(&mut stage, "gate", "door");
+    spawn(&mut stage, "ann", "knocker gate.door.open");
+    stage.frame();
+    assert!(stage.take_problems()[0].starts_with("there is no event `gate.door.open` here"));
+}
+
+#[test]
+fn a_holder_that_comes_back_starts_afresh() {
+    let mut stage = Stage::with_file(
+        r#"(behaviours: {"asks": (events: [(name: "ask", actions: [
+            "variable_math self.times,+,1", (choice: [(text: "Only {self.times}", once: true)]),
+        ])])})"#,
+    );
+    for _ in 0..2 {
+        let ann = spawn(&mut stage, "ann", "asks");
+        stage.frame();
+        assert_eq!(stage.dialogue().choices(), ["Only 1"]);
+        stage.send(wayfarer_core::Intent::Choose(0));
+        stage.world_mut().despawn(ann);
+        stage.frame();
+    }
+}

@@ -205,14 +205,17 @@ fn what_a_variable_holds_is_never_read_as_script() {
 fn what_release_0_1_read_keeps_its_meaning() {
     let mut stage = with_own_words(Stage::new(
         r#"(name: "late", conditions: ["variable_set a+b"], actions: [
-               "say {a+b} {my name} {1st} {not} {hp:max}", "note {json}", "note {\"a\": 1}", "note {0}", "note {1st}",
+               "say {a+b} {my name} {1st} {not} {hp:max}", "note {json}", "note {\"a\": 1}", "note {0}", "note {1/2}", "note {1st}", "say {set later} {hp%}",
            ]),
            (name: "early", actions: [
                "set_variable a+b,1", "set_variable my name,Ann", "set_variable 1st,3", "set_variable not,4",
            ])"#,
     ));
-    assert_eq!(stage.frames(2), ["1 Ann 3 4 0"]);
-    assert_eq!(stage.take_log(), ["{json}", "{\"a\": 1}", "{0}", "3"]);
+    assert_eq!(stage.frames(2), ["1 Ann 3 4 0", "0 0"]);
+    assert_eq!(
+        stage.take_log(),
+        ["{json}", "{\"a\": 1}", "{0}", "{1/2}", "3"]
+    );
 }
 
 #[test]

@@ -174,3 +174,23 @@ fn a_once_option_is_left_out_after_it_has_been_chosen() {
     loaded.send(Intent::Choose(1));
     assert!(!loaded.engine().is_running("menu"));
 }
+
+#[test]
+fn a_menu_ends_when_its_once_options_have_run_out() {
+    let mut stage =
+        Stage::running(r#"(while: [], do: [(choice: [(text: "Only", once: true)])]), "say out""#);
+    stage.frame();
+    assert_eq!(stage.send(Intent::Choose(0)).last().unwrap(), "out");
+    assert_eq!(stage.take_problems(), NOTHING);
+}
+
+#[test]
+fn the_text_in_locals_has_a_limit() {
+    let mut stage = Stage::new(
+        r#"(name: "deep", trigger: Called, params: ["words:text"], actions: ["call deep,{words}"]),
+           (name: "main", actions: ["call deep,{long}"])"#,
+    );
+    stage.set("long", "x".repeat(60_000));
+    stage.frame();
+    assert!(stage.take_problems()[0].starts_with("the event's locals hold over 4 MiB of text"));
+}

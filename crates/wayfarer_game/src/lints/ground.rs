@@ -355,6 +355,9 @@ impl<'a> Checker<'a> {
 
 /// An event on a map has a shape whether or not it needs one, so there only a bare one is suspect.
 fn unused_area(event: &EventSummary) -> Option<Diagnostic> {
+    if event.holder.is_some() {
+        return None;
+    }
     let may_use = |line: &LineSummary| {
         line.is_faulty
             || is_opaque(line)

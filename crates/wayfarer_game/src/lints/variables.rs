@@ -6,7 +6,7 @@ use wayfarer_core::{
     footprint::{self, Aspect, Cause},
 };
 use wayfarer_events::{
-    Value, Variables,
+    Value, Variables, Vocabulary,
     params::Comparison,
     summary::{EventSummary, LineSummary, Mention, Note, Role},
 };
@@ -75,6 +75,19 @@ impl<'a> Checker<'a> {
         (!writes.is_open && !writes.values.is_empty()).then_some(&writes.values)
     }
 
+    /// The formula that a name which nothing sets may have been meant as.
+    fn meant_formula(&self, name: &Id) -> Option<String> {
+        let mut functions = self.game.world.resource::<Vocabulary>().functions();
+        match name.split_once('-') {
+            Some((left, right)) if self.is_set(&left.into()) => {
+                Some(format!("to subtract, write `{left} - {right}`"))
+            }
+            _ => functions
+                .find(|it| *name == it.name)
+                .map(|it| format!("the function is `{}`", it.usage)),
+        }
+    }
+
     fn reads(&self, line: &LineSummary, misspelt: &HashSet<&Id>, report: &mut Report<'_>) {
         let mut reported = Vec::new();
         for note in line.notes() {
@@ -90,6 +103,9 @@ impl<'a> Checker<'a> {
                 let warning = Diagnostic::warning("unset-variable", place, message);
                 match name.split_once(':').filter(|it| self.is_set(&it.0.into())) {
                     Some(_) => report.push(warning.with_help("a comma goes before the value")),
+                    None if let Some(help) = self.meant_formula(name) => {
+                        report.push(warning.with_help(help))
+                    }
                     None => {
                         let set = self.writes.keys().filter(|name| self.is_set(name));
                         report.suggesting(warning, name, set);

@@ -106,8 +106,11 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
     let mut own = own.stage(world, is_whole.then_some(&directory), &mut problems);
     let is_whole = is_whole && maps.is_whole;
     events.push(maps.events.clone());
+    let has_behaviours = (events.iter().filter_map(Document::value)).any(|it| it.has_behaviours());
     let of_world = staged.documents().flat_map(holders::of_world);
-    let holders: Vec<_> = of_world.chain(maps.holders.iter().cloned()).collect();
+    let holders: Vec<_> = of_world
+        .chain(maps.holders.check(has_behaviours, &mut problems))
+        .collect();
     world.insert_resource(Staging {
         world: staged,
         has_maps: maps.iter().next().is_some(),

@@ -97,20 +97,27 @@ pub(super) fn holders(
     })
 }
 
-/// Two holders with one name would share their variables.
-pub(super) fn refuse_namesakes(
-    holders: &[(Holder, Option<FilePlace>)],
-    problems: &mut Diagnostics,
-) {
-    let mut seen = HashSet::new();
-    for (Holder { id, .. }, place) in holders {
-        if let Some(place) = place
-            && !seen.insert(id)
-        {
-            let message = format!("two objects with a behaviour have the name `{id}`");
-            let problem = Diagnostic::error("repeated", place.clone(), message);
-            problems.push(problem.with_help("give each a name of its own, or none"));
+/// What [`holders`] gives for all maps.
+pub(crate) struct ObjectHolders(pub(super) Vec<(Holder, Option<FilePlace>)>);
+
+impl ObjectHolders {
+    /// Unless the game `has_behaviours`, the property is its own business, as it was in release 0.1.
+    pub fn check(&self, has_behaviours: bool, problems: &mut Diagnostics) -> Vec<Holder> {
+        if !has_behaviours {
+            return Vec::new();
         }
+        // Two holders with one name would share their variables.
+        let mut seen = HashSet::new();
+        for (Holder { id, .. }, place) in &self.0 {
+            if let Some(place) = place
+                && !seen.insert(id)
+            {
+                let message = format!("two objects with a behaviour have the name `{id}`");
+                let problem = Diagnostic::error("repeated", place.clone(), message);
+                problems.push(problem.with_help("give each a name of its own, or none"));
+            }
+        }
+        self.0.iter().map(|it| it.0.clone()).collect()
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::{asset::AssetPath, platform::collections::HashSet, prelude::*};
 use wayfarer_core::{Diagnostic, Diagnostics, Directory, FilePlace, Id, Kind, document::Document};
-use wayfarer_events::internal::{EventsFile, Holder};
+use wayfarer_events::internal::EventsFile;
 use wayfarer_tiles::{
     Look, MapCharacter, Maps, Media, Tile, TileMap, internal::MapObjectInternals, map::MapObject,
 };
@@ -26,8 +26,7 @@ pub(crate) struct StagedMaps {
     layouts: Layouts,
     /// The events that are drawn on the maps.
     pub events: Document<EventsFile>,
-    /// The objects that hold behaviours.
-    pub holders: Vec<Holder>,
+    pub holders: events::ObjectHolders,
     /// False if a map could not be read, and so may have hidden a character or an event.
     pub is_whole: bool,
 }
@@ -62,7 +61,6 @@ impl StagedMaps {
                 holders.extend(events::holders(room, map));
             }
         }
-        events::refuse_namesakes(&holders, checker.problems);
         for document in worlds {
             checker.place_things(document, &mut layouts);
         }
@@ -75,7 +73,7 @@ impl StagedMaps {
                     .collect(),
             ),
             events: Document::from(EventsFile::from_iter(drawn_events)),
-            holders: holders.into_iter().map(|(holder, _)| holder).collect(),
+            holders: events::ObjectHolders(holders),
             is_whole: sources.iter().all(|source| source.map.is_readable()),
         }
     }

@@ -114,6 +114,7 @@ pub(super) fn add(map: &mut TileMap, object: MapObject) {
             let problem = Diagnostic::warning("unknown-class", place.clone(), message);
             problems.push(problem.with_help(format!("did you mean `{meant}`?")));
         }
+        properties.warn_of_slips(&["behaviour1"], problems);
         return map.objects.push(object);
     };
     properties.warn_of_slips(&[known, &["behaviour1"][..]].concat(), problems);

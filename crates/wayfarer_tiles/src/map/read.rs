@@ -298,7 +298,7 @@ impl Reader<'_> {
             let area = area.within(self.map.grid.area());
             self.collisions
                 .push((area, rules.solid_by_default(), element.place()));
-        } else if !class.is_empty() || properties.numbered("behaviour").next().is_some() {
+        } else if !class.is_empty() || properties.iter().any(|it| it.name.starts_with("behavio")) {
             let object = MapObject {
                 number: read.id(),
                 name: Id::new(&read.name),

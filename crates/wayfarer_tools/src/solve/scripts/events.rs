@@ -87,7 +87,10 @@ pub(super) fn facts(scripts: &Scripts<'_>) -> Vec<EventFacts> {
     });
     let reads_facing = scripts.reads(Aspect::Facing.of("player"));
     let uses_position = with_line(&|event, line| match line.role {
-        Role::Action => scripts.is_effect(event, line) && uses_position(line, reads_facing),
+        Role::Action => {
+            let matters = scripts.is_effect(event, line) || line.footprint.may_fail();
+            matters && uses_position(line, reads_facing)
+        }
         _ => asks_position_freely(line),
     });
     let is_cosmetic =

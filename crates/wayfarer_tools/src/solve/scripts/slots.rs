@@ -42,10 +42,9 @@ impl SlotUses {
     fn add(&mut self, slot: Slot, local: &LocalUse, line: &LineSummary, frames_count: bool) {
         let is_required = line.role == Role::Condition && !line.negated;
         // A footprint leaves out what its line only shows.
-        let matters = frames_count
-            || line
-                .footprint
-                .may_read(Aspect::Variable.of(&local.variable));
+        let part = Aspect::Variable.of(&local.variable);
+        let matters =
+            frames_count || line.footprint.may_read(part.clone()) || line.footprint.may_write(part);
         match (slot, &local.usage) {
             (Slot::Thing | Slot::Other, Usage::Demands(Value::Text(id))) if is_required => {
                 self.only.insert(slot, Id::new(id));
