@@ -294,3 +294,30 @@ fn the_solver_is_unsure_of_a_number_that_a_line_changes() {
     );
     assert_eq!(report.winnable, None);
 }
+
+#[test]
+fn a_condition_is_false_of_the_wrong_kind_of_thing() {
+    let event = r#"(name: "a", trigger: Command(["rub {thing}"]), actions: ["say {has_item(thing)} {is_open(thing)}"])"#;
+    let mut play = GameFolder::new(WORLD, event).play();
+    play.lines(&["east"]);
+    let replies = ["rub ada", "rub coins", "rub box"].map(|it| play.lines(&[it]).text);
+    assert_eq!(replies, ["false false", "true false", "false true"]);
+}
+
+#[test]
+fn each_id_that_an_if_picks_among_is_checked() {
+    let faults = running(r#""teleport {if turn() > 1 then 'bnak' else quay}""#).check();
+    assert!(
+        matches!(&faults[..], [only] if only.contains("there is no room `bnak`")),
+        "{faults:?}"
+    );
+}
+
+#[test]
+fn a_pile_holds_its_own_behaviour() {
+    let folder = game(
+        r#"(rooms: {"hall": ()}, items: {"coin": (count: 2), "heap": (stack: "coin", count: 5, location: "hall", behaviours: ["hard"])})"#,
+        r#"(behaviours: {"hard": (events: [(name: "bite", trigger: Command(["bite {self}"]), actions: ["say Ow."])])})"#,
+    );
+    assert_eq!(folder.play().lines(&["bite coins"]).text, "Ow.");
+}

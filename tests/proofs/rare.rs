@@ -7,11 +7,12 @@ use bevy::prelude::*;
 use bevy_wayfarer::{prelude::*, tools::Solver};
 
 /// Each with what the reference player found: whether it can be won, and whether it has a dead end.
-const GAMES: [(&str, bool, bool); 10] = [
+const GAMES: [(&str, bool, bool); 11] = [
     ("choice-at-a-door", true, false),
     ("interact-and-counter", true, false),
     ("interact-off-the-map", true, false),
     ("interact-then-bow", true, false),
+    ("interact-underfoot", true, false),
     ("list-from-itself", true, true),
     ("list-with-nonsense", true, false),
     ("talk-after-a-walk", true, false),
@@ -26,7 +27,7 @@ fn the_solver_agrees_on_them() {
     for (name, is_winnable, has_dead_end) in GAMES {
         let set_up = |app: &mut App| {
             let assets = AssetPlugin {
-                file_path: format!("tests/proofs/rare/{name}"),
+                file_path: format!("{}/tests/proofs/rare/{name}", env!("CARGO_MANIFEST_DIR")),
                 ..default()
             };
             app.add_plugins((assets, WayfarerPlugins))

@@ -51,45 +51,54 @@ fn idle(criterion: &mut Criterion) {
     }
 }
 
-/// Each side works the formula out from its variables, and stores the result.
+/// Each side works the formula out from its variables, and compares the result or stores it.
 fn damage(criterion: &mut Criterion) {
-    let mut group = criterion.benchmark_group("damage");
-    group.throughput(Throughput::Elements(COUNT as u64));
+    const VARIABLES: &str = r#"variables: {"attack": 7, "troll.defence": 3},"#;
+    const FORMULA: &str = "max(1, attack * 2 - troll.defence)";
+    // Few enough to stay in the processor's cache, as the peer's one formula does.
+    const LINES: usize = 1000;
 
-    let line = r#""set_variable damage,{max(1, attack * 2 - troll.defence)}","#;
-    let mut app = engine(
-        r#"variables: {"attack": 7, "troll.defence": 3},"#,
-        1,
-        |_| {
-            format!(
-                r#"actions: [(while: [], do: [{} "wait 0"])]"#,
-                line.repeat(COUNT)
-            )
-        },
-    );
-    group.bench_function("wayfarer", |bencher| bencher.iter(|| app.update()));
+    let mut group = criterion.benchmark_group("damage");
+    group.throughput(Throughput::Elements(LINES as u64));
+    let mut compares = engine(VARIABLES, LINES, |_| {
+        format!(r#"conditions: ["{{{FORMULA} > 11}}"], {WAITING}"#)
+    });
+    group.bench_function("compared/wayfarer", |bencher| {
+        bencher.iter(|| compares.update())
+    });
+    assert_eq!(running_events(&compares), 0);
+
+    let lines = format!(r#""set_variable damage,{{{FORMULA}}}","#).repeat(LINES);
+    let mut stores = engine(VARIABLES, 1, |_| {
+        format!(r#"actions: [(while: [], do: [{lines} "wait 0"])]"#)
+    });
+    group.bench_function("stored/wayfarer", |bencher| {
+        bencher.iter(|| stores.update())
+    });
     assert_eq!(
-        app.world().resource::<Variables>().get("damage"),
+        stores.world().resource::<Variables>().get("damage"),
         Some(&Value::Int(11))
     );
 
-    let peer = rhai::Engine::new();
-    let formula = peer
-        .compile("damage = max(1, attack * 2 - troll_defence)")
-        .unwrap();
+    let (peer, formula) = (rhai::Engine::new(), FORMULA.replace('.', "_"));
     let mut scope = rhai::Scope::new();
     scope
         .push("damage", 0_i64)
         .push("attack", 7_i64)
         .push("troll_defence", 3_i64);
-    group.bench_function("rhai", |bencher| {
-        bencher.iter(|| {
-            (0..COUNT).for_each(|_| {
-                peer.run_ast_with_scope(&mut scope, black_box(&formula))
-                    .unwrap()
-            })
+    for (name, script) in [
+        ("compared/rhai", format!("{formula} > 11")),
+        ("stored/rhai", format!("damage = {formula}")),
+    ] {
+        let compiled = peer.compile(script).unwrap();
+        let mut run = |_| {
+            peer.run_ast_with_scope(&mut scope, black_box(&compiled))
+                .unwrap()
+        };
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| (0..LINES).for_each(&mut run))
         });
-    });
+    }
     assert_eq!(scope.get_value::<i64>("damage"), Some(11));
 }
 

@@ -3,6 +3,7 @@
 mod check;
 mod local_uses;
 mod math;
+mod quick;
 mod syntax;
 mod types;
 
@@ -15,6 +16,7 @@ use wayfarer_core::{Comparison, Id};
 pub(crate) use check::{BareIds, Typed};
 pub use local_uses::{LocalUse, Usage};
 pub(crate) use math::{MathFunction, Operator, Rounding, compare, span};
+use quick::Quick;
 pub(crate) use syntax::{has_call_or_quote, is_name, is_odd_name, tokens};
 pub use types::Type;
 
@@ -89,7 +91,6 @@ impl Expr {
         }))
     }
 
-    /// `false`, 0 and an unset variable are false.
     pub fn is_true(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
         Ok(match self {
             Self::Not(inner) => !inner.is_true(cx)?,
@@ -99,10 +100,7 @@ impl Expr {
                 compare(&*sides[0].value(cx)?, *cmp, &*sides[1].value(cx)?)?
             }
             Self::Condition(condition) => condition.holds(cx)?,
-            _ => match *self.value(cx)? {
-                Value::Bool(flag) => flag,
-                ref other => other.as_f64() != Some(0.0),
-            },
+            _ => is_true(&*self.value(cx)?),
         })
     }
 
@@ -112,6 +110,15 @@ impl Expr {
             Self::Function(function) => function.nature(),
             Self::Math(MathFunction::Random, _) => Nature::Random,
             _ => Nature::of_all(self.parts().iter().map(Self::nature)),
+        }
+    }
+
+    /// Every value that it can have, if it only picks among constants.
+    pub fn outcomes(&self) -> Option<Vec<Value>> {
+        match self {
+            Self::Value(value) => Some(vec![value.clone()]),
+            Self::If(parts) => Some([parts[1].outcomes()?, parts[2].outcomes()?].concat()),
+            _ => None,
         }
     }
 
@@ -127,25 +134,53 @@ impl Expr {
     }
 }
 
-/// An expression as a whole condition.
-pub(crate) struct ExprCondition {
-    expr: Expr,
-    nature: Nature,
-}
-
-impl ExprCondition {
-    pub fn new(expr: Expr) -> Self {
-        let nature = expr.nature();
-        Self { expr, nature }
+/// `false` and 0 are false, and so an unset variable is.
+#[inline]
+fn is_true(value: &Value) -> bool {
+    match *value {
+        Value::Bool(flag) => flag,
+        ref other => other.as_f64() != Some(0.0),
     }
 }
 
-impl Condition for ExprCondition {
+/// A whole expression, as a condition or a parameter.
+pub(crate) struct Formula {
+    quick: Option<Quick>,
+    expr: Box<Expr>,
+    nature: Nature,
+}
+
+impl Formula {
+    pub fn new(expr: Expr) -> Self {
+        Self {
+            quick: Quick::of(&expr),
+            nature: expr.nature(),
+            expr: expr.into(),
+        }
+    }
+
+    #[inline]
+    pub fn value<'a, 'w: 'a>(&'a self, cx: &mut ConditionContext<'w>) -> Result<Cow<'a, Value>> {
+        match self.quick.as_ref().and_then(|it| it.number(cx.variables())) {
+            Some(number) => Ok(Cow::Owned(number.into())),
+            None => self.expr.value(cx),
+        }
+    }
+}
+
+impl Condition for Formula {
     fn nature(&self) -> Nature {
         self.nature
     }
 
     fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
-        self.expr.is_true(cx)
+        match self
+            .quick
+            .as_ref()
+            .and_then(|it| it.is_true(cx.variables()))
+        {
+            Some(answer) => Ok(answer),
+            None => self.expr.is_true(cx),
+        }
     }
 }

@@ -28,7 +28,8 @@ const MAX_COMPARISONS: usize = 12;
 /// Each round tries one line of every word, and some commands.
 pub fn run(player: &mut Player, lines: &[Line], rounds: usize, dice: &Dice) -> Tally {
     let mut words: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for line in lines {
+    // No footprint can be found for some expressions, and such a line claims nothing.
+    for line in lines.iter().filter(|it| player.footprint(it).is_declared()) {
         words.entry(line.label()).or_default().push(line);
     }
     let start = State::capture(player.world());

@@ -98,6 +98,8 @@ impl Typed {
             footprint = footprint
                 .reads(Doors)
                 .reads(Habit.of("player"))
+                // It decides on which side of a door the player arrives.
+                .reads(Facing.of("player"))
                 .reads(Place.of(CHARACTER));
         }
         if world.resource::<Board>().map().is_none() {

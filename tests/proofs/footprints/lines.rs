@@ -131,8 +131,10 @@ fn text(word: &Word, computes: bool, dice: &Dice) -> String {
         .any(values.iter_mut().zip(&word.params))
         .filter(|_| computes)
     {
+        // With a variable among its values, the expression could be anything for all that loading knows.
+        let unknown = dice.pick(["", "if never then never else "]);
         *own = format!(
-            "{{if b then {} else {}}}",
+            "{{{unknown}if b then {} else {}}}",
             literal(own),
             literal(&value(param, dice))
         );

@@ -39,7 +39,7 @@ impl Operator {
     }
 
     #[inline]
-    fn of_whole_numbers(self, a: i64, b: i64) -> Option<i64> {
+    pub(super) fn of_whole_numbers(self, a: i64, b: i64) -> Option<i64> {
         match self {
             Self::Add => a.checked_add(b),
             Self::Subtract => a.checked_sub(b),

@@ -16,7 +16,8 @@ use super::{Param, Resolver, candidates::Candidates, scope::Meaning};
 use crate::{
     Value, Variable, Variables,
     expression::{
-        BareIds, Expr, Member, Type, Typed, Usage, has_call_or_quote, is_name, is_odd_name, tokens,
+        BareIds, Expr, Formula, Member, Type, Typed, Usage, has_call_or_quote, is_name,
+        is_odd_name, tokens,
     },
     summary::{Mention, Role},
     variables::Hidden,
@@ -51,7 +52,7 @@ impl Source {
 pub(crate) enum Slot {
     Fixed(Source),
     /// At load, the temporary variable stands for its value.
-    Computed(Expr, Variable),
+    Computed(Box<Formula>, Variable),
     /// The name of a variable whose owner is only known in play.
     Member(Member),
 }
@@ -247,7 +248,9 @@ impl Resolver<'_> {
 
     fn compute(&mut self, expr: Expr) -> Variable {
         let temporary = (self.variables).intern(Hidden::Temporary.name(self.braces.slots.len()));
-        self.braces.slots.push(Slot::Computed(expr, temporary));
+        self.braces
+            .slots
+            .push(Slot::Computed(Formula::new(expr).into(), temporary));
         temporary
     }
 
@@ -358,7 +361,11 @@ impl Resolver<'_> {
             self.fix(Source::Value(value.clone()));
             return self.parse_value(&value);
         }
-        let (domain, slot) = (self.domain::<P>(&kind), self.braces.slots.len());
+        let domain = match expr.outcomes() {
+            Some(values) => self.domain_of::<P>(values),
+            None => self.domain::<P>(&kind),
+        };
+        let slot = self.braces.slots.len();
         if domain.may_take(ty) {
             self.braces.unknown.push(Candidates { slot, domain });
         } else {

@@ -45,6 +45,20 @@ impl Resolver<'_> {
         domain
     }
 
+    /// For an expression that can only be one of `values`. Reports any that the parameter refuses.
+    pub(super) fn domain_of<P: Param>(&mut self, values: Vec<Value>) -> Arc<Domain> {
+        for value in &values {
+            if !self.accepts::<P>(value) {
+                self.apart(|it| it.parse_value::<P>(value));
+            }
+        }
+        Arc::new(Domain {
+            values,
+            are_all: true,
+            types: vec![Type::Unknown],
+        })
+    }
+
     fn find_domain<P: Param>(&mut self, kind: &str) -> Domain {
         let (mut values, mut are_all) = (Vec::new(), true);
         let mut types = Vec::from_iter((kind == "text").then_some(Type::Unknown));

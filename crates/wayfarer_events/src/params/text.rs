@@ -11,7 +11,8 @@ use super::{
     braces::{Slot, Source},
 };
 use crate::{
-    ConditionContext, Nature, Variable, Variables, expression::Expr, internal::ResolverInternals,
+    Condition, ConditionContext, Nature, Variable, Variables, expression::Formula,
+    internal::ResolverInternals,
 };
 
 /// Text for the player, in which `{expression}` shows a value, `{@key}` a text in the player's
@@ -117,7 +118,7 @@ impl Keyed {
 pub(crate) struct ShownText {
     text: ScriptText,
     /// Each with the variable that stands for it, in order of that.
-    expressions: Box<[(Variable, Expr)]>,
+    expressions: Box<[(Variable, Box<Formula>)]>,
 }
 
 impl ShownText {

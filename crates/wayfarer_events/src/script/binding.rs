@@ -8,7 +8,7 @@ use std::{
 
 use bevy::prelude::*;
 use smallvec::SmallVec;
-use wayfarer_core::{Area, Id};
+use wayfarer_core::{Area, Directory, Id};
 
 use crate::{
     Condition, ConditionContext, Nature, Value,
@@ -104,7 +104,7 @@ struct Binding<T> {
     values: Vec<Value>,
     /// A member that had no variable may have one once more are named.
     variables_named: usize,
-    bound: T,
+    bound: Option<T>,
 }
 
 impl<T> LateQuestion<T> {
@@ -117,39 +117,54 @@ impl<T> LateQuestion<T> {
         }
     }
 
+    /// `for_misfit` is the answer about a room or thing that is not of the kind that the word takes.
     fn ask<A>(
         &self,
         cx: &mut ConditionContext<'_>,
+        for_misfit: Option<A>,
         ask: impl FnOnce(&T, &mut ConditionContext<'_>) -> Result<A>,
     ) -> Result<A> {
         const MOST_CACHED: usize = 16;
 
         let (values, variables_named) = (self.line.values(cx)?, cx.variables().named());
         let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
-        let fits = |it: &&Binding<T>| {
+        let fits = |it: &Binding<T>| {
             it.variables_named == variables_named
                 && it.values.iter().eq(values.iter().map(|it| &**it))
         };
-        if let Some(cached) = cache.iter().find(fits) {
-            return ask(&cached.bound, cx);
+        let found = cache.iter().position(fits);
+        if found.is_none() {
+            let values: Vec<_> = values.into_iter().map(Cow::into_owned).collect();
+            let bound = (self.line).bind(
+                &values,
+                cx.world(),
+                VariablesAccess::Playing(cx.variables()),
+            );
+            let bound = match bound {
+                Err(_) if for_misfit.is_some() && are_ids(&values, cx.world()) => None,
+                bound => Some(bound?),
+            };
+            cache.truncate(MOST_CACHED - 1);
+            cache.insert(
+                0,
+                Binding {
+                    values,
+                    variables_named,
+                    bound,
+                },
+            );
         }
-        let values: Vec<_> = values.into_iter().map(Cow::into_owned).collect();
-        let bound = self.line.bind(
-            &values,
-            cx.world(),
-            VariablesAccess::Playing(cx.variables()),
-        )?;
-        cache.truncate(MOST_CACHED - 1);
-        cache.insert(
-            0,
-            Binding {
-                values,
-                variables_named,
-                bound,
-            },
-        );
-        ask(&cache[0].bound, cx)
+        match &cache[found.unwrap_or(0)].bound {
+            Some(bound) => ask(bound, cx),
+            None => Ok(for_misfit.expect("only such a question keeps a misfit")),
+        }
     }
+}
+
+fn are_ids(values: &[Value], world: &World) -> bool {
+    let directory = world.resource::<Directory>();
+    let is_id = |id: &str| directory.thing(id).or(directory.room(id)).is_some();
+    (values.iter()).all(|value| matches!(value, Value::Text(id) if is_id(id)))
 }
 
 impl Condition for LateQuestion<Box<dyn Condition>> {
@@ -158,7 +173,8 @@ impl Condition for LateQuestion<Box<dyn Condition>> {
     }
 
     fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
-        self.ask(cx, |condition, cx| condition.holds(cx))
+        // A player may name anything, so `has_item(thing)` must not fail for a character.
+        self.ask(cx, Some(false), |condition, cx| condition.holds(cx))
     }
 }
 
@@ -168,6 +184,6 @@ impl ErasedFunction for LateQuestion<Box<dyn ErasedFunction>> {
     }
 
     fn value(&self, cx: &mut ConditionContext<'_>) -> Result<Value> {
-        self.ask(cx, |function, cx| function.value(cx))
+        self.ask(cx, None, |function, cx| function.value(cx))
     }
 }

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     Condition, Nature, Vocabulary,
     condition::Check,
-    expression::ExprCondition,
+    expression::Formula,
     file::TriggerDef,
     internal::{Args, Externals},
     line::Line,
@@ -183,7 +183,7 @@ impl<'a> Compiler<'a> {
         let summary = self.record(role, Id::default(), Origin::BuiltIn, line.clone());
         (summary.is_faulty, summary.footprint) = (is_faulty, footprint.unwrap_or_default());
         (
-            typed.map(|it| Box::new(ExprCondition::new(it.expr)) as _),
+            typed.map(|it| Box::new(Formula::new(it.expr)) as _),
             summary,
         )
     }

@@ -55,7 +55,7 @@ impl<T> Unbound<T> {
             mentions.extend(
                 notes
                     .into_iter()
-                    .filter_map(|it| as_possibility(it.mention, are_all)),
+                    .filter_map(|it| as_possibility(it.mention, are_all && unknown.len() == 1)),
             );
         }
         if let (None, true, Some(values)) = (&first, are_all, combinations.first()) {
@@ -118,12 +118,13 @@ fn combinations(unknown: &[Candidates]) -> (Vec<Vec<&Value>>, bool) {
 }
 
 /// What a mention of one sample says that the line may do, without the values that were made up.
-fn as_possibility(mention: Mention, are_all: bool) -> Option<Mention> {
+/// Of several parameters, even real values may never come together.
+fn as_possibility(mention: Mention, is_real: bool) -> Option<Mention> {
     use Mention::*;
     match mention {
         Sets(name, _) | Clears(name) => Some(Writes(name)),
-        Moves(thing, to) => Some(Moves(thing, to.filter(|_| are_all))),
-        Teleports(room, tile) => Some(Teleports(room, tile.filter(|_| are_all))),
+        Moves(thing, to) => Some(Moves(thing, to.filter(|_| is_real))),
+        Teleports(room, tile) => Some(Teleports(room, tile.filter(|_| is_real))),
         Reads(_) | Writes(_) | Starts(_) | Opens(..) | Reveals(_) | KeepsLock | Unlocks => {
             Some(mention)
         }

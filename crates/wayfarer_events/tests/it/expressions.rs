@@ -290,3 +290,25 @@ fn declared_variables_are_ordinary_ones_with_a_starting_value() {
         assert_eq!(stage.world().resource::<Variables>().iter().count(), 2);
     }
 }
+
+#[test]
+fn whole_numbers_give_what_decimals_do() {
+    let mut stage = Stage::empty();
+    stage.edit("");
+    stage.frame();
+    for (a, b) in [(0, 0), (1, 0), (-3, 2), (5, 5), (2, 7)] {
+        for formula in [
+            "min(a, b) * 2 < max(a, 1) - b",
+            "if a then b else a + 1",
+            "not a or a != b and b",
+        ] {
+            let answers =
+                [Value::from, |it| Value::from(f64::from(it))].map(|value: fn(i32) -> Value| {
+                    stage.set("a", value(a));
+                    stage.set("b", value(b));
+                    wayfarer_events::ask_line(stage.world_mut(), &format!("{{{formula}}}")).unwrap()
+                });
+            assert_eq!(answers[0], answers[1], "{formula} of {a} and {b}");
+        }
+    }
+}

@@ -62,8 +62,9 @@ impl SavedPart for State {
     /// Clears what only changes the picture, and the facings that nothing reads.
     fn reduce(world: &mut World, relevance: &dyn Relevance) {
         let mut board = world.resource_mut::<Board>();
-        // The way that the player faces decides where they come out of a door.
-        let is_on_door = board.mark(board.player().tile()).is_some();
+        // The way that the player faces decides where they come out of a door, which in a room
+        // without a map is never more than a command away.
+        let is_on_door = board.map().is_none() || board.mark(board.player().tile()).is_some();
         let state = &mut board.state;
         for (at, character) in state.characters.iter_mut().enumerate() {
             (character.rest, character.fidget, character.left_foot) = (None, None, false);

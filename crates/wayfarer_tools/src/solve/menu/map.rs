@@ -70,9 +70,9 @@ impl Builder<'_> {
                 ));
             }
         }
-        // A press from two tiles off turns the player in the frame of their step.
+        // A press from two tiles off, or at the tile underfoot, turns the player in the frame of their step.
         for &(from, way) in region.borders.iter().filter(|_| asks_facing) {
-            for turn in Heading::ALL.into_iter().filter(|it| *it != way.opposite()) {
+            for turn in Heading::ALL {
                 self.push_exact(Move {
                     stance: region.is_plain.then_some(from),
                     ..press_at(from.step(way).step(turn))

@@ -357,7 +357,9 @@ impl<'a> Matcher<'a> {
         }
         let world = self.scope.world;
         if slot == Slot::Holder {
-            things.retain(|&it| Some(rules::stack_of(world, it).unwrap_or(it)) == self.holder);
+            let is_held_by =
+                |it, holder| it == holder || rules::stack_of(world, it) == Some(holder);
+            things.retain(|&it| self.holder.is_some_and(|holder| is_held_by(it, holder)));
         }
         match things[..] {
             [] => Found::WrongThing,
