@@ -12,6 +12,7 @@ pub(crate) mod kinds;
 pub(crate) mod resolver;
 pub(crate) mod scope;
 pub(crate) mod signature;
+mod substitution;
 pub(crate) mod text;
 
 pub use footprint::DeclareFootprint;

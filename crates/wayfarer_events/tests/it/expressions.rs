@@ -1,6 +1,7 @@
 //! What braces hold.
 
 use bevy::prelude::*;
+use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 use wayfarer_coroutine::prelude::*;
 use wayfarer_events::{params::Operand, prelude::*};
 
@@ -309,6 +310,60 @@ fn whole_numbers_give_what_decimals_do() {
                     wayfarer_events::ask_line(stage.world_mut(), &format!("{{{formula}}}")).unwrap()
                 });
             assert_eq!(answers[0], answers[1], "{formula} of {a} and {b}");
+        }
+    }
+}
+
+const TOKENS: [&str; 30] = [
+    "a",
+    "é",
+    "1",
+    "0",
+    "0.5",
+    "9223372036854775807",
+    "'x,'",
+    "'",
+    "(",
+    ")",
+    ",",
+    " ",
+    " ",
+    "+",
+    "-",
+    "*",
+    "/",
+    "%",
+    "<",
+    "==",
+    " and ",
+    " not ",
+    " if ",
+    " then ",
+    " else ",
+    "max(",
+    "one_of(",
+    "lower(",
+    "\\,",
+    "{",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 32, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_text_is_worked_out_or_refused_with_a_place(
+        texts in prop::collection::vec(prop::collection::vec(select(&TOKENS[..]), 1..8), 40),
+    ) {
+        let mut stage = Stage::new("");
+        stage.frame();
+        for (text, start) in texts.iter().zip(["say ", "probe x,", "set_variable a,"].iter().cycle()) {
+            let line = format!("{start}{{{}}}", text.concat());
+            let problems = wayfarer_events::check_line(stage.world_mut(), &line);
+            for problem in problems.iter() {
+                prop_assert!(problem.to_string().contains('^'), "{line}: {problem}");
+            }
+            let has_run = stage.world_mut().execute_line(&line).is_ok();
+            prop_assert!(!(has_run && problems.has_errors()), "{line}");
         }
     }
 }
