@@ -5,7 +5,6 @@ use std::{borrow::Cow, sync::Arc};
 use bevy::prelude::*;
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 use wayfarer_core::save::SaveError;
 
 use super::{
@@ -50,19 +49,20 @@ impl Computed {
         }
     }
 
-    fn bind(&self, values: &[Value], cx: &mut ActionContext<'_>) -> Result<Arc<dyn Step>> {
-        if let Some(step) = &self.prepared {
-            let temporaries = self.line.slots.iter().filter_map(|slot| match slot {
-                Slot::Computed(_, temporary) => Some(*temporary),
-                _ => None,
-            });
-            let mut variables = cx.world_unnoticed().resource_mut::<Variables>();
-            let variables = variables.bypass_change_detection();
-            for (temporary, value) in temporaries.zip(values) {
-                variables.assign(temporary, Some(value.clone()));
+    fn set_temporaries(&self, cx: &mut ActionContext<'_>) -> Result {
+        for slot in &self.line.slots {
+            if let Slot::Computed(formula, temporary) = slot {
+                let value = cx.ask(self.is_random, |cx| formula.value(cx).map(Cow::into_owned))?;
+                let mut variables = cx.world_unnoticed().resource_mut::<Variables>();
+                variables
+                    .bypass_change_detection()
+                    .assign(*temporary, Some(value));
             }
-            return Ok(step.clone());
         }
+        Ok(())
+    }
+
+    fn bind(&self, values: &[Value], cx: &mut ActionContext<'_>) -> Result<Arc<dyn Step>> {
         // The action may set a variable that nothing has named yet.
         let bound = cx
             .world_unnoticed()
@@ -107,7 +107,7 @@ impl Step for Computed {
         }
         Some(Box::new(ComputedRun {
             step: self,
-            values: values.into(),
+            values,
             saved: state,
             action: None,
         }))
@@ -116,7 +116,7 @@ impl Step for Computed {
 
 struct ComputedRun {
     step: Arc<Computed>,
-    values: SmallVec<[Value; 2]>,
+    values: Vec<Value>,
     /// The action's state from a save, until there is a world to bind its line in.
     saved: Option<Box<RawValue>>,
     action: Option<Box<dyn Running>>,
@@ -133,6 +133,10 @@ struct Saved {
 impl Running for ComputedRun {
     fn start(&mut self, cx: &mut ActionContext<'_>) -> Result {
         let step = &self.step;
+        if let Some(prepared) = &step.prepared {
+            step.set_temporaries(cx)?;
+            return self.action.insert(prepared.clone().prepare()).start(cx);
+        }
         self.values = cx.ask(step.is_random, |cx| -> Result<_> {
             Ok(step
                 .line
@@ -170,7 +174,7 @@ impl Running for ComputedRun {
 
     fn save(&self) -> Result<Option<Box<RawValue>>, SaveError> {
         let saved = Saved {
-            values: self.values.to_vec(),
+            values: self.values.clone(),
             state: self.action.as_ref().map_or(Ok(None), |it| it.save())?,
         };
         let refusal = |error| SaveError::Refused(format!("a parameter cannot be written: {error}"));

@@ -110,8 +110,9 @@ impl Tick<'_> {
         };
         match steps(self, &mut run) {
             Ok(()) if !run.threads.is_empty() => {
-                run.may_have_locals =
-                    (run.threads.iter()).any(|it| !it.top().event.locals.is_empty());
+                for thread in &mut run.threads {
+                    thread.may_have_locals = !thread.top().event.locals.is_empty();
+                }
                 self.runs[slot] = Some(run);
             }
             outcome => self.conclude(*run, outcome),

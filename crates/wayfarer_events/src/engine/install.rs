@@ -65,9 +65,8 @@ impl Script {
             for (slot, mut run, threads, stacks, outlines) in moves {
                 let is_edited = threads.iter().any(|thread| thread.is_edited);
                 for (old, new) in run.threads.iter_mut().zip(threads) {
-                    old.frames = new.frames;
+                    (old.frames, old.may_have_locals) = (new.frames, true);
                 }
-                run.may_have_locals = true;
                 run.event = run.threads[0].frames[0].event.clone();
                 run.state.event = Some(run.event.key.clone());
                 if is_edited {

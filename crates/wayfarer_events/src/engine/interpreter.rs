@@ -82,15 +82,13 @@ impl Tick<'_> {
             return;
         };
         // Most runs, on most frames, are one action that carries on. That needs no interpreter.
-        let (
-            false,
-            [
-                Thread {
-                    wait: Wait::Action(action),
-                    ..
-                },
-            ],
-        ) = (run.may_have_locals, &mut run.threads[..])
+        let [
+            Thread {
+                wait: Wait::Action(action),
+                may_have_locals: false,
+                ..
+            },
+        ] = &mut run.threads[..]
         else {
             return self.drive(slot, |tick, run| tick.advance(run, Some(delta)));
         };

@@ -270,6 +270,7 @@ impl Relocated {
         Thread {
             wait,
             frames: self.frames,
+            may_have_locals: true,
             level: self.level,
         }
     }

@@ -25,8 +25,6 @@ pub(super) struct Run {
     /// The room that the player must stay in for it to go on.
     pub room: Option<Id>,
     pub role: Role,
-    /// False if no thread is in an event with parameters or locals.
-    pub may_have_locals: bool,
     /// Who waits for it, if it is a lone line.
     pub client: Option<Client>,
 }
@@ -51,6 +49,9 @@ pub(super) struct Thread {
     pub frames: Vec<Frame>,
     /// How many parallel blocks it is inside.
     pub level: usize,
+    /// False if the event of its top frame has no locals. Asking the event would cost a waiting
+    /// thread a cache miss on every frame.
+    pub may_have_locals: bool,
 }
 
 pub(super) struct Frame {
@@ -123,6 +124,7 @@ impl Thread {
             wait: Wait::Nothing,
             frames: vec![frame],
             level,
+            may_have_locals: true,
         }
     }
 

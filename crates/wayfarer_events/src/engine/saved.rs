@@ -365,7 +365,6 @@ impl Tick<'_> {
             },
             room: saved.room.clone(),
             role: saved.role,
-            may_have_locals: true,
             client: None,
             threads,
         };

@@ -244,7 +244,6 @@ impl Tick<'_> {
         self.drop_spent_slots();
         self.runs.push(Some(Box::new(Run {
             threads: [Thread::at(first, 0)].into(),
-            may_have_locals: true,
             state: RunState {
                 id,
                 event: Some(event.key.clone()),

@@ -15,7 +15,7 @@ type At = u16;
 
 #[derive(Clone, Copy)]
 enum Node {
-    Number(i64),
+    Number(i32),
     Variable(Variable),
     Arithmetic(Operator, At, At),
     Min(At, At),
@@ -37,7 +37,7 @@ impl Quick {
     fn add(&mut self, expr: &Expr) -> Option<At> {
         let parts: Option<Vec<_>> = expr.parts().iter().map(|it| self.add(it)).collect();
         self.0.push(match (expr, &parts?[..]) {
-            (&Expr::Value(Value::Int(number)), _) => Node::Number(number),
+            (&Expr::Value(Value::Int(number)), _) => Node::Number(number.try_into().ok()?),
             (&Expr::Variable(variable), _) => Node::Variable(variable),
             (&Expr::Arithmetic(operator, _), &[a, b]) => Node::Arithmetic(operator, a, b),
             (Expr::Math(MathFunction::Min, _), &[a, b]) => Node::Min(a, b),
@@ -65,10 +65,11 @@ impl Quick {
     }
 }
 
-#[inline]
+/// A leaf costs no call.
+#[inline(always)]
 fn number(nodes: &[Node], at: At, variables: &Variables) -> Option<i64> {
     match nodes[usize::from(at)] {
-        Node::Number(number) => Some(number),
+        Node::Number(number) => Some(number.into()),
         Node::Variable(variable) => match variables.value_or_zero(variable) {
             &Value::Int(number) => Some(number),
             _ => None,
@@ -92,17 +93,26 @@ fn compute(nodes: &[Node], node: Node, variables: &Variables) -> Option<i64> {
     }
 }
 
+/// A flag or a comparison costs no call.
+#[inline(always)]
 fn is_true(nodes: &[Node], at: At, variables: &Variables) -> Option<bool> {
-    let (is_true, number) = (
-        |at| is_true(nodes, at, variables),
-        |at| number(nodes, at, variables),
-    );
+    match nodes[usize::from(at)] {
+        Node::Variable(variable) => Some(super::is_true(variables.value_or_zero(variable))),
+        Node::Not(a) if let Node::Variable(variable) = nodes[usize::from(a)] => {
+            Some(!super::is_true(variables.value_or_zero(variable)))
+        }
+        Node::Compare(cmp, a, b) => {
+            Some(cmp.accepts(number(nodes, a, variables)?.cmp(&number(nodes, b, variables)?)))
+        }
+        _ => decide(nodes, at, variables),
+    }
+}
+
+fn decide(nodes: &[Node], at: At, variables: &Variables) -> Option<bool> {
     Some(match nodes[usize::from(at)] {
-        Node::Variable(variable) => super::is_true(variables.value_or_zero(variable)),
-        Node::Not(a) => !is_true(a)?,
-        Node::And(a, b) => is_true(a)? && is_true(b)?,
-        Node::Or(a, b) => is_true(a)? || is_true(b)?,
-        Node::Compare(cmp, a, b) => cmp.accepts(number(a)?.cmp(&number(b)?)),
-        _ => number(at)? != 0,
+        Node::Not(a) => !is_true(nodes, a, variables)?,
+        Node::And(a, b) => is_true(nodes, a, variables)? && is_true(nodes, b, variables)?,
+        Node::Or(a, b) => is_true(nodes, a, variables)? || is_true(nodes, b, variables)?,
+        _ => number(nodes, at, variables)? != 0,
     })
 }

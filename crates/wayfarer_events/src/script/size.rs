@@ -87,18 +87,7 @@ impl Count {
     }
 
     fn lines<'a>(&mut self, lines: impl IntoIterator<Item = &'a Line>) -> Result<(), Diagnostic> {
-        lines.into_iter().try_for_each(|line| {
-            let count = |sign| line.text.matches(sign).count();
-            // An expression compiles to about a part for every 16 of its bytes.
-            let formulas = (line.text.split('{').skip(1)).map(|it| it.find('}').unwrap_or(0) / 16);
-            self.add(
-                1 + count('{')
-                    + count(',') / 4
-                    + formulas.sum::<usize>()
-                    + line.text.len() / BYTES_IN_A_PART,
-                &line.place,
-            )
-        })
+        (lines.into_iter()).try_for_each(|line| self.add(parts_of(&line.text), &line.place))
     }
 
     fn add(&mut self, parts: usize, place: &FilePlace) -> Result<(), Diagnostic> {
@@ -113,4 +102,17 @@ impl Count {
             ),
         )
     }
+}
+
+fn parts_of(line: &str) -> usize {
+    let (mut braces, mut commas, mut in_braces, mut opened) = (0, 0, 0, None);
+    for (at, byte) in line.bytes().enumerate() {
+        match byte {
+            b'{' => (braces, opened) = (braces + 1, Some(at)),
+            b'}' => in_braces += opened.take().map_or(0, |start| at - start - 1),
+            b',' => commas += 1,
+            _ => {}
+        }
+    }
+    1 + braces + commas / 4 + in_braces / 16 + line.len() / BYTES_IN_A_PART
 }
