@@ -13,6 +13,7 @@ use bevy::prelude::*;
 use smallvec::SmallVec;
 use wayfarer_core::{Comparison, Id};
 
+pub use check::NumberUse;
 pub(crate) use check::{BareIds, Typed};
 pub use local_uses::{LocalUse, Usage};
 pub(crate) use math::{MathFunction, Operator, Rounding, compare, span};

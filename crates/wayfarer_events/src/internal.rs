@@ -8,7 +8,7 @@ pub use crate::{
         internal::{WarnEachTime, is_ticking, lines_under_way},
         scene::{ActionContextInternals, Scene, SceneInternals},
     },
-    expression::{LocalUse, Usage},
+    expression::{LocalUse, NumberUse, Usage},
     file::{AreaDef, DeclaredVariables, EventsFile, FlatEvent},
     line::Line,
     params::{

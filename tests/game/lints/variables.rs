@@ -122,6 +122,7 @@ fn text_may_be_compared_joined_and_ruled_out() {
     for lines in [
         r#""set_variable a,x", "set_variable b,y", (if: ["variable_is a,==,b"], then: [])"#,
         r#""set_variable a,x", "set_variable a,{a}y", "say {a}""#,
+        r#""set_variable a", (if: ["{turn() >= if a then 5 else 6}", "{a or 1 < turn()}"], then: [])"#,
         r#""set_variable a,bank", "teleport {a}", "wait {if a == 'bank' then 1 + 1 else 2}""#,
         r#""set_variable a,x", "set_variable b,{a}", "say {a}+{b}""#,
         r#""set_variable a,x", "random_integer a,1,2", "wait {a}""#,

@@ -3,7 +3,7 @@
 mod calls;
 mod comparisons;
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use wayfarer_core::{
     Comparison, Diagnostic, FilePlace, Id,
@@ -28,6 +28,10 @@ pub(crate) struct Typed {
     pub ty: Type,
     pub footprint: Footprint,
 }
+
+/// An expression needs this variable to hold a number. It is a [`Mention::Other`] of its line.
+#[derive(Debug)]
+pub struct NumberUse(pub Id);
 
 /// Whether a bare name may be the id of a room or thing.
 #[derive(Clone, Copy, PartialEq)]
@@ -177,6 +181,13 @@ impl<'a, 'r> Checker<'a, 'r> {
     }
 
     fn require(&mut self, typed: Typed, node: &Node<'_>, wanted: Type) -> Option<Typed> {
+        if let (Type::Number, &Expr::Variable(variable)) = (wanted, &typed.expr) {
+            let operand = NumberUse(self.resolver.name_of(variable));
+            (self.resolver).note_within(
+                Mention::Other(Arc::new(operand)),
+                self.in_parameter(&node.bytes),
+            );
+        }
         if typed.ty.fits(wanted) {
             return Some(typed);
         }
