@@ -401,7 +401,8 @@ impl Param for EventName {
             prefix.and_then(|it| events.visible_from(room, &format!("{it}{name}").into()));
         // The events of an entity may go at any time, and those of a behaviour without a holder are not kept.
         let is_lasting = |(key, index): &(EventKey, usize)| {
-            !key.name.starts_with('{') && !(prefix.is_some() && events.of_entities.contains(index))
+            let is_of_entity = prefix.is_some() && events.of_entities.contains(index);
+            !is_of_entity && !key.name.starts_with('{')
         };
         let found = (of_holder.or_else(|| events.visible_from(room, &name).filter(is_lasting)))
             .map(|(key, index)| Self { key, index });
