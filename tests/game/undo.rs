@@ -1,7 +1,11 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy_wayfarer::{core::testing::TestAppExt, game::Recording, prelude::*};
+use bevy_wayfarer::{
+    core::{save::Restored, testing::TestAppExt},
+    game::Recording,
+    prelude::*,
+};
 
 use crate::folder::*;
 
@@ -150,4 +154,19 @@ fn undo_takes_back_one_answer_even_if_it_changed_nothing() {
     for open in [2, 2, 0] {
         assert_eq!(play.lines(&["undo"]).choices.len(), open);
     }
+}
+
+#[test]
+fn an_observer_of_restored_sees_the_scripts_running_again() {
+    #[derive(Resource, Default)]
+    struct Seen(Vec<String>);
+
+    let folder = GameFolder::new(WORLD, EVENTS);
+    let mut play = folder.play();
+    let note = |_: On<Restored>, dialogue: Res<Dialogue>, mut seen: ResMut<Seen>| {
+        seen.0 = dialogue.choices().into();
+    };
+    play.app().init_resource::<Seen>().add_observer(note);
+    play.lines(&["ask", "1", "undo"]);
+    assert_eq!(play.app().world().resource::<Seen>().0, ["A", "B"]);
 }

@@ -22,7 +22,7 @@ pub use crate::{
     save::{
         parts::{Redefined, Redefining, init_saved},
         relevance::{EventTraits, RelevanceInternals},
-        snapshot::{Piece, SnapshotInternals, reduce_parts, saved_types},
+        snapshot::{PartsRestored, Piece, SnapshotInternals, reduce_parts, saved_types},
     },
     source::{MAX_FILE_BYTES, Source, read_asset_to_limit, read_file, read_to_limit, require_file},
     template::{MAX_TEXT_BYTES, Template},

@@ -15,7 +15,12 @@ use crate::{Diagnostic, Diagnostics, FilePlace};
 #[non_exhaustive]
 pub struct Restoring;
 
-/// Triggered after a [`Snapshot`] is restored, for views to catch up.
+/// Triggered between [`Restoring`] and [`Restored`], to rebuild what follows from several parts.
+/// Observers of one event run in no fixed order, so those of `Restored` could not rely on it otherwise.
+#[derive(Event, Debug)]
+pub struct PartsRestored;
+
+/// Triggered after a [`Snapshot`] is restored and its scripts are running again, for views to catch up.
 #[derive(Event, Debug)]
 #[non_exhaustive]
 pub struct Restored;
@@ -44,6 +49,8 @@ impl Snapshot {
         for (_, part) in &self.0 {
             part.restore(world, &mut warnings);
         }
+        world.trigger(PartsRestored);
+        world.flush();
         world.trigger(Restored);
         world.flush();
         warnings

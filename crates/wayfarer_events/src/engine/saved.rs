@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use wayfarer_core::{
     Diagnostic, Diagnostics, FilePlace, Id,
-    save::{Patch, Relevance, Restored, Restoring, SaveAppExt, SaveError, SavedPart},
+    internal::PartsRestored,
+    save::{Patch, Relevance, Restoring, SaveAppExt, SaveError, SavedPart},
 };
 
 use super::{
@@ -36,7 +37,7 @@ pub(super) fn plugin(app: &mut App) {
         .save_part::<Outlines>("wayfarer.outlines")
         .save_part::<SavedEngine>("wayfarer.events")
         .add_observer(|_: On<Restoring>, mut commands: Commands| commands.queue(end_all))
-        .add_observer(|_: On<Restored>, mut commands: Commands| commands.queue(resume_all));
+        .add_observer(|_: On<PartsRestored>, mut commands: Commands| commands.queue(resume_all));
 }
 
 #[derive(Resource, Clone, PartialEq, Serialize, Deserialize)]

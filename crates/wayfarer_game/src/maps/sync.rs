@@ -1,7 +1,10 @@
 //! Keeps the board and the scenery in step with the world.
 
 use bevy::prelude::*;
-use wayfarer_core::{WayfarerSystems, internal::Redefined, save::Restored};
+use wayfarer_core::{
+    WayfarerSystems,
+    internal::{PartsRestored, Redefined},
+};
 use wayfarer_world::happenings::*;
 
 use super::{characters, scenery::set_scenery};
@@ -24,7 +27,7 @@ pub(super) fn plugin(app: &mut App) {
         MonsterVanished
     );
     app.init_resource::<Stale>()
-        .add_observer(|_: On<Restored>, mut commands: Commands| {
+        .add_observer(|_: On<PartsRestored>, mut commands: Commands| {
             commands.queue(characters::place_if_edited);
             commands.queue(force_refresh);
         })

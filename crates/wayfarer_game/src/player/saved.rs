@@ -6,8 +6,8 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{
     Diagnostics, Id,
-    internal::init_saved,
-    save::{Restored, SaveAppExt, SaveError, SavedPart},
+    internal::{PartsRestored, init_saved},
+    save::{SaveAppExt, SaveError, SavedPart},
 };
 use wayfarer_tiles::Goal;
 
@@ -27,7 +27,7 @@ pub(super) fn plugin(app: &mut App) {
     init_saved::<DoorTries>(app, "wayfarer.door_tries");
     app.save_part::<WalkPart>("wayfarer.errand")
         .save_part::<TransitionPart>("wayfarer.transition")
-        .add_observer(|_: On<Restored>, mut commands: Commands| commands.queue(locks::derive));
+        .add_observer(|_: On<PartsRestored>, mut commands: Commands| commands.queue(locks::derive));
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
