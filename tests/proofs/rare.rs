@@ -7,18 +7,20 @@ use bevy::prelude::*;
 use bevy_wayfarer::{prelude::*, tools::Solver};
 
 /// Each with what the reference player found: whether it can be won, and whether it has a dead end.
-const GAMES: [(&str, bool, bool); 11] = [
-    ("choice-at-a-door", true, false),
-    ("interact-and-counter", true, false),
-    ("interact-off-the-map", true, false),
-    ("interact-then-bow", true, false),
-    ("interact-underfoot", true, false),
-    ("list-from-itself", true, true),
-    ("list-with-nonsense", true, false),
-    ("talk-after-a-walk", true, false),
-    ("unwinnable-1", false, true),
-    ("unwinnable-2", false, true),
-    ("unwinnable-3", false, true),
+/// A game that asks where a wanderer looks has no sure answer.
+const GAMES: [(&str, Option<bool>, bool); 12] = [
+    ("choice-at-a-door", Some(true), false),
+    ("interact-and-counter", Some(true), false),
+    ("interact-off-the-map", Some(true), false),
+    ("interact-then-bow", Some(true), false),
+    ("interact-underfoot", Some(true), false),
+    ("list-from-itself", Some(true), true),
+    ("list-that-is-refused", Some(true), false),
+    ("list-with-nonsense", Some(true), false),
+    ("talk-after-a-walk", Some(true), false),
+    ("unwinnable-1", Some(false), true),
+    ("unwinnable-2", Some(false), true),
+    ("watched-wanderer", None, false),
 ];
 
 #[test]
@@ -34,7 +36,7 @@ fn the_solver_agrees_on_them() {
                 .load_game("main.game.ron");
         };
         let report = Solver::new().max_time(Duration::MAX).solve(set_up).unwrap();
-        assert_eq!(report.winnable, Some(is_winnable), "{name}: {report}");
+        assert_eq!(report.winnable, is_winnable, "{name}: {report}");
         assert_eq!(report.dead_end.is_some(), has_dead_end, "{name}: {report}");
     }
 }

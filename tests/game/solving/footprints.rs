@@ -81,3 +81,35 @@ fn a_declared_verb_is_decided_with_the_reductions() {
     assert_eq!(dead_end(&report), "go east; eat key");
     assert_reduced_without_assumptions(&report);
 }
+
+#[derive(Params)]
+#[param(footprint)]
+struct Described {
+    room: Id,
+    text: String,
+}
+
+impl DeclareFootprint for Described {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().reads(Aspect::Description.of(&self.room))
+    }
+}
+
+#[test]
+fn a_word_that_reads_a_description_depends_on_the_variables_in_it() {
+    let folder = GameFolder::new(
+        HOUSE,
+        r#"(name: "a", trigger: Command(["count"]), actions: ["set_variable n,1"]),
+        (name: "b", trigger: Command(["carve"]), actions: ["describe_room hall,{n}"]),
+        (name: "c", conditions: ["described hall,1"], actions: ["win"])"#,
+    );
+    let described = |it: InRef<Described>, world: &World| {
+        let room = rules::room(world, &it.room).unwrap();
+        rules::description(world, room).is_some_and(|text| *text == *it.text)
+    };
+    let report = solve_with(solver(), |app| {
+        folder.set_up(app);
+        app.add_condition_system("described", described);
+    });
+    assert_eq!(win(&report), "count; carve");
+}

@@ -310,10 +310,12 @@ impl<'a> Check<'a> {
         if one.report.has_failed != other.report.has_failed && !counter_differs {
             results.push(("its failure".into(), String::new()));
         }
-        // What is written may depend on what the part held. No rule reads the screen.
+        // What is written may depend on what the part held. The screen and descriptions are filled
+        // with text, whose variables no footprint lists: the solver keeps them all if a word reads either.
         for key in one.after.differences(&other.after) {
             let is_of_light = one.follows_from_light(&key) || other.follows_from_light(&key);
-            if !causes.contains(&key) && key.0 != Aspect::Screen && !is_of_light {
+            let is_text = matches!(key.0, Aspect::Screen | Aspect::Description);
+            if !causes.contains(&key) && !is_text && !is_of_light {
                 results.push((
                     format!("{:?}", key.0),
                     describe(&key, &one.after, &other.after),

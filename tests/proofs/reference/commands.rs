@@ -179,10 +179,11 @@ fn distinct_spellings(world: &World, verb: &Verb, names: &Names) -> Vec<String> 
     let literal: Vec<_> = words
         .filter(|&word| word != "*" && !word.starts_with('{'))
         .collect();
+    let has_slots = names.phrases.iter().any(|it| it.contains('{'));
     let shape = |spelling: &str| {
         let words = spelling.split(' ').filter_map(|word| match word {
             THING | OTHER => Some(word),
-            _ if literal.is_empty() => None,
+            _ if literal.is_empty() && !has_slots => None,
             _ if literal.contains(&word) => Some(word),
             _ => Some("_"),
         });

@@ -295,6 +295,11 @@ impl RoomPhrases {
                 self.nouns.push((None, vec![rest]));
             }
         }
+        if facts.adds_to_command {
+            // A list may be the only way to have the usual rule refuse what the phrase takes.
+            let lists = candidates.iter().map(|line| format!("{line}, {nonsense}"));
+            candidates.extend(lists.collect::<Vec<_>>());
+        }
 
         let mut seen = HashSet::new();
         candidates.retain(|line| {

@@ -74,6 +74,14 @@ impl<'a> Scripts<'a> {
         if internal::carry_limit(world).is_some() {
             scripts.read.extend([Aspect::Place, Aspect::Worn]);
         }
+        // Any variable may be in a text, and no footprint says which.
+        let texts = [Aspect::Description, Aspect::Screen];
+        let reads_text = |it: &Footprint| {
+            it.is_declared() && it.parts_read().any(|it| texts.contains(&it.aspect))
+        };
+        if scripts.footprints().any(reads_text) {
+            scripts.read.extend([Aspect::Variable]);
+        }
         let mut variables = VariableUses::default();
         (scripts.footprints()).for_each(|footprint| variables.add_writes(footprint));
         variables.add_first_values(world.resource());
