@@ -60,7 +60,8 @@ pub fn moves(world: &World, names: &Names) -> Vec<Vec<String>> {
     for phrase in &names.phrases {
         for filled in nouns.fill_slots(phrase) {
             lines.extend(fill_stars(&filled, &nouns.single));
-            for line in reworded(world, &filled) {
+            let as_written = (!filled.contains('*')).then(|| filled.clone());
+            for line in reworded(world, &filled).into_iter().chain(as_written) {
                 // The rest of a list puts off the turn of a `proceed`.
                 lines.extend([format!("{line} and {NONSENSE}"), line]);
             }
