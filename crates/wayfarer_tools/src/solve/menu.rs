@@ -174,7 +174,11 @@ impl Builder<'_> {
     }
 
     fn add_phrase(&mut self, line: &str) {
-        self.add_near(Move::of_line(line), &self.targets_of_line(line), false);
+        let played = Move {
+            is_list: line.contains(", "),
+            ..Move::of_line(line)
+        };
+        self.add_near(played, &self.targets_of_line(line), false);
     }
 
     fn push_exact(&mut self, played: Move) {
