@@ -12,7 +12,7 @@ pub use context::{Abandoned, ActionContext};
 pub(crate) use context::{Lock, RunState};
 pub use coroutine::OnSave;
 pub use guard::{ActionGuard, ExecuteExt};
-pub use system::ActionProgress;
+pub use system::{ActionDelta, ActionProgress};
 
 /// One step of a script, which may take any number of frames.
 ///

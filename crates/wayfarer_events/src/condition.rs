@@ -1,10 +1,11 @@
-use std::sync::{Arc, Mutex, PoisonError};
+mod messages;
+pub(crate) mod system;
 
-use bevy::{
-    ecs::system::{BoxedReadOnlySystem, RunSystemError},
-    prelude::*,
-};
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 use wayfarer_core::{Chance, Diagnostic};
+
+pub use messages::NewMessages;
 
 use crate::{Variables, line::Line};
 
@@ -47,6 +48,10 @@ pub struct ConditionContext<'a> {
     world: &'a World,
     variables: &'a Variables,
     chance: Option<&'a mut Chance>,
+    /// The answers are only shown, so asking must use nothing up.
+    is_inspecting: bool,
+    /// A system has given an answer that holds for this frame only.
+    is_momentary: bool,
 }
 
 wayfarer_core::opaque_debug!(ConditionContext<'_>);
@@ -78,6 +83,15 @@ impl<'a> ConditionContext<'a> {
             world,
             variables,
             chance: None,
+            is_inspecting: false,
+            is_momentary: false,
+        }
+    }
+
+    pub(crate) fn inspecting(world: &'a World) -> Self {
+        Self {
+            is_inspecting: true,
+            ..Self::new(world)
         }
     }
 
@@ -121,41 +135,67 @@ impl Check {
     }
 }
 
-/// Whether all of `checks` hold, asking no further than the first that does not.
-#[inline]
-pub(crate) fn all_hold<'a>(
-    checks: impl IntoIterator<Item = &'a Check>,
-    cx: &mut ConditionContext<'_>,
-) -> Result<bool, Box<Diagnostic>> {
-    for check in checks {
-        if !check.holds(cx)? {
-            return Ok(false);
-        }
+/// The positions, in a list of checks, of those that held on a change or a message. Like a press,
+/// that is over by the time that a queued event has its turn. The last bit stands for all the rest.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct MomentaryChecks(u16);
+
+impl MomentaryChecks {
+    fn bit(position: usize) -> u16 {
+        1 << position.min(15)
     }
-    Ok(true)
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn contains(self, position: usize) -> bool {
+        self.0 & Self::bit(position) != 0
+    }
 }
 
-/// As [`all_hold`], where some may draw on luck.
+/// Asks `checks`, no further than the first that does not hold. Gives `None` unless all do.
+#[inline]
+pub(crate) fn ask_all<'a>(
+    checks: impl IntoIterator<Item = &'a Check>,
+    cx: &mut ConditionContext<'_>,
+) -> Result<Option<MomentaryChecks>, Box<Diagnostic>> {
+    let mut momentary = MomentaryChecks::default();
+    for (position, check) in checks.into_iter().enumerate() {
+        cx.is_momentary = false;
+        if !check.holds(cx)? {
+            return Ok(None);
+        }
+        if cx.is_momentary {
+            momentary.0 |= MomentaryChecks::bit(position);
+        }
+    }
+    Ok(Some(momentary))
+}
+
+/// As [`ask_all`], where some may draw on luck.
+pub(crate) fn ask_all_with_chance(
+    checks: &[Check],
+    world: &mut World,
+) -> Result<Option<MomentaryChecks>, Box<Diagnostic>> {
+    let is_random = (checks.iter()).any(|check| check.condition.nature() == Nature::Random);
+    ConditionContext::with_chance(world, is_random, |cx| ask_all(checks, cx))
+}
+
+/// Whether all of `checks` hold, where some may draw on luck.
 pub(crate) fn all_hold_with_chance(
     checks: &[Check],
     world: &mut World,
 ) -> Result<bool, Box<Diagnostic>> {
-    let is_random = (checks.iter()).any(|check| check.condition.nature() == Nature::Random);
-    ConditionContext::with_chance(world, is_random, |cx| all_hold(checks, cx))
+    Ok(ask_all_with_chance(checks, world)?.is_some())
 }
 
-pub(crate) struct SystemCondition<P: 'static> {
-    pub system: Arc<Mutex<BoxedReadOnlySystem<InRef<'static, P>, bool>>>,
-    pub params: P,
-}
-
-impl<P: Send + Sync + 'static> Condition for SystemCondition<P> {
-    fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
-        let mut system = self.system.lock().unwrap_or_else(PoisonError::into_inner);
-        match system.run_readonly(&self.params, cx.world) {
-            Ok(answer) => Ok(answer),
-            Err(RunSystemError::Skipped(_)) => Ok(false),
-            Err(RunSystemError::Failed(error)) => Err(error),
-        }
-    }
+/// Those of `checks` that can be asked again: not of luck, of a frame's input, or `momentary`.
+pub(crate) fn steady(checks: &[Check], momentary: MomentaryChecks) -> impl Iterator<Item = &Check> {
+    let is_steady = move |(position, check): &(usize, &Check)| {
+        check.condition.nature() == Nature::Steady && !momentary.contains(*position)
+    };
+    checks.iter().enumerate().filter(is_steady).map(|it| it.1)
 }

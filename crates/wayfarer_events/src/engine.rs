@@ -35,7 +35,7 @@ pub(crate) use watchers::Receipt;
 use crate::{
     Arguments, EndReason, EventKey, Nature, Trigger,
     action::Lock,
-    condition::{Check, all_hold_with_chance},
+    condition::{Check, MomentaryChecks, ask_all_with_chance},
     internal::Script,
     script::EventCode,
     summary::EventSummary,
@@ -169,9 +169,19 @@ struct Status {
     /// Its conditions give an error, which has been reported.
     faulty: bool,
     cancelled: bool,
+    /// While it is queued, the conditions that are not to be asked again.
+    momentary: MomentaryChecks,
 }
 
 impl Status {
+    fn momentary_checks(self) -> MomentaryChecks {
+        if self.queued {
+            self.momentary
+        } else {
+            default()
+        }
+    }
+
     #[inline]
     fn can_start(self) -> bool {
         self.running == 0 && !self.queued && !self.done
@@ -302,15 +312,17 @@ impl EventEngine {
 
     /// Asks an event's conditions. One that gives an error is reported, and does not hold.
     fn may_start(world: &mut World, event: &EventCode, arguments: &Arguments) -> bool {
-        let ask = |world: &mut World| all_hold_with_chance(&event.conditions, world);
-        event
-            .with_arguments(arguments, world, ask)
-            .unwrap_or_else(|problem| {
-                world
-                    .resource::<Self>()
-                    .report(not_started(*problem, event));
-                false
-            })
+        let ask = |world: &mut World| ask_all_with_chance(&event.conditions, world);
+        let answer = event.with_arguments(arguments, world, ask);
+        let mut engine = world.resource_mut::<Self>();
+        let momentary = answer.unwrap_or_else(|problem| {
+            engine.report(not_started(*problem, event));
+            None
+        });
+        if let (Some(momentary), Some(index)) = (momentary, event.index) {
+            engine.status[index].momentary = momentary;
+        }
+        momentary.is_some()
     }
 
     fn find(&self, name: &str) -> Result<usize, EventError> {
@@ -479,7 +491,7 @@ pub impl EventEngine {
         Self::fitting(world, fits)
             .into_iter()
             .map(move |(event, found)| {
-                let holds = starting::still_holds(world, &script.events[event]).unwrap_or(false);
+                let holds = starting::still_holds(world, event).unwrap_or(false);
                 (&script.summary().events[event], holds, found)
             })
     }

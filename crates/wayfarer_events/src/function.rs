@@ -1,11 +1,6 @@
 //! Functions that expressions can call.
 
-use std::sync::{Arc, Mutex, PoisonError};
-
-use bevy::{
-    ecs::system::{BoxedReadOnlySystem, RunSystemError},
-    prelude::*,
-};
+use bevy::prelude::*;
 use wayfarer_core::Id;
 
 use crate::{ConditionContext, Nature, Value, expression::Type};
@@ -94,22 +89,5 @@ impl<F: ScriptFunction> ErasedFunction for F {
             }
             value => Ok(value),
         }
-    }
-}
-
-pub(crate) struct SystemFunction<P: 'static, O: 'static> {
-    pub system: Arc<Mutex<BoxedReadOnlySystem<InRef<'static, P>, O>>>,
-    pub params: P,
-}
-
-impl<P: Send + Sync + 'static, O: FunctionOutput> ScriptFunction for SystemFunction<P, O> {
-    type Output = O;
-
-    fn value(&self, cx: &mut ConditionContext<'_>) -> Result<O> {
-        let mut system = self.system.lock().unwrap_or_else(PoisonError::into_inner);
-        (system.run_readonly(&self.params, cx.world())).map_err(|error| match error {
-            RunSystemError::Skipped(cause) => cause.into(),
-            RunSystemError::Failed(error) => error,
-        })
     }
 }

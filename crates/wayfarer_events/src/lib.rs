@@ -45,10 +45,11 @@ mod vocabulary;
 use bevy::prelude::*;
 
 pub use action::{
-    Abandoned, Action, ActionContext, ActionGuard, ActionProgress, EndReason, ExecuteExt, OnSave,
+    Abandoned, Action, ActionContext, ActionDelta, ActionGuard, ActionProgress, EndReason,
+    ExecuteExt, OnSave,
 };
 pub use awaiting::{run_event, run_line, run_prompt};
-pub use condition::{Condition, ConditionContext, Nature};
+pub use condition::{Condition, ConditionContext, Nature, NewMessages};
 pub use dialogue::{Dialogue, DialogueChanged, OpenPrompt, Prompt};
 pub use engine::{
     Behaviours, EventCalled, EventEnded, EventEngine, EventError, EventStarted, Explanation,
@@ -66,10 +67,10 @@ pub use wayfarer_core::{EventKey, Value};
 /// The types that most games use.
 pub mod prelude {
     pub use crate::{
-        Action, ActionContext, ActionProgress, Behaviours, Condition, ConditionContext, Dialogue,
-        DialogueChanged, EndReason, EventEnded, EventEngine, EventStarted, EventsPlugin,
-        ExecuteExt, LoadEventsExt, OnSave, Prompt, ScriptFunction, Value, Variables,
-        VocabularyAppExt,
+        Action, ActionContext, ActionDelta, ActionProgress, Behaviours, Condition,
+        ConditionContext, Dialogue, DialogueChanged, EndReason, EventEnded, EventEngine,
+        EventStarted, EventsPlugin, ExecuteExt, LoadEventsExt, NewMessages, OnSave, Prompt,
+        ScriptFunction, Value, Variables, VocabularyAppExt,
         params::{CheckParams, DeclareFootprint, Param, Params, ScriptText},
         run_event, run_line, run_prompt,
     };
@@ -85,6 +86,7 @@ impl Plugin for EventsPlugin {
     fn build(&self, app: &mut App) {
         wayfarer_core::init(app);
         app.add_plugins((
+            condition::system::plugin,
             dialogue::plugin,
             engine::plugin,
             // Reduced after the engine, whose cleanups may set variables.

@@ -38,6 +38,17 @@ pub trait Params: Sized + Send + Sync + 'static {
     fn parse(args: &mut Args<'_>, resolver: &mut Resolver<'_>) -> Option<Self>;
 }
 
+/// For a word that takes none.
+impl Params for () {
+    fn signature() -> Signature {
+        Signature::new("", Vec::new())
+    }
+
+    fn parse(_: &mut Args<'_>, _: &mut Resolver<'_>) -> Option<Self> {
+        Some(())
+    }
+}
+
 /// A look at all the parameters together, which `#[param(check)]` on derived [`Params`] asks for.
 pub trait CheckParams {
     /// Refuses parameters that do not fit each other, and [notes](Resolver::note) what they do.

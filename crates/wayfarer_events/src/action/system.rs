@@ -1,6 +1,6 @@
 //! Plain Bevy systems as actions.
 
-use std::marker::PhantomData;
+use std::{marker::PhantomData, mem, time::Duration};
 
 use bevy::{
     ecs::system::{RegisteredSystemError, SystemId},
@@ -19,6 +19,13 @@ pub enum ActionProgress {
     /// Go on to the next step.
     Done,
 }
+
+/// In a system that lasts several frames, the virtual time since its action's last update.
+///
+/// Unlike `Time`, it is zero on the action's first frame, and follows an
+/// [`ActionGuard`](crate::ActionGuard).
+#[derive(Resource, Clone, Copy, Debug, Default, Deref)]
+pub struct ActionDelta(Duration);
 
 pub(crate) struct InstantSystem<P: 'static> {
     pub system: SystemId<InRef<'static, P>>,
@@ -50,9 +57,11 @@ where
     const PAUSES: bool = true;
 
     fn update(&self, state: &mut S, cx: &mut ActionContext<'_>) -> Result {
-        let progress = cx
-            .world_mut()
-            .run_system_with(self.system, (&self.params, state));
+        let (delta, world) = (ActionDelta(cx.delta()), cx.world_mut());
+        // An exclusive system may execute another action.
+        let outer = mem::replace(&mut *world.resource_mut(), delta);
+        let progress = world.run_system_with(self.system, (&self.params, state));
+        *world.resource_mut() = outer;
         if progress.map_err(cause)? == ActionProgress::Done {
             cx.stop();
         }

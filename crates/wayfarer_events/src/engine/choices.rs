@@ -9,12 +9,11 @@ use super::{
     frame::Tick,
     interpreter::{Flow, Halt},
     run::{Run, Thread, Wait},
-    starting::steady_checks_hold,
 };
 use crate::{
-    Dialogue, Nature, OpenPrompt, Prompt, Variables,
+    ConditionContext, Dialogue, Nature, OpenPrompt, Prompt, Variables,
     action::RunState,
-    condition::all_hold_with_chance,
+    condition::{MomentaryChecks, ask_all, ask_all_with_chance, steady},
     script::{ChoiceOption, OpKind},
 };
 
@@ -26,9 +25,31 @@ pub(super) struct OpenChoice {
     /// The options that luck or a press allowed when it opened, and that do not hold now.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     withdrawn: Vec<usize>,
+    /// The options that a change or a message allowed when it opened.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    momentary: Vec<(usize, MomentaryChecks)>,
     /// What its event had last said when it opened.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub last_line: Option<Prompt>,
+}
+
+impl OpenChoice {
+    /// Whether the option that is written at `position` holds now.
+    fn allows(
+        &self,
+        written: &[ChoiceOption],
+        position: usize,
+        world: &World,
+    ) -> Result<bool, Box<Diagnostic>> {
+        let Some(option) = written.get(position).filter(|it| !it.is_spent(world)) else {
+            return Ok(false);
+        };
+        let momentary = self.momentary.iter().find(|it| it.0 == position);
+        let checks = steady(&option.checks, momentary.map(|it| it.1).unwrap_or_default());
+        // An option that only this frame allows would flash past.
+        let answer = ask_all(checks, &mut ConditionContext::new(world))?;
+        Ok(answer.is_some_and(MomentaryChecks::is_empty))
+    }
 }
 
 impl Tick<'_> {
@@ -39,10 +60,13 @@ impl Tick<'_> {
         written: &[ChoiceOption],
         after: usize,
     ) -> Result<Flow, Halt> {
-        let mut options = Vec::new();
+        let (mut options, mut momentary) = (Vec::new(), Vec::new());
         for (position, option) in written.iter().enumerate() {
-            if !option.is_spent(self.world) && all_hold_with_chance(&option.checks, self.world)? {
+            if !option.is_spent(self.world)
+                && let Some(checks) = ask_all_with_chance(&option.checks, self.world)?
+            {
                 options.push(position);
+                momentary.extend((!checks.is_empty()).then_some((position, checks)));
             }
         }
         if options.is_empty() {
@@ -59,6 +83,7 @@ impl Tick<'_> {
             last_line,
             options,
             withdrawn: Vec::new(),
+            momentary,
         }));
         Ok(Flow::Waits)
     }
@@ -78,10 +103,10 @@ impl Tick<'_> {
         // So that a `While` event puts its menu again before the game comes to rest.
         run.state.changed = true;
         // If another event has spoilt the option earlier in this frame, the choice is put again.
-        let chosen = (open.options.get(answer)).and_then(|&option| options.get(option));
-        if let Some(option) = chosen
-            && option.still_holds(self.world)?
+        if let Some(&chosen) = open.options.get(answer)
+            && open.allows(options, chosen, self.world)?
         {
+            let option = &options[chosen];
             if let Some(mark) = option.chosen {
                 self.world
                     .resource_mut::<Variables>()
@@ -145,7 +170,7 @@ impl Tick<'_> {
             SmallVec::<[usize; 4]>::new(),
         );
         for at in (0..options.len()).filter(is_candidate) {
-            if options[at].still_holds(self.world)? {
+            if open.allows(options, at, self.world)? {
                 shown.push(at);
             } else if !is_steady(&options[at]) {
                 withdrawn.push(at);
@@ -185,10 +210,6 @@ impl ChoiceOption {
     /// Whether it is a `once` option that has been chosen.
     fn is_spent(&self, world: &World) -> bool {
         (self.chosen).is_some_and(|mark| world.resource::<Variables>().value(mark).is_some())
-    }
-
-    fn still_holds(&self, world: &World) -> Result<bool, Box<Diagnostic>> {
-        Ok(!self.is_spent(world) && steady_checks_hold(world, &self.checks)?)
     }
 }
 

@@ -19,8 +19,8 @@ pub struct Explanation {
     pub event: EventKey,
     /// Where it stands, apart from its conditions.
     pub standing: Standing,
-    /// Each condition's line and present value; `None` for luck, which is not drawn, for a test of
-    /// a parameter, or for an error.
+    /// Each condition's line and present value; `None` for luck, which is not drawn, for a
+    /// `MessageReader`, which is not read, for a test of a parameter, or for an error.
     pub conditions: Vec<(String, Option<bool>)>,
 }
 
@@ -81,7 +81,7 @@ impl EventEngine {
             (_, Start::Rising | Start::While) => Standing::AwaitsConditions,
             _ => Standing::AwaitsTrigger,
         };
-        let mut cx = ConditionContext::new(world);
+        let mut cx = ConditionContext::inspecting(world);
         let conditions = event.conditions.iter().map(|check| {
             let is_known = check.condition.nature() != Nature::Random && !check.reads_locals;
             let value = is_known.then(|| check.holds(&mut cx).ok());

@@ -14,7 +14,12 @@ use super::{
     run::Run,
     starting::Look,
 };
-use crate::{ConditionContext, EndReason, action::Lock, condition::all_hold, trigger::Start};
+use crate::{
+    ConditionContext, EndReason,
+    action::Lock,
+    condition::{ask_all, system::ChangeClock},
+    trigger::Start,
+};
 
 /// The engine at work. It holds the runs, so that their actions can have the whole world.
 pub(super) struct Tick<'w> {
@@ -54,6 +59,7 @@ pub(crate) fn tick(world: &mut World) {
             tick.gather(Look::Again);
         }
     });
+    ChangeClock::advance(world, 1);
 }
 
 pub(super) fn clean_up_on_exit(world: &mut World) {
@@ -190,8 +196,8 @@ impl Tick<'_> {
             Start::Rising | Start::While if !self.engine().is_in_room(&event) => {}
             // Asked now, so that a fall and a rise within this frame are not missed.
             Start::Rising => {
-                let holds = all_hold(&event.conditions, &mut ConditionContext::new(self.world));
-                self.engine().status[index].held = holds.unwrap_or(true);
+                let answer = ask_all(&event.conditions, &mut ConditionContext::new(self.world));
+                self.engine().status[index].held = !matches!(answer, Ok(None));
             }
             Start::While => {
                 let status = &mut self.engine().status[index];

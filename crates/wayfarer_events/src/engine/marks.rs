@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use wayfarer_core::{CurrentRoom, save::Patch};
 
 use super::{EventEngine, Status, position::Stack};
-use crate::{Arguments, EventKey};
+use crate::{Arguments, EventKey, condition::MomentaryChecks};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -24,6 +24,9 @@ pub(super) struct Marks {
     /// Of the events that are fired or waiting.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     arguments: Vec<(EventKey, Arguments)>,
+    /// Of the events that are waiting.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    momentary: Vec<(EventKey, MomentaryChecks)>,
 }
 
 impl Marks {
@@ -47,6 +50,7 @@ impl Marks {
                 quiet,
                 repeats,
                 just_ran,
+                momentary: _,
                 // These follow from the queue and the runs.
                 queued: _,
                 running: _,
@@ -54,6 +58,8 @@ impl Marks {
                 // This only keeps an error from being reported twice.
                 faulty: _,
             } = status;
+            let momentary = status.momentary_checks();
+            (marks.momentary).extend((!momentary.is_empty()).then(|| (key(event), momentary)));
             for (is_set, list) in [
                 (done, &mut marks.done),
                 (held, &mut marks.held),
@@ -100,6 +106,11 @@ impl Marks {
         engine.waiting.clear();
         for event in known(&self.waiting) {
             engine.enqueue(event);
+        }
+        for (key, momentary) in &self.momentary {
+            if let Some(&event) = script.index.get(key) {
+                engine.status[event].momentary = *momentary;
+            }
         }
         engine.fired = known(&self.fired);
         let given = (self.arguments.iter())

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     ConditionContext, EndReason, Nature,
     action::RunState,
-    condition::{Check, all_hold},
+    condition::{Check, ask_all, steady},
     script::EventCode,
     trigger::Start,
 };
@@ -158,7 +158,7 @@ impl Tick<'_> {
         let event = &engine.script.events[index];
         (event.background && matches!(event.start, Start::While))
             && !(engine.status[index].quiet || engine.triggers_held)
-            && still_holds(self.world, event).unwrap_or(false)
+            && still_holds(self.world, index).unwrap_or(false)
     }
 
     fn must_wait(&mut self, index: usize, unasked: bool) -> bool {
@@ -182,7 +182,10 @@ impl Tick<'_> {
         self.engine().status[index].queued = false;
         let arguments = self.engine().arguments_of(index);
         let mut holds = || {
-            let ask = |world: &mut World| steady_checks_hold(world, &event.conditions);
+            let ask = |world: &mut World| {
+                let checks = steady(&event.conditions, status.momentary);
+                ask_all(checks, &mut ConditionContext::new(world)).map(|it| it.is_some())
+            };
             event
                 .with_arguments(&arguments, self.world, ask)
                 .unwrap_or_else(|problem| {
@@ -284,17 +287,27 @@ pub(super) fn poll(world: &World, look: Look) -> Vec<(usize, Status, bool)> {
         if look == Look::Again && is_spent && event.conditions.iter().any(is_momentary) {
             continue;
         }
-        let answer = all_hold(&event.conditions, &mut cx);
-        let holds = matches!(answer, Ok(true));
+        let answer = ask_all(&event.conditions, &mut cx);
+        let (holds, momentary) = match answer {
+            Ok(Some(momentary)) => (true, momentary),
+            _ => (false, default()),
+        };
+        if look == Look::Again && before.just_ran && !momentary.is_empty() {
+            continue;
+        }
+        // A change or a message is new on each frame, though the last frame had one too.
+        let goes_on = holds && (look == Look::Again || momentary.is_empty());
+        let was_held = goes_on && before.held;
         let after = Status {
-            held: holds && (before.held || matches!(event.start, Start::Rising)),
-            quiet: holds && before.quiet,
-            repeats: holds && before.repeats,
+            held: was_held || (holds && matches!(event.start, Start::Rising)),
+            quiet: goes_on && before.quiet,
+            repeats: goes_on && before.repeats,
             just_ran: holds && before.just_ran,
             faulty: answer.is_err(),
+            momentary,
             ..before
         };
-        let is_ready = holds && !before.held;
+        let is_ready = holds && !was_held;
         if is_ready || after != before {
             changes.push((index, after, is_ready));
         }
@@ -306,15 +319,10 @@ pub(super) fn poll(world: &World, look: Look) -> Vec<(usize, Status, bool)> {
 }
 
 /// Asks an event's conditions, but for those that are only asked once or need its arguments.
-pub(super) fn still_holds(world: &World, event: &EventCode) -> Result<bool, Box<Diagnostic>> {
-    steady_checks_hold(world, event.conditions.iter().filter(|it| !it.reads_locals))
-}
-
-/// Asks those of `checks` that depend neither on luck nor on this frame's input.
-pub(super) fn steady_checks_hold<'a>(
-    world: &World,
-    checks: impl IntoIterator<Item = &'a Check>,
-) -> Result<bool, Box<Diagnostic>> {
-    let steady = (checks.into_iter()).filter(|check| check.condition.nature() == Nature::Steady);
-    all_hold(steady, &mut ConditionContext::new(world))
+pub(super) fn still_holds(world: &World, index: usize) -> Result<bool, Box<Diagnostic>> {
+    let engine = world.resource::<EventEngine>();
+    let momentary = engine.status[index].momentary_checks();
+    let checks = steady(&engine.script.events[index].conditions, momentary);
+    let checks = checks.filter(|it| !it.reads_locals);
+    Ok(ask_all(checks, &mut ConditionContext::new(world))?.is_some())
 }

@@ -118,6 +118,15 @@ impl<'a> Args<'a> {
         self.line
     }
 
+    /// The parameters that are yet to be read, as they are written.
+    pub(crate) fn texts(&self) -> Vec<Cow<'a, str>> {
+        let mut args = self.clone();
+        let all = std::iter::from_fn(|| args.next(false).map(|arg| arg.text()));
+        let mut texts: Vec<_> = all.collect();
+        while texts.pop_if(|it| it.is_empty()).is_some() {}
+        texts
+    }
+
     pub(crate) fn keep(&self) -> KeptArgs {
         KeptArgs {
             line: self.line.clone(),

@@ -82,6 +82,13 @@ impl Braces {
         self.slots.iter().any(|it| !matches!(it, Slot::Fixed(_)))
     }
 
+    pub fn fixed_sources(&self) -> impl Iterator<Item = &Source> {
+        self.slots.iter().filter_map(|slot| match slot {
+            Slot::Fixed(source) => Some(source),
+            _ => None,
+        })
+    }
+
     pub fn clear(&mut self) {
         self.slots.clear();
         self.substituted.clear();

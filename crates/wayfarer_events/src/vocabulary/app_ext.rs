@@ -1,24 +1,19 @@
-use std::{
-    marker::PhantomData,
-    sync::{Arc, Mutex},
-};
+use std::{marker::PhantomData, sync::Arc};
 
-use bevy::{
-    ecs::system::{BoxedReadOnlySystem, ReadOnlySystem},
-    prelude::*,
-};
+use bevy::{ecs::system::ReadOnlySystem, prelude::*};
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{Deed, Vocabulary, external::ParamKind};
 use crate::{
-    Action, ActionProgress, Condition, FunctionOutput, OnSave, ScriptFunction, Trigger,
+    Action, ActionDelta, ActionProgress, Condition, FunctionOutput, OnSave, ScriptFunction,
+    Trigger,
     action::{
         coroutine::AsyncAction,
         erased::Step,
         system::{InstantSystem, LastingSystem},
     },
-    condition::SystemCondition,
-    function::SystemFunction,
+    condition::system::{SharedSystem, Written},
+    expression::Type,
     params::{Param, Params},
     summary::Mention,
     trigger::Start,
@@ -42,9 +37,17 @@ pub trait VocabularyAppExt: wayfarer_core::internal::Sealed {
         system: impl IntoSystem<InRef<'static, P>, (), M> + 'static,
     ) -> &mut Self;
 
+    /// Adds an action with no parameters that runs a system once: any system, as it stands.
+    fn add_plain_action<M>(
+        &mut self,
+        name: &str,
+        system: impl IntoSystem<(), (), M> + 'static,
+    ) -> &mut Self;
+
     /// Adds an action that runs a system on every frame until it answers [`ActionProgress::Done`].
     ///
     /// `S` is the progress of one run, and is saved. A `Local` would be shared by all runs.
+    /// [`ActionDelta`](crate::ActionDelta) is the time since that run's last update.
     fn add_lasting_action_system<P: Params, S, M>(
         &mut self,
         name: &str,
@@ -69,10 +72,22 @@ pub trait VocabularyAppExt: wayfarer_core::internal::Sealed {
     fn add_condition<C: Condition + Params>(&mut self, name: &str) -> &mut Self;
 
     /// Adds a condition that is a read-only system. It is false whenever the system is skipped.
+    ///
+    /// It sees the changes and messages since events last ran, and an answer that rests on those
+    /// holds for the frame. If its lines differ in their parameters, read messages with
+    /// [`NewMessages`](crate::NewMessages).
     fn add_condition_system<P: Params, M>(
         &mut self,
         name: &str,
         system: impl IntoSystem<InRef<'static, P>, bool, M, System: ReadOnlySystem>,
+    ) -> &mut Self;
+
+    /// As [`add_condition_system`](Self::add_condition_system), with no parameters: any run
+    /// condition, such as `on_message::<Alarm>`, as it stands.
+    fn add_plain_condition<M>(
+        &mut self,
+        name: &str,
+        system: impl IntoSystem<(), bool, M, System: ReadOnlySystem>,
     ) -> &mut Self;
 
     /// Adds a function for expressions. Every condition is one already.
@@ -117,6 +132,14 @@ impl VocabularyAppExt for App {
         })
     }
 
+    fn add_plain_action<M>(
+        &mut self,
+        name: &str,
+        system: impl IntoSystem<(), (), M> + 'static,
+    ) -> &mut Self {
+        self.add_action_system(name, no_params.pipe(system))
+    }
+
     fn add_lasting_action_system<P: Params, S, M>(
         &mut self,
         name: &str,
@@ -125,6 +148,7 @@ impl VocabularyAppExt for App {
     where
         S: Default + Serialize + DeserializeOwned + Send + Sync + 'static,
     {
+        self.init_resource::<ActionDelta>();
         let system = self.register_system(system);
         add_step(self, name, true, move |params| LastingSystem {
             system,
@@ -168,23 +192,24 @@ impl VocabularyAppExt for App {
         name: &str,
         system: impl IntoSystem<InRef<'static, P>, bool, M, System: ReadOnlySystem>,
     ) -> &mut Self {
-        let mut system: BoxedReadOnlySystem<_, _> = Box::new(IntoSystem::into_system(system));
-        system.initialize(self.world_mut());
-        let system = Arc::new(Mutex::new(system));
+        let system = SharedSystem::new(IntoSystem::into_system(system), self.world_mut());
         edit(self, |words| {
-            words
-                .conditions
-                .add(name, words.adding_builtins, move |params: P| {
-                    Box::new(SystemCondition {
-                        system: system.clone(),
-                        params,
-                    })
-                });
+            (words.conditions).add(name, words.adding_builtins, move |params: Written<P>| {
+                Box::new(system.line(params))
+            });
         })
     }
 
+    fn add_plain_condition<M>(
+        &mut self,
+        name: &str,
+        system: impl IntoSystem<(), bool, M, System: ReadOnlySystem>,
+    ) -> &mut Self {
+        self.add_condition_system(name, no_params.pipe(IntoSystem::into_system(system)))
+    }
+
     fn add_function<F: ScriptFunction + Params>(&mut self, name: &str) -> &mut Self {
-        add_function(self, name, |function: F| function)
+        add_function(self, name, F::Output::TYPE, |function: F| function)
     }
 
     fn add_function_system<P: Params, O: FunctionOutput, M>(
@@ -192,13 +217,9 @@ impl VocabularyAppExt for App {
         name: &str,
         system: impl IntoSystem<InRef<'static, P>, O, M, System: ReadOnlySystem>,
     ) -> &mut Self {
-        let mut system: BoxedReadOnlySystem<_, _> = Box::new(IntoSystem::into_system(system));
-        system.initialize(self.world_mut());
-        let system = Arc::new(Mutex::new(system));
-        add_function(self, name, move |params: P| SystemFunction {
-            system: system.clone(),
-            params,
-        })
+        let system = IntoSystem::into_system(IntoSystem::into_system(system).map(O::into_value));
+        let system = SharedSystem::new(system, self.world_mut());
+        add_function(self, name, O::TYPE, move |params| system.line(params))
     }
 
     fn add_trigger<T: Trigger + Params>(&mut self, name: &str) -> &mut Self {
@@ -242,6 +263,8 @@ impl VocabularyAppExt for App {
     }
 }
 
+fn no_params(_: InRef<'_, ()>) {}
+
 fn add_step<'a, P: Params, S: Step>(
     app: &'a mut App,
     name: &str,
@@ -261,13 +284,13 @@ fn add_step<'a, P: Params, S: Step>(
 fn add_function<'a, P: Params, F: ScriptFunction>(
     app: &'a mut App,
     name: &str,
+    output: Type,
     make: impl Fn(P) -> F + Send + Sync + 'static,
 ) -> &'a mut App {
     edit(app, |words| {
-        let (builtin, output) = (words.adding_builtins, F::Output::TYPE);
         (words.functions).add_with(
             name,
-            builtin,
+            words.adding_builtins,
             |it| it.output = output,
             move |params| Box::new(make(params)),
         );

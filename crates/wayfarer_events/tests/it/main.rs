@@ -13,5 +13,6 @@ mod promises;
 mod random_scripts;
 mod saving;
 mod stage;
+mod systems;
 mod triggers;
 mod variables;
