@@ -6,6 +6,7 @@
 //! | let time pass | [`next_frame`], [`ticks`], [`sleep`], [`Clock`], [`over`], and the same in [`real`] |
 //! | wait for something | [`until`], [`message`], [`event`], [`entity_event`], [`asset`], or any future |
 //! | do several things | [`join`], [`try_join`], [`race`], [`timeout`], [`start`] |
+//! | run in `FixedUpdate`, or another schedule | [`in_schedule`] |
 //! | tidy up | [`cleanup`] |
 //! | change behaviour | [`State`] |
 //!
@@ -21,6 +22,7 @@ mod combine;
 mod guard;
 mod listen;
 pub mod real;
+mod schedule;
 mod state;
 mod wait;
 mod world;
@@ -29,6 +31,7 @@ pub use clock::{Clock, over};
 pub use combine::{Winner, join, join_all, race, race_all, timeout, try_join};
 pub use guard::{Cleanup, cleanup};
 pub use listen::{EventListener, MessageListener, asset, entity_event, event, load, message};
+pub use schedule::in_schedule;
 pub use state::State;
 pub use wait::{next_frame, sleep, ticks, until};
 pub use world::{

@@ -1,11 +1,14 @@
 use std::{fmt, sync::Arc, time::Duration};
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
+    prelude::*,
+};
 
 use crate::{
     CoroutineControl,
     record::Record,
-    scheduler::{Seat, Slot, Wait},
+    scheduler::{Seat, Slot, Timeline, Wait},
     time::{Counter, Times},
 };
 
@@ -19,6 +22,8 @@ pub struct CoroutineInfo {
     pub control: CoroutineControl,
     /// The entity it ends with.
     pub owner: Option<Entity>,
+    /// The schedule of its next turn.
+    pub schedule: InternedScheduleLabel,
     /// Several in a join, race or timeout. Empty while it is running.
     pub waiting_for: Vec<WaitingFor>,
 }
@@ -58,12 +63,13 @@ impl CoroutineInfo {
         Self {
             control: CoroutineControl(record.clone()),
             owner: None,
+            schedule: Update.intern(),
             waiting_for: vec![WaitingFor::Start],
         }
     }
 
-    pub(crate) fn of(seat: &Seat, slot: &Slot, now: Times) -> Self {
-        let now = slot.local_time(now);
+    pub(crate) fn of(seat: &Seat, slot: &Slot, timeline: &Timeline) -> Self {
+        let now = slot.local_time(timeline.now);
         let waits = slot.waits.iter().map(|wait| WaitingFor::of(*wait, now));
         let waiting_for = match seat {
             Seat { body: None, .. } => Vec::new(),
@@ -81,6 +87,7 @@ impl CoroutineInfo {
         Self {
             control: CoroutineControl(slot.record.clone()),
             owner: slot.owner,
+            schedule: timeline.schedule,
             waiting_for,
         }
     }
@@ -111,6 +118,9 @@ impl WaitingFor {
 impl fmt::Display for CoroutineInfo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.control.name())?;
+        if self.schedule != Update.intern() {
+            write!(f, " in {:?}", self.schedule)?;
+        }
         if let Some(owner) = self.owner {
             write!(f, " (owned by {owner})")?;
         }

@@ -1,30 +1,71 @@
 use std::{fmt, mem, sync::Arc};
 
-use bevy::{platform::cell::SyncCell, prelude::*};
+use bevy::{
+    ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
+    platform::cell::SyncCell,
+    prelude::*,
+    time::TimeSystems,
+};
 
 use crate::{
     CoroutineInfo, CoroutineOutput,
     record::Record,
     run,
-    scheduler::Scheduler,
+    scheduler::{Scheduler, Seat},
     scope::{self, SharedScheduler},
     start::{HandleOf, Unstarted},
 };
 
-/// Adds the [`Coroutines`] resource and ticks it in [`CoroutineSystems`].
+/// Adds the [`Coroutines`] resource and ticks it in the [`CoroutineSystems`] of [`Update`].
 #[derive(Debug, Default, Clone, Copy)]
 pub struct CoroutinePlugin;
 
-impl Plugin for CoroutinePlugin {
-    fn build(&self, app: &mut App) {
-        app.init_resource::<Coroutines>()
-            .add_systems(Update, run::tick.in_set(CoroutineSystems));
+impl CoroutinePlugin {
+    /// A plugin that ticks coroutines in `schedule` as well, for those that ask with
+    /// [`co::in_schedule`](crate::co::in_schedule). Adding it twice is harmless.
+    pub fn in_schedule(schedule: impl ScheduleLabel) -> impl Plugin {
+        SchedulePlugin(schedule.intern())
     }
 }
 
-/// The set in [`Update`] where coroutines run. Each run of it is one *tick*.
+impl Plugin for CoroutinePlugin {
+    fn build(&self, app: &mut App) {
+        tick_in(app, Update.intern());
+    }
+}
+
+struct SchedulePlugin(InternedScheduleLabel);
+
+impl Plugin for SchedulePlugin {
+    fn build(&self, app: &mut App) {
+        CoroutinePlugin.build(app);
+        tick_in(app, self.0);
+    }
+
+    fn is_unique(&self) -> bool {
+        false
+    }
+}
+
+fn tick_in(app: &mut App, schedule: InternedScheduleLabel) {
+    let mut coroutines = app.world_mut().get_resource_or_init::<Coroutines>();
+    if coroutines.schedules.contains(&schedule) {
+        return;
+    }
+    coroutines.schedules.push(schedule);
+    coroutines.scheduler.add_schedule(schedule);
+    let tick = move |world: &mut World| run::tick(world, schedule);
+    app.add_systems(schedule, tick.in_set(CoroutineSystems));
+    if schedule == First.intern() {
+        app.configure_sets(First, CoroutineSystems.after(TimeSystems));
+    }
+}
+
+/// The set where coroutines run: in [`Update`], and in each schedule given to
+/// [`CoroutinePlugin::in_schedule`]. Each run of it is one *tick* of that schedule.
 ///
-/// While a run condition keeps it from running, no time passes for coroutines.
+/// While a run condition keeps it from running, no time passes for that schedule's coroutines,
+/// except real time outside `Update`.
 #[derive(SystemSet, Debug, Default, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct CoroutineSystems;
 
@@ -34,12 +75,15 @@ pub struct CoroutineSystems;
 #[derive(Resource, Default)]
 pub struct Coroutines {
     pub(crate) scheduler: SharedScheduler,
-    /// To start at the next tick.
+    /// The schedules that have been given the system that ticks.
+    schedules: Vec<InternedScheduleLabel>,
+    /// To start at the next tick of `Update`.
     queued: Vec<(Arc<Record>, SyncCell<Unstarted>)>,
 }
 
 impl Coroutines {
-    /// Starts `future` at the next tick. [`StartCoroutineExt`](crate::StartCoroutineExt) starts one sooner.
+    /// Starts `future` at the next tick of [`Update`].
+    /// [`StartCoroutineExt`](crate::StartCoroutineExt) starts one sooner.
     pub fn start<F>(&mut self, future: F) -> HandleOf<F>
     where
         F: Future<Output: CoroutineOutput> + Send + 'static,
@@ -77,7 +121,9 @@ impl Coroutines {
     /// Every coroutine that has not ended and what it is waiting for, oldest first.
     pub fn list(&self) -> Vec<CoroutineInfo> {
         let mut list: Vec<_> = self.scheduler.inspect(|scheduler| {
-            let describe = |(seat, slot)| CoroutineInfo::of(seat, slot, scheduler.now());
+            let describe = |(seat, slot): (&Seat, _)| {
+                CoroutineInfo::of(seat, slot, scheduler.timeline(seat.timeline))
+            };
             scheduler.oldest_first().map(describe).collect()
         });
         list.extend(self.queued().map(CoroutineInfo::queued));

@@ -46,7 +46,7 @@ impl Inbox {
         lock(&self.failures).pop_front()
     }
 
-    fn post(&self, slot: u32) {
+    pub fn post(&self, slot: u32) {
         let mut slots = lock(&self.slots);
         slots.push_back(slot);
         self.has_mail.store(true, Ordering::Relaxed);

@@ -9,27 +9,42 @@ use std::{
     thread,
 };
 
-use bevy::{ecs::error::ErrorContext, prelude::*, utils::prelude::DebugName};
+use bevy::{
+    ecs::{error::ErrorContext, schedule::InternedScheduleLabel},
+    prelude::*,
+    utils::prelude::DebugName,
+};
 
 use crate::{
     CoroutineError, Coroutines,
     body::Body,
     error::MAX_DEPTH,
     record::{Inbox, Outcome, Record},
-    scheduler::{Id, Scheduler},
+    scheduler::{Id, Scheduler, TimelineId},
     scope,
     start::Unstarted,
-    time::Times,
+    time::TickTime,
 };
 
-/// Runs every coroutine that is ready.
-pub(crate) fn tick(world: &mut World) {
-    let step = time_step(world);
+/// Runs every coroutine that is ready in `schedule`.
+pub(crate) fn tick(world: &mut World, schedule: InternedScheduleLabel) {
     let inbox = scope::enter(world, |scheduler| {
         let inbox = scheduler.borrow().inbox.clone();
-        scope::with_world(|world| {
-            for coroutine in world.resource_mut::<Coroutines>().drain_queued() {
-                scheduler.borrow_mut().enqueue(coroutine);
+        let timeline = scheduler.borrow_mut().find_or_add_timeline(schedule);
+        let time = scope::with_world(|world| {
+            if timeline == TimelineId::UPDATE {
+                for coroutine in world.resource_mut::<Coroutines>().drain_queued() {
+                    scheduler.borrow_mut().enqueue(coroutine);
+                }
+            }
+            read_clocks(world, timeline)
+        });
+        let time = time.unwrap_or_else(|| {
+            warn_once!("No time passes for coroutines: add `TimePlugin` or `MinimalPlugins`");
+            TickTime {
+                delta: Some(default()),
+                real_delta: default(),
+                real_elapsed: default(),
             }
         });
         while let Some(relay) = { scheduler.borrow_mut().relays.pop() } {
@@ -37,9 +52,10 @@ pub(crate) fn tick(world: &mut World) {
         }
         // Before time moves, so that a pause asked for between ticks holds from then.
         read_mail(scheduler, &inbox);
-        scheduler.borrow_mut().begin_tick(step);
+        scheduler.borrow_mut().begin_tick(timeline, time);
         scope::set_delta(scheduler.borrow().delta);
-        resume_ready(scheduler, &inbox);
+        resume_ready(scheduler, &inbox, timeline);
+        scheduler.borrow_mut().end_tick();
         inbox
     });
     if let Some(inbox) = inbox {
@@ -47,24 +63,29 @@ pub(crate) fn tick(world: &mut World) {
     }
 }
 
-fn time_step(world: &World) -> Times {
-    let clocks = world
-        .get_resource::<Time<Virtual>>()
-        .zip(world.get_resource::<Time<Real>>());
-    let Some((game, real)) = clocks else {
-        warn_once!("No time passes for coroutines: add `TimePlugin` or `MinimalPlugins`");
-        return Times::step(Some(default()), default());
+fn read_clocks(world: &World, timeline: TimelineId) -> Option<TickTime> {
+    let game = world.get_resource::<Time<Virtual>>()?;
+    let real = world.get_resource::<Time<Real>>()?;
+    let delta = match timeline {
+        TimelineId::UPDATE => game.delta(),
+        _ => world.get_resource::<Time>()?.delta(),
     };
-    Times::step((!game.was_paused()).then(|| game.delta()), real.delta())
+    // A schedule with a clock of its own may go on while virtual time is paused.
+    let paused = game.was_paused() && delta.is_zero();
+    Some(TickTime {
+        delta: (!paused).then_some(delta),
+        real_delta: real.delta(),
+        real_elapsed: real.elapsed(),
+    })
 }
 
 #[inline(never)]
-fn resume_ready(scheduler: &RefCell<Scheduler>, inbox: &Inbox) {
+fn resume_ready(scheduler: &RefCell<Scheduler>, inbox: &Inbox, timeline: TimelineId) {
     loop {
         if inbox.has_mail() {
             read_mail(scheduler, inbox);
         }
-        let Some((id, body)) = scheduler.borrow_mut().next_turn() else {
+        let Some((id, body)) = scheduler.borrow_mut().next_turn(timeline) else {
             return;
         };
         resume(scheduler, id, body, Scheduler::park);
@@ -114,7 +135,7 @@ pub(crate) fn start(world: &mut World, coroutine: Unstarted, owner: Option<Entit
         if requests.stop {
             return stop_slot(scheduler, id.slot);
         }
-        let Some(body) = scheduler.borrow_mut().take_turn(id) else {
+        let Some(body) = scheduler.borrow_mut().take_turn(id, TimelineId::UPDATE) else {
             return;
         };
         if scope::depth() > MAX_DEPTH {

@@ -6,21 +6,27 @@
 
 mod ready;
 mod slot;
+mod timeline;
 mod timers;
 
-use std::{collections::VecDeque, sync::Arc, task::Waker};
+use std::{collections::VecDeque, sync::Arc, task::Waker, time::Duration};
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
+    prelude::*,
+};
 use slab::Slab;
 
-pub(crate) use self::slot::{Seat, Slot, Wait};
-use self::{ready::ReadyQueue, timers::Timers};
+pub(crate) use self::{
+    slot::{Seat, Slot, Wait},
+    timeline::{Timeline, TimelineId},
+};
 use crate::{
     body::Body,
     record::{Inbox, Outcome, Requests},
     scope,
     start::Unstarted,
-    time::{Counter, Times},
+    time::{Counter, TickTime, Times},
 };
 
 /// Names a coroutine for good, though its slot is reused. Sorts by order of starting.
@@ -30,23 +36,42 @@ pub(crate) struct Id {
     pub slot: u32,
 }
 
-#[derive(Default)]
 pub(crate) struct Scheduler {
     seats: Vec<Seat>,
     slots: Slab<Slot>,
     started: u64,
-    now: Times,
+    timelines: Vec<Timeline>,
+    /// What Bevy's real clock read at the last tick of any timeline.
+    real_elapsed: Option<Duration>,
     /// The last tick's length in seconds, by `Pace`.
     pub delta: [f32; 2],
-    ready: ReadyQueue,
-    timers: [Timers; Counter::ALL.len()],
     pub inbox: Arc<Inbox>,
     /// Collected from the inbox and not yet acted on.
     pub mail: VecDeque<u32>,
+    /// For coroutines further up the stack, one of which is running a schedule that ticks.
+    held_mail: Vec<u32>,
     /// Wakers to call at the next tick, for waits inside a combinator with wakers of its own.
     pub relays: Vec<Waker>,
     /// Cleanups that came due when they could not run.
     pub postponed: VecDeque<Box<dyn FnOnce(&mut World) + Send>>,
+}
+
+impl Default for Scheduler {
+    fn default() -> Self {
+        Self {
+            seats: default(),
+            slots: default(),
+            started: 0,
+            timelines: vec![Timeline::new(Update.intern())],
+            real_elapsed: None,
+            delta: default(),
+            inbox: default(),
+            mail: default(),
+            held_mail: default(),
+            relays: default(),
+            postponed: default(),
+        }
+    }
 }
 
 impl Scheduler {
@@ -55,19 +80,39 @@ impl Scheduler {
     }
 
     #[inline]
-    pub fn now(&self) -> Times {
-        self.now
+    pub fn timeline(&self, id: TimelineId) -> &Timeline {
+        &self.timelines[id.index()]
+    }
+
+    pub fn find_timeline(&self, schedule: InternedScheduleLabel) -> Option<TimelineId> {
+        let mut ids = (0..).map(TimelineId).zip(&self.timelines);
+        ids.find_map(|(id, timeline)| (timeline.schedule == schedule).then_some(id))
+    }
+
+    pub fn find_or_add_timeline(&mut self, schedule: InternedScheduleLabel) -> TimelineId {
+        self.find_timeline(schedule).unwrap_or_else(|| {
+            let id = u16::try_from(self.timelines.len()).expect("fewer than 2^16 schedules");
+            self.timelines.push(Timeline::new(schedule));
+            TimelineId(id)
+        })
+    }
+
+    /// The coroutine in `slot`, if there is one.
+    #[inline]
+    pub fn id_at(&self, slot: u32) -> Option<Id> {
+        let sequence = self.seats.get(slot as usize)?.sequence;
+        (sequence != 0).then_some(Id { sequence, slot })
     }
 
     #[inline]
-    fn tick(&self) -> u64 {
-        self.now[Counter::RealTicks]
+    pub fn get(&self, slot: u32) -> (&Seat, &Slot) {
+        (&self.seats[slot as usize], &self.slots[slot as usize])
     }
 
     #[inline]
-    pub fn get(&mut self, slot: u32) -> Option<(&mut Seat, &mut Slot)> {
+    pub fn get_mut(&mut self, slot: u32) -> (&mut Seat, &mut Slot) {
         let index = slot as usize;
-        self.seats.get_mut(index).zip(self.slots.get_mut(index))
+        (&mut self.seats[index], &mut self.slots[index])
     }
 
     pub fn oldest_first(&self) -> impl Iterator<Item = (&Seat, &Slot)> {
@@ -92,7 +137,7 @@ impl Scheduler {
             record,
             owner,
             waits: default(),
-            pauses: None,
+            extras: None,
         });
         let seat = Seat {
             sequence: id.sequence,
@@ -114,7 +159,8 @@ impl Scheduler {
         if requests.stop {
             self.mail.push_back(id.slot);
         }
-        self.ready.push_next(id);
+        let update = &mut self.timelines[TimelineId::UPDATE.index()];
+        update.ready.push_next(id);
     }
 
     pub fn remove(&mut self, slot: u32) -> Slot {
@@ -122,35 +168,59 @@ impl Scheduler {
         self.slots.remove(slot as usize)
     }
 
+    /// Changes the running coroutine's visits, and moves it to the timeline of the latest.
+    pub fn edit_visits(&mut self, slot: u32, edit: impl FnOnce(&mut Vec<TimelineId>)) {
+        let seat = &mut self.seats[slot as usize];
+        let extras = self.slots[slot as usize].extras.get_or_insert_default();
+        edit(&mut extras.visits);
+        let destination = extras.visits.last().copied().unwrap_or(TimelineId::UPDATE);
+        let [from, to] = [seat.timeline, destination].map(|id| &self.timelines[id.index()]);
+        extras.time.carry_over(from.now, to.now);
+        seat.timeline = destination;
+        seat.polled_at = to.tick();
+        seat.uses_slot = true;
+    }
+
     /// Moves time on and lines up every coroutine that is due.
-    pub fn begin_tick(&mut self, step: Times) {
-        self.now = self.now + step;
-        self.delta = step.seconds();
-        for counter in Counter::ALL {
-            let timers = &mut self.timers[counter as usize];
-            while let Some(id) = timers.pop_due(self.now[counter], &self.seats) {
-                self.ready.push_next(id);
-            }
+    pub fn begin_tick(&mut self, timeline: TimelineId, time: TickTime) {
+        // Other schedules run any number of times in a frame, so their ticks cannot add up real time.
+        let before = self.real_elapsed.replace(time.real_elapsed);
+        let passed = before.map_or(time.real_delta, |it| time.real_elapsed.saturating_sub(it));
+        for other in &mut self.timelines[1..] {
+            other.now = other.now + Times::real(passed);
         }
-        self.ready.begin_tick();
+        let mut step = Times::tick(time.delta);
+        if timeline == TimelineId::UPDATE {
+            step = step + Times::real(time.real_delta);
+        }
+        let timeline = &mut self.timelines[timeline.index()];
+        self.delta = timeline.begin_tick(step, &self.seats).seconds();
+    }
+
+    pub fn end_tick(&mut self) {
+        for slot in self.held_mail.drain(..) {
+            self.inbox.post(slot);
+        }
     }
 
     /// Pauses, resumes or wakes a coroutine as its record asks. Tells whether it is to be stopped.
     pub fn obey(&mut self, slot: u32) -> bool {
-        let Some((seat, Slot { record, .. })) = self.get(slot) else {
+        let Some(id) = self.id_at(slot) else {
             return false;
         };
-        let requests = record.take_requests();
+        let seat = &self.seats[slot as usize];
+        if seat.body.is_none() {
+            self.held_mail.push(slot);
+            return false;
+        }
+        let requests = self.slots[slot as usize].record.take_requests();
         if requests.wake || (seat.paused && !requests.pause) {
-            let id = Id {
-                sequence: seat.sequence,
-                slot,
-            };
+            let timeline = &mut self.timelines[seat.timeline.index()];
             // One turn a tick, or two coroutines that wake each other would freeze the frame.
-            if seat.polled_at == self.tick() {
-                self.ready.push_next(id);
+            if seat.polled_at == timeline.tick() {
+                timeline.ready.push_next(id);
             } else {
-                self.ready.push_late(id);
+                timeline.ready.push_late(id);
             }
         }
         self.set_paused(slot as usize, requests.pause);
@@ -162,28 +232,34 @@ impl Scheduler {
         if seat.paused != paused {
             seat.paused = paused;
             seat.uses_slot = true;
-            self.slots[index].set_paused(paused, self.now);
+            let now = self.timelines[seat.timeline.index()].now;
+            let extras = self.slots[index].extras.get_or_insert_default();
+            extras.time.set_paused(paused, now);
         }
     }
 
     /// Begins the turn of the oldest coroutine that is ready in this tick.
     #[inline]
-    pub fn next_turn(&mut self) -> Option<(Id, Body)> {
+    pub fn next_turn(&mut self, timeline: TimelineId) -> Option<(Id, Body)> {
         loop {
-            let id = self.ready.pop()?;
-            if let Some(body) = self.take_turn(id) {
+            let id = self.timelines[timeline.index()].ready.pop()?;
+            if let Some(body) = self.take_turn(id, timeline) {
                 return Some((id, body));
             }
         }
     }
 
-    /// Takes the coroutine out and makes it the current one, unless it has ended, is paused or has
-    /// had its turn.
+    /// Takes the coroutine out and makes it the current one, unless it has ended, is paused, has
+    /// left `timeline` or has had its turn.
     #[inline]
-    pub fn take_turn(&mut self, id: Id) -> Option<Body> {
-        let tick = self.tick();
+    pub fn take_turn(&mut self, id: Id, timeline: TimelineId) -> Option<Body> {
+        let tick = self.timeline(timeline).tick();
         let seat = &mut self.seats[id.slot as usize];
-        if seat.sequence != id.sequence || seat.paused || seat.polled_at == tick {
+        if seat.sequence != id.sequence
+            || seat.paused
+            || seat.timeline != timeline
+            || seat.polled_at == tick
+        {
             return None;
         }
         seat.polled_at = tick;
@@ -195,12 +271,13 @@ impl Scheduler {
     pub fn take_body(&mut self, slot: u32) -> Option<Body> {
         let seat = &mut self.seats[slot as usize];
         let body = seat.body.take()?;
-        scope::begin_turn(slot, self.now);
+        let now = self.timelines[seat.timeline.index()].now;
+        scope::begin_turn(slot, now);
         if seat.uses_slot {
             let slot = &mut self.slots[slot as usize];
             slot.waits.clear();
-            seat.uses_slot = slot.pauses.is_some();
-            scope::set_local_time(slot.local_time(self.now));
+            seat.uses_slot = slot.extras.is_some();
+            scope::set_local_time(slot.local_time(now));
         }
         Some(body)
     }
@@ -208,44 +285,47 @@ impl Scheduler {
     /// Puts back a coroutine from [`next_turn`](Self::next_turn), and arranges its next turn.
     #[inline]
     pub fn park(&mut self, id: Id, body: Body) {
-        if self.put_back(id, body) {
-            self.ready.push_again(id);
+        if let Some(timeline) = self.put_back(id, body) {
+            timeline.ready.push_again(id);
         }
     }
 
     /// [`park`](Self::park) for a first turn, which is taken out of order.
     pub fn park_newcomer(&mut self, id: Id, body: Body) {
-        if self.put_back(id, body) {
-            self.ready.push_next(id);
+        if let Some(timeline) = self.put_back(id, body) {
+            timeline.ready.push_next(id);
         }
     }
 
-    /// Tells whether it must run in the next tick. If so it needs no timers, since it will report
-    /// its other waits again then.
+    /// Gives its timeline if it must run in the next tick. If so it needs no timers, since it will
+    /// report its other waits again then.
     #[inline]
-    fn put_back(&mut self, id: Id, body: Body) -> bool {
+    fn put_back(&mut self, id: Id, body: Body) -> Option<&mut Timeline> {
         let seat = &mut self.seats[id.slot as usize];
         seat.body = Some(body);
         seat.waits_for_next_frame = scope::waits_for_next_frame();
-        seat.waits_for_next_frame || !self.set_timers(id)
+        let timeline = seat.timeline;
+        (seat.waits_for_next_frame || !self.set_timers(id, timeline))
+            .then(|| &mut self.timelines[timeline.index()])
     }
 
     /// False if one of its waits cannot do without a check every tick.
     #[inline(never)]
-    fn set_timers(&mut self, id: Id) -> bool {
+    fn set_timers(&mut self, id: Id, timeline: TimelineId) -> bool {
         let slot = &self.slots[id.slot as usize];
+        let timeline = &mut self.timelines[timeline.index()];
         // A lone sleep is by far the commonest.
         if let [Wait::Until(counter, deadline)] = slot.waits[..]
-            && slot.pauses.is_none()
+            && slot.extras.is_none()
         {
-            self.timers[counter as usize].push(deadline, id, &self.seats);
+            timeline.timers[counter as usize].push(deadline, id, &self.seats);
             return true;
         }
         if slot.waits.iter().any(Wait::is_checked_every_tick) {
             return false;
         }
-        for (timers, counter) in self.timers.iter_mut().zip(Counter::ALL) {
-            if let Some(deadline) = slot.deadline(counter) {
+        for (timers, counter) in timeline.timers.iter_mut().zip(Counter::ALL) {
+            if let Some(deadline) = slot.deadline(counter, timeline.now) {
                 timers.push(deadline, id, &self.seats);
             }
         }

@@ -9,13 +9,13 @@ use std::{
     thread,
 };
 
-use bevy::prelude::*;
+use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};
 use scoped_tls_hkt::scoped_thread_local;
 
 use crate::{
     Coroutines,
     record::{Record, lock},
-    scheduler::{Scheduler, Seat, Slot, Wait},
+    scheduler::{Id, Scheduler, Seat, Slot, Wait},
     time::{Counter, Pace, Times},
 };
 
@@ -34,6 +34,7 @@ thread_local! {
             waker: Cell::new(ptr::null()),
             local_time: Cell::new(Times::ZERO),
             handovers: Cell::new(0),
+            visits: Cell::new(0),
             next_frame: Cell::new(false),
             postponed: Cell::new(false),
         }
@@ -67,6 +68,8 @@ struct Current {
     waker: Cell<*const ()>,
     local_time: Cell<Times>,
     handovers: Cell<u32>,
+    /// How many `in_schedule` futures enclose the one being polled.
+    visits: Cell<usize>,
     /// Whether this poll waits for the next frame: the commonest wait skips the slot.
     next_frame: Cell<bool>,
     /// Whether the scheduler may hold postponed cleanups.
@@ -87,6 +90,7 @@ impl Drop for RestoreCurrent {
             current.waker.set(self.0.waker.get());
             current.local_time.set(self.0.local_time.get());
             current.handovers.set(self.0.handovers.get());
+            current.visits.set(self.0.visits.get());
             current.next_frame.set(self.0.next_frame.get());
             current.postponed.set(self.0.postponed.get());
         });
@@ -127,6 +131,10 @@ impl SharedScheduler {
         self.hold(|scheduler| f(&scheduler.borrow()))
     }
 
+    pub fn add_schedule(&self, schedule: InternedScheduleLabel) {
+        self.hold(|scheduler| scheduler.borrow_mut().find_or_add_timeline(schedule));
+    }
+
     fn hold<R>(&self, f: impl FnOnce(&RefCell<Scheduler>) -> R) -> R {
         if self.is_held_here() {
             SCHEDULER.with(f)
@@ -153,6 +161,7 @@ pub(crate) fn enter<R>(world: &mut World, f: impl FnOnce(&RefCell<Scheduler>) ->
             current.access.set(Access::Free);
             current.scheduler.set(shared.address());
             current.depth.update(|depth| depth + 1);
+            current.visits.set(0);
         });
         set_delta(scheduler.borrow().delta);
         SCHEDULER.set(scheduler, || WORLD.set(world, || f(scheduler)))
@@ -245,25 +254,64 @@ pub(crate) fn waits_for_next_frame() -> bool {
     with_current(|current| current.next_frame.get())
 }
 
-/// Reaches the current coroutine's seat and slot, and the scheduler's time.
+/// Reaches the scheduler and the current coroutine's id, if a coroutine is running.
+#[inline]
+pub(crate) fn try_with_scheduler<R>(f: impl FnOnce(&mut Scheduler, Id) -> R) -> Option<R> {
+    if access() == Access::Outside {
+        return None;
+    }
+    let slot = with_current(|current| current.slot.get());
+    SCHEDULER.with(|scheduler| {
+        let mut scheduler = scheduler.borrow_mut();
+        scheduler.id_at(slot).map(|id| f(&mut scheduler, id))
+    })
+}
+
 #[track_caller]
 #[inline]
-pub(crate) fn with_slot<R>(f: impl FnOnce(&mut Seat, &mut Slot, Times) -> R) -> R {
-    expect_inside();
-    let slot = with_current(|current| current.slot.get());
-    let result = SCHEDULER.with(|scheduler| {
-        let mut scheduler = scheduler.borrow_mut();
-        let now = scheduler.now();
-        scheduler.get(slot).map(|(seat, slot)| f(seat, slot, now))
-    });
-    result.unwrap_or_else(|| misuse())
+pub(crate) fn with_scheduler<R>(f: impl FnOnce(&mut Scheduler, Id) -> R) -> R {
+    match try_with_scheduler(f) {
+        Some(result) => result,
+        None => misuse(),
+    }
+}
+
+/// Reaches the current coroutine's seat and slot.
+#[track_caller]
+#[inline]
+pub(crate) fn with_slot<R>(f: impl FnOnce(&mut Seat, &mut Slot) -> R) -> R {
+    with_scheduler(|scheduler, id| {
+        let (seat, slot) = scheduler.get_mut(id.slot);
+        f(seat, slot)
+    })
+}
+
+/// Runs the poll of a future that an `in_schedule` encloses.
+#[inline]
+pub(crate) fn inside_visit<R>(poll: impl FnOnce() -> R) -> R {
+    struct Leave;
+
+    impl Drop for Leave {
+        #[inline]
+        fn drop(&mut self) {
+            with_current(|current| current.visits.update(|visits| visits - 1));
+        }
+    }
+
+    with_current(|current| current.visits.update(|visits| visits + 1));
+    let _leave = Leave;
+    poll()
+}
+
+pub(crate) fn enclosing_visits() -> usize {
+    with_current(|current| current.visits.get())
 }
 
 pub(crate) fn is_current(record: &Arc<Record>) -> bool {
-    world_is_free() && with_slot(|_, slot, _| Arc::ptr_eq(&slot.record, record))
+    world_is_free() && with_slot(|_, slot| Arc::ptr_eq(&slot.record, record))
 }
 
-/// The current coroutine's reading of `counter`, which leaves out its pauses.
+/// The current coroutine's reading of `counter`, in its local time.
 #[inline]
 #[track_caller]
 pub(crate) fn now(counter: Counter) -> u64 {
@@ -308,7 +356,7 @@ pub(crate) fn wait_for<T>(cx: &Context, wait: Wait) -> Poll<T> {
 #[inline]
 pub(crate) fn describe(wait: Wait) {
     if world_is_free() {
-        with_slot(|seat, slot, _| {
+        with_slot(|seat, slot| {
             seat.uses_slot = true;
             slot.waits.push(wait);
         });
@@ -334,11 +382,11 @@ pub(crate) fn forget_waits_if_ready<T>(poll: impl FnOnce() -> Poll<T>) -> Poll<T
         return poll();
     }
     let next_frame = waits_for_next_frame();
-    let reported = with_slot(|_, slot, _| slot.waits.len());
+    let reported = with_slot(|_, slot| slot.waits.len());
     let polled = poll();
     if polled.is_ready() {
         with_current(|current| current.next_frame.set(next_frame));
-        with_slot(|_, slot, _| slot.waits.truncate(reported));
+        with_slot(|_, slot| slot.waits.truncate(reported));
     }
     polled
 }

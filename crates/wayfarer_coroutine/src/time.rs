@@ -48,6 +48,7 @@ pub(crate) fn wait_nanos(length: impl IntoDuration) -> u64 {
 /// Which of Bevy's clocks a wait follows.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Pace {
+    /// The time of the coroutine's schedule: virtual time, or fixed time in a fixed step.
     Virtual,
     Real,
 }
@@ -82,6 +83,15 @@ impl Counter {
     pub const ALL: [Self; 4] = [Self::Ticks, Self::Nanos, Self::RealTicks, Self::RealNanos];
 }
 
+/// What Bevy's clocks read at a tick.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct TickTime {
+    /// The schedule's own delta, or `None` while its time is paused.
+    pub delta: Option<Duration>,
+    pub real_delta: Duration,
+    pub real_elapsed: Duration,
+}
+
 /// A reading of every [`Counter`], or the difference between two.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Times([u64; 4]);
@@ -89,14 +99,14 @@ pub(crate) struct Times([u64; 4]);
 impl Times {
     pub const ZERO: Self = Self([0; 4]);
 
-    /// One tick's worth. `virtual_delta` is `None` while virtual time is paused.
-    pub fn step(virtual_delta: Option<Duration>, real_delta: Duration) -> Self {
-        Self([
-            virtual_delta.is_some().into(),
-            virtual_delta.map_or(0, nanos),
-            1,
-            nanos(real_delta),
-        ])
+    /// One tick, without its real time. `delta` is `None` while the schedule's time is paused.
+    pub fn tick(delta: Option<Duration>) -> Self {
+        Self([delta.is_some().into(), delta.map_or(0, nanos), 1, 0])
+    }
+
+    /// Real time alone.
+    pub fn real(length: Duration) -> Self {
+        Self([0, 0, 0, nanos(length)])
     }
 
     /// The nanoseconds of each [`Pace`], as seconds.
@@ -118,6 +128,7 @@ impl Index<Counter> for Times {
 impl Add for Times {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self(array::from_fn(|i| self.0[i].saturating_add(other.0[i])))
     }
@@ -126,6 +137,7 @@ impl Add for Times {
 impl Sub for Times {
     type Output = Self;
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self(array::from_fn(|i| self.0[i].saturating_sub(other.0[i])))
     }

@@ -6,7 +6,7 @@ use bevy_math::Curve;
 use super::wait::next_frame_at;
 use crate::{
     CoroutineOutput, IntoDuration,
-    scheduler::Wait,
+    scheduler::{TimelineId, Wait},
     scope,
     time::{Pace, nanos, wait_nanos},
 };
@@ -34,7 +34,9 @@ pub struct Clock {
     maker: u64,
     /// When it was made, in the maker's time.
     local_origin: u64,
-    /// When it was made, in the scheduler's time.
+    /// Where it was made, and so whose time it shows to other coroutines.
+    timeline: TimelineId,
+    /// When it was made, in that timeline's time.
     origin: u64,
 }
 
@@ -53,11 +55,15 @@ impl Clock {
 
     #[track_caller]
     fn start_at(pace: Pace) -> Self {
-        scope::with_slot(|seat, slot, now| Self {
-            pace,
-            maker: seat.sequence,
-            local_origin: slot.local_time(now)[pace.nanos()],
-            origin: now[pace.nanos()],
+        scope::with_scheduler(|scheduler, id| {
+            let timeline = scheduler.get(id.slot).0.timeline;
+            Self {
+                pace,
+                maker: id.sequence,
+                local_origin: scope::now(pace.nanos()),
+                timeline,
+                origin: scheduler.timeline(timeline).now[pace.nanos()],
+            }
         })
     }
 
@@ -90,10 +96,11 @@ impl Clock {
     #[track_caller]
     fn nanos(&self) -> u64 {
         let counter = self.pace.nanos();
-        scope::with_slot(|seat, slot, now| {
-            if seat.sequence == self.maker {
-                slot.local_time(now)[counter].saturating_sub(self.local_origin)
+        scope::with_scheduler(|scheduler, id| {
+            if id.sequence == self.maker {
+                scope::now(counter).saturating_sub(self.local_origin)
             } else {
+                let now = scheduler.timeline(self.timeline).now;
                 now[counter].saturating_sub(self.origin)
             }
         })

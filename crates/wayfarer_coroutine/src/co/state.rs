@@ -71,7 +71,7 @@ impl<T> Future for State<T> {
                     return Poll::Ready(Err(CoroutineError::EndlessHandover.into()));
                 }
                 // A state that despawned its owner must not start the next.
-                if scope::with_slot(|_, slot, _| slot.record.requests().stop) {
+                if scope::with_slot(|_, slot| slot.record.requests().stop) {
                     return Poll::Pending;
                 }
             }

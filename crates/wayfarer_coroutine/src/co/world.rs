@@ -88,11 +88,11 @@ where
 /// The control of the running coroutine.
 #[track_caller]
 pub fn current() -> CoroutineControl {
-    scope::with_slot(|_, slot, _| CoroutineControl(slot.record.clone()))
+    scope::with_slot(|_, slot| CoroutineControl(slot.record.clone()))
 }
 
 /// The entity that owns the running coroutine, if one does.
 #[track_caller]
 pub fn owner() -> Option<Entity> {
-    scope::with_slot(|_, slot, _| slot.owner)
+    scope::with_slot(|_, slot| slot.owner)
 }

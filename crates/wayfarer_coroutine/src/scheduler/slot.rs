@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use smallvec::SmallVec;
 
+use super::TimelineId;
 use crate::{
     body::Body,
     record::Record,
@@ -37,13 +38,14 @@ impl Wait {
 pub(crate) struct Seat {
     /// Zero when vacant.
     pub sequence: u64,
-    /// The tick of its last turn.
+    /// The tick of its last turn, or of its arrival in its timeline.
     pub polled_at: u64,
     /// Out while it runs or is being dropped.
     pub body: Option<Body>,
+    pub timeline: TimelineId,
     pub paused: bool,
     pub waits_for_next_frame: bool,
-    /// Whether its [`Slot`] may hold waits or pauses, so that a turn must look there.
+    /// Whether its [`Slot`] may hold waits or a time of its own, so that a turn must look there.
     pub uses_slot: bool,
 }
 
@@ -56,47 +58,67 @@ pub(crate) struct Slot {
     pub record: Arc<Record>,
     pub owner: Option<Entity>,
     pub waits: SmallVec<[Wait; 1]>,
-    /// `None` for the many that are never paused.
-    pub pauses: Option<Box<Pauses>>,
+    /// `None` for the many that need none of it.
+    pub extras: Option<Box<Extras>>,
 }
 
 #[derive(Default)]
-pub(crate) struct Pauses {
-    /// The length of those that are over.
-    total: Times,
-    /// When the present one began.
-    since: Option<Times>,
+pub(crate) struct Extras {
+    pub time: LocalTime,
+    /// The timeline of each `in_schedule` that is under way, oldest first.
+    pub visits: Vec<TimelineId>,
+}
+
+/// A coroutine's own time, which stands still in a pause and carries over between timelines.
+#[derive(Default)]
+pub(crate) struct LocalTime {
+    /// What it read when its timeline read `since`.
+    reading: Times,
+    since: Times,
+    paused: bool,
+}
+
+impl LocalTime {
+    #[inline]
+    fn at(&self, now: Times) -> Times {
+        if self.paused {
+            self.reading
+        } else {
+            self.reading + (now - self.since)
+        }
+    }
+
+    pub fn set_paused(&mut self, paused: bool, now: Times) {
+        self.carry_over(now, now);
+        self.paused = paused;
+    }
+
+    /// Leaves a timeline that reads `from` for one that reads `to`.
+    pub fn carry_over(&mut self, from: Times, to: Times) {
+        self.reading = self.at(from);
+        self.since = to;
+    }
 }
 
 impl Slot {
-    pub fn set_paused(&mut self, paused: bool, now: Times) {
-        let pauses = self.pauses.get_or_insert_default();
-        if paused {
-            pauses.since.get_or_insert(now);
-        } else if let Some(since) = pauses.since.take() {
-            pauses.total = pauses.total + (now - since);
-        }
-    }
-
-    /// The scheduler's time, less this coroutine's pauses.
+    /// The coroutine's own time, when its timeline reads `now`.
+    #[inline]
     pub fn local_time(&self, now: Times) -> Times {
-        match &self.pauses {
-            None => now,
-            Some(pauses) => pauses.since.unwrap_or(now) - pauses.total,
-        }
+        self.extras.as_ref().map_or(now, |it| it.time.at(now))
     }
 
-    /// Its soonest deadline on `counter`, in the scheduler's time. The turn that this one brings
-    /// reports the later ones again.
-    pub fn deadline(&self, counter: Counter) -> Option<u64> {
+    pub fn visits(&self) -> &[TimelineId] {
+        self.extras.as_ref().map_or(&[], |it| &it.visits)
+    }
+
+    /// Its soonest deadline on `counter`, in the time of its timeline, which reads `now`. The turn
+    /// that this one brings reports the later ones again.
+    pub fn deadline(&self, counter: Counter, now: Times) -> Option<u64> {
         let deadlines = self.waits.iter().filter_map(|wait| match *wait {
             Wait::Until(on, deadline) if on == counter => Some(deadline),
             _ => None,
         });
-        let paused_for = self
-            .pauses
-            .as_ref()
-            .map_or(0, |pauses| pauses.total[counter]);
-        Some(deadlines.min()?.saturating_add(paused_for))
+        let left = (deadlines.min()?).saturating_sub(self.local_time(now)[counter]);
+        Some(now[counter].saturating_add(left))
     }
 }

@@ -9,6 +9,7 @@ mod listing;
 mod misuse;
 mod model;
 mod owners;
+mod schedules;
 mod starting;
 mod states;
 mod support;
