@@ -49,4 +49,7 @@ pub enum CoroutineError {
     /// The entity lacks the named component.
     #[error("entity {0} has no `{1}`")]
     NoComponent(Entity, &'static str),
+    /// A [`tween`](crate::co::tween) has no way between two values of the named type.
+    #[error("a `{0}` cannot be tweened to one in other units; set it in the goal's units first")]
+    MismatchedUnits(&'static str),
 }

@@ -60,6 +60,8 @@ impl CoroutineControl {
     }
 
     /// The name given by [`CoroutineHandle::named`], or else the path of its function.
+    ///
+    /// That is the game's own function, inside any `co::` wrappers, or a state machine's first state.
     pub fn name(&self) -> String {
         self.0.name()
     }

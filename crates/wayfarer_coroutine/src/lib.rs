@@ -1,4 +1,4 @@
-//! Timed game logic as straight-line `async` code, run by Bevy once a frame.
+//! Timed game logic as straight-line `async` code, run in any of Bevy's schedules.
 //!
 //! ```
 //! use bevy::prelude::*;
@@ -33,11 +33,13 @@
 //! A *tick* is one run of [`CoroutineSystems`]. In a tick, the coroutines that are ready run in the
 //! order they were started, each at most once, until their next pause.
 
+mod backlog;
 mod body;
 pub mod co;
 mod error;
 mod handle;
 mod listing;
+mod name;
 mod owner;
 mod plugin;
 mod record;

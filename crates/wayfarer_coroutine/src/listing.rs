@@ -56,6 +56,8 @@ pub enum WaitingFor {
     Coroutine,
     /// A future from outside this crate. Listed only when there is no other wait.
     Future,
+    /// A value of the named `States` type.
+    State(&'static str),
 }
 
 impl CoroutineInfo {
@@ -107,6 +109,7 @@ impl WaitingFor {
                 }
             }
             Wait::Condition => Self::Condition,
+            Wait::State(name) => Self::State(name()),
             Wait::Message(name) => Self::Message(name()),
             Wait::Event(name) => Self::Event(name()),
             Wait::Asset(name) => Self::Asset(name()),
@@ -148,6 +151,7 @@ impl fmt::Display for WaitingFor {
             Self::Time(left) => write!(f, "{left:.2?}"),
             Self::RealTime(left) => write!(f, "{left:.2?} of real time"),
             Self::Condition => f.write_str("a condition"),
+            Self::State(name) => write!(f, "state {}", ShortName(name)),
             Self::Message(name) => write!(f, "message {}", ShortName(name)),
             Self::Event(name) => write!(f, "event {}", ShortName(name)),
             Self::Asset(name) => write!(f, "asset {}", ShortName(name)),

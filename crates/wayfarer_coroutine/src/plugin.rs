@@ -1,7 +1,10 @@
 use std::{fmt, mem, sync::Arc};
 
 use bevy::{
-    ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
+    ecs::{
+        message::MessageUpdateSystems,
+        schedule::{InternedScheduleLabel, ScheduleLabel},
+    },
     platform::cell::SyncCell,
     prelude::*,
     time::TimeSystems,
@@ -9,6 +12,7 @@ use bevy::{
 
 use crate::{
     CoroutineInfo, CoroutineOutput,
+    backlog::{Backlogs, keep_unread_messages},
     record::Record,
     run,
     scheduler::{Scheduler, Seat},
@@ -56,7 +60,10 @@ fn tick_in(app: &mut App, schedule: InternedScheduleLabel) {
     coroutines.scheduler.add_schedule(schedule);
     let tick = move |world: &mut World| run::tick(world, schedule);
     app.add_systems(schedule, tick.in_set(CoroutineSystems));
-    if schedule == First.intern() {
+    if schedule == Update.intern() {
+        let keep = keep_unread_messages.before(MessageUpdateSystems);
+        app.add_systems(First, keep.ambiguous_with_all());
+    } else if schedule == First.intern() {
         app.configure_sets(First, CoroutineSystems.after(TimeSystems));
     }
 }
@@ -75,6 +82,7 @@ pub struct CoroutineSystems;
 #[derive(Resource, Default)]
 pub struct Coroutines {
     pub(crate) scheduler: SharedScheduler,
+    pub(crate) backlogs: Backlogs,
     /// The schedules that have been given the system that ticks.
     schedules: Vec<InternedScheduleLabel>,
     /// To start at the next tick of `Update`.

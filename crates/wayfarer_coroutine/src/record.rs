@@ -14,7 +14,7 @@ use std::{
 
 use bevy::prelude::*;
 
-use crate::CoroutineError;
+use crate::{CoroutineError, name};
 
 /// Every update under these locks is complete in itself, so a poisoned one is still sound.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -75,6 +75,8 @@ pub(crate) struct Record(Mutex<Fields>);
 
 struct Fields {
     name: Cow<'static, str>,
+    /// Whether `name` is still the type of the future.
+    is_unnamed: bool,
     life: Life,
     /// `None` until a scheduler admits the coroutine.
     inbox: Option<Weak<Inbox>>,
@@ -94,6 +96,7 @@ impl Record {
     pub fn new(name: &'static str) -> Arc<Self> {
         Arc::new(Self(Mutex::new(Fields {
             name: name.into(),
+            is_unnamed: true,
             life: Life::Alive { awaiter: None },
             inbox: None,
             slot: 0,
@@ -107,7 +110,17 @@ impl Record {
     }
 
     pub fn rename(&self, name: Cow<'static, str>) {
-        lock(&self.0).name = name;
+        let mut fields = lock(&self.0);
+        fields.name = name;
+        fields.is_unnamed = false;
+    }
+
+    /// Takes the name from another future's type, if its own shows no function of the game's.
+    pub fn suggest_name(&self, type_name: &'static str) {
+        let mut fields = lock(&self.0);
+        if fields.is_unnamed && name::own_function(&fields.name).is_none() {
+            fields.name = type_name.into();
+        }
     }
 
     pub fn is_finished(&self) -> bool {
@@ -257,8 +270,11 @@ impl Fields {
     }
 
     fn name(&self) -> &str {
-        // The type of an `async fn` or block is named after the function, plus this.
-        self.name.trim_end_matches("::{{closure}}")
+        if self.is_unnamed {
+            name::of_type(&self.name)
+        } else {
+            &self.name
+        }
     }
 
     fn inbox(&self) -> Option<Arc<Inbox>> {

@@ -4,6 +4,7 @@
 //! each wait checks for itself whether it is over. So an abandoned wait needs no cancelling, and a
 //! poll too many is harmless.
 
+mod cache;
 mod ready;
 mod slot;
 mod timeline;

@@ -74,6 +74,22 @@ fn steady_frames_allocate_nothing() {
         repeat(&mut app, || co::over(0.04, EaseFunction::SineIn, |_| ()));
         repeat(&mut app, || co::timeout(0.02, co::message::<Never>()));
         repeat(&mut app, || co::race(co::sleep(1000.0), co::ticks(2)));
+        let entity = app.world_mut().spawn(Transform::default()).id();
+        repeat(&mut app, move || {
+            co::tween(
+                entity,
+                |at: &mut Transform| &mut at.scale,
+                Vec3::X,
+                0.04,
+                EaseFunction::SineIn,
+            )
+        });
+        repeat(&mut app, || {
+            co::with_query(|all: Query<&Transform>| all.is_empty());
+            co::run_system(|_: Res<Turns>| ()).unwrap();
+            co::in_schedule(Update, co::next_frame())
+        });
+        repeat(&mut app, || co::until_system(|| false));
         repeat(&mut app, || async {
             let _guard = co::cleanup(|_| ());
             co::join(co::next_frame(), co::Clock::start().until(0.02)).await

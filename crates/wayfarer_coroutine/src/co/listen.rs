@@ -1,12 +1,18 @@
 //! Waits for what Bevy announces: messages, observer events and assets.
 
-use std::{any::type_name, future::poll_fn, pin::pin, task::Poll};
+use std::{
+    any::type_name,
+    future::poll_fn,
+    pin::pin,
+    sync::{Arc, Mutex},
+    task::Poll,
+};
 
 use async_channel::Receiver;
-use bevy::{asset::AssetPath, ecs::message::MessageCursor, prelude::*};
+use bevy::{asset::AssetPath, prelude::*};
 
 use super::with_world;
-use crate::{CoroutineError, scheduler::Wait, scope};
+use crate::{CoroutineError, Coroutines, backlog::Backlog, record::lock, scheduler::Wait, scope};
 
 /// Waits for the next message of type `M`. To miss none in a loop, keep a [`MessageListener`].
 ///
@@ -14,14 +20,15 @@ use crate::{CoroutineError, scheduler::Wait, scope};
 ///
 /// If the message type has not been added to the app.
 pub async fn message<M: Message + Clone>() -> M {
-    MessageListener::start().next().await
+    let mut cursor = with_world(|world| messages::<M>(world).get_cursor_current());
+    next_message(|messages| cursor.read(messages).next().cloned()).await
 }
 
-/// Reads, in order, the messages of one type that are written after its creation.
+/// Keeps, in order, every message of one type from its creation until it is dropped.
 ///
-/// Like a `MessageReader`, it misses those that Bevy drops while it is not being awaited.
+/// Unlike a `MessageReader` it misses none, however long its coroutine is paused or busy.
 #[derive(Debug)]
-pub struct MessageListener<M: Message>(MessageCursor<M>);
+pub struct MessageListener<M: Message>(Arc<Mutex<Backlog<M>>>);
 
 impl<M: Message + Clone> MessageListener<M> {
     /// Starts listening.
@@ -31,19 +38,25 @@ impl<M: Message + Clone> MessageListener<M> {
     /// If the message type has not been added to the app.
     #[track_caller]
     pub fn start() -> Self {
-        with_world(|world| Self(messages::<M>(world).get_cursor_current()))
+        with_world(|world| {
+            let cursor = messages::<M>(world).get_cursor_current();
+            Self(world.resource::<Coroutines>().backlogs.add(cursor))
+        })
     }
 
     /// Gives the next message, pausing only if there is none yet.
     pub async fn next(&mut self) -> M {
-        poll_fn(
-            |cx| match with_world(|world| self.0.read(messages(world)).next().cloned()) {
-                Some(message) => Poll::Ready(message),
-                None => scope::wait_for(cx, Wait::Message(type_name::<M>)),
-            },
-        )
-        .await
+        next_message(|messages| lock(&self.0).next(messages)).await
     }
+}
+
+fn next_message<M: Message>(
+    mut read: impl FnMut(&Messages<M>) -> Option<M>,
+) -> impl Future<Output = M> {
+    poll_fn(move |cx| match with_world(|world| read(messages(world))) {
+        Some(message) => Poll::Ready(message),
+        None => scope::wait_for(cx, Wait::Message(type_name::<M>)),
+    })
 }
 
 fn messages<M: Message>(world: &World) -> &Messages<M> {

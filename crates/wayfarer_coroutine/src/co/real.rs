@@ -2,10 +2,10 @@
 //!
 //! For a clock, see [`Clock::start_real`](super::Clock::start_real).
 
-use bevy::prelude::Result;
-use bevy_math::Curve;
+use bevy::{ecs::component::Mutable, prelude::*};
+use bevy_math::TryStableInterpolate;
 
-use super::{clock::over_at, combine::timeout_at, wait};
+use super::{TweenEnd, clock::over_at, combine::timeout_at, tween::tween_at, wait};
 use crate::{CoroutineError, CoroutineOutput, IntoDuration, time::Pace};
 
 /// Waits for the next tick, and gives its real delta in seconds.
@@ -31,6 +31,18 @@ pub fn over<T, O: CoroutineOutput<Value = ()>>(
     step: impl FnMut(T) -> O,
 ) -> impl Future<Output = Result> {
     over_at(Pace::Real, length.into_duration(), curve, step)
+}
+
+/// [`co::tween`](super::tween()) on real time.
+pub fn tween<C: Component<Mutability = Mutable>, V: TryStableInterpolate + 'static>(
+    entity: Entity,
+    field: impl Fn(&mut C) -> &mut V,
+    goal: V,
+    length: impl IntoDuration,
+    ease: impl Curve<f32>,
+) -> impl Future<Output = Result<TweenEnd>> {
+    let length = length.into_duration();
+    tween_at(Pace::Real, entity, field, goal, length, ease)
 }
 
 /// [`co::timeout`](super::timeout) on real time.

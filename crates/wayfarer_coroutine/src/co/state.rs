@@ -1,4 +1,5 @@
 use std::{
+    any::type_name_of_val,
     fmt, mem,
     pin::Pin,
     task::{Context, Poll, ready},
@@ -35,7 +36,11 @@ use crate::{CoroutineError, error::MAX_HANDOVERS, scope};
 /// States that hand over a million times without a pause fail with
 /// [`CoroutineError::EndlessHandover`].
 #[must_use = "a state does nothing until it is returned, awaited or started"]
-pub struct State<T = ()>(Inner<T>);
+pub struct State<T = ()> {
+    inner: Inner<T>,
+    /// The type of the first state's body, until it has been offered as the coroutine's name.
+    name: Option<&'static str>,
+}
 
 enum Inner<T> {
     Running(Pin<Box<dyn Future<Output = Result<State<T>>> + Send>>),
@@ -46,12 +51,18 @@ enum Inner<T> {
 impl<T> State<T> {
     /// A state that runs `body`, and then the state that it returns.
     pub fn new(body: impl Future<Output = Result<Self>> + Send + 'static) -> Self {
-        Self(Inner::Running(Box::pin(body)))
+        Self {
+            name: Some(type_name_of_val(&body)),
+            inner: Inner::Running(Box::pin(body)),
+        }
     }
 
     /// The end of the machine, whose result is `value`.
     pub fn done(value: T) -> Self {
-        Self(Inner::Done(value))
+        Self {
+            inner: Inner::Done(value),
+            name: None,
+        }
     }
 }
 
@@ -62,11 +73,14 @@ impl<T> Future for State<T> {
     type Output = Result<T>;
 
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Result<T>> {
-        while let Inner::Running(body) = &mut self.0 {
+        if let Some(name) = self.name.take() {
+            scope::try_with_scheduler(|it, id| it.get(id.slot).1.record.suggest_name(name));
+        }
+        while let Inner::Running(body) = &mut self.inner {
             let next = ready!(body.as_mut().poll(cx));
-            self.0 = Inner::Ended;
-            *self = next?;
-            if matches!(self.0, Inner::Running(_)) {
+            self.inner = Inner::Ended;
+            self.inner = next?.inner;
+            if matches!(self.inner, Inner::Running(_)) {
                 if scope::count_handover() > MAX_HANDOVERS {
                     return Poll::Ready(Err(CoroutineError::EndlessHandover.into()));
                 }
@@ -76,7 +90,7 @@ impl<T> Future for State<T> {
                 }
             }
         }
-        Poll::Ready(match mem::replace(&mut self.0, Inner::Ended) {
+        Poll::Ready(match mem::replace(&mut self.inner, Inner::Ended) {
             Inner::Done(value) => Ok(value),
             _ => Err(CoroutineError::Taken.into()),
         })

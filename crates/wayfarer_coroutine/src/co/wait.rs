@@ -1,4 +1,4 @@
-use std::{future::poll_fn, num::NonZeroU64, task::Poll};
+use std::{any::type_name, future::poll_fn, num::NonZeroU64, task::Poll};
 
 use bevy::prelude::*;
 
@@ -35,6 +35,23 @@ pub fn until(mut condition: impl FnMut(&mut World) -> bool) -> impl Future<Outpu
             Poll::Ready(())
         } else {
             scope::wait_for(cx, Wait::Condition)
+        }
+    })
+}
+
+/// Waits until the app is in `state`, which is checked as a condition of [`until`] is.
+///
+/// A sub-state or computed state that does not exist yet is waited for.
+pub fn until_state<S: States>(state: S) -> impl Future<Output = ()> {
+    poll_fn(move |cx| {
+        if scope::with_world(|world| {
+            world
+                .get_resource::<State<S>>()
+                .is_some_and(|it| *it == state)
+        }) {
+            Poll::Ready(())
+        } else {
+            scope::wait_for(cx, Wait::State(type_name::<S>))
         }
     })
 }

@@ -13,7 +13,7 @@ pub fn with_world<R>(f: impl FnOnce(&mut World) -> R) -> R {
     scope::with_world(f)
 }
 
-/// Runs `f` on a resource, and marks it changed. To only read it, use [`with_world`].
+/// Runs `f` on a resource, and marks it changed. To only read it, use [`read_resource`].
 ///
 /// # Panics
 ///
@@ -24,7 +24,7 @@ pub fn with_resource<T: Resource<Mutability = Mutable>, R>(f: impl FnOnce(&mut T
     with_world(|world| f(&mut world.resource_mut()))
 }
 
-/// Runs `f` on a component of `entity`, and marks it changed. To only read it, use [`with_world`].
+/// Runs `f` on a component of `entity`, and marks it changed. To only read it, use [`read_component`].
 ///
 /// # Errors
 ///
@@ -44,33 +44,52 @@ pub fn with_component<T: Component<Mutability = Mutable>, R>(
     })
 }
 
-/// Runs a system once, at once, and applies its commands. Its `Local`s last from call to call.
+/// Reads a resource, without marking it changed.
 ///
-/// As with [`World::run_system_cached`], it cannot capture: pass data with [`run_system_with`].
+/// # Panics
 ///
-/// # Errors
-///
-/// If the system fails, or its parameters cannot be had.
+/// If the resource does not exist.
+#[inline]
 #[track_caller]
-pub fn run_system<O: 'static, M>(system: impl IntoSystem<(), O, M> + 'static) -> Result<O> {
-    run_system_with(system, ())
+pub fn read_resource<T: Resource, R>(f: impl FnOnce(&T) -> R) -> R {
+    with_world(|world| f(world.resource()))
 }
 
-/// [`run_system`] for a system that takes an input.
+/// Reads a component of `entity`, without marking it changed.
 ///
 /// # Errors
 ///
-/// If the system fails, or its parameters cannot be had.
+/// If the entity does not exist or has no such component.
 #[track_caller]
-pub fn run_system_with<I: SystemInput + 'static, O: 'static, M>(
-    system: impl IntoSystem<I, O, M> + 'static,
-    input: I::Inner<'_>,
-) -> Result<O> {
-    use bevy::ecs::system::RegisteredSystemError::Failed;
-    with_world(|world| world.run_system_cached_with(system, input)).map_err(|error| match error {
-        Failed(error) => error,
-        other => other.into(),
+pub fn read_component<T: Component, R>(entity: Entity, f: impl FnOnce(&T) -> R) -> Result<R> {
+    with_world(|world| {
+        let component = world
+            .get_entity(entity)
+            .map_err(|_| CoroutineError::NoEntity(entity))?
+            .get()
+            .ok_or(CoroutineError::NoComponent(entity, type_name::<T>()))?;
+        Ok(f(component))
     })
+}
+
+/// Tells the compiler that an `async` block returns Bevy's [`Result`], and does nothing else.
+///
+/// It cannot infer that from a block that only ends by `?`:
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use wayfarer_coroutine::prelude::*;
+/// # fn spin(mut commands: Commands, coin: Entity) {
+/// commands.start_coroutine(co::fallible(async move {
+///     loop {
+///         let delta = co::next_frame().await;
+///         co::with_component(coin, |at: &mut Transform| at.rotate_y(delta))?;
+///     }
+/// }));
+/// # }
+/// ```
+pub fn fallible<F: Future<Output = Result>>(future: F) -> F {
+    future
 }
 
 /// Starts another coroutine, which runs at once to its first pause and outlives this one.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use smallvec::SmallVec;
 
-use super::TimelineId;
+use super::{TimelineId, cache::Cache};
 use crate::{
     body::Body,
     record::Record,
@@ -21,6 +21,7 @@ pub(crate) enum Wait {
     /// A deadline in the coroutine's local time.
     Until(Counter, u64),
     Condition,
+    State(TypeName),
     Message(TypeName),
     Event(TypeName),
     Asset(TypeName),
@@ -29,7 +30,7 @@ pub(crate) enum Wait {
 
 impl Wait {
     pub fn is_checked_every_tick(&self) -> bool {
-        matches!(self, Self::Condition | Self::Message(_))
+        matches!(self, Self::Condition | Self::State(_) | Self::Message(_))
     }
 }
 
@@ -67,6 +68,7 @@ pub(crate) struct Extras {
     pub time: LocalTime,
     /// The timeline of each `in_schedule` that is under way, oldest first.
     pub visits: Vec<TimelineId>,
+    cache: Cache,
 }
 
 /// A coroutine's own time, which stands still in a pause and carries over between timelines.
@@ -105,6 +107,10 @@ impl Slot {
     #[inline]
     pub fn local_time(&self, now: Times) -> Times {
         self.extras.as_ref().map_or(now, |it| it.time.at(now))
+    }
+
+    pub fn cache(&mut self) -> &mut Cache {
+        &mut self.extras.get_or_insert_default().cache
     }
 
     pub fn visits(&self) -> &[TimelineId] {

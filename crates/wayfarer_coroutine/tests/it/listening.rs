@@ -71,6 +71,41 @@ fn listeners_miss_nothing_in_a_burst() {
 }
 
 #[test]
+fn a_message_listener_misses_nothing_while_asleep_paused_or_held_back() {
+    #[derive(Resource)]
+    struct Held;
+
+    let mut app = app();
+    app.add_message::<Ping>().configure_sets(
+        Update,
+        CoroutineSystems.run_if(not(resource_exists::<Held>)),
+    );
+    let listener = app.start_coroutine(async {
+        let mut pings = co::MessageListener::<Ping>::start();
+        co::ticks(5).await;
+        loop {
+            log(pings.next().await.0);
+        }
+    });
+    let ping = |app: &mut App, numbers: std::ops::Range<u32>| {
+        for number in numbers {
+            app.world_mut().write_message(Ping(number));
+            app.update();
+        }
+    };
+    ping(&mut app, 0..5);
+    assert_eq!(logged(), "0 1 2 3 4");
+    listener.pause();
+    ping(&mut app, 5..9);
+    listener.resume();
+    app.insert_resource(Held);
+    ping(&mut app, 9..13);
+    app.world_mut().remove_resource::<Held>();
+    ping(&mut app, 13..14);
+    assert_eq!(logged(), "5 6 7 8 9 10 11 12 13");
+}
+
+#[test]
 fn an_event_wakes_its_waiter_and_leaves_no_observer() {
     let mut app = app();
     let before = observers(&mut app);

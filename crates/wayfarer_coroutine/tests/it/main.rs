@@ -1,5 +1,6 @@
 //! Coroutines, driven through a real `App` on a manual clock.
 
+mod access;
 mod cleanup;
 mod combining;
 mod control;
@@ -8,9 +9,11 @@ mod listening;
 mod listing;
 mod misuse;
 mod model;
+mod names;
 mod owners;
 mod schedules;
 mod starting;
 mod states;
 mod support;
+mod tweens;
 mod waiting;
