@@ -12,11 +12,13 @@ pub use crate::{
         node::NodeInternals,
         outline::MAX_NESTING,
     },
+    entity_problem::EntityProblems,
     footprint::covering::FootprintInternals,
     id::unaccented,
     intent::IntentsInternals,
     language::{LanguageCheckInternals, LanguageUsesInternals, LanguagesInternals, TextsFile},
     load_status::LoadStatusInternals,
+    names::{EntityNamesInternals, NameLink},
     narration::NarrationBudget,
     player::CurrentRoomInternals,
     save::{

@@ -9,6 +9,7 @@ mod control;
 mod diagnostic;
 mod directory;
 pub mod document;
+mod entity_problem;
 mod event_key;
 pub mod footprint;
 mod id;
@@ -17,6 +18,7 @@ mod intent;
 pub mod internal;
 mod language;
 mod load_status;
+mod names;
 mod narration;
 mod player;
 pub mod save;
@@ -35,11 +37,13 @@ pub use chance::Chance;
 pub use control::{Activity, ControlLock};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use directory::{Directory, Identity, Kind};
+pub use entity_problem::EntityProblem;
 pub use event_key::EventKey;
 pub use id::Id;
 pub use intent::{Intent, Intents};
 pub use language::{LanguageChanged, LanguageExt, Languages, UnknownLanguage};
 pub use load_status::LoadStatus;
+pub use names::{EntityNames, ScriptName, entity_exists};
 pub use narration::{NarrateExt, Narration, NarrationKind};
 pub use player::{CurrentRoom, Player};
 pub use schedule::{InterceptSystems, WayfarerSystems};
@@ -50,9 +54,9 @@ pub use value::{Comparison, Value};
 /// The types that most games use.
 pub mod prelude {
     pub use crate::{
-        Activity, Catalogue, Chance, ControlLock, CurrentRoom, Directory, Heading, Id, Identity,
-        Intent, Intents, LanguageExt, LoadStatus, NarrateExt, Narration, NarrationKind, Player,
-        Tile, WayfarerSystems,
+        Activity, Catalogue, Chance, ControlLock, CurrentRoom, Directory, EntityNames, Heading, Id,
+        Identity, Intent, Intents, LanguageExt, LoadStatus, NarrateExt, Narration, NarrationKind,
+        Player, ScriptName, Tile, WayfarerSystems, entity_exists,
         save::{Restored, SaveAppExt},
     };
 }
@@ -89,6 +93,8 @@ impl Plugin for CorePlugin {
                 narration::plugin,
                 chance::plugin,
                 player::plugin,
+                names::plugin,
+                entity_problem::plugin,
             ));
     }
 }

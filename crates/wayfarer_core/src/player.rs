@@ -2,9 +2,11 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Directory, Id, Identity, Kind,
+    Directory, EntityNames, Id, Identity, Kind,
     internal::{DirectoryInternals, init_saved},
 };
+
+pub(crate) const PLAYER: &str = "player";
 
 pub(crate) fn plugin(app: &mut App) {
     let identity = Identity {
@@ -15,7 +17,8 @@ pub(crate) fn plugin(app: &mut App) {
         .world_mut()
         .spawn((Player, Name::new("player"), identity))
         .id();
-    app.insert_resource(Directory::new(player));
+    app.insert_resource(Directory::new(player))
+        .insert_resource(EntityNames::new(player));
     init_saved::<CurrentRoom>(app, "wayfarer.room");
 }
 

@@ -12,7 +12,7 @@ use wayfarer_core::Id;
 
 use crate::{
     Variable, VocabularyAppExt,
-    params::{EventName, Literal, Operand, Probability, ScriptText, Seconds},
+    params::{EventName, Literal, NamedEntity, Operand, Probability, ScriptText, Seconds},
 };
 
 pub(crate) fn register(app: &mut App) {
@@ -30,6 +30,7 @@ pub(crate) fn register(app: &mut App) {
     .add_param_type::<f64>("number")
     .add_param_type::<f64>("float")
     .add_param_type::<f64>("decimal")
+    .add_param_type::<NamedEntity>("entity")
     .add_param_type::<bool>("bool")
     .add_param_type::<Literal>("value")
     .add_param_type::<Variable>("variable")

@@ -25,6 +25,8 @@ pub struct EventsFile {
     #[serde(default)]
     pub(crate) variables: DeclaredVariables,
     #[serde(default)]
+    pub(crate) cast: Vec<Id>,
+    #[serde(default)]
     pub(crate) behaviours: Table<Arc<BehaviourDef>>,
 }
 

@@ -71,7 +71,7 @@ pub mod prelude {
         ConditionContext, Dialogue, DialogueChanged, EndReason, EventEnded, EventEngine,
         EventStarted, EventsPlugin, ExecuteExt, LoadEventsExt, NewMessages, OnSave, Prompt,
         ScriptFunction, Value, Variables, VocabularyAppExt,
-        params::{CheckParams, DeclareFootprint, Param, Params, ScriptText},
+        params::{CheckParams, DeclareFootprint, NamedEntity, Param, Params, ScriptText},
         run_event, run_line, run_prompt,
     };
 }

@@ -7,6 +7,7 @@ pub(crate) mod args;
 pub(crate) mod arguments;
 pub(crate) mod braces;
 pub(crate) mod candidates;
+pub(crate) mod entity;
 mod footprint;
 pub(crate) mod kinds;
 pub(crate) mod resolver;
@@ -15,6 +16,7 @@ pub(crate) mod signature;
 mod substitution;
 pub(crate) mod text;
 
+pub use entity::NamedEntity;
 pub use footprint::DeclareFootprint;
 pub use kinds::{EventName, Literal, Operand, Probability, Seconds};
 pub use resolver::Resolver;

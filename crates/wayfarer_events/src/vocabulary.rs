@@ -16,7 +16,7 @@ use crate::{
     expression::Type,
     function::ErasedFunction,
     internal::{Args, Signature},
-    params::{Params, Resolver},
+    params::{Params, Resolver, entity::Cast},
     summary::Mention,
     trigger::Start,
 };
@@ -31,6 +31,7 @@ pub struct Vocabulary {
     kinds: HashMap<Id, external::ParamKind>,
     /// What the game's Rust code does outside any line.
     pub(crate) mentions: Vec<Mention>,
+    pub(crate) cast: Cast,
     adding_builtins: bool,
 }
 

@@ -7,7 +7,10 @@ use bevy::{
     platform::collections::HashSet,
     prelude::*,
 };
-use wayfarer_core::{Diagnostics, Id, internal::Source};
+use wayfarer_core::{
+    Diagnostics, Id, ScriptName,
+    internal::{EntityProblems, Source},
+};
 
 use super::{EventEngine, Status, frame::Tick};
 use crate::{
@@ -20,8 +23,11 @@ use crate::{
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<EntityHolders>()
         .add_observer(
-            |on: On<Insert, Behaviours>, mut holders: ResMut<EntityHolders>| {
+            |on: On<Insert, Behaviours>,
+             mut holders: ResMut<EntityHolders>,
+             mut commands: Commands| {
                 holders.arrived.insert(on.entity);
+                commands.entity(on.entity).queue_silenced(name_holder);
             },
         )
         .add_observer(
@@ -60,8 +66,8 @@ pub struct Behaviours {
 }
 
 impl Behaviours {
-    /// `id` is what `self` is in the behaviours, and what saves know the holder by. Each line names
-    /// a behaviour and gives its parameters, as in `chest potion`.
+    /// `id` is what `self` is in the behaviours, and becomes the entity's [`ScriptName`]. Each line
+    /// names a behaviour and gives its parameters, as in `chest potion`.
     pub fn new(id: impl Into<Id>, lines: impl IntoIterator<Item: Into<String>>) -> Self {
         Self {
             id: id.into(),
@@ -86,6 +92,23 @@ impl Behaviours {
             behaviours: self.lines.iter().map(line).collect(),
             ..default()
         }
+    }
+}
+
+fn name_holder(mut entity: EntityWorldMut) {
+    let Some(id) = entity.get::<Behaviours>().map(|it| it.id.clone()) else {
+        return;
+    };
+    match entity.get::<ScriptName>() {
+        None => _ = entity.insert(ScriptName::new(id)),
+        Some(name) if **name == id => {}
+        Some(name) => entity.resource::<EntityProblems>().error(
+            "bad-value",
+            format!(
+                "the entity `{}` holds behaviours as `{id}`; give it one name",
+                **name
+            ),
+        ),
     }
 }
 

@@ -33,7 +33,7 @@ impl Type {
             "int" | "number" | "seconds" | "probability" => Self::Number,
             "text" | "name" | "character" | "event" => Self::Text,
             "room" | "item" | "monster" | "thing" | "place" => Self::Id,
-            "stack" | "wearable" | "container" => Self::Id,
+            "stack" | "wearable" | "container" | "entity" => Self::Id,
             _ => Self::Unknown,
         }
     }

@@ -6,7 +6,7 @@ use super::{Param, Resolver, kinds::number};
 use crate::{Value, expression::Type};
 
 /// Stands for any text.
-const ANY_TEXT: &str = "any_text";
+pub(super) const ANY_TEXT: &str = "any_text";
 
 /// In a larger game, trying each id would slow its loading.
 const MOST_NAMES: usize = 4096;
@@ -70,6 +70,7 @@ impl Resolver<'_> {
             };
             let (more, is_complete) = match ty {
                 Type::Bool => (vec![true.into(), false.into()], true),
+                Type::Id if part == "entity" => (vec![ANY_TEXT.into(), "player".into()], false),
                 Type::Id => self.ids(),
                 Type::Text if part == "event" => self.event_names(),
                 Type::Text if Type::of_kind(part) == Type::Unknown => (vec![part.into()], true),

@@ -261,13 +261,14 @@ impl<'a> Resolver<'a> {
 
     /// Reports a problem with a code or place of its own. An error makes the line faulty.
     pub fn report(&mut self, problem: Diagnostic) {
-        const REFERENCES: [&str; 6] = [
+        const REFERENCES: [&str; 7] = [
             "unknown-room",
             "unknown-item",
             "unknown-monster",
             "unknown-character",
             "unknown-event",
             "unknown-door",
+            "unknown-entity",
         ];
 
         let is_error = problem.severity == Severity::Error;

@@ -3,7 +3,7 @@
 use bevy::platform::collections::{HashMap, HashSet};
 use wayfarer_core::{Diagnostic, EventKey, FilePlace, Id};
 
-use super::Resolver;
+use super::{Resolver, entity::Cast};
 use crate::{
     Value, Variable,
     expression::{Member, Type, is_name},
@@ -12,13 +12,14 @@ use crate::{
 
 const MOST_LOCALS: usize = 256;
 
-/// What is known of the game's variables before any line is read.
+/// What is known of the game's variables and entities before any line is read.
 #[derive(Clone, Default)]
 pub(crate) struct Declarations {
     /// Those with a starting value.
     pub types: HashMap<Id, Type>,
     /// Those that a line or the host program sets.
     pub written: HashSet<Id>,
+    pub cast: Cast,
 }
 
 /// What the lines so far have assumed or done that concerns the whole game.
@@ -184,7 +185,9 @@ impl Resolver<'_> {
     }
 
     pub(crate) fn is_id(&self, name: &Id) -> bool {
-        self.directory().thing(name).is_some() || self.directory().room(name).is_some()
+        self.directory().thing(name).is_some()
+            || self.directory().room(name).is_some()
+            || self.declarations.cast.lists(name)
     }
 
     /// The type that a variable or local is declared with.

@@ -82,6 +82,10 @@ impl Script {
             externals: sources.externals.clone(),
             ..default()
         };
+        script.declarations.cast = world.resource::<Vocabulary>().cast.clone();
+        for name in files.iter().flat_map(|file| &file.cast) {
+            script.declarations.cast.add(name.clone());
+        }
         script.read_behaviours(&files, world.resource(), problems);
         let is_whole = sources.files.iter().all(Document::is_whole);
         let holdings = script.holdings(sources.holders, is_whole, problems);

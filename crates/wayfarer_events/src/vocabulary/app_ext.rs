@@ -2,6 +2,7 @@ use std::{marker::PhantomData, sync::Arc};
 
 use bevy::{ecs::system::ReadOnlySystem, prelude::*};
 use serde::{Serialize, de::DeserializeOwned};
+use wayfarer_core::Id;
 
 use super::{Deed, Vocabulary, external::ParamKind};
 use crate::{
@@ -105,6 +106,11 @@ pub trait VocabularyAppExt: wayfarer_core::internal::Sealed {
 
     /// Lets `external` declarations use `name` as the type of a parameter.
     fn add_param_type<P: Param>(&mut self, name: &str) -> &mut Self;
+
+    /// Declares names that the game's entities may have, as `cast` in an events file does. Once any
+    /// is declared, each [`NamedEntity`](crate::params::NamedEntity) is checked at load. `guard_*`
+    /// stands for every name that starts with `guard_`.
+    fn add_cast(&mut self, names: impl IntoIterator<Item: Into<Id>>) -> &mut Self;
 
     /// Tells the tools what the game's Rust code may do that no script line shows, such as set a
     /// variable or start an event.
@@ -235,10 +241,7 @@ impl VocabularyAppExt for App {
     fn add_param_type<P: Param>(&mut self, name: &str) -> &mut Self {
         edit(self, |words| {
             let builtin = words.adding_builtins;
-            let earlier = words
-                .kinds
-                .get(&wayfarer_core::Id::new(name))
-                .map(|kind| kind.builtin);
+            let earlier = words.kinds.get(&Id::new(name)).map(|kind| kind.builtin);
             assert!(
                 earlier != Some(builtin),
                 "the type `{name}` is registered twice"
@@ -246,6 +249,12 @@ impl VocabularyAppExt for App {
             if earlier != Some(false) {
                 words.kinds.insert(name.into(), ParamKind::of::<P>(builtin));
             }
+        })
+    }
+
+    fn add_cast(&mut self, names: impl IntoIterator<Item: Into<Id>>) -> &mut Self {
+        edit(self, |words| {
+            names.into_iter().for_each(|it| words.cast.add(it.into()));
         })
     }
 

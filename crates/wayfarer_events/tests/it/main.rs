@@ -4,6 +4,7 @@ mod awaiting;
 mod behaviours;
 mod blocks;
 mod diagnostics;
+mod entities;
 mod expressions;
 mod files;
 mod life_cycle;
