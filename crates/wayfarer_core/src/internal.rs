@@ -37,6 +37,7 @@ pub trait Sealed {}
 
 impl Sealed for App {}
 impl Sealed for World {}
+impl Sealed for Commands<'_, '_> {}
 
 /// Implements `Debug` by name alone, for types whose contents have nothing to show.
 #[doc(hidden)]

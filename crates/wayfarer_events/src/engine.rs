@@ -1,7 +1,9 @@
 //! Decides which events run, and runs them.
 
+mod backlog;
 mod choices;
 mod explain;
+mod firing;
 mod frame;
 mod holders;
 mod install;
@@ -23,7 +25,7 @@ use std::{
 };
 
 use bevy::{platform::collections::HashMap, prelude::*};
-use wayfarer_core::{CurrentRoom, Diagnostic, Diagnostics, FilePlace, Id, WayfarerSystems};
+use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Id, WayfarerSystems};
 
 pub use explain::{Explanation, RunningEvent, Standing};
 pub(crate) use frame::tick;
@@ -40,6 +42,7 @@ use crate::{
     script::EventCode,
     summary::EventSummary,
 };
+use backlog::Backlog;
 use run::Run;
 use scene::Scene;
 use watchers::{LineRequest, Watcher};
@@ -50,7 +53,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_message::<EventCalled>()
         .add_message::<EventEnded>()
         .add_message::<ScriptProblem>()
-        .add_plugins((holders::plugin, saved::plugin))
+        .add_plugins((backlog::plugin, holders::plugin, saved::plugin))
         .add_systems(Update, tick.in_set(WayfarerSystems::Events))
         .add_systems(Last, frame::clean_up_on_exit.run_if(on_message::<AppExit>));
 }
@@ -121,6 +124,9 @@ pub struct EventEngine {
     watched: Vec<usize>,
     /// Events whose trigger has fired, with their conditions yet to be asked.
     fired: Vec<usize>,
+    backlog: Backlog,
+    /// A trigger has been fired before any event could answer it, and the log says so.
+    has_fired_early: bool,
     /// Events that are ready, in the order that they get their turn.
     waiting: VecDeque<usize>,
     /// What the events that are fired or waiting were given for their parameters.
@@ -168,6 +174,8 @@ struct Status {
     just_ran: bool,
     /// Its conditions give an error, which has been reported.
     faulty: bool,
+    /// It was fired while it was busy, and the log says so.
+    has_missed_firing: bool,
     cancelled: bool,
     /// While it is queued, the conditions that are not to be asked again.
     momentary: MomentaryChecks,
@@ -200,7 +208,7 @@ impl EventEngine {
         Ok(())
     }
 
-    /// Cancels an event, with cleanup, and any event that is calling it.
+    /// Cancels an event, with cleanup, and any event that is calling it. Its waiting firings go too.
     pub fn cancel(&mut self, name: &str) -> Result<(), EventError> {
         self.cancel_index(self.find(name)?);
         Ok(())
@@ -240,76 +248,6 @@ impl EventEngine {
             .is_some_and(|&index| self.status[index].running > 0 || self.is_due(index))
     }
 
-    /// Fires each event in the player's room whose trigger is a `T` that `fits`. Those whose
-    /// conditions hold then start.
-    pub fn fire<T: Trigger>(world: &mut World, fits: impl Fn(&T, &World) -> bool) {
-        Self::fire_with(world, |trigger, world| {
-            fits(trigger, world).then(Arguments::new)
-        });
-    }
-
-    /// As [`fire`](Self::fire), where `fits` gives values for each event's parameters.
-    pub fn fire_with<T: Trigger>(
-        world: &mut World,
-        fits: impl Fn(&T, &World) -> Option<Arguments>,
-    ) {
-        for (event, arguments) in Self::fitting(world, fits) {
-            world.resource_mut::<Self>().fire_index(event, arguments);
-        }
-    }
-
-    /// As [`fire`](Self::fire), but for only the first whose conditions hold. Gives that event, and
-    /// what `fits` found in its trigger.
-    pub fn fire_first<T: Trigger, R>(
-        world: &mut World,
-        fits: impl Fn(&T, &World) -> Option<R>,
-    ) -> Option<(EventKey, R)> {
-        Self::fire_first_with(world, |trigger, world| {
-            Some((fits(trigger, world)?, Arguments::new()))
-        })
-    }
-
-    /// As [`fire_first`](Self::fire_first), where `fits` also gives values for the event's parameters.
-    pub fn fire_first_with<T: Trigger, R>(
-        world: &mut World,
-        fits: impl Fn(&T, &World) -> Option<(R, Arguments)>,
-    ) -> Option<(EventKey, R)> {
-        let script = world.resource::<Self>().script.clone();
-        let mut fitting = Self::fitting(world, fits).into_iter();
-        let (first, (found, arguments)) =
-            fitting.find(|(event, (_, it))| Self::may_start(world, &script.events[*event], it))?;
-        let mut engine = world.resource_mut::<Self>();
-        engine.arguments.insert(first, arguments);
-        engine.enqueue(first);
-        engine.disturbed = true;
-        Some((script.events[first].key.clone(), found))
-    }
-
-    fn fitting<T: Trigger, R>(
-        world: &World,
-        fits: impl Fn(&T, &World) -> Option<R>,
-    ) -> Vec<(usize, R)> {
-        let (engine, room) = (
-            world.resource::<Self>(),
-            world.resource::<CurrentRoom>().id(),
-        );
-        // The player may have moved since events last ran.
-        let elsewhere = (engine.room.as_ref() != room).then(|| engine.script.events_in(room));
-        let in_room = elsewhere
-            .as_ref()
-            .unwrap_or(&engine.in_room)
-            .iter()
-            .copied();
-        let trigger = |event: usize| engine.script.events[event].start.as_trigger();
-        let mut fitting: Vec<_> = in_room
-            .filter(|&event| !engine.stopped && engine.status[event].can_start())
-            .filter_map(|event| Some((event, fits(trigger(event)?, world)?)))
-            .collect();
-        // A holder's event is the more particular, so a game's general reply must not hide it.
-        fitting.sort_by_key(|it| !engine.script.events[it.0].has_holder);
-        fitting
-    }
-
     /// Asks an event's conditions. One that gives an error is reported, and does not hold.
     fn may_start(world: &mut World, event: &EventCode, arguments: &Arguments) -> bool {
         let ask = |world: &mut World| ask_all_with_chance(&event.conditions, world);
@@ -326,6 +264,10 @@ impl EventEngine {
     }
 
     fn find(&self, name: &str) -> Result<usize, EventError> {
+        self.find_from(self.room.as_ref(), name)
+    }
+
+    fn find_from(&self, room: Option<&Id>, name: &str) -> Result<usize, EventError> {
         let (index, id) = (&self.script.index, Id::new(name));
         let in_named_room = || {
             let (room, name) = name.split_once('/')?;
@@ -336,36 +278,19 @@ impl EventEngine {
                 })
                 .copied()
         };
-        (index
-            .visible_from(self.room.as_ref(), &id)
-            .map(|(_, event)| event))
-        .or_else(in_named_room)
-        .or_else(|| index.anywhere(&id).map(|(_, event)| event))
-        .ok_or_else(|| EventError::Unknown(name.into()))
+        (index.visible_from(room, &id).map(|(_, event)| event))
+            .or_else(in_named_room)
+            .or_else(|| index.anywhere(&id).map(|(_, event)| event))
+            .ok_or_else(|| EventError::Unknown(name.into()))
     }
 
     pub(crate) fn script(&self) -> &Script {
         &self.script
     }
 
-    /// An event that is already due keeps the arguments that it has.
-    pub(crate) fn fire_index(&mut self, event: usize, arguments: Arguments) {
-        if !self.script.events[event].locals.is_empty() && !self.is_due(event) {
-            self.arguments.insert(event, arguments);
-        }
-        self.fired.push(event);
-    }
-
-    fn is_due(&self, event: usize) -> bool {
-        self.status[event].queued || self.fired.contains(&event)
-    }
-
-    fn arguments_of(&self, event: usize) -> Arguments {
-        self.arguments.get(&event).cloned().unwrap_or_default()
-    }
-
     pub(crate) fn cancel_index(&mut self, event: usize) {
         self.fired.retain(|&fired| fired != event);
+        (self.backlog.by_event).remove(&self.script.events[event].key);
         self.dequeue(event);
         self.status[event].cancelled = self.status[event].running > 0;
         self.disturbed = true;

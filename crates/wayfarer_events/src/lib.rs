@@ -30,6 +30,7 @@ mod dialogue;
 mod engine;
 mod expression;
 mod file;
+mod firing;
 mod function;
 #[doc(hidden)]
 pub mod internal;
@@ -55,6 +56,7 @@ pub use engine::{
     Behaviours, EventCalled, EventEnded, EventEngine, EventError, EventStarted, Explanation,
     RunningEvent, ScriptProblem, Standing,
 };
+pub use firing::{FireExt, Firing};
 pub use function::{FunctionOutput, ScriptFunction};
 pub use loading::LoadEventsExt;
 pub use params::arguments::Arguments;
@@ -69,8 +71,8 @@ pub mod prelude {
     pub use crate::{
         Action, ActionContext, ActionDelta, ActionProgress, Behaviours, Condition,
         ConditionContext, Dialogue, DialogueChanged, EndReason, EventEnded, EventEngine,
-        EventStarted, EventsPlugin, ExecuteExt, LoadEventsExt, NewMessages, OnSave, Prompt,
-        ScriptFunction, Value, Variables, VocabularyAppExt,
+        EventStarted, EventsPlugin, ExecuteExt, FireExt, Firing, LoadEventsExt, NewMessages,
+        OnSave, Prompt, ScriptFunction, Value, Variables, VocabularyAppExt,
         params::{CheckParams, DeclareFootprint, NamedEntity, Param, Params, ScriptText},
         run_event, run_line, run_prompt,
     };

@@ -7,7 +7,7 @@ use crate::{EndReason, EventKey};
 /// A way for events to start, beyond `Rising`, `While`, `Enter` and `Called`.
 ///
 /// `self` is what the event's file gives it: `Bell` has no parameters, `Talk("ada")` one, and
-/// `Command(["a", "b"])` two. The plugin that owns it calls [`EventEngine::fire`](crate::EventEngine::fire).
+/// `Command(["a", "b"])` two. The plugin that owns it [fires](crate::FireExt::fire) it.
 pub trait Trigger: Any + Send + Sync {
     /// Called when an event with this trigger is over, or with `None` if it was fired but its
     /// conditions no longer held when its turn came. Not called when a save is loaded over it.

@@ -42,6 +42,7 @@ pub(crate) fn tick(world: &mut World) {
         .map(Time::delta)
         .unwrap_or_default();
     super::holders::follow_entities(world);
+    super::backlog::address_firings(world);
     Tick::with(world, |tick| {
         let under_way = tick.runs.len();
         tick.end_cancelled();
@@ -59,6 +60,8 @@ pub(crate) fn tick(world: &mut World) {
             tick.gather(Look::Again);
         }
     });
+    // An action may have spawned a holder and fired at it.
+    super::backlog::address_firings(world);
     ChangeClock::advance(world, 1);
 }
 

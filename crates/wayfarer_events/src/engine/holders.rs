@@ -141,6 +141,12 @@ pub(super) fn add_all(script: &mut Script, world: &mut World) {
     }
 }
 
+/// Whether the script lacks the events of a holder, or there is no script yet.
+pub(super) fn are_awaited(world: &World) -> bool {
+    let holders = world.resource::<EntityHolders>();
+    !holders.has_script || !holders.arrived.is_empty()
+}
+
 /// Takes up the holders that have come or gone since events last ran.
 pub(super) fn follow_entities(world: &mut World) {
     let holders = world.resource::<EntityHolders>();

@@ -6,7 +6,7 @@ use bevy::{platform::collections::HashSet, prelude::*};
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{CurrentRoom, save::Patch};
 
-use super::{EventEngine, Status, position::Stack};
+use super::{EventEngine, Status, backlog::WaitingFirings, position::Stack};
 use crate::{Arguments, EventKey, condition::MomentaryChecks};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -24,6 +24,8 @@ pub(super) struct Marks {
     /// Of the events that are fired or waiting.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     arguments: Vec<(EventKey, Arguments)>,
+    #[serde(skip_serializing_if = "WaitingFirings::is_empty")]
+    backlog: WaitingFirings,
     /// Of the events that are waiting.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     momentary: Vec<(EventKey, MomentaryChecks)>,
@@ -35,6 +37,7 @@ impl Marks {
         let mut marks = Self {
             waiting: engine.queue().map(key).collect(),
             fired: engine.fired.iter().copied().map(key).collect(),
+            backlog: engine.backlog.by_event.clone(),
             ..default()
         };
         let given = (engine.arguments.iter())
@@ -55,8 +58,9 @@ impl Marks {
                 queued: _,
                 running: _,
                 cancelled: _,
-                // This only keeps an error from being reported twice.
+                // These only keep a problem from being reported twice.
                 faulty: _,
+                has_missed_firing: _,
             } = status;
             let momentary = status.momentary_checks();
             (marks.momentary).extend((!momentary.is_empty()).then(|| (key(event), momentary)));
@@ -112,6 +116,7 @@ impl Marks {
                 engine.status[event].momentary = *momentary;
             }
         }
+        engine.backlog.by_event.clone_from(&self.backlog);
         engine.fired = known(&self.fired);
         let given = (self.arguments.iter())
             .filter_map(|(key, it)| Some((*script.index.get(key)?, it.clone())));

@@ -84,6 +84,7 @@ impl SavedPart for SavedEngine {
             // `Marks` and `SavedRun` hold these.
             status: _,
             fired: _,
+            backlog: _,
             waiting: _,
             arguments: _,
             runs: _,
@@ -98,6 +99,7 @@ impl SavedPart for SavedEngine {
             disturbed: _,
             // These belong to the host program and its coroutines.
             stopped: _,
+            has_fired_early: _,
             lines: _,
             watchers: _,
             // These last for one frame.

@@ -98,6 +98,7 @@ impl Tick<'_> {
     /// Queues the events that have become ready, in written order.
     pub fn gather(&mut self, look: Look) {
         if self.engine().stopped {
+            self.engine().deliver_firings();
             return self.engine().fired.clear();
         }
         if self.engine().triggers_held {
@@ -105,6 +106,7 @@ impl Tick<'_> {
         }
         let changes = poll(self.world, look);
         let engine = self.engine();
+        engine.deliver_firings();
         let mut ready = Vec::new();
         for (event, status, is_ready) in changes {
             engine.status[event] = status;

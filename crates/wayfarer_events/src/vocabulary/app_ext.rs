@@ -6,8 +6,8 @@ use wayfarer_core::Id;
 
 use super::{Deed, Vocabulary, external::ParamKind};
 use crate::{
-    Action, ActionDelta, ActionProgress, Condition, FunctionOutput, OnSave, ScriptFunction,
-    Trigger,
+    Action, ActionDelta, ActionProgress, Condition, FireExt, Firing, FunctionOutput, OnSave,
+    ScriptFunction, Trigger,
     action::{
         coroutine::AsyncAction,
         erased::Step,
@@ -15,6 +15,7 @@ use crate::{
     },
     condition::system::{SharedSystem, Written},
     expression::Type,
+    firing::Observed,
     params::{Param, Params},
     summary::Mention,
     trigger::Start,
@@ -103,6 +104,27 @@ pub trait VocabularyAppExt: wayfarer_core::internal::Sealed {
 
     /// Adds a trigger.
     fn add_trigger<T: Trigger + Params>(&mut self, name: &str) -> &mut Self;
+
+    /// Adds a trigger with no parameters, which fires whenever the Bevy event `E` is triggered.
+    /// `describe` can aim the firing at a holder, and give values to the parameters.
+    ///
+    /// ```
+    /// # use {bevy::prelude::*, wayfarer_events::prelude::*};
+    /// #[derive(EntityEvent)]
+    /// struct Hit {
+    ///     entity: Entity,
+    ///     damage: i32,
+    /// }
+    ///
+    /// App::new()
+    ///     .add_plugins((MinimalPlugins, EventsPlugin))
+    ///     .add_event_trigger("Hit", |hit: &Hit, firing| firing.at(hit.entity).with("damage", hit.damage));
+    /// ```
+    fn add_event_trigger<E: Event>(
+        &mut self,
+        name: &str,
+        describe: impl Fn(&E, Firing) -> Firing + Send + Sync + 'static,
+    ) -> &mut Self;
 
     /// Lets `external` declarations use `name` as the type of a parameter.
     fn add_param_type<P: Param>(&mut self, name: &str) -> &mut Self;
@@ -235,6 +257,27 @@ impl VocabularyAppExt for App {
                 .add(name, words.adding_builtins, |trigger: T| {
                     Start::Fired(Box::new(trigger))
                 });
+        })
+    }
+
+    fn add_event_trigger<E: Event>(
+        &mut self,
+        name: &str,
+        describe: impl Fn(&E, Firing) -> Firing + Send + Sync + 'static,
+    ) -> &mut Self {
+        let mut trigger = Observed::default();
+        edit(self, |words| {
+            trigger = Observed {
+                name: name.into(),
+                builtin: words.adding_builtins,
+            };
+            let own = trigger.clone();
+            (words.triggers).add(name, words.adding_builtins, move |()| {
+                Start::Fired(Box::new(own.clone()))
+            });
+        })
+        .add_observer(move |on: On<E>, mut commands: Commands| {
+            commands.fire(describe(on.event(), Firing::new(trigger.clone())));
         })
     }
 

@@ -7,6 +7,7 @@ mod diagnostics;
 mod entities;
 mod expressions;
 mod files;
+mod firing;
 mod life_cycle;
 mod locals;
 mod params;
