@@ -123,41 +123,85 @@ fn bench_frames(
 }
 
 /// Each coroutine increments a resource and awaits the next frame.
+const RESUMERS: [(&str, fn(u64) -> App); 5] = [
+    ("wayfarer", |count| {
+        wayfarer(count, |_| async {
+            loop {
+                co::with_world(increment);
+                co::next_frame().await;
+            }
+        })
+    }),
+    ("bevy_defer", |count| {
+        defer(count, |_| async {
+            loop {
+                AsyncWorld.run(increment);
+                AsyncWorld.yield_now().await;
+            }
+        })
+    }),
+    // `yield_now` above is its fastest wait. This is the one that counts frames.
+    ("bevy_defer_sleep_frames", |count| {
+        defer(count, |_| async {
+            loop {
+                AsyncWorld.run(increment);
+                AsyncWorld.sleep_frames(1).await;
+            }
+        })
+    }),
+    ("floor", floor),
+    ("bevy_flurx", flurx),
+];
+
 fn resume(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("resume");
     group.sampling_mode(SamplingMode::Flat).sample_size(20);
     for count in [10_000, 100_000] {
         group.throughput(Throughput::Elements(count));
-        let mut bench = |name, build: &dyn Fn() -> App| {
-            bench_frames(&mut group, BenchmarkId::new(name, count), (1, count), build);
-        };
-        bench("wayfarer", &|| {
-            wayfarer(count, |_| async {
-                loop {
-                    co::with_world(increment);
-                    co::next_frame().await;
+        for (name, build) in RESUMERS {
+            let id = BenchmarkId::new(name, count);
+            bench_frames(&mut group, id, (1, count), || build(count));
+        }
+    }
+}
+
+/// Whether to run a measurement that Criterion does not make: if the filter is absent or `name`.
+fn is_selected(name: &str) -> bool {
+    let filter = std::env::args().nth(1).filter(|arg| !arg.starts_with('-'));
+    filter.is_none_or(|filter| filter == name)
+}
+
+/// [`resume`] for a busy machine: the contestants take turns, and each one's best frame counts.
+fn interleaved(_: &mut Criterion) {
+    const ROUNDS: u64 = 100;
+    /// The first of a turn refills the processor's caches.
+    const FRAMES: u64 = 3;
+    if !is_selected("interleaved") {
+        return;
+    }
+    for count in [10_000, 100_000] {
+        let mut contestants = RESUMERS.map(|(name, build)| (name, build(count), Duration::MAX));
+        for (_, app, _) in &mut contestants {
+            (0..3).for_each(|_| app.update());
+        }
+        for _ in 0..ROUNDS {
+            for (_, app, best) in &mut contestants {
+                for _ in 0..FRAMES {
+                    let (before, began) = (counted(app), Instant::now());
+                    app.update();
+                    *best = began.elapsed().min(*best);
+                    assert_eq!(counted(app) - before, count);
                 }
-            })
-        });
-        bench("bevy_defer", &|| {
-            defer(count, |_| async {
-                loop {
-                    AsyncWorld.run(increment);
-                    AsyncWorld.yield_now().await;
-                }
-            })
-        });
-        // `yield_now` above is its fastest wait. This is the one that counts frames.
-        bench("bevy_defer_sleep_frames", &|| {
-            defer(count, |_| async {
-                loop {
-                    AsyncWorld.run(increment);
-                    AsyncWorld.sleep_frames(1).await;
-                }
-            })
-        });
-        bench("floor", &|| floor(count));
-        bench("bevy_flurx", &|| flurx(count));
+            }
+        }
+        let ours = contestants[0].2;
+        for (name, _, best) in contestants {
+            let (each, ratio) = (
+                best.as_nanos() as f64 / count as f64,
+                best.div_duration_f64(ours),
+            );
+            println!("interleaved/{name}/{count}: {each:.1} ns each, {ratio:.2} times Wayfarer's");
+        }
     }
 }
 
@@ -273,12 +317,10 @@ fn idle(criterion: &mut Criterion) {
     }
 }
 
-/// Prints the heap bytes that a sleeper holds beyond its future. Criterion has no such measurement,
-/// so this runs when the filter is absent or `memory`.
+/// Prints the heap bytes that a sleeper holds beyond its future.
 fn memory(_: &mut Criterion) {
     const COUNT: u64 = 1_000_000;
-    let filter = std::env::args().nth(1).filter(|arg| !arg.starts_with('-'));
-    if filter.is_some_and(|filter| filter != "memory") {
+    if !is_selected("memory") {
         return;
     }
     let report = |name, future: usize, build: &dyn Fn(u64) -> App| {
@@ -300,5 +342,5 @@ fn memory(_: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, resume, start, wake, idle, memory);
+criterion_group!(benches, resume, interleaved, start, wake, idle, memory);
 criterion_main!(benches);

@@ -3,6 +3,7 @@
 use std::{
     any::type_name,
     future::poll_fn,
+    marker::PhantomData,
     pin::pin,
     sync::{Arc, Mutex},
     task::Poll,
@@ -28,7 +29,11 @@ pub async fn message<M: Message + Clone>() -> M {
 ///
 /// Unlike a `MessageReader` it misses none, however long its coroutine is paused or busy.
 #[derive(Debug)]
-pub struct MessageListener<M: Message>(Arc<Mutex<Backlog<M>>>);
+pub struct MessageListener<M: Message> {
+    backlog: Arc<Mutex<Backlog<M>>>,
+    /// Keeps the released auto traits, which follow those of `M`.
+    message: PhantomData<M>,
+}
 
 impl<M: Message + Clone> MessageListener<M> {
     /// Starts listening.
@@ -40,13 +45,16 @@ impl<M: Message + Clone> MessageListener<M> {
     pub fn start() -> Self {
         with_world(|world| {
             let cursor = messages::<M>(world).get_cursor_current();
-            Self(world.resource::<Coroutines>().backlogs.add(cursor))
+            Self {
+                backlog: world.resource::<Coroutines>().backlogs.add(cursor),
+                message: PhantomData,
+            }
         })
     }
 
     /// Gives the next message, pausing only if there is none yet.
     pub async fn next(&mut self) -> M {
-        next_message(|messages| lock(&self.0).next(messages)).await
+        next_message(|messages| lock(&self.backlog).next(messages)).await
     }
 }
 

@@ -70,10 +70,17 @@ fn input() -> impl Strategy<Value = Input> {
 #[derive(Resource, Default)]
 struct Started(Vec<CoroutineControl>);
 
+/// Has every coroutine run in `PostUpdate`.
+#[derive(Resource)]
+struct Elsewhere;
+
 fn perform(world: &mut World, act: Act) {
     let started = world.resource::<Started>().0.clone();
     let pick = |n: usize| started.get(n % started.len().max(1));
     match act {
+        Act::Start(steps) if world.contains_resource::<Elsewhere>() => {
+            world.start_coroutine(co::in_schedule(PostUpdate, program(started.len(), steps)));
+        }
         Act::Start(steps) => drop(world.start_coroutine(program(started.len(), steps))),
         Act::Stop(n) => pick(n)
             .into_iter()
@@ -208,8 +215,14 @@ proptest! {
     })]
 
     #[test]
-    fn the_scheduler_agrees_with_a_naive_model(inputs in prop::collection::vec(input(), 0..100)) {
-        let mut app = app();
+    fn the_scheduler_agrees_with_a_naive_model(
+        inputs in prop::collection::vec(input(), 0..100),
+        elsewhere: bool,
+    ) {
+        let mut app = app_with(CoroutinePlugin::in_schedule(PostUpdate));
+        if elsewhere {
+            app.insert_resource(Elsewhere);
+        }
         app.init_resource::<Started>();
         let mut model = Model::default();
         logged();

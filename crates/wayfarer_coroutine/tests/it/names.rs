@@ -3,7 +3,8 @@ use wayfarer_coroutine::prelude::*;
 
 use crate::support::*;
 
-async fn dash<T>() -> Result {
+async fn dash<T: Default>() -> Result {
+    drop(T::default());
     co::next_frame().await;
     Err("tripped".into())
 }
