@@ -6,7 +6,7 @@ use std::{collections::BTreeSet, fs, path::Path};
 const FLOORS: [&[&str]; 7] = [
     &["theme"],
     &["game", "light", "mentions", "staging"],
-    &["maps", "saving"],
+    &["maps"],
     &["player"],
     &["lints", "words"],
     &["loading"],

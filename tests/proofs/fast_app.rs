@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*};
 use bevy_wayfarer::{
+    core::UndoLimit,
     core::{Diagnostics, testing::TestAppExt},
-    game::internal::forgo_undo,
 };
 
 /// Loads the game that `set_up` adds, on one thread and without undo.
@@ -18,7 +18,7 @@ pub fn load(frame: Duration, set_up: impl FnOnce(&mut App)) -> Result<App, Diagn
     app.set_frame_time(frame).finish();
     app.cleanup();
     app.finish_loading()?;
-    forgo_undo(app.world_mut());
+    app.insert_resource(UndoLimit(0));
     Ok(app)
 }
 

@@ -180,4 +180,9 @@ pub impl Catalogue {
         wording.languages.choose(self.chosen_language());
         std::mem::replace(&mut self.wording, wording)
     }
+
+    /// Drops a game's wording and the choice among its languages.
+    fn forget_wording(&mut self) {
+        (self.wording, self.chosen_language) = default();
+    }
 }

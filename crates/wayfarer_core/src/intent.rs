@@ -61,7 +61,8 @@ pub struct Intents {
 }
 
 impl Intents {
-    /// Queues an intent. The queue waits for the game to load.
+    /// Queues an intent. The queue waits while the game loads or is paused, and is emptied when
+    /// it is left.
     pub fn send(&mut self, intent: impl Into<Intent>) {
         self.waiting.push_back(intent.into());
     }
@@ -74,6 +75,13 @@ impl Intents {
     /// Takes this frame's intent, so that nothing later sees it.
     pub fn take(&mut self) -> Option<Intent> {
         self.current.take()
+    }
+
+    /// Makes the first waiting intent that `fits` this frame's, and says whether there was one.
+    pub(crate) fn offer_first(&mut self, fits: impl Fn(&Intent) -> bool) -> bool {
+        let at = self.waiting.iter().position(fits);
+        self.current = at.and_then(|at| self.waiting.remove(at));
+        self.current.is_some()
     }
 
     /// Whether any intent has yet to be offered.

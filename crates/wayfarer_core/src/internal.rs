@@ -26,6 +26,10 @@ pub use crate::{
         relevance::{EventTraits, RelevanceInternals},
         snapshot::{PartsRestored, Piece, SnapshotInternals, reduce_parts, saved_types},
     },
+    session::{
+        Beginning, Session, SessionHooks, SessionSystems, answer as answer_session_intent,
+        as_session_intent,
+    },
     source::{MAX_FILE_BYTES, Source, read_asset_to_limit, read_file, read_to_limit, require_file},
     template::{MAX_TEXT_BYTES, Template},
     value::starting_values,

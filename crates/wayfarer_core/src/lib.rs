@@ -1,5 +1,5 @@
 //! What the Wayfarer plugins share: ids, files and their diagnostics, chance, the message
-//! catalogue, saved state, player intents and the order of a frame.
+//! catalogue, the life cycle, saves, player intents and the order of a frame.
 //!
 //! Games depend on `bevy_wayfarer`, which re-exports this crate.
 
@@ -23,6 +23,7 @@ mod narration;
 mod player;
 pub mod save;
 mod schedule;
+mod session;
 mod source;
 mod template;
 pub mod testing;
@@ -47,6 +48,11 @@ pub use names::{EntityNames, ScriptName, entity_exists};
 pub use narration::{NarrateExt, Narration, NarrationKind};
 pub use player::{CurrentRoom, Player};
 pub use schedule::{InterceptSystems, WayfarerSystems};
+pub use session::{
+    PlayAppExt, PlayState, Recording, SaveGameExt, SessionOutcome, UndoLimit, is_playing,
+};
+#[cfg(not(target_family = "wasm"))]
+pub use session::{SaveFolder, SaveSlot, SaveSlots};
 pub use source::FilePlace;
 pub use tile::{Area, Heading, Tile};
 pub use value::{Comparison, Value};
@@ -56,7 +62,8 @@ pub mod prelude {
     pub use crate::{
         Activity, Catalogue, Chance, ControlLock, CurrentRoom, Directory, EntityNames, Heading, Id,
         Identity, Intent, Intents, LanguageExt, LoadStatus, NarrateExt, Narration, NarrationKind,
-        Player, ScriptName, Tile, WayfarerSystems, entity_exists,
+        PlayAppExt, PlayState, Player, SaveGameExt, ScriptName, Tile, WayfarerSystems,
+        entity_exists, is_playing,
         save::{Restored, SaveAppExt},
     };
 }
@@ -95,6 +102,7 @@ impl Plugin for CorePlugin {
                 player::plugin,
                 names::plugin,
                 entity_problem::plugin,
+                session::plugin,
             ));
     }
 }

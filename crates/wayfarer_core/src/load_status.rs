@@ -26,7 +26,8 @@ impl LoadStatus {
         self.loads.values().any(|load| load.loading)
     }
 
-    /// Whether the game can run. After a broken edit it still can, as it was before the edit.
+    /// Whether the game can run. After a broken edit it still can, as it was before the edit. It
+    /// cannot while another game or level is loading, or if that has errors.
     pub fn is_ready(&self) -> bool {
         self.loads.values().all(|load| load.playable)
     }
@@ -67,9 +68,20 @@ impl LoadStatus {
     }
 }
 
-/// Lets one loader wait for the others.
+/// Lets loaders wait for each other, and replace what they have loaded.
 #[easy_ext::ext(LoadStatusInternals)]
 pub impl LoadStatus {
+    /// As [`begin`](LoadStatus::begin), where what `loader` had loaded is not to be played any more.
+    fn begin_afresh(&mut self, loader: &'static str) {
+        self.loads.remove(loader);
+        self.begin(loader);
+    }
+
+    /// Takes `loader` and its problems off the record.
+    fn forget(&mut self, loader: &str) {
+        self.loads.remove(loader);
+    }
+
     /// Whether any loader but `loader` is still reading files.
     fn is_loading_besides(&self, loader: &str) -> bool {
         self.loads

@@ -2,7 +2,10 @@ use std::fmt::Display;
 
 use bevy::prelude::*;
 
-use crate::{Catalogue, WayfarerSystems, internal::MAX_TEXT_BYTES};
+use crate::{
+    Catalogue, WayfarerSystems,
+    internal::{MAX_TEXT_BYTES, SessionSystems},
+};
 
 pub(crate) fn plugin(app: &mut App) {
     let mut catalogue = app.world_mut().resource_mut::<Catalogue>();
@@ -16,7 +19,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             Update,
             renew
-                .after(WayfarerSystems::Load)
+                .after(SessionSystems::LifeCycle)
                 .before(WayfarerSystems::Input),
         );
 }

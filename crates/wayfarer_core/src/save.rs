@@ -30,6 +30,12 @@ pub trait SavedPart: Savable {
     /// Replaces the state. Whatever the game no longer has is dropped with a warning.
     fn restore(&self, world: &mut World, warnings: &mut Diagnostics);
 
+    /// Starts to load any files that this state needs, and says whether they have all arrived. A save
+    /// is restored once every part says so, and until then this is asked on each frame.
+    fn prepare(&self, _world: &mut World) -> bool {
+        true
+    }
+
     /// Whether undo would see no difference worth taking back.
     fn same_progress(&self, other: &Self) -> bool {
         self == other

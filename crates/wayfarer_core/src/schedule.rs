@@ -1,10 +1,10 @@
 use bevy::prelude::*;
 
-use crate::LoadStatus;
+use crate::is_playing;
 
 /// The stages of a frame, chained in this order in [`Update`].
 ///
-/// `Intercept`, `Turn`, `Events` and `Movement` run only once [`LoadStatus`] is ready.
+/// `Intercept`, `Turn`, `Events` and `Movement` run only while the game [`is_playing`].
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum WayfarerSystems {
@@ -52,7 +52,7 @@ pub(crate) fn plugin(app: &mut App) {
                 .chain(),
             // Each loader has its own files, and waits for any other that it needs.
             Load.ambiguous_with(Load),
-            (Intercept, Turn, Events, Movement).run_if(|status: Res<LoadStatus>| status.is_ready()),
+            (Intercept, Turn, Events, Movement).run_if(is_playing),
             (
                 Offer::Session,
                 Offer::Dialogue,

@@ -2,7 +2,8 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{
     Activity, Catalogue, Id, Intent, Intents, InterceptSystems, NarrateExt, NarrationKind,
-    WayfarerSystems, internal::MAX_TEXT_BYTES,
+    WayfarerSystems,
+    internal::{MAX_TEXT_BYTES, SessionHooks},
 };
 
 pub(crate) fn plugin(app: &mut App) {
@@ -10,6 +11,9 @@ pub(crate) fn plugin(app: &mut App) {
         ("dialogue.speaker", "{speaker}: {text}"),
         ("dialogue.choose", "Choose by number, from 1 to {count}."),
     ]);
+    let mut hooks = app.world_mut().resource_mut::<SessionHooks>();
+    hooks.choices = |world| world.resource::<Dialogue>().choices();
+    hooks.is_answer = |world, intent| world.resource::<Dialogue>().is_answer(intent);
     app.init_resource::<Dialogue>()
         .register_type::<Dialogue>()
         .add_message::<DialogueChanged>()
@@ -256,7 +260,7 @@ pub(crate) fn mark_restored(world: &mut World) {
 
 /// Announces the current prompt. Closing one does not call this, or cancelling several events
 /// would flash up each one's prompt in turn.
-fn show(world: &mut World) {
+pub(crate) fn show(world: &mut World) {
     let mut resource = world.resource_mut::<Dialogue>();
     let dialogue = resource.bypass_change_detection();
     let showing = dialogue.showing;

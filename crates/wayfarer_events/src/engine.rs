@@ -30,6 +30,7 @@ use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Id, WayfarerSystems};
 pub use explain::{Explanation, RunningEvent, Standing};
 pub(crate) use frame::tick;
 pub use holders::Behaviours;
+pub(crate) use install::end_events_of_file;
 pub(crate) use outline::Outline;
 pub(crate) use run::RunId;
 pub(crate) use watchers::Receipt;

@@ -5,18 +5,18 @@ pub use wayfarer_core::Diagnostic;
 pub use crate::{
     engine::{
         EventEngineInternals,
-        internal::{WarnEachTime, is_ticking, lines_under_way},
+        internal::{WarnEachTime, is_in_action, is_ticking, lines_under_way},
         scene::{ActionContextInternals, Scene, SceneInternals},
     },
     expression::{LocalUse, NumberUse, Usage},
     file::{AreaDef, DeclaredVariables, EventsFile, FlatEvent},
     line::Line,
+    loading::{EventFiles, ScriptLoader},
     params::{
         args::{Args, Field},
         resolver::ResolverInternals,
         signature::{ParamInfo, Signature},
     },
     script::{Script, ScriptSources, behaviours::Holder, texts::fill_text},
-    variables::restart_variables,
     vocabulary::{ExternalDeclarations, Externals},
 };

@@ -37,6 +37,7 @@ pub mod internal;
 mod line;
 mod loading;
 pub mod params;
+mod pausing;
 mod script;
 pub mod summary;
 mod trigger;
@@ -88,12 +89,14 @@ impl Plugin for EventsPlugin {
     fn build(&self, app: &mut App) {
         wayfarer_core::init(app);
         app.add_plugins((
+            // Restored first, since the other parts need the script.
+            loading::plugin,
             condition::system::plugin,
             dialogue::plugin,
             engine::plugin,
             // Reduced after the engine, whose cleanups may set variables.
             variables::plugin,
-            loading::plugin,
+            pausing::plugin,
         ))
         .add_builtins(builtins::register)
         .configure_sets(

@@ -8,12 +8,14 @@ use serde::{Deserialize, Serialize};
 use wayfarer_core::{
     Diagnostics, Id,
     footprint::Aspect,
+    internal::SessionHooks,
     save::{Patch, Relevance, SaveAppExt, SaveError, SavedPart},
 };
 
 use crate::Value;
 
 pub(crate) fn plugin(app: &mut App) {
+    (app.world_mut().resource_mut::<SessionHooks>()).start_variables = start_variables;
     app.init_resource::<Variables>()
         .register_type::<Variables>()
         .save_part::<SavedVariables>("wayfarer.variables");
@@ -32,9 +34,9 @@ pub struct Variables {
     /// Those that the game declares, with their starting values.
     #[reflect(ignore)]
     starting: HashMap<Id, Value>,
-    /// The starting values that were declared first, which a new game's state was made with.
+    /// Every starting value that a script has declared. A new game's state may hold any of them.
     #[reflect(ignore)]
-    first_starting: HashMap<Id, Value>,
+    ever_starting: HashMap<Id, Vec<Value>>,
     /// The length of all the text in `values`.
     #[reflect(ignore)]
     pub(crate) text_bytes: usize,
@@ -100,7 +102,7 @@ impl Default for Variables {
             values: vec![None],
             transient: vec![true],
             starting: default(),
-            first_starting: default(),
+            ever_starting: default(),
             text_bytes: 0,
         }
     }
@@ -175,9 +177,10 @@ impl Variables {
     pub(crate) fn declare_all(&mut self, starting: impl IntoIterator<Item = (Id, Value)>) {
         let earlier = mem::take(&mut self.starting);
         for (name, value) in starting {
-            self.first_starting
-                .entry(name.clone())
-                .or_insert_with(|| value.clone());
+            let values = self.ever_starting.entry(name.clone()).or_default();
+            if !values.contains(&value) {
+                values.push(value.clone());
+            }
             match earlier.contains_key(&name) {
                 true => _ = self.starting.insert(name, value),
                 false => self.declare(name, value),
@@ -234,15 +237,18 @@ impl Variables {
     }
 }
 
-/// After a restart: gives each variable the starting value that an edit has changed since the game
-/// first began.
-pub fn restart_variables(world: &mut World) {
-    let mut variables = world.resource_mut::<Variables>();
-    for (name, value) in variables.starting.clone() {
-        if variables.get(&name) == variables.first_starting.get(&name) {
-            variables.set(name, value);
+/// Replaces the starting values that an edit, another level or another game has since changed or
+/// removed.
+fn start_variables(world: &mut World) {
+    let variables = world.resource_mut::<Variables>().into_inner();
+    let ever_starting = mem::take(&mut variables.ever_starting);
+    for (name, values) in &ever_starting {
+        if variables.get(name).is_some_and(|it| values.contains(it)) {
+            let (variable, value) = (variables.find(name), variables.starting.get(name).cloned());
+            variables.assign(variable, value);
         }
     }
+    variables.ever_starting = ever_starting;
 }
 
 pub(crate) fn text_bytes(value: &Option<Value>) -> usize {

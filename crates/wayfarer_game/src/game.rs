@@ -1,8 +1,13 @@
 use bevy::{asset::AssetPath, prelude::*};
-use wayfarer_core::{Catalogue, Chance, Id, save::Snapshot};
-use wayfarer_world::rules;
+use wayfarer_core::{Catalogue, Id, internal::Beginning};
 
 use crate::theme::ThemeDef;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_observer(
+        |_: On<Beginning>, _: If<Res<Game>>, mut commands: Commands| commands.trigger(Opening),
+    );
+}
 
 /// The game that is being played. The resource exists once its files have loaded without error.
 #[derive(Resource)]
@@ -12,15 +17,12 @@ pub struct Game {
     pub(crate) written_title: String,
     pub(crate) theme: ThemeDef,
     pub(crate) path: AssetPath<'static>,
-    pub(crate) start: Id,
-    pub(crate) seed: Option<u64>,
-    /// The state before the player entered the first room.
-    pub(crate) beginning: Snapshot,
 }
 
 wayfarer_core::opaque_debug!(Game);
 
-/// Triggered once, when [`Game`] exists and the player has yet to enter the first room.
+/// Triggered as a game begins, when [`Game`] exists and the player has yet to enter the first room.
+/// A restart does not trigger it.
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct Opening;
@@ -31,7 +33,7 @@ pub struct Opening;
 pub struct GameOverrides {
     /// The first room.
     pub start: Option<Id>,
-    /// The seed of [`Chance`].
+    /// The seed of [`Chance`](wayfarer_core::Chance).
     pub seed: Option<u64>,
 }
 
@@ -70,24 +72,5 @@ impl Game {
     /// The game file, or the lone world file.
     pub fn path(&self) -> &AssetPath<'static> {
         &self.path
-    }
-
-    pub(crate) fn begin(world: &mut World) {
-        if let Some(start) = rules::room(world, &world.resource::<Self>().start) {
-            rules::begin(world, start).expect("it is a room");
-        }
-    }
-
-    pub(crate) fn restart(world: &mut World) {
-        let (beginning, seed) = (
-            world.resource::<Self>().beginning.clone(),
-            world.resource::<Self>().seed,
-        );
-        // Drawn from the old game's luck, so that a recording can repeat it.
-        let seed = seed.unwrap_or_else(|| world.resource_mut::<Chance>().pick(u64::MAX));
-        beginning.restore(world);
-        wayfarer_events::internal::restart_variables(world);
-        world.insert_resource(Chance::seeded(seed));
-        Self::begin(world);
     }
 }

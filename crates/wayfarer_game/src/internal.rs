@@ -10,18 +10,8 @@ pub use crate::{
 };
 use crate::{
     maps::{layout, positions, scenery},
-    player, saving,
+    player,
 };
-
-/// Keeps no more states for `undo`.
-pub fn forgo_undo(world: &mut World) {
-    world.remove_resource::<saving::History>();
-}
-
-/// Whether the line would save, load, undo or restart.
-pub fn is_about_the_session(world: &World, line: &str) -> bool {
-    saving::as_session_intent(line, world.resource()).is_some()
-}
 
 /// Where a thing in the player's room is on the map.
 pub fn tile_of(world: &World, thing: Entity) -> Option<Tile> {

@@ -1,4 +1,4 @@
-//! The game file, its saves, and the vocabulary that joins events to the world and to maps.
+//! The game file, its lints, and the vocabulary that joins events to the world and to maps.
 //!
 //! Games depend on `bevy_wayfarer`, which re-exports this crate.
 
@@ -11,7 +11,6 @@ mod staging;
 
 mod maps;
 mod mentions;
-mod saving;
 
 mod player;
 
@@ -31,10 +30,10 @@ use wayfarer_world::WorldPlugin;
 pub use game::{Game, GameOverrides, Opening};
 pub use lints::{LintAppExt, LintContext, Linting};
 pub use loading::{FileContext, FileKindAppExt, LoadGameExt};
-pub use saving::{Recording, SaveGameExt, SessionOutcome};
-#[cfg(not(target_family = "wasm"))]
-pub use saving::{SaveFolder, SaveSlot, SaveSlots};
 pub use theme::ThemeDef;
+pub use wayfarer_core::{Recording, SaveGameExt, SessionOutcome};
+#[cfg(not(target_family = "wasm"))]
+pub use wayfarer_core::{SaveFolder, SaveSlot, SaveSlots};
 pub use words::{CharacterRef, ItemRef, MonsterRef, PlaceRef, RoomRef, ThingRef, Who};
 
 /// The types that most games use.
@@ -45,7 +44,7 @@ pub mod prelude {
     };
 }
 
-/// Loads game files, saves games, and lets events see and change the world.
+/// Loads game files, and lets events see and change the world.
 ///
 /// It adds [`TilesPlugin`] if that is absent, unless the app has disabled it in `WayfarerPlugins`.
 ///
@@ -65,7 +64,7 @@ impl Plugin for GamePlugin {
         {
             app.add_plugins(TilesPlugin);
         }
-        app.add_plugins((light::plugin, loading::plugin, saving::plugin))
+        app.add_plugins((game::plugin, light::plugin, loading::plugin))
             .add_builtins(|app| {
                 app.add_plugins(words::plugin);
                 if app.is_plugin_added::<TilesPlugin>() {

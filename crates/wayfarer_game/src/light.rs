@@ -1,7 +1,7 @@
 //! Lets the scripts answer a change of light that one of them has made.
 
 use bevy::prelude::*;
-use wayfarer_core::WayfarerSystems;
+use wayfarer_core::{WayfarerSystems, is_playing};
 use wayfarer_events::{
     EventEngine,
     internal::{EventEngineInternals, Scene, SceneInternals},
@@ -12,7 +12,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_systems(
         Update,
         answer_light_change
-            .run_if(is_light_change_untold)
+            .run_if(is_light_change_untold.and_then(is_playing))
             .after(WayfarerSystems::Events)
             .before(WayfarerSystems::Coroutines),
     );

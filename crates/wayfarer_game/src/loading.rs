@@ -14,11 +14,13 @@ use bevy::{asset::AssetPath, prelude::*};
 use wayfarer_core::{
     Diagnostic, Diagnostics, FilePlace, LoadStatus, WayfarerSystems,
     document::{Document, FileFormat},
-    internal::{DocumentAppExt, TextsFile, WatchedFile},
+    internal::{
+        DocumentAppExt, LoadStatusInternals, Session, SessionHooks, TextsFile, WatchedFile,
+    },
 };
-use wayfarer_events::internal::EventsFile;
+use wayfarer_events::internal::{EventFiles, EventsFile, ScriptLoader, is_in_action};
 use wayfarer_tiles::internal::WatchedMap;
-use wayfarer_world::WorldFile;
+use wayfarer_world::{WorldFile, internal::enter_start};
 
 use crate::maps::{
     self,
@@ -36,19 +38,25 @@ pub(crate) fn plugin(app: &mut App) {
         .init_document::<TextsFile>()
         .add_systems(
             Update,
-            take_up_changes
-                .run_if(resource_exists::<GameFiles>)
+            (
+                load_next_game.run_if(resource_exists::<NextGame>),
+                take_up_changes.run_if(resource_exists::<GameFiles>),
+            )
+                .chain()
                 .in_set(WayfarerSystems::Load),
         );
 }
 
 /// Loads a game.
 pub trait LoadGameExt: wayfarer_core::internal::Sealed {
-    /// Loads a `*.game.ron` asset, or a lone world, and starts it. [`LoadStatus`] has the outcome.
+    /// Loads a `*.game.ron` asset, or a lone world. [`LoadStatus`] has the outcome. The game begins
+    /// when it is ready, unless the [`PlayState`](wayfarer_core::PlayState) says otherwise.
+    ///
+    /// Any game that was loaded before is left and removed.
     ///
     /// # Panics
     ///
-    /// Without [`GamePlugin`](crate::GamePlugin), or if a game has been loaded already.
+    /// Without [`GamePlugin`](crate::GamePlugin).
     fn load_game<'a>(&mut self, path: impl Into<AssetPath<'a>>) -> &mut Self;
 }
 
@@ -58,13 +66,18 @@ impl LoadGameExt for World {
             self.contains_resource::<Assets<Document<GameFile>>>(),
             "add `WayfarerPlugins` before loading a game"
         );
-        assert!(
-            !self.contains_resource::<GameFiles>(),
-            "an app plays one game"
-        );
-        let files = GameFiles::load(self, path.into().into_owned());
-        self.insert_resource(files);
-        self.resource_mut::<LoadStatus>().begin(LOADER);
+        self.insert_resource(NextGame(path.into().into_owned()));
+        if !is_in_action(self) {
+            load_next_game(self);
+        }
+        self
+    }
+}
+
+impl LoadGameExt for Commands<'_, '_> {
+    fn load_game<'a>(&mut self, path: impl Into<AssetPath<'a>>) -> &mut Self {
+        let path = path.into().into_owned();
+        self.queue(|world: &mut World| _ = world.load_game(path));
         self
     }
 }
@@ -74,6 +87,32 @@ impl LoadGameExt for App {
         self.world_mut().load_game(path);
         self
     }
+}
+
+/// The game to load. If an action asked for it, it waits until the events have run.
+#[derive(Resource)]
+struct NextGame(AssetPath<'static>);
+
+fn load_next_game(world: &mut World) {
+    let Some(NextGame(path)) = world.remove_resource() else {
+        return;
+    };
+    if world.contains_resource::<GameFiles>() {
+        commit::unload(world);
+    } else {
+        // An app without files has a game of nothing from its first frame.
+        Session::forget_beginning(world);
+    }
+    let files = GameFiles::load(world, path);
+    world.insert_resource(files);
+    world.resource_mut::<Session>().title = None;
+    world.resource_mut::<SessionHooks>().enter_start = enter_start;
+    world.resource_mut::<LoadStatus>().begin_afresh(LOADER);
+    let loader = ScriptLoader {
+        name: LOADER,
+        load: take_up_changes,
+    };
+    loader.take_over(world);
 }
 
 #[derive(Resource, Default)]
@@ -88,7 +127,10 @@ struct GameFiles {
     own: OwnFiles,
     /// Faults in the list of files.
     problems: Diagnostics,
+    /// They have yet to be checked as they are.
     changed: bool,
+    /// The running game was made from them as they are.
+    are_committed: bool,
 }
 
 /// One version of all of a game's files.
@@ -104,14 +146,29 @@ struct Sources {
 }
 
 fn take_up_changes(world: &mut World) {
-    let sources = world.resource_scope(|world, mut files: Mut<GameFiles>| files.take_change(world));
-    if let Some(sources) = sources {
-        let (game, mut problems) = analysis::analyse(world, sources);
-        if let Some(game) = game {
-            commit::commit(world, game, &mut problems);
+    let has_other_events = EventFiles::refresh(world);
+    let sources = world.resource_scope(|world, mut files: Mut<GameFiles>| {
+        files.refresh(world);
+        if !files.changed && !has_other_events {
+            return None;
         }
-        world.resource_mut::<LoadStatus>().finish(LOADER, problems);
+        files.sources()
+    });
+    let Some(mut sources) = sources else { return };
+    let Some(other_events) = EventFiles::take_documents(world) else {
+        return;
+    };
+    sources.events.extend(other_events);
+    let (game, mut problems) = analysis::analyse(world, sources);
+    let mut files = world.resource_mut::<GameFiles>();
+    let were_committed = files.are_committed && !files.changed;
+    (files.changed, files.are_committed) = (false, were_committed || game.is_some());
+    match game {
+        Some(game) if were_committed => commit::commit_script(world, game, &mut problems),
+        Some(game) => commit::commit(world, game, &mut problems),
+        None => {}
     }
+    world.resource_mut::<LoadStatus>().finish(LOADER, problems);
 }
 
 impl GameFiles {
@@ -136,8 +193,8 @@ impl GameFiles {
         files
     }
 
-    /// All the files, if one has changed and none is still loading.
-    fn take_change(&mut self, world: &World) -> Option<Sources> {
+    /// Looks for new versions of the files.
+    fn refresh(&mut self, world: &World) {
         // A large game has hundreds of files, and on most frames none has been read again.
         let has_news = WatchedFile::<GameFile>::has_news(world)
             || WatchedFile::<WorldFile>::has_news(world)
@@ -146,12 +203,12 @@ impl GameFiles {
             || (maps::are_enabled(world) && WatchedMap::has_news(world))
             || OwnFiles::has_news(world);
         if !self.changed && !has_news {
-            return None;
+            return;
         }
         if let Some(game) = &mut self.game
             && game.refresh(world)
+            && let Some(game) = game.latest().cloned()
         {
-            let game = game.latest()?.clone();
             self.follow(world, &game);
         }
         if refresh_all(&mut self.worlds, world) {
@@ -162,12 +219,13 @@ impl GameFiles {
             | refresh_all(&mut self.texts, world)
             | self.maps.refresh(world)
             | self.own.refresh(world);
-        if !self.changed {
-            return None;
-        }
+    }
+
+    /// All the files, unless one is still loading.
+    fn sources(&self) -> Option<Sources> {
         let mut problems = self.problems.clone();
         problems.extend(self.maps.problems.iter().cloned());
-        let sources = Sources {
+        Some(Sources {
             game: match &self.game {
                 Some(game) => game.latest()?.clone(),
                 None => GameFile::default().into(),
@@ -179,9 +237,7 @@ impl GameFiles {
             own: self.own.documents()?,
             problems,
             path: self.path.clone(),
-        };
-        self.changed = false;
-        Some(sources)
+        })
     }
 
     /// Loads the files that `game` lists.

@@ -106,6 +106,11 @@ pub fn extend(world: &mut World, addition: WorldFile) -> Result<Diagnostics, Dia
     Ok(problems)
 }
 
+/// Despawns every room and thing, and forgets their definitions.
+pub fn forget_world(world: &mut World) {
+    Staged::new(world, Vec::new(), Vec::new(), &mut default()).commit(world);
+}
+
 /// A checked world that is not yet the game's. See [`stage`].
 #[must_use = "it holds reserved entities until it is committed or discarded"]
 pub struct Staged {

@@ -15,14 +15,15 @@ use crate::{
     wording::Refusal,
 };
 pub use crate::{
-    define::{Staged, stage},
+    define::{Staged, forget_world, stage},
     file::OtherSide,
     parser::{
-        Deferred, FirstTaker, MatchedPhrase, PhraseMatch, PhrasesInPlay, Slot, braced_names,
-        divide_line, drop_rest_of_line, spelling::*,
+        FirstTaker, MatchedPhrase, PhraseMatch, PhrasesInPlay, Slot, braced_names,
+        drop_rest_of_line, spelling::*,
     },
-    progress::{SavedWorld, id_of},
+    progress::id_of,
     rules::light::{is_light_change_untold, tell_light_change},
+    session::enter_start,
     verbs::{MapVerb, VerbInfo, is_carried, is_map_verb, set_map_verbs},
 };
 

@@ -38,6 +38,7 @@ mod parser;
 mod plugin;
 mod progress;
 pub mod rules;
+mod session;
 mod verbs;
 mod wording;
 

@@ -1,5 +1,6 @@
 //! Turns typed lines into commands, at most one a frame.
 
+mod chain;
 mod command;
 mod conversation;
 mod deferring;
@@ -23,7 +24,7 @@ use wayfarer_core::{Catalogue, Intent, Intents, InterceptSystems, WayfarerSystem
 pub(crate) use command::{Noun, PlayerCommand, Referent};
 pub use conversation::drop_rest_of_line;
 pub(crate) use conversation::{Conversation, Question, mark_activity, others_are_busy};
-pub use deferring::{Deferred, divide_line};
+pub(crate) use deferring::Deferred;
 pub(crate) use names::{Names, Scope};
 pub(crate) use phrase::Extent;
 pub use phrase::{EmptyPhrase, MatchedPhrase, Phrase, PhraseMatch, Slot, braced_names};
@@ -47,6 +48,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Conversation>()
         .init_resource::<Deferred>()
         .init_resource::<Vocabulary>()
+        .add_plugins(chain::plugin)
         .add_systems(
             Update,
             (

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use wayfarer_core::{
     Diagnostic, Diagnostics, Id, LoadStatus, WayfarerSystems,
     document::Document,
-    internal::{DocumentAppExt, WatchedFile},
+    internal::{DocumentAppExt, Session, SessionHooks, WatchedFile},
     save::SaveAppExt,
 };
 
@@ -14,7 +14,7 @@ use crate::{
     define::{Definitions, ExtraTypes, stage},
     happenings, parser,
     progress::{Origins, Progress, SavedOrigins, SavedWorld},
-    rules, verbs, wording,
+    rules, session, verbs, wording,
 };
 
 /// Rooms, things, turns and the text parser. Add [`FightPlugin`](crate::FightPlugin), or a rule of
@@ -41,6 +41,7 @@ impl Plugin for WorldPlugin {
                 rules::plugin,
                 verbs::plugin,
                 parser::plugin,
+                session::plugin,
             ))
             .add_systems(
                 Update,
@@ -108,6 +109,10 @@ enum LoneWorld {
 
 fn await_world(app: &mut App, source: LoneWorld) -> &mut App {
     app.world_mut().resource_mut::<LoadStatus>().begin(LOADER);
+    let mut hooks = app.world_mut().resource_mut::<SessionHooks>();
+    hooks.enter_start = session::enter_start;
+    // Release 0.1 had no `save` or `load` in a lone world, so a game may use them as its own verbs.
+    hooks.is_own_verb = verbs::is_own_verb;
     app.insert_resource(source)
 }
 
@@ -138,8 +143,8 @@ fn load_lone_world(world: &mut World) {
         staged.discard(world);
     } else {
         problems.extend(staged.commit(world));
-        if let (None, Some(start)) = (rules::player_room(world), rules::start_room(world)) {
-            rules::begin(world, start).ok();
+        if world.resource::<Session>().has_begun() {
+            session::enter_start(world);
         }
     }
     world.resource_mut::<LoadStatus>().finish(LOADER, problems);

@@ -37,7 +37,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             Update,
             light::tell_light_change_at_rest
-                .run_if(light::is_light_change_untold)
+                .run_if(light::is_light_change_untold.and_then(wayfarer_core::is_playing))
                 .after(WayfarerSystems::Movement)
                 .before(WayfarerSystems::View),
         );

@@ -204,6 +204,15 @@ pub(crate) fn plugin(app: &mut App) {
     }
 }
 
+/// Whether a verb of the game's own starts with this word.
+pub(crate) fn is_own_verb(world: &World, word: &Id) -> bool {
+    let entries = world.resource::<Verbs>().0.iter();
+    (entries.filter(|entry| !entry.is_built_in))
+        .flat_map(|entry| entry.verb.patterns.split('|'))
+        .filter_map(|pattern| pattern.split_whitespace().next())
+        .any(|choices| choices.split('/').any(|choice| Id::new(choice) == *word))
+}
+
 pub(crate) fn add_game_verb(world: &mut World, verb: Verb, system: SystemId<In<Deed>>) {
     let (id, any_words) = (verb.id.clone(), verb.any_words);
     let rule = Arc::new(move |world: &mut World, deed: &Deed| {

@@ -60,6 +60,11 @@ impl Snapshot {
 /// Compares, writes and splits snapshots.
 #[easy_ext::ext(SnapshotInternals)]
 pub impl Snapshot {
+    /// Lets every part [prepare](SavedPart::prepare), and says whether all are ready.
+    fn prepare(&self, world: &mut World) -> bool {
+        (self.0.iter()).fold(true, |are_ready, it| it.1.prepare(world) && are_ready)
+    }
+
     /// Whether the two differ in nothing that undo would take back.
     fn same_progress(&self, other: &Self) -> bool {
         let mut pairs = self.0.iter().zip(&other.0);
@@ -206,6 +211,7 @@ impl Registry {
 
 trait AnyPart: Any + Send + Sync {
     fn restore(&self, world: &mut World, warnings: &mut Diagnostics);
+    fn prepare(&self, world: &mut World) -> bool;
     fn same_progress(&self, other: &dyn AnyPart) -> bool;
     fn equals(&self, other: &dyn AnyPart) -> bool;
     /// `later` is a part of the same type.
@@ -219,6 +225,10 @@ trait AnyPart: Any + Send + Sync {
 impl<P: SavedPart> AnyPart for P {
     fn restore(&self, world: &mut World, warnings: &mut Diagnostics) {
         SavedPart::restore(self, world, warnings);
+    }
+
+    fn prepare(&self, world: &mut World) -> bool {
+        SavedPart::prepare(self, world)
     }
 
     fn same_progress(&self, other: &dyn AnyPart) -> bool {

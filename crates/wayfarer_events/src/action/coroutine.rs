@@ -5,13 +5,13 @@ use std::{future::poll_fn, pin::Pin, sync::Arc};
 use bevy::prelude::*;
 use ron::value::RawValue;
 use wayfarer_core::{CurrentRoom, internal::CurrentRoomInternals, save::SaveError};
-use wayfarer_coroutine::prelude::*;
+use wayfarer_coroutine::{CoroutineControl, prelude::*};
 
 use super::{
     ActionContext, EndReason,
     erased::{Running, Step},
 };
-use crate::{EventEngine, engine::RunId};
+use crate::{EventEngine, engine::RunId, pausing::AsyncActions};
 
 /// What a save does about an `async` action that is running, since a coroutine cannot be saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +62,8 @@ impl Running for AsyncRun {
         // It runs to its first pause before there is a handle to claim its error with.
         let outcome = async { Ok(body.await) };
         let coroutine = cx.world_mut().start_coroutine(outcome);
+        let control = CoroutineControl::clone(&coroutine);
+        (cx.world_for_showing().resource_mut::<AsyncActions>()).add(control);
         self.coroutine = Some(coroutine.named(self.action.name.to_string()).claim());
         Ok(())
     }

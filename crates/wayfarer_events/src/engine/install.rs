@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use wayfarer_core::{Diagnostic, Diagnostics, FilePlace};
 
 use super::{
-    EventEngine,
+    EventEngine, Status,
     frame::Tick,
     locks,
     marks::Marks,
@@ -14,7 +14,7 @@ use super::{
     position::{Stack, lines_to_skip, relocate},
     run::{Role, Run},
 };
-use crate::{EndReason, EventKey, Variables, action::Lock, internal::Script};
+use crate::{EndReason, EventKey, Variables, action::Lock, internal::Script, script::EventCode};
 
 impl Script {
     /// Makes this the script that runs, and returns a warning for each event that it cut short.
@@ -79,6 +79,25 @@ impl Script {
         });
         warnings
     }
+}
+
+/// Cancels the events that are written in a file, and forgets their marks.
+pub(crate) fn end_events_of_file(world: &mut World, file: &str) {
+    let is_in_file = |event: &EventCode| {
+        (event.ops.last()).is_some_and(|end| end.line.place.file() == Some(file))
+    };
+    Tick::with(world, |tick| {
+        tick.end_where(EndReason::Unloaded, |engine, run| {
+            (run.activations()).any(|event| is_in_file(&engine.script.events[event]))
+        });
+        let engine = tick.engine();
+        for event in 0..engine.status.len() {
+            if is_in_file(&engine.script.events[event]) {
+                engine.cancel_index(event);
+                engine.status[event] = Status::default();
+            }
+        }
+    });
 }
 
 impl Run {

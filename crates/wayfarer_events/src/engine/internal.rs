@@ -14,6 +14,11 @@ use crate::Dialogue;
 #[derive(Resource, Debug)]
 pub struct WarnEachTime;
 
+/// Whether the caller is an action, which cannot end or restore the events that it runs among.
+pub fn is_in_action(world: &World) -> bool {
+    world.resource::<EventEngine>().ticking
+}
+
 /// Whether the passing of frames alone could change a game that is at rest.
 pub fn is_ticking(world: &World, traits: &[EventTraits]) -> bool {
     let engine = world.resource::<EventEngine>();

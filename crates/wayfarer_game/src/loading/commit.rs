@@ -2,18 +2,17 @@
 
 use bevy::prelude::*;
 use wayfarer_core::{
-    Catalogue, Chance, Diagnostic, Diagnostics, FilePlace, internal::CatalogueInternals,
+    Catalogue, Chance, Diagnostic, Diagnostics, FilePlace,
+    internal::{CatalogueInternals, Session},
     save::Snapshot,
 };
-use wayfarer_world::rules;
+use wayfarer_events::internal::EventFiles;
+use wayfarer_world::{internal::forget_world, rules};
 
 use super::analysis::CheckedGame;
-use crate::{
-    game::{Game, Opening},
-    maps, player,
-};
+use crate::{game::Game, maps, player};
 
-/// Starts the game on its first load. After an edit, the player goes on in the new version.
+/// After an edit, the player goes on in the new version.
 pub(super) fn commit(world: &mut World, checked: CheckedGame, problems: &mut Diagnostics) {
     let CheckedGame {
         path,
@@ -35,31 +34,24 @@ pub(super) fn commit(world: &mut World, checked: CheckedGame, problems: &mut Dia
         player::verbs::set_enabled(world, checked.maps.iter().next().is_some());
         checked.maps.commit(world, &path);
     }
-    problems.extend(checked.script.install(world));
+    problems.extend(EventFiles::install(world, checked.script));
 
+    let mut session = world.resource_mut::<Session>();
+    (session.title, session.seed) = (Some(title.clone()), seed);
     if let Some(mut game) = world.get_resource_mut::<Game>() {
-        (game.title, game.start, game.seed) = (title, start, seed);
-        (game.written_title, game.theme) = (written_title, theme);
+        (game.title, game.written_title, game.theme) = (title, written_title, theme);
         return;
     }
     if let Some(seed) = seed {
         world.insert_resource(Chance::seeded(seed));
     }
     match Snapshot::capture(world) {
-        Ok(beginning) => {
-            world.insert_resource(Game {
-                title,
-                written_title,
-                theme,
-                path,
-                start,
-                seed,
-                beginning,
-            });
-            world.trigger(Opening);
-            world.flush();
-            Game::begin(world);
-        }
+        Ok(_) => world.insert_resource(Game {
+            title,
+            written_title,
+            theme,
+            path,
+        }),
         Err(error) => {
             let message = format!("the game's first state must be one that can be saved: {error}");
             problems.push(Diagnostic::error(
@@ -69,4 +61,23 @@ pub(super) fn commit(world: &mut World, checked: CheckedGame, problems: &mut Dia
             ));
         }
     }
+}
+
+/// Changes only the script, when nothing but a level's events has changed.
+pub(super) fn commit_script(world: &mut World, checked: CheckedGame, problems: &mut Diagnostics) {
+    checked.world.discard(world);
+    problems.extend(EventFiles::install(world, checked.script));
+}
+
+/// Leaves the game that was loaded, and removes what the next one must not inherit.
+pub(super) fn unload(world: &mut World) {
+    if world.resource::<Session>().has_begun() {
+        Session::leave(world);
+    }
+    if world.resource_mut::<Session>().seed.take().is_some() {
+        world.insert_resource(Chance::default());
+    }
+    world.remove_resource::<Game>();
+    world.resource_mut::<Catalogue>().forget_wording();
+    forget_world(world);
 }

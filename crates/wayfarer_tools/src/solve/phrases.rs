@@ -16,7 +16,7 @@ use wayfarer_core::{
     footprint::{Aspect, Cause, Effect},
 };
 use wayfarer_events::summary::{EventSummary, Role};
-use wayfarer_game::internal::{is_about_the_session, walks_to_doors};
+use wayfarer_game::internal::walks_to_doors;
 use wayfarer_tiles::Maps;
 use wayfarer_world::{
     Object,
@@ -521,4 +521,8 @@ impl RoomPhrases {
         }
         lines
     }
+}
+
+fn is_about_the_session(world: &World, line: &str) -> bool {
+    wayfarer_core::internal::as_session_intent(line, world).is_some()
 }

@@ -4,7 +4,7 @@ use std::{sync::atomic::Ordering, time::Duration};
 
 use bevy::prelude::*;
 use wayfarer_core::{
-    Chance, CurrentRoom, Diagnostic, Diagnostics, Intents, WayfarerSystems,
+    Chance, CurrentRoom, Diagnostic, Diagnostics, Intents, UndoLimit, WayfarerSystems,
     footprint::Aspect,
     internal::ChanceInternals,
     save::{SaveError, Snapshot},
@@ -89,7 +89,7 @@ impl Player {
         world.init_resource::<wayfarer_tiles::Maps>();
         world.init_resource::<wayfarer_tiles::Stage>();
         world.get_resource_or_init::<Board>().still_habits();
-        wayfarer_game::internal::forgo_undo(world);
+        world.insert_resource(UndoLimit(0));
         internal::refresh_vocabulary(world);
         let reductions = Reductions::new(solver, OwnCode::of(world));
         if reductions.watches_turn() {

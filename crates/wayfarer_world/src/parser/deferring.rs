@@ -1,4 +1,4 @@
-//! Lets another plugin take its own commands, such as `save NAME`, out of a line of several.
+//! Takes commands that are not the parser's, such as `save NAME`, out of a line of several.
 //!
 //! It works on the text as typed, since the parser's words lose articles and punctuation.
 
@@ -19,7 +19,7 @@ use super::{
 ///
 /// Like an intent that has yet to be offered, it is not saved, and it outlasts a load.
 #[derive(Resource, Debug, Default)]
-pub struct Deferred(String);
+pub(crate) struct Deferred(String);
 
 impl Deferred {
     /// Whether there is any text.
@@ -57,7 +57,7 @@ impl Deferred {
 
 /// Divides the line before the first command that `is_own` accepts, or after that command if the
 /// line starts with it. A name or a script's phrase is never divided.
-pub fn divide_line<'a>(
+pub(super) fn divide_line<'a>(
     world: &World,
     line: &'a str,
     is_own: impl Fn(&str) -> bool,

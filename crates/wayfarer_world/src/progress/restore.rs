@@ -104,17 +104,16 @@ impl Restorer<'_> {
         let Some(id) = self.world.resource::<CurrentRoom>().id() else {
             return;
         };
-        if rules::player_room(self.world).is_some() {
+        // Without a world, the program keeps the room itself.
+        if rules::player_room(self.world).is_some() || rules::start_room(self.world).is_none() {
             return;
         }
         self.warn(format!(
             "the game no longer has the room `{id}`, so the player is back at the start"
         ));
         let start = rules::start_room(self.world).and_then(|room| id_of(self.world, room).cloned());
-        let mut current = self.world.resource_mut::<CurrentRoom>();
-        match start {
-            Some(start) => current.enter(start),
-            None => *current = CurrentRoom::default(),
+        if let Some(start) = start {
+            self.world.resource_mut::<CurrentRoom>().enter(start);
         }
     }
 

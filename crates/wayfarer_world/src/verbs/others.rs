@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use wayfarer_core::{
-    Catalogue, Id,
+    Id,
     footprint::{Aspect, Effect, Footprint, Subject},
 };
 
@@ -185,12 +185,6 @@ pub(super) fn help(world: &mut World, _: &Deed) -> Ruling {
     if let Some(verbs) = list(world, "list.and", words.map(Id::to_string)) {
         notify(world, "help.game_verbs", &[("verbs", &verbs)]);
     }
-    if world
-        .resource::<Catalogue>()
-        .get("help.session", &[])
-        .is_some()
-    {
-        notify(world, "help.session", &[]);
-    }
+    notify(world, "help.session", &[]);
     Ok(())
 }

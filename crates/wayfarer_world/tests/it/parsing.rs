@@ -161,13 +161,9 @@ fn again_repeats() {
 }
 
 #[test]
-fn help_mentions_saving_only_if_something_offers_it() {
-    let mut game = Game::new(MANOR);
-    let plain = game.play("help");
-    game.world_mut()
-        .resource_mut::<Catalogue>()
-        .define([("help.session", "You can save.")]);
-    assert_eq!(game.play("help"), plain + "\nYou can save.");
+fn help_mentions_saving() {
+    let help = Game::new(MANOR).play("help");
+    assert!(help.ends_with("save NAME, load NAME, undo and restart."));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, ops::Range, sync::Arc};
 
 use wayfarer_core::{
     Catalogue, Diagnostic, Id,
-    internal::{LanguageUsesInternals, LanguagesInternals},
+    internal::{LanguageUsesInternals, LanguagesInternals, as_session_intent},
 };
 use wayfarer_events::{
     internal::ResolverInternals,
@@ -15,8 +15,6 @@ use wayfarer_world::{
     intercept::Phrase,
     internal::{Slot, braced_names, with_holder},
 };
-
-use crate::saving::as_session_intent;
 
 pub(super) struct CommandPhrase {
     pub text: String,
@@ -41,7 +39,7 @@ impl Param for CommandPhrase {
 
     fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
         let text = &with_parameters(text, resolver);
-        if as_session_intent(text, resolver.world().resource()).is_some() {
+        if as_session_intent(text, resolver.world()).is_some() {
             resolver.warn(format!(
                 "`{text}` is taken to save, load, undo or restart, and never gets here; \
                  the messages `word.save` and `word.load` can rename those"

@@ -3,18 +3,26 @@
 use std::collections::VecDeque;
 
 use bevy::prelude::*;
-use wayfarer_core::{
+
+use super::SessionHooks;
+use crate::{
     internal::SnapshotInternals,
     save::{Patch, Snapshot},
 };
-use wayfarer_events::Dialogue;
 
-/// How many lines can be taken back.
-const MAX_UNDO: usize = 1000;
+/// How many lines `undo` can take back: 1,000 by default. With 0, no line costs a snapshot.
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct UndoLimit(pub usize);
+
+impl Default for UndoLimit {
+    fn default() -> Self {
+        Self(1000)
+    }
+}
 
 /// The game as it was before each line that may have changed it.
 #[derive(Resource, Default)]
-pub(crate) struct History {
+pub(super) struct History {
     latest: Option<Entry>,
     /// Oldest first. Each turns the entry after it into its own.
     earlier: VecDeque<Patch<Entry>>,
@@ -33,7 +41,7 @@ impl Entry {
     fn capture(world: &World, is_answer: bool) -> Option<Self> {
         Some(Self {
             snapshot: Snapshot::capture(world).ok()?,
-            choices: world.resource::<Dialogue>().choices().into(),
+            choices: (SessionHooks::of(world).choices)(world).into(),
             is_answer,
         })
     }
@@ -54,10 +62,11 @@ impl Entry {
 }
 
 impl History {
-    /// Notes the game before a line. It does nothing in an app that has no history.
+    /// Notes the game before a line.
     pub fn remember(world: &mut World, is_answer: bool) {
-        if !world.contains_resource::<Self>() {
-            return;
+        let UndoLimit(limit) = *world.resource();
+        if limit == 0 {
+            return world.resource_mut::<Self>().clear();
         }
         // While an action refuses saves, undo goes back to before it.
         let Some(now) = Entry::capture(world, is_answer) else {
@@ -67,23 +76,28 @@ impl History {
         if (history.latest.as_ref()).is_some_and(|latest| latest.is_no_change(&now)) {
             history.pop();
         }
-        history.push(now);
+        history.push(now, limit);
     }
 
     /// Removes and gives the state before the last line that changed the game.
     pub fn take_back(world: &mut World) -> Option<Snapshot> {
         let now = Entry::capture(world, false);
-        let mut history = world.get_resource_mut::<Self>()?;
+        let mut history = world.resource_mut::<Self>();
         let differs = |entry: &Entry| now.as_ref().is_none_or(|now| !entry.is_no_change(now));
         let entry = std::iter::from_fn(|| history.pop()).find(differs)?;
         Some(entry.snapshot)
     }
 
-    fn push(&mut self, entry: Entry) {
+    fn clear(&mut self) {
+        self.latest = None;
+        self.earlier.clear();
+    }
+
+    fn push(&mut self, entry: Entry, limit: usize) {
         let patch = self.latest.take().map(|latest| latest.into_patch(&entry));
         self.earlier.extend(patch);
         self.latest = Some(entry);
-        if self.earlier.len() == MAX_UNDO {
+        while self.earlier.len() >= limit {
             self.earlier.pop_front();
         }
     }

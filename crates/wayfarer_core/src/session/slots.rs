@@ -10,9 +10,12 @@ use std::{
 
 use bevy::prelude::*;
 use unicode_ident::is_xid_continue;
-use wayfarer_core::{Id, internal::read_file, save::SaveError};
 
-use super::format::{self, SaveFile};
+use super::{
+    Session, SessionHooks,
+    format::{self, SaveFile},
+};
+use crate::{Id, internal::read_file, save::SaveError};
 
 const EXTENSION: &str = ".save.ron";
 const LONGEST_NAME: usize = 64;
@@ -20,7 +23,7 @@ const LONGEST_NAME: usize = 64;
 const LONGEST_FILE_NAME: usize = 255;
 
 /// Where saves go. Without this resource it is `$WAYFARER_SAVE_DIR`, or else
-/// `wayfarer/<title>` in the platform's data folder.
+/// `wayfarer/<title>` in the platform's data folder. A game with no title goes by its program's name.
 #[derive(Resource, Clone, Debug)]
 pub struct SaveFolder(pub PathBuf);
 
@@ -29,6 +32,7 @@ pub struct SaveFolder(pub PathBuf);
 pub struct SaveSlots {
     folder: PathBuf,
     title: String,
+    hooks: SessionHooks,
 }
 
 /// A save on disk.
@@ -50,7 +54,8 @@ pub struct SaveSlot {
 impl SaveSlots {
     /// The slots of the game that is loaded.
     pub fn of(world: &World) -> Self {
-        let title = format::game(world).map_or("", |game| game.title());
+        let session = world.get_resource::<Session>();
+        let title = session.and_then(|it| it.title().ok()).unwrap_or_default();
         let chosen = world
             .get_resource::<SaveFolder>()
             .map(|folder| folder.0.clone());
@@ -62,11 +67,12 @@ impl SaveSlots {
                 dirs::data_dir()
                     .unwrap_or_default()
                     .join("wayfarer")
-                    .join(folder_name(title))
+                    .join(folder_name(&title_or_program(title)))
             });
         Self {
             folder,
             title: title.into(),
+            hooks: world.get_resource().copied().unwrap_or_default(),
         }
     }
 
@@ -126,7 +132,8 @@ impl SaveSlots {
         let saved_at = entry.metadata().ok()?.modified().ok()?;
         Some(SaveSlot {
             name,
-            is_finished: save.is_finished(),
+            is_finished: (save.state.iter())
+                .any(|(name, part)| (self.hooks.is_finished)(name, part)),
             room: save.room,
             turn: save.turn,
             saved_at,
@@ -183,6 +190,11 @@ fn is_device(name: &str) -> bool {
         || port.is_some_and(|number| {
             number.chars().count() == 1 && number.starts_with(char::is_numeric)
         })
+}
+
+fn title_or_program(title: &str) -> String {
+    let program = || Some(env::current_exe().ok()?.file_stem()?.display().to_string());
+    (title.is_empty().then(program).flatten()).unwrap_or_else(|| title.into())
 }
 
 fn folder_name(title: &str) -> String {

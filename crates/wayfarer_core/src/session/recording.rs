@@ -4,17 +4,16 @@ use std::{collections::VecDeque, time::Duration};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use wayfarer_core::{Intent, Intents, InterceptSystems, save::SaveError, testing::TestAppExt};
 
-use super::{History, SaveGameExt, session};
+use super::{SaveGameExt, SessionSystems, history::History};
+use crate::{Intent, Intents, save::SaveError, testing::TestAppExt};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         Update,
         record_frame
             .run_if(resource_exists::<Recorder>)
-            .in_set(InterceptSystems::Session)
-            .before(session::answer),
+            .in_set(SessionSystems::Record),
     );
 }
 
@@ -30,7 +29,7 @@ pub struct Recording {
 type DiskAnswer = Result<String, String>;
 
 #[derive(Resource)]
-pub(super) struct Recorder(Recording);
+struct Recorder(Recording);
 
 #[derive(Resource)]
 struct Replayer(VecDeque<DiskAnswer>);
@@ -65,6 +64,12 @@ impl Recording {
         mut after_frame: impl FnMut(&mut App),
     ) -> Result<(), SaveError> {
         app.world_mut().load_save(&self.start)?;
+        #[cfg(not(target_family = "wasm"))]
+        // The save may need a level. The frame in which that arrives must not count.
+        if app.world().resource::<crate::LoadStatus>().is_loading() {
+            app.finish_loading().ok();
+            app.world_mut().load_save(&self.start)?;
+        }
         app.insert_resource(History::default())
             .insert_resource(Replayer(self.disk.clone()));
         for (length, intent) in &self.frames {
@@ -81,11 +86,7 @@ impl Recording {
     }
 }
 
-pub(super) fn record_frame(
-    mut recorder: ResMut<Recorder>,
-    time: Res<Time<Virtual>>,
-    intents: Res<Intents>,
-) {
+fn record_frame(mut recorder: ResMut<Recorder>, time: Res<Time<Virtual>>, intents: Res<Intents>) {
     recorder
         .0
         .frames

@@ -5,13 +5,13 @@ use std::{collections::BTreeMap, fmt::Write};
 use bevy::prelude::*;
 use ron::value::RawValue;
 use serde::Deserialize;
-use wayfarer_core::{
-    CurrentRoom, Diagnostics, Id,
+
+use super::{Session, SessionHooks};
+use crate::{
+    CurrentRoom, Id,
     internal::{MAX_FILE_BYTES, SnapshotInternals, Source},
     save::{SaveError, Snapshot},
 };
-
-use crate::game::Game;
 
 const FORMAT: u32 = 1;
 
@@ -24,7 +24,7 @@ pub(super) struct SaveFile {
     pub turn: u64,
     /// Someone who edits a save on purpose removes it.
     checksum: Option<u32>,
-    state: BTreeMap<String, Box<RawValue>>,
+    pub state: BTreeMap<String, Box<RawValue>>,
 }
 
 /// All that a save of any format is sure to have.
@@ -56,41 +56,13 @@ pub(super) fn check_replaceable(bytes: &[u8], title: &str) -> Result<(), SaveErr
 pub(super) fn write(world: &World) -> Result<String, SaveError> {
     let save = SaveFile {
         format: FORMAT,
-        game: game(world)?.title().into(),
+        game: world.resource::<Session>().title()?.into(),
         room: world.resource::<CurrentRoom>().id().cloned(),
-        turn: wayfarer_world::rules::turn(world),
+        turn: (SessionHooks::of(world).turn)(world),
         checksum: None,
         state: Snapshot::capture(world)?.to_ron()?,
     };
-    let text = save
-        .to_ron()
-        .map_err(|error| SaveError::Refused(error.to_string()))?;
-    if text.len() > MAX_FILE_BYTES {
-        let limit = MAX_FILE_BYTES >> 20;
-        return Err(SaveError::Refused(format!(
-            "the save would be larger than {limit} MiB"
-        )));
-    }
-    Ok(text)
-}
-
-pub(super) fn read(
-    world: &World,
-    bytes: &[u8],
-    warnings: &mut Diagnostics,
-) -> Result<Snapshot, SaveError> {
-    let (game, save) = (game(world)?, SaveFile::parse(bytes)?);
-    if save.game != game.title() {
-        return Err(SaveError::OtherGame(save.game));
-    }
-    // What the game has only begun to save since starts fresh.
-    game.beginning.with_ron(&save.state, warnings)
-}
-
-pub(super) fn game(world: &World) -> Result<&Game, SaveError> {
-    world
-        .get_resource()
-        .ok_or_else(|| SaveError::Refused("no game is loaded".into()))
+    save.to_text()
 }
 
 impl SaveFile {
@@ -108,16 +80,17 @@ impl SaveFile {
         }
     }
 
-    /// Whether the game had been won or lost.
-    #[cfg(not(target_family = "wasm"))]
-    pub fn is_finished(&self) -> bool {
-        use wayfarer_world::internal::SavedWorld;
-
-        let part = self.state.get(SavedWorld::NAME);
-        part.is_some_and(|part| {
-            part.into_rust()
-                .is_ok_and(|it: SavedWorld| it.is_finished())
-        })
+    pub fn to_text(&self) -> Result<String, SaveError> {
+        let text = self
+            .to_ron()
+            .map_err(|error| SaveError::Refused(error.to_string()))?;
+        if text.len() > MAX_FILE_BYTES {
+            let limit = MAX_FILE_BYTES >> 20;
+            return Err(SaveError::Refused(format!(
+                "the save would be larger than {limit} MiB"
+            )));
+        }
+        Ok(text)
     }
 
     /// Of the contents, less their indentation, so that an editor may save the file its own way.

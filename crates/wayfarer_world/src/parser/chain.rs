@@ -3,12 +3,14 @@
 //! The line is offered in parts, each as if it had been typed once the one before was done.
 
 use bevy::prelude::*;
-use wayfarer_core::{Intent, Intents, InterceptSystems, internal::IntentsInternals};
-use wayfarer_events::Dialogue;
-use wayfarer_world::internal::{Deferred, divide_line};
+use wayfarer_core::{
+    Intent, Intents, InterceptSystems, SessionOutcome,
+    internal::{
+        IntentsInternals, SessionHooks, SessionSystems, answer_session_intent, as_session_intent,
+    },
+};
 
-use super::{SessionOutcome, as_session_intent, recording, session};
-use crate::game::Game;
+use super::deferring::{Deferred, divide_line};
 
 pub(super) fn plugin(app: &mut App) {
     let has_input = |intents: Res<Intents>, deferred: Res<Deferred>| {
@@ -17,10 +19,10 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         Update,
         offer_next_part
-            .run_if(resource_exists::<Game>.and_then(has_input))
+            .run_if(has_input)
             .in_set(InterceptSystems::Session)
-            .after(recording::record_frame)
-            .before(session::answer),
+            .after(SessionSystems::Record)
+            .before(SessionSystems::Answer),
     );
 }
 
@@ -34,13 +36,13 @@ fn offer_next_part(world: &mut World) {
         },
     };
     loop {
-        let is_session = |text: &str| as_session_intent(text, world.resource()).is_some();
+        let is_session = |text: &str| as_session_intent(text, world).is_some();
         let (part, rest) = divide_line(world, &line, is_session).unwrap_or((&line, ""));
         world.resource_mut::<Intents>().offer(part.into());
         if rest.is_empty() && !world.resource::<Deferred>().is_set() {
             return;
         }
-        let intent = as_session_intent(part, world.resource());
+        let intent = as_session_intent(part, world);
         if let Some(intent) = &intent {
             drop_deferred_if_leaving(world, intent);
         }
@@ -48,7 +50,7 @@ fn offer_next_part(world: &mut World) {
             return;
         }
         // A choice waits for the player, so what is deferred could never answer it.
-        if intent.is_none() || world.resource::<Dialogue>().choices().is_empty() {
+        if intent.is_none() || (world.resource::<SessionHooks>().choices)(world).is_empty() {
             return Deferred::set(world, rest);
         }
         line = rest.to_owned();
@@ -64,7 +66,7 @@ fn drop_deferred_if_leaving(world: &mut World, intent: &Intent) {
 
 /// Carries out this frame's session command, and says whether that worked.
 fn answer_now(world: &mut World) -> bool {
-    session::answer(world);
+    answer_session_intent(world);
     let outcomes = world.resource::<Messages<SessionOutcome>>();
     (outcomes.iter_current_update_messages().last()).is_some_and(|it| it.error.is_none())
 }

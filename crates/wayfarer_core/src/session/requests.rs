@@ -1,15 +1,16 @@
 //! `save`, `load`, `undo` and `restart`, which work at any prompt.
 
 use bevy::prelude::*;
-use wayfarer_core::{
-    Catalogue, Diagnostics, Id, Intent, Intents, InterceptSystems, NarrateExt, NarrationKind,
-    save::SaveError,
-};
-use wayfarer_events::Dialogue;
-use wayfarer_world::rules;
 
-use super::{History, SaveGameExt, recording};
-use crate::game::Game;
+use super::{
+    SaveGameExt, Session, SessionHooks,
+    history::{History, UndoLimit},
+    recording,
+};
+use crate::{
+    Catalogue, Diagnostics, Id, Intent, Intents, InterceptSystems, LoadStatus, NarrateExt,
+    NarrationKind, save::SaveError,
+};
 
 const DEFAULT_SLOT: &str = "default";
 
@@ -31,17 +32,35 @@ pub(super) fn plugin(app: &mut App) {
         ("session.undone", "Undone."),
         ("session.nothing_to_undo", "There is nothing to undo."),
     ]);
+    let has_intent = |intents: Res<Intents>| intents.current().is_some();
     app.init_resource::<History>()
+        .init_resource::<UndoLimit>()
         .add_message::<SessionOutcome>()
+        .configure_sets(
+            Update,
+            (SessionSystems::Record, SessionSystems::Answer)
+                .chain()
+                .in_set(InterceptSystems::Session),
+        )
         .add_systems(
             Update,
-            answer
-                .run_if(resource_exists::<Game>)
-                .in_set(InterceptSystems::Session),
+            answer.run_if(has_intent).in_set(SessionSystems::Answer),
         );
 }
 
-/// How an [`Intent`] to save, load, undo or restart went. The player has been told already.
+/// The session's systems, in [`Update`].
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SessionSystems {
+    /// Begins and leaves the game, between loading and input.
+    LifeCycle,
+    /// Records this frame's intent.
+    Record,
+    /// Answers it, if it is to save, load, undo or restart.
+    Answer,
+}
+
+/// How an [`Intent`] to save, load, undo or restart went. The player has been told already,
+/// unless the game has yet to begin.
 #[derive(Message, Clone, Debug)]
 #[non_exhaustive]
 pub struct SessionOutcome {
@@ -53,12 +72,37 @@ pub struct SessionOutcome {
     pub warnings: Diagnostics,
 }
 
-pub(super) fn answer(world: &mut World) {
+/// A pause menu saves and loads, and so does a title menu, while the rules take no intents.
+pub(super) fn answer_while_held(world: &mut World) {
+    if world.resource::<Intents>().is_waiting() && Session::is_held(world) {
+        answer_waiting(world);
+    }
+}
+
+/// Answers the queued intents to save, load, undo or restart, ahead of any others.
+pub(super) fn answer_waiting(world: &mut World) {
+    let is_request = |intent: &Intent| {
+        use Intent::*;
+        matches!(intent, Save(_) | Load(_) | Undo | Restart)
+    };
+    while can_answer(world) && world.resource_mut::<Intents>().offer_first(is_request) {
+        answer(world);
+    }
+}
+
+fn can_answer(world: &World) -> bool {
+    let status = world.resource::<LoadStatus>();
+    status.is_ready() || (status.has_failed() && world.resource::<Session>().has_begun())
+}
+
+/// Answers this frame's intent, if it is to save, load, undo or restart. Before any other that may
+/// change the game, it notes the state for undo.
+pub fn answer(world: &mut World) {
     let Some(offered) = world.resource::<Intents>().current() else {
         return;
     };
     let typed = match offered {
-        Intent::Line(line) => as_session_intent(line, world.resource()),
+        Intent::Line(line) => as_session_intent(line, world),
         _ => None,
     };
     let intent = typed.unwrap_or_else(|| offered.clone());
@@ -66,13 +110,9 @@ pub(super) fn answer(world: &mut World) {
         Intent::Save(name) => save(world, name),
         Intent::Load(name) => load(world, name),
         Intent::Undo => undo(world),
-        Intent::Restart => {
-            History::remember(world, false);
-            Game::restart(world);
-            Ok(default())
-        }
+        Intent::Restart => restart(world),
         Intent::Line(_) | Intent::Go(_) | Intent::Choose(_) => {
-            let is_answer = world.resource::<Dialogue>().is_answer(&intent);
+            let is_answer = (SessionHooks::of(world).is_answer)(world, &intent);
             return History::remember(world, is_answer);
         }
         _ => return,
@@ -82,7 +122,9 @@ pub(super) fn answer(world: &mut World) {
         Ok(warnings) => (warnings, None),
         Err(refusal) => (default(), Some(refusal)),
     };
-    world.narrate(NarrationKind::Notice, error.as_deref().unwrap_or_default());
+    if world.resource::<Session>().has_begun() {
+        world.narrate(NarrationKind::Notice, error.as_deref().unwrap_or_default());
+    }
     world.write_message(SessionOutcome {
         intent,
         error,
@@ -90,7 +132,9 @@ pub(super) fn answer(world: &mut World) {
     });
 }
 
-pub(crate) fn as_session_intent(line: &str, catalogue: &Catalogue) -> Option<Intent> {
+/// The intent to save, load, undo or restart that a typed line stands for.
+pub fn as_session_intent(line: &str, world: &World) -> Option<Intent> {
+    let catalogue = world.resource::<Catalogue>();
     let line = line.trim();
     let (verb, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     let (verb, rest) = (Id::new(verb), rest.trim().trim_matches('"'));
@@ -101,14 +145,15 @@ pub(crate) fn as_session_intent(line: &str, catalogue: &Catalogue) -> Option<Int
             .any(|word| Id::new(word) == verb)
     };
     let name = || if rest.is_empty() { DEFAULT_SLOT } else { rest }.to_owned();
-    match () {
+    let intent = match () {
         () if verb.is_empty() => None,
         () if is("word.save") => Some(Intent::Save(name())),
         () if is("word.load") => Some(Intent::Load(name())),
         () if is("word.undo") && rest.is_empty() => Some(Intent::Undo),
         () if is("word.restart") && rest.is_empty() => Some(Intent::Restart),
         () => None,
-    }
+    };
+    intent.filter(|_| !(SessionHooks::of(world).is_own_verb)(world, &verb))
 }
 
 /// The warnings, or what to tell the player.
@@ -124,12 +169,16 @@ fn save(world: &mut World, name: &str) -> Outcome {
 }
 
 fn load(world: &mut World, name: &str) -> Outcome {
-    History::remember(world, false);
+    remember(world);
     let warnings = recording::on_disk(world, |world| read_slot(world, name))
         .and_then(|save| world.load_save(save).map_err(|error| error.to_string()))
         .map_err(|reason| refusal(world, "session.not_loaded", &reason))?;
-    world.narrate_key(NarrationKind::Notice, "session.loaded", &[("name", &name)]);
-    show_where(world);
+    if world.resource::<Session>().has_begun() {
+        world.narrate_key(NarrationKind::Notice, "session.loaded", &[("name", &name)]);
+    }
+    if world.resource::<Session>().waiting_save.is_none() {
+        (SessionHooks::of(world).describe_room)(world);
+    }
     Ok(warnings)
 }
 
@@ -141,21 +190,20 @@ fn undo(world: &mut World) -> Outcome {
     };
     let warnings = earlier.restore(world);
     world.narrate_key(NarrationKind::Notice, "session.undone", &[]);
-    show_where(world);
+    (SessionHooks::of(world).describe_room)(world);
     Ok(warnings)
 }
 
-/// Unlike `look`, this changes nothing, so that the game goes on just as it was.
-fn show_where(world: &mut World) {
-    let Some(room) = rules::player_room(world) else {
-        return;
-    };
-    if rules::is_dark(world, room) {
-        return world.narrate_key(NarrationKind::Story, "world.look.dark", &[]);
+fn restart(world: &mut World) -> Outcome {
+    remember(world);
+    Session::restart(world).map_err(|error| error.to_string())?;
+    Ok(default())
+}
+
+fn remember(world: &mut World) {
+    if world.resource::<Session>().has_begun() {
+        History::remember(world, false);
     }
-    let description = rules::description(world, room).unwrap_or_default();
-    let description = rules::filled_text(world, room, description);
-    world.narrate(NarrationKind::Story, description);
 }
 
 fn refusal(world: &World, key: &str, reason: &str) -> String {
@@ -171,8 +219,7 @@ fn write_slot(world: &World, name: &str) -> Result<(), SaveError> {
 
 #[cfg(not(target_family = "wasm"))]
 fn read_slot(world: &World, name: &str) -> Result<String, SaveError> {
-    let source =
-        wayfarer_core::internal::Source::decode(name, &super::SaveSlots::of(world).read(name)?);
+    let source = crate::internal::Source::decode(name, &super::SaveSlots::of(world).read(name)?);
     Ok(source
         .map_err(|problem| SaveError::Damaged(problem.message))?
         .text()

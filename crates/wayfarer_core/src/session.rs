@@ -1,0 +1,137 @@
+//! A game from its beginning to its end: its life cycle, saves, slots, undo and recording.
+
+mod format;
+mod history;
+mod hooks;
+mod life_cycle;
+mod recording;
+mod requests;
+mod saving;
+#[cfg(not(target_family = "wasm"))]
+mod slots;
+
+use bevy::{prelude::*, state::state::StateTransitionSystems};
+
+pub use history::UndoLimit;
+pub use hooks::SessionHooks;
+pub use life_cycle::{Beginning, PlayState, is_playing};
+pub use recording::Recording;
+pub use requests::{SessionOutcome, SessionSystems, answer, as_session_intent};
+pub use saving::SaveGameExt;
+#[cfg(not(target_family = "wasm"))]
+pub use slots::{SaveFolder, SaveSlot, SaveSlots};
+
+use crate::{WayfarerSystems, save::Snapshot};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Session>()
+        .init_resource::<SessionHooks>()
+        .init_resource::<PlayState>()
+        .register_type::<PlayState>()
+        .add_plugins((requests::plugin, recording::plugin))
+        .add_systems(
+            Update,
+            (life_cycle::advance, requests::answer_while_held)
+                .chain()
+                .in_set(SessionSystems::LifeCycle),
+        )
+        .configure_sets(
+            Update,
+            SessionSystems::LifeCycle
+                .after(WayfarerSystems::Load)
+                .before(WayfarerSystems::Input),
+        );
+}
+
+/// The game that is being played, whichever plugins make it up.
+#[derive(Resource)]
+pub struct Session {
+    /// What saves know the game by; `None` while a game file has yet to say.
+    pub title: Option<String>,
+    /// The seed of every new game, if the game fixes one.
+    pub seed: Option<u64>,
+    /// The state that a restart goes back to, or why it could not be saved. `None` until the game
+    /// has begun.
+    beginning: Option<Result<Snapshot, String>>,
+    /// The state that leaving goes back to: that of the last moment at which the game was stopped.
+    before_play: Option<Snapshot>,
+    was_stopped: bool,
+    /// A save that waits for the game to begin, or for files.
+    waiting_save: Option<format::SaveFile>,
+}
+
+crate::opaque_debug!(Session);
+
+impl Default for Session {
+    fn default() -> Self {
+        Self {
+            title: Some(String::new()),
+            seed: None,
+            beginning: None,
+            before_play: None,
+            was_stopped: false,
+            waiting_save: None,
+        }
+    }
+}
+
+impl Session {
+    /// Whether the game has begun, and has not been left since.
+    pub fn has_begun(&self) -> bool {
+        self.beginning.is_some()
+    }
+}
+
+/// Fits Wayfarer's game into the life of an app.
+pub trait PlayAppExt: crate::internal::Sealed {
+    /// Sets the [`PlayState`] from the state `S`, and to `Stopped` while there is no such state.
+    ///
+    /// It changes after [`OnExit`] and before [`OnEnter`], so the game can be saved on the way out,
+    /// and a menu never sees its dialogues or locks.
+    ///
+    /// ```
+    /// # use {bevy::{prelude::*, state::app::StatesPlugin}, wayfarer_core::prelude::*};
+    /// #[derive(States, Clone, Debug, Default, PartialEq, Eq, Hash)]
+    /// enum Screen {
+    ///     #[default]
+    ///     Menu,
+    ///     Game,
+    /// }
+    /// # let mut app = App::new();
+    /// # app.add_plugins(StatesPlugin);
+    /// app.init_state::<Screen>().play_by_state(|screen| match screen {
+    ///     Screen::Menu => PlayState::Stopped,
+    ///     Screen::Game => PlayState::Playing,
+    /// });
+    /// ```
+    fn play_by_state<S: States>(&mut self, play_state: fn(&S) -> PlayState) -> &mut Self;
+
+    /// Names a game that has no game file. Its saves are kept under this title, and are refused by
+    /// a game with another.
+    fn set_title(&mut self, title: impl Into<String>) -> &mut Self;
+}
+
+impl PlayAppExt for App {
+    fn play_by_state<S: States>(&mut self, play_state: fn(&S) -> PlayState) -> &mut Self {
+        let follow = move |world: &mut World| {
+            let state = world.get_resource::<State<S>>();
+            let wanted = state.map_or(PlayState::Stopped, |state| play_state(state));
+            // The state may have been set up before any Wayfarer plugin, or without one.
+            if let Some(mut current) = world.get_resource_mut::<PlayState>() {
+                current.set_if_neq(wanted);
+                life_cycle::follow_play_state(world);
+            }
+        };
+        self.add_systems(
+            StateTransition,
+            follow
+                .after(StateTransitionSystems::TransitionSchedules)
+                .before(StateTransitionSystems::EnterSchedules),
+        )
+    }
+
+    fn set_title(&mut self, title: impl Into<String>) -> &mut Self {
+        self.world_mut().get_resource_or_init::<Session>().title = Some(title.into());
+        self
+    }
+}
