@@ -5,6 +5,7 @@ mod chains;
 mod choices;
 mod cloak;
 mod demo;
+mod despawning;
 mod edits;
 mod extending;
 mod floors;

@@ -3,7 +3,7 @@ use std::fmt;
 use bevy::{platform::collections::HashMap, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnostic, FilePlace, Id};
+use crate::{Diagnostic, FilePlace, Id, player::PLAYER};
 
 /// What an id names. Rooms have one set of ids; all the rest share another.
 #[derive(
@@ -51,7 +51,8 @@ pub struct Identity {
     pub id: Id,
 }
 
-/// Finds entities by id. An id keeps its entity across loads, undo and hot reloads.
+/// Finds entities by id. An id keeps its entity across loads, undo and hot reloads, unless the game
+/// despawns it.
 #[derive(Resource, Clone, Debug)]
 pub struct Directory {
     player: Entity,
@@ -63,6 +64,11 @@ impl Directory {
     /// The player's entity.
     pub fn player(&self) -> Entity {
         self.player
+    }
+
+    pub(crate) fn set_player(&mut self, player: Entity) {
+        self.player = player;
+        self.insert(Kind::Player, PLAYER.into(), player);
     }
 
     /// The room with this id.
@@ -120,7 +126,7 @@ pub impl Directory {
         Self {
             player,
             rooms: HashMap::default(),
-            things: HashMap::from([("player".into(), (Kind::Player, player))]),
+            things: HashMap::from([(PLAYER.into(), (Kind::Player, player))]),
         }
     }
 

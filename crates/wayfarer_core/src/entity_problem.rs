@@ -1,8 +1,11 @@
 //! Mistakes in how a game names, saves or despawns entities.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{
+    any::TypeId,
+    sync::{Mutex, MutexGuard, PoisonError},
+};
 
-use bevy::prelude::*;
+use bevy::{platform::collections::HashSet, prelude::*};
 
 use crate::{Diagnostic, FilePlace, names::report_repeated_names};
 
@@ -19,7 +22,11 @@ pub struct EntityProblem(pub Diagnostic);
 
 /// Collects [`EntityProblem`]s. It has a lock because a game is saved with only `&World`.
 #[derive(Resource, Debug, Default)]
-pub struct EntityProblems(Mutex<Vec<Diagnostic>>);
+pub struct EntityProblems {
+    pending: Mutex<Vec<Diagnostic>>,
+    /// Each type with what has been said of it.
+    warned: Mutex<HashSet<(TypeId, &'static str)>>,
+}
 
 impl EntityProblems {
     /// Reports an error.
@@ -28,8 +35,22 @@ impl EntityProblems {
         (self.pending()).push(Diagnostic::error(code, FilePlace::default(), message));
     }
 
+    /// Warns that something about a `T` is not saved, unless that has been said before.
+    pub(crate) fn warn_unsaved<T: 'static>(&self, what: &'static str) {
+        let mut warned = self.warned.lock().unwrap_or_else(PoisonError::into_inner);
+        if warned.insert((TypeId::of::<T>(), what)) {
+            let message = format!("`{}` {what}", ShortName::of::<T>());
+            warn!("{message}");
+            (self.pending()).push(Diagnostic::warning(
+                "unsavable",
+                FilePlace::default(),
+                message,
+            ));
+        }
+    }
+
     fn pending(&self) -> MutexGuard<'_, Vec<Diagnostic>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.pending.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -20,11 +20,15 @@ pub use crate::{
     load_status::LoadStatusInternals,
     names::{EntityNamesInternals, NameLink},
     narration::NarrationBudget,
-    player::CurrentRoomInternals,
+    player::{CurrentRoomInternals, PlayerReplaced},
     save::{
-        parts::{Redefined, Redefining, init_saved},
+        keys::EntityKeys,
+        marked::ByEntity,
+        parts::{Redefined, Redefining, Respawns, init_saved, set_component},
         relevance::{EventTraits, RelevanceInternals},
-        snapshot::{PartsRestored, Piece, SnapshotInternals, reduce_parts, saved_types},
+        snapshot::{
+            Piece, Rebuild, SnapshotInternals, rebuild_on_restore, reduce_parts, saved_types,
+        },
     },
     session::{
         Beginning, Session, SessionHooks, SessionSystems, answer as answer_session_intent,

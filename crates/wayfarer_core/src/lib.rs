@@ -64,7 +64,7 @@ pub mod prelude {
         Identity, Intent, Intents, LanguageExt, LoadStatus, NarrateExt, Narration, NarrationKind,
         PlayAppExt, PlayState, Player, SaveGameExt, ScriptName, Tile, WayfarerSystems,
         entity_exists, is_playing,
-        save::{Restored, SaveAppExt},
+        save::{Restored, SaveAppExt, Saved},
     };
 }
 
@@ -87,6 +87,7 @@ impl Plugin for CorePlugin {
         app.init_resource::<Catalogue>()
             .init_resource::<LoadStatus>()
             .init_resource::<Activity>()
+            .init_resource::<internal::Respawns>()
             .init_resource::<ControlLock>()
             .register_type::<Identity>()
             .register_type::<Player>()
@@ -101,6 +102,7 @@ impl Plugin for CorePlugin {
                 chance::plugin,
                 player::plugin,
                 names::plugin,
+                save::marked::plugin,
                 entity_problem::plugin,
                 session::plugin,
             ));

@@ -65,6 +65,16 @@ impl EntityNames {
         }
     }
 
+    pub(crate) fn set_player(&mut self, player: Entity) {
+        self.player = player;
+        self.update_link(&PLAYER.into());
+    }
+
+    /// In no particular order.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&Id, Entity)> {
+        (self.entities.iter()).map(|(name, entities)| (name, entities[0]))
+    }
+
     fn update_link(&mut self, name: &Id) {
         let entity = self.get(name);
         let links = self.links.get_mut().unwrap_or_else(PoisonError::into_inner);

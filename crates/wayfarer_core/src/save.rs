@@ -1,5 +1,9 @@
 //! The registry of everything that changes in play. Saves, undo and restart stand on it.
 
+mod components;
+pub mod entity;
+pub(crate) mod keys;
+pub(crate) mod marked;
 pub(crate) mod parts;
 mod patch;
 pub(crate) mod relevance;
@@ -8,6 +12,7 @@ pub(crate) mod snapshot;
 use bevy::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 
+pub use marked::Saved;
 pub use patch::Patch;
 pub use relevance::Relevance;
 pub use snapshot::{Restored, Restoring, Snapshot};
@@ -34,6 +39,15 @@ pub trait SavedPart: Savable {
     /// is restored once every part says so, and until then this is asked on each frame.
     fn prepare(&self, _world: &mut World) -> bool {
         true
+    }
+
+    /// Spawns and despawns entities that other parts may refer to. Every part does this before any
+    /// is [restored](Self::restore).
+    fn restore_entities(&self, _world: &mut World) {}
+
+    /// Whether to leave it out of a save file. It is then loaded as it was when the game began.
+    fn is_unused(&self) -> bool {
+        false
     }
 
     /// Whether undo would see no difference worth taking back.
@@ -96,8 +110,10 @@ pub trait SaveAppExt: crate::internal::Sealed {
     /// Saves the resource, or its absence.
     fn save_resource<R: Resource + Savable>(&mut self, name: &'static str) -> &mut Self;
 
-    /// Saves the component on every entity with an [`Identity`](crate::Identity), where it differs
-    /// from what the entity had when the world was loaded.
+    /// Saves the component on every entity that is marked [`Saved`]. On the player, rooms and things
+    /// it is saved where it differs from what they had when the world was loaded.
+    ///
+    /// It may [refer to other entities](entity).
     fn save_component<C: Component + Savable>(&mut self, name: &'static str) -> &mut Self;
 
     /// Saves state that needs its own way in and out.
@@ -112,8 +128,8 @@ impl SaveAppExt for App {
 
     fn save_component<C: Component + Savable>(&mut self, name: &'static str) -> &mut Self {
         snapshot::note_saved::<C>(self.world_mut());
-        parts::track_component::<C>(self);
-        self.save_part::<parts::SavedComponents<C>>(name)
+        components::track_component::<C>(self);
+        self.save_part::<components::SavedComponents<C>>(name)
     }
 
     fn save_part<P: SavedPart>(&mut self, name: &'static str) -> &mut Self {

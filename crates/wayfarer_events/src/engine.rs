@@ -56,7 +56,14 @@ pub(crate) fn plugin(app: &mut App) {
         .add_message::<ScriptProblem>()
         .add_plugins((backlog::plugin, holders::plugin, saved::plugin))
         .add_systems(Update, tick.in_set(WayfarerSystems::Events))
-        .add_systems(Last, frame::clean_up_on_exit.run_if(on_message::<AppExit>));
+        .add_systems(
+            Last,
+            (
+                holders::follow_departures.run_if(holders::has_departures),
+                frame::clean_up_on_exit.run_if(on_message::<AppExit>),
+            )
+                .chain(),
+        );
 }
 
 /// Written when an event starts, but not when it is called by another.

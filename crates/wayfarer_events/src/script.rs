@@ -18,7 +18,7 @@ mod words;
 use std::sync::{Arc, OnceLock};
 
 use bevy::{platform::collections::HashMap, prelude::*};
-use wayfarer_core::{EventKey, FilePlace, Id};
+use wayfarer_core::{EventKey, FilePlace, Id, internal::Respawns};
 
 pub use asking::{ask_line, check_line};
 pub(crate) use asking::{compile_line, compile_step};
@@ -58,6 +58,10 @@ pub struct Script {
     /// The declared variables with their starting values, until the script is installed.
     pub(crate) starting: Vec<(Id, Value)>,
     pub(crate) summary: Summary,
+    /// What it was made from, to compile it again.
+    sources: Option<Arc<compile::KeptSources>>,
+    /// As it was when the lines were resolved to entities.
+    pub(crate) respawns: Respawns,
 }
 
 wayfarer_core::opaque_debug!(Script);
@@ -71,8 +75,15 @@ impl Script {
             .flatten()
             .filter_map(|room| self.by_room.get(room));
         let mut events: Vec<_> = lists.flatten().copied().collect();
-        events.sort();
+        events.sort_by_key(|&event| self.order(event));
         events
+    }
+
+    /// Where an event comes in written order. Those of entities follow the rest, by their holders'
+    /// names: their positions depend on the order of spawning, which a load does not repeat.
+    pub(crate) fn order(&self, event: usize) -> (Option<&Id>, usize) {
+        let code = &self.events[event];
+        (code.holder.as_ref().filter(|_| code.is_of_entity), event)
     }
 }
 
@@ -84,8 +95,10 @@ pub(crate) struct EventCode {
     pub conditions: Box<[Check]>,
     /// Its parameters and locals.
     pub locals: Box<[Local]>,
-    /// It is one holder's copy of a behaviour's event.
-    pub has_holder: bool,
+    /// What `self` is, if this is one holder's copy of a behaviour's event.
+    pub holder: Option<Id>,
+    /// Its holder is an entity with [`Behaviours`](crate::Behaviours).
+    pub is_of_entity: bool,
     /// The last is always [`OpKind::End`].
     pub ops: Box<[Op]>,
     pub once: bool,
@@ -108,7 +121,8 @@ impl EventCode {
             start: Start::Called,
             conditions: Box::default(),
             locals: Box::default(),
-            has_holder: false,
+            holder: None,
+            is_of_entity: false,
             ops,
             once: false,
             background: true,

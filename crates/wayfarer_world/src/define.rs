@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use wayfarer_core::{
     Diagnostic, Diagnostics, Directory, FilePlace, Id,
     document::Document,
-    internal::{Redefined, Redefining},
+    internal::{Redefined, Redefining, Respawns},
     save::SavedPart,
 };
 
@@ -19,6 +19,7 @@ pub(crate) use translate::follow_language;
 
 use crate::{
     WorldFile,
+    despawning::Despawned,
     progress::{Origins, Progress, SavedOrigins, SavedWorld},
     rules::{DayCycle, Spawners},
 };
@@ -111,6 +112,26 @@ pub fn forget_world(world: &mut World) {
     Staged::new(world, Vec::new(), Vec::new(), &mut default()).commit(world);
 }
 
+/// Exists during a commit.
+#[derive(Resource, Default)]
+struct Committing {
+    /// One of the game's observers has replaced the player meanwhile.
+    must_respawn: bool,
+}
+
+/// Defines the world again from the same files, so that each of its references to an entity is to
+/// the present one.
+pub(crate) fn respawn(world: &mut World) {
+    if let Some(mut committing) = world.get_resource_mut::<Committing>() {
+        committing.must_respawn = true;
+    } else if crate::rules::storage(world).is_some() {
+        let documents = world.resource::<Definitions>().documents.clone();
+        // There is no problem that has not been reported.
+        _ = stage(world, &documents, &mut Diagnostics::default()).commit(world);
+        world.resource_mut::<Respawns>().0 += 1;
+    }
+}
+
 /// A checked world that is not yet the game's. See [`stage`].
 #[must_use = "it holds reserved entities until it is committed or discarded"]
 pub struct Staged {
@@ -191,6 +212,8 @@ impl Staged {
             return Diagnostic::error("bad-value", FilePlace::default(), message).into();
         }
         let (origins, progress) = (SavedOrigins::of(world), SavedWorld::of(world));
+        let despawned = Despawned::take(world);
+        world.init_resource::<Committing>();
         world.trigger(Redefining);
         world.flush();
         *world.resource_mut::<Progress>() = Progress::default();
@@ -202,6 +225,10 @@ impl Staged {
         let mut warnings = Diagnostics::default();
         origins.restore(world, &mut warnings);
         progress.restore(world, &mut warnings);
+        despawned.apply(world);
+        if (world.remove_resource::<Committing>()).is_some_and(|it| it.must_respawn) {
+            respawn(world);
+        }
         warnings
     }
 

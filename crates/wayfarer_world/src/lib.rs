@@ -28,6 +28,7 @@
 
 mod components;
 mod define;
+mod despawning;
 mod fight;
 mod file;
 pub mod happenings;

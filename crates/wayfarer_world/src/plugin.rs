@@ -36,6 +36,7 @@ impl Plugin for WorldPlugin {
             .register_type::<crate::TurnTimer>()
             .add_plugins((
                 crate::components::plugin,
+                crate::despawning::plugin,
                 happenings::plugin,
                 wording::plugin,
                 rules::plugin,

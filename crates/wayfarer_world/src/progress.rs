@@ -11,7 +11,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use wayfarer_core::{Id, Identity, Kind};
+use wayfarer_core::{Id, Identity, Kind, internal::set_component};
 
 pub(crate) use origins::{Origins, SavedOrigins};
 pub use restore::SavedWorld;
@@ -210,8 +210,8 @@ pub(crate) fn mirror_thing(world: &mut World, entity: Entity, changes: &ThingCha
     mark(world, entity, Worn, worn);
     mark(world, entity, Closed, closed);
     mark(world, entity, Shining, shining);
-    set(world, entity, stack);
-    set(world, entity, state);
+    set_component(world, entity, stack);
+    set_component(world, entity, state);
 }
 
 fn mark<C: Component>(world: &mut World, entity: Entity, marker: C, wanted: bool) {
@@ -219,14 +219,6 @@ fn mark<C: Component>(world: &mut World, entity: Entity, marker: C, wanted: bool
         && entity.contains::<C>() != wanted
     {
         put(&mut entity, wanted.then_some(marker));
-    }
-}
-
-fn set<C: Component + PartialEq>(world: &mut World, entity: Entity, value: Option<C>) {
-    if let Ok(mut entity) = world.get_entity_mut(entity)
-        && entity.get::<C>() != value.as_ref()
-    {
-        put(&mut entity, value);
     }
 }
 
@@ -241,7 +233,9 @@ pub(crate) fn put<C: Component>(entity: &mut EntityWorldMut, value: Option<C>) {
 
 /// Makes `thing` the latest arrival in `holder`, or puts it in storage, without any checks.
 pub(crate) fn relocate(world: &mut World, thing: Entity, holder: Option<Entity>) {
-    let (Some(id), Some(home)) = (id_of(world, thing).cloned(), home_of(world, thing)) else {
+    // A home that has been despawned counts too, as it is there when a save is loaded.
+    let home = world.get::<Thing>(thing).map(|thing| thing.home);
+    let (Some(id), Some(home)) = (id_of(world, thing).cloned(), home) else {
         return;
     };
     forget_arrival(world, thing, &id);
@@ -257,6 +251,26 @@ pub(crate) fn relocate(world: &mut World, thing: Entity, holder: Option<Entity>)
         arrivals.insert(at, id);
     }
     put(&mut world.entity_mut(thing), holder.map(Inside));
+}
+
+/// Strikes a despawned room or thing from the ledger. What it held goes to its own `holder`, or else
+/// to storage.
+pub(crate) fn forget(world: &mut World, key: &Holder, holder: Option<Entity>, contents: &[Entity]) {
+    let progress = world.resource_mut::<Progress>().into_inner();
+    progress.arrivals.remove(key);
+    if key.0 == Kind::Room {
+        progress.rooms.remove(&key.1);
+    } else {
+        progress.things.remove(&key.1);
+        progress.arrivals.retain(|_, ids| {
+            ids.retain(|id| *id != key.1);
+            !ids.is_empty()
+        });
+    }
+    let holder = holder.filter(|&holder| world.get_entity(holder).is_ok());
+    for &thing in contents {
+        relocate(world, thing, holder);
+    }
 }
 
 /// Puts `thing` back as if it had never moved.

@@ -15,10 +15,30 @@ use crate::{Diagnostic, Diagnostics, FilePlace};
 #[non_exhaustive]
 pub struct Restoring;
 
-/// Triggered between [`Restoring`] and [`Restored`], to rebuild what follows from several parts.
-/// Observers of one event run in no fixed order, so those of `Restored` could not rely on it otherwise.
-#[derive(Event, Debug)]
-pub struct PartsRestored;
+/// What follows from several parts, in the order that it is rebuilt once they are all restored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rebuild {
+    /// The characters and scenery on the map.
+    Board,
+    /// The running scripts, whose actions may need those characters.
+    Scripts,
+    /// The player's locks, which depend on the scripts and their dialogues.
+    Locks,
+    /// What conditions take for a change, which nothing that the restore wrote is.
+    Changes,
+}
+
+#[derive(Resource, Default)]
+struct RebuildSteps(Vec<RebuildStep>);
+
+type RebuildStep = (Rebuild, fn(&mut World));
+
+/// Has `step` run in each restore, after the parts and before [`Restored`].
+pub fn rebuild_on_restore(app: &mut App, what: Rebuild, step: fn(&mut World)) {
+    let mut steps = app.world_mut().get_resource_or_init::<RebuildSteps>();
+    steps.0.push((what, step));
+    steps.0.sort_by_key(|it| it.0);
+}
 
 /// Triggered after a [`Snapshot`] is restored and its scripts are running again, for views to catch up.
 #[derive(Event, Debug)]
@@ -47,9 +67,16 @@ impl Snapshot {
         world.trigger(Restoring);
         world.flush();
         for (_, part) in &self.0 {
+            part.restore_entities(world);
+        }
+        for (_, part) in &self.0 {
             part.restore(world, &mut warnings);
         }
-        world.trigger(PartsRestored);
+        let steps = world.get_resource::<RebuildSteps>().map(|it| it.0.clone());
+        for (_, step) in steps.into_iter().flatten() {
+            world.flush();
+            step(world);
+        }
         world.flush();
         world.trigger(Restored);
         world.flush();
@@ -80,9 +107,10 @@ pub impl Snapshot {
         Patch::new(|later: Self| Self::from_pieces(pieces.apply(later.into_pieces().collect())))
     }
 
-    /// Each part as RON, by name.
+    /// Each part that is in use as RON, by name.
     fn to_ron(&self) -> Result<BTreeMap<String, Box<RawValue>>, SaveError> {
-        let written = self.0.iter().map(|(name, part)| match part.to_ron() {
+        let used = self.0.iter().filter(|(_, part)| !part.is_unused());
+        let written = used.map(|(name, part)| match part.to_ron() {
             Ok(ron) => Ok((name.to_string(), ron)),
             Err(error) => Err(damaged(name, error)),
         });
@@ -212,6 +240,8 @@ impl Registry {
 trait AnyPart: Any + Send + Sync {
     fn restore(&self, world: &mut World, warnings: &mut Diagnostics);
     fn prepare(&self, world: &mut World) -> bool;
+    fn restore_entities(&self, world: &mut World);
+    fn is_unused(&self) -> bool;
     fn same_progress(&self, other: &dyn AnyPart) -> bool;
     fn equals(&self, other: &dyn AnyPart) -> bool;
     /// `later` is a part of the same type.
@@ -229,6 +259,14 @@ impl<P: SavedPart> AnyPart for P {
 
     fn prepare(&self, world: &mut World) -> bool {
         SavedPart::prepare(self, world)
+    }
+
+    fn restore_entities(&self, world: &mut World) {
+        SavedPart::restore_entities(self, world);
+    }
+
+    fn is_unused(&self) -> bool {
+        SavedPart::is_unused(self)
     }
 
     fn same_progress(&self, other: &dyn AnyPart) -> bool {

@@ -20,7 +20,10 @@ use bevy::{
     platform::collections::HashMap,
     prelude::*,
 };
-use wayfarer_core::{Diagnostic, FilePlace, internal::PartsRestored};
+use wayfarer_core::{
+    Diagnostic, FilePlace,
+    internal::{Rebuild, rebuild_on_restore},
+};
 
 use super::{Condition, ConditionContext};
 use crate::{
@@ -34,12 +37,11 @@ use crate::{
 const MOST_MESSAGES: usize = 1024;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<ChangeClock>().add_observer(
-        |_: On<PartsRestored>, mut commands: Commands| {
-            // What loading a save has written is no change in the game. Lines look back one frame.
-            commands.queue(|world: &mut World| ChangeClock::advance(world, 2));
-        },
-    );
+    app.init_resource::<ChangeClock>();
+    // What loading a save has written is no change in the game. Lines look back one frame.
+    rebuild_on_restore(app, Rebuild::Changes, |world| {
+        ChangeClock::advance(world, 2)
+    });
 }
 
 /// A frame of the engine, and a change tick within it.

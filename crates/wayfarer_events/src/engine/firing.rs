@@ -69,7 +69,7 @@ impl EventEngine {
             .filter_map(|event| Some((event, fits(trigger(event)?, world)?)))
             .collect();
         // A holder's event is the more particular, so a game's general reply must not hide it.
-        fitting.sort_by_key(|it| !engine.script.events[it.0].has_holder);
+        fitting.sort_by_key(|it| engine.script.events[it.0].holder.is_none());
         fitting
     }
 

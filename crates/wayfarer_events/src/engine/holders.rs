@@ -7,9 +7,11 @@ use bevy::{
     platform::collections::HashSet,
     prelude::*,
 };
+use serde::{Deserialize, Serialize};
 use wayfarer_core::{
-    Diagnostics, Id, ScriptName,
-    internal::{EntityProblems, Source},
+    Diagnostics, Id, ScriptName, WayfarerSystems,
+    internal::{ByEntity, EntityKeys, EntityProblems, Respawns, Source, set_component},
+    save::{Patch, SaveAppExt, SaveError, SavedPart},
 };
 
 use super::{EventEngine, Status, frame::Tick};
@@ -22,6 +24,15 @@ use crate::{
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<EntityHolders>()
+        .save_part::<SavedHolders>("wayfarer.holders")
+        // A game is saved before events run, and must not hold the runs of a holder that has gone.
+        .add_systems(
+            Update,
+            follow_departures
+                .run_if(has_departures)
+                .after(WayfarerSystems::Input)
+                .before(WayfarerSystems::Intercept),
+        )
         .add_observer(
             |on: On<Insert, Behaviours>,
              mut holders: ResMut<EntityHolders>,
@@ -41,8 +52,8 @@ pub(super) fn plugin(app: &mut App) {
 /// Makes an entity the holder of behaviours, from when events next run. A fault in one of its lines
 /// is a [`ScriptProblem`](crate::ScriptProblem).
 ///
-/// When the component goes, the holder's runs are cancelled and its variables are unset. Spawn the
-/// holders of a save before loading it.
+/// When the component goes, the holder's runs are cancelled and its variables are unset. A load
+/// spawns the holders that are marked [`Saved`](wayfarer_core::save::Saved); spawn any others before it.
 ///
 /// ```
 /// # use {bevy::prelude::*, wayfarer_events::prelude::*};
@@ -58,7 +69,7 @@ pub(super) fn plugin(app: &mut App) {
 ///
 /// assert_eq!(app.world().resource::<Variables>().get("campfire.left"), Some(&Value::Int(30)));
 /// ```
-#[derive(Component, Clone, Debug)]
+#[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[component(immutable)]
 pub struct Behaviours {
     id: Id,
@@ -124,6 +135,35 @@ struct EntityHolders {
     has_script: bool,
 }
 
+/// The behaviours of the entities that are marked as saved.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+struct SavedHolders(ByEntity<Behaviours>);
+
+impl SavedPart for SavedHolders {
+    fn capture(world: &World) -> Result<Self, SaveError> {
+        Ok(Self(ByEntity::capture(world, |it, _| {
+            world.get(it).cloned()
+        })))
+    }
+
+    /// Their events join the script at once, for the runs and variables that are restored next.
+    fn restore(&self, world: &mut World, _: &mut Diagnostics) {
+        for (key, entity) in EntityKeys::of(world).marked(world) {
+            set_component(world, entity, self.0.get(&key).cloned());
+        }
+        follow_entities(world);
+    }
+
+    fn is_unused(&self) -> bool {
+        self.0.is_unused()
+    }
+
+    fn into_patch(self, later: &Self) -> Patch<Self> {
+        self.0.into_patch(&later.0, |part| &mut part.0)
+    }
+}
+
 /// Adds every entity's events to a script that is about to be installed.
 pub(super) fn add_all(script: &mut Script, world: &mut World) {
     let mut holders = world.resource_mut::<EntityHolders>();
@@ -147,20 +187,36 @@ pub(super) fn are_awaited(world: &World) -> bool {
     !holders.has_script || !holders.arrived.is_empty()
 }
 
-/// Takes up the holders that have come or gone since events last ran.
-pub(super) fn follow_entities(world: &mut World) {
+pub(super) fn has_departures(world: &World) -> bool {
     let holders = world.resource::<EntityHolders>();
-    if !holders.has_script || (holders.arrived.is_empty() && holders.gone.is_empty()) {
-        return;
-    }
-    let mut holders = world.resource_mut::<EntityHolders>();
-    let (arrived, gone) = (
-        mem::take(&mut holders.arrived),
-        mem::take(&mut holders.gone),
-    );
+    holders.has_script && (!holders.gone.is_empty() || is_out_of_date(world))
+}
+
+fn is_out_of_date(world: &World) -> bool {
+    world.resource::<EventEngine>().script.respawns != *world.resource::<Respawns>()
+}
+
+/// Takes up the holders that have gone, and the rooms and things that have other entities.
+pub(super) fn follow_departures(world: &mut World) {
+    let gone = mem::take(&mut world.resource_mut::<EntityHolders>().gone);
     if !gone.is_empty() {
         remove(&gone, world);
     }
+    if is_out_of_date(world) {
+        super::install::follow_respawns(world);
+    }
+}
+
+/// Takes up the entities that have come or gone since events last ran.
+pub(super) fn follow_entities(world: &mut World) {
+    if has_departures(world) {
+        follow_departures(world);
+    }
+    let holders = world.resource::<EntityHolders>();
+    if !holders.has_script || holders.arrived.is_empty() {
+        return;
+    }
+    let arrived = mem::take(&mut world.resource_mut::<EntityHolders>().arrived);
     let added = edit_script(world, |script, world| {
         let added: Vec<_> = arrived
             .into_iter()
@@ -178,6 +234,9 @@ pub(super) fn follow_entities(world: &mut World) {
         .status
         .resize(engine.script.events.len(), Status::default());
     added.into_iter().for_each(|event| engine.watch(event));
+    for list in [&mut engine.in_room, &mut engine.watched] {
+        list.sort_by_key(|&event| engine.script.order(event));
+    }
 }
 
 /// Gives the positions of its events.
@@ -222,7 +281,10 @@ fn remove(gone: &[Held], world: &mut World) {
     });
 }
 
-fn edit_script<T>(world: &mut World, edit: impl FnOnce(&mut Script, &mut World) -> T) -> T {
+pub(super) fn edit_script<T>(
+    world: &mut World,
+    edit: impl FnOnce(&mut Script, &mut World) -> T,
+) -> T {
     let mut script = mem::take(&mut world.resource_mut::<EventEngine>().script);
     let unshared = Arc::get_mut(&mut script).expect("nothing keeps the script between frames");
     let outcome = edit(unshared, world);
@@ -239,7 +301,7 @@ impl EventEngine {
         }
         let watched = event.start.is_watched().then_some(&mut self.watched);
         for list in watched.into_iter().chain([&mut self.in_room]) {
-            list.insert(list.partition_point(|&it| it < index), index);
+            list.push(index);
         }
     }
 }

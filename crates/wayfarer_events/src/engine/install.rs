@@ -100,6 +100,20 @@ pub(crate) fn end_events_of_file(world: &mut World, file: &str) {
     });
 }
 
+/// Compiles the script again, since its lines hold entities that rooms or things no longer have.
+pub(super) fn follow_respawns(world: &mut World) {
+    let mut problems = Diagnostics::default();
+    match Script::compile_again(world, &mut problems) {
+        Some(script) if !problems.has_errors() => problems = script.install(world),
+        _ => {
+            let respawns = *world.resource();
+            super::holders::edit_script(world, |script, _| script.respawns = respawns);
+        }
+    }
+    let engine = world.resource::<EventEngine>();
+    problems.into_iter().for_each(|it| engine.report(it));
+}
+
 impl Run {
     /// Fits its state to its edited events, in which it was at `stacks`.
     pub(super) fn adapt_to_edit<'a>(

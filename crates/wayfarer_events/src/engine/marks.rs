@@ -45,7 +45,9 @@ impl Marks {
         marks.arguments = given.map(|(&event, it)| (key(event), it.clone())).collect();
         marks.arguments.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         let statuses = engine.status.iter().enumerate();
-        for (event, &status) in statuses.filter(|(_, it)| **it != Status::default()) {
+        let mut statuses: Vec<_> = statuses.filter(|it| *it.1 != Status::default()).collect();
+        statuses.sort_by_key(|it| engine.script.order(it.0));
+        for (event, &status) in statuses {
             // Every field is named, so that a new one cannot be left out of saves unnoticed.
             let Status {
                 done,

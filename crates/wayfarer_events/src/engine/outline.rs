@@ -52,7 +52,7 @@ impl Outlines {
         let outline = self.get(key)?;
         // The holders of a behaviour all have the same steps.
         (script.events.iter())
-            .find(|it| !it.has_holder && it.key.room == key.room && it.outline() == outline)
+            .find(|it| it.holder.is_none() && it.key.room == key.room && it.outline() == outline)
     }
 }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use wayfarer_core::{
     Diagnostic, Diagnostics, FilePlace, Id,
-    internal::PartsRestored,
+    internal::{Rebuild, rebuild_on_restore},
     save::{Patch, Relevance, Restoring, SaveAppExt, SaveError, SavedPart},
 };
 
@@ -36,8 +36,8 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Outlines>()
         .save_part::<Outlines>("wayfarer.outlines")
         .save_part::<SavedEngine>("wayfarer.events")
-        .add_observer(|_: On<Restoring>, mut commands: Commands| commands.queue(end_all))
-        .add_observer(|_: On<PartsRestored>, mut commands: Commands| commands.queue(resume_all));
+        .add_observer(|_: On<Restoring>, mut commands: Commands| commands.queue(end_all));
+    rebuild_on_restore(app, Rebuild::Scripts, resume_all);
 }
 
 #[derive(Resource, Clone, PartialEq, Serialize, Deserialize)]

@@ -116,7 +116,7 @@ impl Tick<'_> {
         if fired.is_empty() && ready.is_empty() {
             return;
         }
-        fired.sort_unstable();
+        fired.sort_unstable_by_key(|&event| engine.script.order(event));
         fired.dedup();
         let script = engine.script.clone();
         for index in fired {
@@ -130,7 +130,7 @@ impl Tick<'_> {
             }
         }
         let engine = self.engine();
-        ready.sort_unstable_by_key(|&event| (engine.status[event].just_ran, event));
+        ready.sort_unstable_by_key(|&event| (engine.status[event].just_ran, script.order(event)));
         for event in ready {
             engine.status[event].just_ran = false;
             engine.enqueue(event);

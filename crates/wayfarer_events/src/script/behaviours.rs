@@ -245,9 +245,10 @@ impl Script {
             self.vacant.extend(reused);
             return Held::default();
         }
-        compiled
-            .into_iter()
-            .for_each(|(event, summary)| self.put(event, summary));
+        for (mut event, summary) in compiled {
+            event.is_of_entity = true;
+            self.put(event, summary);
+        }
         (self.index.of_entities).extend(events.iter().map(|it| it.0));
         Held {
             id: Some(holder.id.clone()),

@@ -16,7 +16,7 @@ use super::{
     texts::TextExpressions,
 };
 use crate::{
-    Value, Variables, Vocabulary,
+    EventEngine, Value, Variables, Vocabulary,
     expression::Type,
     file::EventDef,
     internal::{EventsFile, Externals},
@@ -42,6 +42,12 @@ pub struct ScriptSources<'a> {
 
 wayfarer_core::opaque_debug!(ScriptSources<'_>);
 
+/// The [`ScriptSources`] that a script cannot get from the world.
+pub(super) struct KeptSources {
+    files: Vec<Document<EventsFile>>,
+    holders: Vec<Holder>,
+}
+
 /// An event that is yet to be compiled.
 pub(super) struct EventSource<'a> {
     pub key: EventKey,
@@ -60,14 +66,34 @@ impl Script {
             problems.extend(file.problems().iter().cloned());
         }
         let earlier_problems = problems.clone();
-        let (script, findings) = Self::compile_knowing(HashSet::new(), world, &sources, problems);
+        let (mut script, findings) =
+            Self::compile_knowing(HashSet::new(), world, &sources, problems);
         let written = &script.declarations.written;
-        if findings.assumed_unset.is_disjoint(written) {
-            return script;
+        if !findings.assumed_unset.is_disjoint(written) {
+            // What a name means can depend on whether a line sets it, which is only known now.
+            *problems = earlier_problems;
+            script = Self::compile_knowing(written.clone(), world, &sources, problems).0;
         }
-        // What a name means can depend on whether a line sets it, which is only known now.
-        *problems = earlier_problems;
-        Self::compile_knowing(written.clone(), world, &sources, problems).0
+        script.respawns = *world.resource();
+        script.sources = Some(Arc::new(KeptSources {
+            files: sources.files.into(),
+            holders: sources.holders.into(),
+        }));
+        script
+    }
+
+    /// The running script, compiled against the entities that rooms and things have now.
+    pub(crate) fn compile_again(world: &mut World, problems: &mut Diagnostics) -> Option<Self> {
+        let running = world.resource::<EventEngine>().script();
+        let (kept, externals) = (running.sources.clone()?, running.externals.clone());
+        let sources = ScriptSources {
+            files: &kept.files,
+            holders: &kept.holders,
+            directory: &world.resource::<Directory>().clone(),
+            directory_is_whole: true,
+            externals,
+        };
+        Some(Self::compile(world, sources, problems))
     }
 
     /// `written` are variables that lines are known to set.

@@ -75,7 +75,8 @@ impl Compiler<'_> {
         EventCode {
             outline: default(),
             locals: take(&mut self.resolver.scope.locals).into(),
-            has_holder: self.resolver.is_in_behaviour(),
+            holder: self.resolver.holder(),
+            is_of_entity: false,
             ops,
             is_polling: matches!(start, Start::While)
                 && !conditions.iter().any(is_momentary)

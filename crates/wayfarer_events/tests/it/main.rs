@@ -14,6 +14,7 @@ mod params;
 mod promises;
 mod random_scripts;
 mod saving;
+mod spawned;
 mod stage;
 mod systems;
 mod triggers;

@@ -1,7 +1,7 @@
 //! Puts the world's characters and monsters on the board.
 
 use bevy::prelude::*;
-use wayfarer_core::Id;
+use wayfarer_core::{Directory, Id, Kind};
 use wayfarer_tiles::{Board, Heading, MapCharacter, Tile};
 use wayfarer_world::{Character, Item, Monster, MonsterState, Room, internal::id_of, rules};
 
@@ -19,9 +19,9 @@ const SPAWN_DISTANCE: usize = 3;
 fn cast(world: &World) -> impl Iterator<Item = (&Id, Tile)> {
     let room = world.resource::<Board>().room().into_iter();
     let figures = room.flat_map(|room| layout::figures(world, room));
-    figures.map(|it| (it.id(), it.tile())).filter(|&(id, _)| {
-        rules::thing(world, id).is_some_and(|it| world.get::<Character>(it).is_some())
-    })
+    figures
+        .map(|it| (it.id(), it.tile()))
+        .filter(|&(id, _)| (world.resource::<Directory>().get(Kind::Character, id)).is_some())
 }
 
 /// After a load, places the characters afresh only if the map was edited. Otherwise they stay as
@@ -69,8 +69,10 @@ pub(super) fn place_monsters(world: &mut World) {
     };
     let present: Vec<_> = rules::monsters_in(world, room).collect();
     let has_gone = |figure: &&MapCharacter| {
-        rules::thing(world, figure.id())
-            .is_some_and(|it| world.get::<Monster>(it).is_some() && !present.contains(&it))
+        (world.resource::<Directory>().thing(figure.id())).is_some_and(|it| {
+            let is_despawned = world.get_entity(it).is_err();
+            is_despawned || (world.get::<Monster>(it).is_some() && !present.contains(&it))
+        })
     };
     let figures = world.resource::<Board>().characters().iter();
     let gone: Vec<_> = figures.filter(has_gone).map(|it| it.id().clone()).collect();

@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 use wayfarer_core::{
     WayfarerSystems,
-    internal::{PartsRestored, Redefined},
+    internal::{Rebuild, Redefined, rebuild_on_restore},
 };
-use wayfarer_world::happenings::*;
+use wayfarer_world::{Thing, happenings::*};
 
 use super::{characters, scenery::set_scenery};
 
@@ -26,11 +26,10 @@ pub(super) fn plugin(app: &mut App) {
         MonsterSpawned,
         MonsterVanished
     );
+    rebuild_on_restore(app, Rebuild::Board, characters::place_if_edited);
+    rebuild_on_restore(app, Rebuild::Board, force_refresh);
     app.init_resource::<Stale>()
-        .add_observer(|_: On<PartsRestored>, mut commands: Commands| {
-            commands.queue(characters::place_if_edited);
-            commands.queue(force_refresh);
-        })
+        .add_observer(|_: On<Remove, Thing>, mut stale: ResMut<Stale>| stale.0 = true)
         .add_systems(
             Update,
             refresh

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{
     Diagnostics, Id,
-    internal::{PartsRestored, init_saved},
+    internal::{Rebuild, init_saved, rebuild_on_restore},
     save::{SaveAppExt, SaveError, SavedPart},
 };
 use wayfarer_tiles::Goal;
@@ -26,8 +26,8 @@ pub(super) fn plugin(app: &mut App) {
     init_saved::<Press>(app, "wayfarer.press");
     init_saved::<DoorTries>(app, "wayfarer.door_tries");
     app.save_part::<WalkPart>("wayfarer.errand")
-        .save_part::<TransitionPart>("wayfarer.transition")
-        .add_observer(|_: On<PartsRestored>, mut commands: Commands| commands.queue(locks::derive));
+        .save_part::<TransitionPart>("wayfarer.transition");
+    rebuild_on_restore(app, Rebuild::Locks, locks::derive);
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

@@ -79,13 +79,14 @@ impl Param for PortableRef {
 
     fn parse(text: &str, resolver: &mut Resolver<'_>) -> Result<Self, Diagnostic> {
         let (id, world) = (Id::new(text), resolver.world());
-        let monster = (resolver.directory().get(Kind::Monster, &id)).and_then(|monster| {
+        let monster = (resolver.directory().get(Kind::Monster, &id)).map(|monster| {
             match world.get_resource::<Staging>() {
                 Some(staged) => staged.monster(monster),
                 None => world.get::<Monster>(monster).map(|def| &***def),
             }
         });
-        let is_corpse = monster.is_some_and(|def| def.takable);
+        // One that has been despawned has no definition to ask.
+        let is_corpse = monster.is_some_and(|def| def.is_none_or(|def| def.takable));
         let kind = if is_corpse { Kind::Monster } else { Kind::Item };
         let entity = resolve(&id, &[kind], resolver)?;
         Ok(Self(ThingRef { entity, id }))

@@ -129,7 +129,10 @@ fn check_door(room: &RoomRef, direction: &Id, resolver: &Resolver<'_>) -> Result
     let staging = world.get_resource::<Staging>();
     let has_door = |direction: &Id| match staging {
         Some(staged) => staged.has_door(**room, direction),
-        None => rules::door(world, **room, direction).is_some(),
+        // A room that has been despawned has no doors to ask about.
+        None => {
+            world.get_entity(**room).is_err() || rules::door(world, **room, direction).is_some()
+        }
     };
     if has_door(direction) {
         return Ok(());

@@ -12,7 +12,7 @@ use bevy::{
     platform::collections::HashSet,
     prelude::*,
 };
-use wayfarer_core::{Identity, internal::saved_types};
+use wayfarer_core::{Identity, internal::saved_types, save::Saved};
 use wayfarer_coroutine::CoroutinePlugin;
 use wayfarer_events::EventsPlugin;
 use wayfarer_game::GamePlugin;
@@ -53,8 +53,10 @@ pub(super) struct UnsavedWatch {
 #[derive(Clone, Copy)]
 struct Watched {
     id: ComponentId,
-    /// A save holds it, though only as a resource or on an entity with an `Identity`.
+    /// A save holds it, though only as a resource or on an entity that is `Saved` or has an `Identity`.
     is_saved: bool,
+    /// For this type an `Identity` is not enough.
+    needs_mark: bool,
 }
 
 impl UnsavedWatch {
@@ -105,6 +107,7 @@ impl UnsavedWatch {
                     Watched {
                         id: info.id(),
                         is_saved,
+                        needs_mark: info.type_id() == Some(TypeId::of::<Transform>()),
                     },
                     0,
                 ));
@@ -120,7 +123,9 @@ impl Watched {
         let entities = archetypes.flat_map(|it| it.entities()).map(|it| it.id());
         entities.filter(move |&entity| {
             let entity = world.entity(entity);
-            let is_in_saves = entity.contains::<Identity>() || entity.contains::<IsResource>();
+            let is_in_saves = entity.contains::<Saved>()
+                || (entity.contains::<Identity>() && !self.needs_mark)
+                || entity.contains::<IsResource>();
             !(entity.contains::<SystemIdMarker>() || (self.is_saved && is_in_saves))
         })
     }
