@@ -123,12 +123,31 @@ fn bench_frames(
 }
 
 /// Each coroutine increments a resource and awaits the next frame.
-const RESUMERS: [(&str, fn(u64) -> App); 5] = [
+const RESUMERS: [(&str, fn(u64) -> App); 7] = [
     ("wayfarer", |count| {
         wayfarer(count, |_| async {
             loop {
                 co::with_world(increment);
                 co::next_frame().await;
+            }
+        })
+    }),
+    ("wayfarer_resource", |count| {
+        wayfarer(count, |_| async {
+            loop {
+                co::with_resource(|counter: &mut Counter| counter.0 += 1);
+                co::next_frame().await;
+            }
+        })
+    }),
+    ("bevy_defer_resource", |count| {
+        defer(count, |_| async {
+            loop {
+                AsyncWorld
+                    .resource::<Counter>()
+                    .get_mut(|counter| counter.0 += 1)
+                    .unwrap();
+                AsyncWorld.yield_now().await;
             }
         })
     }),

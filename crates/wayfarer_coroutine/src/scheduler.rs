@@ -6,6 +6,7 @@
 
 mod cache;
 mod ready;
+mod resources;
 mod slot;
 mod timeline;
 mod timers;
@@ -19,6 +20,7 @@ use bevy::{
 use slab::Slab;
 
 pub(crate) use self::{
+    resources::ResourceCache,
     slot::{Seat, Slot, Wait},
     timeline::{Timeline, TimelineId},
 };
@@ -53,6 +55,7 @@ pub(crate) struct Scheduler {
     held_mail: Vec<u32>,
     /// Wakers to call at the next tick, for waits inside a combinator with wakers of its own.
     pub relays: Vec<Waker>,
+    pub resources: ResourceCache,
     /// Cleanups that came due when they could not run.
     pub postponed: VecDeque<Box<dyn FnOnce(&mut World) + Send>>,
 }
@@ -70,6 +73,7 @@ impl Default for Scheduler {
             mail: default(),
             held_mail: default(),
             relays: default(),
+            resources: default(),
             postponed: default(),
         }
     }
@@ -268,7 +272,7 @@ impl Scheduler {
     }
 
     /// Takes the coroutine out and makes it the current one, unless it is running or has ended.
-    #[inline]
+    #[inline(always)]
     pub fn take_body(&mut self, slot: u32) -> Option<Body> {
         let seat = &mut self.seats[slot as usize];
         let body = seat.body.take()?;

@@ -15,7 +15,7 @@ use scoped_tls_hkt::scoped_thread_local;
 use crate::{
     Coroutines,
     record::{Record, lock},
-    scheduler::{Id, Scheduler, Seat, Slot, Wait},
+    scheduler::{Id, ResourceCache, Scheduler, Seat, Slot, Wait},
     time::{Counter, Pace, Times},
 };
 
@@ -274,6 +274,11 @@ pub(crate) fn with_scheduler<R>(f: impl FnOnce(&mut Scheduler, Id) -> R) -> R {
         Some(result) => result,
         None => misuse(),
     }
+}
+
+#[inline]
+pub(crate) fn with_resource_cache<R>(f: impl FnOnce(&mut ResourceCache) -> R) -> R {
+    SCHEDULER.with(|scheduler| f(&mut scheduler.borrow_mut().resources))
 }
 
 /// Reaches the current coroutine's seat and slot.

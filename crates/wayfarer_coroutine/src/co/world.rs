@@ -21,7 +21,12 @@ pub fn with_world<R>(f: impl FnOnce(&mut World) -> R) -> R {
 #[inline]
 #[track_caller]
 pub fn with_resource<T: Resource<Mutability = Mutable>, R>(f: impl FnOnce(&mut T) -> R) -> R {
-    with_world(|world| f(&mut world.resource_mut()))
+    with_world(
+        |world| match scope::with_resource_cache(|cache| cache.get(world)) {
+            Some(mut resource) => f(&mut resource),
+            None => f(&mut world.resource_mut()),
+        },
+    )
 }
 
 /// Runs `f` on a component of `entity`, and marks it changed. To only read it, use [`read_component`].

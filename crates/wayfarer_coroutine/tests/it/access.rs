@@ -206,3 +206,27 @@ fn a_system_that_cannot_answer_ends_the_wait_with_an_error() {
     let (lacking, _) = finish(&mut app, co::until_system(|score: Res<Score>| score.0 > 0));
     assert!(first_line(&lacking.unwrap_err()).contains("Score"));
 }
+
+#[test]
+fn a_resource_is_found_again_after_it_is_replaced() {
+    let mut app = app();
+    app.init_resource::<Score>().start_coroutine(async {
+        for _ in 0..9 {
+            co::next_frame().await;
+            co::with_resource(|score: &mut Score| score.0 += 1);
+        }
+    });
+    let ways: [fn(&mut World); 3] = [
+        |_| {},
+        |world| _ = world.remove_resource::<Score>(),
+        |world| {
+            let id = world.component_id::<Score>().unwrap();
+            world.despawn(world.resource_entities().get(id).unwrap());
+        },
+    ];
+    for take_away in ways {
+        take_away(app.world_mut());
+        app.insert_resource(Score(10)).update();
+        assert_eq!(app.world().resource::<Score>().0, 11);
+    }
+}
