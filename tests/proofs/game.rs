@@ -107,6 +107,11 @@ impl Files {
         };
         app.add_plugins((assets, WayfarerPlugins))
             .load_game("main.game.ron");
+        // The words that change a transform need one. Other games are faster without.
+        if self.texts.values().any(|text| text.contains("entity_")) {
+            let player = rules::player(app.world());
+            (app.world_mut().entity_mut(player)).insert((Saved, Transform::default()));
+        }
     }
 }
 

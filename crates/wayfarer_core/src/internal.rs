@@ -5,6 +5,7 @@ use bevy::prelude::*;
 pub use crate::{
     catalogue::{CatalogueInternals, Wording},
     chance::{ChanceInternals, Draw},
+    colour::parse_colour,
     diagnostic::{DiagnosticsInternals, nearest, printable, without_backtrace},
     directory::DirectoryInternals,
     document::{

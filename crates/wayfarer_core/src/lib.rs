@@ -5,6 +5,7 @@
 
 mod catalogue;
 mod chance;
+mod colour;
 mod control;
 mod diagnostic;
 mod directory;

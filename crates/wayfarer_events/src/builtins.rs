@@ -5,6 +5,7 @@ mod flow;
 mod language;
 mod speech;
 mod text;
+mod transforms;
 mod variables;
 
 use bevy::prelude::*;
@@ -22,6 +23,7 @@ pub(crate) fn register(app: &mut App) {
         language::plugin,
         speech::plugin,
         text::plugin,
+        transforms::plugin,
         variables::plugin,
     ))
     .add_param_type::<ScriptText>("text")
@@ -31,6 +33,9 @@ pub(crate) fn register(app: &mut App) {
     .add_param_type::<f64>("float")
     .add_param_type::<f64>("decimal")
     .add_param_type::<NamedEntity>("entity")
+    .add_param_type::<Vec2>("vec2")
+    .add_param_type::<Vec3>("vec3")
+    .add_param_type::<EaseFunction>("ease")
     .add_param_type::<bool>("bool")
     .add_param_type::<Literal>("value")
     .add_param_type::<Variable>("variable")

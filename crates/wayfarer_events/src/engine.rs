@@ -335,6 +335,21 @@ impl EventEngine {
         }
     }
 
+    /// Lends a run to the [`RunContext`], or takes it back. While the engine ticks it has no runs,
+    /// and the action lends its own.
+    pub(crate) fn swap_run_context(world: &mut World, id: RunId) {
+        let runs = &mut world.resource_mut::<Self>().into_inner().runs;
+        let Some(slot) =
+            (runs.iter()).position(|it| it.as_ref().is_some_and(|it| it.state.id == id))
+        else {
+            return;
+        };
+        if let Some(mut run) = runs[slot].take() {
+            crate::RunContext::swap(&mut run.state, world);
+            world.resource_mut::<Self>().runs[slot] = Some(run);
+        }
+    }
+
     /// The runs that a save holds: all but the lone lines of coroutines.
     fn saved_runs(&self) -> impl Iterator<Item = &Run> {
         let runs = self.runs.iter().flatten().map(|run| &**run);

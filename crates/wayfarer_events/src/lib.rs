@@ -38,6 +38,7 @@ mod line;
 mod loading;
 pub mod params;
 mod pausing;
+mod run_context;
 mod script;
 pub mod summary;
 mod trigger;
@@ -61,6 +62,7 @@ pub use firing::{FireExt, Firing};
 pub use function::{FunctionOutput, ScriptFunction};
 pub use loading::LoadEventsExt;
 pub use params::arguments::Arguments;
+pub use run_context::RunContext;
 pub use script::{ask_line, check_line};
 pub use trigger::Trigger;
 pub use variables::{Variable, Variables};
@@ -73,7 +75,7 @@ pub mod prelude {
         Action, ActionContext, ActionDelta, ActionProgress, Behaviours, Condition,
         ConditionContext, Dialogue, DialogueChanged, EndReason, EventEnded, EventEngine,
         EventStarted, EventsPlugin, ExecuteExt, FireExt, Firing, LoadEventsExt, NewMessages,
-        OnSave, Prompt, ScriptFunction, Value, Variables, VocabularyAppExt,
+        OnSave, Prompt, RunContext, ScriptFunction, Value, Variables, VocabularyAppExt,
         params::{CheckParams, DeclareFootprint, NamedEntity, Param, Params, ScriptText},
         run_event, run_line, run_prompt,
     };
@@ -98,6 +100,7 @@ impl Plugin for EventsPlugin {
             variables::plugin,
             pausing::plugin,
         ))
+        .init_resource::<RunContext>()
         .add_builtins(builtins::register)
         .configure_sets(
             Update,

@@ -5,6 +5,7 @@
 
 pub(crate) mod args;
 pub(crate) mod arguments;
+pub(crate) mod bevy_types;
 pub(crate) mod braces;
 pub(crate) mod candidates;
 pub(crate) mod entity;

@@ -12,6 +12,7 @@ use syn::{Attribute, DeriveInput, Expr, ExprLit, Lit, Path, parse_macro_input, p
 ///
 /// A field is a `Param`, an `Option` of one, or, last, a `Vec` of one. `#[param(default = 1.5)]`
 /// gives the text that stands for an omitted one. Doc comments become the reference manual.
+/// A field with `#[param(holder)]` is not written in the line, and is given `self`.
 /// `#[param(check)]` on the struct has its `CheckParams` look at the fields together, and
 /// `#[param(footprint)]` has its `DeclareFootprint` say what the word reads and writes.
 #[proc_macro_derive(Params, attributes(param))]

@@ -1,6 +1,6 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use syn::{Attribute, Data, DeriveInput, Error, ext::IdentExt};
+use syn::{Attribute, Data, DeriveInput, Error, Field, Ident, ext::IdentExt};
 
 use crate::{events_crate, setting, summary};
 
@@ -21,15 +21,19 @@ pub fn derive(input: &DeriveInput) -> syn::Result<TokenStream> {
             ));
         };
         let (name, about, ty) = (ident.unraw().to_string(), summary(&field.attrs), &field.ty);
+        let local = format_ident!("field_{index}");
+        values.push(quote!(#ident: #local?));
+        if is_holder(field) {
+            reads.push(quote!(let #local = args.read_holder::<#ty>(resolver);));
+            continue;
+        }
         let default = match setting(&field.attrs, "default")? {
             Some(text) => quote!(::core::option::Option::Some(#text)),
             None => quote!(::core::option::Option::None),
         };
-        let is_last = index + 1 == data.fields.len();
-        let local = format_ident!("field_{index}");
+        let is_last = data.fields.iter().skip(index + 1).all(is_holder);
         infos.push(quote!(#events::internal::ParamInfo::of::<#ty>(#name, #about, #default)));
         reads.push(quote!(let #local = args.read::<#ty>(#name, #default, #is_last, resolver);));
-        values.push(quote!(#ident: #local?));
     }
     let (ident, about) = (&input.ident, summary(&input.attrs));
     let (impl_generics, type_generics, bounds) = input.generics.split_for_impl();
@@ -56,6 +60,12 @@ pub fn derive(input: &DeriveInput) -> syn::Result<TokenStream> {
             }
         }
     })
+}
+
+/// Whether the field has `#[param(holder)]`.
+fn is_holder(field: &Field) -> bool {
+    let mut attributes = field.attrs.iter().filter(|it| it.path().is_ident("param"));
+    attributes.any(|it| it.parse_args::<Ident>().is_ok_and(|word| word == "holder"))
 }
 
 /// What `#[param(…)]` on the struct asks for.

@@ -13,20 +13,7 @@ impl Colour {
 
     /// Reads `#rrggbb`, `#rrggbbaa`, `r:g:b`, `r:g:b:a`, `black` or `white`.
     pub fn parse(text: &str) -> Option<Self> {
-        let channels: Option<Vec<u8>> = match text.strip_prefix('#') {
-            _ if text.eq_ignore_ascii_case("black") => return Some(Self::BLACK),
-            _ if text.eq_ignore_ascii_case("white") => return Some(Self::WHITE),
-            Some(hex) if hex.bytes().all(|digit| digit.is_ascii_hexdigit()) => (0..hex.len())
-                .step_by(2)
-                .map(|at| u8::from_str_radix(hex.get(at..at + 2)?, 16).ok())
-                .collect(),
-            _ => text.split(':').map(|n| n.trim().parse().ok()).collect(),
-        };
-        match channels?[..] {
-            [red, green, blue] => Some(Self([red, green, blue, 255])),
-            [red, green, blue, alpha] => Some(Self([red, green, blue, alpha])),
-            _ => None,
-        }
+        wayfarer_core::internal::parse_colour(text).map(Self)
     }
 
     /// Whether it hides nothing.

@@ -52,7 +52,9 @@ impl Computed {
     fn set_temporaries(&self, cx: &mut ActionContext<'_>) -> Result {
         for slot in &self.line.slots {
             if let Slot::Computed(formula, temporary) = slot {
-                let value = cx.ask(self.is_random, |cx| formula.value(cx).map(Cow::into_owned))?;
+                let value = cx.ask(self.is_random, self.line.calls_own_word, |cx| {
+                    formula.value(cx).map(Cow::into_owned)
+                })?;
                 let mut variables = cx.world_unnoticed().resource_mut::<Variables>();
                 variables
                     .bypass_change_detection()
@@ -137,14 +139,18 @@ impl Running for ComputedRun {
             step.set_temporaries(cx)?;
             return self.action.insert(prepared.clone().prepare()).start(cx);
         }
-        self.values = cx.ask(step.is_random, |cx| -> Result<_> {
-            Ok(step
-                .line
-                .values(cx)?
-                .into_iter()
-                .map(Cow::into_owned)
-                .collect())
-        })?;
+        self.values = cx.ask(
+            step.is_random,
+            step.line.calls_own_word,
+            |cx| -> Result<_> {
+                Ok(step
+                    .line
+                    .values(cx)?
+                    .into_iter()
+                    .map(Cow::into_owned)
+                    .collect())
+            },
+        )?;
         self.action
             .insert(step.bind(&self.values, cx)?.prepare())
             .start(cx)

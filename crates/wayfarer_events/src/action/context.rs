@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use wayfarer_core::Id;
 
 use crate::{
-    Arguments, ConditionContext, EventKey, Prompt, Value, Variable, Variables, engine::RunId,
+    Arguments, ConditionContext, EventKey, Prompt, RunContext, Value, Variable, Variables,
+    engine::RunId,
 };
 
 /// What an [`Action`](crate::Action) works with.
@@ -165,19 +166,31 @@ impl<'a> ActionContext<'a> {
         self.run.unfinished.extend(unfinished.then_some(what));
     }
 
+    /// As [`world_mut`](Self::world_mut), for a game's code that may look at the [`RunContext`].
+    pub(crate) fn with_run_context<T>(&mut self, work: impl FnOnce(&mut World) -> T) -> T {
+        (self.run.changed, self.touched) = (true, true);
+        RunContext::lend(self.run, self.world, work)
+    }
+
     /// The world, for a change to the engine's hidden variables.
     pub(crate) fn world_unnoticed(&mut self) -> &mut World {
         self.world
     }
 
-    /// Works out expressions, with the game's luck if one `is_random`.
+    /// Works out expressions, with the game's luck if one `is_random`, and with the [`RunContext`]
+    /// if one `calls_own_word`.
     pub(crate) fn ask<T>(
         &mut self,
         is_random: bool,
+        calls_own_word: bool,
         ask: impl FnOnce(&mut ConditionContext<'_>) -> T,
     ) -> T {
         self.run.changed |= is_random;
-        ConditionContext::with_chance(self.world, is_random, ask)
+        let ask = |world: &mut World| ConditionContext::with_chance(world, is_random, ask);
+        match calls_own_word {
+            true => RunContext::lend(self.run, self.world, ask),
+            false => ask(self.world),
+        }
     }
 
     /// The world, for what the player sees but no rule reads.

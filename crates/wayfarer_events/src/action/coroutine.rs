@@ -61,7 +61,7 @@ impl Running for AsyncRun {
         let body = on_behalf_of(cx.run.id, (self.action.begin)());
         // It runs to its first pause before there is a handle to claim its error with.
         let outcome = async { Ok(body.await) };
-        let coroutine = cx.world_mut().start_coroutine(outcome);
+        let coroutine = cx.with_run_context(|world| world.start_coroutine(outcome));
         let control = CoroutineControl::clone(&coroutine);
         (cx.world_for_showing().resource_mut::<AsyncActions>()).add(control);
         self.coroutine = Some(coroutine.named(self.action.name.to_string()).claim());
@@ -82,7 +82,9 @@ impl Running for AsyncRun {
 
     fn cleanup(&mut self, cx: &mut ActionContext<'_>, _: EndReason) {
         if let Some(coroutine) = self.coroutine.take() {
-            coroutine.stop_now(cx.world_for_showing());
+            let has_changed = cx.run.changed;
+            cx.with_run_context(|world| coroutine.stop_now(world));
+            cx.run.changed = has_changed;
         }
     }
 
@@ -94,11 +96,13 @@ impl Running for AsyncRun {
     }
 }
 
-/// Lets the engine know whose doing it is when `body` moves the player or awaits an event.
+/// Lets the engine know whose doing it is when `body` moves the player or awaits an event, and
+/// shows `body` its run.
 fn on_behalf_of(run: RunId, mut body: Body) -> impl Future<Output = Result> {
     let has_arrived = |world: &World| world.resource::<CurrentRoom>().just_arrived();
     poll_fn(move |cx| {
         let (outer, had_arrived) = co::with_world(|world| {
+            EventEngine::swap_run_context(world, run);
             (
                 world.resource_mut::<EventEngine>().acting.replace(run),
                 has_arrived(world),
@@ -106,6 +110,7 @@ fn on_behalf_of(run: RunId, mut body: Body) -> impl Future<Output = Result> {
         });
         let poll = body.as_mut().poll(cx);
         co::with_world(|world| {
+            EventEngine::swap_run_context(world, run);
             let moved = has_arrived(world) && !had_arrived;
             let mut engine = world.resource_mut::<EventEngine>();
             engine.acting = outer;

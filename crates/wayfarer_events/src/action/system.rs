@@ -36,8 +36,7 @@ impl<P: Send + Sync + 'static> Action for InstantSystem<P> {
     type State = ();
 
     fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
-        cx.world_mut()
-            .run_system_with(self.system, &self.params)
+        cx.with_run_context(|world| world.run_system_with(self.system, &self.params))
             .map_err(cause)
     }
 }
@@ -57,11 +56,14 @@ where
     const PAUSES: bool = true;
 
     fn update(&self, state: &mut S, cx: &mut ActionContext<'_>) -> Result {
-        let (delta, world) = (ActionDelta(cx.delta()), cx.world_mut());
-        // An exclusive system may execute another action.
-        let outer = mem::replace(&mut *world.resource_mut(), delta);
-        let progress = world.run_system_with(self.system, (&self.params, state));
-        *world.resource_mut() = outer;
+        let delta = ActionDelta(cx.delta());
+        let progress = cx.with_run_context(|world| {
+            // An exclusive system may execute another action.
+            let outer = mem::replace(&mut *world.resource_mut(), delta);
+            let progress = world.run_system_with(self.system, (&self.params, state));
+            *world.resource_mut() = outer;
+            progress
+        });
         if progress.map_err(cause)? == ActionProgress::Done {
             cx.stop();
         }

@@ -11,7 +11,7 @@ use super::{
     run::{Run, Thread, Wait},
 };
 use crate::{
-    ConditionContext, Dialogue, Nature, OpenPrompt, Prompt, Variables,
+    ConditionContext, Dialogue, Nature, OpenPrompt, Prompt, RunContext, Variables,
     action::RunState,
     condition::{MomentaryChecks, ask_all, ask_all_with_chance, steady},
     script::{ChoiceOption, OpKind},
@@ -63,7 +63,9 @@ impl Tick<'_> {
         let (mut options, mut momentary) = (Vec::new(), Vec::new());
         for (position, option) in written.iter().enumerate() {
             if !option.is_spent(self.world)
-                && let Some(checks) = ask_all_with_chance(&option.checks, self.world)?
+                && let Some(checks) = RunContext::lend(state, self.world, |it| {
+                    ask_all_with_chance(&option.checks, it)
+                })?
             {
                 options.push(position);
                 momentary.extend((!checks.is_empty()).then_some((position, checks)));
@@ -104,7 +106,9 @@ impl Tick<'_> {
         run.state.changed = true;
         // If another event has spoilt the option earlier in this frame, the choice is put again.
         if let Some(&chosen) = open.options.get(answer)
-            && open.allows(options, chosen, self.world)?
+            && RunContext::lend(&mut run.state, self.world, |it| {
+                open.allows(options, chosen, it)
+            })?
         {
             let option = &options[chosen];
             if let Some(mark) = option.chosen {
@@ -135,7 +139,10 @@ impl Tick<'_> {
                     let mut is_skipped = false;
                     for at in 0..run.threads.len() {
                         is_skipped |= tick.with_locals(run, at, |tick, run| {
-                            tick.refresh_choice(&mut run.threads[at])
+                            RunContext::swap(&mut run.state, tick.world);
+                            let is_skipped = tick.refresh_choice(&mut run.threads[at]);
+                            RunContext::swap(&mut run.state, tick.world);
+                            is_skipped
                         })?;
                     }
                     if is_skipped && may_go_on {

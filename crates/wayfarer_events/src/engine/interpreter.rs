@@ -11,7 +11,7 @@ use super::{
     run::{Frame, Role, Run, Thread, Wait},
 };
 use crate::{
-    ActionContext, Arguments, EndReason,
+    ActionContext, Arguments, EndReason, RunContext,
     action::{RunState, erased::Running},
     condition::all_hold_with_chance,
     script::{EventCode, OpKind},
@@ -261,7 +261,8 @@ impl Tick<'_> {
             }
             OpKind::Call(callee) => self.call(run, at, *callee, &Vec::new())?,
             OpKind::Test { checks, otherwise } => {
-                let holds = all_hold_with_chance(checks, self.world)?;
+                let ask = |world: &mut World| all_hold_with_chance(checks, world);
+                let holds = RunContext::lend(&mut run.state, self.world, ask)?;
                 thread.go_to(if holds { step + 1 } else { *otherwise });
             }
             OpKind::Jump(target) => thread.go_to(*target),
@@ -314,7 +315,11 @@ impl Tick<'_> {
     ) -> Result<(), Halt> {
         let engine = self.world.resource::<EventEngine>();
         let event = engine.script.events[callee].clone();
-        let ask = |world: &mut World| all_hold_with_chance(&event.conditions, world);
+        let ask = |world: &mut World| {
+            RunContext::lend(&mut run.state, world, |it| {
+                all_hold_with_chance(&event.conditions, it)
+            })
+        };
         if engine.status[callee].done || !event.with_arguments(arguments, self.world, ask)? {
             run.threads[at].go_on();
             return Ok(());

@@ -194,6 +194,28 @@ impl<'a> Args<'a> {
         field
     }
 
+    /// Reads a field that is given `self`, whatever the line says.
+    pub fn read_holder<F: Field>(&self, resolver: &mut Resolver<'_>) -> Option<F> {
+        /// No written parameter has this position.
+        const POSITION: usize = usize::MAX;
+
+        self.point_at_all(resolver);
+        let has_holder = match &resolver.braces.replay {
+            Some(replay) => replay.substituted.contains(&POSITION),
+            None => resolver.scope.has(&"self".into()),
+        };
+        if has_holder {
+            let holder = resolver.read_param("self", POSITION, true)?;
+            return F::collect(std::iter::once(holder));
+        }
+        let field = F::collect(std::iter::empty());
+        if field.is_none() {
+            let message = "this needs a `self`, which only the events of a behaviour have";
+            resolver.report(resolver.error(message));
+        }
+        field
+    }
+
     /// Reports a parameter that no field took.
     pub(crate) fn expect_end(&mut self, resolver: &mut Resolver<'_>) {
         if let Some(spare) =

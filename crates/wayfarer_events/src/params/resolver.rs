@@ -343,6 +343,16 @@ impl<'a> Resolver<'a> {
         (value, mem::replace(&mut self.notes, notes))
     }
 
+    /// Whether a value is only being tried, so reading it should start nothing.
+    pub(crate) fn is_sampling(&self) -> bool {
+        self.is_quiet
+    }
+
+    /// Whether the line is being read for the first time, and not again in play.
+    pub(crate) fn is_loading(&self) -> bool {
+        self.braces.replay.is_none() && matches!(self.variables, VariablesAccess::Loading(_))
+    }
+
     /// Whether so much has been reported that looking further is wasted.
     pub(crate) fn is_full(&self) -> bool {
         self.faults > Diagnostics::LIMIT

@@ -33,6 +33,8 @@ pub(crate) struct Unbound<T> {
     pub room: Option<Id>,
     pub area: Option<Area>,
     pub event_prefix: Option<Id>,
+    /// One of its expressions calls a word that is not built in.
+    pub calls_own_word: bool,
 }
 
 type Values<'a> = SmallVec<[Cow<'a, Value>; 4]>;

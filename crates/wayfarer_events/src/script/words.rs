@@ -151,6 +151,7 @@ impl<'a> Resolver<'a> {
             room: self.room.clone(),
             area: self.area,
             event_prefix: self.scope.event_prefix.clone(),
+            calls_own_word: self.own_word.is_some(),
         };
         let unknown = take(&mut self.braces.unknown);
         if !unknown.is_empty() {

@@ -47,7 +47,7 @@ fn a_holder_that_goes_is_cleaned_up_and_leaves_nothing() {
         let ann = spawn(&mut stage, "ann", "guard 3");
         stage.frame();
         stage.ring();
-        assert_eq!(stage.frames(2).last().unwrap(), "I am ann 3", "{round}");
+        assert_eq!(stage.frames(2)[0], "I am ann 3", "{round}");
         stage.take_log();
         stage.world_mut().despawn(ann);
         assert_eq!(

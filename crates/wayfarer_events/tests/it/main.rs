@@ -3,6 +3,7 @@
 mod awaiting;
 mod behaviours;
 mod blocks;
+mod context;
 mod diagnostics;
 mod entities;
 mod expressions;
@@ -17,5 +18,6 @@ mod saving;
 mod spawned;
 mod stage;
 mod systems;
+mod transforms;
 mod triggers;
 mod variables;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::MapEntities, prelude::*};
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{
     Diagnostics,
@@ -32,7 +32,8 @@ struct Chasing(
     Entity,
 );
 
-#[derive(Resource, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Resource, MapEntities, Clone, PartialEq, Serialize, Deserialize)]
+#[component(map_entities)]
 struct Selected(
     #[entities]
     #[serde(with = "save::entity")]
