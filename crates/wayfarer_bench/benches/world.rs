@@ -99,6 +99,8 @@ fn source((rooms, monsters): (usize, usize), syntax: &str) -> String {
 fn empty_app() -> App {
     let mut app = App::new();
     app.add_plugins((MinimalPlugins, WorldPlugin, FightPlugin))
+        // The saving benchmark measures what undo costs.
+        .insert_resource(wayfarer_core::UndoLimit(0))
         .insert_resource(Chance::seeded(1));
     app.set_frame_time(Duration::from_millis(20)).update();
     app

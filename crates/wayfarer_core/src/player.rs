@@ -12,6 +12,7 @@ pub(crate) fn plugin(app: &mut App) {
     let player = app.world_mut().spawn((Player, stand_in(), identity())).id();
     app.insert_resource(Directory::new(player))
         .insert_resource(EntityNames::new(player))
+        .register_type::<StandIn>()
         .add_observer(|on: On<Add, Player>, mut commands: Commands| {
             commands.entity(on.entity).queue_silenced(become_player);
         })
@@ -31,7 +32,8 @@ pub(crate) fn plugin(app: &mut App) {
 pub struct Player;
 
 /// Marks the entity that is the player while none of the game's own is.
-#[derive(Component)]
+#[derive(Component, Reflect)]
+#[reflect(Component)]
 pub(crate) struct StandIn;
 
 /// Triggered once another entity is the player.

@@ -6,7 +6,9 @@ use wayfarer_tiles::{Area, Goal, MapCharacter, Tile};
 use wayfarer_world::intercept::Command;
 
 pub use crate::{
-    loading::allow::WARNINGS, player::commands::walks_to_doors, words::triggers::PhraseSlots,
+    loading::{allow::WARNINGS, without_game_file::lint_without_game_file},
+    player::commands::walks_to_doors,
+    words::triggers::PhraseSlots,
 };
 use crate::{
     maps::{layout, positions, scenery},

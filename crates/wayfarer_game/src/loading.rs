@@ -7,6 +7,7 @@ mod file_kind;
 mod game_file;
 mod holders;
 mod own_files;
+pub(crate) mod without_game_file;
 
 use std::path::PathBuf;
 

@@ -1,21 +1,46 @@
 use bevy::prelude::*;
 use serde_json::json;
-use wayfarer_core::{Diagnostic, Diagnostics, Severity, WayfarerSystems, testing::TestAppExt};
-use wayfarer_game::Linting;
+use wayfarer_core::{
+    Diagnostic, Diagnostics, LoadStatus, Severity, WayfarerSystems, testing::TestAppExt,
+};
+use wayfarer_game::{Game, Linting, internal::lint_without_game_file};
 
-use crate::{headless_app, json_line};
+use crate::{headless_app, json_line, plugins};
 
 /// Every error and warning in a game's files, and its lints. None of its scripts is run.
 pub fn check(setup: impl Fn(&mut App) + Sync) -> Diagnostics {
     let linted = |app: &mut App| setup(app.init_resource::<Linting>());
-    load(linted).map_or_else(|problems| problems, |(_, warnings)| warnings)
+    let outcome = load(linted).and_then(|(app, warnings)| {
+        // A game file is linted as it loads.
+        if app.world().contains_resource::<Game>() {
+            return Ok(warnings);
+        }
+        let (mut app, mut warnings) = load_whole(linted)?;
+        warnings.extend(lint_without_game_file(app.world_mut()));
+        warnings.sort();
+        Ok(warnings)
+    });
+    outcome.unwrap_or_else(|problems| problems)
 }
 
 /// The game as it is before any script has run, and its warnings.
 pub(crate) fn load(setup: impl Fn(&mut App)) -> Result<(App, Diagnostics), Diagnostics> {
     let mut app = headless_app(setup);
     app.configure_sets(Update, WayfarerSystems::Events.run_if(|| false));
+    let has_files = app.world().resource::<LoadStatus>().is_loading();
+    // Startup systems, and those of the first state, may load files too.
+    if !has_files {
+        app.update();
+    }
     app.finish_loading().map(|warnings| (app, warnings))
+}
+
+/// As [`load`], with both the world and the events.
+pub(crate) fn load_whole(setup: impl Fn(&mut App)) -> Result<(App, Diagnostics), Diagnostics> {
+    load(|app| {
+        setup(app);
+        plugins::add_missing(app);
+    })
 }
 
 /// A problem as `wayfarer check --json` prints it: one line of JSON.

@@ -9,6 +9,7 @@ mod import;
 mod map;
 mod new;
 mod play;
+mod plugins;
 mod solve;
 mod transcript;
 
@@ -18,7 +19,7 @@ use bevy::{
     ecs::schedule::{Schedules, SingleThreadedExecutor},
     prelude::*,
 };
-use wayfarer_core::testing::TestAppExt;
+use wayfarer_core::{Diagnostic, Diagnostics, internal::Session, testing::TestAppExt};
 
 pub use check::{check, problem_json};
 pub use import::{ImportOptions, ImportReport, import_tuxemon};
@@ -35,6 +36,7 @@ fn headless_app(setup: impl Fn(&mut App)) -> App {
     let mut app = App::new();
     app.add_plugins(MinimalPlugins);
     setup(&mut app);
+    wayfarer_core::init(&mut app);
     app.set_frame_time(FRAME);
     // The rules run in a chain, so threads would only add their cost to each of many frames.
     for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
@@ -43,6 +45,23 @@ fn headless_app(setup: impl Fn(&mut App)) -> App {
     app.finish();
     app.cleanup();
     app
+}
+
+/// Updates the app up to its game's first frame, and gives the warnings of its files.
+fn begin(app: &mut App) -> Result<Diagnostics, Diagnostics> {
+    /// An app may pass through states of its own first.
+    const MOST_FRAMES: usize = 600;
+
+    for _ in 0..MOST_FRAMES {
+        let warnings = app.finish_loading()?;
+        if app.world().resource::<Session>().has_begun() {
+            return Ok(warnings);
+        }
+        app.update();
+    }
+    let problem = Diagnostic::error("not-begun", default(), "the game does not begin");
+    let help = "have the setup start in a state whose `PlayState` is `Playing`";
+    Err(problem.with_help(help).into())
 }
 
 /// Also escapes what JSON allows, but a terminal would obey or a reader take for a line's end.

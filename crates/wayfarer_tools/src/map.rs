@@ -12,7 +12,7 @@ use wayfarer_game::Game;
 use wayfarer_tiles::Maps;
 use wayfarer_world::{Item, LockDef, Room, Thing, rules};
 
-use crate::check::load;
+use crate::check::load_whole;
 
 /// A game's rooms and doors as they start. The same game always gives the same picture.
 #[derive(Clone, Debug)]
@@ -50,7 +50,7 @@ struct Link {
 
 /// Surveys the game, or gives its problems if it does not load. None of its scripts is run.
 pub fn map(setup: impl Fn(&mut App) + Sync) -> Result<RoomMap, Diagnostics> {
-    let (app, _) = load(setup)?;
+    let (app, _) = load_whole(setup)?;
     let world = app.world();
     let directory = world.resource::<Directory>();
     let rooms: BTreeMap<_, _> = (directory.iter())

@@ -7,7 +7,7 @@ mod terminal;
 
 use bevy::{ecs::message::MessageCursor, prelude::*};
 use wayfarer_core::{
-    Activity, Chance, Diagnostic, Diagnostics, Intents, Narration,
+    Activity, Chance, Diagnostic, Diagnostics, EntityProblem, Intents, LoadStatus, Narration,
     internal::{ChanceInternals, Draw, MAX_TEXT_BYTES},
     testing::TestAppExt,
 };
@@ -26,6 +26,7 @@ pub struct Playthrough {
     app: App,
     narration: MessageCursor<Narration>,
     problems: MessageCursor<ScriptProblem>,
+    entity_problems: MessageCursor<EntityProblem>,
     sessions: MessageCursor<SessionOutcome>,
 }
 
@@ -35,11 +36,12 @@ impl Playthrough {
     /// Loads the game and plays its opening.
     pub fn open(setup: impl Fn(&mut App) + Sync) -> Result<(Self, Reply), Diagnostics> {
         let mut app = headless_app(setup);
-        let warnings = app.finish_loading()?;
+        let warnings = crate::begin(&mut app)?;
         let mut play = Self {
             app,
             narration: default(),
             problems: default(),
+            entity_problems: default(),
             sessions: default(),
         };
         let opening = play.come_to_rest(Reply {
@@ -87,6 +89,10 @@ impl Playthrough {
                 .gave_up
                 .then(|| never_rests(self.app.world(), &reply.text)),
         );
+        let status = self.app.world().resource::<LoadStatus>();
+        if status.has_failed() {
+            reply.problems.extend(status.problems().cloned());
+        }
         reply.observe(self.app.world());
         reply
     }
@@ -97,11 +103,11 @@ impl Playthrough {
             reply.text.extend((!reply.text.is_empty()).then_some('\n'));
             reply.text.push_str(&paragraph.text);
         }
-        reply.problems.extend(
-            self.problems
-                .read(world.resource())
-                .map(|problem| problem.0.clone()),
-        );
+        if let Some(problems) = world.get_resource() {
+            (reply.problems).extend(self.problems.read(problems).map(|it| it.0.clone()));
+        }
+        let problems = self.entity_problems.read(world.resource());
+        reply.problems.extend(problems.map(|it| it.0.clone()));
         reply.problems.extend(
             self.sessions
                 .read(world.resource())
@@ -111,7 +117,8 @@ impl Playthrough {
 }
 
 fn never_rests(world: &World, said: &str) -> Diagnostic {
-    let running = world.resource::<EventEngine>().running();
+    let engine = world.get_resource::<EventEngine>();
+    let running = engine.into_iter().flat_map(EventEngine::running);
     let first = running.min_by_key(|event| event.background);
     let place = first.and_then(|event| Some(event.lines.into_iter().next()?.1));
     let spent = match said.len() > MAX_TEXT_BYTES {
@@ -126,10 +133,14 @@ fn never_rests(world: &World, said: &str) -> Diagnostic {
 
 /// What keeps the game from coming to rest, as a list in words.
 pub(crate) fn awaited(world: &World) -> String {
-    let engine = world.resource::<EventEngine>();
-    let mut running: Vec<_> = engine.running().collect();
+    if world.resource::<LoadStatus>().is_loading() {
+        return "files to load".into();
+    }
+    let engine = world.get_resource::<EventEngine>().into_iter();
+    let mut running: Vec<_> = engine.clone().flat_map(EventEngine::running).collect();
     running.sort_by_key(|event| event.background);
-    let events = (running.iter().map(|running| &running.event)).chain(engine.queued());
+    let events =
+        (running.iter().map(|running| &running.event)).chain(engine.flat_map(EventEngine::queued));
     let mut culprits: Vec<_> = events.map(|event| format!("the event `{event}`")).collect();
     if culprits.is_empty() {
         let workers = world.resource::<Activity>().busy().iter();

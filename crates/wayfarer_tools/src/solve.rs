@@ -13,6 +13,7 @@ mod door_cache;
 mod expansion;
 mod explore;
 mod frontier;
+mod goal;
 mod graph;
 mod keys;
 mod language;
@@ -66,6 +67,7 @@ pub struct Solver {
     max_memory: usize,
     threads: NonZeroUsize,
     seed: Option<u64>,
+    goal: Option<String>,
     drops: bool,
     is_plain: bool,
     trusts_own_code: bool,
@@ -96,6 +98,7 @@ impl Default for Solver {
             max_memory: 2 << 30,
             threads: thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
             seed: None,
+            goal: None,
             drops: true,
             is_plain: false,
             trusts_own_code: false,
@@ -135,6 +138,13 @@ impl Solver {
     pub fn seed(self, seed: u64) -> Self {
         let seed = Some(seed);
         Self { seed, ..self }
+    }
+
+    /// Counts the game as won once this condition holds, such as `variable_set rescued` or
+    /// `{gold >= 100}`. A game of events alone has no other way to be won.
+    pub fn goal(self, condition: impl Into<String>) -> Self {
+        let goal = Some(condition.into());
+        Self { goal, ..self }
     }
 
     /// Assumes that the player never drops, puts away or closes anything, unless a `Command`
@@ -194,6 +204,13 @@ impl Solver {
         setup: impl Fn(&mut App) + Sync,
         mut watch: impl FnMut(&SolveProgress) -> ControlFlow<()>,
     ) -> Result<SolveReport, Diagnostics> {
+        let setup = |app: &mut App| {
+            setup(app);
+            crate::plugins::add_missing(app);
+            if let Some(condition) = &self.goal {
+                goal::add(app, condition);
+            }
+        };
         self.search(&setup, Instant::now(), &mut watch)
     }
 

@@ -13,10 +13,11 @@ use tempfile::TempDir;
 use wayfarer_core::{
     Catalogue, Chance, Diagnostic, Diagnostics, FilePlace, Id, Identity, LanguageExt,
     WayfarerSystems,
-    internal::{ChanceInternals, Draw},
+    internal::{ChanceInternals, Draw, Session},
+    is_playing,
 };
-use wayfarer_game::{Game, GameOverrides, SaveFolder};
-use wayfarer_world::{Outcome, rules};
+use wayfarer_game::{GameOverrides, SaveFolder};
+use wayfarer_world::{Outcome, internal::has_rules, rules};
 
 pub(crate) use file::one_line;
 pub(crate) use recording::Recorder;
@@ -28,6 +29,7 @@ use crate::{Playthrough, Reply, play::prose};
 #[derive(Clone)]
 pub(crate) struct Setting {
     pub seed: u64,
+    /// Empty in a game without rooms.
     pub start: Id,
     /// Unless it is left to the game.
     pub language: Option<Id>,
@@ -36,7 +38,8 @@ pub(crate) struct Setting {
 impl Setting {
     /// That of a game which has just loaded.
     pub fn of(world: &World) -> Self {
-        let start = rules::start_room(world).and_then(|room| world.get::<Identity>(room));
+        let start = has_rules(world).then(|| rules::start_room(world)).flatten();
+        let start = start.and_then(|room| world.get::<Identity>(room));
         Self {
             seed: world.resource::<Chance>().seed(),
             start: start.map(|room| room.id.clone()).unwrap_or_default(),
@@ -62,12 +65,20 @@ impl Setting {
             if let Some(language) = &self.language {
                 (app.set_language(language)).expect("the game has yet to load");
             }
+            // For a game without a game file, which takes no overrides.
+            wayfarer_core::init(app);
+            let world = app.world_mut();
+            world.insert_resource(Chance::seeded(self.seed));
+            world.resource_mut::<Session>().seed = Some(self.seed);
+            if has_rules(world) && !self.start.is_empty() {
+                rules::set_start_room(world, &self.start);
+            }
             let luck = luck.clone();
             // Loading seeds chance anew, so this waits for the game's first frame.
             let rig = move |mut chance: ResMut<Chance>| chance.rig(luck.iter().copied());
             app.add_systems(
                 Update,
-                rig.run_if(resource_added::<Game>)
+                rig.run_if(is_playing.and_then(run_once))
                     .in_set(WayfarerSystems::Input),
             )
             .insert_resource(SaveFolder(folder.path().into()))

@@ -87,6 +87,12 @@ pub fn stage(
     Staged::new(world, documents.to_vec(), additions, problems)
 }
 
+/// Stages the world as it is defined now. Its problems have been reported already.
+pub fn stage_again(world: &mut World) -> Staged {
+    let documents = world.resource::<Definitions>().documents.clone();
+    stage(world, &documents, &mut Diagnostics::default())
+}
+
 /// Adds rooms and things to the world, at any time, and gives any warnings. They may refer to what
 /// is there already, and they survive hot reloads. It costs as much as defining the whole world.
 ///
@@ -125,9 +131,7 @@ pub(crate) fn respawn(world: &mut World) {
     if let Some(mut committing) = world.get_resource_mut::<Committing>() {
         committing.must_respawn = true;
     } else if crate::rules::storage(world).is_some() {
-        let documents = world.resource::<Definitions>().documents.clone();
-        // There is no problem that has not been reported.
-        _ = stage(world, &documents, &mut Diagnostics::default()).commit(world);
+        _ = stage_again(world).commit(world);
         world.resource_mut::<Respawns>().0 += 1;
     }
 }

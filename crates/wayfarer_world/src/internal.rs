@@ -15,7 +15,7 @@ use crate::{
     wording::Refusal,
 };
 pub use crate::{
-    define::{Staged, forget_world, stage},
+    define::{Staged, forget_world, stage, stage_again},
     file::OtherSide,
     parser::{
         FirstTaker, MatchedPhrase, PhraseMatch, PhrasesInPlay, Slot, braced_names,
@@ -141,4 +141,9 @@ pub fn hold_match(world: &mut World, found: &PhraseMatch) -> bool {
 /// The phrase, with its `{self}` standing for this holder.
 pub fn with_holder(phrase: Phrase, holder: Option<&Id>) -> Phrase {
     phrase.held_by(holder.cloned())
+}
+
+/// Whether the app has the world plugin.
+pub fn has_rules(world: &World) -> bool {
+    world.contains_resource::<crate::progress::Progress>()
 }

@@ -19,7 +19,7 @@ mod vocabulary;
 mod words;
 
 use bevy::prelude::*;
-use wayfarer_core::{Catalogue, Intent, Intents, InterceptSystems, WayfarerSystems};
+use wayfarer_core::{Intent, Intents, InterceptSystems, WayfarerSystems};
 
 pub(crate) use command::{Noun, PlayerCommand, Referent};
 pub use conversation::drop_rest_of_line;
@@ -34,12 +34,9 @@ pub(crate) use slots::{Shortfall, shortfall};
 pub(crate) use vocabulary::{Class, Vocabulary};
 pub(crate) use words::{spell, split_words};
 
-use crate::{TurnTimer, define::Definitions, rules, verbs};
+use crate::{TurnTimer, rules, verbs};
 
 pub(crate) fn plugin(app: &mut App) {
-    let words_changed = |catalogue: Res<Catalogue>, definitions: Res<Definitions>| {
-        catalogue.is_changed() || definitions.is_changed()
-    };
     let has_input = |intents: Res<Intents>, conversation: Res<Conversation>| {
         matches!(intents.current(), Some(Intent::Line(_) | Intent::Go(_)))
             || conversation.has_queued()
@@ -52,10 +49,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             Update,
             (
-                (
-                    vocabulary::rebuild.run_if(words_changed),
-                    conversation::listen.run_if(has_input),
-                )
+                (vocabulary::rebuild, conversation::listen.run_if(has_input))
                     .chain()
                     .in_set(InterceptSystems::Parse),
                 (

@@ -2,6 +2,7 @@
 //!
 //! A saved component or resource may refer to the player, a room, a thing, or an entity that is
 //! named or marked [`Saved`](super::Saved). Bevy's `#[entities]` attribute says which fields do.
+//! A resource also needs `#[derive(MapEntities)]` and `#[component(map_entities)]`.
 //! A reference to anything else is loaded as [`Entity::PLACEHOLDER`].
 //!
 //! ```

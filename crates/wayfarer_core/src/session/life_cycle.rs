@@ -41,7 +41,8 @@ impl Session {
         state == PlayState::Playing && self.has_begun() && status.is_ready()
     }
 
-    pub(super) fn is_held(world: &World) -> bool {
+    /// Whether the rules stand still.
+    pub fn is_held(world: &World) -> bool {
         !(world.resource::<Self>()).is_playing(*world.resource(), world.resource())
     }
 
@@ -116,10 +117,14 @@ pub(super) fn follow_play_state(world: &mut World) {
 
 pub(super) fn advance(world: &mut World) {
     follow_play_state(world);
-    let is_due = !world.resource::<Session>().has_begun()
-        && *world.resource::<PlayState>() == PlayState::Playing
-        && world.resource::<LoadStatus>().is_ready();
-    if is_due {
+    let session = world.resource::<Session>();
+    let is_wanted = match world.resource() {
+        PlayState::Stopped => false,
+        PlayState::Playing => true,
+        // A save has nothing to narrate, so it can be shown behind a menu.
+        PlayState::Paused => session.waiting_save.is_some(),
+    };
+    if is_wanted && !session.has_begun() && world.resource::<LoadStatus>().is_ready() {
         begin(world);
     }
     saving::restore_waiting_save(world);

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use wayfarer_core::{Activity, Intent, Intents};
+use wayfarer_core::{Activity, Intent, Intents, LoadStatus, internal::Session};
 use wayfarer_events::{Dialogue, Prompt};
 
 use crate::FRAME;
@@ -23,7 +23,13 @@ impl Pace {
     /// Closes any line of dialogue, and gives the length of the next frame. There is none once a
     /// choice is open, nothing more will happen without the player, or patience has run out.
     pub fn next_frame(&mut self, world: &mut World, can_hurry: bool) -> Option<Duration> {
-        let is_line = match world.resource::<Dialogue>().current() {
+        if world.resource::<LoadStatus>().is_loading() {
+            return self.wait_for_files();
+        }
+        if Session::is_held(world) {
+            return None;
+        }
+        let is_line = match world.get_resource().and_then(Dialogue::current) {
             Some(Prompt::Choice(_)) => return None,
             None if world.resource::<Activity>().busy().is_empty() => return None,
             prompt => prompt.is_some(),
@@ -39,6 +45,14 @@ impl Pace {
         let frame = if is_long { LONG_FRAME } else { FRAME };
         self.elapsed += frame;
         Some(frame)
+    }
+
+    /// No game time passes, so that the play does not depend on the disk.
+    fn wait_for_files(&mut self) -> Option<Duration> {
+        std::thread::sleep(Duration::from_micros(200));
+        self.elapsed += FRAME;
+        self.has_given_up = self.elapsed >= PATIENCE;
+        (!self.has_given_up).then_some(Duration::ZERO)
     }
 
     /// Gives up as soon as another frame is needed.

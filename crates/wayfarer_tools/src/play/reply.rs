@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde_json::json;
 use wayfarer_core::{CurrentRoom, Diagnostics, Id};
 use wayfarer_events::{Dialogue, Value, Variables};
-use wayfarer_world::{Daytime, Outcome, rules};
+use wayfarer_world::{Daytime, Outcome, internal::has_rules, rules};
 
 use crate::json_line;
 
@@ -42,19 +42,23 @@ pub struct Reply {
 
 impl Reply {
     pub(super) fn observe(&mut self, world: &World) {
-        let variables = world.resource::<Variables>().iter();
         self.room = world.resource::<CurrentRoom>().id().cloned();
-        self.turn = rules::turn(world);
-        self.score = rules::score(world);
-        self.daytime = rules::daytime(world);
-        self.alive = rules::alive(world);
-        self.outcome = rules::outcome(world);
-        self.inventory = rules::inventory_ids(world);
-        self.monsters = rules::monster_ids(world);
-        self.variables = variables
-            .map(|(name, value)| (name.clone(), value.clone()))
-            .collect();
-        self.choices = world.resource::<Dialogue>().choices().to_vec();
+        self.alive = true;
+        if has_rules(world) {
+            self.turn = rules::turn(world);
+            self.score = rules::score(world);
+            self.daytime = rules::daytime(world);
+            self.alive = rules::alive(world);
+            self.outcome = rules::outcome(world);
+            self.inventory = rules::inventory_ids(world);
+            self.monsters = rules::monster_ids(world);
+        }
+        if let Some(dialogue) = world.get_resource::<Dialogue>() {
+            self.variables = (world.resource::<Variables>().iter())
+                .map(|(name, value)| (name.clone(), value.clone()))
+                .collect();
+            self.choices = dialogue.choices().to_vec();
+        }
     }
 
     /// As `wayfarer play --json` prints it: one line of JSON, without the problems.

@@ -10,6 +10,7 @@ use super::{
     Play, Reduction, SolveReport, Solver,
     clock::Clock,
     explore::Stop,
+    goal::GOAL,
     graph::Graph,
     observation::Observation,
     player::Player,
@@ -263,7 +264,9 @@ fn list_unreached(player: &Player, findings: &Findings<'_>, report: &mut SolveRe
         .zip(&player.may_be_missed);
     report.unreached_events = events
         .filter(|&((event, _), may_be_missed)| {
-            !may_be_missed && !seen.contains(&Observation::Event(event.clone()))
+            event.name != GOAL
+                && !may_be_missed
+                && !seen.contains(&Observation::Event(event.clone()))
         })
         .map(|((event, place), _)| (event.clone(), place.clone()))
         .collect();

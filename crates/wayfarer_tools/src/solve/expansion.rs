@@ -6,6 +6,7 @@ use bevy::{platform::hash::FixedHasher, prelude::*};
 use wayfarer_core::{
     CurrentRoom, Heading, Id,
     footprint::Aspect,
+    internal::Session,
     internal::{Draw, Piece},
     save::SaveError,
 };
@@ -14,6 +15,7 @@ use wayfarer_world::{Outcome, internal::turn_unwatched, rules};
 
 use super::{
     door_cache::DoorCache,
+    goal,
     graph::{Arrival, Entry, Graph, Label, Node},
     menu::{self, Menu, Stances},
     moves::{Kind, Move, Nightfall},
@@ -256,7 +258,11 @@ impl Expander {
             (trial.most_turns).max(turn_unwatched(world).saturating_sub(turn_before));
         let doubt = match rules::outcome(world) {
             Some(Outcome::Won) => return Arrival::At(Node::WON),
+            _ if goal::is_reached(world) => return Arrival::At(Node::WON),
             Some(_) => return Arrival::At(Node::LOST),
+            None if Session::is_held(world) => {
+                "the game pauses, stops or loads other files in play".into()
+            }
             None if has_rested => match self.arrive(origin, label) {
                 Ok(arrival) => return arrival,
                 Err(error) => format!("the game cannot be saved between two moves: {error}"),

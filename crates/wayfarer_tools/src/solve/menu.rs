@@ -117,6 +117,11 @@ impl Builder<'_> {
             // 0 is no option, but a frame passes.
             let numbers = (1..=choices).chain(self.relevance.has_timers.then_some(0));
             numbers.for_each(|number| self.push_exact(Move::of_line(number.to_string())));
+        } else if rules::player_room(world).is_none() {
+            // There are no commands, but a frame passes.
+            if self.relevance.has_timers {
+                self.push_exact(Move::of_line("0"));
+            }
         } else if world.resource::<ControlLock>().is_locked() {
             // Any line is refused, but a frame passes.
             let line = self.phrases.idle.first().map(|it| it.line.clone());

@@ -25,6 +25,7 @@ const RULES: &[&str] = &[
     "wayfarer_events",
     "wayfarer_game",
     "wayfarer_tiles",
+    "wayfarer_tools",
     "wayfarer_world",
 ];
 /// The crates of Bevy that run without a window. They know nothing of the rules.

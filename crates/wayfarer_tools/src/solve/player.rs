@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use wayfarer_core::{
     Chance, CurrentRoom, Diagnostic, Diagnostics, Intents, UndoLimit, WayfarerSystems,
     footprint::Aspect,
-    internal::ChanceInternals,
+    internal::{ChanceInternals, Session},
     save::{SaveError, Snapshot},
     testing::TestAppExt,
 };
@@ -18,10 +18,11 @@ use wayfarer_tiles::{Board, Sides, internal::BoardInternals};
 use wayfarer_world::{
     TurnTimer,
     internal::{self, TurnWatch},
+    rules,
 };
 
 use super::{
-    Reduction, Reductions, Solver,
+    Reduction, Reductions, Solver, goal,
     graph::Label,
     keys::Keys,
     language,
@@ -78,10 +79,17 @@ impl Player {
                 WayfarerSystems::Load.run_if(not(is_searching)),
             ),
         )
-        .insert_resource(Chance::seeded(0))
-        .finish_loading()?;
+        .insert_resource(Chance::seeded(0));
+        crate::begin(&mut app)?;
 
         let world = app.world_mut();
+        if solver.goal.is_none() && rules::start_room(world).is_none() {
+            let problem =
+                Diagnostic::error("no-goal", default(), "nothing says when the game is won");
+            return Err(problem
+                .with_help("a game without rooms needs a `Solver::goal`")
+                .into());
+        }
         let seed = world.resource::<Chance>().seed();
         world.insert_resource(Chance::seeded(0));
         world.insert_resource(WarnEachTime);
@@ -161,6 +169,7 @@ impl Player {
             world.resource_mut::<Intents>().send(played.line.as_str());
         }
         world.resource_mut::<Chance>().rig(answers.iter().copied());
+        goal::forget(world);
         self.recorder.skip(world);
         if let Some(unsaved) = &mut self.unsaved {
             unsaved.start(world);
@@ -174,6 +183,9 @@ impl Player {
             let can_hurry = self.can_hurry();
             let world = self.app.world_mut();
             self.recorder.observe(world, &mut label.observations);
+            if Session::is_held(world) {
+                break;
+            }
             frame = match pace.next_frame(world, can_hurry) {
                 None if spare_frames > 0 && !pace.has_given_up() => {
                     spare_frames -= 1;

@@ -14,7 +14,7 @@ use wayfarer_world::{
 };
 
 use super::{
-    Play,
+    Play, goal,
     graph::{Edge, Graph, Node},
     language,
     menu::face_line,
@@ -131,6 +131,7 @@ impl Replayer<'_> {
         for (attempt, (approach, line)) in self.wordings(&before, edge).into_iter().enumerate() {
             if attempt > 0 {
                 before.restore(game.app().world_mut());
+                goal::forget(game.app().world_mut());
             }
             let mut exchanges = Vec::new();
             let mut type_line = |game: &mut Playthrough, line: &str, luck: &[Draw]| {
@@ -190,6 +191,7 @@ impl Replayer<'_> {
     fn has_arrived(&mut self, game: &mut Playthrough, reply: &Reply, edge: Edge) -> bool {
         match (edge.to, reply.outcome) {
             (Node::UNKNOWN, _) => true,
+            (Node::WON, _) if goal::is_reached(game.app().world()) => true,
             (Node::WON, Some(Outcome::Won)) | (Node::LOST, Some(Outcome::Lost)) => true,
             (to, None) if to.is_state() => self.is_in_state(game, edge).unwrap_or(false),
             _ => false,

@@ -218,8 +218,10 @@ pub(super) fn luck_line(luck: &[Draw]) -> Option<String> {
 /// The header, and a blank line.
 impl fmt::Display for Setting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (seed, start) = (self.seed, one_line(&self.start));
-        writeln!(f, "@format {FORMAT}\n@seed {seed}\n@start {start}")?;
+        writeln!(f, "@format {FORMAT}\n@seed {}", self.seed)?;
+        if !self.start.is_empty() {
+            writeln!(f, "@start {}", one_line(&self.start))?;
+        }
         if let Some(language) = &self.language {
             writeln!(f, "@language {}", one_line(language))?;
         }

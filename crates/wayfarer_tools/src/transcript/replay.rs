@@ -23,7 +23,7 @@ use super::{
     file::{Input, Transcript},
     unwritable,
 };
-use crate::check::load;
+use crate::check::load_whole;
 
 /// Later differences mostly follow from the first ones.
 const DIFFS_SHOWN: usize = 3;
@@ -95,7 +95,7 @@ pub fn test(
     transcripts: &[impl AsRef<Path>],
     mode: TestMode,
 ) -> Result<TestReport, Diagnostics> {
-    let (game, _) = load(|app| {
+    let (game, _) = load_whole(|app| {
         setup(app);
         // For a transcript without a seed, unless the game has one.
         app.insert_resource(Chance::seeded(0));
@@ -179,7 +179,8 @@ fn replay(
 ) -> Result<Vec<Vec<String>>, Diagnostics> {
     let setup = |app: &mut App| {
         setup(app);
-        app.init_resource::<Ran>().add_systems(Last, note_events);
+        let has_events = resource_exists::<EventEngine>;
+        (app.init_resource::<Ran>()).add_systems(Last, note_events.run_if(has_events));
     };
     let (mut play, mut reply) = setting.open(setup, transcript.exchanges[0].luck.clone())?;
     let (mut scribe, mut replies) = (Scribe::default(), Vec::new());

@@ -91,6 +91,10 @@ pub(super) fn rebuild(
     definitions: Res<Definitions>,
     verbs: Res<Verbs>,
 ) {
+    // A run condition would not do: Bevy asks one while the rules are held too, and uses up the change.
+    if !catalogue.is_changed() && !definitions.is_changed() {
+        return;
+    }
     let mut new = Vocabulary {
         classes: CLASS_KEYS.map(|key| split_words(&catalogue.text(key, &[]))),
         quantities: Quantities::new(&catalogue),

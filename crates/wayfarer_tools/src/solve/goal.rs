@@ -1,0 +1,58 @@
+//! A condition that counts as a win. It is an event of the script, so that every reduction keeps
+//! what it reads.
+
+use bevy::prelude::*;
+use serde_json::json;
+use wayfarer_core::footprint::{Effect, Footprint};
+use wayfarer_events::{params::Resolver, prelude::*};
+
+/// The name of the event, and of its action.
+pub(super) const GOAL: &str = "solver_goal";
+
+/// The goal has held since this was last taken. The game itself goes on, so a transcript of the
+/// play is one of the game as it is.
+#[derive(Resource)]
+struct Reached;
+
+pub(super) fn add(app: &mut App, condition: &str) {
+    let file = json!({"events": [{
+        "name": GOAL,
+        "trigger": "While",
+        "background": true,
+        "conditions": [condition],
+        "actions": [GOAL],
+    }]});
+    app.add_builtins(|app| _ = app.add_action::<Reach>(GOAL))
+        .add_events("goal.events.json", file.to_string());
+}
+
+pub(super) fn is_reached(world: &World) -> bool {
+    world.contains_resource::<Reached>()
+}
+
+pub(super) fn forget(world: &mut World) {
+    if is_reached(world) {
+        world.remove_resource::<Reached>();
+    }
+}
+
+#[derive(Params)]
+#[param(footprint)]
+struct Reach;
+
+impl DeclareFootprint for Reach {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().does(Effect::Wins)
+    }
+}
+
+impl Action for Reach {
+    type State = ();
+
+    fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
+        cx.change(|world| {
+            world.insert_resource(Reached);
+            Ok(false)
+        })
+    }
+}
