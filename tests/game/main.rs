@@ -1,5 +1,6 @@
 //! Whole games, headless. One binary, since each would link Bevy again.
 
+mod alone;
 pub mod api;
 mod chains;
 mod choices;
@@ -13,12 +14,14 @@ mod folder;
 mod hot_reload;
 mod import;
 mod languages;
+mod life_cycle;
 mod light;
 mod limits;
 mod links;
 mod lints;
 mod loading;
 mod manual;
+mod museum;
 mod phrase_slots;
 mod phrases;
 mod random_games;

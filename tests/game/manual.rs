@@ -59,9 +59,15 @@ fn every_code_is_in_the_manual() {
 #[test]
 fn every_warning_about_a_file_can_be_allowed() {
     let mut warnings = codes_after(&["Diagnostic::warning("]);
-    warnings.retain(|code| {
-        !["dropped-from-save", "event-cancelled", "text-failed"].contains(&code.as_str())
-    });
+    let of_play = [
+        "dropped-firing",
+        "dropped-from-save",
+        "event-cancelled",
+        "shared-reader",
+        "text-failed",
+        "unsavable",
+    ];
+    warnings.retain(|code| !of_play.contains(&code.as_str()));
     assert_eq!(Vec::from_iter(warnings), WARNINGS);
 }
 

@@ -75,6 +75,8 @@ mod manual {
     struct Transcripts;
     #[doc = include_str!("../../../docs/tuxemon.md")]
     struct Tuxemon;
+    #[doc = include_str!("../../../docs/your-game.md")]
+    struct YourGame;
     #[cfg(feature = "view")]
     #[doc = include_str!("../../../docs/view.md")]
     struct View;
