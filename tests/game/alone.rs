@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_wayfarer::{
     core::SaveFolder,
     prelude::*,
-    tools::{self, Playthrough, Solver, TestMode},
+    tools::{self, Playthrough, SolveReport, Solver, TestMode},
 };
 
 use crate::folder::*;
@@ -194,4 +194,109 @@ fn a_game_that_stays_stopped_is_an_error() {
     };
     let problems = Playthrough::open(stopped).unwrap_err();
     assert_eq!(problems.iter().next().unwrap().code, "not-begun");
+}
+
+#[test]
+fn an_option_wins_over_a_word_of_the_session() {
+    let steps = r#"(choice: [(text: "Save the child", then: ["say Saved her."])])"#;
+    let (mut play, _) = Playthrough::open(scene(steps, |_| {})).unwrap();
+    assert_eq!(play.line("save the child").text, "Saved her.");
+}
+
+/// Events alone: one that starts at once with these steps, and a watcher that ends it.
+fn scene(steps: &str, set_up: fn(&mut App)) -> impl Fn(&mut App) + Sync {
+    let script = format!(
+        r#"(variables: {{"n": 0}}, events: [(name: "scene", actions: [{steps}]),
+        (name: "death", background: true, conditions: ["{{n < 0}}"], actions: ["say You die.", "cancel_event scene"])])"#
+    );
+    move |app| {
+        set_up(
+            app.add_plugins((CoroutinePlugin, EventsPlugin))
+                .add_events("a.events.ron", &script),
+        )
+    }
+}
+
+fn solve(goal: &str, setup: impl Fn(&mut App) + Sync) -> SolveReport {
+    Solver::new().goal(goal).solve(setup).unwrap()
+}
+
+#[test]
+fn a_goal_counts_on_the_frame_that_it_holds() {
+    for steps in [
+        r#"(choice: [(text: "a", then: ["set_variable n,1", "dialog Hi.", "set_variable n,0"])])"#,
+        r#"(while: [], do: [(choice: [(text: "up", then: ["variable_math n,+,1"])])])"#,
+    ] {
+        let report = solve("{n == 1}", scene(steps, |_| {}));
+        assert!(report.complete && report.passed(), "{report}");
+        assert_eq!(report.solution.unwrap().commands, ["1"]);
+    }
+}
+
+#[test]
+fn another_win_does_not_meet_the_goal() {
+    let folder = GameFolder::new(
+        r#"(rooms: {"quay": ()})"#,
+        r#"(name: "flee", trigger: Command(["flee"]), actions: ["win"])"#,
+    );
+    let report = solve("variable_set rescued", |app| folder.set_up(app));
+    assert_eq!(report.winnable, Some(false));
+}
+
+#[test]
+fn no_answer_outruns_an_event_that_watches_a_variable() {
+    let steps = r#"(choice: [(text: "bleed", then: ["set_variable n,-1"])]), (choice: [(text: "rage", then: ["set_variable won"])])"#;
+    let (mut play, _) = Playthrough::open(scene(steps, |_| {})).unwrap();
+    let reply = play.line("bleed");
+    assert_eq!((&*reply.text, reply.choices.len()), ("You die.", 0));
+    assert_eq!(
+        solve("variable_set won", scene(steps, |_| {})).winnable,
+        Some(false)
+    );
+}
+
+#[test]
+fn the_solver_starts_with_what_was_fired_at_startup() {
+    let setup = scene("", |app| {
+        let script =
+            r#"(events: [(name: "intro", trigger: Called, actions: ["set_variable won"])])"#;
+        app.add_events("b.events.ron", script)
+            .add_systems(Startup, |mut commands: Commands| {
+                _ = commands.start_event("intro")
+            });
+    });
+    assert_eq!(solve("variable_set won", setup).winnable, Some(true));
+}
+
+#[test]
+fn the_solver_refutes_nothing_that_it_cannot_save() {
+    let quiz = scene(r#""quiz""#, |app| {
+        app.add_async_action("quiz", OnSave::Restart, async |()| {
+            for _ in 0..2 {
+                run_prompt(Prompt::Choice(vec!["a".into()])).await?;
+            }
+            Ok(run_line("set_variable won").await?)
+        });
+    });
+    let steps = r#"(choice: [(text: "smash", then: ["smash"]),
+        (text: "wait", then: [(choice: [(text: "go", then: [(if: ["vase"], then: ["set_variable won"])])])])])"#;
+    let vase = scene(steps, |app| {
+        let vase = app.world_mut().spawn(ScriptName::new("vase")).id();
+        app.add_plain_action("smash", move |mut commands: Commands| {
+            commands.entity(vase).try_despawn()
+        })
+        .add_plain_condition("vase", entity_exists("vase"));
+    });
+    let reload = scene(r#"(choice: [(text: "again", then: ["reload"])])"#, |app| {
+        app.add_plain_action("reload", |mut commands: Commands| {
+            _ = commands.add_events("a.events.ron", "()")
+        });
+    });
+    let goal = "variable_set won";
+    for report in [solve(goal, quiz), solve(goal, vase), solve(goal, reload)] {
+        assert!(
+            report.winnable.is_none() && report.dead_end.is_none(),
+            "{report}"
+        );
+    }
 }

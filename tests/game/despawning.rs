@@ -18,7 +18,7 @@ const EVENTS: &str = r#"
     (name: "gift", trigger: Command(["wish"]), actions: ["move_item hat,player"]),
     (name: "force", trigger: Command(["force"]), actions: ["open_door quay,north"]),
     (name: "zap", trigger: Command(["zap {thing}"]), actions: ["remove {thing}"]),
-    (name: "vanish", trigger: Command(["vanish"]), actions: ["remove player", "wait 0", "move_item hat,player"])"#;
+    (name: "vanish", trigger: Command(["vanish"]), actions: ["remove player", "move_item hat,player"])"#;
 
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Worth(u32);

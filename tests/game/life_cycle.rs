@@ -1,94 +1,17 @@
-//! Beginning, pausing, leaving and replacing a game, and swapping its levels.
+//! Beginning, pausing, leaving and replacing a game.
 
-use std::time::Duration;
+use bevy::prelude::*;
+use bevy_wayfarer::{
+    core::{
+        Diagnostics, SaveFolder,
+        save::{SaveError, SavedPart},
+        testing::TestAppExt,
+    },
+    prelude::*,
+};
+use serde::{Deserialize, Serialize};
 
-use bevy::{prelude::*, state::app::StatesPlugin};
-use bevy_wayfarer::{core::testing::TestAppExt, prelude::*};
-
-use crate::folder::*;
-
-#[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-enum Screen {
-    #[default]
-    Menu,
-    Game,
-    Pause,
-}
-
-/// How many frames an `async` action and a menu's coroutine have had.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
-struct Frames {
-    action: u32,
-    menu: u32,
-}
-
-#[derive(Deref, DerefMut)]
-struct Host(App);
-
-impl Host {
-    fn new(set_up: impl FnOnce(&mut App)) -> Self {
-        let mut app = App::new();
-        app.add_plugins((MinimalPlugins, StatesPlugin));
-        set_up(&mut app);
-        app.init_state::<Screen>()
-            .init_resource::<Frames>()
-            .play_by_state(|screen| match screen {
-                Screen::Menu => PlayState::Stopped,
-                Screen::Game => PlayState::Playing,
-                Screen::Pause => PlayState::Paused,
-            })
-            .add_async_action("spin", OnSave::Restart, async |()| {
-                loop {
-                    co::next_frame().await;
-                    co::with_resource(|frames: &mut Frames| frames.action += 1);
-                }
-            })
-            .set_frame_time(Duration::from_millis(250))
-            .finish_loading()
-            .unwrap();
-        Self(app)
-    }
-
-    fn with_game(folder: &GameFolder) -> Self {
-        Self::new(|app| folder.set_up(app))
-    }
-
-    fn with_events(folder: &GameFolder) -> Self {
-        Self::new(|app| _ = app.add_plugins((folder.assets(), CoroutinePlugin, EventsPlugin)))
-    }
-
-    /// Gives what is said in these frames.
-    fn frames(&mut self, count: usize) -> Vec<String> {
-        let mut said = Vec::new();
-        for _ in 0..count {
-            self.update();
-            said.extend(self.take_narration());
-            _ = self.finish_loading();
-            said.extend(self.take_narration());
-        }
-        said
-    }
-
-    fn go_to(&mut self, screen: Screen) -> Vec<String> {
-        self.insert_resource(NextState::Pending(screen));
-        self.frames(1)
-    }
-
-    fn send(&mut self, intent: impl Into<Intent>) -> Vec<String> {
-        self.world_mut().resource_mut::<Intents>().send(intent);
-        self.frames(2)
-    }
-
-    fn is_set(&self, variable: &str) -> bool {
-        self.world().resource::<Variables>().get(variable).is_some()
-    }
-
-    fn is_ready(&self) -> bool {
-        self.world().resource::<LoadStatus>().is_ready()
-    }
-}
-
-const NOTHING: [&str; 0] = [];
+use crate::{folder::*, host::*};
 
 #[test]
 fn nothing_is_narrated_before_the_game_begins() {
@@ -194,93 +117,168 @@ fn one_game_replaces_another() {
     assert_eq!(host.send("undo"), ["There is nothing to undo."]);
 }
 
-fn level(name: &str) -> String {
-    format!(
-        r#"(events: [(name: "intro", once: true, actions: ["say {name} begins.", "wait 1", "say {name} goes on."])])"#
-    )
+#[test]
+fn what_is_pressed_in_a_menu_is_not_played() {
+    let mut host = Host::with_script(
+        r#"(events: [(name: "e", actions: ["dialog One", "dialog Two"])])"#,
+        |_| {},
+    );
+    for menu in [Screen::Menu, Screen::Pause] {
+        host.go_to(menu);
+        host.send(Intent::Confirm);
+        host.post(Intent::Confirm);
+        host.go_to(Screen::Game);
+        host.frames(3);
+        assert_eq!(host.prompt(), Some(Prompt::line(None, "One")));
+    }
 }
 
-fn levels() -> GameFolder {
+#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[require(Saved)]
+struct Creep(u32);
+
+#[test]
+fn saving_on_the_way_out_comes_before_the_state_s_entities_go() {
+    let saves = tempfile::tempdir().unwrap();
+    let mut host = Host::with_script("()", |app| {
+        (app.save_component::<Creep>("creep")).insert_resource(SaveFolder(saves.path().into()));
+    })
+    .playing();
+    host.world_mut()
+        .spawn((Creep(1), DespawnOnExit(Screen::Game)));
+    host.post(Intent::Save("a".into()));
+    host.go_to(Screen::Menu);
+    host.post(Intent::Load("a".into()));
+    host.go_to(Screen::Game);
+    assert_eq!(host.all::<Creep>(), [Creep(1)]);
+}
+
+#[test]
+fn continuing_on_one_frame_does_not_narrate_a_new_game() {
+    let folder = GameFolder::new(WORLD, "");
+    let mut host = Host::with_game(&folder).playing();
+    host.send("east");
+    host.send("save a");
+    host.go_to(Screen::Menu);
+    host.post(Intent::Load("a".into()));
+    assert_eq!(host.go_to(Screen::Game), ["Reeds."]);
+}
+
+#[test]
+fn entities_of_the_game_s_state_go_with_it_and_those_of_startup_come_back() {
+    for first in [Screen::Menu, Screen::Game] {
+        let mut host = Host::with_script("()", |app| {
+            let spawn = |n| move |mut commands: Commands| _ = commands.spawn(Creep(n));
+            app.insert_state(first)
+                .save_component::<Creep>("creep")
+                .add_systems(Startup, spawn(0))
+                .add_systems(OnEnter(Screen::Game), spawn(1));
+        });
+        for game in 0..2 {
+            if game > 0 || first == Screen::Menu {
+                host.go_to(Screen::Game);
+            }
+            assert_eq!(host.all::<Creep>().len(), 2, "{first:?}");
+            host.go_to(Screen::Menu);
+            assert_eq!(host.all::<Creep>(), [Creep(0)], "{first:?}");
+        }
+    }
+}
+
+#[test]
+fn a_firing_from_the_menu_starts_that_game_and_its_restarts_only() {
+    let script = r#"(events: [(name: "intro", trigger: Called, actions: ["say Hello."])])"#;
+    let mut host = Host::with_script(script, |app| {
+        app.add_observer(|_: On<Remove, Creep>, mut commands: Commands| {
+            _ = commands.start_event("intro")
+        });
+    });
+    for _ in 0..2 {
+        host.world_mut().start_event("intro");
+        assert_eq!(
+            [host.go_to(Screen::Game), host.frames(3)].concat(),
+            ["Hello."]
+        );
+        assert_eq!(host.send(Intent::Restart), ["Hello."]);
+        host.world_mut().spawn(Creep(1));
+        host.go_to(Screen::Menu);
+    }
+}
+
+#[test]
+fn a_pause_holds_an_async_action_in_fixed_steps_at_once() {
+    let mut host = Host::with_script(r#"(events: [(name: "e", actions: ["dash"])])"#, |app| {
+        app.add_plugins(CoroutinePlugin::in_schedule(FixedUpdate))
+            .add_async_action("dash", OnSave::Restart, |()| {
+                co::in_schedule(FixedUpdate, spin())
+            });
+    })
+    .playing();
+    host.frames(2);
+    let before = *host.world().resource::<Frames>();
+    host.go_to(Screen::Pause);
+    assert!(before.action > 0 && *host.world().resource::<Frames>() == before);
+}
+
+#[test]
+fn an_action_that_loads_a_save_has_it_restored_on_the_next_frame() {
+    #[derive(Resource)]
+    struct Checkpoint(String);
+
+    let script =
+        r#"(events: [(name: "die", trigger: Called, actions: ["set_variable dead", "retry"])])"#;
+    let retry = |world: &mut World| -> Result {
+        world.load_save(world.resource::<Checkpoint>().0.clone())?;
+        Ok(())
+    };
+    let mut host =
+        Host::with_script(script, |app| _ = app.add_plain_action("retry", retry)).playing();
+    let checkpoint = Checkpoint(host.save());
+    host.insert_resource(checkpoint)
+        .world_mut()
+        .start_event("die");
+    host.update();
+    assert!(host.is_set("dead"));
+    host.update();
+    assert!(!host.is_set("dead") && host.is_ready());
+}
+
+#[test]
+fn a_save_that_waits_for_one_game_is_not_restored_into_the_next() {
     let folder = GameFolder::new(
         WORLD,
-        r#"(name: "wave", trigger: Command(["wave"]), actions: ["say You wave."])"#,
+        r#"(name: "mark", trigger: Command(["mark"]), actions: ["set_variable marked"])"#,
     );
-    folder.write("one.events.ron", level("One"));
-    folder.write("two.events.ron", level("Two"));
-    folder.write(
-        "broken.events.ron",
-        r#"(events: [(name: "intro", actions: ["sya Oops."])])"#,
-    );
-    folder
-}
-
-#[test]
-fn events_that_are_added_beside_a_game_file_join_its_own() {
-    let mut host = Host::new(|app| {
-        app.add_plugins(WayfarerPlugins)
-            .load_game("cloak/main.game.ron")
-            .add_events("extra.events.ron", level("Extra"));
-    });
-    assert!(host.go_to(Screen::Game).contains(&"Extra begins.".into()));
-    assert!(host.world().resource::<EventEngine>().events().count() > 1);
-
-    let folder = levels();
-    let mut host = Host::with_game(&folder);
+    folder.write("b.game.ron", r#"(title: "Second", files: ["a.world.ron"])"#);
+    let mut host = Host::with_game(&folder).playing();
+    host.send("mark");
+    let save = host.save();
+    host.go_to(Screen::Menu);
+    host.load(&save);
+    host.load_game("b.game.ron");
     host.go_to(Screen::Game);
-    host.load_events("one.events.ron");
-    assert_eq!(host.frames(5), ["One begins.", "One goes on."]);
-    assert_eq!(host.send("wave"), ["You wave."]);
+    assert!(!host.is_set("marked"));
 }
 
 #[test]
-fn an_event_never_goes_on_as_its_namesake_in_the_next_level() {
-    let folder = levels();
-    for mut host in [Host::with_game(&folder), Host::with_events(&folder)] {
-        host.go_to(Screen::Game);
-        host.load_events("one.events.ron");
-        assert_eq!(host.frames(2), ["One begins."]);
-        host.unload_events("one.events.ron")
-            .load_events("two.events.ron");
-        assert_eq!(host.frames(6), ["Two begins.", "Two goes on."]);
+fn no_part_is_captured_before_a_game_is_loaded() {
+    #[derive(Clone, PartialEq, Serialize, Deserialize)]
+    struct Title(String);
+
+    impl SavedPart for Title {
+        fn capture(world: &World) -> Result<Self, SaveError> {
+            assert!(rules::room(world, "quay").is_some());
+            Ok(Self(String::new()))
+        }
+
+        fn restore(&self, _: &mut World, _: &mut Diagnostics) {}
     }
-}
 
-#[test]
-fn a_broken_level_is_not_ready_and_the_last_one_does_not_go_on() {
-    let folder = levels();
-    for mut host in [Host::with_game(&folder), Host::with_events(&folder)] {
-        host.go_to(Screen::Game);
-        host.load_events("one.events.ron");
-        host.frames(1);
-        host.unload_events("one.events.ron")
-            .load_events("broken.events.ron");
-        assert_eq!(host.frames(6), NOTHING);
-        assert!(!host.is_ready() && host.world().resource::<LoadStatus>().has_failed());
-
-        host.unload_events("broken.events.ron")
-            .load_events("two.events.ron");
-        assert_eq!(host.frames(1), ["Two begins."]);
-    }
-}
-
-#[test]
-fn a_save_brings_its_level_with_it() {
-    let folder = levels();
-    for open in [Host::with_game, Host::with_events] {
-        let mut host = open(&folder);
-        host.go_to(Screen::Game);
-        host.load_events("two.events.ron");
-        host.frames(2);
-        let save = host.world().save_game().unwrap();
-
-        let mut other = open(&folder);
-        other.go_to(Screen::Game);
-        other.load_events("one.events.ron");
-        other.frames(1);
-        other.world_mut().load_save(save).unwrap();
-        let mut said = other.frames(6);
-        said.retain(|it| it != "Gulls circle.");
-        assert_eq!(said, ["Two goes on."]);
-        assert!(!other.send(Intent::Restart).concat().contains("begins"));
-    }
+    let folder = GameFolder::new(WORLD, "");
+    let mut host = Host::new(|app| {
+        (app.add_plugins((folder.assets(), WayfarerPlugins))).save_part::<Title>("title");
+    })
+    .playing();
+    host.load_game("main.game.ron");
+    assert!(host.frames(1).contains(&"Gulls circle.".into()));
 }

@@ -61,8 +61,8 @@ pub struct Intents {
 }
 
 impl Intents {
-    /// Queues an intent. The queue waits while the game loads or is paused, and is emptied when
-    /// it is left.
+    /// Queues an intent. The queue waits while files load. While the game is paused or stopped, it
+    /// takes only those that save, load, undo or restart, and the latest `Steer` and `Run`.
     pub fn send(&mut self, intent: impl Into<Intent>) {
         self.waiting.push_back(intent.into());
     }
@@ -82,6 +82,17 @@ impl Intents {
         let at = self.waiting.iter().position(fits);
         self.current = at.and_then(|at| self.waiting.remove(at));
         self.current.is_some()
+    }
+
+    /// The intent that has waited longest.
+    pub(crate) fn next(&self) -> Option<&Intent> {
+        self.waiting.front()
+    }
+
+    /// Drops the waiting intents that do not pass `keep`, which is asked of the latest first.
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(&Intent) -> bool) {
+        let kept: Vec<_> = self.waiting.drain(..).rev().filter(|it| keep(it)).collect();
+        self.waiting.extend(kept.into_iter().rev());
     }
 
     /// Whether any intent has yet to be offered.

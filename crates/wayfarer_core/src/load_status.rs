@@ -37,6 +37,11 @@ impl LoadStatus {
         !self.is_loading() && !self.is_ready()
     }
 
+    /// Whether nothing has been asked to load.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.loads.is_empty()
+    }
+
     /// The errors and warnings in the latest version of the files.
     pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
         self.loads.values().flat_map(|load| load.problems.iter())

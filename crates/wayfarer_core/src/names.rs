@@ -106,7 +106,7 @@ pub impl EntityNames {
 pub struct NameLink(Arc<AtomicU64>);
 
 impl NameLink {
-    /// One that follows no name.
+    /// A link that is fixed to `entity`.
     pub fn new(entity: Option<Entity>) -> Self {
         let link = Self(default());
         link.set(entity);

@@ -50,6 +50,13 @@ pub trait SavedPart: Savable {
         false
     }
 
+    /// This part, fitted to [`Saved`] entities that come from another version of the game. `theirs` is
+    /// what that version had in its place, if anything. `None` if the part is not about entities.
+    #[doc(hidden)]
+    fn for_other_entities(&self, _theirs: Option<&Self>) -> Option<Self> {
+        None
+    }
+
     /// Whether undo would see no difference worth taking back.
     fn same_progress(&self, other: &Self) -> bool {
         self == other

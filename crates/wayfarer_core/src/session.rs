@@ -10,6 +10,8 @@ mod saving;
 #[cfg(not(target_family = "wasm"))]
 mod slots;
 
+use std::ops::Range;
+
 use bevy::{prelude::*, state::state::StateTransitionSystems};
 
 pub use history::UndoLimit;
@@ -31,15 +33,21 @@ pub(crate) fn plugin(app: &mut App) {
         .add_plugins((requests::plugin, recording::plugin))
         .add_systems(
             Update,
-            (life_cycle::advance, requests::answer_while_held)
-                .chain()
-                .in_set(SessionSystems::LifeCycle),
+            (
+                life_cycle::advance.in_set(SessionSystems::LifeCycle),
+                life_cycle::drop_held_input
+                    .after(WayfarerSystems::Input)
+                    .before(SessionSystems::Departures),
+            ),
         )
         .configure_sets(
             Update,
-            SessionSystems::LifeCycle
-                .after(WayfarerSystems::Load)
-                .before(WayfarerSystems::Input),
+            (
+                SessionSystems::LifeCycle.in_set(WayfarerSystems::Load),
+                (SessionSystems::Departures)
+                    .after(WayfarerSystems::Input)
+                    .before(WayfarerSystems::Intercept),
+            ),
         );
 }
 
@@ -50,12 +58,21 @@ pub struct Session {
     pub title: Option<String>,
     /// The seed of every new game, if the game fixes one.
     pub seed: Option<u64>,
+    /// The app can load a game file, so there is no game until something has been loaded.
+    pub expects_files: bool,
+    /// The game is that of a game file.
+    pub has_game_file: bool,
     /// The state that a restart goes back to, or why it could not be saved. `None` until the game
     /// has begun.
     beginning: Option<Result<Snapshot, String>>,
-    /// The state that leaving goes back to: that of the last moment at which the game was stopped.
-    before_play: Option<Snapshot>,
-    was_stopped: bool,
+    /// The rules run, but nothing has been loaded for them, so the game will begin again.
+    is_empty: bool,
+    before_play: Option<life_cycle::BeforePlay>,
+    /// The entities that are marked as saved for this game rather than for the app, by their
+    /// numbers in the order of marking.
+    own_marks: Range<u64>,
+    /// As the [`PlayState`] was when it was last followed.
+    is_stopped: bool,
     /// A save that waits for the game to begin, or for files.
     waiting_save: Option<format::SaveFile>,
 }
@@ -67,9 +84,13 @@ impl Default for Session {
         Self {
             title: Some(String::new()),
             seed: None,
+            expects_files: false,
+            has_game_file: false,
             beginning: None,
+            is_empty: false,
             before_play: None,
-            was_stopped: false,
+            own_marks: 0..0,
+            is_stopped: false,
             waiting_save: None,
         }
     }
@@ -86,8 +107,8 @@ impl Session {
 pub trait PlayAppExt: crate::internal::Sealed {
     /// Sets the [`PlayState`] from the state `S`, and to `Stopped` while there is no such state.
     ///
-    /// It changes after [`OnExit`] and before [`OnEnter`], so the game can be saved on the way out,
-    /// and a menu never sees its dialogues or locks.
+    /// It changes after [`OnExit`] and before [`OnEnter`], so a menu never sees the game's
+    /// dialogues or locks. A waiting [`Intent::Save`](crate::Intent::Save) is answered before `OnExit`.
     ///
     /// ```
     /// # use {bevy::{prelude::*, state::app::StatesPlugin}, wayfarer_core::prelude::*};
@@ -113,20 +134,27 @@ pub trait PlayAppExt: crate::internal::Sealed {
 
 impl PlayAppExt for App {
     fn play_by_state<S: States>(&mut self, play_state: fn(&S) -> PlayState) -> &mut Self {
-        let follow = move |world: &mut World| {
+        use StateTransitionSystems::*;
+
+        let wanted = move |world: &World| {
             let state = world.get_resource::<State<S>>();
-            let wanted = state.map_or(PlayState::Stopped, |state| play_state(state));
-            // The state may have been set up before any Wayfarer plugin, or without one.
-            if let Some(mut current) = world.get_resource_mut::<PlayState>() {
-                current.set_if_neq(wanted);
-                life_cycle::follow_play_state(world);
-            }
+            state.map_or(PlayState::Stopped, |state| play_state(state))
         };
+        let before_exit = move |world: &mut World| life_cycle::before_exit(world, wanted(world));
+        let before_enter = move |world: &mut World| life_cycle::before_enter(world, wanted(world));
+        let systems = (
+            before_exit
+                .after(DependentTransitions)
+                .before(ExitSchedules),
+            before_enter
+                .after(TransitionSchedules)
+                .before(EnterSchedules),
+            life_cycle::after_enter.after(EnterSchedules),
+        );
+        // The state may have been set up before any Wayfarer plugin, or without one.
         self.add_systems(
             StateTransition,
-            follow
-                .after(StateTransitionSystems::TransitionSchedules)
-                .before(StateTransitionSystems::EnterSchedules),
+            systems.run_if(resource_exists::<PlayState>),
         )
     }
 

@@ -254,6 +254,7 @@ impl EventEngine {
             .index
             .get(event)
             .is_some_and(|&index| self.status[index].running > 0 || self.is_due(index))
+            || self.backlog.by_event.contains_key(event)
     }
 
     /// Asks an event's conditions. One that gives an error is reported, and does not hold.
@@ -339,9 +340,10 @@ impl EventEngine {
     /// and the action lends its own.
     pub(crate) fn swap_run_context(world: &mut World, id: RunId) {
         let runs = &mut world.resource_mut::<Self>().into_inner().runs;
-        let Some(slot) =
-            (runs.iter()).position(|it| it.as_ref().is_some_and(|it| it.state.id == id))
-        else {
+        let id_of = |run: &Option<Box<Run>>| run.as_ref().map(|it| it.state.id.0);
+        // They are nearly always in the order that they started.
+        let slot = runs.binary_search_by_key(&Some(id.0), id_of).ok();
+        let Some(slot) = slot.or_else(|| runs.iter().position(|it| id_of(it) == Some(id.0))) else {
             return;
         };
         if let Some(mut run) = runs[slot].take() {

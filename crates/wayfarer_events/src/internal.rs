@@ -5,7 +5,10 @@ pub use wayfarer_core::Diagnostic;
 pub use crate::{
     engine::{
         EventEngineInternals,
-        internal::{WarnEachTime, is_in_action, is_ticking, lines_under_way},
+        internal::{
+            WarnEachTime, async_action, conditions_hold, has_event_due, is_in_action, is_ticking,
+            lines_under_way,
+        },
         scene::{ActionContextInternals, Scene, SceneInternals},
     },
     expression::{LocalUse, NumberUse, Usage},

@@ -6,7 +6,7 @@ mod saved;
 use bevy::{asset::AssetPath, prelude::*};
 use wayfarer_core::{
     Diagnostics, Directory, LoadStatus, WayfarerSystems,
-    internal::{DocumentAppExt, LoadStatusInternals},
+    internal::{DocumentAppExt, LoadStatusInternals, SessionSystems},
     save::SaveAppExt,
 };
 
@@ -30,7 +30,8 @@ pub(crate) fn plugin(app: &mut App) {
             Update,
             take_up_changes
                 .run_if(is_own_loader)
-                .in_set(WayfarerSystems::Load),
+                .in_set(WayfarerSystems::Load)
+                .before(SessionSystems::LifeCycle),
         );
 }
 
@@ -65,6 +66,11 @@ impl LoadEventsExt for World {
     }
 
     fn unload_events(&mut self, name: &str) -> &mut Self {
+        let files = self.get_resource::<EventFiles>();
+        if files.is_some_and(|files| files.all.iter().all(|file| file.name != name)) {
+            warn!("`{name}` cannot be unloaded, since no events have that path or name");
+            return self;
+        }
         change_files(self, |files| files.remove(name))
     }
 }

@@ -16,7 +16,8 @@ use wayfarer_core::{
     Diagnostic, Diagnostics, FilePlace, LoadStatus, WayfarerSystems,
     document::{Document, FileFormat},
     internal::{
-        DocumentAppExt, LoadStatusInternals, Session, SessionHooks, TextsFile, WatchedFile,
+        DocumentAppExt, LoadStatusInternals, Session, SessionHooks, SessionSystems, TextsFile,
+        WatchedFile,
     },
 };
 use wayfarer_events::internal::{EventFiles, EventsFile, ScriptLoader, is_in_action};
@@ -35,6 +36,7 @@ use own_files::{OwnDocuments, OwnFiles};
 const LOADER: &str = "game";
 
 pub(crate) fn plugin(app: &mut App) {
+    app.world_mut().resource_mut::<Session>().expects_files = true;
     app.init_document::<GameFile>()
         .init_document::<TextsFile>()
         .add_systems(
@@ -44,7 +46,8 @@ pub(crate) fn plugin(app: &mut App) {
                 take_up_changes.run_if(resource_exists::<GameFiles>),
             )
                 .chain()
-                .in_set(WayfarerSystems::Load),
+                .in_set(WayfarerSystems::Load)
+                .before(SessionSystems::LifeCycle),
         );
 }
 
@@ -100,13 +103,12 @@ fn load_next_game(world: &mut World) {
     };
     if world.contains_resource::<GameFiles>() {
         commit::unload(world);
-    } else {
-        // An app without files has a game of nothing from its first frame.
-        Session::forget_beginning(world);
     }
+    Session::forget(world);
     let files = GameFiles::load(world, path);
     world.insert_resource(files);
-    world.resource_mut::<Session>().title = None;
+    let mut session = world.resource_mut::<Session>();
+    (session.title, session.has_game_file) = (None, true);
     world.resource_mut::<SessionHooks>().enter_start = enter_start;
     world.resource_mut::<LoadStatus>().begin_afresh(LOADER);
     let loader = ScriptLoader {

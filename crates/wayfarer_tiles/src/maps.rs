@@ -3,7 +3,9 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use bevy::{asset::AssetPath, prelude::*};
-use wayfarer_core::{Chance, CurrentRoom, Diagnostics, Id, LoadStatus, WayfarerSystems};
+use wayfarer_core::{
+    Chance, CurrentRoom, Diagnostics, Id, LoadStatus, WayfarerSystems, internal::SessionSystems,
+};
 
 use crate::{Board, Stage, TileMap, TilesSystems, board, internal::WatchedMap};
 
@@ -13,7 +15,9 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Maps>().add_systems(
         Update,
         (
-            (take_up_files.run_if(resource_exists::<MapFiles>)).in_set(WayfarerSystems::Load),
+            (take_up_files.run_if(resource_exists::<MapFiles>))
+                .in_set(WayfarerSystems::Load)
+                .before(SessionSystems::LifeCycle),
             (follow_room.before(board::advance)).in_set(TilesSystems::Move),
         ),
     );

@@ -141,7 +141,7 @@ impl Solver {
     }
 
     /// Counts the game as won once this condition holds, such as `variable_set rescued` or
-    /// `{gold >= 100}`. A game of events alone has no other way to be won.
+    /// `{gold >= 100}`. Any ending before that is a loss. Events alone have no other way to be won.
     pub fn goal(self, condition: impl Into<String>) -> Self {
         let goal = Some(condition.into());
         Self { goal, ..self }

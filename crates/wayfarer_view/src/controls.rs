@@ -10,7 +10,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use bevy::{input::keyboard::Key, prelude::*};
 use serde::{Deserialize, Serialize};
-use wayfarer_core::{Heading, Intents, LoadStatus};
+use wayfarer_core::{Heading, Intents, LoadStatus, PlayState};
 
 use crate::ViewSystems;
 
@@ -239,14 +239,19 @@ impl Controls {
     }
 }
 
-fn deal(mut controls: ResMut<Controls>, intents: Res<Intents>, status: Res<LoadStatus>) {
+fn deal(
+    mut controls: ResMut<Controls>,
+    intents: Res<Intents>,
+    status: Res<LoadStatus>,
+    state: Res<PlayState>,
+) {
     let focus = controls.front();
     if controls.focus != focus {
         debug!("focus: {focus:?}");
         controls.focus = focus;
     }
     // A press answers what is on the screen, so the rules catch up with the last one first.
-    if intents.is_waiting() && status.is_ready() {
+    if intents.is_waiting() && status.is_ready() && *state == PlayState::Playing {
         controls.current = None;
     } else {
         controls.offer_next();

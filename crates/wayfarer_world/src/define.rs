@@ -125,6 +125,10 @@ struct Committing {
     must_respawn: bool,
 }
 
+pub(crate) fn is_committing(world: &World) -> bool {
+    world.contains_resource::<Committing>()
+}
+
 /// Defines the world again from the same files, so that each of its references to an entity is to
 /// the present one.
 pub(crate) fn respawn(world: &mut World) {

@@ -12,12 +12,17 @@ use wayfarer_core::{
     save::{SaveAppExt, SaveError, SavedPart},
 };
 
-use crate::{Contents, Inside, Thing, define::respawn, progress::forget};
+use crate::{
+    Contents, DoorOf, Inside, Thing,
+    define::{is_committing, respawn},
+    progress::forget,
+};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Despawned>()
         .save_part::<Despawned>("wayfarer.despawned")
         .add_observer(note_despawn)
+        .add_observer(put_door_back)
         .add_observer(|_: On<PlayerReplaced>, mut commands: Commands| commands.queue(respawn));
 }
 
@@ -102,6 +107,25 @@ fn note_despawn(
         // A spare pile has no definition, and is made again whenever it is needed.
         if !is_spare {
             world.resource_mut::<Despawned>().0.insert(key);
+        }
+    });
+}
+
+/// A room's doors are part of its definition, so no save could say that one has gone.
+fn put_door_back(on: On<Despawn, DoorOf>, doors: Query<&DoorOf>, mut commands: Commands) {
+    let Ok(&DoorOf(room)) = doors.get(on.entity) else {
+        return;
+    };
+    commands.queue(move |world: &mut World| {
+        if let (Some(room), false) = (world.get::<Identity>(room), is_committing(world)) {
+            let message = format!(
+                "a door of `{}` was despawned, and is put back; close it instead",
+                room.id
+            );
+            world
+                .resource::<EntityProblems>()
+                .error("despawned", message);
+            respawn(world);
         }
     });
 }

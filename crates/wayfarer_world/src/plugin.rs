@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use wayfarer_core::{
     Diagnostic, Diagnostics, Id, LoadStatus, WayfarerSystems,
     document::Document,
-    internal::{DocumentAppExt, Session, SessionHooks, WatchedFile},
+    internal::{DocumentAppExt, Session, SessionHooks, SessionSystems, WatchedFile},
     save::SaveAppExt,
 };
 
@@ -48,7 +48,8 @@ impl Plugin for WorldPlugin {
                 Update,
                 load_lone_world
                     .run_if(resource_exists::<LoneWorld>)
-                    .in_set(WayfarerSystems::Load),
+                    .in_set(WayfarerSystems::Load)
+                    .before(SessionSystems::LifeCycle),
             );
     }
 }
@@ -110,10 +111,7 @@ enum LoneWorld {
 
 fn await_world(app: &mut App, source: LoneWorld) -> &mut App {
     app.world_mut().resource_mut::<LoadStatus>().begin(LOADER);
-    let mut hooks = app.world_mut().resource_mut::<SessionHooks>();
-    hooks.enter_start = session::enter_start;
-    // Release 0.1 had no `save` or `load` in a lone world, so a game may use them as its own verbs.
-    hooks.is_own_verb = verbs::is_own_verb;
+    app.world_mut().resource_mut::<SessionHooks>().enter_start = session::enter_start;
     app.insert_resource(source)
 }
 

@@ -8,6 +8,7 @@ use crate::{parser::Deferred, progress::SavedWorld, rules};
 pub(crate) fn plugin(app: &mut App) {
     let mut hooks = app.world_mut().resource_mut::<SessionHooks>();
     hooks.turn = rules::turn;
+    hooks.is_own_verb = crate::verbs::is_own_verb;
     hooks.describe_room = describe_room;
     hooks.drop_line = |world| Deferred::set(world, "");
     hooks.is_finished = |name, part| {

@@ -114,6 +114,7 @@ impl Player {
             let world = self.world();
             match world.resource::<Dialogue>().current() {
                 Some(Prompt::Line { .. }) => world.resource_mut::<Intents>().send(Intent::Confirm),
+                Some(_) if bevy_wayfarer::events::internal::has_event_due(world) => {}
                 None if world.resource::<Activity>().is_busy() => {}
                 _ => {
                     self.note_events();

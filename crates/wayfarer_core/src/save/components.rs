@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::{
     Patch, Savable, SaveError, Saved, SavedPart,
     entity::{hash_references, resolve_references},
-    keys::{EntityKey, EntityKeys},
-    parts::{Redefined, Redefining, no_longer_has, set_component},
+    keys::{EntityKey, EntityKeys, KeyKind},
+    parts::{Redefined, Redefining, no_longer_has, restore_component, set_component},
 };
 use crate::{
     Diagnostics, Directory, Identity, Kind,
@@ -25,7 +25,12 @@ type Changes<C> = BTreeMap<EntityKey, Option<C>>;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(super) struct SavedComponents<C>(Changes<C>);
+pub(super) struct SavedComponents<C> {
+    changes: Changes<C>,
+    /// The save is from before the component was saved, so its entities keep any that they are given.
+    #[serde(skip)]
+    is_missing: bool,
+}
 
 #[derive(Resource)]
 struct Baseline<C: Component> {
@@ -118,7 +123,7 @@ fn rebase<C: Component + Savable>(world: &mut World) {
     baseline.defined.extend(defined);
     let progress = mem::take(&mut baseline.progress);
     // The world warns of whatever was removed.
-    apply(world, progress, &mut Diagnostics::default());
+    apply(world, progress, &mut Diagnostics::default(), set_component);
 }
 
 /// The component on each entity that is saved.
@@ -172,6 +177,7 @@ fn apply<C: Component + Savable>(
     world: &mut World,
     values: impl IntoIterator<Item = (EntityKey, Option<C>)>,
     warnings: &mut Diagnostics,
+    set: fn(&mut World, Entity, Option<C>),
 ) {
     let (keys, mut wanted) = (EntityKeys::of(world), EntityIndexMap::default());
     for (key, value) in values {
@@ -181,7 +187,7 @@ fn apply<C: Component + Savable>(
         }
     }
     for (entity, value) in wanted {
-        set_component(world, entity, value);
+        set(world, entity, value);
     }
 }
 
@@ -190,19 +196,57 @@ impl<C: Component + Savable> SavedPart for SavedComponents<C> {
         warn_of_unmarked::<C>(world);
         let mut changes = changes::<C>(world);
         hash_references(world, changes.values_mut().flatten());
-        Ok(Self(changes))
+        Ok(Self {
+            changes,
+            is_missing: false,
+        })
     }
 
     fn restore(&self, world: &mut World, warnings: &mut Diagnostics) {
-        let mut saved = self.0.clone();
+        let mut saved = self.changes.clone();
         resolve_references(world, saved.values_mut().flatten(), warnings);
         let mut undone = baseline_of(world, &changes::<C>(world));
-        undone.retain(|key, _| !saved.contains_key(key));
-        apply(world, undone.into_iter().chain(saved), warnings);
+        // Another component may yet bring this one to a marked entity that was saved without it.
+        let marked = EntityKeys::of(world)
+            .marked(world)
+            .into_iter()
+            .map(|it| it.0);
+        undone.extend(
+            marked
+                .filter(|key| key.kind().is_none())
+                .map(|key| (key, None)),
+        );
+        undone.retain(|key, _| {
+            !saved.contains_key(key) && !(self.is_missing && key.kind().is_none())
+        });
+        apply(
+            world,
+            undone.into_iter().chain(saved),
+            warnings,
+            restore_component,
+        );
+    }
+
+    fn for_other_entities(&self, theirs: Option<&Self>) -> Option<Self> {
+        let mut changes = self.changes.clone();
+        changes.retain(|key, _| key.0 != KeyKind::Unnamed);
+        for (key, value) in theirs.into_iter().flat_map(|it| &it.changes) {
+            if key.kind().is_none() {
+                changes.entry(key.clone()).or_insert_with(|| value.clone());
+            }
+        }
+        let is_missing = theirs.is_none();
+        Some(Self {
+            changes,
+            is_missing,
+        })
     }
 
     fn into_patch(self, later: &Self) -> Patch<Self> {
-        let changes = Patch::of_map(self.0, &later.0, Patch::whole);
-        Patch::new(|later: Self| Self(changes.apply(later.0)))
+        let changes = Patch::of_map(self.changes, &later.changes, Patch::whole);
+        Patch::new(|later: Self| Self {
+            changes: changes.apply(later.changes),
+            ..later
+        })
     }
 }

@@ -1,9 +1,12 @@
 //! Saves which of a game's own entities exist, with their names, parents and transforms.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
 use bevy::{
-    ecs::entity::{EntityHashMap, EntityHashSet},
+    ecs::{
+        entity::{EntityHashMap, EntityHashSet},
+        entity_disabling::Disabled,
+    },
     prelude::*,
 };
 use serde::{Deserialize, Serialize};
@@ -11,18 +14,21 @@ use serde::{Deserialize, Serialize};
 use super::{
     Patch, SaveAppExt, SaveError, SavedPart,
     keys::{EntityKey, EntityKeys, KeyKind},
-    parts::{no_longer_has, set_component},
+    parts::{no_longer_has, restore_component, set_component},
     snapshot::note_saved,
 };
 use crate::{
-    Diagnostics, Directory, Identity, Player, ScriptName, entity_problem::EntityProblems,
+    Diagnostics, Directory, Identity, Kind, Player, ScriptName, entity_problem::EntityProblems,
     player::StandIn,
 };
+
+/// The name of the part that says which entities there are.
+pub(super) const ENTITIES: &str = "wayfarer.entities";
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<MarkOrder>()
         .register_type::<Saved>()
-        .save_part::<SavedEntities>("wayfarer.entities")
+        .save_part::<SavedEntities>(ENTITIES)
         .add_observer(note_mark)
         .add_observer(|on: On<Remove, Saved>, mut order: ResMut<MarkOrder>| {
             order.numbers.remove(&on.entity);
@@ -33,7 +39,7 @@ pub(crate) fn plugin(app: &mut App) {
 /// despawns it.
 ///
 /// A save holds its [`ScriptName`], [`Transform`], [`ChildOf`] and behaviours, whether it is the
-/// [`Player`], and each component that is [registered](SaveAppExt::save_component). Give it the
+/// [`Player`] or disabled, and each component that is [registered](SaveAppExt::save_component). Give it the
 /// rest, such as a sprite, by required components or an `On<Add>` observer of a registered one.
 ///
 /// An entity with a name is updated if it exists. One without is always spawned anew.
@@ -54,6 +60,31 @@ impl MarkOrder {
         let mut entities: Vec<_> = numbers.keys().copied().collect();
         entities.sort_by_cached_key(|entity| numbers[entity]);
         entities
+    }
+}
+
+/// The number that the next entity to be marked will get. It is never 0.
+pub(crate) fn next_mark(world: &World) -> u64 {
+    world.resource::<MarkOrder>().count + 1
+}
+
+/// The game's own entities that got one of these numbers as they were marked.
+pub(crate) fn marked_within(world: &World, numbers: &Range<u64>) -> Vec<EntityKey> {
+    let order = world.resource::<MarkOrder>();
+    let marked = EntityKeys::of(world).marked(world).into_iter();
+    let is_own = |entity| world.get::<StandIn>(entity).is_none();
+    marked
+        .filter(|(key, _)| key.kind().is_none_or(|kind| kind == Kind::Player))
+        .filter(|&(_, entity)| is_own(entity) && numbers.contains(&order.numbers[&entity]))
+        .map(|(key, _)| key)
+        .collect()
+}
+
+pub(crate) fn despawn_marked(world: &mut World, marked: &[EntityKey]) {
+    let keys = EntityKeys::of(world);
+    let entities: Vec<_> = (marked.iter().filter_map(|key| keys.entity(world, key))).collect();
+    for entity in entities {
+        world.try_despawn(entity).ok();
     }
 }
 
@@ -125,6 +156,8 @@ struct SavedEntities(ByEntity<SavedEntity>);
 struct SavedEntity {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     is_player: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    is_disabled: bool,
     /// With its position among the parent's marked children.
     #[serde(skip_serializing_if = "Option::is_none")]
     parent: Option<(EntityKey, usize)>,
@@ -179,6 +212,7 @@ impl SavedPart for SavedEntities {
         Ok(Self(ByEntity::capture(world, |entity, keys| {
             Some(SavedEntity {
                 is_player: entity == world.resource::<Directory>().player(),
+                is_disabled: world.get::<Disabled>(entity).is_some(),
                 parent: parent_of(entity, keys),
                 transform: world.get::<Transform>(entity).map(Into::into),
             })
@@ -218,7 +252,12 @@ impl SavedPart for SavedEntities {
                 warnings.push(no_longer_has(key));
                 continue;
             };
-            set_component(world, entity, saved.transform.map(Transform::from));
+            restore_component(world, entity, saved.transform.map(Transform::from));
+            if saved.is_disabled {
+                world.entity_mut(entity).insert_if_new(Disabled);
+            } else {
+                world.entity_mut(entity).remove::<Disabled>();
+            }
             let parent = world.get::<ChildOf>(entity).map(ChildOf::parent);
             match &saved.parent {
                 Some((parent, at)) => families.entry(parent).or_default().push((*at, entity)),

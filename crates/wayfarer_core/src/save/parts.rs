@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Savable, SaveAppExt, SaveError, SavedPart,
+    Savable, SaveAppExt, SaveError, Saved, SavedPart,
     entity::{hash_references, resolve_references},
     keys::EntityKey,
     snapshot::note_saved,
@@ -86,4 +86,23 @@ pub fn set_component<C: Component + PartialEq>(
         (Ok(mut entity), None) => _ = entity.remove::<C>(),
         (Err(_), _) => {}
     }
+}
+
+/// The saved values of marked entities' components, to be set once more when all have been.
+/// Meanwhile a required component or a game's `On<Add>` observer may have put a default in their place.
+#[derive(Resource, Default)]
+pub(super) struct FinalValues(pub Vec<Box<dyn FnOnce(&mut World) + Send + Sync>>);
+
+/// As [`set_component`], during a restore.
+pub(super) fn restore_component<C: Component + Clone + PartialEq>(
+    world: &mut World,
+    entity: Entity,
+    value: Option<C>,
+) {
+    if world.get::<Saved>(entity).is_some() {
+        let value = value.clone();
+        let again = move |world: &mut World| set_component(world, entity, value);
+        (world.get_resource_or_init::<FinalValues>().0).push(Box::new(again));
+    }
+    set_component(world, entity, value);
 }

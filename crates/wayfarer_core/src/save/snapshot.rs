@@ -7,7 +7,7 @@ use std::{
 use bevy::prelude::*;
 use ron::{ser::PrettyConfig, value::RawValue};
 
-use super::{Patch, Relevance, SaveError, SavedPart};
+use super::{Patch, Relevance, SaveError, SavedPart, marked::ENTITIES, parts::FinalValues};
 use crate::{Diagnostic, Diagnostics, FilePlace};
 
 /// Triggered before a [`Snapshot`] is restored, for what is running to clean up.
@@ -72,6 +72,11 @@ impl Snapshot {
         for (_, part) in &self.0 {
             part.restore(world, &mut warnings);
         }
+        world.flush();
+        let values = world
+            .get_resource_mut::<FinalValues>()
+            .map(|mut it| std::mem::take(&mut it.0));
+        values.into_iter().flatten().for_each(|set| set(world));
         let steps = world.get_resource::<RebuildSteps>().map(|it| it.0.clone());
         for (_, step) in steps.into_iter().flatten() {
             world.flush();
@@ -137,6 +142,13 @@ pub impl Snapshot {
                     FilePlace::default(),
                     format!("the game no longer saves `{name}`"),
                 )),
+            }
+        }
+        let has_entities = parts.contains_key(ENTITIES);
+        for ((name, part), (_, own)) in snapshot.0.iter_mut().zip(&self.0) {
+            if parts.contains_key(*name) != has_entities {
+                let source = (!has_entities).then_some(&**own);
+                *part = part.for_other_entities(source).unwrap_or(part.clone());
             }
         }
         Ok(snapshot)
@@ -242,6 +254,7 @@ trait AnyPart: Any + Send + Sync {
     fn prepare(&self, world: &mut World) -> bool;
     fn restore_entities(&self, world: &mut World);
     fn is_unused(&self) -> bool;
+    fn for_other_entities(&self, theirs: Option<&dyn AnyPart>) -> Option<Arc<dyn AnyPart>>;
     fn same_progress(&self, other: &dyn AnyPart) -> bool;
     fn equals(&self, other: &dyn AnyPart) -> bool;
     /// `later` is a part of the same type.
@@ -263,6 +276,11 @@ impl<P: SavedPart> AnyPart for P {
 
     fn restore_entities(&self, world: &mut World) {
         SavedPart::restore_entities(self, world);
+    }
+
+    fn for_other_entities(&self, theirs: Option<&dyn AnyPart>) -> Option<Arc<dyn AnyPart>> {
+        let theirs = theirs.and_then(|it| (it as &dyn Any).downcast_ref());
+        Some(Arc::new(SavedPart::for_other_entities(self, theirs)?))
     }
 
     fn is_unused(&self) -> bool {

@@ -5,7 +5,7 @@ use ron::value::RawValue;
 
 use crate::{Id, Intent};
 
-/// Each plugin fills in its own. The defaults are those of a game without that plugin.
+/// Each hook belongs to one plugin, the world or the events. Its default suits a game without that one.
 #[derive(Resource, Clone, Copy, Debug)]
 pub struct SessionHooks {
     /// How many turns have passed.
@@ -26,6 +26,10 @@ pub struct SessionHooks {
     pub is_answer: fn(&World, &Intent) -> bool,
     /// Gives the variables of a new game their present starting values.
     pub start_variables: fn(&mut World),
+    /// Makes what was fired before the game began part of its first state.
+    pub take_up_firings: fn(&mut World),
+    /// Drops what was fired while the game was being left.
+    pub drop_firings: fn(&mut World),
 }
 
 impl Default for SessionHooks {
@@ -40,6 +44,8 @@ impl Default for SessionHooks {
             choices: |_| &[],
             is_answer: |_, _| false,
             start_variables: |_| {},
+            take_up_firings: |_| {},
+            drop_firings: |_| {},
         }
     }
 }

@@ -6,8 +6,12 @@ use bevy::prelude::*;
 
 use super::{Session, SessionHooks, history::History, requests, saving};
 use crate::{
-    Chance, Intents, LoadStatus,
-    save::{SaveError, Snapshot},
+    Chance, Intent, Intents, LoadStatus,
+    save::{
+        SaveError, Snapshot,
+        keys::EntityKey,
+        marked::{despawn_marked, marked_within, next_mark},
+    },
 };
 
 /// Whether the app wants its game to be played. Set it, or have
@@ -49,6 +53,7 @@ impl Session {
     pub(super) fn beginning(&self) -> Result<&Snapshot, SaveError> {
         match &self.beginning {
             Some(Ok(beginning)) => Ok(beginning),
+            _ if self.is_empty => Err(SaveError::Refused("no game is loaded".into())),
             Some(Err(cause)) => Err(SaveError::Refused(format!(
                 "the game could not be saved as it began: {cause}"
             ))),
@@ -64,10 +69,13 @@ impl Session {
         Ok(())
     }
 
-    /// Lets the game begin again from its present state, once its files are ready.
-    pub fn forget_beginning(world: &mut World) {
-        world.resource_mut::<Self>().beginning = None;
+    /// Forgets the game, and any save that waits for it. Another begins from the present state, once
+    /// its files are ready.
+    pub fn forget(world: &mut World) {
+        saving::drop_waiting_save(world);
         world.insert_resource(History::default());
+        let mut session = world.resource_mut::<Self>();
+        (session.beginning, session.before_play) = (None, None);
     }
 
     /// Ends the game that is under way, if any. Unless it is stopped, another begins once its files
@@ -75,17 +83,48 @@ impl Session {
     pub fn leave(world: &mut World) {
         // A menu's "save and quit" sends the intent and changes state on one frame.
         requests::answer_waiting(world);
-        saving::drop_waiting_save(world);
         (SessionHooks::of(world).drop_line)(world);
         world.insert_resource(Intents::default());
-        world.insert_resource(History::default());
         let mut session = world.resource_mut::<Self>();
         let beginning = session.beginning.take().and_then(Result::ok);
         // If the app stays in its state, what it set up for the game must stay for the next.
-        let before_play = session.before_play.clone().filter(|_| session.was_stopped);
-        if let Some(earlier) = before_play.or(beginning) {
-            reset_to(&earlier, world);
+        let before_play = session.before_play.take().filter(|_| session.is_stopped);
+        Self::forget(world);
+        match (before_play, beginning) {
+            (Some(before_play), _) => {
+                reset_to(&before_play.snapshot, world);
+                despawn_marked(world, &before_play.spawned_for_game);
+            }
+            (None, Some(beginning)) => reset_to(&beginning, world),
+            (None, None) => {}
         }
+        world.flush();
+        (SessionHooks::of(world).drop_firings)(world);
+    }
+
+    fn has_nothing_to_play(world: &World) -> bool {
+        world.resource::<Self>().expects_files && world.resource::<LoadStatus>().is_empty()
+    }
+}
+
+/// What leaving the game goes back to.
+pub(super) struct BeforePlay {
+    snapshot: Snapshot,
+    /// Those of its entities that the app spawned on its way into the game, and will spawn again.
+    spawned_for_game: Vec<EntityKey>,
+}
+
+impl BeforePlay {
+    fn note(world: &mut World) {
+        if Session::has_nothing_to_play(world) {
+            return;
+        }
+        let spawned_for_game = marked_within(world, &world.resource::<Session>().own_marks);
+        let snapshot = Snapshot::capture(world).ok();
+        world.resource_mut::<Session>().before_play = snapshot.map(|snapshot| Self {
+            snapshot,
+            spawned_for_game,
+        });
     }
 }
 
@@ -98,46 +137,119 @@ fn reset_to(snapshot: &Snapshot, world: &mut World) {
     world.insert_resource(Chance::seeded(seed));
 }
 
-pub(super) fn follow_play_state(world: &mut World) {
+/// Answers a menu's requests while the entities of the state that is being left still exist.
+pub(super) fn before_exit(world: &mut World, wanted: PlayState) {
+    let present = *world.resource::<PlayState>();
+    if wanted == present {
+        return;
+    }
+    requests::answer_waiting(world);
+    if present != PlayState::Playing {
+        // The press that closed the menu was not meant for the game.
+        let is_press = |it: &Intent| matches!(it, Intent::Confirm | Intent::Choose(_));
+        world.resource_mut::<Intents>().retain(|it| !is_press(it));
+    }
+}
+
+pub(super) fn before_enter(world: &mut World, wanted: PlayState) {
+    world.resource_mut::<PlayState>().set_if_neq(wanted);
+    follow_play_state(world);
+    if is_first_state(world) {
+        world.resource_mut::<Session>().own_marks.start = next_mark(world);
+    }
+}
+
+/// Bevy enters the first state before `Startup`, whose entities belong to the app.
+pub(super) fn after_enter(world: &mut World) {
+    if is_first_state(world) {
+        world.resource_mut::<Session>().own_marks.end = next_mark(world);
+    }
+}
+
+fn is_first_state(world: &World) -> bool {
+    world.resource::<Session>().own_marks.end == 0
+}
+
+fn follow_play_state(world: &mut World) {
     let is_stopped = *world.resource::<PlayState>() == PlayState::Stopped;
     let session = world.resource_mut::<Session>().into_inner();
     let has_left_menu = session.has_begun() || session.before_play.is_some();
     match (
-        mem::replace(&mut session.was_stopped, is_stopped),
+        mem::replace(&mut session.is_stopped, is_stopped),
         is_stopped,
     ) {
         (false, true) if has_left_menu => Session::leave(world),
-        (true, false) => {
-            let before_play = Snapshot::capture(world).ok();
-            world.resource_mut::<Session>().before_play = before_play;
-        }
+        (true, false) => BeforePlay::note(world),
         _ => {}
     }
 }
 
 pub(super) fn advance(world: &mut World) {
     follow_play_state(world);
-    let session = world.resource::<Session>();
-    let is_wanted = match world.resource() {
-        PlayState::Stopped => false,
-        PlayState::Playing => true,
-        // A save has nothing to narrate, so it can be shown behind a menu.
-        PlayState::Paused => session.waiting_save.is_some(),
-    };
-    if is_wanted && !session.has_begun() && world.resource::<LoadStatus>().is_ready() {
+    if world.resource::<Session>().is_stopped {
+        world.resource_mut::<Session>().own_marks = next_mark(world)..u64::MAX;
+    }
+    if world.resource::<Session>().is_empty && !Session::has_nothing_to_play(world) {
+        world.resource_mut::<Session>().is_empty = false;
+        Session::forget(world);
+    }
+    if is_due(world) {
+        // "Continue" must not play the opening of a new game first.
+        requests::answer_first_load(world);
         begin(world);
+    }
+    if world.resource::<Intents>().is_waiting() && Session::is_held(world) {
+        requests::answer_waiting(world);
+        if is_due(world) {
+            begin(world);
+        }
     }
     saving::restore_waiting_save(world);
 }
 
+fn is_due(world: &World) -> bool {
+    let session = world.resource::<Session>();
+    let is_wanted = match world.resource() {
+        PlayState::Stopped => false,
+        PlayState::Playing => true,
+        // Only to restore a save, so that it can be shown behind a menu.
+        PlayState::Paused => session.waiting_save.is_some(),
+    };
+    is_wanted && !session.has_begun() && world.resource::<LoadStatus>().is_ready()
+}
+
 fn begin(world: &mut World) {
+    // A game's own saved parts may need what its files bring.
+    if Session::has_nothing_to_play(world) {
+        let mut session = world.resource_mut::<Session>();
+        (session.beginning, session.is_empty) = (Some(Err(String::new())), true);
+        return;
+    }
     let hooks = SessionHooks::of(world);
     (hooks.start_variables)(world);
+    if world.resource::<Session>().before_play.is_none() {
+        BeforePlay::note(world);
+    }
+    (hooks.take_up_firings)(world);
     let beginning = Snapshot::capture(world).map_err(|error| error.to_string());
     world.resource_mut::<Session>().beginning = Some(beginning);
     world.trigger(Beginning);
     world.flush();
     if world.resource::<Session>().waiting_save.is_none() {
         (hooks.enter_start)(world);
+    }
+}
+
+/// What is pressed in a menu must not be played afterwards. Which keys are held still counts.
+pub(super) fn drop_held_input(state: Res<PlayState>, mut intents: ResMut<Intents>) {
+    if *state != PlayState::Playing && intents.is_waiting() {
+        let mut held = Vec::new();
+        intents.retain(|intent| {
+            let kind = mem::discriminant(intent);
+            let is_latest =
+                matches!(intent, Intent::Steer(_) | Intent::Run(_)) && !held.contains(&kind);
+            held.push(kind);
+            is_latest || requests::is_request(intent)
+        });
     }
 }

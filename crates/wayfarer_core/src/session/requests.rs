@@ -51,8 +51,10 @@ pub(super) fn plugin(app: &mut App) {
 /// The session's systems, in [`Update`].
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SessionSystems {
-    /// Begins and leaves the game, between loading and input.
+    /// Begins and leaves the game. It is part of loading, and Wayfarer's loaders come before it.
     LifeCycle,
+    /// Takes up the entities that have been despawned, before the game may be saved.
+    Departures,
     /// Records this frame's intent.
     Record,
     /// Answers it, if it is to save, load, undo or restart.
@@ -72,27 +74,40 @@ pub struct SessionOutcome {
     pub warnings: Diagnostics,
 }
 
-/// A pause menu saves and loads, and so does a title menu, while the rules take no intents.
-pub(super) fn answer_while_held(world: &mut World) {
-    if world.resource::<Intents>().is_waiting() && Session::is_held(world) {
-        answer_waiting(world);
-    }
+pub(super) fn is_request(intent: &Intent) -> bool {
+    use Intent::*;
+    matches!(intent, Save(_) | Load(_) | Undo | Restart)
 }
 
-/// Answers the queued intents to save, load, undo or restart, ahead of any others.
+/// Answers the queued intents to save, load, undo or restart, ahead of any others. Menus send
+/// them while the rules take no intents.
 pub(super) fn answer_waiting(world: &mut World) {
-    let is_request = |intent: &Intent| {
-        use Intent::*;
-        matches!(intent, Save(_) | Load(_) | Undo | Restart)
-    };
-    while can_answer(world) && world.resource_mut::<Intents>().offer_first(is_request) {
-        answer(world);
+    loop {
+        let status = world.resource::<LoadStatus>();
+        let has_begun = world.resource::<Session>().has_begun();
+        let has_files = status.is_ready() || (status.has_failed() && has_begun);
+        let can_answer = |intent: &Intent| match intent {
+            Intent::Save(_) => has_files || has_begun,
+            _ => has_files && is_request(intent),
+        };
+        if !world.resource_mut::<Intents>().offer_first(can_answer) {
+            return;
+        }
+        answer_between_frames(world);
     }
 }
 
-fn can_answer(world: &World) -> bool {
-    let status = world.resource::<LoadStatus>();
-    status.is_ready() || (status.has_failed() && world.resource::<Session>().has_begun())
+/// Answers the next intent, if it is to load.
+pub(super) fn answer_first_load(world: &mut World) {
+    let mut intents = world.resource_mut::<Intents>();
+    if matches!(intents.next(), Some(Intent::Load(_))) && intents.offer_first(|_| true) {
+        answer_between_frames(world);
+    }
+}
+
+fn answer_between_frames(world: &mut World) {
+    recording::note_request(world);
+    answer(world);
 }
 
 /// Answers this frame's intent, if it is to save, load, undo or restart. Before any other that may
@@ -102,6 +117,12 @@ pub fn answer(world: &mut World) {
         return;
     };
     let typed = match offered {
+        // Without a game file, release 0.1 gave an option such as "Restart" to its choice.
+        Intent::Line(_)
+            if !has_game_file(world) && (SessionHooks::of(world).is_answer)(world, offered) =>
+        {
+            None
+        }
         Intent::Line(line) => as_session_intent(line, world),
         _ => None,
     };
@@ -153,7 +174,12 @@ pub fn as_session_intent(line: &str, world: &World) -> Option<Intent> {
         () if is("word.restart") && rest.is_empty() => Some(Intent::Restart),
         () => None,
     };
-    intent.filter(|_| !(SessionHooks::of(world).is_own_verb)(world, &verb))
+    // Likewise, such a game may have a verb of its own that is one of these words.
+    intent.filter(|_| has_game_file(world) || !(SessionHooks::of(world).is_own_verb)(world, &verb))
+}
+
+fn has_game_file(world: &World) -> bool {
+    world.resource::<Session>().has_game_file
 }
 
 /// The warnings, or what to tell the player.
@@ -195,6 +221,9 @@ fn undo(world: &mut World) -> Outcome {
 }
 
 fn restart(world: &mut World) -> Outcome {
+    if !world.resource::<Session>().has_begun() {
+        super::saving::drop_waiting_save(world);
+    }
     remember(world);
     Session::restart(world).map_err(|error| error.to_string())?;
     Ok(default())
@@ -206,7 +235,7 @@ fn remember(world: &mut World) {
     }
 }
 
-fn refusal(world: &World, key: &str, reason: &str) -> String {
+pub(super) fn refusal(world: &World, key: &str, reason: &str) -> String {
     world
         .resource::<Catalogue>()
         .text(key, &[("reason", &reason)])

@@ -5,9 +5,10 @@ use bevy::prelude::*;
 use super::{
     Session, SessionHooks,
     format::{self, SaveFile},
+    requests,
 };
 use crate::{
-    Diagnostics, LoadStatus,
+    Diagnostic, Diagnostics, LoadStatus, NarrateExt, NarrationKind, Severity,
     internal::{LoadStatusInternals, SnapshotInternals},
     save::{SaveError, Snapshot},
 };
@@ -22,8 +23,9 @@ pub trait SaveGameExt: crate::internal::Sealed {
 
     /// Goes on from a save, and warns of whatever in it the game no longer has.
     ///
-    /// If the game has yet to begin, or the save needs a level that has yet to be read, the save is
-    /// checked now and restored as soon as it can be. Its warnings then go to [`LoadStatus`].
+    /// If the game has yet to begin, the save needs a level that has yet to be read, or the caller is
+    /// an action, the save is checked now and restored as soon as it can be. Its warnings, or why it
+    /// was refused after all, then go to [`LoadStatus`].
     ///
     /// After an error, the game in progress is untouched.
     fn load_save(&mut self, save: impl AsRef<[u8]>) -> Result<Diagnostics, SaveError>;
@@ -49,7 +51,7 @@ impl SaveGameExt for World {
         let snapshot = read(self, &save, &mut warnings)?;
         drop_waiting_save(self);
         if snapshot.prepare(self) && self.resource::<Session>().has_begun() {
-            restore(self, &snapshot, &mut warnings);
+            restore(self, &snapshot, &mut warnings)?;
             warnings.iter().for_each(|warning| warn!("\n{warning}"));
         } else {
             self.resource_mut::<Session>().waiting_save = Some(save);
@@ -73,7 +75,7 @@ fn no_game() -> SaveError {
     SaveError::Refused("no game is loaded".into())
 }
 
-/// What the game has only begun to save since the save was written starts fresh.
+/// Parts that the save lacks take their values from the start of the game.
 fn read(world: &World, save: &SaveFile, warnings: &mut Diagnostics) -> Result<Snapshot, SaveError> {
     match world.resource::<Session>() {
         session if session.has_begun() => session.beginning()?.with_ron(&save.state, warnings),
@@ -81,10 +83,30 @@ fn read(world: &World, save: &SaveFile, warnings: &mut Diagnostics) -> Result<Sn
     }
 }
 
-fn restore(world: &mut World, snapshot: &Snapshot, warnings: &mut Diagnostics) {
-    warnings.extend(snapshot.restore(world));
+/// Whether the save's level has errors only shows once it is restored, so that may be taken back.
+fn restore(
+    world: &mut World,
+    snapshot: &Snapshot,
+    warnings: &mut Diagnostics,
+) -> Result<(), SaveError> {
+    let earlier = Snapshot::capture(world).ok();
+    let found = snapshot.restore(world);
+    let status = world.resource::<LoadStatus>();
+    let error = status.problems().find(|it| it.severity == Severity::Error);
+    let outcome = match (error.filter(|_| status.has_failed()), earlier) {
+        (Some(error), Some(earlier)) => {
+            let refusal = format!("a file that it needs does not load: {}", error.message);
+            earlier.restore(world);
+            Err(SaveError::Refused(refusal))
+        }
+        _ => {
+            warnings.extend(found);
+            Ok(())
+        }
+    };
     // It may have been saved as the game opened, or edited so.
     (SessionHooks::of(world).enter_start)(world);
+    outcome
 }
 
 /// A game that has yet to begin is not held, since it begins only when nothing is loading.
@@ -105,16 +127,17 @@ pub(super) fn restore_waiting_save(world: &mut World) {
         return;
     };
     let mut warnings = Diagnostics::default();
-    match read(world, save, &mut warnings) {
-        Ok(snapshot) if !snapshot.prepare(world) => return hold_rules(world),
-        Ok(snapshot) => {
-            drop_waiting_save(world);
-            restore(world, &snapshot, &mut warnings);
-            (SessionHooks::of(world).describe_room)(world);
-        }
+    let snapshot = read(world, save, &mut warnings);
+    if snapshot.as_ref().is_ok_and(|it| !it.prepare(world)) {
+        return hold_rules(world);
+    }
+    drop_waiting_save(world);
+    match snapshot.and_then(|it| restore(world, &it, &mut warnings)) {
+        Ok(()) => (SessionHooks::of(world).describe_room)(world),
         Err(error) => {
-            drop_waiting_save(world);
-            error!("the save was not loaded: {error}");
+            let refusal = requests::refusal(world, "session.not_loaded", &error.to_string());
+            world.narrate(NarrationKind::Notice, &refusal);
+            warnings.push(Diagnostic::warning("dropped-from-save", default(), refusal));
             (SessionHooks::of(world).enter_start)(world);
         }
     }

@@ -63,7 +63,8 @@ impl Running for AsyncRun {
         let outcome = async { Ok(body.await) };
         let coroutine = cx.with_run_context(|world| world.start_coroutine(outcome));
         let control = CoroutineControl::clone(&coroutine);
-        (cx.world_for_showing().resource_mut::<AsyncActions>()).add(control);
+        let run = cx.run.id;
+        (cx.world_for_showing().resource_mut::<AsyncActions>()).add(run, control);
         self.coroutine = Some(coroutine.named(self.action.name.to_string()).claim());
         Ok(())
     }

@@ -35,7 +35,7 @@ struct Move {
     ease: EaseFunction,
 }
 
-/// Moves an entity by `x:y` or `x:y:z`.
+/// Moves an entity by `x:y` or `x:y:z`, on top of any other movement.
 #[derive(Params)]
 #[param(footprint)]
 struct MoveBy {
@@ -91,6 +91,11 @@ trait Change {
 
     /// Sets the field. An easing may take `progress` outside 0 to 1.
     fn apply(&self, transform: &mut Transform, ends: [Vec4; 2], progress: f32);
+
+    /// The ends, once something else has changed the transform from `left` to `found`.
+    fn follow(&self, ends: [Vec4; 2], _left: &Transform, _found: &Transform) -> [Vec4; 2] {
+        ends
+    }
 }
 
 impl Change for Move {
@@ -122,6 +127,10 @@ impl Change for MoveBy {
     fn apply(&self, transform: &mut Transform, ends: [Vec4; 2], progress: f32) {
         transform.translation = between(ends, progress);
     }
+
+    fn follow(&self, ends: [Vec4; 2], left: &Transform, found: &Transform) -> [Vec4; 2] {
+        ends.map(|it| it + (found.translation - left.translation).extend(0.0))
+    }
 }
 
 impl Change for Turn {
@@ -143,6 +152,11 @@ impl Change for TurnBy {
     fn apply(&self, transform: &mut Transform, [start, angles]: [Vec4; 2], progress: f32) {
         let turn = rotation(angles.truncate() * progress);
         transform.rotation = (Quat::from_vec4(start) * turn).normalize();
+    }
+
+    fn follow(&self, [start, angles]: [Vec4; 2], left: &Transform, found: &Transform) -> [Vec4; 2] {
+        let other_turn = found.rotation * left.rotation.inverse();
+        [(other_turn * Quat::from_vec4(start)).into(), angles]
     }
 }
 
@@ -231,19 +245,30 @@ impl Tween {
         ease: EaseFunction,
         cx: &mut ActionContext<'_>,
     ) -> Result {
-        self.elapsed += cx.delta();
-        let progress = if self.elapsed < length {
-            ease.sample_clamped(self.elapsed.div_duration_f32(length))
-        } else {
-            cx.stop();
-            1.0
+        let progress = |elapsed: Duration| match elapsed < length {
+            true => ease.sample_clamped(elapsed.div_duration_f32(length)),
+            false => 1.0,
         };
+        let earlier = self.elapsed;
+        self.elapsed += cx.delta();
+        if self.elapsed >= length {
+            cx.stop();
+        }
         cx.change(|world| {
             let transform = world.get_mut::<Transform>(entity.entity()?);
             let mut transform = transform.ok_or_else(|| no_transform(entity))?;
-            let mut changed = *transform;
-            change.apply(&mut changed, self.ends.map(Vec4::from), progress);
-            Ok(transform.set_if_neq(changed))
+            let (found, mut ends) = (*transform, self.ends.map(Vec4::from));
+            let at = |ends, elapsed| {
+                let mut changed = found;
+                change.apply(&mut changed, ends, progress(elapsed));
+                changed
+            };
+            let left = at(ends, earlier);
+            if !length.is_zero() && left != found {
+                ends = change.follow(ends, &left, &found);
+                self.ends = ends.map(Into::into);
+            }
+            Ok(transform.set_if_neq(at(ends, self.elapsed)))
         })
     }
 }

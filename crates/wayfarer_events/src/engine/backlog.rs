@@ -7,7 +7,11 @@ use std::{
 };
 
 use bevy::prelude::*;
-use wayfarer_core::{CurrentRoom, Diagnostic, FilePlace, Id, LoadStatus, save::Restoring};
+use wayfarer_core::{
+    CurrentRoom, Diagnostic, FilePlace, Id, LoadStatus,
+    internal::{Session, SessionHooks, SessionSystems},
+    save::Restoring,
+};
 
 use super::{EventEngine, firing::events_here, holders, not_started};
 use crate::{
@@ -23,9 +27,36 @@ use crate::{
 const MOST_WAITING: usize = 1024;
 
 pub(super) fn plugin(app: &mut App) {
+    let drop_firings = |world: &mut World| {
+        world
+            .resource_mut::<EventEngine>()
+            .backlog
+            .unaddressed
+            .clear()
+    };
+    let mut hooks = app.world_mut().resource_mut::<SessionHooks>();
+    hooks.drop_firings = drop_firings;
+    // The player has yet to enter the first room, so a firing for a room's event waits on.
+    hooks.take_up_firings = |world| address_where(world, is_for_no_room);
     app.add_observer(|_: On<Restoring>, mut engine: ResMut<EventEngine>| {
         engine.backlog.unaddressed.clear();
-    });
+    })
+    // The solver takes its first state before events have run.
+    .add_systems(
+        Update,
+        address_firings
+            .in_set(SessionSystems::Departures)
+            .after(holders::follow_departures),
+    );
+}
+
+fn is_for_no_room(firing: &Firing, world: &World) -> bool {
+    let Events::Triggered { fits, .. } = &firing.events else {
+        return true;
+    };
+    let events = world.resource::<EventEngine>().script.events.iter();
+    !(events.filter(|it| it.key.room.is_some()))
+        .any(|it| matches!(&it.start, Start::Fired(trigger) if fits(&**trigger)))
 }
 
 /// What each waiting firing gives its event's parameters, the oldest first.
@@ -61,6 +92,7 @@ impl EventEngine {
         let waiting = self.backlog.by_event.entry(event.key.clone()).or_default();
         if waiting.len() < MOST_WAITING {
             waiting.push_back(arguments);
+            self.disturbed = true;
         } else {
             self.report_overflow(&event.key, place_of(event));
         }
@@ -83,6 +115,25 @@ impl EventEngine {
         let mut by_event = mem::take(&mut self.backlog.by_event);
         by_event.retain(|key, waiting| self.deliver(key, waiting));
         self.backlog.by_event = by_event;
+    }
+
+    /// Whether a firing waits for an event that is free to answer it.
+    pub(super) fn has_firing_to_deliver(&self) -> bool {
+        let mut events =
+            (self.backlog.by_event.keys()).filter_map(|key| self.script.index.get(key));
+        events.any(|&event| self.status[event].can_start())
+    }
+
+    /// Drops the firings of an event that is being unloaded.
+    pub(super) fn drop_firings(&mut self, event: usize) {
+        let event = self.script.events[event].clone();
+        if self.backlog.by_event.remove(&event.key).is_some() {
+            self.report(dropped(
+                &event.key,
+                place_of(&event),
+                "its file was unloaded",
+            ));
+        }
     }
 
     /// Says whether any of the event's firings still wait.
@@ -109,6 +160,7 @@ impl EventEngine {
             && let Some(arguments) = waiting.pop_front()
         {
             self.fire_index(index, arguments);
+            self.disturbed = true;
         }
         !waiting.is_empty()
     }
@@ -116,6 +168,17 @@ impl EventEngine {
 
 /// Finds the events of each firing, if the script has all that it is about to have.
 pub(super) fn address_firings(world: &mut World) {
+    let has_firings = !world
+        .resource::<EventEngine>()
+        .backlog
+        .unaddressed
+        .is_empty();
+    if has_firings && world.resource::<Session>().has_begun() {
+        address_where(world, |_, _| true);
+    }
+}
+
+fn address_where(world: &mut World, is_due: fn(&Firing, &World) -> bool) {
     let (engine, status) = (
         world.resource::<EventEngine>(),
         world.resource::<LoadStatus>(),
@@ -131,6 +194,10 @@ pub(super) fn address_firings(world: &mut World) {
         return;
     }
     for firing in mem::take(&mut world.resource_mut::<EventEngine>().backlog.unaddressed) {
+        if !is_due(&firing, world) {
+            (world.resource_mut::<EventEngine>().backlog.unaddressed).push(firing);
+            continue;
+        }
         for index in events_of(&firing, world) {
             let event = world.resource::<EventEngine>().script.events[index].clone();
             let arguments = arguments_for(index, &firing, world);
@@ -175,7 +242,19 @@ fn events_of(firing: &Firing, world: &World) -> Vec<usize> {
             && is_aimed_at(event)
             && !engine.status[event].done
     };
-    events_here(world).iter().copied().filter(answers).collect()
+    let here = events_here(world);
+    // They are in order of their entities' names, so the rest of a crowd need not be asked.
+    let of_entity = |name| {
+        let start = here.partition_point(|&it| engine.script.order(it).0 < name);
+        (here[start..].iter()).take_while(move |&&it| engine.script.order(it).0 == name)
+    };
+    match &firing.holder {
+        Some(Holder::Named(name)) => (of_entity(None).chain(of_entity(Some(name))))
+            .copied()
+            .filter(answers)
+            .collect(),
+        _ => here.iter().copied().filter(answers).collect(),
+    }
 }
 
 /// The firing's values, checked against what the event at `index` declares.

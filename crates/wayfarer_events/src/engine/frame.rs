@@ -34,6 +34,8 @@ pub(super) struct Tick<'w> {
     mid_step: bool,
     /// Something has happened, so locks and readiness must be worked out again.
     pub eventful: bool,
+    /// An action has replaced an entity that lines refer to, so no line starts until they are read again.
+    pub is_out_of_date: bool,
 }
 
 pub(crate) fn tick(world: &mut World) {
@@ -89,6 +91,7 @@ impl Tick<'_> {
             arrivals: 0,
             mid_step: false,
             eventful: false,
+            is_out_of_date: false,
         };
         work(&mut tick);
         tick.finish();

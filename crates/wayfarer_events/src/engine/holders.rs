@@ -9,8 +9,10 @@ use bevy::{
 };
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{
-    Diagnostics, Id, ScriptName, WayfarerSystems,
-    internal::{ByEntity, EntityKeys, EntityProblems, Respawns, Source, set_component},
+    Diagnostics, Id, ScriptName,
+    internal::{
+        ByEntity, EntityKeys, EntityProblems, Respawns, SessionSystems, Source, set_component,
+    },
     save::{Patch, SaveAppExt, SaveError, SavedPart},
 };
 
@@ -30,8 +32,7 @@ pub(super) fn plugin(app: &mut App) {
             Update,
             follow_departures
                 .run_if(has_departures)
-                .after(WayfarerSystems::Input)
-                .before(WayfarerSystems::Intercept),
+                .in_set(SessionSystems::Departures),
         )
         .add_observer(
             |on: On<Insert, Behaviours>,
@@ -174,7 +175,6 @@ pub(super) fn add_all(script: &mut Script, world: &mut World) {
         .collect();
     present.sort_unstable();
     let arrived = mem::take(&mut holders.arrived);
-    holders.gone.clear();
     holders.has_script = true;
     for entity in present.into_iter().map(|it| it.1).chain(arrived) {
         add(entity, script, world);
@@ -192,18 +192,22 @@ pub(super) fn has_departures(world: &World) -> bool {
     holders.has_script && (!holders.gone.is_empty() || is_out_of_date(world))
 }
 
-fn is_out_of_date(world: &World) -> bool {
+pub(super) fn is_out_of_date(world: &World) -> bool {
     world.resource::<EventEngine>().script.respawns != *world.resource::<Respawns>()
 }
 
 /// Takes up the holders that have gone, and the rooms and things that have other entities.
 pub(super) fn follow_departures(world: &mut World) {
+    remove_departed(world);
+    if is_out_of_date(world) {
+        super::install::follow_respawns(world);
+    }
+}
+
+pub(super) fn remove_departed(world: &mut World) {
     let gone = mem::take(&mut world.resource_mut::<EntityHolders>().gone);
     if !gone.is_empty() {
         remove(&gone, world);
-    }
-    if is_out_of_date(world) {
-        super::install::follow_respawns(world);
     }
 }
 

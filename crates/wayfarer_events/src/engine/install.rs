@@ -14,7 +14,12 @@ use super::{
     position::{Stack, lines_to_skip, relocate},
     run::{Role, Run},
 };
-use crate::{EndReason, EventKey, Variables, action::Lock, internal::Script, script::EventCode};
+use crate::{
+    EndReason, EventKey, Variables,
+    action::Lock,
+    internal::Script,
+    script::{EventCode, OpKind},
+};
 
 impl Script {
     /// Makes this the script that runs, and returns a warning for each event that it cut short.
@@ -27,6 +32,7 @@ impl Script {
     /// If called from an action.
     pub fn install(mut self, world: &mut World) -> Diagnostics {
         let mut warnings = Diagnostics::default();
+        super::holders::remove_departed(world);
         super::holders::add_all(&mut self, world);
         (world.resource_mut::<Variables>()).declare_all(self.starting.drain(..));
         let script = Arc::new(self);
@@ -90,11 +96,24 @@ pub(crate) fn end_events_of_file(world: &mut World, file: &str) {
         tick.end_where(EndReason::Unloaded, |engine, run| {
             (run.activations()).any(|event| is_in_file(&engine.script.events[event]))
         });
-        let engine = tick.engine();
-        for event in 0..engine.status.len() {
-            if is_in_file(&engine.script.events[event]) {
-                engine.cancel_index(event);
-                engine.status[event] = Status::default();
+        let script = tick.engine().script.clone();
+        for (index, event) in script
+            .events
+            .iter()
+            .enumerate()
+            .filter(|it| is_in_file(it.1))
+        {
+            let engine = tick.engine();
+            engine.drop_firings(index);
+            engine.cancel_index(index);
+            engine.status[index] = Status::default();
+            for op in &event.ops {
+                let OpKind::Choice { options, .. } = &op.kind else {
+                    continue;
+                };
+                for mark in options.iter().filter_map(|it| it.chosen) {
+                    tick.world.resource_mut::<Variables>().assign(mark, None);
+                }
             }
         }
     });

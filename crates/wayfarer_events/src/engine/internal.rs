@@ -7,7 +7,7 @@ use super::{
     EventEngine,
     run::{Role, Run, Wait},
 };
-use crate::Dialogue;
+use crate::{ConditionContext, Dialogue, condition::ask_all, pausing::AsyncActions};
 
 /// While it exists, the stand-in for an external word warns each time that it is reached, unless
 /// it is cosmetic.
@@ -17,6 +17,38 @@ pub struct WarnEachTime;
 /// Whether the caller is an action, which cannot end or restore the events that it runs among.
 pub fn is_in_action(world: &World) -> bool {
     world.resource::<EventEngine>().ticking
+}
+
+/// Whether a background event has newly become ready, and starts on the next frame. No player
+/// could answer an open choice before it does.
+pub fn has_event_due(world: &World) -> bool {
+    world.get_resource::<EventEngine>().is_some_and(|engine| {
+        let is_due =
+            |event: usize| engine.script.events[event].background && !engine.status[event].quiet;
+        !engine.triggers_held && engine.queue().any(is_due)
+    })
+}
+
+/// Whether the conditions of the global event with this name hold.
+pub fn conditions_hold(world: &World, name: &str) -> bool {
+    let engine = world.resource::<EventEngine>();
+    engine.find_from(None, name).is_ok_and(|event| {
+        let checks = &engine.script.events[event].conditions;
+        matches!(
+            ask_all(checks, &mut ConditionContext::new(world)),
+            Ok(Some(_))
+        )
+    })
+}
+
+/// The name of an `async` action that is under way, unless its event is cosmetic.
+pub fn async_action(world: &World, traits: &[EventTraits]) -> Option<String> {
+    let runs = world.resource::<EventEngine>().runs.iter().flatten();
+    let mut matters = runs
+        .filter(|run| !is_cosmetic(run, traits))
+        .map(|run| run.state.id);
+    let actions = world.resource::<AsyncActions>();
+    matters.find_map(|run| actions.name_in(run))
 }
 
 /// Whether the passing of frames alone could change a game that is at rest.

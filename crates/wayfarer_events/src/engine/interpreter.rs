@@ -234,6 +234,7 @@ impl Tick<'_> {
             }
         }
         if touched {
+            self.is_out_of_date = super::holders::is_out_of_date(self.world);
             self.answer_action(run)?;
         }
         Ok(if done { Flow::GoesOn } else { Flow::Waits })
@@ -243,7 +244,7 @@ impl Tick<'_> {
         let top = run.threads[at].top();
         let (event, step) = (top.event.clone(), top.step);
         let kind = &event.ops[step].kind;
-        if run.role == Role::Early && kind.pauses() {
+        if self.is_out_of_date || (run.role == Role::Early && kind.pauses()) {
             return Ok(Flow::Waits);
         }
         self.eventful = true;

@@ -26,7 +26,7 @@ pub(super) struct Marks {
     arguments: Vec<(EventKey, Arguments)>,
     #[serde(skip_serializing_if = "WaitingFirings::is_empty")]
     backlog: WaitingFirings,
-    /// Of the events that are waiting.
+    /// For each queued event, the conditions that are not asked again.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     momentary: Vec<(EventKey, MomentaryChecks)>,
 }

@@ -48,7 +48,8 @@ impl EventEngine {
             .map(|run| status(&run.event))
             .chain(queued.filter(|status| !status.quiet))
             .peekable();
-        match (self.fired.is_empty(), busy.peek().is_some()) {
+        let is_fired = !self.fired.is_empty() || self.has_firing_to_deliver();
+        match (!is_fired, busy.peek().is_some()) {
             (true, false) => Scene::None,
             (true, true) if busy.all(|status| status.repeats) => Scene::Looping,
             _ => Scene::Playing,

@@ -151,7 +151,7 @@ impl EventFiles {
         for file in all.iter_mut() {
             file.is_installed = file.is_wanted;
         }
-        // A snapshot holds any text that it needs, and one entry is enough to hold an asset.
+        // Drop unloaded texts, which snapshots hold, and repeated assets. Keep other assets for undo.
         let wanted: Vec<_> = (all.iter().filter(|file| file.is_wanted))
             .map(|file| file.name.clone())
             .collect();

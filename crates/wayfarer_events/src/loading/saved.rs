@@ -10,6 +10,7 @@ use wayfarer_core::{
 };
 
 use super::{EventFiles, ScriptLoader, change_files, files::File};
+use crate::internal::is_in_action;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -64,7 +65,7 @@ impl SavedPart for SavedFiles {
         self.installed.list_added(world);
         let all = &world.resource::<EventFiles>().all;
         let is_needed = |file: &&File| self.installed.added.iter().any(|it| it.is(file));
-        (all.iter().filter(is_needed)).all(|file| file.document().is_some())
+        !is_in_action(world) && (all.iter().filter(is_needed)).all(|file| file.document().is_some())
     }
 
     fn restore(&self, world: &mut World, warnings: &mut Diagnostics) {

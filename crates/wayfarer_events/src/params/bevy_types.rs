@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::{
-    asset::AssetPath,
+    asset::{AssetPath, AssetServerMode},
     prelude::*,
     reflect::{
         TypeInfo, Typed,
@@ -136,7 +136,8 @@ impl<A: Asset> Param for Handle<A> {
         }
         let (world, path) = (resolver.world(), path.into_owned());
         let server = world.resource::<AssetServer>();
-        if resolver.is_loading() && is_missing(&path, server) {
+        // Holders may be spawned by the thousand, in play.
+        if resolver.is_loading() && resolver.holder().is_none() && is_missing(&path, server) {
             let message = format!("there is no file `{}`", path.without_label());
             resolver.report(Diagnostic::warning(
                 "missing-media",
@@ -151,9 +152,10 @@ impl<A: Asset> Param for Handle<A> {
     }
 }
 
-/// Only the default source is asked, since another may be slow. A browser cannot wait at all.
+/// Only the default, unprocessed source is asked, since another may be slow. A browser cannot wait at all.
 fn is_missing(path: &AssetPath<'_>, server: &AssetServer) -> bool {
     cfg!(not(target_family = "wasm"))
+        && server.mode() == AssetServerMode::Unprocessed
         && path.source().as_str().is_none()
         && (server.get_source(path.source().clone()))
             .is_ok_and(|it| bevy::tasks::block_on(it.reader().read(path.path())).is_err())

@@ -182,3 +182,14 @@ fn their_mistakes_are_found_at_load() {
         ]
     );
 }
+
+#[test]
+fn moves_and_turns_by_an_amount_add_up() {
+    let mut stage = stage(
+        r#"(parallel: [["entity_move_by cart,8:0,1"], ["entity_move_by cart,0:4,0.5"],
+            ["entity_turn_by cart,60,1"], ["entity_turn_by cart,30,0.5"]])"#,
+    );
+    stage.frames(5);
+    assert_eq!(cart(&stage).translation, vec3(12.0, 4.0, 7.0));
+    assert!(cart(&stage).right().abs_diff_eq(Vec3::Y, 1e-5));
+}

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use wayfarer_core::{Activity, Intent, Intents, LoadStatus, internal::Session};
-use wayfarer_events::{Dialogue, Prompt};
+use wayfarer_events::{Dialogue, Prompt, internal::has_event_due};
 
 use crate::FRAME;
 
@@ -30,6 +30,7 @@ impl Pace {
             return None;
         }
         let is_line = match world.get_resource().and_then(Dialogue::current) {
+            Some(Prompt::Choice(_)) if has_event_due(world) => false,
             Some(Prompt::Choice(_)) => return None,
             None if world.resource::<Activity>().busy().is_empty() => return None,
             prompt => prompt.is_some(),

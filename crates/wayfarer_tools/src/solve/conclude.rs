@@ -145,6 +145,11 @@ impl Writer<'_> {
 
     fn dead_ends(&mut self) {
         let findings = self.findings;
+        // What one move left behind may have spoilt the moves that were tried after it.
+        let is_spoilt = |it: &(&Observation, _)| matches!(it.0, Observation::Unsaved(_));
+        if self.report.winnable != Some(false) && findings.observations.iter().any(is_spoilt) {
+            return;
+        }
         if let Some(path) = &findings.dead_end {
             let replayed = match (self.report.winnable, &path[..]) {
                 (Some(false), _) => self.replay("The game cannot be won", path),

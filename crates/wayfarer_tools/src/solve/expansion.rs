@@ -6,7 +6,6 @@ use bevy::{platform::hash::FixedHasher, prelude::*};
 use wayfarer_core::{
     CurrentRoom, Heading, Id,
     footprint::Aspect,
-    internal::Session,
     internal::{Draw, Piece},
     save::SaveError,
 };
@@ -257,10 +256,10 @@ impl Expander {
         trial.most_turns =
             (trial.most_turns).max(turn_unwatched(world).saturating_sub(turn_before));
         let doubt = match rules::outcome(world) {
-            Some(Outcome::Won) => return Arrival::At(Node::WON),
             _ if goal::is_reached(world) => return Arrival::At(Node::WON),
+            Some(Outcome::Won) if !self.player.has_goal => return Arrival::At(Node::WON),
             Some(_) => return Arrival::At(Node::LOST),
-            None if Session::is_held(world) => {
+            None if self.player.is_held() => {
                 "the game pauses, stops or loads other files in play".into()
             }
             None if has_rested => match self.arrive(origin, label) {

@@ -3,8 +3,11 @@
 
 use bevy::prelude::*;
 use serde_json::json;
-use wayfarer_core::footprint::{Effect, Footprint};
-use wayfarer_events::{params::Resolver, prelude::*};
+use wayfarer_core::{
+    WayfarerSystems,
+    footprint::{Effect, Footprint},
+};
+use wayfarer_events::{internal::conditions_hold, params::Resolver, prelude::*};
 
 /// The name of the event, and of its action.
 pub(super) const GOAL: &str = "solver_goal";
@@ -23,7 +26,15 @@ pub(super) fn add(app: &mut App, condition: &str) {
         "actions": [GOAL],
     }]});
     app.add_builtins(|app| _ = app.add_action::<Reach>(GOAL))
-        .add_events("goal.events.json", file.to_string());
+        .add_events("Solver::goal.json", file.to_string())
+        .add_systems(Update, watch.in_set(WayfarerSystems::View));
+}
+
+/// The event itself would start a frame late.
+fn watch(world: &mut World) {
+    if conditions_hold(world, GOAL) {
+        world.insert_resource(Reached);
+    }
 }
 
 pub(super) fn is_reached(world: &World) -> bool {
@@ -36,6 +47,7 @@ pub(super) fn forget(world: &mut World) {
     }
 }
 
+/// Does nothing, but tells the search that the goal wins.
 #[derive(Params)]
 #[param(footprint)]
 struct Reach;
@@ -48,11 +60,4 @@ impl DeclareFootprint for Reach {
 
 impl Action for Reach {
     type State = ();
-
-    fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
-        cx.change(|world| {
-            world.insert_resource(Reached);
-            Ok(false)
-        })
-    }
 }

@@ -27,6 +27,8 @@ pub(super) enum Observation {
     Fault(String),
     /// Why the search cannot be sure of what came of the move.
     Doubt(String),
+    /// A doubt, that the move changed something which no restore puts back.
+    Unsaved(String),
     /// A doubt, that a word was reached which this program lacks.
     StandIn(String),
     /// The game's own code has read the turn, which the search forgets.
@@ -37,7 +39,7 @@ impl Observation {
     /// Why the search cannot be sure, if this is a reason.
     pub fn doubt(&self) -> Option<&str> {
         match self {
-            Self::Doubt(reason) | Self::StandIn(reason) => Some(reason),
+            Self::Doubt(reason) | Self::Unsaved(reason) | Self::StandIn(reason) => Some(reason),
             Self::TurnRead => Some("the game's own code reads the turn"),
             _ => None,
         }

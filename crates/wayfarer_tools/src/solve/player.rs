@@ -4,7 +4,8 @@ use std::{sync::atomic::Ordering, time::Duration};
 
 use bevy::prelude::*;
 use wayfarer_core::{
-    Chance, CurrentRoom, Diagnostic, Diagnostics, Intents, UndoLimit, WayfarerSystems,
+    Chance, CurrentRoom, Diagnostic, Diagnostics, Intents, LoadStatus, PlayState, UndoLimit,
+    WayfarerSystems,
     footprint::Aspect,
     internal::{ChanceInternals, Session},
     save::{SaveError, Snapshot},
@@ -12,7 +13,7 @@ use wayfarer_core::{
 };
 use wayfarer_events::{
     Dialogue, EventEngine,
-    internal::{WarnEachTime, is_ticking, lines_under_way},
+    internal::{ScriptLoader, WarnEachTime, async_action, is_ticking, lines_under_way},
 };
 use wayfarer_tiles::{Board, Sides, internal::BoardInternals};
 use wayfarer_world::{
@@ -59,6 +60,7 @@ pub(super) struct Player {
     pub changes_language: bool,
     /// The start and language that the game opens with.
     pub setting: Setting,
+    pub has_goal: bool,
     /// Only where code of the game's own may run.
     unsaved: Option<UnsavedWatch>,
     beginning: Snapshot,
@@ -126,6 +128,7 @@ impl Player {
         Ok(Self {
             beginning: Snapshot::capture(world).map_err(unsavable)?,
             setting: Setting::of(world),
+            has_goal: solver.goal.is_some(),
             unsaved: (reductions.own_code.exists).then(|| UnsavedWatch::new(&solver.ignored)),
             app,
             reductions,
@@ -183,10 +186,10 @@ impl Player {
             let can_hurry = self.can_hurry();
             let world = self.app.world_mut();
             self.recorder.observe(world, &mut label.observations);
-            if Session::is_held(world) {
+            if self.is_held() {
                 break;
             }
-            frame = match pace.next_frame(world, can_hurry) {
+            frame = match pace.next_frame(self.app.world_mut(), can_hurry) {
                 None if spare_frames > 0 && !pace.has_given_up() => {
                     spare_frames -= 1;
                     Some(FRAME)
@@ -197,6 +200,12 @@ impl Player {
         label.luck = self.app.world_mut().resource_mut::<Chance>().unrig();
         self.note_own_code(&mut label.observations);
         !pace.has_given_up()
+    }
+
+    /// Whether the game has paused or stopped, or has asked for files, which a search does not read.
+    pub fn is_held(&self) -> bool {
+        let world = self.app.world();
+        Session::is_held(world) || world.resource::<LoadStatus>().is_loading()
     }
 
     /// Whether the length of the next frame can change nothing but how many frames it takes.
@@ -217,11 +226,12 @@ impl Player {
     fn note_own_code(&mut self, observations: &mut Vec<Observation>) {
         let world = self.app.world();
         let unsaved = self.unsaved.iter_mut().flat_map(|it| it.changed(world));
-        observations.extend(
-            unsaved.map(|name| {
-                Observation::Doubt(format!("`{name}` changes in play, and is not saved"))
-            }),
-        );
+        observations.extend(unsaved.map(|name| {
+            Observation::Unsaved(format!("`{name}` changes in play, and is not saved"))
+        }));
+        observations.extend(async_action(world, &self.relevance.traits).map(|name| {
+            Observation::Doubt(format!("the `async` action `{name}` is under way between two moves, and its progress cannot be saved"))
+        }));
         if world.contains_resource::<TurnTimer>() {
             let doubt = "turns pass by a `TurnTimer`, so the game is never at rest";
             observations.push(Observation::Doubt(doubt.into()));
@@ -298,8 +308,13 @@ impl Player {
     }
 
     pub fn restore(&mut self, snapshot: &Snapshot) {
-        *self.app.world_mut().resource_mut() = Intents::default();
-        snapshot.restore(self.app.world_mut());
+        let world = self.app.world_mut();
+        *world.resource_mut() = Intents::default();
+        *world.resource_mut() = PlayState::Playing;
+        snapshot.restore(world);
+        if world.resource::<LoadStatus>().is_loading() {
+            (world.resource::<ScriptLoader>().load)(world);
+        }
     }
 
     /// Makes the parser speak the present language, which it otherwise does from the next frame.

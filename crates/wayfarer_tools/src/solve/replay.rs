@@ -192,7 +192,7 @@ impl Replayer<'_> {
         match (edge.to, reply.outcome) {
             (Node::UNKNOWN, _) => true,
             (Node::WON, _) if goal::is_reached(game.app().world()) => true,
-            (Node::WON, Some(Outcome::Won)) | (Node::LOST, Some(Outcome::Lost)) => true,
+            (Node::WON, Some(Outcome::Won)) | (Node::LOST, Some(_)) => true,
             (to, None) if to.is_state() => self.is_in_state(game, edge).unwrap_or(false),
             _ => false,
         }

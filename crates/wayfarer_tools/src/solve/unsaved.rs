@@ -12,7 +12,7 @@ use bevy::{
     platform::collections::HashSet,
     prelude::*,
 };
-use wayfarer_core::{Identity, internal::saved_types, save::Saved};
+use wayfarer_core::{Identity, ScriptName, internal::saved_types, save::Saved};
 use wayfarer_coroutine::CoroutinePlugin;
 use wayfarer_events::EventsPlugin;
 use wayfarer_game::GamePlugin;
@@ -101,13 +101,21 @@ impl UnsavedWatch {
                 || info.name().starts_with(CACHED_SYSTEM)
                 || (info.type_id())
                     .is_some_and(|it| STOCK_TYPES.contains(&it) || self.ignored.contains(&it));
-            if !is_accounted_for && self.watched.iter().all(|(it, _)| it.id != info.id()) {
-                let is_saved = (info.type_id()).is_some_and(|it| saved_types(world).contains(&it));
+            // A game's own entities have these, and only a marked entity has them saved.
+            let needs_mark = [TypeId::of::<Transform>(), TypeId::of::<ScriptName>()]
+                .map(Some)
+                .contains(&info.type_id());
+            let is_name = info.type_id() == Some(TypeId::of::<ScriptName>());
+            if (is_name || !is_accounted_for)
+                && self.watched.iter().all(|(it, _)| it.id != info.id())
+            {
+                let is_saved =
+                    is_name || (info.type_id()).is_some_and(|it| saved_types(world).contains(&it));
                 self.watched.push((
                     Watched {
                         id: info.id(),
                         is_saved,
-                        needs_mark: info.type_id() == Some(TypeId::of::<Transform>()),
+                        needs_mark,
                     },
                     0,
                 ));
