@@ -154,6 +154,12 @@ fn events_are_solved_for_a_goal() {
 #[test]
 fn a_world_is_solved_for_a_goal() {
     let folder = folder();
+    let rooms =
+        r#""quay": (doors: {"north": "cellar"}, locked: {"north": (key: 1)}), "cellar": ()"#;
+    folder.write(
+        "a.world.ron",
+        format!(r#"(rooms: {{{rooms}}}, items: {{"key": (key: 1, location: "quay")}})"#),
+    );
     let report = Solver::new()
         .goal("in_room cellar")
         .solve(world(&folder))
