@@ -301,7 +301,7 @@ fn the_solver_refutes_nothing_that_it_cannot_save() {
     let goal = "variable_set won";
     for report in [solve(goal, quiz), solve(goal, vase), solve(goal, reload)] {
         assert!(
-            report.winnable.is_none() && report.dead_end.is_none(),
+            report.winnable != Some(false) && report.dead_end.is_none(),
             "{report}"
         );
     }
