@@ -10,7 +10,12 @@ use bevy_wayfarer::{prelude::*, tiles::Board, view};
 
 fn main() -> AppExit {
     App::new()
-        .add_plugins((window_plugins(), WayfarerPlugins, WayfarerViewPlugins))
+        .add_plugins((
+            window_plugins(),
+            WayfarerPlugins,
+            WayfarerViewPlugins,
+            TiledBlendingPlugin,
+        ))
         .add_plugins((beam::plugin, DebugOverlayPlugin))
         .add_observer(draw_beam)
         .load_game("demo/main.game.ron")

@@ -32,6 +32,10 @@ pub const WORLD: &str = r#"(
 
 pub struct GameFolder(TempDir);
 
+/// A PNG file of one pixel or so.
+pub const PICTURE: &[u8] =
+    include_bytes!("../../crates/wayfarer_tools/templates/import/invisible.png");
+
 impl GameFolder {
     /// A folder with these files. The game is `main.game.ron`.
     pub fn with_files(files: &[(&str, &str)]) -> Self {

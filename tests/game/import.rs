@@ -66,6 +66,8 @@ fn yaml(events: &[&str]) -> String {
     format!("events:\n{}", events.iter().map(event).collect::<String>())
 }
 
+const TO_BARN: &str = "go | | is char_at player | teleport player,barn.tmx,1,1";
+
 const TEXTS: &str = r#"msgid ""
 msgstr "Language-Team: English <none>\n"
 

@@ -101,18 +101,11 @@ fn of_maps() {
 
     let wall = r#"<object id="1" type="collision" width="9999" height="9999"/>"#;
     let walls = format!("<objectgroup>{}</objectgroup>", wall.repeat(33));
-    assert_refused(&with_map(1024, &walls), "objects have more than 33554432");
+    assert_refused(&with_map(1024, &walls), "shapes have more than 33554432");
 
-    let tileset = |tiles| {
-        format!(
-            r#"<tileset firstgid="1" name="t" tilewidth="1" tileheight="1" tilecount="{tiles}" columns="0"/>"#
-        )
-    };
-    assert_limit(1 << 20, "tilesets have more than 1048576", |tiles| {
-        with_map(
-            1,
-            &(tileset(1 << 18).repeat(4) + &tileset(tiles - (1 << 20))),
-        )
+    let tileset = r#"<tileset firstgid="1" name="t" tilewidth="1" tileheight="1" tilecount="1"/>"#;
+    assert_limit(4096, "tilesets have more than 1048576", |count| {
+        with_map(1, &tileset.repeat(count))
     });
 }
 

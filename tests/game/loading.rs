@@ -279,9 +279,9 @@ fn a_themes_missing_file_is_a_warning() {
     let folder = GameFolder::with_files(&[
         ("main.game.ron", main),
         ("a.world.ron", r#"(rooms: {"quay": ()})"#),
-        ("art/title.png", ""),
         ("art/serif.ttf", ""),
     ]);
+    folder.write("art/title.png", crate::folder::PICTURE);
     let problems = bevy_wayfarer::tools::check(|app| folder.set_up(app));
     let found = Vec::from_iter(problems.iter().map(|it| (it.place.line(), it.summary())));
     let message = "there is no file `art/serfi.ttf`; did you mean `serif.ttf`?";

@@ -1,6 +1,7 @@
 //! Games with maps.
 
 mod disabled;
+mod editing;
 mod lints;
 mod loading;
 mod own_commands;

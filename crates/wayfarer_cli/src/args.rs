@@ -73,6 +73,12 @@ pub enum Command {
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
     },
+    /// Writes or refreshes the game's Tiled project, with a class for each kind of object
+    Tiled {
+        /// A game file, a folder with `main.game.ron`, or a lone world file
+        #[arg(value_parser = game_path())]
+        game: PathBuf,
+    },
     /// Makes a small game to start from
     New {
         /// The game's folder; no file in it is overwritten

@@ -36,6 +36,7 @@ fn main() -> ExitCode {
         } => test(&game, transcripts, bless),
         Command::Solve(args) => solve::solve(&args),
         Command::Map { game, dot, out } => map(&game, dot, out.as_deref()),
+        Command::Tiled { game } => tiled(&game),
         Command::New { dir, tiles } => new(&dir, tiles),
         Command::Import(from) => import(from),
     };
@@ -102,6 +103,7 @@ fn run(args: &GameArgs, debug: bool) -> io::Result<bool> {
         window_plugins().set(assets),
         WayfarerPlugins,
         WayfarerViewPlugins,
+        TiledBlendingPlugin,
     ));
     if debug {
         app.add_plugins(DebugOverlayPlugin);
@@ -144,6 +146,19 @@ fn map(game: &Path, dot: bool, out: Option<&Path>) -> io::Result<bool> {
             .map_err(|error| io::Error::other(format!("{}: {error}", path.display())))?,
         None => print(picture)?,
     }
+    Ok(true)
+}
+
+fn tiled(game: &Path) -> io::Result<bool> {
+    let path = match tools::tiled_project(headless(game)?) {
+        Ok(project) => project.write(game.parent().unwrap_or(game))?,
+        Err(problems) => return refuse(&problems),
+    };
+    let path = path.to_string_lossy();
+    print(format_args!(
+        "Wrote {}. Open it in Tiled.\n",
+        printable(&path)
+    ))?;
     Ok(true)
 }
 

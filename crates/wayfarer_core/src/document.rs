@@ -23,7 +23,10 @@ use serde::de::DeserializeOwned;
 pub use node::Node;
 pub use shapes::{ShortOrLong, Table};
 
-use crate::{Diagnostic, Diagnostics, internal::Source};
+use crate::{
+    Diagnostic, Diagnostics,
+    internal::{FileVersion, Source},
+};
 use outline::Outline;
 use syntax::Syntax;
 
@@ -41,7 +44,7 @@ pub trait FileFormat: DeserializeOwned + TypePath + Send + Sync + 'static {
 
 /// A file as far as it could be read, with the problems met on the way. Cloning is cheap.
 #[derive(Asset, TypePath)]
-pub struct Document<T: FileFormat>(Arc<Contents<T>>);
+pub struct Document<T: FileFormat>(Arc<Contents<T>>, Option<FileVersion>);
 
 struct Contents<T> {
     value: Option<T>,
@@ -83,12 +86,15 @@ impl<T: FileFormat> Document<T> {
     }
 
     fn unreadable(problem: Diagnostic) -> Self {
-        Self(Arc::new(Contents {
-            value: None,
-            outline: None,
-            problems: problem.into(),
-            whole: false,
-        }))
+        Self(
+            Arc::new(Contents {
+                value: None,
+                outline: None,
+                problems: problem.into(),
+                whole: false,
+            }),
+            None,
+        )
     }
 
     fn finish(mut outline: Outline, clean: Option<T>) -> Self {
@@ -105,12 +111,15 @@ impl<T: FileFormat> Document<T> {
         if let Some(value) = &mut value {
             value.locate(Node::root(&outline));
         }
-        Self(Arc::new(Contents {
-            value,
-            outline: Some(outline),
-            problems,
-            whole,
-        }))
+        Self(
+            Arc::new(Contents {
+                value,
+                outline: Some(outline),
+                problems,
+                whole,
+            }),
+            None,
+        )
     }
 }
 
@@ -122,12 +131,15 @@ fn scan(name: &str, bytes: &[u8]) -> Result<Outline, Diagnostic> {
 /// Content made in Rust, which has no places.
 impl<T: FileFormat> From<T> for Document<T> {
     fn from(value: T) -> Self {
-        Self(Arc::new(Contents {
-            value: Some(value),
-            outline: None,
-            problems: Diagnostics::default(),
-            whole: true,
-        }))
+        Self(
+            Arc::new(Contents {
+                value: Some(value),
+                outline: None,
+                problems: Diagnostics::default(),
+                whole: true,
+            }),
+            None,
+        )
     }
 }
 
@@ -141,6 +153,6 @@ impl<T: FileFormat> std::fmt::Debug for Document<T> {
 
 impl<T: FileFormat> Clone for Document<T> {
     fn clone(&self) -> Self {
-        Self(self.0.clone())
+        Self(self.0.clone(), self.1.clone())
     }
 }

@@ -38,7 +38,10 @@ pub use crate::{
     source::{MAX_FILE_BYTES, Source, read_asset_to_limit, read_file, read_to_limit, require_file},
     template::{MAX_TEXT_BYTES, Template},
     value::starting_values,
-    watch::{Watched, WatchedAsset, load_failure_cause, presence::watch_presence},
+    watch::{
+        Watched, WatchedAsset, load_failure_cause,
+        presence::{FileVersion, watch_presence},
+    },
 };
 
 /// Keeps other crates from implementing an extension trait, so that it can gain methods.

@@ -8,6 +8,7 @@ use bevy::{
 };
 
 use crate::{FilePlace, internal::without_backtrace};
+use presence::FileVersion;
 
 /// An asset that is cheap to clone, and carries its own problems.
 pub trait WatchedAsset: Asset + Clone {
@@ -17,10 +18,8 @@ pub trait WatchedAsset: Asset + Clone {
     /// An empty asset whose only problem is that the file could not be read.
     fn from_failure(path: &AssetPath<'_>, named_at: &FilePlace, cause: &str) -> Self;
 
-    /// The other files that it is read from.
-    fn parts(&self) -> &[AssetPath<'static>] {
-        &[]
-    }
+    /// The files that it was read from, its own too.
+    fn files(&self) -> &[FileVersion];
 }
 
 /// A handle to an asset, with the version of the asset that was last seen.
@@ -37,11 +36,22 @@ pub struct Watched<A: WatchedAsset> {
 impl<A: WatchedAsset> Watched<A> {
     /// Starts loading. If the file cannot be read, the error is reported at `named_at`.
     pub fn load(world: &World, path: AssetPath<'static>, named_at: Option<FilePlace>) -> Self {
+        Self::load_with(path, named_at, |path| {
+            world.resource::<AssetServer>().load(path)
+        })
+    }
+
+    /// As [`load`](Self::load), with a call of one's own to the asset server.
+    pub fn load_with(
+        path: AssetPath<'static>,
+        named_at: Option<FilePlace>,
+        load: impl FnOnce(&AssetPath<'static>) -> Handle<A>,
+    ) -> Self {
         // Bevy panics on resolving another path against one that is not UTF-8.
         let is_utf8 = path.path().to_str().is_some();
         let mut file = Self {
             handle: match is_utf8 {
-                true => world.resource::<AssetServer>().load(&path),
+                true => load(&path),
                 false => Handle::default(),
             },
             named_at: named_at.unwrap_or_else(|| FilePlace::of_file(&path.to_string())),

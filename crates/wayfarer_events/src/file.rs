@@ -33,9 +33,9 @@ pub struct EventsFile {
 wayfarer_core::opaque_debug!(EventsFile);
 
 impl EventsFile {
-    /// Whether it defines any behaviour.
-    pub fn has_behaviours(&self) -> bool {
-        !self.behaviours.is_empty()
+    /// Its behaviours, each with the names of its parameters.
+    pub fn behaviours(&self) -> impl Iterator<Item = (&Id, Vec<Id>)> {
+        (self.behaviours.iter()).map(|(name, def)| (name, def.param_names()))
     }
 }
 
@@ -73,6 +73,13 @@ pub(crate) struct BehaviourDef {
     pub events: Vec<EventDef>,
     #[serde(skip)]
     pub place: FilePlace,
+}
+
+impl BehaviourDef {
+    pub fn param_names(&self) -> Vec<Id> {
+        let name = |line: &Line| Id::new(line.text.split(':').next().unwrap_or_default());
+        self.params.iter().map(name).collect()
+    }
 }
 
 #[derive(Deserialize)]

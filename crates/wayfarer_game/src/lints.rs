@@ -10,6 +10,7 @@ mod characters;
 mod default_font;
 mod endings;
 mod facts;
+mod files;
 mod flow;
 mod ground;
 mod labels;
@@ -52,6 +53,8 @@ pub(crate) struct Parts<'a> {
     pub world: &'a World,
     /// The game file's `theme`, and where it is written.
     pub theme: (&'a crate::theme::ThemeDef, Node<'a>),
+    /// The game file's `files`.
+    pub files: Node<'a>,
     /// The title, messages and texts, which are all shown to the player.
     pub wording: Vec<Node<'a>>,
     pub worlds: Vec<&'a Document<WorldFile>>,
@@ -77,6 +80,7 @@ pub(crate) fn run(parts: Parts<'_>, problems: &mut Diagnostics) {
         problems,
         comparisons_left: 1_000_000,
     };
+    files::check(&game, report);
     // These wait for files, and a browser gives none to a page that waits.
     if cfg!(not(target_family = "wasm")) {
         media::check(&game, report);

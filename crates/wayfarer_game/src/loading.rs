@@ -215,7 +215,7 @@ impl GameFiles {
             self.follow(world, &game);
         }
         if refresh_all(&mut self.worlds, world) {
-            self.maps.follow(world, &self.worlds);
+            self.maps.follow(world, &self.path, &self.worlds);
             self.changed = true;
         }
         self.changed |= refresh_all(&mut self.events, world)
@@ -272,7 +272,7 @@ impl GameFiles {
         // Only now are the old handles dropped, so that files which stay are not read again.
         (self.worlds, self.events, self.texts) = (worlds, events, texts);
         (self.own, self.problems, self.changed) = (own, problems, true);
-        self.maps.follow(world, &self.worlds);
+        self.maps.follow(world, &self.path, &self.worlds);
     }
 }
 

@@ -4,6 +4,7 @@ pub(crate) mod arrival;
 pub(crate) mod characters;
 mod events;
 pub(crate) mod files;
+pub(crate) mod holders;
 pub(crate) mod layout;
 pub(crate) mod mentions;
 pub(crate) mod positions;

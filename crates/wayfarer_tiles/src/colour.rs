@@ -48,7 +48,13 @@ impl Colour {
         }))
     }
 
-    pub(crate) fn from_tiled(colour: tiled::Color) -> Self {
-        Self([colour.red, colour.green, colour.blue, colour.alpha])
+    /// Reads `#rrggbb` or `#aarrggbb`, with or without the `#`.
+    pub(crate) fn from_tiled(text: &str) -> Option<Self> {
+        let digits = text.strip_prefix('#').unwrap_or(text);
+        let mut colour = Self::parse(&format!("#{digits}"))?;
+        if digits.len() == 8 {
+            colour.0.rotate_left(1);
+        }
+        Some(colour)
     }
 }

@@ -57,7 +57,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// Loads `*.tmx` maps and moves characters on them.
+/// Loads Tiled maps and moves characters on them.
 #[derive(Debug, Default)]
 pub struct TilesPlugin;
 

@@ -1,16 +1,24 @@
 //! A map as it was drawn in Tiled.
 
 pub(crate) mod asset;
+mod attributes;
 mod budget;
 mod cache;
 mod collision;
 mod data;
+mod decoration;
+mod element;
 pub(crate) mod files;
+mod instance;
+mod json;
 pub(crate) mod object;
+pub(crate) mod picture;
+pub(crate) mod project;
 mod properties;
 mod read;
 pub(crate) mod reader;
-mod tileset;
+mod tiles;
+pub(crate) mod tileset;
 pub(crate) mod xml;
 
 use std::{io, path::Path, time::Duration};
@@ -19,6 +27,7 @@ use bevy::{asset::AssetPath, prelude::*};
 use wayfarer_core::{Diagnostics, FilePlace, Heading, Id};
 
 pub(crate) use asset::plugin;
+pub use decoration::{Decoration, Drawing, MapText};
 pub use object::MapObject;
 pub use properties::{FromProperty, Properties, Property};
 pub use tileset::{Frame, Picture, Tileset};
@@ -43,6 +52,10 @@ pub struct TileMap {
     pub tilesets: Vec<Tileset>,
     /// What is to be drawn, from the bottom up. Groups are folded into their layers.
     pub layers: Vec<Layer>,
+    /// Whether tiles that overlap are drawn from right to left, and from the bottom row up.
+    pub draws_backwards: BVec2,
+    /// The pixel at which a view must be centred for parallax to shift nothing.
+    pub parallax_origin: Vec2,
     /// Its collision.
     pub grid: Grid,
     /// Its objects that have a class, other than collision, in the order of the file.
@@ -55,6 +68,8 @@ pub struct TileMap {
     pub start: Option<(Tile, Option<Heading>)>,
     /// The file of each picture that it or its tilesets name, and where that is written.
     pub images: Vec<(AssetPath<'static>, FilePlace)>,
+    /// Likewise for its tilesets and templates.
+    pub files: Vec<(AssetPath<'static>, FilePlace)>,
     /// The map's own properties.
     pub properties: Properties,
     /// Where the `<map>` element is.
@@ -65,7 +80,7 @@ pub struct TileMap {
 
 impl TileMap {
     /// Reads a map without the asset server. `read` gives the bytes of `path`, and of each tileset
-    /// and template that it names.
+    /// and template that it names. It may fail for their pictures, and for `game.tiled-project`.
     pub fn read(
         path: impl Into<AssetPath<'static>>,
         read: impl FnMut(&Path) -> io::Result<Vec<u8>>,
@@ -82,6 +97,20 @@ impl TileMap {
     pub fn picture(&self, tile: LayerTile, time: Duration) -> Option<Picture<'_>> {
         let tileset = self.tilesets.get(usize::from(tile.tileset))?;
         tileset.picture(tileset.shown_at(tile.id, time))
+    }
+
+    /// The pixels on which a layer draws `tile` when it lies at `place`, before the layer's offset.
+    pub fn drawn_at(&self, tile: LayerTile, place: Tile) -> Option<Rect> {
+        let (tileset, cell) = (
+            self.tilesets.get(usize::from(tile.tileset))?,
+            self.tile_size.as_vec2(),
+        );
+        let size = match tileset.fits_grid {
+            true => cell,
+            false => tileset.picture(tile.id)?.rect.size().as_vec2(),
+        };
+        let foot = (place.as_vec2() + Vec2::Y) * cell;
+        tileset.fit(tile, Rect::from_corners(foot, foot + size.with_y(-size.y)))
     }
 
     /// The objects of one class.
@@ -106,6 +135,12 @@ pub struct Layer {
     pub parallax: Vec2,
     /// What is in it.
     pub content: Content,
+    /// All that an object layer draws, from the bottom up.
+    pub decorations: Vec<Decoration>,
+    /// How many places beyond its own the largest picture of a tile layer reaches.
+    pub overhang: u32,
+    /// A colour in the picture of an image layer that is not to be drawn.
+    pub transparent: Option<Colour>,
     /// The name of each group around it, then its own, with whether Tiled shows it.
     /// See [`Stage::shows`](crate::Stage::shows).
     pub visibility: Vec<(Id, bool)>,
@@ -117,7 +152,7 @@ pub struct Layer {
 pub enum Content {
     /// One entry for each tile of the map, row by row from the top.
     Tiles(Vec<Option<LayerTile>>),
-    /// Tile objects without a class, each with its box in pixels from the map's top left.
+    /// The tiles among [`Layer::decorations`], each with the box around it in pixels.
     Decorations(Vec<(LayerTile, Rect)>),
     /// One picture, with its top left at the layer's offset.
     Image {

@@ -7,7 +7,10 @@ use wayfarer_core::{
     Chance, CurrentRoom, Diagnostics, Id, LoadStatus, WayfarerSystems, internal::SessionSystems,
 };
 
-use crate::{Board, Stage, TileMap, TilesSystems, board, internal::WatchedMap};
+use crate::{
+    Board, Stage, TileMap, TilesSystems, board,
+    internal::{WatchedMap, watch_map},
+};
 
 const LOADER: &str = "maps";
 
@@ -56,14 +59,14 @@ impl FromIterator<(Id, Arc<TileMap>)> for Maps {
 
 /// Loads maps for a game that has no world file to name them.
 pub trait MapAppExt: wayfarer_core::internal::Sealed {
-    /// Makes the `.tmx` file at `path` the map of `room`. Its problems go to [`LoadStatus`].
+    /// Makes the Tiled map at `path` the map of `room`. Its problems go to [`LoadStatus`].
     fn load_map(&mut self, room: impl Into<Id>, path: impl Into<AssetPath<'static>>) -> &mut Self;
 }
 
 impl MapAppExt for App {
     fn load_map(&mut self, room: impl Into<Id>, path: impl Into<AssetPath<'static>>) -> &mut Self {
         let world = self.world_mut();
-        let file = WatchedMap::load(world, path.into(), None);
+        let file = watch_map(world, path.into(), None, "".as_ref());
         let mut files = world.get_resource_or_init::<MapFiles>();
         files.by_room.insert(room.into(), file);
         files.fresh = true;

@@ -10,6 +10,7 @@ mod map;
 mod new;
 mod play;
 mod plugins;
+mod project;
 mod solve;
 mod transcript;
 
@@ -26,6 +27,7 @@ pub use import::{ImportOptions, ImportReport, import_tuxemon};
 pub use map::{RoomMap, map};
 pub use new::{Starter, new_game};
 pub use play::{Playthrough, Reply, play_lines, play_terminal};
+pub use project::{TiledProject, tiled_project};
 pub use solve::{Assumption, Play, Reduction, SolveProgress, SolveReport, Solver};
 pub use transcript::{TestMode, TestReport, Verdict, find_transcripts, test};
 

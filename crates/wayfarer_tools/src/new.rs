@@ -18,7 +18,7 @@ const TITLE: &str = "\"My Game\"";
 pub enum Starter {
     /// Three rooms of text.
     Text,
-    /// Two Tiled maps, with their pictures.
+    /// Two Tiled maps, with their pictures and a Tiled project.
     Tiles,
 }
 
@@ -35,7 +35,7 @@ impl Starter {
                 "main.game.ron", "main.world.ron", "main.events.ron", "win.transcript"
             ),
             Self::Tiles => embed!("tiles":
-                "main.game.ron", "main.world.ron", "main.events.ron", "win.transcript",
+                "main.game.ron", "main.world.ron", "main.events.ron", "win.transcript", "game.tiled-project",
                 "maps/garden.tmx", "maps/shed.tmx", "maps/tiles.tsx", "maps/tiles.png",
                 "sprites/player.png", "sprites/gardener.png", "items/key.png", "items/pearl.png"
             ),

@@ -49,6 +49,7 @@ pub use fight::FightMenuPlugin;
 pub use hints::KeyHintsPlugin;
 pub use map::{
     MapViewPlugin,
+    blending::TiledBlendingPlugin,
     camera::{MapCamera, ViewCameraPlugin},
     depth,
     lighting::LightingPlugin,
@@ -71,7 +72,8 @@ pub use window::{WindowTitlePlugin, window_plugins};
 /// The types that most games use.
 pub mod prelude {
     pub use crate::{
-        Control, DebugOverlayPlugin, KeyBindings, Theme, WayfarerViewPlugins, window_plugins,
+        Control, DebugOverlayPlugin, KeyBindings, Theme, TiledBlendingPlugin, WayfarerViewPlugins,
+        window_plugins,
     };
 }
 

@@ -2,6 +2,7 @@
 //!
 //! One unit of the world is one pixel of the art, and the map's top left corner is the origin.
 
+pub(crate) mod blending;
 pub(crate) mod camera;
 mod cutouts;
 mod figures;
@@ -12,10 +13,14 @@ mod pictures;
 mod stand_ins;
 pub(crate) mod steering;
 mod subjects;
+mod texts;
 pub(crate) mod veils;
 
 use bevy::prelude::*;
-use wayfarer_tiles::{Board, Colour, TileMap, map::Layer};
+use wayfarer_tiles::{
+    Area, Board, Colour, Tile, TileMap,
+    map::{Layer, LayerTile},
+};
 
 use crate::ViewSystems;
 pub(crate) use pictures::load_crisp;
@@ -54,6 +59,7 @@ impl Plugin for MapViewPlugin {
                     pictures::refresh,
                     layers::draw,
                     figures::draw,
+                    texts::draw,
                     stand_ins::replace_icons,
                 )
                     .chain()
@@ -93,6 +99,30 @@ fn layer_depth(map: &TileMap, index: usize) -> (f32, f32) {
 }
 
 /// Where a layer's top left corner is, in the map's pixels.
-fn layer_origin(layer: &Layer, lens: &camera::Lens) -> Vec2 {
-    lens.snap(layer.offset + lens.view.center() * (1.0 - layer.parallax))
+fn layer_origin(map: &TileMap, layer: &Layer, lens: &camera::Lens) -> Vec2 {
+    lens.snap(layer.offset + (lens.view.center() - map.parallax_origin) * (1.0 - layer.parallax))
+}
+
+/// The z of the picture that is drawn `nth` of `count` in the layer at `index`.
+fn depth_in_layer(map: &TileMap, index: usize, nth: usize, count: usize) -> f32 {
+    let (z, room) = layer_depth(map, index);
+    z + room * nth as f32 / count as f32
+}
+
+/// The tile of a layer's `tiles` at a place on the map.
+fn tile_of(map: &TileMap, tiles: &[Option<LayerTile>], at: Tile) -> Option<LayerTile> {
+    *tiles.get(at.y as usize * map.size.x as usize + at.x as usize)?
+}
+
+/// The places of a layer whose pictures may reach into `pixels`, which count from its corner.
+fn places_reaching(map: &TileMap, layer: &Layer, pixels: Rect) -> Area {
+    let place = |pixel: Vec2, margin: f32| {
+        let place = (pixel / map.tile_size.as_vec2() + margin)
+            .floor()
+            .as_ivec2();
+        Tile::new(place.x, place.y)
+    };
+    let (margin, mut area) = (layer.overhang as f32, map.grid.area());
+    (area.min, area.max) = (place(pixels.min, -margin), place(pixels.max, margin));
+    area.within(map.grid.area())
 }

@@ -3,7 +3,7 @@
 use super::*;
 
 #[test]
-fn a_faulty_action_is_left_out_and_the_rest_of_its_event_runs() {
+fn a_faulty_action_is_left_out_and_ends_its_event_if_tuxemon_could_not_load_it() {
     let lines = [
         (
             "create_npk ada,1,1",
@@ -26,7 +26,11 @@ fn a_faulty_action_is_left_out_and_the_rest_of_its_event_runs() {
         ("transition_teleport barn.tmx,70,1", "off-map", "70"),
         ("char_move player,sideways", "bad-parameter", "`sideways`"),
     ];
-    for (line, code, part) in lines {
+    let loads_from = lines
+        .iter()
+        .position(|it| it.1 == "unknown-character")
+        .unwrap();
+    for (index, (line, code, part)) in lines.into_iter().enumerate() {
         let the_mod = Mod::new(&[TO_BARN]);
         let properties = xml_properties(&[("act1", line), ("act2", "set_variable done:yes")])
             .replace("<property ", "\n<property ");
@@ -38,7 +42,12 @@ fn a_faulty_action_is_left_out_and_the_rest_of_its_event_runs() {
             ),
         );
         let report = the_mod.import();
-        assert_finds(&report, &[(&format!("attic.tmx:4 {code}"), part)]);
+        let ends = index < loads_from && !line.starts_with("set_variable");
+        let expected = [
+            (&*format!("attic.tmx:4 {code}"), part),
+            ("attic.tmx:5 after-fault", "never"),
+        ];
+        assert_finds(&report, &expected[..1 + usize::from(ends)]);
         assert!(report.has_errors() && findings(&report)[0].ends_with("the line is left out"));
         assert!(
             the_mod
@@ -47,11 +56,9 @@ fn a_faulty_action_is_left_out_and_the_rest_of_its_event_runs() {
         );
         let (_, opening) =
             Playthrough::open(|app| set_up(app, report.game.parent().unwrap())).unwrap();
-        assert!(opening.variables.contains_key("done"), "{line}");
+        assert_eq!(opening.variables.contains_key("done"), !ends, "{line}");
     }
 }
-
-const TO_BARN: &str = "go | | is char_at player | teleport player,barn.tmx,1,1";
 
 #[test]
 fn a_faulty_condition_keeps_its_event_from_starting() {

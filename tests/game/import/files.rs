@@ -62,7 +62,7 @@ fn tilesets_and_music_come_along_even_from_another_mod() {
     ]);
     let tileset = r#"<tileset name="t" tilewidth="16" tileheight="16" tilecount="1" columns="1"><image source="t.png" width="16" height="16"/></tileset>"#;
     the_mod.0.write("base/gfx/t.tsx", tileset);
-    the_mod.0.write("base/gfx/t.png", "picture");
+    the_mod.0.write("base/gfx/t.png", crate::folder::PICTURE);
     let with_tileset = r#"<tileset firstgid="1" source="../../base/gfx/t.tsx"/><objectgroup>"#;
     the_mod.write(
         "maps/attic.tmx",
@@ -76,13 +76,8 @@ fn tilesets_and_music_come_along_even_from_another_mod() {
         &the_mod.write("music/Main Theme.mp3", "sound").import(),
         &[],
     );
-    assert_eq!(
-        [
-            the_mod.written("mods/base/gfx/t.png"),
-            the_mod.written("music/theme.mp3")
-        ],
-        ["picture", "sound"]
-    );
+    assert!(the_mod.0.path().join("out/mods/base/gfx/t.png").is_file());
+    assert_eq!(the_mod.written("music/theme.mp3"), "sound");
 }
 
 #[test]

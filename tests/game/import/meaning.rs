@@ -320,7 +320,7 @@ msgstr "The Loft"
 "#;
     let german = "msgid \"loft\"\nmsgstr \"Der Speicher\"\n#, fuzzy\nmsgid \"yes\"\nmsgstr \"Jein\"\nmsgid \"no\"\nmsgstr \"\"\n";
     the_mod
-        .write("l18n/en_US/LC_MESSAGES/more.po", sign)
+        .write("l18n/en_US/LC_MESSAGES/base.po", format!("{TEXTS}\n{sign}"))
         .write("l18n/de_DE/LC_MESSAGES/base.po", german);
     let (mut play, _) = the_mod
         .write(
@@ -433,4 +433,88 @@ fn a_text_with_a_context_is_passed_over() {
     let texts = format!("msgctxt \"menu\"\nmsgid \"yes\"\nmsgstr \"OK\"\n\n{TEXTS}");
     the_mod.write("l18n/en_US/LC_MESSAGES/base.po", texts);
     assert!(the_mod.play().1.ends_with("Aye"));
+}
+
+#[test]
+fn layers_after_the_third_lie_over_the_characters_and_only_collision_shapes_block() {
+    let tile = |id, shape| format!(r#"<tile id="{id}"><objectgroup>{shape}</objectgroup></tile>"#);
+    let sideways = format!(
+        r#"<object type="Collision" width="16" height="16">{}</object>"#,
+        xml_properties(&[("enter_from", "left")])
+    );
+    let tiles = [
+        tile(0, r#"<object width="4" height="4"/>"#),
+        tile(1, r#"<object type="collision" width="4" height="4"/>"#),
+        tile(2, &sideways),
+    ];
+    let tileset = format!(
+        r#"<tileset tilewidth="16" tileheight="16"><image source="t.png" width="48" height="16"/>{}</tileset>"#,
+        tiles.concat()
+    );
+    let layer = |name| {
+        let rest = ",0".repeat(46);
+        format!(
+            r#"<layer name="{name}" width="7" height="7"><data encoding="csv">1,2,3{rest}</data></layer>"#
+        )
+    };
+    let layers = ["a", "Above", "c", "roof", "above too"].map(layer).concat();
+    let drawn = format!(r#"<tileset firstgid="1" source="t.tsx"/>{layers}<objectgroup>"#);
+    let the_mod = Mod::new(&[]);
+    the_mod.write("maps/t.tsx", tileset).write(
+        "maps/attic.tmx",
+        tmx(&[], "").replace("<objectgroup>", &drawn),
+    );
+    let (mut play, _) = the_mod.play();
+    let board = play.app().world().resource::<Board>();
+    let above: Vec<_> = board
+        .map()
+        .unwrap()
+        .layers
+        .iter()
+        .map(|it| it.above)
+        .collect();
+    assert_eq!(above, [false, false, false, true, true]);
+    let from_below = [0, 1, 2].map(|x| board.can_cross(Tile::new(x, 1), Heading::Up));
+    assert_eq!(from_below, [true, false, false]);
+    assert!(!board.cell(Tile::new(2, 0)).unwrap().is_solid());
+}
+
+#[test]
+fn texts_come_from_base_alone_with_capitals_and_written_line_ends() {
+    let the_mod = Mod::new(&["a | type: init | | translated_dialog shout", TO_BARN]);
+    let folder = "l18n/en_US/LC_MESSAGES";
+    the_mod.write(
+        &format!("{folder}/archive.po"),
+        "msgid \"shout\"\nmsgstr \"Old.\"",
+    );
+    the_mod.write(
+        &format!("{folder}/base.po"),
+        "msgid \"shout\"\nmsgstr \"${{NAME}}!\\\\nUp!\"",
+    );
+    assert_finds(
+        &the_mod.import(),
+        &[("archive.po:1 unused-file", "base.po")],
+    );
+    let (_, said) = the_mod.play();
+    assert!(
+        said.contains("PLAYER!\n") && said.ends_with("Up!"),
+        "{said}"
+    );
+}
+
+#[test]
+fn an_action_that_tuxemon_cannot_load_ends_its_event() {
+    let the_mod = Mod::new(&[
+        "a | type: init | | translated_dialog yes; remove_noc ada; translated_dialog no",
+        TO_BARN,
+    ]);
+    assert_finds(
+        &the_mod.import(),
+        &[
+            ("attic.yaml:2 unknown-action", "remove_npc"),
+            ("attic.yaml:2 after-fault", "never"),
+        ],
+    );
+    let (_, opening) = Playthrough::open(|app| set_up(app, &the_mod.0.path().join("out"))).unwrap();
+    assert!(opening.text.ends_with("Aye"), "{}", opening.text);
 }

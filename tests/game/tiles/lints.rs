@@ -1,13 +1,16 @@
 //! The lints that look at maps.
 
 use super::*;
-use crate::lints::{Expected, assert_lints};
+use crate::{
+    folder::PICTURE,
+    lints::{Expected, assert_lints},
+};
 
 /// The usual game, with the pictures that it names.
 fn drawn(objects: &[String], events: &str) -> GameFolder {
     let folder = game_with(objects, events);
     folder.write("a.world.ron", WORLD.replace(r#", sprite: "old_man""#, ""));
-    folder.write("maps/t.png", "");
+    folder.write("maps/t.png", PICTURE);
     folder
 }
 
@@ -187,7 +190,7 @@ fn a_missing_picture_or_sound_is_found_once() {
         "emotes/heart.png",
         "maps/t.gif",
     ] {
-        folder.write(file, "");
+        folder.write(file, PICTURE);
     }
     assert_lints(
         &folder,
@@ -210,7 +213,7 @@ fn unnamed_sprites_are_asked_for_once_the_game_has_any() {
         r#"(name: "e", room: "yard", actions: ["create_npc cat,2,1"])"#,
     );
     assert_lints(&folder, &[]);
-    folder.write("sprites/ada.png", "");
+    folder.write("sprites/ada.png", PICTURE);
     assert_lints(
         &folder,
         &[
@@ -394,7 +397,7 @@ fn what_the_player_can_carry_needs_a_picture_once_any_item_has_one() {
     );
     assert_lints(&folder, &[]);
     for name in ["key", "lamp", "well"] {
-        folder.write(&format!("items/{name}.png"), "");
+        folder.write(&format!("items/{name}.png"), PICTURE);
     }
     let bun = ("missing-media", "\"bun\"", "`items/bun.png`");
     assert_lints(&folder, &[bun]);
@@ -413,6 +416,6 @@ fn what_the_player_can_carry_needs_a_picture_once_any_item_has_one() {
     );
 
     let text_game = GameFolder::new(crate::folder::WORLD, "");
-    text_game.write("items/key.png", "");
+    text_game.write("items/key.png", PICTURE);
     assert_lints(&text_game, &[]);
 }

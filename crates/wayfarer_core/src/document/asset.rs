@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     Diagnostic, FilePlace,
-    internal::{Watched, WatchedAsset, read_asset_to_limit, watch_presence},
+    internal::{FileVersion, Watched, WatchedAsset, read_asset_to_limit, watch_presence},
 };
 
 /// Registers file formats.
@@ -62,9 +62,10 @@ impl<T: FileFormat> AssetLoader for DocumentLoader<T> {
     ) -> io::Result<Document<T>> {
         let bytes = read_asset_to_limit(reader).await?;
         let path = context.path().clone();
+        let version = Some(FileVersion::new(path.clone(), Some(&bytes)));
         let outline = match scan(&path.to_string(), &bytes) {
             Ok(outline) => outline,
-            Err(problem) => return Ok(Document::unreadable(problem)),
+            Err(problem) => return Ok(Document(Document::unreadable(problem).0, version)),
         };
         let text = &mut VecReader::new(outline.source.text().into());
         // A context apart, or the file would become its own dependency and reload without end.
@@ -78,7 +79,7 @@ impl<T: FileFormat> AssetLoader for DocumentLoader<T> {
                 .await)
                 .map(|asset| asset.take().0),
         };
-        Ok(Document::finish(outline, clean.ok()))
+        Ok(Document(Document::finish(outline, clean.ok()).0, version))
     }
 
     fn extensions(&self) -> &[&str] {
@@ -92,6 +93,10 @@ pub type WatchedFile<T> = Watched<Document<T>>;
 impl<T: FileFormat> WatchedAsset for Document<T> {
     fn is_same_version(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    fn files(&self) -> &[FileVersion] {
+        self.1.as_slice()
     }
 
     fn from_failure(path: &AssetPath<'_>, named_at: &FilePlace, cause: &str) -> Self {

@@ -1,64 +1,99 @@
-//! Reloads an asset when one of its files goes or comes back. Bevy's watcher passes over a file
-//! that is deleted or renamed.
+//! Reloads an asset when one of its files is deleted, comes late or is replaced by a rename.
+//! Bevy's watcher passes over all three.
 
 use std::time::Duration;
 
 use bevy::{
     asset::AssetPath,
-    platform::collections::HashSet,
+    platform::collections::{HashMap, HashSet},
     prelude::*,
     tasks::{IoTaskPool, Task, futures::check_ready},
     time::common_conditions::on_real_timer,
 };
 
 use super::WatchedAsset;
+use crate::internal::read_asset_to_limit;
 
 const PERIOD: Duration = Duration::from_millis(500);
 
-/// An asset's path, and that of a file which it is read from.
-type Source = (AssetPath<'static>, AssetPath<'static>);
+/// A file, as it was when it was read.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct FileVersion {
+    path: AssetPath<'static>,
+    /// `None` if it could not be read.
+    checksum: Option<u32>,
+}
 
-/// Has the files of each `A` looked for now and then, if the app takes up edits.
-pub fn watch_presence<A: WatchedAsset>(app: &mut App) {
-    if app.world().resource::<AssetServer>().watching_for_changes() {
-        app.add_systems(Last, look_for_files::<A>.run_if(on_real_timer(PERIOD)));
+impl FileVersion {
+    /// `bytes` is `None` if the file could not be read.
+    pub fn new(path: AssetPath<'static>, bytes: Option<&[u8]>) -> Self {
+        let checksum = bytes.map(crc32fast::hash);
+        Self { path, checksum }
+    }
+
+    async fn read(server: &AssetServer, path: &AssetPath<'static>) -> Self {
+        let bytes = async {
+            let source = server.get_source(path.source().clone()).ok()?;
+            let file = source.reader().read(path.path()).await.ok()?;
+            read_asset_to_limit(file).await.ok()
+        };
+        Self::new(path.clone(), bytes.await.as_deref())
     }
 }
 
-/// Each search is handed the files that the one before it found absent.
-fn look_for_files<A: WatchedAsset>(
+/// An asset's path, and one of its files.
+type Source = (AssetPath<'static>, FileVersion);
+
+/// Has the files of each `A` compared with it now and then, if the app takes up edits.
+pub fn watch_presence<A: WatchedAsset>(app: &mut App) {
+    if app.world().resource::<AssetServer>().watching_for_changes() {
+        app.add_systems(Last, compare_files::<A>.run_if(on_real_timer(PERIOD)));
+    }
+}
+
+/// Each search is handed the differences that the one before it found.
+fn compare_files<A: WatchedAsset>(
     server: Res<AssetServer>,
     assets: Res<Assets<A>>,
     mut search: Local<Option<Task<HashSet<Source>>>>,
 ) {
-    let Some(absent) = search.as_mut().map_or(Some(default()), check_ready) else {
+    let Some(differences) = search.as_mut().map_or(Some(default()), check_ready) else {
         return;
     };
     let mut sources = Vec::new();
     for (id, asset) in assets.iter() {
         if let Some(path) = server.get_path(id).map(AssetPath::into_owned) {
-            let files = asset.parts().iter().chain([&path]);
-            sources.extend(files.map(|file| (path.clone(), file.clone())));
+            sources.extend(asset.files().iter().map(|it| (path.clone(), it.clone())));
         }
     }
-    *search = Some(IoTaskPool::get().spawn(reload_changed(server.clone(), sources, absent)));
+    *search = Some(IoTaskPool::get().spawn(reload_changed(server.clone(), sources, differences)));
 }
 
 async fn reload_changed(
     server: AssetServer,
     sources: Vec<Source>,
-    were_absent: HashSet<Source>,
+    known: HashSet<Source>,
 ) -> HashSet<Source> {
-    let mut absent = HashSet::new();
-    for (asset, file) in sources {
-        if let Ok(folder) = server.get_source(file.source().clone())
-            && folder.reader().read(file.path()).await.is_err()
-        {
-            absent.insert((asset, file.clone()));
+    let (mut differences, mut files) = (HashSet::new(), HashMap::new());
+    for (asset, then) in sources {
+        if !files.contains_key(&then.path) {
+            files.insert(
+                then.path.clone(),
+                FileVersion::read(&server, &then.path).await,
+            );
+        }
+        if files[&then.path] != then {
+            differences.insert((asset, files[&then.path].clone()));
         }
     }
-    for (asset, _) in absent.symmetric_difference(&were_absent) {
+    // An asset whose own file went has kept its old contents, which the file may have again.
+    let has_failed =
+        |asset| (server.get_path_id(asset)).is_some_and(|id| server.load_state(id).is_failed());
+    let mended = known
+        .difference(&differences)
+        .filter(|(asset, _)| has_failed(asset));
+    for (asset, _) in differences.difference(&known).chain(mended) {
         server.reload(asset);
     }
-    absent
+    differences
 }

@@ -15,6 +15,7 @@ use crate::{
 
 pub(super) fn plugin(app: &mut App) {
     app.add_function::<Lower>("lower")
+        .add_function::<Upper>("upper")
         .add_function::<Text>("text");
 }
 
@@ -36,6 +37,27 @@ impl ScriptFunction for Lower {
 
     fn value(&self, _: &mut ConditionContext<'_>) -> Result<String> {
         Ok(self.text.to_lowercase())
+    }
+}
+
+/// The text in capitals.
+#[derive(Params)]
+#[param(footprint)]
+struct Upper {
+    text: String,
+}
+
+impl DeclareFootprint for Upper {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new()
+    }
+}
+
+impl ScriptFunction for Upper {
+    type Output = String;
+
+    fn value(&self, _: &mut ConditionContext<'_>) -> Result<String> {
+        Ok(self.text.to_uppercase())
     }
 }
 

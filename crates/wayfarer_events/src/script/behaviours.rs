@@ -109,6 +109,13 @@ impl Holding<'_> {
     }
 }
 
+impl crate::EventEngine {
+    /// The behaviours of the running script, each with the names of its parameters.
+    pub fn behaviours(&self) -> impl Iterator<Item = (&Id, Vec<Id>)> {
+        (self.script().behaviours.iter()).map(|(name, it)| (name, it.def.param_names()))
+    }
+}
+
 impl Script {
     pub(super) fn read_behaviours(
         &mut self,

@@ -6,7 +6,9 @@ use bevy::{
     platform::collections::{HashSet, hash_map::Entry},
     prelude::*,
 };
-use wayfarer_core::{Diagnostic, Diagnostics, Directory, FilePlace, Id, Kind, document::Document};
+use wayfarer_core::{
+    Area, Diagnostic, Diagnostics, Directory, FilePlace, Id, Kind, document::Document,
+};
 
 use super::{
     EventCode, EventKey, Script,
@@ -327,7 +329,12 @@ impl Compiler<'_> {
                 if self.resolver.is_full() {
                     return compiled;
                 }
-                let event = self.event(key.clone(), *position, def, holder.and_then(|it| it.area));
+                // A behaviour that nothing holds may be meant for an object on a map, which has an area.
+                let area = match holding {
+                    Some(Holding { holder: None, .. }) => Some(Area::sized(default(), 1, 1)),
+                    _ => holder.and_then(|it| it.area),
+                };
+                let event = self.event(key.clone(), *position, def, area);
                 let summary = self.summarise(&event, def);
                 compiled.push((event, summary));
             }

@@ -156,7 +156,7 @@ impl<'a> Checker<'a> {
         let area = lines.clone().find_map(|(line, _)| {
             (line.mentions()).find_map(|it| self.area(event, line, it.other()?))
         });
-        report.extend(area.or_else(|| unused_area(event)));
+        report.extend(area.or_else(|| unused_area(self.game, event)));
         for (line, rooms) in lines.by_ref().filter(|(line, _)| line.role == Role::Action) {
             is_locked = !line.footprint.has_effect(&Effect::Unlocks)
                 && (is_locked || (locks_controls(line) && !line.in_block));
@@ -354,7 +354,7 @@ impl<'a> Checker<'a> {
 }
 
 /// An event on a map has a shape whether or not it needs one, so there only a bare one is suspect.
-fn unused_area(event: &EventSummary) -> Option<Diagnostic> {
+fn unused_area(game: &Survey<'_>, event: &EventSummary) -> Option<Diagnostic> {
     if event.holder.is_some() {
         return None;
     }
@@ -363,7 +363,7 @@ fn unused_area(event: &EventSummary) -> Option<Diagnostic> {
             || is_opaque(line)
             || (line.mentions()).any(|it| matches!(it.other(), Some(OnMap::Area { .. })))
     };
-    let is_drawn = Id::new(event.place.file()?).ends_with(".tmx");
+    let is_drawn = (game.maps.iter()).any(|(_, map)| map.place.file() == event.place.file());
     let is_bare =
         event.cause() == Some(&Cause::Rising) && event.lines_of(Role::Condition).next().is_none();
     (!event.area?.is_empty() && (is_bare || !is_drawn) && !event.lines.iter().any(may_use)).then(|| {

@@ -1,6 +1,7 @@
-//! `missing-media`.
+//! `missing-media` and `unused-project`. It also hands `files` each picture and sound that exists.
 
 use std::{
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
 };
@@ -11,17 +12,24 @@ use bevy::{
     prelude::*,
     tasks::{block_on, futures_lite::StreamExt},
 };
-use wayfarer_core::{Diagnostic, FilePlace, Id, document::Node, footprint::Effect};
+use wayfarer_core::{
+    Diagnostic, FilePlace, Id, document::Node, footprint::Effect, internal::read_asset_to_limit,
+};
 use wayfarer_events::summary::{Mention, Role};
-use wayfarer_tiles::Medium;
+use wayfarer_tiles::{
+    Medium,
+    internal::{PROJECT_FILE, TilesetInternals, beside},
+};
 
-use super::{Report, Survey};
+use super::{Report, Survey, files};
 use crate::maps::mentions::OnMap;
 
 struct Checker<'a, 'r> {
     game: &'a Survey<'a>,
     report: &'a mut Report<'r>,
     seen: HashSet<AssetPath<'static>>,
+    /// The size that a tileset takes a picture to have.
+    saved_sizes: HashMap<AssetPath<'static>, UVec2>,
     /// The names of the files in each folder, unless it cannot be listed.
     folders: HashMap<PathBuf, Option<HashSet<String>>>,
 }
@@ -31,6 +39,7 @@ pub(super) fn check<'a>(game: &'a Survey<'a>, report: &'a mut Report<'_>) {
         game,
         report,
         seen: HashSet::new(),
+        saved_sizes: HashMap::new(),
         folders: HashMap::new(),
     };
     // Actions first, since each file is reported once and they are what needs it.
@@ -51,6 +60,7 @@ pub(super) fn check<'a>(game: &'a Survey<'a>, report: &'a mut Report<'_>) {
     checker.maps();
     checker.inventory();
     checker.theme();
+    checker.projects();
 }
 
 impl<'a> Checker<'a, '_> {
@@ -122,7 +132,8 @@ impl<'a> Checker<'a, '_> {
         for (field, name) in [("font", &theme.font), ("title_image", &theme.title_image)] {
             // It has an extension, so the medium makes no difference.
             let path = (name.as_ref()).map(|name| self.game.media.path(Medium::Item, name));
-            if let Some(path) = path.filter(|path| self.is_newly_missing(path)) {
+            let (is_picture, place) = (field != "font", || node.field(field).place());
+            if let Some(path) = path.filter(|path| self.is_newly_missing(path, is_picture, place)) {
                 let message = format!("there is no file `{path}`");
                 let warning =
                     Diagnostic::warning("missing-media", node.field(field).place(), message);
@@ -145,8 +156,10 @@ impl<'a> Checker<'a, '_> {
             .filter_map(|(id, def, _)| def.sprite.as_ref().and(Some(id)));
         let has_sprite: HashSet<_> = items.chain(characters).chain(monsters).collect();
         for (_, map) in game.maps.iter() {
+            let saved = map.tilesets.iter().flat_map(|it| it.saved_sizes());
+            self.saved_sizes.extend(saved.cloned());
             for (path, place) in &map.images {
-                if self.is_newly_missing(path) {
+                if self.is_newly_missing(path, true, || place.clone()) {
                     let message = format!("there is no picture `{path}`");
                     let warning = Diagnostic::warning("missing-media", place.clone(), message);
                     let files = self.files_beside(path).cloned().unwrap_or_default();
@@ -161,8 +174,8 @@ impl<'a> Checker<'a, '_> {
                     _ => continue,
                 };
                 let is_tile = medium == Medium::Item && object.picture.is_some();
-                match object.properties.find("sprite") {
-                    Some(it) => self.named(medium, it.value.trim(), || it.place.clone()),
+                match object.sprite.as_ref().zip(object.properties.find("sprite")) {
+                    Some((name, it)) => self.named(medium, name, || it.place.clone()),
                     None if is_tile || has_sprite.contains(&object.name) => {}
                     None => self.by_default(medium, &object.name, || object.place.clone()),
                 }
@@ -187,7 +200,8 @@ impl<'a> Checker<'a, '_> {
 
     fn named(&mut self, medium: Medium, name: &str, place: impl Fn() -> FilePlace) {
         let path = self.game.media.path(medium, name);
-        if name.is_empty() || !self.is_newly_missing(&path) {
+        let is_picture = !matches!(medium, Medium::Music | Medium::Sound);
+        if name.is_empty() || !self.is_newly_missing(&path, is_picture, &place) {
             return;
         }
         let noun = match medium {
@@ -239,10 +253,67 @@ impl<'a> Checker<'a, '_> {
         )
     }
 
-    fn is_newly_missing(&mut self, path: &AssetPath<'static>) -> bool {
+    /// A file that is new and does exist is checked in the other ways.
+    fn is_newly_missing(
+        &mut self,
+        path: &AssetPath<'static>,
+        is_picture: bool,
+        place: impl Fn() -> FilePlace,
+    ) -> bool {
         if !self.seen.insert(path.clone()) {
             return false;
         }
+        if self.is_missing(path) {
+            return true;
+        }
+        self.report.extend(files::outside(self.game, path, &place));
+        if is_picture && let Some(bytes) = self.bytes(path) {
+            let saved_size = self.saved_sizes.get(path).copied();
+            (self.report).extend(files::bad_picture(path, &bytes, saved_size, place));
+        }
+        false
+    }
+
+    /// Tiled takes a project of any name, and so would show defaults that the game does not have.
+    fn projects(&mut self) {
+        let game = self.game;
+        let used = game.media.path(Medium::Item, PROJECT_FILE);
+        let maps = game.maps.files.iter().map(|(path, _)| path.clone());
+        for near in maps.flat_map(|map| [map, used.clone()]) {
+            let names = self.files_beside(&near).into_iter().flatten();
+            let names: BTreeSet<_> = names
+                .filter(|it| it.ends_with(".tiled-project"))
+                .cloned()
+                .collect();
+            for path in names.iter().map(|name| beside(&near, name)) {
+                let has_members =
+                    |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).contains("\"members\"");
+                if path != used
+                    && self.seen.insert(path.clone())
+                    && self.bytes(&path).is_some_and(has_members)
+                {
+                    let (place, message) = (
+                        FilePlace::of_file(&path.to_string()),
+                        "the game does not read the classes of this project",
+                    );
+                    let warning = Diagnostic::warning("unused-project", place, message);
+                    self.report
+                        .push(warning.with_help(format!("save it as `{used}`")));
+                }
+            }
+        }
+    }
+
+    fn bytes(&self, path: &AssetPath<'_>) -> Option<Vec<u8>> {
+        let reader = self.reader(path)?;
+        block_on(async {
+            read_asset_to_limit(reader.read(path.path()).await.ok()?)
+                .await
+                .ok()
+        })
+    }
+
+    fn is_missing(&mut self, path: &AssetPath<'static>) -> bool {
         let name = file_name(path.path());
         let is_listed = self.files_beside(path).is_some_and(|it| it.contains(&name));
         // Not every source can list its folders, and some ignore letter case.

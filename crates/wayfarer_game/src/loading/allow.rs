@@ -6,12 +6,14 @@ use wayfarer_core::{Diagnostic, Diagnostics, document::Node, internal::Diagnosti
 pub const WARNINGS: &[&str] = &[
     "absent-character",
     "after-ending",
+    "bad-picture",
     "bad-value",
     "doubtful-parameter",
     "empty-collision",
     "endless-event",
     "endless-loop",
     "external-missing",
+    "ignored-feature",
     "in-wall",
     "kept-lock",
     "missing-letters",
@@ -22,7 +24,10 @@ pub const WARNINGS: &[&str] = &[
     "no-title",
     "not-a-number",
     "off-map",
+    "outside-folder",
     "plain-braces",
+    "shifted-map",
+    "solid-decoration",
     "text-slots",
     "uncalled-event",
     "unknown-class",
@@ -38,6 +43,7 @@ pub const WARNINGS: &[&str] = &[
     "unset-variable",
     "untranslated",
     "unused-area",
+    "unused-project",
     "unwritten-value",
 ];
 

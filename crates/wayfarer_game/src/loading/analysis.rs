@@ -19,7 +19,7 @@ use super::{
 use crate::{
     game::{Game, GameOverrides},
     lints::{self, Linting},
-    maps::{mentions, staged::StagedMaps},
+    maps::{self, mentions, staged::StagedMaps},
     staging::Staging,
     theme::ThemeDef,
 };
@@ -106,10 +106,15 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
     let mut own = own.stage(world, is_whole.then_some(&directory), &mut problems);
     let is_whole = is_whole && maps.is_whole;
     events.push(maps.events.clone());
-    let has_behaviours = (events.iter().filter_map(Document::value)).any(|it| it.has_behaviours());
+    let files = events.iter().filter_map(Document::value);
+    let behaviours = files.flat_map(|it| it.behaviours()).collect();
     let of_world = staged.documents().flat_map(holders::of_world);
     let holders: Vec<_> = of_world
-        .chain(maps.holders.check(has_behaviours, &mut problems))
+        .chain(maps::holders::all(
+            maps.with_events(),
+            &behaviours,
+            &mut problems,
+        ))
         .collect();
     world.insert_resource(Staging {
         world: staged,
@@ -135,6 +140,7 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
             wording: roots
                 .flat_map(|root| shown.map(|it| root.field(it)))
                 .collect(),
+            files: root.field("files"),
             theme: (&file.theme, root.field("theme")),
             worlds: staged.documents().collect(),
             staged: &staged,

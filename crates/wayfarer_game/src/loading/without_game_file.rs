@@ -18,6 +18,7 @@ pub fn lint_without_game_file(world: &mut World) -> Diagnostics {
     let start = rules::start_room(world).and_then(|it| world.get::<Identity>(it));
     let parts = lints::Parts {
         world,
+        files: default(),
         theme: (&ThemeDef::default(), no_file.root().field("theme")),
         wording: Vec::new(),
         worlds: staged.documents().collect(),

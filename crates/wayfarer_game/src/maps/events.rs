@@ -1,8 +1,7 @@
-//! The events that are drawn on a map, and the objects that hold behaviours.
+//! The events that are drawn on a map.
 
-use bevy::{platform::collections::HashSet, prelude::default};
-use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Id};
-use wayfarer_events::internal::{AreaDef, FlatEvent, Holder, Line};
+use wayfarer_core::{Diagnostic, Diagnostics, Id};
+use wayfarer_events::internal::{AreaDef, FlatEvent, Line};
 use wayfarer_tiles::{
     TileMap,
     map::{MapObject, Property},
@@ -63,62 +62,6 @@ pub(super) fn of(room: &Id, map: &TileMap, problems: &mut Diagnostics) -> Vec<Fl
         });
     }
     events
-}
-
-/// The objects with a `behaviour`, each with its place unless it is a character or a thing, which
-/// may well be on several maps.
-pub(super) fn holders(
-    room: &Id,
-    map: &TileMap,
-) -> impl Iterator<Item = (Holder, Option<FilePlace>)> {
-    map.objects.iter().filter_map(move |object| {
-        let written = object
-            .properties
-            .numbered("behaviour")
-            .filter(|it| !it.value.trim().is_empty());
-        let behaviours: Vec<_> = written
-            .map(|it| Line::new(&it.value, it.place.clone()))
-            .collect();
-        if behaviours.is_empty() {
-            return None;
-        }
-        let holder = Holder {
-            id: match object.name.is_empty() {
-                true => format!("{room}_{}", object.number).into(),
-                false => object.name.clone(),
-            },
-            room: Some(room.clone()),
-            area: Some(object.area),
-            behaviours,
-            ..default()
-        };
-        let is_someone = matches!(object.class.as_str(), "character" | "item" | "monster");
-        Some((holder, (!is_someone).then(|| object.place.clone())))
-    })
-}
-
-/// What [`holders`] gives for all maps.
-pub(crate) struct ObjectHolders(pub(super) Vec<(Holder, Option<FilePlace>)>);
-
-impl ObjectHolders {
-    /// Unless the game `has_behaviours`, the property is its own business, as it was in release 0.1.
-    pub fn check(&self, has_behaviours: bool, problems: &mut Diagnostics) -> Vec<Holder> {
-        if !has_behaviours {
-            return Vec::new();
-        }
-        // Two holders with one name would share their variables.
-        let mut seen = HashSet::new();
-        for (Holder { id, .. }, place) in &self.0 {
-            if let Some(place) = place
-                && !seen.insert(id)
-            {
-                let message = format!("two objects with a behaviour have the name `{id}`");
-                let problem = Diagnostic::error("repeated", place.clone(), message);
-                problems.push(problem.with_help("give each a name of its own, or none"));
-            }
-        }
-        self.0.iter().map(|it| it.0.clone()).collect()
-    }
 }
 
 /// Reads `Interact`, `Talk("ada")` or `Command(["a", "b"])`. The quotes may be left out.

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use bevy::{asset::AssetPath, platform::collections::HashMap, prelude::*};
-use wayfarer_core::{Diagnostic, Id, internal::WatchedFile};
+use wayfarer_core::{Diagnostic, FilePlace, Id, internal::WatchedFile};
 use wayfarer_tiles::{
     TileMap,
-    internal::{WatchedMap, beside},
+    internal::{WatchedMap, beside, watch_map},
 };
 use wayfarer_world::WorldFile;
 
@@ -14,11 +14,13 @@ use wayfarer_world::WorldFile;
 pub(crate) struct MapSource {
     pub(super) room: Id,
     pub(super) map: Arc<TileMap>,
+    /// Its file, and where the room names that.
+    pub(super) file: (AssetPath<'static>, FilePlace),
 }
 
 #[derive(Default)]
 pub(crate) struct MapFiles {
-    rooms: Vec<(Id, AssetPath<'static>)>,
+    rooms: Vec<(Id, AssetPath<'static>, FilePlace)>,
     files: HashMap<AssetPath<'static>, WatchedMap>,
     /// An error for each map that is named in an app that cannot play maps.
     pub problems: Vec<Diagnostic>,
@@ -26,9 +28,15 @@ pub(crate) struct MapFiles {
 
 impl MapFiles {
     /// Loads the maps that `worlds` name, and forgets any others.
-    pub fn follow(&mut self, world: &World, worlds: &[WatchedFile<WorldFile>]) {
+    pub fn follow(
+        &mut self,
+        world: &World,
+        game: &AssetPath<'_>,
+        worlds: &[WatchedFile<WorldFile>],
+    ) {
         // The old handles are kept until the end, so that maps which stay are not read again.
         let _old = std::mem::take(self);
+        let folder = game.path().parent().unwrap_or("".as_ref());
         for file in worlds {
             let Some(document) = file.latest() else {
                 continue;
@@ -43,9 +51,9 @@ impl MapFiles {
                         .push(Diagnostic::error("no-maps", place, message));
                     continue;
                 }
-                let load = || WatchedMap::load(world, path.clone(), Some(place));
+                let load = || watch_map(world, path.clone(), Some(place.clone()), folder);
                 self.files.entry(path.clone()).or_insert_with(load);
-                self.rooms.push((room.clone(), path));
+                self.rooms.push((room.clone(), path, place));
             }
         }
     }
@@ -57,9 +65,10 @@ impl MapFiles {
 
     /// Every map, unless one is still loading.
     pub fn sources(&self) -> Option<Vec<MapSource>> {
-        let source = |(room, path): &(Id, AssetPath<'static>)| {
+        let source = |(room, path, place): &(Id, AssetPath<'static>, FilePlace)| {
             let (room, map) = (room.clone(), self.files.get(path)?.latest()?.map.clone());
-            Some(MapSource { room, map })
+            let file = (path.clone(), place.clone());
+            Some(MapSource { room, map, file })
         };
         self.rooms.iter().map(source).collect()
     }

@@ -26,7 +26,10 @@ pub(crate) struct StagedMaps {
     layouts: Layouts,
     /// The events that are drawn on the maps.
     pub events: Document<EventsFile>,
-    pub holders: events::ObjectHolders,
+    /// The rooms whose maps' scripts are read.
+    scripted: Vec<Id>,
+    /// The file of each room's map, and where it is named.
+    pub files: Vec<(AssetPath<'static>, FilePlace)>,
     /// False if a map could not be read, and so may have hidden a character or an event.
     pub is_whole: bool,
 }
@@ -48,17 +51,17 @@ impl StagedMaps {
             directory,
             problems,
         };
-        let (mut layouts, mut drawn_events, mut holders) =
+        let (mut layouts, mut drawn_events, mut scripted) =
             (BTreeMap::new(), Vec::new(), Vec::new());
         // Rooms may share a map, and maps a tileset.
         let mut seen = HashSet::new();
-        for MapSource { room, map } in sources {
+        for MapSource { room, map, .. } in sources {
             let is_new = |it: &&Diagnostic| seen.insert((it.place.to_string(), it.message.clone()));
             (checker.problems).extend(map.problems.iter().filter(is_new).cloned());
             layouts.insert(room.clone(), checker.layout(room, map));
             if checker.rooms.get(room).is_some_and(|def| def.map_events) {
                 drawn_events.extend(events::of(room, map, checker.problems));
-                holders.extend(events::holders(room, map));
+                scripted.push(room.clone());
             }
         }
         for document in worlds {
@@ -73,9 +76,15 @@ impl StagedMaps {
                     .collect(),
             ),
             events: Document::from(EventsFile::from_iter(drawn_events)),
-            holders: events::ObjectHolders(holders),
+            scripted,
+            files: sources.iter().map(|it| it.file.clone()).collect(),
             is_whole: sources.iter().all(|source| source.map.is_readable()),
         }
+    }
+
+    /// The maps whose scripts are read, each with its room.
+    pub fn with_events(&self) -> impl Iterator<Item = (&Id, &TileMap)> {
+        (self.scripted.iter()).filter_map(|room| Some((room, &**self.maps.get(room)?)))
     }
 
     pub fn layout(&self, room: &Id) -> Option<&Layout> {
@@ -117,11 +126,9 @@ impl Checker<'_> {
                 _ => continue,
             };
             self.require(kind, &object.name, &object.place);
-            let sprite = object.properties.find("sprite");
             let placement = Placement {
                 figure: object.to_character(self.problems),
-                look: (sprite.map(|it| Look::Named(it.value.clone())))
-                    .or(object.picture.map(Look::Tile)),
+                look: (object.sprite.clone().map(Look::Named)).or(object.picture.map(Look::Tile)),
                 solid: object.properties.get("solid", self.problems),
             };
             if layout

@@ -1,18 +1,25 @@
-use std::{io, sync::Arc};
+use std::{
+    io,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use bevy::{
-    asset::{AssetLoader, AssetPath, LoadContext, LoadDirectError, io::Reader},
+    asset::{AssetLoader, AssetPath, AsyncReadExt, LoadContext, LoadDirectError, io::Reader},
     prelude::*,
 };
 use wayfarer_core::{
     FilePlace,
-    internal::{Watched, WatchedAsset, load_failure_cause, read_asset_to_limit, watch_presence},
+    internal::{
+        FileVersion, Watched, WatchedAsset, load_failure_cause, read_asset_to_limit, watch_presence,
+    },
 };
 
 use super::{
     TileMap,
-    cache::TilesetCache,
-    files::{Files, unreadable},
+    cache::FileCache,
+    files::{Files, Kind, unreadable},
+    picture::HEADER_BYTES,
     read,
 };
 
@@ -29,35 +36,37 @@ pub(crate) fn plugin(app: &mut App) {
 pub struct MapAsset {
     /// The map as it was read.
     pub map: Arc<TileMap>,
-    /// Its tilesets and templates, whether or not they could be read.
-    parts: Vec<AssetPath<'static>>,
+    /// Its own file, its project, tilesets and templates, whether or not they could be read.
+    files: Vec<FileVersion>,
 }
 
 #[derive(Default, TypePath)]
-struct MapLoader(TilesetCache);
+struct MapLoader(FileCache);
 
 impl AssetLoader for MapLoader {
     type Asset = MapAsset;
-    type Settings = ();
+    /// The game's folder.
+    type Settings = PathBuf;
     type Error = io::Error;
 
     async fn load(
         &self,
         reader: &mut dyn Reader,
-        _: &(),
+        folder: &PathBuf,
         context: &mut LoadContext<'_>,
     ) -> io::Result<MapAsset> {
         let own = read_asset_to_limit(reader).await?;
-        let mut files = Files::starting_from(context.path().clone(), &self.0);
-        let mut parts = Vec::new();
+        let mut files = Files::starting_from(context.path().clone(), folder, &self.0);
+        let mut versions = Vec::new();
         while let Some(wanted) = files.next_wanted() {
+            let is_picture = wanted.kind == Kind::Picture;
             // Read through the context, a file that named itself would reload without end.
             let bytes = if wanted.path == files.map {
                 Ok(own.clone())
             } else {
-                parts.push(wanted.path.clone());
                 let part = context
                     .load_builder()
+                    .with_settings(move |header_only: &mut bool| *header_only = is_picture)
                     .load_value::<Part>(&wanted.path)
                     .await;
                 part.map(|part| part.take().0).map_err(|error| match error {
@@ -67,18 +76,24 @@ impl AssetLoader for MapLoader {
                     other => io::Error::other(other),
                 })
             };
+            if !is_picture {
+                versions.push(FileVersion::new(wanted.path.clone(), bytes.as_deref().ok()));
+            }
             files.supply(wanted, bytes);
         }
         let map = Arc::new(read::read(files));
-        Ok(MapAsset { map, parts })
+        Ok(MapAsset {
+            map,
+            files: versions,
+        })
     }
 
     fn extensions(&self) -> &[&str] {
-        &["tmx"]
+        &["tmx", "tmj"]
     }
 }
 
-/// The bytes of a tileset or template. `read_asset_bytes` would read any amount of them.
+/// The bytes of a file that a map names. `read_asset_bytes` would read any amount of them.
 #[derive(Asset, TypePath)]
 struct Part(Vec<u8>);
 
@@ -87,21 +102,37 @@ struct PartLoader;
 
 impl AssetLoader for PartLoader {
     type Asset = Part;
-    type Settings = ();
+    /// Whether to read only the start of the file.
+    type Settings = bool;
     type Error = io::Error;
 
     async fn load(
         &self,
         reader: &mut dyn Reader,
-        _: &(),
+        header_only: &bool,
         _: &mut LoadContext<'_>,
     ) -> io::Result<Part> {
-        read_asset_to_limit(reader).await.map(Part)
+        let limit = if *header_only { HEADER_BYTES } else { u64::MAX };
+        read_asset_to_limit(reader.take(limit)).await.map(Part)
     }
 }
 
 /// A map, followed across edits to it and to its tilesets.
 pub type WatchedMap = Watched<MapAsset>;
+
+/// Starts loading a map of the game in `folder`. See [`Watched::load`].
+pub fn watch_map(
+    world: &World,
+    path: AssetPath<'static>,
+    named_at: Option<FilePlace>,
+    folder: &Path,
+) -> WatchedMap {
+    let folder = folder.to_owned();
+    Watched::load_with(path, named_at, |path| {
+        let builder = world.resource::<AssetServer>().load_builder();
+        (builder.with_settings(move |it: &mut PathBuf| it.clone_from(&folder))).load(path)
+    })
+}
 
 impl WatchedAsset for MapAsset {
     fn is_same_version(&self, other: &Self) -> bool {
@@ -115,11 +146,11 @@ impl WatchedAsset for MapAsset {
         });
         Self {
             map,
-            parts: Vec::new(),
+            files: Vec::new(),
         }
     }
 
-    fn parts(&self) -> &[AssetPath<'static>] {
-        &self.parts
+    fn files(&self) -> &[FileVersion] {
+        &self.files
     }
 }

@@ -11,8 +11,7 @@ pub(super) struct Budget {
 
 impl Budget {
     pub const LAYERS: Self = Self::new("layers", 32 << 20);
-    pub const COLLISIONS: Self = Self::new("collision objects", 32 << 20);
-    /// `tiled` takes about 400 bytes for each.
+    pub const COLLISIONS: Self = Self::new("collision shapes", 32 << 20);
     pub const TILESETS: Self = Self::new("tilesets", 1 << 20);
 
     const fn new(parts: &'static str, limit: usize) -> Self {

@@ -1,13 +1,16 @@
 //! Turns tile properties and collision shapes into a [`Grid`].
 
 use bevy::prelude::*;
-use tiled::ObjectShape;
 use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Heading, Id};
 
-use super::{LayerTile, Properties};
+use super::{
+    LayerTile, Properties, TileMap,
+    instance::{Instance, bounds},
+    object::nearest_area,
+};
 use crate::{Area, Cell, Grid, Sides, Tile};
 
-pub(super) const PROPERTIES: [&str; 11] = [
+const PROPERTIES: [&str; 11] = [
     "solid",
     "ledge",
     "enter_from",
@@ -27,7 +30,9 @@ pub(super) struct Rules {
     passage: Option<Passage>,
     ledge: Option<Heading>,
     ground: Option<(Option<Id>, f32)>,
-    /// Polylines, in tiles from the tile's top left.
+    /// The boxes of a tile's closed shapes, in pixels from its top left.
+    shapes: Vec<Rect>,
+    /// Its polylines, likewise.
     fences: Vec<Vec<Vec2>>,
 }
 
@@ -46,6 +51,14 @@ impl Passage {
         endure: Sides::NONE,
         key: None,
     };
+
+    fn lay(&self, grid: &mut Grid, tile: Tile) {
+        let key = self.key.as_ref().map(|it| grid.label(it));
+        if let Some(cell) = grid.cell_mut(tile) {
+            (cell.enter, cell.exit) = (self.enter, self.exit);
+            (cell.endure, cell.key) = (self.endure, key);
+        }
+    }
 
     fn read(properties: &Properties, problems: &mut Diagnostics) -> Option<Self> {
         let [enter, exit, endure] =
@@ -102,6 +115,7 @@ impl Rules {
             passage: Passage::read(properties, problems),
             ledge: properties.get("ledge", problems),
             ground: has_ground.then(|| (surface, speed.unwrap_or(1.0))),
+            shapes: Vec::new(),
             fences: Vec::new(),
         }
     }
@@ -128,32 +142,83 @@ impl Rules {
     }
 
     /// Adds a shape from the tile's collision editor.
-    pub fn add_shape(&mut self, object: &tiled::ObjectData, tile_size: Vec2) {
-        let points = outline(object, Vec2::ZERO).into_iter();
-        match object.shape {
-            ObjectShape::Polyline { .. } => {
-                self.fences.push(points.map(|p| p / tile_size).collect())
-            }
-            ObjectShape::Point(..) => {}
-            _ => _ = self.passage.get_or_insert(Passage::SOLID),
+    pub fn add_shape(&mut self, object: &Instance<'_>) {
+        let points = object.outline(Rect::from_corners(Vec2::ZERO, object.size()));
+        if object.is("polyline") {
+            self.fences.push(points);
+        } else if !object.is("point") {
+            self.shapes.push(bounds(points));
         }
     }
 
-    /// Lays the rules on one place, turned as `laid` is.
-    pub fn lay(&self, grid: &mut Grid, tile: Tile, laid: Option<LayerTile>) {
-        let flip = |offset: Vec2| laid.map_or(offset, |laid| flipped(offset, laid));
-        for line in &self.fences {
-            let corner = |&point: &Vec2| flip(point - 0.5) + 0.5 + tile.as_vec2();
-            fence(grid, line.iter().map(corner));
+    /// Whether a tile with these rules cannot be entered from any side.
+    pub fn is_solid(&self) -> bool {
+        (self.passage.as_ref()).map_or(!self.shapes.is_empty(), |it| it.enter == Sides::NONE)
+    }
+
+    /// Lays the rules of the tile `laid`, which is at `at`. Returns how many places its shapes took.
+    pub fn lay_tile(&self, map: &mut TileMap, at: Tile, laid: LayerTile) -> usize {
+        if self.shapes.is_empty() && self.fences.is_empty() {
+            self.lay(&mut map.grid, at, self.passage.as_ref(), Some(laid));
+            return 0;
         }
-        let [key, surface] = [self.key(), self.surface()].map(|it| Some(grid.label(it?)));
+        let picture = map.tilesets[usize::from(laid.tileset)].picture(laid.id);
+        let (Some(picture), Some(drawn)) = (picture, map.drawn_at(laid, at)) else {
+            return 0;
+        };
+        let (own, cell) = (
+            picture.rect.size().as_vec2().max(Vec2::ONE),
+            map.tile_size.as_vec2(),
+        );
+        // A tile that fits on its place speaks of that place, however it is shifted.
+        let is_large = drawn.size().cmpgt(cell).any();
+        let frame = match is_large {
+            true => Rect::from_corners(drawn.min / cell, drawn.max / cell),
+            false => Rect::from_center_size(at.as_vec2() + 0.5, Vec2::ONE),
+        };
+        let place = |point: Vec2| frame.center() + flipped(point / own - 0.5, laid) * frame.size();
+        let (grid, mut work) = (&mut map.grid, 0);
+        for line in &self.fences {
+            work += fence(grid, line.iter().copied().map(place));
+        }
+        let mut passage = self.passage.as_ref();
+        let solid = Passage::SOLID;
+        let of_shapes = passage.unwrap_or(&solid);
+        if is_large {
+            for shape in &self.shapes {
+                let shape = Rect::from_corners(place(shape.min), place(shape.max));
+                let area = Some(covered(shape)).filter(|it| !it.is_empty());
+                work += 1;
+                for tile in area
+                    .unwrap_or_else(|| nearest_area(shape))
+                    .within(grid.area())
+                    .tiles()
+                {
+                    of_shapes.lay(grid, tile);
+                    work += 1;
+                }
+            }
+        } else if !self.shapes.is_empty() {
+            passage = Some(of_shapes);
+        }
+        self.lay(grid, at, passage, Some(laid));
+        work
+    }
+
+    /// Lays the rules of a collision object on one of its places.
+    pub fn lay_object(&self, grid: &mut Grid, tile: Tile) {
+        self.lay(grid, tile, self.passage.as_ref(), None);
+    }
+
+    fn lay(&self, grid: &mut Grid, tile: Tile, passage: Option<&Passage>, laid: Option<LayerTile>) {
+        let flip = |offset: Vec2| laid.map_or(offset, |laid| flipped(offset, laid));
+        if let Some(passage) = passage {
+            passage.lay(grid, tile);
+        }
+        let surface = self.surface().map(|it| grid.label(it));
         let Some(cell) = grid.cell_mut(tile) else {
             return;
         };
-        if let Some(passage) = &self.passage {
-            (cell.enter, cell.exit) = (passage.enter, passage.exit);
-            (cell.endure, cell.key) = (passage.endure, key);
-        }
         if let Some(ledge) = self.ledge {
             let way = flip(ledge.offset().as_vec2()).as_ivec2();
             let way = Tile::default().towards(Tile::new(way.x, way.y));
@@ -182,25 +247,6 @@ pub(super) fn block(grid: &mut Grid, tile: Tile) {
     }
 }
 
-/// An object's corners in pixels. `anchor` is the part of its box that its position names.
-pub(super) fn outline(object: &tiled::ObjectData, anchor: Vec2) -> Vec<Vec2> {
-    let corners = match &object.shape {
-        ObjectShape::Polyline { points } | ObjectShape::Polygon { points } => {
-            points.iter().map(|&point| point.into()).collect()
-        }
-        ObjectShape::Point(..) => vec![Vec2::ZERO],
-        ObjectShape::Rect { width, height }
-        | ObjectShape::Ellipse { width, height }
-        | ObjectShape::Capsule { width, height }
-        | ObjectShape::Text { width, height, .. } => [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y]
-            .map(|corner| (corner - anchor) * Vec2::new(*width, *height))
-            .to_vec(),
-    };
-    let turn = Vec2::from_angle(object.rotation.to_radians());
-    let placed = |corner| Vec2::new(object.x, object.y) + turn.rotate(corner);
-    corners.into_iter().map(placed).collect()
-}
-
 fn snap(point: Vec2) -> Tile {
     Tile::new(
         point.x.round_ties_even() as i32,
@@ -215,11 +261,16 @@ pub(super) fn covered(bounds: Rect) -> Area {
 }
 
 /// Builds a fence through the grid points nearest to `points`. A slanted stretch becomes stairs.
-pub(super) fn fence(grid: &mut Grid, points: impl Iterator<Item = Vec2>) {
+/// Returns how many corners and edges it took.
+pub(super) fn fence(grid: &mut Grid, points: impl Iterator<Item = Vec2>) -> usize {
     let reach = Vec2::splat(2.0 * super::MAX_SIDE as f32);
     let mut corners = points.map(|point| snap(point.clamp(-reach, reach)));
-    let Some(mut at) = corners.next() else { return };
+    let Some(mut at) = corners.next() else {
+        return 0;
+    };
+    let mut work = 0;
     for corner in corners {
+        work += 1 + at.distance(corner) as usize;
         let (from, line) = (at.as_vec2(), corner.as_vec2() - at.as_vec2());
         let stray = |tile: &Tile| line.perp_dot(tile.as_vec2() - from).abs();
         while at != corner {
@@ -234,6 +285,7 @@ pub(super) fn fence(grid: &mut Grid, points: impl Iterator<Item = Vec2>) {
             }
         }
     }
+    work
 }
 
 pub(super) fn covers_nothing(place: FilePlace) -> Diagnostic {

@@ -1,66 +1,115 @@
 //! The tiles of a layer, in each of Tiled's encodings.
-//!
-//! `tiled` lacks the XML encoding, needs a C compiler for Zstandard, unpacks without a limit and
-//! does not count what it finds, so this part of the format is read here.
 
 use std::io::{self, Read};
 
 use base64::Engine;
+use bevy::prelude::*;
 use wayfarer_core::{Diagnostic, FilePlace};
 
-use super::xml::Xml;
+use super::element::{Element, TEXT};
 
-/// The `count` global tile ids of a `<data>` element, flips included.
-pub(super) fn decode(data: Xml<'_>, count: usize) -> Result<Vec<u32>, Diagnostic> {
-    let fault = |message: String| Diagnostic::error("bad-map", data.place(), message);
-    let gids: Vec<u32> = match data.get("encoding") {
-        None => (data.all("tile").map(|tile| tile.number("gid").unwrap_or(0))).collect(),
-        Some("csv") => csv(data)?,
-        Some("base64") => {
-            let text: String = data.text().split_ascii_whitespace().collect();
-            let packed = base64::engine::general_purpose::STANDARD.decode(text);
-            let damaged = |cause: &dyn std::fmt::Display| {
-                fault(format!("the layer's tiles are damaged: {cause}"))
-            };
-            let packed = packed.map_err(|error| damaged(&error))?;
-            let mut bytes = Vec::new();
-            unpacker(data, &packed)?
-                .and_then(|reader| reader.take(count as u64 * 4 + 4).read_to_end(&mut bytes))
-                .map_err(|error| damaged(&error))?;
-            let (gids, _) = bytes.as_chunks();
-            gids.iter().copied().map(u32::from_le_bytes).collect()
+/// A rectangle of a layer's tiles: all of them, or one chunk of an infinite map.
+pub(super) struct Block<'a> {
+    /// The `<data>`, which names the encoding.
+    data: &'a Element,
+    pub element: &'a Element,
+    corner: IVec2,
+    pub size: UVec2,
+}
+
+impl<'a> Block<'a> {
+    pub fn all(layer: &'a Element, is_infinite: bool) -> Vec<Self> {
+        let Some(data) = layer.child("data") else {
+            return Vec::new();
+        };
+        let block = |element, sized: &Element, corner| Self {
+            data,
+            element,
+            corner,
+            size: sized.size(),
+        };
+        let is_blank = data.children.is_empty() && data.text().trim().is_empty();
+        match data.child("chunk").is_some() || (is_infinite && is_blank) {
+            true => (data
+                .all("chunk")
+                .map(|it| block(it, it, it.pair(["x", "y"], 0))))
+            .collect(),
+            false => vec![block(data, layer, IVec2::ZERO)],
         }
-        Some(other) => return Err(unsupported(data, "encoding", other)),
-    };
-    match gids.len() {
-        found if found < count => Err(fault(format!(
-            "the layer has only {found} of its {count} tiles"
-        ))),
-        found if found > count => Err(fault(format!("the layer has more than its {count} tiles"))),
-        _ => Ok(gids),
     }
-}
 
-/// Where the tile at `index` is written, as nearly as the encoding allows.
-pub(super) fn place_of(data: Xml<'_>, index: usize) -> FilePlace {
-    let exact = match data.get("encoding") {
-        None => data.all("tile").nth(index).map(|tile| tile.place_of("gid")),
-        Some("csv") => fields(data.text())
-            .nth(index)
-            .map(|(at, field)| (data.place_of_text()).within_string(at..at + field.len())),
-        Some(_) => None,
-    };
-    exact.unwrap_or_else(|| data.place())
-}
+    pub fn count(&self) -> usize {
+        (self.size.x as usize).saturating_mul(self.size.y as usize)
+    }
 
-fn csv(data: Xml<'_>) -> Result<Vec<u32>, Diagnostic> {
-    let gid = |(index, (_, field)): (usize, (usize, &str))| {
-        field.parse().map_err(|_| {
-            let message = format!("expected the number of a tile, found `{field}`");
-            Diagnostic::error("bad-map", place_of(data, index), message)
-        })
-    };
-    fields(data.text()).enumerate().map(gid).collect()
+    /// The column and row of the tile at `index`, as Tiled counts them.
+    pub fn position(&self, index: usize) -> IVec2 {
+        let width = self.size.x as usize;
+        self.corner + IVec2::new((index % width) as i32, (index / width) as i32)
+    }
+
+    /// Its global tile ids, flips included.
+    pub fn decode(&self) -> Result<Vec<u32>, Diagnostic> {
+        let (Self { data, element, .. }, count) = (self, self.count());
+        let fault = |message: String| Diagnostic::error("bad-map", element.place.clone(), message);
+        let gids: Vec<u32> = match data.get("encoding") {
+            None => (element
+                .all("tile")
+                .map(|tile| tile.number("gid").unwrap_or(0)))
+            .collect(),
+            Some("csv") => self.csv()?,
+            Some("base64") => {
+                let text: String = element.text().split_ascii_whitespace().collect();
+                let packed = base64::engine::general_purpose::STANDARD.decode(text);
+                let damaged = |cause: &dyn std::fmt::Display| {
+                    fault(format!("the layer's tiles are damaged: {cause}"))
+                };
+                let packed = packed.map_err(|error| damaged(&error))?;
+                let mut bytes = Vec::new();
+                unpacker(data, &packed)?
+                    .and_then(|reader| reader.take(count as u64 * 4 + 4).read_to_end(&mut bytes))
+                    .map_err(|error| damaged(&error))?;
+                let (gids, _) = bytes.as_chunks();
+                gids.iter().copied().map(u32::from_le_bytes).collect()
+            }
+            Some(other) => return Err(unsupported(data, "encoding", other)),
+        };
+        match gids.len() {
+            found if found < count => Err(fault(format!(
+                "the layer has only {found} of its {count} tiles"
+            ))),
+            found if found > count => {
+                Err(fault(format!("the layer has more than its {count} tiles")))
+            }
+            _ => Ok(gids),
+        }
+    }
+
+    /// Where the tile at `index` is written, as nearly as the encoding allows.
+    pub fn place_of(&self, index: usize) -> FilePlace {
+        let element = self.element;
+        let exact = match self.data.get("encoding") {
+            None => element
+                .all("tile")
+                .nth(index)
+                .map(|tile| tile.place_of("gid")),
+            Some("csv") => fields(element.text())
+                .nth(index)
+                .map(|(at, field)| element.place_of(TEXT).within_string(at..at + field.len())),
+            Some(_) => None,
+        };
+        exact.unwrap_or_else(|| element.place.clone())
+    }
+
+    fn csv(&self) -> Result<Vec<u32>, Diagnostic> {
+        let gid = |(index, (_, field)): (usize, (usize, &str))| {
+            field.parse().map_err(|_| {
+                let message = format!("expected the number of a tile, found `{field}`");
+                Diagnostic::error("bad-map", self.place_of(index), message)
+            })
+        };
+        fields(self.element.text()).enumerate().map(gid).collect()
+    }
 }
 
 /// Each value with its offset.
@@ -74,7 +123,7 @@ fn fields(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 fn unpacker<'a>(
-    data: Xml<'_>,
+    data: &Element,
     packed: &'a [u8],
 ) -> Result<io::Result<Box<dyn Read + 'a>>, Diagnostic> {
     Ok(match data.get("compression").unwrap_or_default() {
@@ -89,7 +138,7 @@ fn unpacker<'a>(
     })
 }
 
-fn unsupported(data: Xml<'_>, attribute: &str, value: &str) -> Diagnostic {
+fn unsupported(data: &Element, attribute: &str, value: &str) -> Diagnostic {
     let message = format!("the {attribute} `{value}` is not supported");
     Diagnostic::error("unsupported-map", data.place_of(attribute), message)
 }

@@ -1,19 +1,22 @@
-//! The files of one map: the `.tmx`, and the tilesets and templates that it leads to.
+//! The files of one map: its own, its project, and the tilesets and templates that it leads to.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
     io,
     path::{Component, Path, PathBuf},
     sync::Arc,
 };
 
-use bevy::asset::AssetPath;
-use tiled::{DefaultResourceCache, ResourceCache};
-use wayfarer_core::{Diagnostic, Diagnostics, FilePlace};
+use bevy::{
+    asset::AssetPath,
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+};
+use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Severity};
 
 use super::{
-    budget::Budget,
-    cache::{TilesetCache, XmlFile},
+    cache::{FileCache, TiledFile},
+    picture,
+    project::{Classes, PROJECT_FILE},
 };
 
 /// The file at `relative`, from the folder of `file`.
@@ -23,7 +26,7 @@ pub fn beside(file: &AssetPath<'_>, relative: &str) -> AssetPath<'static> {
 }
 
 /// `path` in the same asset source as `file`.
-pub(super) fn in_source_of(file: &AssetPath<'_>, path: &Path) -> AssetPath<'static> {
+fn in_source_of(file: &AssetPath<'_>, path: &Path) -> AssetPath<'static> {
     AssetPath::from_path_buf(tidy(path)).with_source(file.source().clone_owned())
 }
 
@@ -41,43 +44,102 @@ pub fn tidy(path: &Path) -> PathBuf {
     tidy
 }
 
+/// The way from `folder` to `file`.
+pub(super) fn relative(folder: &Path, file: &Path) -> String {
+    let folder = tidy(folder);
+    let mut steps = folder.ancestors().enumerate();
+    let way = steps.find_map(|(ups, common)| Some((ups, file.strip_prefix(common).ok()?)));
+    let (ups, rest) = way
+        .filter(|(_, rest)| rest.is_relative())
+        .unwrap_or((0, file));
+    "../".repeat(ups) + &rest.to_string_lossy().replace('\\', "/")
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Kind {
+    Map,
+    Tileset,
+    Template,
+    Project,
+    /// Only its size is read.
+    Picture,
+}
+
+impl Kind {
+    /// Also the name of the file's top element.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Map => "map",
+            Self::Tileset => "tileset",
+            Self::Template => "template",
+            Self::Project => "project",
+            Self::Picture => "picture",
+        }
+    }
+}
+
 /// A file to fetch.
 #[derive(Clone)]
 pub(super) struct Wanted {
     pub path: AssetPath<'static>,
-    /// The name of its top element.
-    pub root: &'static str,
+    pub kind: Kind,
     pub named_at: FilePlace,
+}
+
+/// What has been read of a file.
+#[derive(Clone)]
+pub(super) enum Part {
+    File(Arc<TiledFile>),
+    Picture(UVec2),
+}
+
+impl PartialEq for Part {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::File(a), Self::File(b)) => Arc::ptr_eq(a, b),
+            (Self::Picture(a), Self::Picture(b)) => a == b,
+            _ => false,
+        }
+    }
 }
 
 /// Gathers the files first, so that the reading itself never waits for one.
 pub(super) struct Files<'a> {
     pub map: AssetPath<'static>,
+    /// The game's folder.
+    pub folder: &'a Path,
+    pub classes: Classes,
     pub problems: Diagnostics,
     pub images: Vec<(AssetPath<'static>, FilePlace)>,
+    /// The tilesets and templates.
+    pub named: Vec<(AssetPath<'static>, FilePlace)>,
+    project: AssetPath<'static>,
     wanted: Vec<Wanted>,
-    asked: BTreeSet<(PathBuf, &'static str)>,
-    read: BTreeMap<PathBuf, Arc<XmlFile>>,
-    cache: &'a TilesetCache,
-    tiles: Budget,
+    asked: HashSet<(AssetPath<'static>, Kind)>,
+    read: HashMap<(AssetPath<'static>, Kind), Part>,
+    cache: &'a FileCache,
 }
 
 impl<'a> Files<'a> {
-    pub fn starting_from(map: AssetPath<'static>, cache: &'a TilesetCache) -> Self {
-        let wanted = Wanted {
-            named_at: FilePlace::of_file(&map.to_string()),
-            path: map.clone(),
-            root: "map",
-        };
+    pub fn starting_from(map: AssetPath<'static>, folder: &'a Path, cache: &'a FileCache) -> Self {
+        let project = in_source_of(&map, &folder.join(PROJECT_FILE));
+        let wanted = [(&project, Kind::Project), (&map, Kind::Map)].map(|(path, kind)| Wanted {
+            named_at: FilePlace::of_file(&path.to_string()),
+            path: path.clone(),
+            kind,
+        });
         Self {
             map,
-            problems: Diagnostics::default(),
-            images: Vec::new(),
-            wanted: vec![wanted],
-            asked: BTreeSet::new(),
-            read: BTreeMap::new(),
+            folder,
+            classes: default(),
+            problems: default(),
+            images: default(),
+            named: default(),
+            project,
+            wanted: wanted.into(),
+            asked: default(),
+            read: default(),
             cache,
-            tiles: Budget::TILESETS,
         }
     }
 
@@ -86,67 +148,74 @@ impl<'a> Files<'a> {
     }
 
     pub fn supply(&mut self, wanted: Wanted, bytes: io::Result<Vec<u8>>) {
-        let Wanted { path, root, .. } = &wanted;
-        let bytes = bytes.map_err(|error| unreadable(root, path, &wanted.named_at, &error));
-        let file = match bytes.and_then(|bytes| self.cache.read(&wanted, bytes)) {
-            Ok(file) => file,
-            Err(problem) => return self.problems.push(problem),
+        let Wanted {
+            path,
+            kind,
+            named_at,
+        } = &wanted;
+        let part = match (kind, bytes) {
+            // `check` reports a picture that cannot be shown, and a project is optional.
+            (Kind::Picture, Ok(bytes)) => picture::size(&bytes).map(Part::Picture),
+            (Kind::Picture | Kind::Project, Err(_)) => None,
+            (_, Ok(bytes)) => self.parse(&wanted, bytes).map(Part::File),
+            (_, Err(error)) => {
+                self.problems
+                    .push(unreadable(kind.name(), path, named_at, &error));
+                None
+            }
         };
-        self.problems.extend(file.problems.iter().cloned());
-        let mut counts = file.tile_counts.iter();
-        if !file.problems.has_errors()
-            && let Err(problem) = counts.try_for_each(|(count, at)| self.tiles.spend(*count, at))
-        {
-            self.wanted.clear();
-            return self.problems.push(problem);
+        if matches!(kind, Kind::Tileset | Kind::Template) {
+            self.named.push((path.clone(), named_at.clone()));
+        }
+        self.read
+            .extend(part.map(|part| ((wanted.path, wanted.kind), part)));
+    }
+
+    fn parse(&mut self, wanted: &Wanted, bytes: Vec<u8>) -> Option<Arc<TiledFile>> {
+        let file = self.cache.read(wanted, bytes);
+        let problems = match &file {
+            Ok(file) => &file.problems[..],
+            Err(problem) => std::slice::from_ref(problem),
+        };
+        for mut problem in problems.iter().cloned() {
+            // Release 0.1 played a game whatever its project was like.
+            if wanted.kind == Kind::Project {
+                problem.severity = Severity::Warning;
+            }
+            self.problems.push(problem);
+        }
+        let file = file.ok()?;
+        if wanted.kind == Kind::Project {
+            self.classes = Classes::read(&file);
+            return Some(file);
         }
         self.images.extend(file.images.iter().cloned());
-        let is_new = |it: &&Wanted| self.asked.insert((it.path.path().to_owned(), it.root));
-        self.wanted
-            .extend(file.named.iter().filter(is_new).cloned());
-        self.read.insert(tidy(path.path()), file);
+        let is_new = |it: &&Wanted| self.asked.insert((it.path.clone(), it.kind));
+        (self.wanted).extend(file.named.iter().filter(is_new).cloned());
+        Some(file)
     }
 
-    pub fn get(&self, path: &Path) -> Option<&XmlFile> {
-        self.read.get(&tidy(path)).map(|file| &**file)
+    pub fn part(&self, path: &AssetPath<'static>, kind: Kind) -> Option<&Part> {
+        self.read.get(&(path.clone(), kind))
     }
 
-    pub fn for_tiled(&self, path: &Path) -> io::Result<io::Cursor<Arc<[u8]>>> {
-        let file = self.get(path).ok_or(io::ErrorKind::NotFound)?;
-        Ok(io::Cursor::new(file.simplified.clone()))
-    }
-}
-
-/// Gives `tiled` the tilesets that have been read already.
-pub(super) struct TiledCache<'a> {
-    files: &'a Files<'a>,
-    others: DefaultResourceCache,
-}
-
-impl<'a> TiledCache<'a> {
-    pub fn of(files: &'a Files<'a>) -> Self {
-        let others = DefaultResourceCache::new();
-        Self { files, others }
-    }
-}
-
-impl ResourceCache for TiledCache<'_> {
-    fn get_tileset(&self, path: impl AsRef<Path>) -> Option<Arc<tiled::Tileset>> {
-        let file = self.files.get(path.as_ref());
-        let known = file.and_then(|file| Some(file.tileset.as_ref()?.0.clone()));
-        known.or_else(|| self.others.get_tileset(path))
+    pub fn project_part(&self) -> Option<&Part> {
+        self.part(&self.project, Kind::Project)
     }
 
-    fn insert_tileset(&mut self, path: impl AsRef<Path>, tileset: Arc<tiled::Tileset>) {
-        self.others.insert_tileset(path, tileset);
+    pub fn get(&self, path: &AssetPath<'static>, kind: Kind) -> Option<&TiledFile> {
+        match self.part(path, kind)? {
+            Part::File(file) => Some(file),
+            Part::Picture(_) => None,
+        }
     }
 
-    fn get_template(&self, path: impl AsRef<Path>) -> Option<Arc<tiled::Template>> {
-        self.others.get_template(path)
-    }
-
-    fn insert_template(&mut self, path: impl AsRef<Path>, template: Arc<tiled::Template>) {
-        self.others.insert_template(path, template);
+    /// The size that a picture has now, if it was read.
+    pub fn size_of(&self, path: &AssetPath<'static>) -> Option<UVec2> {
+        match self.part(path, Kind::Picture)? {
+            Part::Picture(size) => Some(*size),
+            Part::File(_) => None,
+        }
     }
 }
 

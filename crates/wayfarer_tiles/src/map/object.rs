@@ -3,7 +3,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Id, internal::nearest};
 
-use super::{LayerTile, Properties, TileMap};
+use super::{Decoration, LayerTile, Properties, TileMap};
 use crate::{Anchor, Area, Habit, Light, MapCharacter, Tile};
 
 /// Each class, with the properties that it takes.
@@ -52,7 +52,11 @@ pub struct MapObject {
     pub area: Area,
     /// The tile that it is drawn as.
     pub picture: Option<LayerTile>,
-    /// Its properties, with those of its template.
+    /// How Tiled draws it, if it is a tile or a text. The offset of its layer is included.
+    pub decoration: Option<Decoration>,
+    /// Its `sprite`, as a name for [`Media`](crate::Media). A file is given from the game's folder.
+    pub sprite: Option<String>,
+    /// Its properties, with those of its template, its tile and its class.
     pub properties: Properties,
     /// Where it is written.
     pub place: FilePlace,
@@ -73,8 +77,8 @@ pub impl MapObject {
         let properties = &self.properties;
         let mut character = MapCharacter::new(&self.name, self.tile());
         character.facing = properties.get("facing", problems).unwrap_or_default();
-        if let Some(sprite) = properties.get("sprite", problems) {
-            character.sprite = sprite;
+        if let Some(written) = properties.get("sprite", problems) {
+            character.sprite = self.sprite.clone().unwrap_or(written);
         }
         if let Some(speed) = properties.get("speed", problems) {
             character.speed = speed;
@@ -165,6 +169,11 @@ pub(super) fn add(map: &mut TileMap, object: MapObject) {
         _ => {}
     }
     map.objects.push(object);
+}
+
+/// Whether objects of this class mean something to Wayfarer itself.
+pub fn is_built_in_class(class: &str) -> bool {
+    class.starts_with("collision") || CLASSES.iter().any(|(known, _)| *known == class)
 }
 
 /// Whether the rules decide if an object of this class is seen, so that its tile is no decoration.

@@ -1,9 +1,12 @@
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
-use tiled::PropertyValue;
-use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Heading, Id, internal::nearest};
+use bevy::{asset::AssetPath, platform::collections::HashSet};
+use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Heading, Id, Severity, internal::nearest};
 
-use super::xml::Xml;
+use super::{
+    element::{Element, TEXT},
+    files::beside,
+};
 use crate::{Colour, Sides};
 
 /// The custom properties of a map, layer, tile or object, in natural order: `act2` before `act10`.
@@ -20,26 +23,77 @@ pub struct Property {
     pub value: String,
     /// Where the value is written; for one from a template, where the object is.
     pub place: FilePlace,
+    /// The file that it names, if its type in Tiled is `file`.
+    pub file: Option<AssetPath<'static>>,
+    /// Its members, if its type in Tiled is a class. The value is then the name of that class.
+    pub members: Option<Properties>,
+    /// It comes from a tile or a class.
+    is_inherited: bool,
 }
 
 impl Properties {
-    pub(super) fn read(values: &tiled::Properties, owner: Xml<'_>) -> Self {
-        let written = owner.all("properties").flat_map(Xml::children);
-        let written: std::collections::BTreeMap<_, _> = (written)
+    /// Those written on `owner`, which is in `file`.
+    pub(super) fn read(owner: &Element, file: &AssetPath<'_>) -> Self {
+        let written = owner.all("properties").flat_map(|it| it.all("property"));
+        let written: BTreeMap<_, _> = (written)
             .filter_map(|element| Some((element.get("name")?, element)))
             .collect();
-        let read = |(name, value): (&String, &PropertyValue)| Property {
-            name: Id::new(name),
-            value: text(value),
-            place: match written.get(name.as_str()) {
-                Some(element) if element.get("value").is_some() => element.place_of("value"),
-                Some(element) => element.place_of_text(),
-                None => owner.place(),
-            },
+        let read = |(name, element): (&str, &Element)| {
+            let (kind, value) = (element.get("type"), text(element)?);
+            Some(Property {
+                name: Id::new(name),
+                place: element.place_of(element.get("value").map_or(TEXT, |_| "value")),
+                file: (kind == Some("file") && !value.is_empty()).then(|| beside(file, &value)),
+                members: (kind == Some("class")).then(|| Self::read(element, file)),
+                value,
+                is_inherited: false,
+            })
         };
-        let mut properties: Vec<_> = values.iter().map(read).collect();
-        properties.sort_by_cached_key(|it| (natural(&it.name), it.name.clone(), it.value.clone()));
-        Self(properties)
+        let mut properties = Self(written.into_iter().filter_map(read).collect());
+        properties.sort();
+        properties
+    }
+
+    fn sort(&mut self) {
+        (self.0).sort_by_cached_key(|it| (natural(&it.name), it.name.clone(), it.value.clone()));
+    }
+
+    /// Adds those of `others` that it lacks.
+    fn fill(&mut self, others: impl Iterator<Item = Property>) {
+        let own: HashSet<_> = self.iter().map(|it| it.name.clone()).collect();
+        self.0.extend(others.filter(|it| !own.contains(&it.name)));
+        self.sort();
+    }
+
+    /// Adds those of the template of the object at `place`.
+    pub(super) fn take_template(&mut self, template: Self, place: &FilePlace) {
+        let moved = |it| Property {
+            place: place.clone(),
+            ..it
+        };
+        self.fill(template.0.into_iter().map(moved));
+    }
+
+    /// Adds those of an object's tile.
+    pub(super) fn inherit(&mut self, others: &Self) {
+        self.fill(others.iter().map(|it| Property {
+            is_inherited: true,
+            ..it.clone()
+        }));
+    }
+
+    /// Adds the members of a class. Tiled cannot leave a member unset, so one whose default is
+    /// empty counts as unset while it is empty.
+    pub(super) fn take_defaults(&mut self, defaults: &Self) {
+        self.inherit(defaults);
+        let empty = defaults.iter().filter(|it| it.value.is_empty());
+        let optional: HashSet<_> = empty.map(|it| &it.name).collect();
+        (self.0).retain(|it| !(it.value.is_empty() && optional.contains(&it.name)));
+    }
+
+    /// The class and members of each property that has them.
+    pub(super) fn classes_mut(&mut self) -> impl Iterator<Item = (&str, &mut Self)> {
+        (self.0.iter_mut()).filter_map(|it| Some((it.value.as_str(), it.members.as_mut()?)))
     }
 
     /// All of them.
@@ -59,11 +113,21 @@ impl Properties {
 
     /// The value of the one with this name. A faulty value is reported, and counts as none.
     pub fn get<T: FromProperty>(&self, name: &str, problems: &mut Diagnostics) -> Option<T> {
-        let Property { value, place, .. } = self.find(name)?;
+        let Property {
+            value,
+            place,
+            is_inherited,
+            ..
+        } = self.find(name)?;
         let read = T::from_property(value.trim());
         if read.is_none() {
             let message = format!("expected {} for `{name}`, found `{value}`", T::EXPECTED);
-            problems.push(Diagnostic::error("bad-value", place.clone(), message));
+            let mut problem = Diagnostic::error("bad-value", place.clone(), message);
+            // Release 0.1 did not inherit it, and so played the map.
+            if *is_inherited {
+                problem.severity = Severity::Warning;
+            }
+            problems.push(problem);
         }
         read
     }
@@ -71,7 +135,7 @@ impl Properties {
     /// Warns of each name that is nearly one of `known`, where `act1` stands for any number.
     /// Any other name is the game's own business.
     pub(super) fn warn_of_slips(&self, known: &[&str], problems: &mut Diagnostics) {
-        for Property { name, place, .. } in self.iter() {
+        for Property { name, place, .. } in self.iter().filter(|it| !it.is_inherited) {
             let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
             let usual = if stem == &**name {
                 stem.into()
@@ -115,19 +179,21 @@ fn natural(mut name: &str) -> Vec<(String, u128)> {
     key
 }
 
-fn text(value: &PropertyValue) -> String {
-    match value {
-        PropertyValue::BoolValue(flag) => flag.to_string(),
-        PropertyValue::FloatValue(number) => number.to_string(),
-        PropertyValue::IntValue(number) => number.to_string(),
-        PropertyValue::ObjectValue(id) => id.to_string(),
-        PropertyValue::StringValue(text) | PropertyValue::FileValue(text) => text.clone(),
-        PropertyValue::ColorValue(colour) => {
-            format!("#{:08x}", u32::from_be_bytes(Colour::from_tiled(*colour).0))
+/// The value of a `<property>` or of a list's `<item>`, unless it is a colour left unset.
+fn text(element: &Element) -> Option<String> {
+    let written = element.get("value").unwrap_or_else(|| element.text());
+    Some(match element.get("type") {
+        Some("color") => format!(
+            "#{:08x}",
+            u32::from_be_bytes(Colour::from_tiled(written)?.0)
+        ),
+        Some("float") => {
+            (written.parse::<f32>()).map_or_else(|_| written.into(), |it| it.to_string())
         }
-        PropertyValue::ListValue(items) => items.iter().map(text).collect::<Vec<_>>().join(","),
-        PropertyValue::ClassValue { property_type, .. } => property_type.clone(),
-    }
+        Some("class") => element.get("propertytype").unwrap_or_default().into(),
+        Some("list") => (element.all("item").filter_map(text).collect::<Vec<_>>()).join(","),
+        _ => written.into(),
+    })
 }
 
 /// A type that a [`Property`] can hold.

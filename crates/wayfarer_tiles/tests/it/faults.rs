@@ -4,7 +4,7 @@ use wayfarer_tiles::TileMap;
 use crate::support::*;
 
 #[track_caller]
-fn assert_problem(map: &TileMap, code: &str, at: &str, words: &str) {
+pub fn assert_problem(map: &TileMap, code: &str, at: &str, words: &str) {
     let [problem] = &map.problems[..] else {
         panic!("{:?}", map.problems)
     };
@@ -29,11 +29,18 @@ fn each_fault_is_named_at_its_place() {
             "isometric maps",
         ),
         (
-            "<map ",
-            r#"<map infinite="1" "#,
-            "unsupported-map",
-            "1:16",
-            "infinite maps",
+            "<layer ",
+            r#"<layer mode="multiply" "#,
+            "ignored-feature",
+            "3:14",
+            "`mode` is ignored",
+        ),
+        (
+            "<layer ",
+            r#"<layer tintcolor="red" "#,
+            "bad-map",
+            "3:19",
+            "a colour",
         ),
         (
             r#"l" width="2""#,
@@ -129,7 +136,7 @@ fn a_faulty_tileset_is_blamed_where_it_can_be_mended() {
         "maps/a.tmx:2:31",
         "`maps/t.tsx`",
     );
-    assert_problem(&with("{}"), "unsupported-map", "maps/t.tsx:1:1", "JSON");
+    assert_problem(&with("{\n\"name\": }"), "syntax", "maps/t.tsx:2:9", "JSON");
     assert_problem(
         &with(&map),
         "bad-map",

@@ -2,6 +2,8 @@
 
 mod collision;
 mod faults;
+mod formats;
+mod inheritance;
 mod reading;
 mod support;
 mod tuxemon;

@@ -12,7 +12,7 @@ use wayfarer_tiles::{
 
 use crate::support::*;
 
-fn tiles(map: &TileMap, layer: usize) -> &[Option<LayerTile>] {
+pub fn tiles(map: &TileMap, layer: usize) -> &[Option<LayerTile>] {
     match &map.layers[layer].content {
         Content::Tiles(tiles) => tiles,
         other => panic!("not a tile layer: {other:?}"),
@@ -136,7 +136,7 @@ fn objects_take_their_templates_and_keep_natural_order() {
 #[test]
 fn a_tile_object_stands_on_its_bottom_edge() {
     let objects = r#"<object type="character" name="Ada" gid="1" x="16" y="32" width="16" height="24"/>
-        <object gid="2" x="0" y="16" width="16" height="16"/>"#;
+        <object gid="1" x="0" y="16" width="16" height="16"/>"#;
     let map = read(&drawn(&["..", ".."], objects));
     assert_eq!(map.characters, [MapCharacter::new("ada", Tile::new(1, 1))]);
     let Content::Decorations(drawn) = &map.layers[1].content else {

@@ -65,12 +65,16 @@ pub fn object(class: &str, name: &str, (x, y): (i32, i32), properties: &[(&str, 
 
 /// Reads `maps/a.tmx`, with other files by their paths.
 pub fn read_with(map: impl AsRef<[u8]>, others: &[(&str, &str)]) -> TileMap {
+    read_with_bytes(map, others)
+}
+
+pub fn read_with_bytes(map: impl AsRef<[u8]>, others: &[(&str, impl AsRef<[u8]>)]) -> TileMap {
     TileMap::read("maps/a.tmx", |path| {
         if path.as_os_str() == "maps/a.tmx" {
             return Ok(map.as_ref().into());
         }
         let other = others.iter().find(|(name, _)| path.as_os_str() == *name);
-        Ok(other.ok_or(io::ErrorKind::NotFound)?.1.into())
+        Ok(other.ok_or(io::ErrorKind::NotFound)?.1.as_ref().into())
     })
 }
 
@@ -128,4 +132,18 @@ impl Play for App {
         let tile = self.board().character(id).unwrap().tile();
         (tile.x, tile.y)
     }
+}
+
+/// The map's rows, with `#` for each solid tile.
+pub fn walls(map: &TileMap) -> Vec<String> {
+    assert!(!map.problems.has_errors(), "{}", map.problems);
+    let symbol = |x, y| {
+        if map.grid.is_solid(Tile::new(x, y)) {
+            '#'
+        } else {
+            '.'
+        }
+    };
+    let row = |y| (0..map.size.x as i32).map(|x| symbol(x, y)).collect();
+    (0..map.size.y as i32).map(row).collect()
 }

@@ -43,6 +43,16 @@ impl Line {
         Self { text, read }
     }
 
+    /// Tuxemon ends an event at the first of its `actions` that it cannot load.
+    pub fn end_at_fault(actions: &mut [Self]) {
+        for line in actions.iter_mut().skip_while(|it| it.read.is_ok()) {
+            if let Ok(call) = &line.read {
+                let message = "an earlier action is faulty, so Tuxemon never carries this out";
+                line.read = Err(call.warning("after-fault", message));
+            }
+        }
+    }
+
     pub fn condition(Written { text, place }: Written) -> Self {
         let read = read_condition(text.trim(), place);
         Self { text, read }

@@ -1,5 +1,6 @@
 //! A Tuxemon mod as it is written.
 
+mod drawing;
 mod gettext;
 mod tmx;
 mod yaml;
@@ -49,8 +50,8 @@ pub struct Map {
     pub properties: BTreeMap<String, Written>,
     /// Those of the map, and then those of the YAML file of the same name.
     pub events: Vec<Event>,
-    /// Its text, if something had to be taken out of it.
-    pub mended: Option<String>,
+    /// The text of its file and of its tilesets, where that had to be changed.
+    pub mended: BTreeMap<PathBuf, String>,
     /// Its tilesets, templates and pictures.
     pub needs: BTreeSet<PathBuf>,
 }
@@ -229,6 +230,7 @@ impl Event {
         }
         tests.extend(conditions.into_iter().map(Line::condition));
         deeds.extend(actions.into_iter().map(Line::action));
+        Line::end_at_fault(&mut deeds);
         Self {
             name,
             is_init,

@@ -87,7 +87,7 @@ pub(crate) struct Lens {
     /// Where that is in the window, in logical pixels.
     viewport: Rect,
     /// The screen's pixels to one of the map's.
-    zoom: f32,
+    pub zoom: f32,
 }
 
 impl Default for Lens {

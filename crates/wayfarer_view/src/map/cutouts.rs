@@ -3,11 +3,14 @@
 use std::time::Duration;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use wayfarer_tiles::{TileMap, map::LayerTile};
+use wayfarer_tiles::{
+    Colour, Tile, TileMap,
+    map::{Decoration, Drawing, LayerTile},
+};
 
 use super::{
     camera::Lens,
-    flip,
+    colour, flip,
     pictures::{Found, Pictures},
     stand_ins::{SIDE, StandIns},
 };
@@ -27,6 +30,69 @@ pub(super) struct Cutout {
     /// Its axes are swapped, before it is mirrored.
     pub swapped: bool,
     pub mirrored: BVec2,
+    /// In radians, clockwise around its middle.
+    pub rotation: f32,
+}
+
+/// A picture, with its top left corner in the map's pixels before it is turned.
+#[derive(Clone)]
+pub(super) struct Placed {
+    pub cutout: Cutout,
+    pub corner: Vec2,
+}
+
+impl Placed {
+    /// A tile of a layer. `cut` gives its picture.
+    pub fn of_tile(
+        map: &TileMap,
+        tile: LayerTile,
+        at: Tile,
+        cut: impl FnOnce(LayerTile) -> Option<Cutout>,
+    ) -> Option<Self> {
+        let area = map.drawn_at(tile, at)?;
+        let cutout = Cutout {
+            size: area.size(),
+            ..cut(tile)?
+        };
+        Some(Self {
+            cutout,
+            corner: area.min,
+        })
+    }
+
+    /// A tile object. `cut` gives its picture.
+    pub fn of_object(
+        map: &TileMap,
+        object: &Decoration,
+        cut: impl FnOnce(LayerTile) -> Option<Cutout>,
+    ) -> Option<Self> {
+        let Drawing::Tile(tile) = object.drawing else {
+            return None;
+        };
+        let area = map
+            .tilesets
+            .get(usize::from(tile.tileset))?
+            .fit(tile, object.frame)?;
+        let mut cutout = cut(tile)?;
+        (cutout.size, cutout.rotation) = (area.size(), object.rotation);
+        (cutout.colour).set_alpha(cutout.colour.alpha() * object.opacity);
+        Some(Self {
+            cutout,
+            corner: object.turn(area.center()) - area.half_size(),
+        })
+    }
+
+    pub fn shifted(mut self, offset: Vec2) -> Self {
+        self.corner += offset;
+        self
+    }
+
+    /// Where a pixel of the map is in it, from (0, 0) at its top left to (1, 1).
+    pub fn point_at(&self, pixel: Vec2) -> Option<Vec2> {
+        let Cutout { size, rotation, .. } = self.cutout;
+        let from_middle = Vec2::from_angle(-rotation).rotate(pixel - self.corner - size / 2.0);
+        Some(from_middle / size + 0.5).filter(|it| it.floor() == Vec2::ZERO)
+    }
 }
 
 impl Cutout {
@@ -39,6 +105,7 @@ impl Cutout {
             colour: Color::WHITE,
             swapped: false,
             mirrored: BVec2::FALSE,
+            rotation: 0.0,
         }
     }
 
@@ -53,10 +120,11 @@ impl Cutout {
         }
     }
 
-    /// The picture of `tile` at this time. `None` while it loads.
+    /// The picture of `tile` at this time, in a layer with this tint. `None` while it loads.
     pub fn of_tile(
         map: &TileMap,
         tile: LayerTile,
+        tint: Colour,
         time: Duration,
         pictures: &mut Pictures,
         stand_ins: &StandIns,
@@ -64,7 +132,7 @@ impl Cutout {
         let picture = map.picture(tile, time)?;
         let clear = map.tilesets[usize::from(tile.tileset)].transparent;
         let part = picture.rect.as_rect();
-        let cutout = match pictures.file(picture.image, clear) {
+        let cutout = match pictures.file(picture.image, clear, tint) {
             Found::Loading => return None,
             Found::Missing => Self {
                 colour: Color::hsl((tile.id % 360 * 47 % 360) as f32, 0.3, 0.5),
@@ -81,6 +149,7 @@ impl Cutout {
             } else {
                 part.size()
             },
+            colour: cutout.colour.with_alpha(colour(tint).alpha()),
             swapped: tile.flip_diagonal,
             mirrored: BVec2::new(tile.flip_x, tile.flip_y),
             ..cutout
@@ -114,7 +183,10 @@ impl Cutout {
         };
         let centre = flip(at.xy() + self.size / 2.0).extend(at.z);
         let transform = Transform::from_translation(centre);
-        (sprite, transform.with_rotation(Quat::from_rotation_z(turn)))
+        (
+            sprite,
+            transform.with_rotation(Quat::from_rotation_z(turn - self.rotation)),
+        )
     }
 }
 
@@ -130,11 +202,19 @@ pub(super) struct Sprites<'w, 's> {
 impl Sprites<'_, '_> {
     /// Draws `cutout` with its top left corner at a pixel of the map, and says whether it is in view.
     pub fn put(&mut self, cutout: Cutout, corner: Vec2, z: f32) -> bool {
-        let area = Rect::from_corners(corner, corner + cutout.size);
+        let turn = Mat2::from_angle(cutout.rotation).abs();
+        let area = Rect::from_center_size(corner + cutout.size / 2.0, turn * cutout.size);
         if area.intersect(self.lens.view).is_empty() {
             return false;
         }
-        let at = self.lens.snap(corner).extend(z);
+        // The corner of a turned picture is not where it is drawn.
+        let is_turned = cutout.rotation != 0.0;
+        let at = if is_turned {
+            corner
+        } else {
+            self.lens.snap(corner)
+        }
+        .extend(z);
         match self.pool.get_mut(*self.used) {
             Some((_, drawn, drawn_at)) if (&*drawn, *drawn_at) == (&cutout, at) => {}
             Some(slot) => {

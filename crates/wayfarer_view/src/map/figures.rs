@@ -2,18 +2,20 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use wayfarer_tiles::{
-    Board, Look, MapCharacter, Medium, Prop, Scenery, Stage, Tile, TileMap,
-    map::{Content, LayerTile},
+    Board, Colour, Look, MapCharacter, Medium, Prop, Scenery, Stage, Tile, TileMap,
+    map::{Content, Decoration, LayerTile, MapObject},
     stage::MapAnimation,
 };
 
 use super::{
     colour,
-    cutouts::{Cutout, Sprites},
-    depth, layer_depth, layer_origin,
-    picking::{Figures, Placed},
+    cutouts::{Cutout, Placed, Sprites},
+    depth, depth_in_layer, layer_depth, layer_origin,
+    picking::Figures,
     pictures::{Found, Pictures},
+    places_reaching,
     stand_ins::{self, SIDE, StandIns},
+    tile_of,
 };
 
 /// The frames across and down a character's sheet.
@@ -57,31 +59,49 @@ pub(super) fn draw(
 impl Painter<'_, '_> {
     fn layer(&mut self, map: &TileMap, index: usize) {
         let layer = &map.layers[index];
-        let origin = layer_origin(layer, &self.sprites.lens);
-        let (z, room) = layer_depth(map, index);
-        let colour = colour(layer.tint);
+        let origin = layer_origin(map, layer, &self.sprites.lens);
+        let tint = layer.tint;
         match &layer.content {
-            Content::Decorations(decorations) => {
-                for (order, &(tile, area)) in decorations.iter().enumerate() {
-                    if let Some(mut cutout) = self.tile(map, tile) {
-                        (cutout.size, cutout.colour) = (area.size(), colour);
-                        let z = z + room * order as f32 / decorations.len() as f32;
-                        self.sprites.put(cutout, origin + area.min, z);
+            Content::Tiles(tiles) if layer.overhang > 0 => {
+                let view = self.sprites.lens.view.translate(-origin);
+                let places = places_reaching(map, layer, view).tiles();
+                let mut laid: Vec<_> = places
+                    .filter_map(|at| Some((at, tile_of(map, tiles, at)?)))
+                    .collect();
+                let sign = IVec2::select(map.draws_backwards, IVec2::NEG_ONE, IVec2::ONE);
+                laid.sort_by_key(|(at, _)| (at.y * sign.y, at.x * sign.x));
+                for (nth, &(at, tile)) in laid.iter().enumerate() {
+                    if let Some(placed) =
+                        Placed::of_tile(map, tile, at, |it| self.tile(map, it, tint))
+                    {
+                        let z = depth_in_layer(map, index, nth, laid.len());
+                        self.put(placed.shifted(origin), z);
+                    }
+                }
+            }
+            Content::Decorations(_) => {
+                for (nth, object) in layer.decorations.iter().enumerate() {
+                    if let Some(placed) =
+                        Placed::of_object(map, object, |it| self.tile(map, it, tint))
+                    {
+                        let z = depth_in_layer(map, index, nth, layer.decorations.len());
+                        self.put(placed.shifted(origin), z);
                     }
                 }
             }
             Content::Image { path, repeat } => {
-                let Found::Ready(image, size) = self.pictures.file(path, None) else {
+                let Found::Ready(image, size) = self.pictures.file(path, layer.transparent, tint)
+                else {
                     return;
                 };
-                let view = self.sprites.lens.view;
+                let (view, (z, _)) = (self.sprites.lens.view, layer_depth(map, index));
                 let first = Vec2::select(*repeat, ((view.min - origin) / size).floor(), Vec2::ZERO);
                 let filling = ((view.size() / size).ceil() + 1.0).min(Vec2::splat(MOST_REPEATS));
                 let count = Vec2::select(*repeat, filling, Vec2::ONE).as_uvec2();
                 for copy in 0..count.element_product() {
                     let copy = first + UVec2::new(copy % count.x, copy / count.x).as_vec2();
                     let cutout = Cutout {
-                        colour,
+                        colour: Color::WHITE.with_alpha(colour(tint).alpha()),
                         ..Cutout::whole(image.clone(), size)
                     };
                     self.sprites.put(cutout, origin + copy * size, z);
@@ -91,29 +111,37 @@ impl Painter<'_, '_> {
         }
     }
 
+    fn put(&mut self, Placed { cutout, corner }: Placed, z: f32) -> bool {
+        self.sprites.put(cutout, corner, z)
+    }
+
     fn prop(&mut self, map: &TileMap, prop: &Prop) {
         let place = prop.tile.as_vec2();
-        let cutout = match &prop.look {
-            Look::Tile(tile) => self.tile(map, *tile),
-            Look::Named(name) => self.named(map, Medium::Item, name),
+        let placed = match &prop.look {
+            Look::Tile(tile) => match object_of(map, *tile, prop.tile) {
+                Some(object) => {
+                    Placed::of_object(map, object, |it| self.tile(map, it, Colour::WHITE))
+                }
+                None => Placed::of_tile(map, *tile, prop.tile, |it| {
+                    self.tile(map, it, Colour::WHITE)
+                }),
+            },
+            Look::Named(name) => self.named(map, Medium::Item, name).map(|cutout| Placed {
+                corner: standing(map, place, cutout.size),
+                cutout,
+            }),
             _ => None,
         };
-        let Some(cutout) = cutout else {
-            return;
-        };
-        let mut corner = standing(map, place, cutout.size);
-        if matches!(prop.look, Look::Tile(_)) {
-            // Tiled draws a wide tile from its left edge.
-            corner.x = place.x * map.tile_size.x as f32;
+        if let Some(placed) = placed {
+            // Behind whoever stands on it, or is stepping onto it from above.
+            self.put_clickable(placed, figure_depth(map, place.y - 0.99), prop.tile);
         }
-        // Behind whoever stands on it, or is stepping onto it from above.
-        self.put_clickable(cutout, corner, figure_depth(map, place.y - 0.99), prop.tile);
     }
 
     /// Draws a picture on which a click means `tile`.
-    fn put_clickable(&mut self, cutout: Cutout, corner: Vec2, z: f32, tile: Tile) {
-        if self.sprites.put(cutout.clone(), corner, z) {
-            self.figures.0.push((Placed { cutout, corner }, z, tile));
+    fn put_clickable(&mut self, placed: Placed, z: f32, tile: Tile) {
+        if self.put(placed.clone(), z) {
+            self.figures.0.push((placed, z, tile));
         }
     }
 
@@ -128,7 +156,14 @@ impl Painter<'_, '_> {
         if character.id() == "player" {
             self.sprites.put(frame, corner, z);
         } else {
-            self.put_clickable(frame, corner, z, character.tile());
+            self.put_clickable(
+                Placed {
+                    cutout: frame,
+                    corner,
+                },
+                z,
+                character.tile(),
+            );
         }
         if let Some(bubble) = emote.and_then(|emote| self.named(map, Medium::Emote, emote)) {
             let bob = (self.time.elapsed_secs_wrapped() * 2.5).fract().round();
@@ -151,9 +186,9 @@ impl Painter<'_, '_> {
         self.sprites.put(frame, corner, depth::ANIMATIONS);
     }
 
-    fn tile(&mut self, map: &TileMap, tile: LayerTile) -> Option<Cutout> {
+    fn tile(&mut self, map: &TileMap, tile: LayerTile, tint: Colour) -> Option<Cutout> {
         let time = self.time.elapsed();
-        Cutout::of_tile(map, tile, time, &mut self.pictures, &self.stand_ins)
+        Cutout::of_tile(map, tile, tint, time, &mut self.pictures, &self.stand_ins)
     }
 
     /// The whole image for `name`, or a stand-in. `None` while it loads.
@@ -175,6 +210,18 @@ impl Painter<'_, '_> {
             ..Cutout::whole(image.clone(), (cells * SIDE).as_vec2())
         })
     }
+}
+
+/// How Tiled draws a door or an item that is still where the map has it.
+fn object_of(map: &TileMap, picture: LayerTile, at: Tile) -> Option<&Decoration> {
+    let is_it = |it: &&MapObject| {
+        it.picture == Some(picture)
+            && match it.class.as_str() {
+                "door" => it.area.contains(at),
+                class => class == "item" && it.tile() == at,
+            }
+    };
+    map.objects.iter().find(is_it)?.decoration.as_ref()
 }
 
 /// The top left corner of a picture that stands in the middle of the bottom of a tile.

@@ -1,4 +1,6 @@
 //! Tile layers, as meshes of many tiles each. Only the chunks near the view exist.
+//!
+//! A layer whose tiles overlap is left to `figures`, since a mesh cannot lie partly over another.
 
 use std::{sync::Arc, time::Duration};
 
@@ -11,19 +13,19 @@ use bevy::{
     sprite_render::AlphaMode2d,
 };
 use wayfarer_tiles::{
-    Board, Stage, TileMap,
+    Board, Stage, Tile, TileMap,
     map::{Content, LayerTile},
 };
 
 use super::{
-    camera::Lens, colour, cutouts::Cutout, flip, layer_depth, layer_origin, pictures::Pictures,
+    camera::Lens, cutouts::Cutout, flip, layer_depth, layer_origin, pictures::Pictures,
     stand_ins::StandIns,
 };
 
 /// The tiles along one side of a chunk.
 const CHUNK: u32 = 32;
-/// How many tiles out of view a tile may be whose picture still reaches into it.
-pub(super) const OVERHANG: f32 = 16.0;
+/// How many tiles before it comes into view a chunk is built, so that its images have time to load.
+const MARGIN: f32 = 16.0;
 
 /// A chunk's animated tiles have meshes of their own, so that the rest are built only once.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -79,14 +81,13 @@ pub(super) fn draw(
         return;
     };
     for (index, layer) in map.layers.iter().enumerate() {
-        if !matches!(layer.content, Content::Tiles(_)) || !stage.shows(layer) {
+        if !matches!(layer.content, Content::Tiles(_)) || layer.overhang > 0 || !stage.shows(layer)
+        {
             continue;
         }
-        let corner = layer_origin(layer, &lens);
-        let (z, room) = layer_depth(map, index);
+        let corner = layer_origin(map, layer, &lens);
+        let (z, _) = layer_depth(map, index);
         for cell in cells_in_view(map, lens.view, corner) {
-            // A tall tile covers those above it, in the next chunk too.
-            let z = z + room * (cell.y * CHUNK) as f32 / map.size.y as f32;
             for animated in [false, true] {
                 let key = Key {
                     layer: index,
@@ -148,7 +149,7 @@ fn cells_in_view(map: &TileMap, view: Rect, corner: Vec2) -> impl Iterator<Item 
         let tile = (pixel - corner) / map.tile_size.as_vec2() + margin;
         tile.as_uvec2().min(map.size.saturating_sub(UVec2::ONE)) / CHUNK
     };
-    grid(cell(view.min, -OVERHANG), cell(view.max, OVERHANG) + 1)
+    grid(cell(view.min, -MARGIN), cell(view.max, MARGIN) + 1)
 }
 
 /// Row by row, from `start` up to `end`.
@@ -184,18 +185,26 @@ impl Builder<'_, '_> {
                 if map.picture(tile, now).is_none() {
                     continue;
                 }
-                let cutout = Cutout::of_tile(map, tile, now, &mut self.pictures, &self.stand_ins)?;
+                let cutout = Cutout::of_tile(
+                    map,
+                    tile,
+                    layer.tint,
+                    now,
+                    &mut self.pictures,
+                    &self.stand_ins,
+                )?;
                 cutouts.insert(tile, cutout);
             }
+            let Some(area) = map.drawn_at(tile, Tile::new(place.x as i32, place.y as i32)) else {
+                continue;
+            };
             let cutout = &cutouts[&tile];
-            let foot = ((place + UVec2::Y) * map.tile_size).as_vec2() + tileset.offset.as_vec2();
             let batch = batches.iter().position(|(image, _)| *image == cutout.image);
             let batch = batch.unwrap_or_else(|| {
                 batches.push((cutout.image.clone(), Quads::default()));
                 batches.len() - 1
             });
-            let corner = foot - Vec2::Y * cutout.size.y;
-            batches[batch].1.push(cutout, corner, colour(layer.tint));
+            batches[batch].1.push(cutout, area);
         }
         let meshes = batches.into_iter();
         Some(Chunk {
@@ -237,10 +246,10 @@ struct Quads {
 }
 
 impl Quads {
-    fn push(&mut self, cutout: &Cutout, top_left: Vec2, tint: Color) {
-        let colour = cutout.colour.to_linear().to_vec4() * tint.to_linear().to_vec4();
+    fn push(&mut self, cutout: &Cutout, area: Rect) {
+        let colour = cutout.colour.to_linear().to_vec4();
         for corner in [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X] {
-            let position = flip(top_left + corner * cutout.size);
+            let position = flip(area.min + corner * area.size());
             self.positions.push(position.extend(0.0));
             self.uvs.push(cutout.uv(corner));
             self.colours.push(colour);

@@ -1,6 +1,7 @@
 // Multiplies the map by the light that falls on it.
 
 #import bevy_sprite::mesh2d_vertex_output::VertexOutput
+#import bevy_render::color_operations::linear_to_srgb
 
 // As `MOST_LAMPS` in lighting.rs.
 const MOST_LAMPS = 32u;
@@ -29,5 +30,8 @@ fn fragment(mesh: VertexOutput) -> @location(0) vec4<f32> {
         let banded = floor(strength * BANDS + 0.35 + checker * 0.3) / BANDS;
         total = mix(total, max(total, light.colours[index].rgb), banded * banded);
     }
+#ifdef SRGB_OUTPUT
+    total = linear_to_srgb(total);
+#endif
     return vec4(total, 1.0);
 }

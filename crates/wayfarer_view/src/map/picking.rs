@@ -4,29 +4,22 @@ use std::time::Duration;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use wayfarer_tiles::{
-    Area, Board, Scenery, Stage, Tile, TileMap,
+    Board, Colour, Scenery, Stage, Tile, TileMap,
     map::{Content, Layer},
 };
 
-use super::{cutouts::Cutout, layers::OVERHANG, pictures::Pictures, stand_ins::StandIns};
+use super::{
+    cutouts::{Cutout, Placed},
+    pictures::Pictures,
+    places_reaching,
+    stand_ins::StandIns,
+    tile_of,
+};
 
 /// A click goes through anything clearer, such as a shadow or mist.
 const OPAQUE: f32 = 0.75;
 /// The columns, from the clicked one, in which a roof or a treetop may have its foot.
 const FOOT_COLUMNS: [i32; 5] = [0, -1, 1, -2, 2];
-
-/// A picture, with its top left corner in the map's pixels.
-pub(super) struct Placed {
-    pub cutout: Cutout,
-    pub corner: Vec2,
-}
-
-impl Placed {
-    fn covers(&self, pixel: Vec2) -> bool {
-        let inside = pixel - self.corner;
-        inside.cmpge(Vec2::ZERO).all() && inside.cmplt(self.cutout.size).all()
-    }
-}
 
 /// The characters and things as they were last drawn, each with its z and its tile.
 #[derive(Resource, Default)]
@@ -107,9 +100,11 @@ impl Picker<'_> {
     }
 
     fn shows_at(&self, placed: &Placed, pixel: Vec2) -> bool {
-        let Placed { cutout, corner } = placed;
-        let texel = cutout.uv((pixel - corner) / cutout.size) * cutout.image_size;
-        placed.covers(pixel) && self.pictures.alpha(&cutout.image, texel.as_uvec2()) >= OPAQUE
+        let cutout = &placed.cutout;
+        placed.point_at(pixel).is_some_and(|point| {
+            let texel = (cutout.uv(point) * cutout.image_size).as_uvec2();
+            self.pictures.alpha(&cutout.image, texel) * cutout.colour.alpha() >= OPAQUE
+        })
     }
 
     /// The pictures over the characters that have `pixel` in their boxes.
@@ -122,6 +117,7 @@ impl Picker<'_> {
             Cutout::of_tile(
                 map,
                 tile,
+                Colour::WHITE,
                 Duration::ZERO,
                 &mut self.pictures,
                 &self.stand_ins,
@@ -129,33 +125,17 @@ impl Picker<'_> {
         };
         let mut found = Vec::new();
         for layer in map.layers.iter().filter(is_scenery) {
-            match &layer.content {
-                Content::Tiles(tiles) => {
-                    let near = Area::around(tile_at(map, pixel - layer.offset), OVERHANG as u16);
-                    found.extend(near.within(map.grid.area()).tiles().filter_map(|at| {
-                        let tile =
-                            (*tiles.get(at.y as usize * map.size.x as usize + at.x as usize)?)?;
-                        let cutout = cut(tile)?;
-                        let shift = map.tilesets[usize::from(tile.tileset)].offset.as_vec2();
-                        let foot = (at.as_vec2() + Vec2::Y) * map.tile_size.as_vec2() + shift;
-                        let corner = layer.offset + foot - Vec2::Y * cutout.size.y;
-                        Some(Placed { cutout, corner })
-                    }));
-                }
-                Content::Decorations(decorations) => {
-                    found.extend(decorations.iter().filter_map(|&(tile, area)| {
-                        let cutout = Cutout {
-                            size: area.size(),
-                            ..cut(tile)?
-                        };
-                        let corner = layer.offset + area.min;
-                        Some(Placed { cutout, corner })
-                    }));
-                }
-                _ => {}
+            let shifted = |placed: Placed| placed.shifted(layer.offset);
+            if let Content::Tiles(tiles) = &layer.content {
+                let point = Rect::from_center_size(pixel - layer.offset, Vec2::ZERO);
+                let near = places_reaching(map, layer, point).tiles();
+                let placed = |at| Placed::of_tile(map, tile_of(map, tiles, at)?, at, &mut cut);
+                found.extend(near.filter_map(placed).map(shifted));
             }
+            let placed = |object| Placed::of_object(map, object, &mut cut);
+            found.extend(layer.decorations.iter().filter_map(placed).map(shifted));
         }
-        found.retain(|placed| placed.covers(pixel));
+        found.retain(|placed| placed.point_at(pixel).is_some());
         found
     }
 }

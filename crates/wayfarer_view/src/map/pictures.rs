@@ -14,8 +14,8 @@ use wayfarer_tiles::{Colour, Media, Medium};
 pub(super) struct Library {
     files: HashMap<AssetPath<'static>, Handle<Image>>,
     names: HashMap<Medium, HashMap<String, Handle<Image>>>,
-    /// Copies of images with one colour made clear.
-    keyed: HashMap<(AssetId<Image>, [u8; 4]), Handle<Image>>,
+    /// Copies of images with one colour made clear, and with a tint.
+    copies: HashMap<(AssetId<Image>, Option<[u8; 4]>, [u8; 3]), Handle<Image>>,
     /// Goes up when one of the files has been read again.
     pub edition: u32,
 }
@@ -48,14 +48,21 @@ impl Pictures<'_> {
         self.find(&handle)
     }
 
-    /// The image in a file, without its pixels of the colour `clear`.
-    pub fn file(&mut self, path: &AssetPath<'static>, clear: Option<Colour>) -> Found {
-        let handle = self.load(path);
-        match (self.find(&handle), clear) {
-            (Found::Ready(handle, size), Some(clear)) => {
-                Found::Ready(self.keyed(&handle, clear).unwrap_or(handle), size)
-            }
-            (found, _) => found,
+    /// The image in a file, without its pixels of the colour `clear`, and in the hue of `tint`.
+    pub fn file(
+        &mut self,
+        path: &AssetPath<'static>,
+        clear: Option<Colour>,
+        tint: Colour,
+    ) -> Found {
+        let (handle, Colour([hue @ .., _])) = (self.load(path), tint);
+        match self.find(&handle) {
+            Found::Ready(handle, size) if clear.is_some() || hue != [255; 3] => Found::Ready(
+                self.copy(&handle, clear.map(|it| it.0), hue)
+                    .unwrap_or(handle),
+                size,
+            ),
+            found => found,
         }
     }
 
@@ -86,8 +93,15 @@ impl Pictures<'_> {
         }
     }
 
-    fn keyed(&mut self, source: &Handle<Image>, Colour(clear): Colour) -> Option<Handle<Image>> {
-        if let Some(copy) = self.library.keyed.get(&(source.id(), clear)) {
+    /// A sprite's own colour would multiply linear light, which makes dark tones darker than in Tiled.
+    fn copy(
+        &mut self,
+        source: &Handle<Image>,
+        clear: Option<[u8; 4]>,
+        hue: [u8; 3],
+    ) -> Option<Handle<Image>> {
+        let key = (source.id(), clear, hue);
+        if let Some(copy) = self.library.copies.get(&key) {
             return Some(copy.clone());
         }
         let mut copy = self
@@ -96,14 +110,15 @@ impl Pictures<'_> {
             .convert(TextureFormat::Rgba8UnormSrgb)?;
         copy.sampler = ImageSampler::nearest();
         for pixel in copy.data.as_mut()?.chunks_exact_mut(4) {
-            if pixel[..3] == clear[..3] {
+            if clear.is_some_and(|clear| pixel[..3] == clear[..3]) {
                 pixel[3] = 0;
+            }
+            for (channel, factor) in pixel.iter_mut().zip(hue) {
+                *channel = (u16::from(*channel) * u16::from(factor) / 255) as u8;
             }
         }
         let copy = self.images.add(copy);
-        self.library
-            .keyed
-            .insert((source.id(), clear), copy.clone());
+        self.library.copies.insert(key, copy.clone());
         Some(copy)
     }
 }
@@ -126,7 +141,7 @@ pub(super) fn refresh(
         if let AssetEvent::Modified { id } = *change
             && library.files.values().any(|file| file.id() == id)
         {
-            library.keyed.retain(|(source, _), _| *source != id);
+            library.copies.retain(|(source, ..), _| *source != id);
             library.edition += 1;
         }
     }

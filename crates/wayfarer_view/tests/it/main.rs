@@ -1,5 +1,6 @@
 //! The view, driven by a device's own messages, with real layout but no window or GPU.
 
+mod as_in_tiled;
 mod clicking;
 mod debug;
 mod dialogue;

@@ -237,3 +237,19 @@ fn a_rooms_caption_waits_for_the_end_of_a_cutscene() {
     play.run(125);
     play.assert_shows("Hens scratch about.");
 }
+
+#[test]
+fn text_follows_its_alignment_and_the_parallax_from_its_origin() {
+    let sign = r#"<objectgroup parallaxx="0.5"><object x="16" y="32" width="40" height="20">
+        <text halign="right" valign="bottom">Inn</text></object></objectgroup></map>"#;
+    let map = yard(10)
+        .replace("</map>", sign)
+        .replace("<map ", r#"<map parallaxoriginx="60" "#);
+    let mut play = Session::open(game(WORLD, "", &[("yard.tmx", &map)]), untitled());
+    let (camera, texts) = (play.places_of::<Camera>()[0], play.places_of::<Text2d>());
+    assert_eq!(texts.len(), 1);
+    assert_eq!(
+        texts[0].xy(),
+        Vec2::new(56.0 + (camera.x - 60.0) / 2.0, -52.0)
+    );
+}

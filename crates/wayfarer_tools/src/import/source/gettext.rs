@@ -1,10 +1,10 @@
-//! The mod's texts: `l18n/LANGUAGE/LC_MESSAGES/*.po`.
+//! The mod's texts: `l18n/LANGUAGE/LC_MESSAGES/base.po`.
 
 use std::{collections::HashMap, io, mem, path::Path, sync::Arc};
 
 use wayfarer_core::{Diagnostic, FilePlace, Id, internal::Source};
 
-use super::{Written, has_extension, list, read_text};
+use super::{Written, has_extension, list, read_text, whole};
 
 /// The language that Tuxemon falls back on.
 const MAIN: &str = "en_us";
@@ -40,6 +40,11 @@ pub(super) fn languages(
             .iter()
             .filter(|it| has_extension(it, "po"))
         {
+            if !path.ends_with("base.po") {
+                let message = "Tuxemon takes texts only from `base.po`, so this is left out";
+                problems.push(Diagnostic::warning("unused-file", whole(path), message));
+                continue;
+            }
             match read_text(path) {
                 Ok(source) => {
                     language.place = source.place(0..0);

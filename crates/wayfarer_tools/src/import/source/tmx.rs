@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeSet,
+    io,
     ops::Range,
     path::{Path, PathBuf},
     sync::Arc,
@@ -15,10 +16,10 @@ use wayfarer_core::{
 use wayfarer_events::internal::AreaDef;
 use wayfarer_tiles::{
     TileMap,
-    internal::{MapReader, parse_xml},
+    internal::{MapReader, PROJECT_FILE, parse_xml},
 };
 
-use super::{Event, Findings, Lines, Map, Written, has_extension, read_text, stem_of};
+use super::{Event, Findings, Lines, Map, Written, drawing, has_extension, read_text, stem_of};
 
 /// The classes of object that mean something in Wayfarer, and nothing in Tuxemon.
 const OWN_CLASSES: [&str; 6] = ["start", "character", "door", "item", "monster", "light"];
@@ -71,6 +72,19 @@ pub(super) fn read(path: &Path, reader: &MapReader, found: &mut Findings) -> Opt
             ));
         }
     }
+    let own = drawing::rewrite(mended.as_deref().unwrap_or(source.text())).or(mended);
+    let tilesets = needs
+        .iter()
+        .filter(|it| has_extension(it, "tsx"))
+        .filter_map(|path| {
+            let source = read_text(path)
+                .ok()
+                .filter(|it| it.text().contains("<objectgroup"))?;
+            Some((path.clone(), drawing::rewrite(source.text())?))
+        });
+    let mended = tilesets
+        .chain(own.map(|text| (path.into(), text)))
+        .collect();
     let stem = stem_of(path);
     Some(Map {
         id: Id::new(&stem),
@@ -89,11 +103,18 @@ pub(super) fn read(path: &Path, reader: &MapReader, found: &mut Findings) -> Opt
 
 /// The map as Wayfarer reads it, and the other files that that took.
 fn draw(reader: &MapReader, path: &Path, text: &str) -> (TileMap, BTreeSet<PathBuf>) {
-    let (mut own, mut others) = (Some(text), BTreeSet::new());
+    let mut own = Some(text);
     let map = reader.read(path.to_owned(), |wanted| match own.take() {
         Some(text) => Ok(text.into()),
-        None => read_file(wanted).inspect(|_| _ = others.insert(wanted.to_owned())),
+        // Tuxemon reads no project.
+        None if wanted == Path::new(PROJECT_FILE) => Err(io::ErrorKind::NotFound.into()),
+        None => read_file(wanted),
     });
+    let others = map
+        .files
+        .iter()
+        .map(|(it, _)| it.path().to_owned())
+        .collect();
     (map, others)
 }
 
@@ -253,14 +274,14 @@ impl<'a> Xml<'a> {
                 cuts.push(part.range());
             }
         }
-        // Lines keep their numbers.
-        let keeps =
-            |&(at, c): &(usize, char)| c == '\n' || !cuts.iter().any(|cut| cut.contains(&at));
-        (!cuts.is_empty()).then(|| text.char_indices().filter(keeps).map(|(_, c)| c).collect())
+        drawing::apply(
+            text,
+            cuts.into_iter().map(|cut| (cut, String::new())).collect(),
+        )
     }
 }
 
-fn class_of<'a>(object: Node<'a, '_>) -> &'a str {
+pub(super) fn class_of<'a>(object: Node<'a, '_>) -> &'a str {
     (object.attribute("type").or(object.attribute("class"))).unwrap_or_default()
 }
 

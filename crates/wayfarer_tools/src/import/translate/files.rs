@@ -85,10 +85,10 @@ pub(super) fn of_maps(the_mod: &Mod) -> Files {
     for map in &the_mod.maps {
         let copies = map.needs.iter().chain([&map.path]);
         files.extend(copies.map(|path| (layout.path(path), Content::Copied(path.clone()))));
-        if let Some(text) = &map.mended {
+        for (path, text) in &map.mended {
             files.insert(
-                layout.path(&map.path),
-                Content::Mended(map.path.clone(), text.clone()),
+                layout.path(path),
+                Content::Mended(path.clone(), text.clone()),
             );
         }
     }

@@ -79,7 +79,7 @@ impl Translator<'_> {
         let the_mod = self.the_mod;
         if the_mod.languages.is_empty() {
             let message =
-                "the mod has no `l18n/LANGUAGE/LC_MESSAGES/*.po`, so each text shows as its key";
+                "the mod has no `l18n/LANGUAGE/LC_MESSAGES/base.po`, so each text shows as its key";
             (self.problems).push(Diagnostic::warning(
                 "missing-text",
                 whole(&the_mod.folder),
@@ -125,6 +125,7 @@ impl Translator<'_> {
 
     /// Each line is a page, and `${{…}}` is filled in.
     fn template(&mut self, text: &str, place: &FilePlace, map: Option<&Map>) -> String {
+        let text = text.replace("\\n", "\n");
         let pages: Vec<_> = text
             .lines()
             .map(str::trim_end)
@@ -147,7 +148,8 @@ impl Translator<'_> {
         let variable = match (name, name.split_once(':'), of_map) {
             ("currency", ..) => return "$".into(),
             ("money", ..) => name.into(),
-            ("name" | "NAME", ..) => PLAYER_NAME.into(),
+            ("name", ..) => PLAYER_NAME.into(),
+            ("NAME", ..) => format!("upper({PLAYER_NAME})"),
             (.., Some((_, variable))) => variable.into(),
             (_, Some(("var", variable)), _) => self.variable(variable),
             (_, Some(("msgid", variable)), _) => {
