@@ -18,6 +18,8 @@ use crate::{
 
 /// Many times what the reference player can reach.
 const MAX_STATES: usize = 5_000;
+/// A rare game has so many lists to try that one state takes seconds. It then counts as unknown.
+const MAX_TIME: Duration = Duration::from_secs(120);
 
 pub enum Verdict {
     Agrees,
@@ -53,7 +55,7 @@ impl<'a> Comparison<'a> {
 
     pub fn judge(&self, solver: Solver) -> Verdict {
         let solver = (solver.threads(NonZeroUsize::MIN))
-            .max_time(Duration::MAX)
+            .max_time(MAX_TIME)
             .max_states(MAX_STATES);
         let solve = || solver.solve(|app| self.game.files.set_up(app)).unwrap();
         let Ok(report) = catch_unwind(AssertUnwindSafe(solve)) else {

@@ -4,7 +4,10 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy_wayfarer::{prelude::*, tools::Solver};
+use bevy_wayfarer::{
+    prelude::*,
+    tools::{SolveReport, Solver},
+};
 
 /// Each with what the reference player found: whether it can be won, and whether it has a dead end.
 /// A game that asks where a wanderer looks has no sure answer.
@@ -23,20 +26,33 @@ const GAMES: [(&str, Option<bool>, bool); 12] = [
     ("watched-wanderer", None, false),
 ];
 
+fn solve(name: &str) -> SolveReport {
+    let set_up = |app: &mut App| {
+        let assets = AssetPlugin {
+            file_path: format!("{}/tests/proofs/rare/{name}", env!("CARGO_MANIFEST_DIR")),
+            ..default()
+        };
+        app.add_plugins((assets, WayfarerPlugins))
+            .load_game("main.game.ron");
+    };
+    Solver::new().max_time(Duration::MAX).solve(set_up).unwrap()
+}
+
 #[test]
 #[ignore = "needs an optimised build"]
 fn the_solver_agrees_on_them() {
     for (name, is_winnable, has_dead_end) in GAMES {
-        let set_up = |app: &mut App| {
-            let assets = AssetPlugin {
-                file_path: format!("{}/tests/proofs/rare/{name}", env!("CARGO_MANIFEST_DIR")),
-                ..default()
-            };
-            app.add_plugins((assets, WayfarerPlugins))
-                .load_game("main.game.ron");
-        };
-        let report = Solver::new().max_time(Duration::MAX).solve(set_up).unwrap();
+        let report = solve(name);
         assert_eq!(report.winnable, is_winnable, "{name}: {report}");
         assert_eq!(report.dead_end.is_some(), has_dead_end, "{name}: {report}");
     }
+}
+
+#[test]
+fn an_event_that_only_a_command_about_a_door_starts_is_reached() {
+    let report = solve("door-command-only");
+    assert!(
+        report.complete && report.unreached_events.is_empty(),
+        "{report}"
+    );
 }

@@ -8,7 +8,7 @@ pub use crate::{
     },
     map::{
         asset::{WatchedMap, watch_map},
-        files::{beside, tidy},
+        files::{beside, relative, tidy},
         object::{MapObjectInternals, is_built_in_class},
         picture::try_picture,
         project::PROJECT_FILE,

@@ -58,7 +58,7 @@ pub struct TileMap {
     pub parallax_origin: Vec2,
     /// Its collision.
     pub grid: Grid,
-    /// Its objects that have a class, other than collision, in the order of the file.
+    /// Its objects that have a behaviour, or a class other than collision, in the order of the file.
     pub objects: Vec<MapObject>,
     /// Its `character` objects.
     pub characters: Vec<MapCharacter>,
@@ -152,7 +152,7 @@ pub struct Layer {
 pub enum Content {
     /// One entry for each tile of the map, row by row from the top.
     Tiles(Vec<Option<LayerTile>>),
-    /// The tiles among [`Layer::decorations`], each with the box around it in pixels.
+    /// The tiles among [`Layer::decorations`], each with only the box around it, in pixels.
     Decorations(Vec<(LayerTile, Rect)>),
     /// One picture, with its top left at the layer's offset.
     Image {

@@ -37,7 +37,7 @@ fn refresh_project(folder: &GameFolder) -> serde_json::Value {
 fn a_behaviour_is_picked_as_a_class_whose_members_are_its_parameters() {
     let held = r#"<object id="7" type="event" x="48" y="0" width="16" height="16"><properties>
         <property name="trigger" value="Called"/><property name="behaviour" type="class" propertytype="sign"><properties>
-        <property name="words" value="Figs"/><property name="price" value="9"/></properties></property></properties></object>"#;
+        <property name="words" type="file" value="../Figs"/><property name="price" value="9"/></properties></property></properties></object>"#;
     let folder = row(&[
         object("sign", "", (1, 0), &[("words", "Eels, fresh")]),
         held.into(),
@@ -86,6 +86,12 @@ fn the_defaults_of_our_own_classes_change_nothing() {
         object("light", "", (2, 1), &[]),
         object("monster", "rat", (3, 1), &[]),
         object("collision", "", (5, 1), &[]),
+        object(
+            "collision",
+            "",
+            (6, 2),
+            &[("enter_from", ""), ("surface", "mud")],
+        ),
         object("collision", "", (6, 1), &[("exit_from", "up")]),
         object("event", "e", (5, 2), &[("act1", "say x")]),
     ];
@@ -94,7 +100,7 @@ fn the_defaults_of_our_own_classes_change_nothing() {
         let mut play = folder.play();
         let map = play.app().board().map().unwrap();
         let read = format!("{:?}", (&map.grid, &map.characters, &map.lights, map.start));
-        (read, folder.check())
+        (read, tools::check(|app| folder.set_up(app)).to_string())
     };
     let before = as_read();
     refresh_project(&folder);
@@ -113,10 +119,10 @@ fn check_reports_files_that_the_game_could_not_use() {
         let folder = row(&[]);
         folder.write("maps/t.tsx", TILESET.replace("t.png", name));
         folder.write(&format!("maps/{name}"), bytes);
-        let problems = folder.check();
+        let problems = tools::check(|app| folder.set_up(app));
         assert_eq!(problems.len(), expected.iter().len(), "{problems:?}");
         assert!(
-            expected.is_none_or(|it| problems[0].contains(it)),
+            expected.is_none_or(|it| problems[0].message.contains(it)),
             "{problems:?}"
         );
     }

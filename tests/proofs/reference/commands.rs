@@ -66,6 +66,15 @@ pub fn moves(world: &World, names: &Names) -> Vec<Vec<String>> {
                 lines.extend([format!("{line} and {NONSENSE}"), line]);
             }
         }
+        if phrase.contains(THING) && phrase.contains(OTHER) {
+            // Under a synonym, each member of a list may fit the rest of the phrase.
+            let about = |thing: &String| phrase.replace(THING, thing).replace(OTHER, thing);
+            let members: Vec<_> = names.things.iter().map(about).collect();
+            for line in members.iter().flat_map(|it| reworded(world, it)) {
+                let rests = members.iter().filter_map(|it| it.split_once(' '));
+                lines.extend(rests.map(|(_, rest)| format!("{line} and {rest}")));
+            }
+        }
         if phrase.contains(THING) && !phrase.contains(OTHER) {
             let spellings = nouns.fill_slots(&phrase.replace(THING, "\0"));
             let spellings = spellings

@@ -62,10 +62,11 @@ impl<T: FileFormat> AssetLoader for DocumentLoader<T> {
     ) -> io::Result<Document<T>> {
         let bytes = read_asset_to_limit(reader).await?;
         let path = context.path().clone();
-        let version = Some(FileVersion::new(path.clone(), Some(&bytes)));
+        let version = FileVersion::new(path.clone(), Some(&bytes));
+        let versioned = |Document(contents, _)| Document(contents, Some(version));
         let outline = match scan(&path.to_string(), &bytes) {
             Ok(outline) => outline,
-            Err(problem) => return Ok(Document(Document::unreadable(problem).0, version)),
+            Err(problem) => return Ok(versioned(Document::unreadable(problem))),
         };
         let text = &mut VecReader::new(outline.source.text().into());
         // A context apart, or the file would become its own dependency and reload without end.
@@ -79,7 +80,7 @@ impl<T: FileFormat> AssetLoader for DocumentLoader<T> {
                 .await)
                 .map(|asset| asset.take().0),
         };
-        Ok(Document(Document::finish(outline, clean.ok()).0, version))
+        Ok(versioned(Document::finish(outline, clean.ok())))
     }
 
     fn extensions(&self) -> &[&str] {

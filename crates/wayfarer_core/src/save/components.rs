@@ -217,7 +217,7 @@ impl<C: Component + Savable> SavedPart for SavedComponents<C> {
                 .map(|key| (key, None)),
         );
         undone.retain(|key, _| {
-            !saved.contains_key(key) && !(self.is_missing && key.kind().is_none())
+            !(saved.contains_key(key) || (self.is_missing && key.kind().is_none()))
         });
         apply(
             world,

@@ -94,7 +94,8 @@ impl Snapshot {
 pub impl Snapshot {
     /// Lets every part [prepare](SavedPart::prepare), and says whether all are ready.
     fn prepare(&self, world: &mut World) -> bool {
-        (self.0.iter()).fold(true, |are_ready, it| it.1.prepare(world) && are_ready)
+        // Counted, since `all` would stop at the first that is not ready.
+        self.0.iter().filter(|it| !it.1.prepare(world)).count() == 0
     }
 
     /// Whether the two differ in nothing that undo would take back.

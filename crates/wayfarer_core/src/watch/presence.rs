@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use bevy::{
-    asset::AssetPath,
+    asset::{AssetPath, AsyncReadExt},
     platform::collections::{HashMap, HashSet},
     prelude::*,
     tasks::{IoTaskPool, Task, futures::check_ready},
@@ -22,22 +22,33 @@ pub struct FileVersion {
     path: AssetPath<'static>,
     /// `None` if it could not be read.
     checksum: Option<u32>,
+    /// How many of its bytes count.
+    limit: u64,
 }
 
 impl FileVersion {
     /// `bytes` is `None` if the file could not be read.
     pub fn new(path: AssetPath<'static>, bytes: Option<&[u8]>) -> Self {
         let checksum = bytes.map(crc32fast::hash);
-        Self { path, checksum }
+        Self {
+            path,
+            checksum,
+            limit: u64::MAX,
+        }
     }
 
-    async fn read(server: &AssetServer, path: &AssetPath<'static>) -> Self {
+    /// For a file of which no more than `limit` bytes were read.
+    pub fn of_first(self, limit: u64) -> Self {
+        Self { limit, ..self }
+    }
+
+    async fn now(&self, server: &AssetServer) -> Self {
         let bytes = async {
-            let source = server.get_source(path.source().clone()).ok()?;
-            let file = source.reader().read(path.path()).await.ok()?;
-            read_asset_to_limit(file).await.ok()
+            let source = server.get_source(self.path.source().clone()).ok()?;
+            let file = source.reader().read(self.path.path()).await.ok()?;
+            read_asset_to_limit(file.take(self.limit)).await.ok()
         };
-        Self::new(path.clone(), bytes.await.as_deref())
+        Self::new(self.path.clone(), bytes.await.as_deref()).of_first(self.limit)
     }
 }
 
@@ -76,14 +87,11 @@ async fn reload_changed(
 ) -> HashSet<Source> {
     let (mut differences, mut files) = (HashSet::new(), HashMap::new());
     for (asset, then) in sources {
-        if !files.contains_key(&then.path) {
-            files.insert(
-                then.path.clone(),
-                FileVersion::read(&server, &then.path).await,
-            );
+        if !files.contains_key(&then) {
+            files.insert(then.clone(), then.now(&server).await);
         }
-        if files[&then.path] != then {
-            differences.insert((asset, files[&then.path].clone()));
+        if files[&then] != then {
+            differences.insert((asset, files[&then].clone()));
         }
     }
     // An asset whose own file went has kept its old contents, which the file may have again.
@@ -92,7 +100,8 @@ async fn reload_changed(
     let mended = known
         .difference(&differences)
         .filter(|(asset, _)| has_failed(asset));
-    for (asset, _) in differences.difference(&known).chain(mended) {
+    let changed = differences.difference(&known).chain(mended);
+    for asset in changed.map(|(asset, _)| asset).collect::<HashSet<_>>() {
         server.reload(asset);
     }
     differences

@@ -7,6 +7,7 @@ pub const WARNINGS: &[&str] = &[
     "absent-character",
     "after-ending",
     "bad-picture",
+    "bad-project",
     "bad-value",
     "doubtful-parameter",
     "empty-collision",

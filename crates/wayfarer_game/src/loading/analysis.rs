@@ -107,7 +107,10 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
     let is_whole = is_whole && maps.is_whole;
     events.push(maps.events.clone());
     let files = events.iter().filter_map(Document::value);
-    let behaviours = files.flat_map(|it| it.behaviours()).collect();
+    let behaviours = maps::holders::Behaviours {
+        params: files.flat_map(|it| it.behaviours()).collect(),
+        folder: path.path().parent().unwrap_or("".as_ref()),
+    };
     let of_world = staged.documents().flat_map(holders::of_world);
     let holders: Vec<_> = of_world
         .chain(maps::holders::all(
@@ -116,6 +119,7 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
             &mut problems,
         ))
         .collect();
+    drop(behaviours);
     world.insert_resource(Staging {
         world: staged,
         has_maps: maps.iter().next().is_some(),

@@ -1,5 +1,7 @@
 //! The objects of maps that hold behaviours.
 
+use std::path::Path;
+
 use bevy::{
     platform::collections::{HashMap, HashSet},
     prelude::default,
@@ -8,12 +10,17 @@ use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Id};
 use wayfarer_events::internal::{Holder, Line};
 use wayfarer_tiles::{
     TileMap,
-    internal::is_built_in_class,
-    map::{MapObject, Properties},
+    internal::{is_built_in_class, relative},
+    map::{MapObject, Properties, Property},
 };
 
-/// The names of each behaviour's parameters.
-type Behaviours<'a> = HashMap<&'a Id, Vec<Id>>;
+/// What it takes to turn an object's properties into lines.
+pub(crate) struct Behaviours<'a> {
+    /// The names of each behaviour's parameters.
+    pub params: HashMap<&'a Id, Vec<Id>>,
+    /// The game's folder, from which a script names files.
+    pub folder: &'a Path,
+}
 
 pub(crate) fn all<'a>(
     maps: impl Iterator<Item = (&'a Id, &'a TileMap)>,
@@ -21,7 +28,7 @@ pub(crate) fn all<'a>(
     problems: &mut Diagnostics,
 ) -> Vec<Holder> {
     // In a game without behaviours the property is the game's own business, as it was in release 0.1.
-    let maps = maps.filter(|_| !behaviours.is_empty());
+    let maps = maps.filter(|_| !behaviours.params.is_empty());
     let (mut holders, mut seen) = (Vec::new(), HashSet::new());
     for (room, object) in maps.flat_map(|(room, map)| map.objects.iter().map(move |it| (room, it)))
     {
@@ -58,7 +65,7 @@ fn lines(object: &MapObject, behaviours: &Behaviours<'_>) -> Vec<Line> {
         place,
         ..
     } = object;
-    let by_class = (behaviours.contains_key(class) && !is_built_in_class(class))
+    let by_class = (behaviours.params.contains_key(class) && !is_built_in_class(class))
         .then(|| line(class, properties, place, behaviours));
     let written = properties.numbered("behaviour");
     let written = written
@@ -72,8 +79,13 @@ fn lines(object: &MapObject, behaviours: &Behaviours<'_>) -> Vec<Line> {
 
 /// The line for a behaviour that is chosen as a class, whose members are its parameters.
 fn line(name: &Id, members: &Properties, place: &FilePlace, behaviours: &Behaviours<'_>) -> Line {
-    let params = behaviours.get(name).into_iter().flatten();
-    let values = params.map(|param| members.find(param).map_or("", |it| &it.value));
+    let params = behaviours.params.get(name).into_iter().flatten();
+    let values = params.map(|param| match members.find(param) {
+        Some(Property {
+            file: Some(file), ..
+        }) => relative(behaviours.folder, file.path()),
+        member => member.map(|it| it.value.clone()).unwrap_or_default(),
+    });
     let mut values: Vec<_> = values.map(|it| it.replace(',', "\\,")).collect();
     while values.pop_if(|it| it.is_empty()).is_some() {}
     Line::new(

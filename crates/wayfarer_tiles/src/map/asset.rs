@@ -36,7 +36,7 @@ pub(crate) fn plugin(app: &mut App) {
 pub struct MapAsset {
     /// The map as it was read.
     pub map: Arc<TileMap>,
-    /// Its own file, its project, tilesets and templates, whether or not they could be read.
+    /// Its own file, and all others that were asked for, whether or not they could be read.
     files: Vec<FileVersion>,
 }
 
@@ -76,9 +76,12 @@ impl AssetLoader for MapLoader {
                     other => io::Error::other(other),
                 })
             };
-            if !is_picture {
-                versions.push(FileVersion::new(wanted.path.clone(), bytes.as_deref().ok()));
-            }
+            let version = FileVersion::new(wanted.path.clone(), bytes.as_deref().ok());
+            versions.push(if is_picture {
+                version.of_first(HEADER_BYTES)
+            } else {
+                version
+            });
             files.supply(wanted, bytes);
         }
         let map = Arc::new(read::read(files));

@@ -32,6 +32,14 @@ pub(super) fn check(element: &Element, problems: &mut Diagnostics) {
         let problem = Diagnostic::error("unsupported-map", element.place.clone(), message);
         problems.push(problem.with_help("save it as a file of its own"));
     }
+    let is_line = |name: &str| {
+        ["act", "cond", "behaviour"].contains(&name.trim_end_matches(char::is_numeric))
+    };
+    if element.get("type") == Some("list") && element.get("name").is_some_and(is_line) {
+        let message = "a list is read as one line, with commas between its items";
+        let problem = Diagnostic::warning("ignored-feature", element.place.clone(), message);
+        problems.push(problem.with_help("give each line a property of its own"));
+    }
     for Attribute { name, value, place } in &element.attributes {
         if let Some(expected) = expectation(element, name, value) {
             let message = format!("expected {expected}, found `{value}`");
@@ -102,7 +110,7 @@ fn expectation(element: &Element, attribute: &str, value: &str) -> Option<String
         ("text", "pixelsize") => whole(0, MAX_PIXELS),
         ("chunk" | "tileoffset", "x" | "y") => unless(
             is_number(value) && value.parse::<i32>().is_ok(),
-            "a whole number",
+            "a whole number of up to nine digits",
         ),
         (_, "firstgid") => whole(1, u32::MAX),
         (_, "id" | "gid" | "tileid" | "duration") => whole(0, u32::MAX),
@@ -111,7 +119,7 @@ fn expectation(element: &Element, attribute: &str, value: &str) -> Option<String
             _,
             "x" | "y" | "width" | "height" | "rotation" | "opacity" | "offsetx" | "offsety"
             | "parallaxx" | "parallaxy" | "parallaxoriginx" | "parallaxoriginy",
-        ) => unless(is_number(value), "a number"),
+        ) => unless(is_number(value), "a number of up to nine digits"),
         (_, "backgroundcolor" | "tintcolor" | "trans") | ("text", "color") => colour(),
         (_, "points") => {
             let is_point = |point: &str| {

@@ -6,11 +6,11 @@ use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Heading, Id};
 use super::{
     LayerTile, Properties, TileMap,
     instance::{Instance, bounds},
-    object::nearest_area,
+    object::{FAR, nearest_area},
 };
 use crate::{Area, Cell, Grid, Sides, Tile};
 
-const PROPERTIES: [&str; 11] = [
+pub(super) const PROPERTIES: [&str; 11] = [
     "solid",
     "ledge",
     "enter_from",
@@ -23,6 +23,19 @@ const PROPERTIES: [&str; 11] = [
     "walkable",
     "climbable",
 ];
+
+/// Those of them that make a collision object block less, without saying how it is crossed.
+pub(super) const GROUND: [&str; 6] = [
+    "solid",
+    "surface",
+    "speed",
+    "surfable",
+    "walkable",
+    "climbable",
+];
+
+/// Counts work against a limit, before it is done.
+pub(super) type Spend<'a> = &'a mut dyn FnMut(usize) -> Result<(), Diagnostic>;
 
 /// What a tile or a collision object says of the places that it covers.
 #[derive(Clone, Debug, Default)]
@@ -156,15 +169,21 @@ impl Rules {
         (self.passage.as_ref()).map_or(!self.shapes.is_empty(), |it| it.enter == Sides::NONE)
     }
 
-    /// Lays the rules of the tile `laid`, which is at `at`. Returns how many places its shapes took.
-    pub fn lay_tile(&self, map: &mut TileMap, at: Tile, laid: LayerTile) -> usize {
+    /// Lays the rules of the tile `laid`, which is at `at`.
+    pub fn lay_tile(
+        &self,
+        map: &mut TileMap,
+        at: Tile,
+        laid: LayerTile,
+        spend: Spend<'_>,
+    ) -> Result<(), Diagnostic> {
         if self.shapes.is_empty() && self.fences.is_empty() {
             self.lay(&mut map.grid, at, self.passage.as_ref(), Some(laid));
-            return 0;
+            return Ok(());
         }
         let picture = map.tilesets[usize::from(laid.tileset)].picture(laid.id);
         let (Some(picture), Some(drawn)) = (picture, map.drawn_at(laid, at)) else {
-            return 0;
+            return Ok(());
         };
         let (own, cell) = (
             picture.rect.size().as_vec2().max(Vec2::ONE),
@@ -177,9 +196,9 @@ impl Rules {
             false => Rect::from_center_size(at.as_vec2() + 0.5, Vec2::ONE),
         };
         let place = |point: Vec2| frame.center() + flipped(point / own - 0.5, laid) * frame.size();
-        let (grid, mut work) = (&mut map.grid, 0);
+        let grid = &mut map.grid;
         for line in &self.fences {
-            work += fence(grid, line.iter().copied().map(place));
+            fence(grid, line.iter().copied().map(place), spend)?;
         }
         let mut passage = self.passage.as_ref();
         let solid = Passage::SOLID;
@@ -188,21 +207,17 @@ impl Rules {
             for shape in &self.shapes {
                 let shape = Rect::from_corners(place(shape.min), place(shape.max));
                 let area = Some(covered(shape)).filter(|it| !it.is_empty());
-                work += 1;
-                for tile in area
+                let area = area
                     .unwrap_or_else(|| nearest_area(shape))
-                    .within(grid.area())
-                    .tiles()
-                {
-                    of_shapes.lay(grid, tile);
-                    work += 1;
-                }
+                    .within(grid.area());
+                spend(1 + area.tiles().count())?;
+                area.tiles().for_each(|tile| of_shapes.lay(grid, tile));
             }
         } else if !self.shapes.is_empty() {
             passage = Some(of_shapes);
         }
         self.lay(grid, at, passage, Some(laid));
-        work
+        Ok(())
     }
 
     /// Lays the rules of a collision object on one of its places.
@@ -248,6 +263,7 @@ pub(super) fn block(grid: &mut Grid, tile: Tile) {
 }
 
 fn snap(point: Vec2) -> Tile {
+    let point = point.clamp(-FAR, FAR);
     Tile::new(
         point.x.round_ties_even() as i32,
         point.y.round_ties_even() as i32,
@@ -261,16 +277,18 @@ pub(super) fn covered(bounds: Rect) -> Area {
 }
 
 /// Builds a fence through the grid points nearest to `points`. A slanted stretch becomes stairs.
-/// Returns how many corners and edges it took.
-pub(super) fn fence(grid: &mut Grid, points: impl Iterator<Item = Vec2>) -> usize {
+pub(super) fn fence(
+    grid: &mut Grid,
+    points: impl Iterator<Item = Vec2>,
+    spend: Spend<'_>,
+) -> Result<(), Diagnostic> {
     let reach = Vec2::splat(2.0 * super::MAX_SIDE as f32);
     let mut corners = points.map(|point| snap(point.clamp(-reach, reach)));
     let Some(mut at) = corners.next() else {
-        return 0;
+        return Ok(());
     };
-    let mut work = 0;
     for corner in corners {
-        work += 1 + at.distance(corner) as usize;
+        spend(1 + at.distance(corner) as usize)?;
         let (from, line) = (at.as_vec2(), corner.as_vec2() - at.as_vec2());
         let stray = |tile: &Tile| line.perp_dot(tile.as_vec2() - from).abs();
         while at != corner {
@@ -285,7 +303,7 @@ pub(super) fn fence(grid: &mut Grid, points: impl Iterator<Item = Vec2>) -> usiz
             }
         }
     }
-    work
+    Ok(())
 }
 
 pub(super) fn covers_nothing(place: FilePlace) -> Diagnostic {

@@ -11,7 +11,7 @@ use bevy::{
     platform::collections::{HashMap, HashSet},
     prelude::*,
 };
-use wayfarer_core::{Diagnostic, Diagnostics, FilePlace, Severity};
+use wayfarer_core::{Diagnostic, Diagnostics, FilePlace};
 
 use super::{
     cache::{FileCache, TiledFile},
@@ -45,7 +45,7 @@ pub fn tidy(path: &Path) -> PathBuf {
 }
 
 /// The way from `folder` to `file`.
-pub(super) fn relative(folder: &Path, file: &Path) -> String {
+pub fn relative(folder: &Path, file: &Path) -> String {
     let folder = tidy(folder);
     let mut steps = folder.ancestors().enumerate();
     let way = steps.find_map(|(ups, common)| Some((ups, file.strip_prefix(common).ok()?)));
@@ -180,7 +180,7 @@ impl<'a> Files<'a> {
         for mut problem in problems.iter().cloned() {
             // Release 0.1 played a game whatever its project was like.
             if wanted.kind == Kind::Project {
-                problem.severity = Severity::Warning;
+                problem = Diagnostic::warning("bad-project", problem.place, problem.message);
             }
             self.problems.push(problem);
         }

@@ -38,6 +38,9 @@ const CLASSES: [(&str, &[&str]); 8] = [
 /// How far a wanderer strays unless it says otherwise.
 const RANGE: u16 = 3;
 
+/// Far off any map, in tiles, but near enough for sums of columns and rows not to overflow.
+pub(super) const FAR: Vec2 = Vec2::splat(1e8);
+
 /// An object with a class or a behaviour.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -96,6 +99,7 @@ pub impl MapObject {
 
 /// The whole tiles that a box, in tiles, most nearly is.
 pub(super) fn nearest_area(bounds: Rect) -> Area {
+    let bounds = Rect::from_corners(bounds.min.clamp(-FAR, FAR), bounds.max.clamp(-FAR, FAR));
     let size = bounds.size().round().max(Vec2::ONE);
     let min = (bounds.center() - size / 2.0 + 0.5).floor();
     let min = Tile::new(min.x as i32, min.y as i32);

@@ -35,5 +35,8 @@ pub fn try_picture(path: &Path, bytes: &[u8]) -> Result<UVec2, String> {
     }
     let picture = image::load_from_memory_with_format(bytes, format)
         .map_err(|error| format!("it is damaged: {error}"))?;
+    if picture.color().bytes_per_pixel() > picture.color().channel_count() {
+        return Err("it has 16 bits a channel; save it with 8".into());
+    }
     Ok(UVec2::new(picture.width(), picture.height()))
 }

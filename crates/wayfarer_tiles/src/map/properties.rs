@@ -74,21 +74,32 @@ impl Properties {
         self.fill(template.0.into_iter().map(moved));
     }
 
-    /// Adds those of an object's tile.
-    pub(super) fn inherit(&mut self, others: &Self) {
-        self.fill(others.iter().map(|it| Property {
+    /// Adds those of an object's tile, or of a class, that are `wanted`.
+    pub(super) fn inherit(&mut self, others: &Self, wanted: impl Fn(&Property) -> bool) {
+        let inherited = |it: &Property| Property {
             is_inherited: true,
             ..it.clone()
-        }));
+        };
+        self.fill(others.iter().filter(|it| wanted(it)).map(inherited));
     }
 
     /// Adds the members of a class. Tiled cannot leave a member unset, so one whose default is
-    /// empty counts as unset while it is empty.
+    /// empty counts as unset while it is empty. Only an `enter_from` means something when emptied.
     pub(super) fn take_defaults(&mut self, defaults: &Self) {
-        self.inherit(defaults);
-        let empty = defaults.iter().filter(|it| it.value.is_empty());
+        self.inherit(defaults, |it| !it.value.is_empty());
+        let empty = defaults
+            .iter()
+            .filter(|it| it.value.is_empty() && it.name != "enter_from");
         let optional: HashSet<_> = empty.map(|it| &it.name).collect();
         (self.0).retain(|it| !(it.value.is_empty() && optional.contains(&it.name)));
+    }
+
+    /// Roughly the memory that they take.
+    pub(super) fn bytes(&self) -> usize {
+        let bytes = |it: &Property| {
+            size_of::<Property>() + it.value.len() + it.members.as_ref().map_or(0, Self::bytes)
+        };
+        self.iter().map(bytes).sum()
     }
 
     /// The class and members of each property that has them.

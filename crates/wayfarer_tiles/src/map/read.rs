@@ -67,6 +67,7 @@ fn read_into(map: &mut TileMap, root: &Element, files: &Files<'_>) -> Result<(),
         of_templates: HashMap::new(),
         tileset_budget: Budget::TILESETS,
         collision_budget: Budget::COLLISIONS,
+        object_budget: Budget::OBJECTS,
         collisions: Vec::new(),
         solid_decorations: Vec::new(),
     };
@@ -92,8 +93,9 @@ struct Reader<'a> {
     of_templates: HashMap<AssetPath<'static>, Numbering>,
     tileset_budget: Budget,
     collision_budget: Budget,
+    object_budget: Budget,
     collisions: Vec<(Area, Rules)>,
-    /// The tile objects that do not block, though their tiles would on a layer.
+    /// The objects that do not block, though they or their tiles are solid.
     solid_decorations: Vec<(Area, FilePlace)>,
 }
 

@@ -63,7 +63,7 @@ fn a_tile_takes_the_defaults_of_its_class_and_a_broken_project_only_warns() {
     );
     let broken = read_with(&map, &[("game.tiled-project", &project[..20])]);
     assert_eq!(walls(&broken), [".."]);
-    assert_problem(&broken, "syntax", "game.tiled-project:1:", "JSON");
+    assert_problem(&broken, "bad-project", "game.tiled-project:1:", "JSON");
 }
 
 #[test]
@@ -84,6 +84,23 @@ fn a_decoration_never_blocks_and_warns_if_it_looks_as_if_it_should() {
         "solid-decoration",
         "maps/a.tmx:4:14",
         "does not block",
+    );
+    let wall = read_with(
+        drawn(&[".."], &object("wall", "", (0, 0), &[("solid", "true")])),
+        &[],
+    );
+    assert_problem(
+        &wall,
+        "solid-decoration",
+        "maps/a.tmx:4:14",
+        "does not block",
+    );
+    let layer = drawn(&[".."], "").replace("<objectgroup>", r#"<objectgroup class="collision">"#);
+    assert_problem(
+        &read_with(layer, &[]),
+        "solid-decoration",
+        "maps/a.tmx:4:1",
+        "object layer",
     );
     read(&drawn(
         &[".."],
@@ -127,4 +144,42 @@ fn a_file_property_is_relative_to_the_file_that_it_is_in() {
     let map = read_with(drawn(&[".."], &objects), &[("maps/kinds/bo.tx", &template)]);
     let sprites: Vec<_> = map.characters.iter().map(|it| &it.sprite).collect();
     assert_eq!(sprites, ["sprites/ada.png", "maps/kinds/bo.png"]);
+}
+
+#[test]
+fn the_ground_of_its_tile_means_nothing_to_an_object_of_another_class() {
+    let objects = r#"<object type="collision" gid="8" y="16"/><object type="character" name="a" gid="8" x="16" y="16"/>"#;
+    let map = read(&drawn(&[".."], objects));
+    assert_eq!(walls(&map), ["#."]);
+    assert_eq!(map.characters[0].speed, wayfarer_tiles::WALK_SPEED);
+}
+
+#[test]
+fn a_small_file_cannot_ask_for_endless_shapes_or_copies() {
+    let tileset = |inside: &str| {
+        format!(
+            r#"<tileset firstgid="1" tilewidth="32" tileheight="32"><tile id="0" type="x"><image source="a.png" width="32" height="32"/>{inside}</tile></tileset>"#
+        )
+    };
+    let laid = r#"<layer width="1024" height="1024"><data encoding="csv"><chunk width="1" height="1">1</chunk></data></layer>"#;
+    let huge = r#"<object rotation="45"><polygon points="-9e8,-9e8 9e8,9e8 9e8,-9e8"/></object>"#;
+    let shapes = tileset(&format!("<objectgroup>{}</objectgroup>", huge.repeat(3000)));
+    let map =
+        tmx(1024, 1024, &(shapes + laid)).replacen(r#"tilewidth="16""#, r#"tilewidth="1""#, 1);
+    assert_problem(
+        &read_with(map, &[]),
+        "limit",
+        "maps/a.tmx:2:",
+        "collision shapes",
+    );
+
+    let long = tileset(&properties("a", &"x".repeat(1 << 20)));
+    let objects = r#"<object type="collision" gid="1" y="32"/>"#.repeat(4000);
+    let map = tmx(2, 2, &format!("{long}<objectgroup>{objects}</objectgroup>"));
+    assert_problem(
+        &read_with(map, &[]),
+        "limit",
+        "maps/a.tmx:2:",
+        "bytes of properties",
+    );
 }

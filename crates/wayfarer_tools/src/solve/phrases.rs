@@ -309,9 +309,8 @@ impl RoomPhrases {
             let is_taken = signature.as_ref().is_none_or(|it| it.0.contains(&true));
             is_taken && !is_about_the_session(world, line) && seen.insert((signature, rule))
         });
-        if facts.has_effect {
-            candidates.extend(self.door_lines(world, verbs, wording));
-        }
+        // Even for an event without effect, which would otherwise be reported as never reached.
+        candidates.extend(self.door_lines(world, verbs, wording));
         let literal = fill(&text);
         if !self.repeats_harmless_line(world, &literal) {
             self.literal.push(literal);

@@ -68,6 +68,8 @@ impl Painter<'_, '_> {
                 let mut laid: Vec<_> = places
                     .filter_map(|at| Some((at, tile_of(map, tiles, at)?)))
                     .collect();
+                let is_seen = |area: Rect| !area.intersect(view).is_empty();
+                laid.retain(|&(at, tile)| map.drawn_at(tile, at).is_some_and(is_seen));
                 let sign = IVec2::select(map.draws_backwards, IVec2::NEG_ONE, IVec2::ONE);
                 laid.sort_by_key(|(at, _)| (at.y * sign.y, at.x * sign.x));
                 for (nth, &(at, tile)) in laid.iter().enumerate() {

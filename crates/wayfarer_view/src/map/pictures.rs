@@ -87,6 +87,15 @@ impl Pictures<'_> {
             return Found::Missing;
         }
         match self.images.get(handle) {
+            // A grey picture of 16 bits, which would stop the renderer.
+            Some(image)
+                if matches!(
+                    image.texture_descriptor.format,
+                    TextureFormat::R16Uint | TextureFormat::Rg16Uint
+                ) =>
+            {
+                Found::Missing
+            }
             Some(image) => Found::Ready(handle.clone(), image.size_f32()),
             None if self.server.load_state(handle).is_failed() => Found::Missing,
             None => Found::Loading,
@@ -104,6 +113,8 @@ impl Pictures<'_> {
         if let Some(copy) = self.library.copies.get(&key) {
             return Some(copy.clone());
         }
+        // If it cannot be converted, as `check` would have said, it stands for itself.
+        self.library.copies.insert(key, source.clone());
         let mut copy = self
             .images
             .get(source)?

@@ -74,7 +74,14 @@ impl Reader<'_> {
         layer
             .visibility
             .push((name, element.flag("visible").unwrap_or(true)));
-        let solid = properties.get("solid", problems).unwrap_or(outer.solid);
+        let solid = properties.get("solid", problems);
+        let is_collision = element.class().is_some_and(|it| Id::new(it) == "collision");
+        if &*element.name == "objectgroup" && solid.unwrap_or(is_collision) {
+            let message = "an object layer does not make its objects block";
+            let problem = Diagnostic::warning("solid-decoration", element.place.clone(), message);
+            problems.push(problem.with_help("give each the class `collision`"));
+        }
+        let solid = solid.unwrap_or(outer.solid);
         Group { layer, solid }
     }
 
@@ -151,8 +158,8 @@ impl Reader<'_> {
             if solid {
                 collision::block(&mut self.map.grid, at);
             } else if let Some(info) = info(&self.tilesets, laid).filter(|_| is_shown) {
-                let work = info.rules.lay_tile(self.map, at, laid);
-                self.collision_budget.spend(work, &element.place)?;
+                let spend = &mut |work| self.collision_budget.spend(work, &element.place);
+                info.rules.lay_tile(self.map, at, laid, spend)?;
             }
             if last.replace(laid) != Some(laid) {
                 layer.overhang = layer.overhang.max(self.overhang(laid));

@@ -11,6 +11,7 @@ use crate::map::{
     files::relative,
     instance::{Instance, bounds},
     object,
+    tiles::TileInfo,
 };
 
 impl Reader<'_> {
@@ -34,7 +35,7 @@ impl Reader<'_> {
         );
         let class = (instance.find(Element::class)).or_else(|| tile?.class.as_deref());
         if let Some(tile) = tile {
-            properties.inherit(&tile.properties);
+            inherit(&mut properties, &Id::new(class.unwrap_or_default()), tile);
         }
         let properties = files.classes.complete(properties, class);
         let class = Id::new(class.unwrap_or_default());
@@ -43,18 +44,23 @@ impl Reader<'_> {
             object::is_drawn_by_rules(&class),
         );
         let is_visible = instance.find(|it| it.flag("visible")).unwrap_or(true);
-        if is_visible
-            && !is_collision
-            && !is_drawn_by_rules
-            && tile.is_some_and(|it| it.rules.is_solid())
-        {
+        let says_solid = properties.find("solid").map(|it| it.value == "true");
+        let looks_solid =
+            says_solid.unwrap_or(is_visible && tile.is_some_and(|it| it.rules.is_solid()));
+        if looks_solid && !is_collision && !is_drawn_by_rules {
             self.solid_decorations.push((area, element.place.clone()));
         }
 
+        let text = instance.shape().map_or(0, |it| it.text().len());
+        let bytes = properties.bytes() + text + size_of_val(&outline[..]);
+        self.object_budget.spend(bytes, &element.place)?;
+
         let decoration = decoration(&instance, picture, frame);
+        // With any spelling, so that a slip is warned of.
+        let has_behaviour = properties.iter().any(|it| it.name.starts_with("behavio"));
         if is_collision {
             self.collision(&instance, outline, &properties)?;
-        } else if !class.is_empty() || properties.iter().any(|it| it.name.starts_with("behavio")) {
+        } else if !class.is_empty() || has_behaviour {
             let sprite = properties.find("sprite").map(|it| match &it.file {
                 Some(file) => relative(files.folder, file.path()),
                 None => it.value.trim().into(),
@@ -127,8 +133,8 @@ impl Reader<'_> {
     ) -> Result<(), Diagnostic> {
         let place = &instance.own.place;
         if instance.is("polyline") {
-            let work = collision::fence(&mut self.map.grid, outline.into_iter());
-            return self.collision_budget.spend(work, place);
+            let spend = &mut |work| self.collision_budget.spend(work, place);
+            return collision::fence(&mut self.map.grid, outline.into_iter(), spend);
         }
         let area = match instance.is("point") {
             true => object::nearest_area(bounds(outline)),
@@ -163,7 +169,7 @@ impl Reader<'_> {
             tiles.peek().is_some() && !tiles.any(|it| grid.is_solid(it))
         });
         if let Some((_, place)) = open.next() {
-            let message = "this object does not block, though its tile would on a tile layer";
+            let message = "this object does not block, though it or its tile is solid";
             let mut problem = Diagnostic::warning("solid-decoration", place.clone(), message)
                 .with_help("give it the class `collision`, or draw a `collision` object under it");
             let others = open.count();
@@ -171,6 +177,29 @@ impl Reader<'_> {
             self.map.problems.push(problem);
         }
     }
+}
+
+/// Gives an object the properties of its tile. One that has a class of its own does not take those
+/// that mean something else for that class: the `speed` of mud is not that of a character.
+fn inherit(properties: &mut Properties, class: &Id, tile: &TileInfo) {
+    let leads_somewhere = properties
+        .find("to")
+        .or(properties.find("direction"))
+        .is_some();
+    let skipped: &[&str] = match class.as_str() {
+        "door" if leads_somewhere => &["to", "direction"],
+        _ if tile
+            .class
+            .as_deref()
+            .is_some_and(|it| Id::new(it) == *class) =>
+        {
+            &[]
+        }
+        "item" | "character" | "monster" => &collision::PROPERTIES,
+        _ if class.starts_with("collision") => &collision::GROUND,
+        _ => &[],
+    };
+    properties.inherit(&tile.properties, |it| !skipped.contains(&it.name.as_str()));
 }
 
 fn decoration(
