@@ -16,7 +16,7 @@ use crate::{compare::Verdict, generator::generate, reference::Truth, trial::Tria
 
 const GAMES_BETWEEN_TALLIES: usize = 500;
 /// A batch ends after this many seeds for each game that it was to compare.
-const MAX_SEEDS_PER_GAME: u64 = 5;
+const MAX_SEEDS_PER_GAME: u64 = 12;
 
 /// Tries seeds in order, until the solver has agreed or disagreed on this many games and the
 /// tally `is_enough`. `max_lines` lowers the size at which each game is abandoned.

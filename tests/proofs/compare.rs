@@ -9,6 +9,7 @@ use std::{
 use bevy_wayfarer::{
     prelude::*,
     tools::{SolveReport, Solver},
+    world::intercept,
 };
 
 use crate::{
@@ -34,13 +35,19 @@ pub struct Comparison<'a> {
     truth: &'a Truth,
     /// The solver may then miss the shortest win, since it need not count the turns of the day.
     night_falls_in_win: bool,
+    /// Likewise if the win has a line that waits for an earlier command, about things not yet in reach.
+    types_ahead: bool,
 }
 
 impl<'a> Comparison<'a> {
     /// Also checks the reference, by replaying its win in a new game.
     pub fn new(game: &'a TestGame, truth: &'a Truth) -> Self {
+        let mut types_ahead = false;
         let night_falls_in_win = truth.win.as_ref().is_some_and(|win| {
-            let mut play = replay(&game.files, win);
+            let mut play = replay(&game.files, win, |world| {
+                types_ahead |=
+                    intercept::is_held(world) && world.resource::<Dialogue>().current().is_none();
+            });
             let world = play.app().world();
             let outcome = rules::outcome(world);
             assert_eq!(outcome, Some(Outcome::Won), "the reference's win: {win}");
@@ -50,6 +57,7 @@ impl<'a> Comparison<'a> {
             game,
             truth,
             night_falls_in_win,
+            types_ahead,
         }
     }
 
@@ -116,7 +124,7 @@ impl<'a> Comparison<'a> {
         if self.game.has_maps {
             // The solver counts a walk as part of the command that it leads to.
             true
-        } else if self.night_falls_in_win || !report.complete {
+        } else if self.night_falls_in_win || self.types_ahead || !report.complete {
             cost >= win.cost()
         } else {
             cost == win.cost()

@@ -197,3 +197,14 @@ fn a_file_that_comes_late_or_is_renamed_over_another_is_taken_up() {
         world.resource::<EventEngine>().behaviours().count() == 0
     });
 }
+
+#[test]
+fn check_reports_the_letters_of_a_text_object_that_the_font_lacks() {
+    let folder = row(&["<object><text>宿</text></object>".into()]);
+    folder.write("maps/t.png", PICTURE);
+    let problems = tools::check(|app| folder.set_up(app));
+    assert!(
+        matches!(&problems[..], [it] if it.code == "missing-letters"),
+        "{problems}"
+    );
+}

@@ -41,7 +41,7 @@ impl Lines<'_> {
                 dice.pick(["==", "!="]),
                 dice.pick([room, "player", "here()"]).into(),
             ),
-            "name" | "lower" | "text" => (dice.pick(["==", "!="]), "'Text'".into()),
+            "name" | "lower" | "upper" | "text" => (dice.pick(["==", "!="]), "'Text'".into()),
             "facing" => ("==", literal(dice.pick(map::HEADINGS))),
             "turn" => (dice.pick(["==", ">="]), self.number("turns")?),
             _ => (dice.pick(["==", ">=", "<"]), dice.range(1..=2).to_string()),

@@ -34,13 +34,15 @@ fn set_up(app: &mut App, files: &Files, luck: &[u64]) {
 }
 
 /// Plays a witness through [`Playthrough`], with none of the search's short cuts.
-pub fn replay(files: &Files, witness: &Witness) -> Playthrough {
+/// `watch` sees the game before each line.
+pub fn replay(files: &Files, witness: &Witness, mut watch: impl FnMut(&World)) -> Playthrough {
     let (opening, steps) = witness.0.split_first().expect("there is an opening");
     let (mut play, _) = Playthrough::open(|app| set_up(app, files, &opening.luck)).unwrap();
     for step in steps {
         let mut chance = play.app().world_mut().resource_mut::<Chance>();
         chance.rig(step.luck.iter().copied());
         for line in &step.lines {
+            watch(play.app().world());
             play.line(line);
         }
     }

@@ -6,7 +6,7 @@ use bevy::{prelude::*, tasks::block_on};
 use ttf_parser::Face;
 use wayfarer_core::{Diagnostic, FilePlace, Id, document::Node, internal::read_asset_to_limit};
 use wayfarer_events::summary::{LineSummary, Mention, Role};
-use wayfarer_tiles::Medium;
+use wayfarer_tiles::{Medium, map::Drawing};
 
 use super::{Report, Survey, default_font, some_of};
 
@@ -58,6 +58,13 @@ pub(super) fn check(game: &Survey<'_>, report: &mut Report<'_>) {
         .iter()
         .for_each(|file| checker.world(file.root()));
     game.script.lines().for_each(|(_, line)| checker.line(line));
+    for (_, map) in game.maps.iter() {
+        for object in map.layers.iter().flat_map(|it| &it.decorations) {
+            if let Drawing::Text(text) = &object.drawing {
+                checker.text(&text.text, || map.place.clone(), |_| true);
+            }
+        }
+    }
     for (place, letters) in checker.lacking.into_values() {
         let message = format!(
             "the font `{name}` lacks {}, so a window shows blanks",

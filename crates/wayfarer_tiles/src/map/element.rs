@@ -29,7 +29,12 @@ pub(super) struct Attribute {
 impl Element {
     /// Parses XML or JSON. JSON that does not say what it holds is taken to hold `root`.
     pub fn parse(source: &Arc<Source>, root: &str) -> Result<Self, Diagnostic> {
-        match source.text().trim_start().starts_with('{') {
+        // Tiled's names for XML files all end in `x`, which decides for a file that starts as neither.
+        let is_json = match source.text().trim_start().chars().next() {
+            Some(first @ ('{' | '<')) => first == '{',
+            _ => !source.name().ends_with(['x', 'X']),
+        };
+        match is_json {
             true => json::parse(source, root),
             false => xml::parse(source),
         }

@@ -293,7 +293,10 @@ impl<'a> Json<'a> {
 
     fn malformed(self, error: &serde_json::Error) -> Diagnostic {
         let lines = self.source.text().split_inclusive('\n');
-        let line: usize = lines.take(error.line() - 1).map(str::len).sum();
+        let line: usize = lines
+            .take(error.line().saturating_sub(1))
+            .map(str::len)
+            .sum();
         let at = (line + error.column()).saturating_sub(1);
         let message = format!("this is not well-formed JSON: {error}");
         Diagnostic::error("syntax", self.source.place(at..at + 1), message)

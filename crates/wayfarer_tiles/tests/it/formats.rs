@@ -64,6 +64,7 @@ fn json_from_before_tiled_1_2_has_its_tiles_and_properties_in_objects() {
 
 #[test]
 fn a_fault_in_json_is_named_at_its_place() {
+    assert_problem(&read_json(MAP, ""), "syntax", "maps/t.tsj:1:1", "JSON");
     let groups = r#"{"type": "group", "layers": ["#.repeat(50_000) + &"]}".repeat(50_000);
     for (from, to, code, at, words) in [
         (

@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use wayfarer_core::{
     Diagnostic,
-    footprint::{Aspect, Footprint},
+    footprint::{Aspect, Footprint, Part},
 };
 use wayfarer_events::{
     params::{Resolver, Seconds},
@@ -46,8 +46,14 @@ impl DeclareFootprint for CreateNpc {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
         needs_map()
             .and(is_placed(&self.id))
+            .writes(steps_aside())
             .writes(Aspect::Presence.of(&*self.id))
     }
+}
+
+/// The player makes way for someone who would otherwise shut them into a dead end.
+fn steps_aside() -> Part {
+    Aspect::Position.of("player")
 }
 
 impl CheckParams for CreateNpc {
@@ -121,7 +127,7 @@ impl DeclareFootprint for CharPosition {
         match self.who.as_str() {
             // Whoever is there moves, if there is no room for the player beside them.
             "player" => footprint.writes(Aspect::Position),
-            _ => footprint,
+            _ => footprint.writes(steps_aside()),
         }
     }
 }
