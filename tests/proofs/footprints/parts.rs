@@ -54,7 +54,11 @@ impl Parts {
             }
         }
         for (name, ron) in save.iter().filter(|it| !KNOWN_PIECES.contains(it.0)) {
-            parts.add(Aspect::Saved, name, ron);
+            match *name {
+                // A player who was led onto a door waits there to go through.
+                "wayfarer.errand" => parts.add(Aspect::Position, "player", ron),
+                _ => parts.add(Aspect::Saved, name, ron),
+            }
         }
         parts
     }
