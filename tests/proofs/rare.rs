@@ -11,12 +11,13 @@ use bevy_wayfarer::{
 
 /// Each with what the reference player found: whether it can be won, and whether it has a dead end.
 /// A game that asks where a wanderer looks has no sure answer.
-const GAMES: [(&str, Option<bool>, bool); 12] = [
+const GAMES: [(&str, Option<bool>, bool); 13] = [
     ("choice-at-a-door", Some(true), false),
     ("interact-and-counter", Some(true), false),
     ("interact-off-the-map", Some(true), false),
     ("interact-then-bow", Some(true), false),
     ("interact-underfoot", Some(true), false),
+    ("list-before-the-turn", Some(true), false),
     ("list-from-itself", Some(true), true),
     ("list-that-is-refused", Some(true), false),
     ("list-with-nonsense", Some(true), false),

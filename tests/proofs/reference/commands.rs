@@ -60,9 +60,9 @@ pub fn moves(world: &World, names: &Names) -> Vec<Vec<String>> {
     for phrase in &names.phrases {
         for filled in nouns.fill_slots(phrase) {
             lines.extend(fill_stars(&filled, &nouns.single));
-            let as_written = (!filled.contains('*')).then(|| filled.clone());
-            for line in reworded(world, &filled).into_iter().chain(as_written) {
-                // The rest of a list puts off the turn of a `proceed`.
+            let as_written = filled.replace('*', NONSENSE);
+            for line in reworded(world, &as_written).into_iter().chain([as_written]) {
+                // The rest of a list puts off the turn.
                 lines.extend([format!("{line} and {NONSENSE}"), line]);
             }
         }
@@ -217,10 +217,10 @@ fn answered_questions(spelling: &str, names: &Names) -> Vec<Vec<String>> {
     ["1", "2"].map(answered).into()
 }
 
-/// A phrase with its first word swapped for each synonym. Under another pattern of the verb, the
-/// rest may be one noun that names nothing, and so need no walk.
+/// A phrase with its first word swapped for each synonym, of one word or more. Under another pattern
+/// of the verb, the rest may be one noun that names nothing, and so need no walk.
 fn reworded(world: &World, phrase: &str) -> Vec<String> {
-    let Some((first, rest)) = phrase.split_once(' ').filter(|_| !phrase.contains('*')) else {
+    let Some((first, rest)) = phrase.split_once(' ') else {
         return Vec::new();
     };
     let mut lines = Vec::new();
@@ -228,7 +228,8 @@ fn reworded(world: &World, phrase: &str) -> Vec<String> {
         let all = spellings(world.resource(), &verb.id);
         let words = all.iter().filter_map(|it| it.split(' ').next());
         if words.clone().any(|word| word == first) {
-            lines.extend(words.map(|word| format!("{word} {rest}")));
+            let openings = all.iter().filter_map(|it| it.split(" {").next());
+            lines.extend(words.chain(openings).map(|it| format!("{it} {rest}")));
         }
     }
     lines

@@ -47,6 +47,8 @@ pub(super) fn leaves(monster: &Id) -> Footprint {
     Footprint::new()
         .reads(Aspect::Monster.of(monster))
         .writes(Aspect::Presence.of(monster))
+        // Its animation goes with it.
+        .writes(Aspect::Screen)
 }
 
 /// The monster or character may leave the map, or appear on a free tile.

@@ -79,7 +79,7 @@ pub(super) struct RoomPhrases {
     /// By verb, or under `None` for any: the nouns of the phrases, which a list can hold too.
     pub nouns: Vec<(Option<Id>, Vec<String>)>,
     /// A noun to end a list with, where it matters that something is left once a phrase has had its
-    /// own: a bare `*` takes that, and until then `proceed` lets no turn pass.
+    /// own: a bare `*` takes that, and until then no turn passes.
     pub rest_of_list: Option<String>,
     /// Whether a phrase takes commands by their last words, so that any further word gets past it.
     has_leading_star: bool,
@@ -255,7 +255,7 @@ impl RoomPhrases {
         let nonsense = self.nonsense.clone();
         let fill = |text: &str| text.replace(STAR, &nonsense);
         let text = wording.text.clone();
-        if facts.adds_to_command || (text == STAR && facts.has_effect) {
+        if facts.adds_to_command || facts.has_sequel || (text == STAR && facts.has_effect) {
             self.rest_of_list = Some(nonsense.clone());
         }
         if text == STAR {

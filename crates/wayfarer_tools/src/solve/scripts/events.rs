@@ -20,6 +20,8 @@ pub struct EventFacts {
     pub is_goal: bool,
     /// It can run the usual rule of a command, besides having some other effect.
     pub adds_to_command: bool,
+    /// Another event may follow from it, before or after its command's turn has passed.
+    pub has_sequel: bool,
     /// What it does can depend on the tile that the player is on.
     pub uses_position: bool,
     /// The search may cancel it before it has started this event, or one that starts this.
@@ -135,6 +137,7 @@ pub(super) fn facts(scripts: &Scripts<'_>) -> Vec<EventFacts> {
             is_timer: is_restless || (has_effect[at] && is_in_background),
             is_goal: !has_cancels && callees.0[at].is_empty() && is_goal(scripts, event),
             adds_to_command: proceeds[at] && does_more[at],
+            has_sequel: has_effect[at] && (!callees.0[at].is_empty() || rivals.is_polled_in(event)),
             uses_position: uses_position[at],
             may_be_missed: may_be_missed[at],
             traits: EventTraits {
@@ -238,11 +241,19 @@ impl<'a> Rivals<'a> {
     }
 
     fn can_race_in(&self, event: &EventSummary) -> bool {
+        let (count, is_polled) = self.beside(event);
+        count >= 2 && is_polled
+    }
+
+    fn is_polled_in(&self, event: &EventSummary) -> bool {
+        self.beside(event).1
+    }
+
+    fn beside(&self, event: &EventSummary) -> (usize, bool) {
         let of = |room| self.by_room.get(&room).copied().unwrap_or_default();
-        let (count, is_polled) = match (event.key.room.as_ref(), of(None)) {
+        match (event.key.room.as_ref(), of(None)) {
             (None, _) => self.in_all,
             (room, global) => (of(room).0 + global.0, of(room).1 || global.1),
-        };
-        count >= 2 && is_polled
+        }
     }
 }
