@@ -4,7 +4,7 @@ import io
 import math
 import wave
 
-from source import ART, sections
+from source import sections
 
 RATE = 11025
 SEMITONES = {"c": 0, "d": 2, "e": 4, "f": 5, "g": 7, "a": 9, "b": 11}
@@ -71,8 +71,8 @@ def wav(samples):
     return out.getvalue()
 
 
-def files():
+def files(source):
     """The path and bytes of each tune and sound."""
     for folder in ["music", "sounds"]:
-        for name, settings, lines in sections(ART / f"{folder}.txt"):
+        for name, settings, lines in sections(source / f"{folder}.txt"):
             yield f"{folder}/{name}.wav", wav(mix(lines, float(settings["step"]), folder == "music"))
