@@ -11,7 +11,7 @@ use bevy_wayfarer::{
 
 /// Each with what the reference player found: whether it can be won, and whether it has a dead end.
 /// A game that asks where a wanderer looks has no sure answer.
-const GAMES: [(&str, Option<bool>, bool); 13] = [
+const GAMES: [(&str, Option<bool>, bool); 16] = [
     ("choice-at-a-door", Some(true), false),
     ("interact-and-counter", Some(true), false),
     ("interact-off-the-map", Some(true), false),
@@ -21,6 +21,9 @@ const GAMES: [(&str, Option<bool>, bool); 13] = [
     ("list-from-itself", Some(true), true),
     ("list-that-is-refused", Some(true), false),
     ("list-with-nonsense", Some(true), false),
+    ("reworded-go", Some(true), false),
+    ("reworded-talk", Some(true), false),
+    ("reworded-without-a-walk", Some(true), false),
     ("talk-after-a-walk", Some(true), false),
     ("unwinnable-1", Some(false), true),
     ("unwinnable-2", Some(false), true),

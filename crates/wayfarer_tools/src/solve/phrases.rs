@@ -269,6 +269,7 @@ impl RoomPhrases {
             let nouns: Vec<_> = nouns.iter().map(|noun| fill(noun)).collect();
             let nouns: Vec<_> = nouns.iter().map(String::as_str).collect();
             candidates.extend(internal::spellings(world, verb, &nouns));
+            candidates.extend(rewordings(world, verb, &fill(&text)));
             // A phrase without a second noun takes any, and the rule refuses one that is nonsense.
             if let [noun] = nouns[..] {
                 candidates.extend(internal::spellings(world, verb, &[noun, &nonsense]));
@@ -301,10 +302,19 @@ impl RoomPhrases {
             candidates.extend(lists.collect::<Vec<_>>());
         }
 
+        let has_maps = world.resource::<Maps>().iter().next().is_some();
         let mut seen = HashSet::new();
         candidates.retain(|line| {
-            let rule = internal::parse(world, line).filter(|_| facts.adds_to_command);
-            let rule = rule.map(|it| (it.verb().map(Id::new), it.objects(world).len()));
+            // What the parser makes of the nouns decides what `proceed` does, and where the player walks.
+            let rule = internal::parse(world, line)
+                .filter(|_| facts.adds_to_command || (has_maps && facts.has_effect));
+            let rule = rule.map(|it| {
+                let is_known = |object: &Object| !matches!(object, Object::Words(_));
+                (
+                    it.verb().map(Id::new),
+                    Vec::from_iter(it.objects(world).iter().map(is_known)),
+                )
+            });
             let signature = self.signature(world, line);
             let is_taken = signature.as_ref().is_none_or(|it| it.0.contains(&true));
             is_taken && !is_about_the_session(world, line) && seen.insert((signature, rule))
@@ -524,4 +534,28 @@ impl RoomPhrases {
 
 fn is_about_the_session(world: &World, line: &str) -> bool {
     wayfarer_core::internal::as_session_intent(line, world).is_some()
+}
+
+/// The line with its first word swapped for each way to begin the verb. A phrase takes `talk to to
+/// ada` for `talk to ada`, though the parser finds no one in it.
+fn rewordings(world: &World, verb: &Id, line: &str) -> Vec<String> {
+    let Some((_, rest)) = line.split_once(' ') else {
+        return Vec::new();
+    };
+    let spellings = (0..=2)
+        .flat_map(|nouns| Vec::from_iter(internal::spellings(world, verb, &[STAR; 2][..nouns])));
+    let mut lines = Vec::new();
+    for spelling in spellings {
+        let opening = spelling.split(" *").next().unwrap_or_default();
+        let first_word = opening.split(' ').next().unwrap_or_default();
+        lines.extend(
+            [first_word, opening]
+                .into_iter()
+                .filter(|it| *it != STAR)
+                .map(|it| format!("{it} {rest}")),
+        );
+    }
+    lines.sort_unstable();
+    lines.dedup();
+    lines
 }
