@@ -4,8 +4,8 @@ use std::{collections::BTreeSet, fs, path::Path};
 
 /// From the lowest floor up. A module imports only from lower floors.
 const FLOORS: [&[&str]; 7] = [
-    &["theme"],
-    &["game", "light", "mentions", "staging"],
+    &["screen", "theme"],
+    &["game", "interface", "light", "mentions", "staging"],
     &["maps"],
     &["player"],
     &["lints", "words"],

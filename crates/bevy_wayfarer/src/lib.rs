@@ -11,6 +11,9 @@ pub use {
     wayfarer_game as game, wayfarer_tiles as tiles, wayfarer_world as world,
 };
 
+#[cfg(feature = "rpg")]
+#[doc(inline)]
+pub use wayfarer_rpg as rpg;
 #[cfg(feature = "tools")]
 #[doc(inline)]
 pub use wayfarer_tools as tools;

@@ -61,6 +61,8 @@ pub enum Command {
     },
     /// Searches for the shortest win, and for dead ends
     Solve(crate::solve::SolveArgs),
+    /// Plays an RPG battle many times, and reports the win rate and the cost
+    Battle(crate::battle::BattleArgs),
     /// Draws the rooms, doors and locks as SVG
     Map {
         /// A game file, a folder with `main.game.ron`, or a lone world file
@@ -86,6 +88,9 @@ pub enum Command {
         /// Make a game with tile maps, not one of text alone
         #[arg(long)]
         tiles: bool,
+        /// Start with an RPG: maps, a party, a battle, a shop and a quest
+        #[arg(long, conflicts_with = "tiles")]
+        rpg: bool,
     },
     /// Turns another engine's game into a Wayfarer game
     #[command(subcommand)]

@@ -2,6 +2,7 @@
 
 mod args;
 mod assets;
+mod battle;
 mod output;
 mod solve;
 
@@ -16,6 +17,7 @@ use bevy::prelude::*;
 use bevy_wayfarer::{
     core::internal::printable,
     prelude::*,
+    rpg::RpgPlugin,
     tools::{self, Playthrough, Starter, TestMode},
 };
 use clap::Parser;
@@ -35,9 +37,17 @@ fn main() -> ExitCode {
             bless,
         } => test(&game, transcripts, bless),
         Command::Solve(args) => solve::solve(&args),
+        Command::Battle(args) => battle::battle(args),
         Command::Map { game, dot, out } => map(&game, dot, out.as_deref()),
         Command::Tiled { game } => tiled(&game),
-        Command::New { dir, tiles } => new(&dir, tiles),
+        Command::New { dir, tiles, rpg } => new(
+            &dir,
+            match (tiles, rpg) {
+                (_, true) => Starter::Rpg,
+                (true, _) => Starter::Tiles,
+                _ => Starter::Text,
+            },
+        ),
         Command::Import(from) => import(from),
     };
     match fine {
@@ -102,6 +112,7 @@ fn run(args: &GameArgs, debug: bool) -> io::Result<bool> {
     app.add_plugins((
         window_plugins().set(assets),
         WayfarerPlugins,
+        RpgPlugin,
         WayfarerViewPlugins,
         TiledBlendingPlugin,
     ));
@@ -142,11 +153,15 @@ fn map(game: &Path, dot: bool, out: Option<&Path>) -> io::Result<bool> {
         Err(problems) => return refuse(&problems),
     };
     match out {
-        Some(path) => fs::write(path, picture)
-            .map_err(|error| io::Error::other(format!("{}: {error}", path.display())))?,
+        Some(path) => fs::write(path, picture).map_err(naming(path))?,
         None => print(picture)?,
     }
     Ok(true)
+}
+
+/// Adds the file's name to an error.
+fn naming(path: &Path) -> impl Fn(io::Error) -> io::Error {
+    move |error| io::Error::other(format!("{}: {error}", path.display()))
 }
 
 fn tiled(game: &Path) -> io::Result<bool> {
@@ -162,10 +177,9 @@ fn tiled(game: &Path) -> io::Result<bool> {
     Ok(true)
 }
 
-fn new(folder: &Path, tiles: bool) -> io::Result<bool> {
-    let starter = if tiles { Starter::Tiles } else { Starter::Text };
+fn new(folder: &Path, starter: Starter) -> io::Result<bool> {
     let game = tools::new_game(folder, starter)?;
-    let verb = if tiles && cfg!(feature = "view") {
+    let verb = if starter != Starter::Text && cfg!(feature = "view") {
         "run"
     } else {
         "play"
@@ -222,7 +236,7 @@ fn headless(game: &Path) -> io::Result<impl Fn(&mut App) + Sync> {
     }
     Ok(move |app: &mut App| {
         let assets = assets::read_from(app, &folder);
-        app.add_plugins((assets, WayfarerPlugins))
+        app.add_plugins((assets, WayfarerPlugins, RpgPlugin))
             .load_game(game.to_owned());
     })
 }

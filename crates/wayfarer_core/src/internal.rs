@@ -20,7 +20,7 @@ pub use crate::{
     language::{LanguageCheckInternals, LanguageUsesInternals, LanguagesInternals, TextsFile},
     load_status::LoadStatusInternals,
     names::{EntityNamesInternals, NameLink},
-    narration::NarrationBudget,
+    narration::{NarrationBudget, narrate_highlighted},
     player::{CurrentRoomInternals, PlayerReplaced},
     save::{
         keys::EntityKeys,

@@ -46,7 +46,7 @@ pub use intent::{Intent, Intents};
 pub use language::{LanguageChanged, LanguageExt, Languages, UnknownLanguage};
 pub use load_status::LoadStatus;
 pub use names::{EntityNames, ScriptName, entity_exists};
-pub use narration::{NarrateExt, Narration, NarrationKind};
+pub use narration::{Highlight, NarrateExt, Narration, NarrationKind};
 pub use player::{CurrentRoom, Player};
 pub use schedule::{InterceptSystems, WayfarerSystems};
 pub use session::{

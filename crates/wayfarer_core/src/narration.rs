@@ -1,6 +1,7 @@
-use std::fmt::Display;
+use std::{fmt::Display, ops::Range};
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Catalogue, WayfarerSystems,
@@ -32,6 +33,19 @@ pub struct Narration {
     pub text: String,
     /// What it is, so that a view can style it.
     pub kind: NarrationKind,
+    /// The parts of `text` that stand out.
+    pub highlights: Vec<Highlight>,
+}
+
+/// A part of a text that a script has marked, as in `{*}this{/}` or `{#80c0ff}this{/}`.
+///
+/// A text's highlights are in order, and do not overlap.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Reflect)]
+pub struct Highlight {
+    /// Which bytes of the text.
+    pub bytes: Range<usize>,
+    /// Red, green, blue and opacity. Without a colour it is emphasis, in the view's own way.
+    pub colour: Option<[u8; 4]>,
 }
 
 /// What a [`Narration`] is.
@@ -71,27 +85,44 @@ pub trait NarrateExt: crate::internal::Sealed {
 
 impl NarrateExt for World {
     fn narrate(&mut self, kind: NarrationKind, text: impl Into<String>) {
-        let text = text.into();
-        if text.is_empty() {
-            return;
-        }
-        let mut budget = self.get_resource_or_init::<NarrationBudget>();
-        let bytes = budget.bytes + size_of::<Narration>() + text.len();
-        if bytes <= MAX_TEXT_BYTES {
-            budget.bytes = bytes;
-            self.write_message(Narration { text, kind });
-            return;
-        }
-        budget.is_exceeded = true;
-        if !std::mem::replace(&mut budget.has_apologised, true) {
-            let text = self.resource::<Catalogue>().text("narration.too_long", &[]);
-            let kind = NarrationKind::Notice;
-            self.write_message(Narration { text, kind });
-        }
+        narrate_highlighted(self, kind, text.into(), Vec::new());
     }
 
     fn narrate_key(&mut self, kind: NarrationKind, key: &str, values: &[(&str, &dyn Display)]) {
         let text = self.resource::<Catalogue>().text(key, values);
         self.narrate(kind, text);
+    }
+}
+
+/// As [`NarrateExt::narrate`], with parts that stand out.
+pub fn narrate_highlighted(
+    world: &mut World,
+    kind: NarrationKind,
+    text: String,
+    highlights: Vec<Highlight>,
+) {
+    if text.is_empty() {
+        return;
+    }
+    let mut budget = world.get_resource_or_init::<NarrationBudget>();
+    let bytes = budget.bytes + size_of::<Narration>() + text.len();
+    if bytes <= MAX_TEXT_BYTES {
+        budget.bytes = bytes;
+        world.write_message(Narration {
+            text,
+            kind,
+            highlights,
+        });
+        return;
+    }
+    budget.is_exceeded = true;
+    if !std::mem::replace(&mut budget.has_apologised, true) {
+        world.write_message(Narration {
+            text: world
+                .resource::<Catalogue>()
+                .text("narration.too_long", &[]),
+            kind: NarrationKind::Notice,
+            highlights: Vec::new(),
+        });
     }
 }

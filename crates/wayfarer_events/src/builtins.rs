@@ -3,7 +3,7 @@
 pub(crate) mod calls;
 mod flow;
 mod language;
-mod speech;
+pub(crate) mod speech;
 mod text;
 mod transforms;
 mod variables;

@@ -1,8 +1,8 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{
-    Activity, Catalogue, Id, Intent, Intents, InterceptSystems, NarrateExt, NarrationKind,
-    WayfarerSystems,
+    Activity, Catalogue, Highlight, Id, Intent, Intents, InterceptSystems, NarrateExt,
+    NarrationKind, WayfarerSystems,
     internal::{MAX_TEXT_BYTES, SessionHooks},
 };
 
@@ -38,6 +38,12 @@ pub enum Prompt {
         speaker: Option<String>,
         /// What is said. A blank line asks for a new page.
         text: String,
+        /// The parts of `text` that stand out.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        highlights: Vec<Highlight>,
+        /// The name of the speaker's picture.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        portrait: Option<String>,
     },
     /// [`Intent::Choose`] answers it, or a typed line with an option's number or text.
     Choice(Vec<String>),
@@ -49,6 +55,8 @@ impl Prompt {
         Self::Line {
             speaker: speaker.map(Into::into),
             text: text.into(),
+            highlights: Vec::new(),
+            portrait: None,
         }
     }
 }
@@ -85,7 +93,9 @@ impl Dialogue {
     /// Fails if this much more text would be too much to keep waiting for the player.
     pub(crate) fn check_room(&self, bytes: usize) -> Result<(), &'static str> {
         let length = |entry: &Entry| match &entry.open.prompt {
-            Prompt::Line { speaker, text } => speaker.as_ref().map_or(0, String::len) + text.len(),
+            Prompt::Line { speaker, text, .. } => {
+                speaker.as_ref().map_or(0, String::len) + text.len()
+            }
             Prompt::Choice(options) => options.iter().map(String::len).sum(),
         };
         match self.entries.iter().map(length).sum::<usize>() + bytes <= MAX_TEXT_BYTES {
@@ -280,10 +290,12 @@ pub(crate) fn show(world: &mut World) {
         Some(Prompt::Line {
             speaker: None,
             text,
+            ..
         }) => world.narrate(NarrationKind::Dialogue, text),
         Some(Prompt::Line {
             speaker: Some(speaker),
             text,
+            ..
         }) => {
             world.narrate_key(
                 NarrationKind::Dialogue,

@@ -13,8 +13,8 @@ use bevy::prelude::*;
 use smallvec::SmallVec;
 use wayfarer_core::{Comparison, Id};
 
-pub use check::NumberUse;
 pub(crate) use check::{BareIds, Typed};
+pub use check::{FieldUse, NumberUse};
 pub use local_uses::{LocalUse, Usage};
 pub(crate) use math::{MathFunction, Operator, Rounding, compare, span};
 use quick::Quick;

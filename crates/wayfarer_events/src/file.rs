@@ -60,6 +60,11 @@ impl DeclaredVariables {
         declared
     }
 
+    pub(crate) fn push(&mut self, name: Id, value: Value, place: FilePlace) {
+        self.values.push((name, value));
+        self.places.push(place);
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&Id, &Value, &FilePlace)> {
         (self.values.iter().zip(&self.places)).map(|((name, value), place)| (name, value, place))
     }
@@ -82,7 +87,7 @@ impl BehaviourDef {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct EventDef {
     pub name: Line,
@@ -90,7 +95,7 @@ pub(crate) struct EventDef {
     pub room: Option<Line>,
     /// Serde needs to know an enum's variants, and triggers are open-ended: `locate` reads this.
     #[serde(default, rename = "trigger")]
-    _trigger: IgnoredAny,
+    pub _trigger: IgnoredAny,
     #[serde(skip)]
     pub trigger: Option<Result<TriggerDef, Box<Diagnostic>>>,
     #[serde(default)]
@@ -246,7 +251,7 @@ impl FileFormat for EventsFile {
 }
 
 /// Gives each line its place.
-trait Locate {
+pub(crate) trait Locate {
     fn locate(&mut self, node: Node<'_>);
 
     /// Looks the field up only if there is something to locate, since most are absent.

@@ -3,6 +3,7 @@
 pub use wayfarer_core::Diagnostic;
 
 pub use crate::{
+    builtins::speech::{Speaking, Speech},
     engine::{
         EventEngineInternals,
         internal::{
@@ -11,7 +12,7 @@ pub use crate::{
         },
         scene::{ActionContextInternals, Scene, SceneInternals},
     },
-    expression::{LocalUse, NumberUse, Usage},
+    expression::{FieldUse, LocalUse, NumberUse, Usage},
     file::{AreaDef, DeclaredVariables, EventsFile, FlatEvent},
     line::Line,
     loading::{EventFiles, ScriptLoader},
@@ -20,6 +21,8 @@ pub use crate::{
         resolver::ResolverInternals,
         signature::{ParamInfo, Signature},
     },
-    script::{Script, ScriptSources, behaviours::Holder, texts::fill_text},
+    script::{
+        Script, ScriptSources, behaviours::Holder, parts::ScriptPartsInternals, texts::fill_text,
+    },
     vocabulary::{ExternalDeclarations, Externals},
 };

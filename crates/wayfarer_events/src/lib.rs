@@ -63,7 +63,11 @@ pub use function::{FunctionOutput, ScriptFunction};
 pub use loading::LoadEventsExt;
 pub use params::arguments::Arguments;
 pub use run_context::RunContext;
-pub use script::{ask_line, check_line};
+pub use script::{
+    ask_line, check_line,
+    expressions::Expression,
+    parts::{EventBuilder, ScriptParts},
+};
 pub use trigger::Trigger;
 pub use variables::{Variable, Variables};
 pub use vocabulary::{Vocabulary, VocabularyAppExt, WordInfo};

@@ -159,6 +159,7 @@ fn load_script(world: &mut World) {
     let sources = ScriptSources {
         files: &files,
         holders: &[],
+        outside: default(),
         directory: &directory,
         directory_is_whole: true,
         externals: default(),

@@ -7,8 +7,10 @@ pub(crate) mod binding;
 mod blocks;
 mod compile;
 mod event;
+pub(crate) mod expressions;
 mod index;
 mod lines;
+pub(crate) mod parts;
 mod polling;
 mod sampling;
 mod size;
@@ -53,6 +55,7 @@ pub struct Script {
     vacant: Vec<usize>,
     behaviours: HashMap<Id, Arc<Behaviour>>,
     texts: texts::TextExpressions,
+    pub(crate) expressions: Vec<expressions::Compiled>,
     pub(crate) externals: Externals,
     pub(crate) declarations: Declarations,
     /// The declared variables with their starting values, until the script is installed.

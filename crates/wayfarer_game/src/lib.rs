@@ -3,9 +3,11 @@
 //! Games depend on `bevy_wayfarer`, which re-exports this crate.
 
 // Each group of modules imports only from the groups above it, and a test keeps it so.
+mod screen;
 mod theme;
 
 mod game;
+mod interface;
 mod light;
 mod staging;
 
@@ -28,12 +30,15 @@ use wayfarer_tiles::TilesPlugin;
 use wayfarer_world::WorldPlugin;
 
 pub use game::{Game, GameOverrides, Opening};
+pub use interface::{Corner, Interface};
 pub use lints::{LintAppExt, LintContext, Linting};
 pub use loading::{FileContext, FileKindAppExt, LoadGameExt};
+pub use screen::{Card, Gauge, OptionHint, Screen};
 pub use theme::ThemeDef;
 pub use wayfarer_core::{Recording, SaveGameExt, SessionOutcome};
 #[cfg(not(target_family = "wasm"))]
 pub use wayfarer_core::{SaveFolder, SaveSlot, SaveSlots};
+pub use words::triggers::menu::{MenuRow, item_commands, menu_rows};
 pub use words::{CharacterRef, ItemRef, MonsterRef, PlaceRef, RoomRef, ThingRef, Who};
 
 /// The types that most games use.
@@ -64,12 +69,17 @@ impl Plugin for GamePlugin {
         {
             app.add_plugins(TilesPlugin);
         }
-        app.add_plugins((game::plugin, light::plugin, loading::plugin))
-            .add_builtins(|app| {
-                app.add_plugins(words::plugin);
-                if app.is_plugin_added::<TilesPlugin>() {
-                    app.add_plugins((maps::plugin, player::plugin, words::map::plugin));
-                }
-            });
+        app.add_plugins((
+            game::plugin,
+            interface::plugin,
+            light::plugin,
+            loading::plugin,
+        ))
+        .add_builtins(|app| {
+            app.add_plugins(words::plugin);
+            if app.is_plugin_added::<TilesPlugin>() {
+                app.add_plugins((maps::plugin, player::plugin, words::map::plugin));
+            }
+        });
     }
 }

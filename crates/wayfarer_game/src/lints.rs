@@ -10,6 +10,7 @@ mod characters;
 mod default_font;
 mod endings;
 mod facts;
+mod fields;
 mod files;
 mod flow;
 mod ground;
@@ -34,7 +35,7 @@ use wayfarer_core::{
     internal::{DiagnosticsInternals, nearest},
 };
 use wayfarer_events::summary::{EventSummary, LineSummary, Mention, Role, Summary};
-use wayfarer_tiles::Media;
+use wayfarer_tiles::{Media, Medium};
 use wayfarer_world::{ItemDef, RoomDef, WorldFile, internal::Staged};
 
 use crate::{maps::staged::StagedMaps, staging::checked_room};
@@ -64,6 +65,8 @@ pub(crate) struct Parts<'a> {
     pub script: &'a Summary,
     pub start: Option<&'a Id>,
     pub media: Media,
+    /// The pictures and sounds that a game's own kinds of file name.
+    pub own_media: &'a [(Medium, String, FilePlace)],
     /// False if a fault may have hidden a definition or a line.
     pub is_whole: bool,
 }
@@ -90,6 +93,7 @@ pub(crate) fn run(parts: Parts<'_>, problems: &mut Diagnostics) {
     if game.is_whole {
         let misspelt = unread::check(&game, report);
         variables::check(&game, &misspelt, report);
+        fields::check(&game, report);
         numbers::check(&game, report);
         characters::check(&game, report);
         ground::check(&game, report);

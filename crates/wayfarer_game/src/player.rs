@@ -35,9 +35,10 @@ pub(crate) fn plugin(app: &mut App) {
 #[derive(Resource, Clone, Copy)]
 pub(crate) struct Triggers {
     pub fire_step: fn(&mut World, Tile),
-    /// This and `fire_talk` return whether an event started.
+    /// This and the next two return whether an event started.
     pub fire_interact: fn(&mut World, Tile) -> bool,
     pub fire_talk: fn(&mut World, &Id) -> bool,
+    pub fire_touch: fn(&mut World, &Id) -> bool,
     /// The character whose `Talk` event is playing.
     pub talking_to: fn(&World) -> Option<&Id>,
     pub command_events: for<'w> fn(&'w World, &Command) -> Vec<CommandEvent<'w>>,

@@ -56,7 +56,7 @@ pub struct ThemeDef {
     pub darkness: Option<Colour>,
 }
 
-fn colour<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Colour>, D::Error> {
+pub(crate) fn colour<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Colour>, D::Error> {
     checked(from, "a colour such as `#f4c46a`", |text: &String| {
         Colour::parse(text.trim())
     })

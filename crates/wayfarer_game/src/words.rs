@@ -3,6 +3,7 @@
 //!
 //! To add a word, write its struct in the file of its topic, and register it in that file's `plugin`.
 
+mod clock;
 mod encounters;
 mod footprints;
 mod functions;
@@ -12,6 +13,7 @@ mod monsters;
 mod references;
 mod rooms;
 mod shop;
+mod speech;
 mod story;
 mod teleport;
 mod things;
@@ -38,6 +40,8 @@ pub(crate) fn plugin(app: &mut App) {
         encounters::plugin,
         money::plugin,
         shop::plugin,
+        clock::plugin,
+        speech::plugin,
     ))
     .insert_resource(wayfarer_world::internal::TextFiller(
         wayfarer_events::internal::fill_text,

@@ -1,7 +1,9 @@
 //! The map that the player is on, and everyone on it.
 
+mod by_turns;
 mod character;
 mod control;
+mod followers;
 pub(crate) mod internal;
 mod movement;
 mod path;
@@ -95,6 +97,10 @@ struct State {
 }
 
 impl State {
+    fn keep_player_and_followers(&mut self) {
+        (self.characters).retain(|it| it.id() == "player" || it.is_follower());
+    }
+
     fn seed_luck(&mut self, game_seed: u64) {
         self.luck.get_or_insert_with(|| Chance::seeded(!game_seed));
     }
@@ -177,10 +183,12 @@ impl Board {
         Ok(&mut self.state.characters[at])
     }
 
-    /// Someone other than the player who stands on a tile or is stepping onto it.
+    /// Someone other than the player who stands on a tile or is stepping onto it. Of several, it is a
+    /// solid one, or else one that is no follower.
     pub fn character_at(&self, tile: Tile) -> Option<&MapCharacter> {
         let others = &self.state.characters[PLAYER + 1..];
-        others.iter().find(|other| other.takes_up(tile))
+        let there = others.iter().filter(|other| other.takes_up(tile));
+        there.min_by_key(|it| (!it.is_solid(), it.is_follower()))
     }
 
     /// Adds a character, unless one with its id is there, and says whether it did. If its tile is
@@ -223,6 +231,9 @@ impl Board {
         self.displaced.retain(|it| it.id != id);
         self.return_displaced();
         self.settle(at);
+        if at == PLAYER {
+            self.gather_followers();
+        }
         Ok(())
     }
 
@@ -242,8 +253,10 @@ impl Board {
         if map.is_some() {
             state.seed_luck(seed);
         }
-        state.characters.truncate(PLAYER + 1);
-        (state.characters).extend(map.iter().flat_map(|map| map.characters.clone()));
+        state.keep_player_and_followers();
+        let mut drawn = Vec::from_iter(map.iter().flat_map(|map| map.characters.clone()));
+        drawn.retain(|it| state.characters.iter().all(|other| other.id() != it.id()));
+        state.characters.extend(drawn);
         state.drawn = map.as_deref().map(saved::drawn_on);
         state.control.forget_presses();
         (state.room, state.changes, self.map) = (room, default(), map);
@@ -268,6 +281,7 @@ impl Board {
         player.put(tile.unwrap_or_default());
         player.facing = facing.unwrap_or(player.facing);
         self.settle(PLAYER);
+        self.gather_followers();
     }
 
     /// Recomputes who has which id and how many are on each tile.

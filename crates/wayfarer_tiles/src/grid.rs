@@ -24,6 +24,8 @@ pub struct Cell {
     pub fences: Sides,
     /// A factor on walking speed. At 0 it blocks.
     pub speed: f32,
+    /// Someone behind it can be talked to across it.
+    pub(crate) is_counter: bool,
     pub(crate) key: Option<Label>,
     pub(crate) surface: Option<Label>,
 }
@@ -38,6 +40,7 @@ impl Cell {
         endure: Sides::NONE,
         fences: Sides::NONE,
         speed: 1.0,
+        is_counter: false,
         key: None,
         surface: None,
     };

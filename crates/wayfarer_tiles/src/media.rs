@@ -28,6 +28,10 @@ pub enum Medium {
     Music,
     /// `sounds/NAME.ogg`.
     Sound,
+    /// `portraits/NAME.png`.
+    Portrait,
+    /// `pictures/NAME.png`.
+    Picture,
 }
 
 impl Media {
@@ -45,6 +49,8 @@ impl Media {
             Medium::Item => ("items", "png"),
             Medium::Emote => ("emotes", "png"),
             Medium::Animation => ("animations", "png"),
+            Medium::Portrait => ("portraits", "png"),
+            Medium::Picture => ("pictures", "png"),
             Medium::Music => ("music", "ogg"),
             Medium::Sound => ("sounds", "ogg"),
         };

@@ -65,6 +65,9 @@ pub struct Stage {
     /// The animations that are playing on the map.
     #[serde(default, skip_serializing_if = "crate::is_default")]
     pub animations: Vec<MapAnimation>,
+    /// The pictures over the map, from back to front. They stay from room to room.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub pictures: Vec<Picture>,
     /// The layers and groups that scripts have shown or hidden. See [`shows`](Self::shows).
     #[serde(default, skip_serializing_if = "crate::is_default")]
     pub layers: BTreeMap<Id, bool>,
@@ -78,6 +81,29 @@ pub struct Stage {
     /// How long the music that played before should take to die away.
     #[serde(default, skip_serializing_if = "crate::is_default")]
     pub music_fade: Duration,
+}
+
+/// A picture that lies over the map.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Reflect)]
+#[non_exhaustive]
+pub struct Picture {
+    /// The name of a [`Medium::Picture`](crate::Medium::Picture).
+    pub name: String,
+    /// From 0 at the window's left edge to 1 at its right.
+    pub across: f32,
+    /// From 0 at the window's top to 1 at its bottom.
+    pub down: f32,
+}
+
+impl Picture {
+    /// The picture `name`, at this place.
+    pub fn new(name: impl Into<String>, across: f32, down: f32) -> Self {
+        Self {
+            name: name.into(),
+            across,
+            down,
+        }
+    }
 }
 
 impl Stage {

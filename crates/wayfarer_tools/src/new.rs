@@ -20,6 +20,8 @@ pub enum Starter {
     Text,
     /// Two Tiled maps, with their pictures and a Tiled project.
     Tiles,
+    /// Those maps, with a party, a battle, a shop and a quest. It needs `RpgPlugin`.
+    Rpg,
 }
 
 macro_rules! embed {
@@ -34,7 +36,7 @@ impl Starter {
             Self::Text => embed!("text":
                 "main.game.ron", "main.world.ron", "main.events.ron", "win.transcript"
             ),
-            Self::Tiles => embed!("tiles":
+            Self::Tiles | Self::Rpg => embed!("tiles":
                 "main.game.ron", "main.world.ron", "main.events.ron", "win.transcript", "game.tiled-project",
                 "maps/garden.tmx", "maps/shed.tmx", "maps/tiles.tsx", "maps/tiles.png",
                 "sprites/player.png", "sprites/gardener.png", "items/key.png", "items/pearl.png"

@@ -1,12 +1,13 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use bevy::prelude::*;
-use wayfarer_core::{ControlLock, Id, Narration, NarrationKind, save::Restoring};
+use wayfarer_core::{ControlLock, Highlight, Id, Narration, NarrationKind, save::Restoring};
 use wayfarer_tiles::Stage;
 
 use crate::{
     Controls, Focus, ViewSystems,
     facts::Facts,
+    screen::Showing,
     ui::{
         Canvas, Layer, Look, Sides, column,
         placing::{Place, Side, Subjects},
@@ -47,12 +48,15 @@ struct Captions(VecDeque<Caption>);
 struct Caption {
     kind: NarrationKind,
     text: Arc<str>,
+    highlights: Arc<[Highlight]>,
     /// How long it takes to read, and how long it has been in view.
     seconds: f32,
     seen_for: f32,
     /// It had been seen when a later caption came, so it gives way if room is short.
     is_old_news: bool,
 }
+
+type Shown = (NarrationKind, Arc<str>, Arc<[Highlight]>);
 
 /// The drawn caption with this text.
 #[derive(Component)]
@@ -71,7 +75,7 @@ fn gather(
     mut narration: MessageReader<Narration>,
     facts: Res<Facts>,
     mut room: Local<Option<Id>>,
-    controls: Res<Controls>,
+    (controls, showing): (Res<Controls>, Res<Showing>),
     mut captions: ResMut<Captions>,
 ) {
     let captions = &mut captions.0;
@@ -79,15 +83,22 @@ fn gather(
         room.clone_from(&facts.room);
         captions.retain(|caption| !caption.is_about_room());
     }
-    let in_text_view = controls.is_open(Focus::Text);
-    if in_text_view {
+    // The text view and a screen each show the narration themselves.
+    let is_covered = controls.is_open(Focus::Text) || showing.is_open;
+    if is_covered {
         captions.retain(|it| it.kind == NarrationKind::Notice && controls.is_open(Focus::Menu));
     }
-    for Narration { text, kind, .. } in narration.read() {
+    for Narration {
+        text,
+        kind,
+        highlights,
+        ..
+    } in narration.read()
+    {
         let shown_elsewhere = match kind {
             NarrationKind::Notice if controls.is_open(Focus::Menu) => false,
             NarrationKind::Dialogue if controls.is_open(Focus::Dialogue) => true,
-            _ => in_text_view,
+            _ => is_covered,
         };
         if shown_elsewhere {
             continue;
@@ -106,6 +117,7 @@ fn gather(
         captions.push_back(Caption {
             kind: *kind,
             text: text.as_str().into(),
+            highlights: highlights.as_slice().into(),
             seconds: 2.2 + text.chars().count() as f32 / 20.0,
             seen_for: 0.0,
             is_old_news: false,
@@ -150,7 +162,7 @@ fn draw(
     (lock, stage): (Res<ControlLock>, Res<Stage>),
     mut place: Local<Option<Place>>,
     look: Look,
-    mut canvas: Canvas<(Vec<(NarrationKind, Arc<str>)>, Place)>,
+    mut canvas: Canvas<(Vec<Shown>, Place)>,
 ) {
     // The story's captions wait behind a menu; a notice may be the menu's answer.
     let in_menu = controls.is_open(Focus::Menu);
@@ -159,7 +171,13 @@ fn draw(
         .filter(|caption| !(in_cutscene && caption.is_about_room()))
         .filter(|caption| !in_menu || caption.kind == NarrationKind::Notice)
         .take(MOST_SHOWN)
-        .map(|caption| (caption.kind, caption.text.clone()))
+        .map(|caption| {
+            (
+                caption.kind,
+                caption.text.clone(),
+                caption.highlights.clone(),
+            )
+        })
         .collect();
     *place = (!shown.is_empty()).then(|| {
         // They keep off the edge that has the dialogue box or the fight menu.
@@ -167,7 +185,7 @@ fn draw(
         let edges = [true, false].into_iter().filter(|&it| Some(it) != taken);
         let places =
             edges.flat_map(|at_top| [Side::Left, Side::Right].map(|side| Place { at_top, side }));
-        let size = look.guess_size(shown.iter().map(|(_, text)| &**text), TEXT_SIZE, WIDTH);
+        let size = look.guess_size(shown.iter().map(|(_, text, _)| &**text), TEXT_SIZE, WIDTH);
         let size = size.min(subjects.window.size() * Vec2::new(1.0, HEIGHT / 100.0));
         subjects.clearest(size + Vec2::Y * look.pixels(HINT_ROOM), *place, places)
     });
@@ -188,8 +206,8 @@ fn draw(
         };
         root.spawn(screen).with_children(|screen| {
             screen.spawn(stack).with_children(|stack| {
-                for (kind, text) in shown {
-                    draw_caption(stack, &look, *kind, text, *place);
+                for caption in shown {
+                    draw_caption(stack, &look, caption, *place);
                 }
             });
         });
@@ -199,8 +217,7 @@ fn draw(
 fn draw_caption(
     stack: &mut ChildSpawnerCommands,
     look: &Look,
-    kind: NarrationKind,
-    text: &Arc<str>,
+    (kind, text, highlights): &Shown,
     place: Place,
 ) {
     let (size, colour) = match kind {
@@ -222,6 +239,9 @@ fn draw_caption(
         overflow: Overflow::scroll_y(),
         ..default()
     };
-    let label = look.label(frame, text, size, colour);
+    let label = (
+        look.ground(frame),
+        children![look.highlighted(text, highlights, size, colour)],
+    );
     stack.spawn((row, children![(CaptionBox(text.clone()), label)]));
 }

@@ -1,21 +1,26 @@
 mod drawing;
+mod line;
 
 use std::sync::Arc;
 
 use bevy::{prelude::*, text::ComputedTextBlock};
 use wayfarer_core::{Intent, Intents};
 use wayfarer_events::{Dialogue, DialogueChanged, Prompt};
+use wayfarer_game::Screen;
 
 use crate::{
-    Controls, Focus, ViewSystems,
+    Control, Controls, Focus, ViewSystems,
     controls::Press,
+    menu::settings::Settings,
+    screen::Showing,
     ui::{
         Look,
         list::{Cursor, Step},
     },
 };
-pub(crate) use drawing::DialogueArea;
 use drawing::PageText;
+pub(crate) use drawing::{DialogueArea, numbered_rows};
+use line::Line;
 
 /// Shows the open line of dialogue, letter by letter and page by page, and the open choice.
 #[derive(Debug, Default)]
@@ -43,88 +48,50 @@ pub(crate) struct Chosen(pub String);
 
 /// How far the player has read. It is the view's own: a loaded game starts its line again.
 #[derive(Resource, Default)]
-struct Reading {
+pub(crate) struct Reading {
     /// It stays up through a choice that follows it, as the question.
     line: Option<Line>,
     options: Arc<[String]>,
     cursor: Cursor,
 }
 
-struct Line {
-    speaker: Option<Arc<str>>,
-    /// From the start of this page to the next blank line.
-    rest: Arc<str>,
-    /// What follows that.
-    later: Box<str>,
-    /// The bytes of `rest` that fit this page, once it has been laid out.
-    page: Option<usize>,
-    /// The bytes of `rest` that have appeared.
-    typed: usize,
-    /// The letters that are due, less those that have appeared.
-    due: f32,
-}
-
-impl Line {
-    fn new(speaker: Option<Arc<str>>, text: &str) -> Self {
-        let text = text.trim();
-        let lines = text.split_inclusive('\n');
-        let paragraph = lines.take_while(|line| !line.trim().is_empty());
-        let (rest, later) = text.split_at(paragraph.map(str::len).sum());
-        Self {
-            speaker,
-            rest: rest.trim_end().into(),
-            later: later.into(),
-            page: None,
-            typed: 0,
-            due: 0.0,
-        }
-    }
-
-    /// The last paragraph of `text`, as it stood when the player had read to the end.
-    fn question(speaker: Option<Arc<str>>, text: &str) -> Self {
-        let mut line = Self::new(speaker, text);
-        while !line.later.is_empty() {
-            line = Self::new(line.speaker.take(), &line.later);
-        }
-        line.typed = line.rest.len();
-        line
-    }
-
-    /// All that follows this page.
-    fn unread(&self) -> String {
-        let page = self.page.unwrap_or(self.rest.len());
-        format!("{}\n{}", &self.rest[page..], self.later)
-    }
-
-    fn page_is_typed(&self) -> bool {
-        self.page == Some(self.typed)
+impl Reading {
+    /// The open choice, if it belongs to the screen, which then draws it.
+    pub fn choice_on_screen(&self, showing: &Showing) -> Option<(Arc<[String]>, Cursor)> {
+        (showing.options > 0 && showing.options == self.options.len())
+            .then(|| (self.options.clone(), self.cursor))
     }
 }
 
 fn follow(
     mut changes: MessageReader<DialogueChanged>,
     dialogue: Res<Dialogue>,
+    screen: Option<Res<Screen>>,
     mut reading: ResMut<Reading>,
     mut controls: ResMut<Controls>,
 ) {
     for DialogueChanged(prompt) in changes.read() {
         debug!("prompt: {prompt:?}");
-        let question = reading.line.take().filter(|_| reading.options.is_empty());
-        *reading = default();
+        let Reading {
+            line,
+            options: earlier,
+            cursor,
+        } = std::mem::take(&mut *reading);
         match prompt {
-            Some(Prompt::Line { speaker, text, .. }) => {
-                reading.line = Some(Line::new(speaker.as_deref().map(Arc::from), text));
-            }
             Some(Prompt::Choice(options)) => {
-                reading.line = match dialogue.restored_question() {
-                    Some(Prompt::Line { speaker, text, .. }) => {
-                        Some(Line::question(speaker.as_deref().map(Arc::from), text))
-                    }
-                    _ => question.filter(|line| line.typed == line.rest.len()),
+                reading.line = match dialogue.restored_question().and_then(Line::of) {
+                    Some(question) => Some(question.read_to_end()),
+                    None => line.filter(|line| earlier.is_empty() && line.typed == line.rest.len()),
                 };
                 reading.options = options.as_slice().into();
+                // A page that is only shown again, as a journal's is, keeps its place.
+                if screen.as_ref().is_some_and(|it| it.figures.is_empty())
+                    && earlier == reading.options
+                {
+                    reading.cursor = cursor;
+                }
             }
-            _ => {}
+            prompt => reading.line = prompt.as_ref().and_then(Line::of),
         }
         controls.claim(Focus::Dialogue, prompt.is_some());
     }
@@ -135,6 +102,7 @@ fn type_out(
     text: Single<&ComputedTextBlock, With<PageText>>,
     mut reading: ResMut<Reading>,
     look: Look,
+    settings: Res<Settings>,
     time: Res<Time<Real>>,
 ) {
     let Some(line) = &mut reading.line else {
@@ -142,14 +110,17 @@ fn type_out(
     };
     let first_unseen = text.buffer().get(look.dialogue_lines());
     let page = first_unseen.map_or(line.rest.len(), |row| row.text_range().start);
-    let page = line.rest.floor_char_boundary(page);
+    let page = line.rest_text().floor_char_boundary(page);
     let was_typed = line.page_is_typed();
     line.page = Some(page);
     line.typed = line.typed.min(page);
 
     // `min` also turns the NaN of an endless speed in an empty frame into a number.
-    line.due = (line.due + look.theme.letters_per_second * time.delta_secs()).min(page as f32);
-    let letters = line.rest[line.typed..page].chars().take(line.due as usize);
+    let speed = look.theme.letters_per_second * settings.text_speed.factor();
+    line.due = (line.due + speed * time.delta_secs()).min(page as f32);
+    let letters = line.rest_text()[line.typed..page]
+        .chars()
+        .take(line.due as usize);
     line.typed += letters.map(char::len_utf8).sum::<usize>();
     line.due = line.due.fract();
     if line.page_is_typed() && !was_typed {
@@ -162,6 +133,7 @@ fn respond(
     mut reading: ResMut<Reading>,
     mut intents: ResMut<Intents>,
     mut chosen: MessageWriter<Chosen>,
+    screen: Option<Res<Screen>>,
 ) {
     let Reading {
         line,
@@ -169,7 +141,12 @@ fn respond(
         cursor,
     } = &mut *reading;
     if !options.is_empty() {
-        let read = |press: &Press| match numbered(press) {
+        let back = screen
+            .filter(|it| it.hints.len() == options.len())
+            .and_then(|it| it.back);
+        let read = |press: &Press| match numbered(press)
+            .or(back.filter(|_| press.control() == Some(Control::Menu)))
+        {
             Some(index) => (index < options.len()).then_some(Step::Chose(index)),
             None => cursor.respond(press, options.len()),
         };
@@ -185,8 +162,8 @@ fn respond(
         let page = line.page.unwrap_or(line.rest.len());
         if line.typed < page {
             line.typed = page;
-        } else if page < line.rest.len() || !line.later.is_empty() {
-            *line = Line::new(line.speaker.take(), &line.unread());
+        } else if let Some(next) = line.next_page() {
+            *line = next;
         } else {
             intents.send(Intent::Confirm);
         }

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use wayfarer_core::{Catalogue, CurrentRoom, Id, LoadStatus, Narration, WayfarerSystems};
+use wayfarer_game::Interface;
 use wayfarer_tiles::Board;
 use wayfarer_world::{Daytime, Outcome, rules};
 
@@ -29,8 +30,8 @@ pub(crate) struct Facts {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Standing {
-    score: i64,
-    turn: u64,
+    /// `None` if the game hides them.
+    score_and_turn: Option<(i64, u64)>,
     daytime: Daytime,
 }
 
@@ -38,8 +39,7 @@ impl Facts {
     /// The score, the turn and the time of day.
     pub fn status(&self, look: &Look) -> String {
         let Some(Standing {
-            score,
-            turn,
+            score_and_turn,
             daytime,
         }) = self.standing
         else {
@@ -49,6 +49,9 @@ impl Facts {
             Daytime::Night => "view.status.night",
             _ => "view.status.day",
         });
+        let Some((score, turn)) = score_and_turn else {
+            return daytime;
+        };
         look.fill(
             "view.status",
             &[("score", &score), ("turn", &turn), ("daytime", &daytime)],
@@ -72,8 +75,8 @@ fn read(world: &mut World) {
     let room = world.resource::<CurrentRoom>().id().cloned();
     let has_world = world.contains_resource::<Daytime>();
     let standing = has_world.then(|| Standing {
-        score: rules::score(world),
-        turn: rules::turn(world),
+        score_and_turn: (world.get_resource().is_none_or(Interface::shows_score))
+            .then(|| (rules::score(world), rules::turn(world))),
         daytime: rules::daytime(world),
     });
     let outcome = has_world.then(|| rules::outcome(world)).flatten();

@@ -21,9 +21,12 @@ mod dialogue_box;
 mod facts;
 mod fight;
 mod hints;
+mod hud;
 mod map;
 mod menu;
+mod pictures;
 mod problems;
+mod screen;
 #[cfg(feature = "audio")]
 mod sound;
 mod text_view;
@@ -47,6 +50,7 @@ pub use debug::DebugOverlayPlugin;
 pub use dialogue_box::DialogueBoxPlugin;
 pub use fight::FightMenuPlugin;
 pub use hints::KeyHintsPlugin;
+pub use hud::HudPlugin;
 pub use map::{
     MapViewPlugin,
     blending::TiledBlendingPlugin,
@@ -62,7 +66,9 @@ pub use menu::{
     openers::{InventoryPlugin, PauseMenuPlugin},
     title::TitleScreenPlugin,
 };
+pub use pictures::PicturesPlugin;
 pub use problems::ProblemsPlugin;
+pub use screen::ScreenPlugin;
 #[cfg(feature = "audio")]
 pub use sound::SoundPlugin;
 pub use text_view::TextViewPlugin;
@@ -87,6 +93,9 @@ plugin_group! {
         :MapViewPlugin,
         :LightingPlugin,
         :ScreenEffectsPlugin,
+        :PicturesPlugin,
+        :HudPlugin,
+        :ScreenPlugin,
         :CaptionsPlugin,
         :KeyHintsPlugin,
         :TextViewPlugin,
@@ -153,6 +162,9 @@ impl Plugin for SharedPlugin {
         .add_message::<wayfarer_events::DialogueChanged>()
         .add_message::<wayfarer_game::SessionOutcome>()
         .add_message::<dialogue_box::Chosen>()
+        .init_resource::<menu::settings::Settings>()
+        .init_resource::<hud::Hud>()
+        .init_resource::<screen::Showing>()
         .register_type::<MapCamera>()
         .add_plugins((
             words::plugin,

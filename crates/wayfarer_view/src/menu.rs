@@ -6,9 +6,10 @@ mod items;
 mod keys;
 mod language;
 pub(crate) mod openers;
-mod settings;
+pub(crate) mod settings;
 mod sheet;
 mod slots;
+mod storage;
 pub(crate) mod title;
 
 use std::sync::Arc;
@@ -44,7 +45,7 @@ struct MenusPlugin;
 impl Plugin for MenusPlugin {
     fn build(&self, app: &mut App) {
         app.init_resource::<Menus>()
-            .add_plugins((keys::plugin, language::plugin))
+            .add_plugins((keys::plugin, language::plugin, settings::plugin))
             .add_systems(
                 Update,
                 (
@@ -74,6 +75,7 @@ enum Page {
     Save,
     Load,
     Language,
+    Settings,
     Keys,
     Rebind(Control),
     /// Asks before something that cannot be taken back.
@@ -110,6 +112,8 @@ enum Act {
     /// Asks for a save or the like. The menus stay open unless it succeeds.
     Session(Intent),
     SetLanguage(Id),
+    /// Takes a setting one step up, or down.
+    Adjust(settings::Setting, bool),
     ResetKeys,
     Quit,
 }
@@ -171,6 +175,12 @@ fn respond(
     let act = controls.take_with(Focus::Menu, |press| match (press.control(), &*page) {
         (Some(Control::Menu), Page::Title) => None,
         (Some(Control::Menu), _) | (Some(Control::Inventory), Page::Inventory) => Some(Act::Back),
+        (Some(way @ (Control::Left | Control::Right)), Page::Settings) => {
+            match sheet.acts.get(cursor.selected)? {
+                Act::Adjust(setting, _) => Some(Act::Adjust(*setting, way == Control::Right)),
+                _ => None,
+            }
+        }
         _ => match cursor.respond(press, sheet.rows.len())? {
             Step::Chose(row) => Some(sheet.acts[row].clone()),
             Step::Moved => None,
@@ -190,6 +200,10 @@ fn respond(
         Some(Act::SetLanguage(id)) => {
             menus.back();
             commands.queue(|world: &mut World| language::choose(world, id));
+        }
+        Some(Act::Adjust(setting, is_up)) => {
+            menus.sheet = None;
+            commands.queue(move |world: &mut World| settings::adjust(world, setting, is_up));
         }
         Some(Act::ResetKeys) => commands.queue(keys::reset),
         Some(Act::Quit) => _ = commands.write_message(AppExit::Success),

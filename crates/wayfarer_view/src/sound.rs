@@ -3,7 +3,7 @@ use std::{io::Cursor, time::Duration};
 use bevy::{audio::Volume, platform::collections::HashMap, prelude::*};
 use wayfarer_tiles::{Media, Medium, PlaySound, Stage};
 
-use crate::ViewSystems;
+use crate::{ViewSystems, menu::settings::Settings};
 
 /// Stopping at once would click.
 const SHORTEST_FADE: Duration = Duration::from_millis(60);
@@ -41,6 +41,7 @@ fn cue_sounds(
     mut requests: MessageReader<PlaySound>,
     media: Res<Media>,
     server: Res<AssetServer>,
+    settings: Res<Settings>,
     // Sounds are short and come again, so they stay loaded.
     mut kept: Local<HashMap<String, Handle<AudioSource>>>,
     mut commands: Commands,
@@ -52,7 +53,7 @@ fn cue_sounds(
         let load = || server.load(media.path(Medium::Sound, name));
         commands.spawn((
             Cue(kept.entry_ref(name).or_insert_with(load).clone()),
-            PlaybackSettings::DESPAWN.with_volume(Volume::Linear(*volume)),
+            PlaybackSettings::DESPAWN.with_volume(Volume::Linear(volume * settings.loudness())),
         ));
     }
 }
@@ -119,7 +120,7 @@ fn can_decode(source: &AudioSource, handle: &Handle<AudioSource>) -> bool {
 
 fn mix(
     stage: Res<Stage>,
-    global: Res<GlobalVolume>,
+    (global, settings): (Res<GlobalVolume>, Res<Settings>),
     time: Res<Time<Real>>,
     mut tracks: Query<(Entity, &mut Track, Option<&mut AudioSink>)>,
     mut commands: Commands,
@@ -133,7 +134,10 @@ fn mix(
         let Some(mut sink) = sink else {
             continue;
         };
-        sink.set_volume(Volume::Linear(track.volume * left.unwrap_or(1.0)) * global.volume);
+        sink.set_volume(
+            Volume::Linear(track.volume * left.unwrap_or(1.0) * settings.loudness())
+                * global.volume,
+        );
         match (&stage.music, left) {
             (Some(music), None) if music.paused => sink.pause(),
             (_, None) => sink.play(),

@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 
 use bevy::prelude::*;
 use wayfarer_core::{
-    Intent, Intents, LoadStatus, Narration, NarrationKind, WayfarerSystems, save::Restored,
+    Highlight, Intent, Intents, LoadStatus, Narration, NarrationKind, WayfarerSystems,
+    save::Restored,
 };
 use wayfarer_events::{DialogueChanged, Prompt};
 use wayfarer_game::SessionOutcome;
@@ -76,15 +77,20 @@ struct Paragraph {
     /// `None` for the player's own words.
     kind: Option<NarrationKind>,
     text: String,
+    highlights: Vec<Highlight>,
 }
 
 impl Transcript {
-    fn push(&mut self, kind: Option<NarrationKind>, text: String) {
+    fn push(&mut self, kind: Option<NarrationKind>, text: String) -> &mut Paragraph {
         if self.paragraphs.len() == KEPT_PARAGRAPHS {
             self.paragraphs.pop_front();
         }
-        self.paragraphs.push_back(Paragraph { kind, text });
         self.written += 1;
+        self.paragraphs.push_back_mut(Paragraph {
+            kind,
+            text,
+            highlights: Vec::new(),
+        })
     }
 
     fn close_spoken(&mut self) {
@@ -199,12 +205,21 @@ fn record(
     if outcomes.read().any(|it| it.intent == Intent::Restart) {
         story.paragraphs.clear();
     }
-    for Narration { text, kind, .. } in narration.read() {
+    for Narration {
+        text,
+        kind,
+        highlights,
+        ..
+    } in narration.read()
+    {
         if *kind == NarrationKind::Dialogue && controls.is_open(Focus::Dialogue) {
             story.close_spoken();
             story.spoken = Some(text.clone());
         } else {
-            story.push(Some(*kind), text.clone());
+            story
+                .push(Some(*kind), text.clone())
+                .highlights
+                .clone_from(highlights);
         }
     }
     if let Some(DialogueChanged(Some(Prompt::Choice(options)))) = prompt

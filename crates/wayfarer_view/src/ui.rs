@@ -1,7 +1,10 @@
 //! What the view's panels are built from.
 
 pub(crate) mod editor;
+pub(crate) mod gauge;
+pub(crate) mod highlights;
 pub(crate) mod hint;
+pub(crate) mod images;
 pub(crate) mod list;
 pub(crate) mod placing;
 pub(crate) mod scroller;
@@ -29,6 +32,7 @@ pub(crate) fn plugin(app: &mut App) {
         dialogue_lines: 3,
     };
     app.insert_resource(fit)
+        .init_resource::<WindowSize>()
         .init_resource::<Sides>()
         .init_resource::<placing::Subjects>()
         .add_systems(
@@ -67,14 +71,20 @@ struct Fit {
     dialogue_lines: usize,
 }
 
+/// The window's size in logical pixels. It is apart from [`Fit`], a change of which redraws everything.
+#[derive(Resource, Default, PartialEq)]
+struct WindowSize(Vec2);
+
 fn fit_window(
     window: Single<&Window, With<PrimaryWindow>>,
     theme: Res<Theme>,
     mut fit: ResMut<Fit>,
+    mut size: ResMut<WindowSize>,
 ) {
     /// In ems: the dialogue box's frame and speaker, and two options.
     const AROUND_DIALOGUE: f32 = 10.0;
 
+    size.set_if_neq(WindowSize(window.size()));
     let fitting = (window.height() / 26.0).min(window.width() / 34.0);
     let size = (fitting.max(16.0) * theme.text_scale).clamp(8.0, 120.0);
     let em = (size / 2.0).round() * 2.0;
@@ -92,8 +102,11 @@ pub(crate) enum Layer {
     Fade = -1,
     Areas = 99,
     Text,
+    Pictures,
+    Hud,
     /// The fight menu, or a hint.
     Corner,
+    Screen,
     Dialogue,
     Menu,
     Captions,
@@ -107,6 +120,7 @@ pub(crate) struct Look<'w> {
     pub theme: Res<'w, Theme>,
     catalogue: Res<'w, Catalogue>,
     fit: Res<'w, Fit>,
+    window: Res<'w, WindowSize>,
     keys: Option<Res<'w, KeyBindings>>,
     layout: Res<'w, Layout>,
 }
@@ -114,6 +128,10 @@ pub(crate) struct Look<'w> {
 impl Look<'_> {
     pub fn is_changed(&self) -> bool {
         self.theme.is_changed() || self.catalogue.is_changed() || self.fit.is_changed()
+    }
+
+    pub fn window(&self) -> Vec2 {
+        self.window.0
     }
 
     pub fn pixels(&self, ems: f32) -> f32 {
@@ -220,19 +238,24 @@ impl Look<'_> {
 
     /// Text on a plain ground, to be read over anything.
     pub fn label(&self, node: Node, text: &str, size: f32, colour: Color) -> impl Bundle + use<> {
+        (
+            self.ground(node),
+            children![self.highlighted(text, &[], size, colour)],
+        )
+    }
+
+    /// The plain ground of a label, laid out as `node` says.
+    pub fn ground(&self, node: Node) -> impl Bundle + use<> {
         let node = Node {
             padding: self.pad(0.6, 0.2),
             align_items: AlignItems::Start,
             border_radius: BorderRadius::all(self.em(0.25)),
             ..node
         };
-        let text = (
-            Text::new(text),
-            TextLayout::linebreak(LineBreak::WordOrCharacter),
-            self.style(size, colour),
-        );
-        let ground = BackgroundColor(self.theme.background.with_alpha(0.975));
-        (node, ground, children![text])
+        (
+            node,
+            BackgroundColor(self.theme.background.with_alpha(0.975)),
+        )
     }
 
     /// A framed box, laid out as `node` says.

@@ -150,6 +150,11 @@ pub struct Staged {
 wayfarer_core::opaque_debug!(Staged);
 
 impl Staged {
+    /// Whether its days and nights take turns, so that it has a time of day.
+    pub fn has_clock(&self) -> bool {
+        self.plan.definitions.day_cycle.period().is_some()
+    }
+
     fn new(
         world: &World,
         documents: Vec<Document<WorldFile>>,

@@ -60,9 +60,28 @@ impl Plugin for FightPlugin {
             })
             .add_observer(|on: On<Fleeing>, mut commands: Commands| {
                 let monster = on.monster;
-                commands.queue(move |world: &mut World| die(world, "fight.death.fleeing", monster));
+                commands.queue(move |world: &mut World| {
+                    if other_rules(world, monster).is_none() {
+                        die(world, "fight.death.fleeing", monster);
+                    }
+                });
             });
     }
+}
+
+/// Takes some monsters out of [`FightPlugin`]'s hands, for other rules to fight. The player may walk
+/// away from those.
+#[derive(Resource, Clone, Copy, Debug)]
+pub struct FightOverride {
+    /// Whether the other rules fight this monster now.
+    pub applies: fn(&World, Entity) -> bool,
+    /// What happens when the player attacks it.
+    pub attack: fn(&mut World, Entity),
+}
+
+fn other_rules(world: &World, monster: Entity) -> Option<FightOverride> {
+    let rules = world.get_resource::<FightOverride>().copied();
+    rules.filter(|it| (it.applies)(world, monster))
 }
 
 /// The hostile monster that has survived a blow this turn. It never outlasts the turn.
@@ -70,6 +89,9 @@ impl Plugin for FightPlugin {
 struct Missed(Option<Entity>);
 
 fn strike(world: &mut World, monster: Entity, weapon: Option<Entity>) {
+    if let Some(rules) = other_rules(world, monster) {
+        return (rules.attack)(world, monster);
+    }
     let (Some(def), Some(round)) = (world.get::<Monster>(monster), rules::round(world, monster))
     else {
         return;
@@ -90,6 +112,9 @@ fn strike(world: &mut World, monster: Entity, weapon: Option<Entity>) {
 }
 
 fn retaliate(world: &mut World, monster: Entity, round: u32) {
+    if other_rules(world, monster).is_some() {
+        return;
+    }
     let missed = &mut world.resource_mut::<Missed>().into_inner().0;
     let was_attacked = missed.take_if(|missed| *missed == monster).is_some();
     match (round, was_attacked) {

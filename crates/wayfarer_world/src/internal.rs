@@ -147,3 +147,7 @@ pub fn with_holder(phrase: Phrase, holder: Option<&Id>) -> Phrase {
 pub fn has_rules(world: &World) -> bool {
     world.contains_resource::<crate::progress::Progress>()
 }
+
+/// While this exists, the player is told neither the score nor the turn.
+#[derive(Resource, Debug)]
+pub struct HidesScore;

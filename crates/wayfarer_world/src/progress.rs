@@ -25,6 +25,9 @@ pub(crate) struct Progress {
     /// A time of day that was set against the clock.
     #[serde(skip_serializing_if = "is_default")]
     pub daytime: Option<crate::Daytime>,
+    /// How many turns the time of day has been put forward, within one day and night.
+    #[serde(skip_serializing_if = "is_default")]
+    pub clock_shift: u64,
     /// Light has come to the player's room or gone, and they have yet to be told.
     #[serde(skip_serializing_if = "is_default")]
     pub light_changed: bool,

@@ -12,6 +12,7 @@ mod monsters;
 mod rooms;
 mod stacks;
 mod things;
+mod time;
 mod travel;
 
 use bevy::prelude::*;
@@ -24,6 +25,7 @@ pub use monsters::*;
 pub use rooms::*;
 pub use stacks::*;
 pub use things::*;
+pub use time::*;
 pub use travel::*;
 
 use crate::{Room, Thing, define::STORAGE, progress::id_of};

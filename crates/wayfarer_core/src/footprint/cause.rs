@@ -20,6 +20,8 @@ pub enum Cause {
     Command(Vec<String>),
     /// Talking to this character.
     Talk(Id),
+    /// The player's touching this character, or being caught by it.
+    Touch(Id),
     /// The action key, pressed facing this area.
     Press(Option<Area>),
     /// The player's step into this area, or with none, any step.

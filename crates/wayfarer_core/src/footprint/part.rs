@@ -36,7 +36,8 @@ pub enum Aspect {
     /// and the lights. Whatever brings it to the player's room may also visit and score that room,
     /// and need not declare so.
     Light,
-    /// Where a thing is, through whatever holds it. Of a stack, how many are where.
+    /// Where a thing is, through whatever holds it. Of a stack, how many are where. That a follower
+    /// changes rooms with the player need not be declared.
     Place,
     /// Whether a container is open.
     Open,
@@ -50,7 +51,7 @@ pub enum Aspect {
     Description,
     /// How many turns have passed.
     Turn,
-    /// Whether it is day or night.
+    /// Whether it is day or night, and what time it is.
     Daytime,
     /// The score, with the visits and hints that it has counted.
     Score,
@@ -63,7 +64,7 @@ pub enum Aspect {
     Position,
     /// The way that a character faces.
     Facing,
-    /// Whether a character wanders, patrols or looks about.
+    /// Whether a character wanders, patrols, follows or looks about, and can be walked through.
     Habit,
     /// A character's pace.
     Speed,

@@ -5,7 +5,7 @@ use ron::value::RawValue;
 
 use crate::{Id, Intent};
 
-/// Each hook belongs to one plugin, the world or the events. Its default suits a game without that one.
+/// Each hook belongs to one plugin. Its default suits a game without that one.
 #[derive(Resource, Clone, Copy, Debug)]
 pub struct SessionHooks {
     /// How many turns have passed.
@@ -24,6 +24,8 @@ pub struct SessionHooks {
     pub choices: fn(&World) -> &[String],
     /// Whether the intent picks one of those options.
     pub is_answer: fn(&World, &Intent) -> bool,
+    /// Whether the game's rules let the player save or undo now, as the intent asks.
+    pub allows: fn(&World, &Intent) -> bool,
     /// Gives the variables of a new game their present starting values.
     pub start_variables: fn(&mut World),
     /// Makes what was fired before the game began part of its first state.
@@ -43,6 +45,7 @@ impl Default for SessionHooks {
             is_own_verb: |_, _| false,
             choices: |_| &[],
             is_answer: |_, _| false,
+            allows: |_, _| true,
             start_variables: |_| {},
             take_up_firings: |_| {},
             drop_firings: |_| {},

@@ -29,6 +29,8 @@ pub(super) fn plugin(app: &mut App) {
         ("session.not_saved", "Not saved: {reason}."),
         ("session.loaded", "Loaded \"{name}\"."),
         ("session.not_loaded", "Not loaded: {reason}."),
+        ("session.cannot_save", "You cannot save here."),
+        ("session.cannot_undo", "You cannot undo here."),
         ("session.undone", "Undone."),
         ("session.nothing_to_undo", "There is nothing to undo."),
     ]);
@@ -127,7 +129,11 @@ pub fn answer(world: &mut World) {
         _ => None,
     };
     let intent = typed.unwrap_or_else(|| offered.clone());
+    let is_forbidden = |world| !(SessionHooks::of(world).allows)(world, &intent);
+    let word = |key| world.resource::<Catalogue>().text(key, &[]);
     let result = match &intent {
+        Intent::Save(_) if is_forbidden(world) => Err(word("session.cannot_save")),
+        Intent::Undo if is_forbidden(world) => Err(word("session.cannot_undo")),
         Intent::Save(name) => save(world, name),
         Intent::Load(name) => load(world, name),
         Intent::Undo => undo(world),

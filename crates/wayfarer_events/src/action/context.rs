@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use wayfarer_core::Id;
 
 use crate::{
-    Arguments, ConditionContext, EventKey, Prompt, RunContext, Value, Variable, Variables,
-    engine::RunId,
+    Arguments, ConditionContext, EventEngine, EventKey, Prompt, RunContext, Value, Variable,
+    Variables, builtins::calls::NEEDS_ENGINE, engine::RunId,
 };
 
 /// What an [`Action`](crate::Action) works with.
@@ -96,6 +96,38 @@ impl<'a> ActionContext<'a> {
     #[inline]
     pub fn stop(&mut self) {
         self.done = true;
+    }
+
+    /// Runs an event inside this one when the action's method returns, as the word `call` does.
+    ///
+    /// Unless the action has also stopped, it waits without updates until that event has ended, and
+    /// is then updated again on the same frame. Declare each such event as an
+    /// [`Effect::Calls`](wayfarer_core::footprint::Effect::Calls). It works in `start` and `update`.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such event, or the action is running outside the engine.
+    pub fn call(&mut self, event: &EventKey, arguments: Arguments) -> Result {
+        self.event().ok_or(NEEDS_ENGINE)?;
+        let index = self
+            .world
+            .resource::<EventEngine>()
+            .script()
+            .index
+            .get(event);
+        let index = *index.ok_or_else(|| format!("there is no event `{event}`"))?;
+        self.run.call = Some(Box::new((index, arguments)));
+        Ok(())
+    }
+
+    /// Cancels the event that is running, as `cancel_event` would, so that no later step of it runs.
+    pub fn cancel_event(&mut self) {
+        let mut engine = self.world.resource_mut::<EventEngine>();
+        let index = (self.run.event.as_ref()).and_then(|it| engine.script().index.get(it));
+        if let Some(&index) = index {
+            engine.cancel_index(index);
+            self.touched = true;
+        }
     }
 
     /// Whether the action has stopped.

@@ -1,24 +1,20 @@
 use bevy::prelude::*;
 use wayfarer_core::{
-    NarrateExt, NarrationKind,
+    NarrationKind,
     footprint::{Aspect, Footprint},
+    internal::narrate_highlighted,
 };
 
 use crate::{
-    Action, ActionContext, Dialogue, EndReason, EventEngine, OpenPrompt, Prompt, Vocabulary,
-    VocabularyAppExt,
+    Action, ActionContext, Dialogue, EndReason, EventEngine, OpenPrompt, Prompt, VocabularyAppExt,
+    internal::{Args, Signature},
     params::{DeclareFootprint, Params, Resolver, ScriptText},
-    vocabulary::Deed,
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_action::<Say>("say");
-    let speak = |speaker, text| Deed::Step(std::sync::Arc::new(Speak { speaker, text }));
-    let actions = &mut app.world_mut().resource_mut::<Vocabulary>().actions;
-    actions.add("dialog", true, move |line: Dialog| speak(None, line.text));
-    actions.add("dialog_as", true, move |line: DialogAs| {
-        speak(Some(line.speaker), line.text)
-    });
+    app.add_action::<Say>("say")
+        .add_action::<Speaking<Dialog>>("dialog")
+        .add_action::<Speaking<DialogAs>>("dialog_as");
 }
 
 /// Tells the player something, and goes on.
@@ -40,7 +36,7 @@ impl Action for Say {
     fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
         const MOST_MIB: usize = 16;
 
-        let text = self.text.fill(cx.variables());
+        let (text, highlights) = self.text.fill_highlighted(cx.variables());
         cx.run.note_line(Prompt::line(None, &text));
         let world = cx.world_for_showing();
         let mut engine = world.resource_mut::<EventEngine>();
@@ -48,7 +44,7 @@ impl Action for Say {
             return Err(format!("scripts said over {MOST_MIB} MiB without pausing; a loop needs a `wait` or a way out").into());
         }
         engine.said += text.len();
-        world.narrate(NarrationKind::Story, text);
+        narrate_highlighted(world, NarrationKind::Story, text, highlights);
         Ok(())
     }
 }
@@ -80,22 +76,68 @@ impl DeclareFootprint for DialogAs {
     }
 }
 
-struct Speak {
-    speaker: Option<ScriptText>,
-    text: ScriptText,
-}
-
-impl Speak {
-    fn line(&self, world: &World) -> Result<Prompt> {
-        let speaker = (self.speaker.as_ref()).map(|speaker| speaker.fill(world.resource()));
-        let text = self.text.fill(world.resource());
-        let bytes = speaker.as_ref().map_or(0, String::len) + text.len();
-        world.resource::<Dialogue>().check_room(bytes)?;
-        Ok(Prompt::Line { speaker, text })
+impl Speech for Dialog {
+    fn text(&self) -> &ScriptText {
+        &self.text
     }
 }
 
-impl Action for Speak {
+impl Speech for DialogAs {
+    fn text(&self) -> &ScriptText {
+        &self.text
+    }
+
+    fn speaker(&self, world: &World) -> Option<String> {
+        Some(self.speaker.fill(world.resource()))
+    }
+}
+
+/// The parameters of a word that shows a line of dialogue.
+pub trait Speech: Params {
+    /// What is said.
+    fn text(&self) -> &ScriptText;
+
+    /// Who says it.
+    fn speaker(&self, _world: &World) -> Option<String> {
+        None
+    }
+
+    /// The name of their picture.
+    fn portrait(&self) -> Option<String> {
+        None
+    }
+}
+
+/// The action that shows a [`Speech`], and waits for the player to close it.
+#[derive(Debug)]
+pub struct Speaking<S>(S);
+
+impl<S: Speech> Params for Speaking<S> {
+    fn signature() -> Signature {
+        S::signature()
+    }
+
+    fn parse(args: &mut Args<'_>, resolver: &mut Resolver<'_>) -> Option<Self> {
+        S::parse(args, resolver).map(Self)
+    }
+}
+
+impl<S: Speech> Speaking<S> {
+    fn line(&self, world: &World) -> Result<Prompt> {
+        let (speaker, portrait) = (self.0.speaker(world), self.0.portrait());
+        let (text, highlights) = self.0.text().fill_highlighted(world.resource());
+        let bytes = speaker.as_ref().map_or(0, String::len) + text.len();
+        world.resource::<Dialogue>().check_room(bytes)?;
+        Ok(Prompt::Line {
+            speaker,
+            text,
+            highlights,
+            portrait,
+        })
+    }
+}
+
+impl<S: Speech> Action for Speaking<S> {
     type State = Option<OpenPrompt>;
 
     fn start(&self, open: &mut Self::State, cx: &mut ActionContext<'_>) -> Result {

@@ -97,7 +97,7 @@ impl Tick<'_> {
             ActionContext::new(self.world, &mut run.state, delta),
             false,
         );
-        if updated.result.is_err() || updated.done || updated.touched {
+        if updated.result.is_err() || updated.done || updated.touched || run.state.call.is_some() {
             self.drive(slot, |tick, run| {
                 tick.follow_up(run, 0, updated)?;
                 tick.advance(run, None)
@@ -190,7 +190,7 @@ impl Tick<'_> {
         match (&run.threads[at].wait, delta) {
             (Wait::Action(_), Some(delta)) => self.update_action(run, at, delta, false),
             (Wait::Action(_), None) => Ok(Flow::Waits),
-            (Wait::Nothing, _) => Ok(Flow::GoesOn),
+            (Wait::Nothing | Wait::Returned(_), _) => Ok(Flow::GoesOn),
             (Wait::Choice(_), _) => self.check_choice(run, at),
             (Wait::Branches, _) => Ok(join(run, at)),
         }
@@ -218,6 +218,7 @@ impl Tick<'_> {
             mut touched,
         } = updated;
         let thread = &mut run.threads[at];
+        let call = run.state.call.take();
         result.map_err(|error| Halt::at(thread, error))?;
         if touched && mem::take(&mut self.world.resource_mut::<NarrationBudget>().is_exceeded) {
             let cause =
@@ -228,16 +229,21 @@ impl Tick<'_> {
             let mut cx = ActionContext::new(self.world, &mut run.state, Duration::ZERO);
             action.cleanup(&mut cx, EndReason::Finished);
             touched |= cx.touched;
-            match run.state.call.take() {
-                Some(call) => self.call(run, at, call.0, &call.1)?,
-                None => thread.go_on(),
-            }
+        }
+        match &call {
+            Some(call) => self.call(run, at, call.0, &call.1)?,
+            None if done => thread.go_on(),
+            None => {}
         }
         if touched {
             self.is_out_of_date = super::holders::is_out_of_date(self.world);
             self.answer_action(run)?;
         }
-        Ok(if done { Flow::GoesOn } else { Flow::Waits })
+        Ok(if done || call.is_some() {
+            Flow::GoesOn
+        } else {
+            Flow::Waits
+        })
     }
 
     fn step(&mut self, run: &mut Run, at: usize) -> Result<Flow, Halt> {
@@ -253,6 +259,13 @@ impl Tick<'_> {
             Halt::at(thread, format_args!("the script took {MAX_STEPS} steps without pausing; a loop needs a `wait` or a way out"))
         })?;
         match kind {
+            // The event that it called has ended.
+            OpKind::Act(_) if matches!(thread.wait, Wait::Returned(_)) => {
+                if let Wait::Returned(action) = mem::take(&mut thread.wait) {
+                    thread.wait = Wait::Action(action);
+                }
+                return self.update_action(run, at, Duration::ZERO, false);
+            }
             OpKind::Act(_) | OpKind::Call(_) if skips(&mut run.state, &event, step) => {
                 thread.go_on()
             }
@@ -281,23 +294,21 @@ impl Tick<'_> {
                 }
                 run.threads[at].wait = Wait::Branches;
                 let forked = branches.iter().map(|&step| {
-                    let (event, locals) = (event.clone(), Vec::new());
-                    Thread::at(
-                        Frame {
-                            event,
-                            step,
-                            locals,
-                        },
-                        level,
-                    )
+                    let frame = Frame {
+                        event: event.clone(),
+                        step,
+                        locals: Vec::new(),
+                        caller: None,
+                    };
+                    Thread::at(frame, level)
                 });
                 run.threads.insert_many(at + 1, forked);
                 return Ok(join(run, at));
             }
             OpKind::End if thread.frames.len() == 1 => return Ok(Flow::Ended),
             OpKind::End => {
-                thread.frames.pop();
-                thread.go_on();
+                let caller = thread.frames.pop().and_then(|it| it.caller);
+                thread.return_to(caller);
                 event
                     .index
                     .into_iter()
@@ -322,7 +333,8 @@ impl Tick<'_> {
             })
         };
         if engine.status[callee].done || !event.with_arguments(arguments, self.world, ask)? {
-            run.threads[at].go_on();
+            let caller = run.threads[at].take_action();
+            run.threads[at].return_to(caller);
             return Ok(());
         }
         if run
@@ -346,21 +358,34 @@ impl Tick<'_> {
         self.world.write_message(EventCalled {
             event: event.key.clone(),
         });
-        run.threads[at].frames.push(Frame::new(event, arguments));
+        let caller = run.threads[at].take_action();
+        run.threads[at].frames.push(Frame {
+            caller,
+            ..Frame::new(event, arguments)
+        });
         Ok(())
     }
 
-    /// Ends whatever the thread at `at` is waiting for.
+    /// Ends whatever the thread at `at` is waiting for, and the actions that wait for its calls.
     pub fn abandon_wait(&mut self, run: &mut Run, at: usize, why: EndReason) {
         match mem::take(&mut run.threads[at].wait) {
-            Wait::Action(mut action) => self.with_locals(run, at, |tick, run| {
-                action.cleanup(
-                    &mut ActionContext::new(tick.world, &mut run.state, Duration::ZERO),
-                    why,
-                );
-            }),
+            Wait::Action(mut action) | Wait::Returned(mut action) => {
+                self.with_locals(run, at, |tick, run| {
+                    action.cleanup(
+                        &mut ActionContext::new(tick.world, &mut run.state, Duration::ZERO),
+                        why,
+                    );
+                })
+            }
             Wait::Choice(open) => open.prompt.close(self.world),
             Wait::Nothing | Wait::Branches => {}
+        }
+        let frames = run.threads[at].frames.iter_mut().rev();
+        for mut caller in frames.filter_map(|it| it.caller.take()) {
+            caller.cleanup(
+                &mut ActionContext::new(self.world, &mut run.state, Duration::ZERO),
+                why,
+            );
         }
     }
 }

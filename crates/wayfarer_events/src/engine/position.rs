@@ -62,6 +62,7 @@ impl Position {
             event,
             step,
             locals,
+            ..
         }: &Frame,
     ) -> Self {
         let line = &event.ops[*step].line.text;
@@ -241,6 +242,7 @@ fn relocate_thread(
             event,
             step,
             locals,
+            caller: None,
         });
         thread.begins_afresh = begins_afresh;
         thread.is_edited |= is_edited;

@@ -60,6 +60,8 @@ pub(super) struct Frame {
     pub step: usize,
     /// The values of the event's locals. A branch has none, and uses those of the frame that forked it.
     pub locals: Vec<Option<Value>>,
+    /// The action of the frame below, if that called this event and goes on when it ends.
+    pub caller: Option<Box<dyn Running>>,
 }
 
 #[derive(Default)]
@@ -67,6 +69,8 @@ pub(super) enum Wait {
     #[default]
     Nothing,
     Action(Box<dyn Running>),
+    /// An action whose call has ended, and which has yet to be updated again.
+    Returned(Box<dyn Running>),
     Choice(Box<OpenChoice>),
     Branches,
 }
@@ -141,6 +145,22 @@ impl Thread {
             .step = step;
     }
 
+    /// Takes the action that is making a call, unless that has stopped.
+    pub fn take_action(&mut self) -> Option<Box<dyn Running>> {
+        match std::mem::take(&mut self.wait) {
+            Wait::Action(action) => Some(action),
+            _ => None,
+        }
+    }
+
+    /// Goes on after a call: with the action that waits for it, or else with the next step.
+    pub fn return_to(&mut self, caller: Option<Box<dyn Running>>) {
+        match caller {
+            Some(action) => self.wait = Wait::Returned(action),
+            None => self.go_on(),
+        }
+    }
+
     pub fn go_on(&mut self) {
         self.go_to(self.top().step + 1);
     }
@@ -154,6 +174,7 @@ impl Frame {
             event,
             step: 0,
             locals,
+            caller: None,
         }
     }
 

@@ -63,6 +63,10 @@ struct SavedRun {
 struct SavedThread {
     at: Stack,
     wait: SavedWait,
+    /// The state of each action that waits for an event that it called, by its place in `at`.
+    /// Without a state it starts again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    callers: Vec<(usize, Option<Box<RawValue>>)>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -225,15 +229,19 @@ impl SavedRun {
         let threads = run.threads.iter().map(|thread| {
             let wait = match &thread.wait {
                 Wait::Nothing => SavedWait::Nothing,
-                Wait::Action(action) => {
+                Wait::Action(action) | Wait::Returned(action) => {
                     action.save()?.map_or(SavedWait::Nothing, SavedWait::Action)
                 }
                 Wait::Choice(open) => SavedWait::Choice(OpenChoice::clone(open)),
                 Wait::Branches => SavedWait::Branches,
             };
+            let callers = thread.frames.iter().skip(1).enumerate();
+            let callers = callers.filter_map(|(at, it)| Some((at, it.caller.as_ref()?)));
+            let callers = callers.map(|(at, action)| Ok((at, action.save()?)));
             Ok(SavedThread {
                 at: Stack::of(thread),
                 wait,
+                callers: callers.collect::<Result<_, SaveError>>()?,
             })
         });
         Ok(Self {
@@ -257,7 +265,8 @@ impl SavedRun {
     /// The run's threads in `script`, each with its wait unless it begins its step afresh.
     fn relocate(&self, outlines: &Outlines, script: &Script) -> Option<Vec<(Relocated, Wait)>> {
         let threads = relocate(self.stacks(), outlines, script)?;
-        let with_wait = |(thread, saved): (Relocated, &SavedThread)| {
+        let with_wait = |(mut thread, saved): (Relocated, &SavedThread)| {
+            saved.revive_callers(&mut thread);
             let wait = match (&saved.wait, &thread.frames.last()?.op().kind) {
                 _ if thread.begins_afresh => Wait::Nothing,
                 (SavedWait::Nothing, _) => Wait::Nothing,
@@ -301,17 +310,39 @@ impl SavedRun {
 }
 
 impl SavedThread {
-    /// Lets an action whose line is gone undo what the rest of the save still shows of it.
-    fn clean_up(&self, world: &mut World, mut state: RunState) {
-        if let (SavedWait::Action(saved), Some(position)) = (&self.wait, self.at.calls.last())
-            && let Some(mut action) = compile_step(world, &position.line)
-                .ok()
-                .and_then(|step| step.revive(saved))
-        {
-            action.cleanup(
-                &mut ActionContext::new(world, &mut state, Duration::ZERO),
-                EndReason::Unloaded,
-            );
+    /// An action that cannot be revived starts again, without the calls that it had made.
+    fn revive_callers(&self, thread: &mut Relocated) {
+        for (at, state) in &self.callers {
+            let Some([frame, callee, ..]) = thread.frames.get_mut(*at..) else {
+                return;
+            };
+            if let (OpKind::Act(step), Some(state)) = (&frame.op().kind, state) {
+                callee.caller = step.clone().revive(state);
+            }
+            if callee.caller.is_none() {
+                thread.frames.truncate(at + 1);
+                thread.begins_afresh = true;
+            }
+        }
+    }
+
+    /// Lets the actions that do not go on undo what the rest of the save still shows of them.
+    /// `kept` is how many of its frames remain.
+    fn clean_up(&self, world: &mut World, mut state: RunState, kept: usize) {
+        let waiting = match &self.wait {
+            SavedWait::Action(saved) => self.at.calls.last().zip(Some(saved)),
+            _ => None,
+        };
+        let callers = (self.callers.iter().rev().filter(|(at, _)| at + 1 >= kept))
+            .filter_map(|(at, saved)| self.at.calls.get(*at).zip(saved.as_ref()));
+        for (position, saved) in waiting.into_iter().chain(callers) {
+            let step = compile_step(world, &position.line).ok();
+            if let Some(mut action) = step.and_then(|step| step.revive(saved)) {
+                action.cleanup(
+                    &mut ActionContext::new(world, &mut state, Duration::ZERO),
+                    EndReason::Unloaded,
+                );
+            }
         }
     }
 }
@@ -347,7 +378,8 @@ impl Tick<'_> {
         let found = saved.relocate(outlines, &script).unwrap_or_default();
         for (at, thread) in saved.threads.iter().enumerate().rev() {
             if found.get(at).is_none_or(|found| found.0.begins_afresh) {
-                thread.clean_up(self.world, saved.state.clone());
+                let kept = found.get(at).map_or(0, |found| found.0.frames.len());
+                thread.clean_up(self.world, saved.state.clone(), kept);
             }
         }
         if found.is_empty() {
@@ -391,14 +423,17 @@ impl Tick<'_> {
 
     fn resume(&mut self, run: &mut Run) -> Result<(), Halt> {
         for at in 0..run.threads.len() {
+            let thread = &mut run.threads[at];
+            let mut callers = thread.frames.iter_mut().filter_map(|it| it.caller.as_mut());
+            let mut cx = ActionContext::new(self.world, &mut run.state, Duration::ZERO);
+            let resumed = callers.try_for_each(|caller| caller.resume(&mut cx));
+            resumed.map_err(|error| Halt::at(thread, error))?;
             self.with_locals(run, at, |tick, run| {
                 let thread = &mut run.threads[at];
                 let resumed = match &mut thread.wait {
-                    Wait::Action(action) => action.resume(&mut ActionContext::new(
-                        tick.world,
-                        &mut run.state,
-                        Duration::ZERO,
-                    )),
+                    Wait::Action(action) | Wait::Returned(action) => action.resume(
+                        &mut ActionContext::new(tick.world, &mut run.state, Duration::ZERO),
+                    ),
                     Wait::Choice(open) => {
                         open.prompt.reopen_after(tick.world, open.last_line.clone());
                         Ok(())

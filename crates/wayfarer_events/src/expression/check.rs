@@ -33,6 +33,15 @@ pub(crate) struct Typed {
 #[derive(Debug)]
 pub struct NumberUse(pub Id);
 
+/// The `b` of an `a.b` whose `a` is only known in play. It is a [`Mention::Other`] of its line.
+#[derive(Debug)]
+pub struct FieldUse {
+    /// The `b`.
+    pub field: Id,
+    /// Whether the line may set it.
+    pub writes: bool,
+}
+
 /// Whether a bare name may be the id of a room or thing.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum BareIds {
@@ -216,6 +225,11 @@ impl<'a, 'r> Checker<'a, 'r> {
             }
             Meaning::Member(member) => {
                 resolver.findings.fields_read.insert(member.field.clone());
+                let field = FieldUse {
+                    field: member.field.clone(),
+                    writes: false,
+                };
+                resolver.note_within(Mention::Other(Arc::new(field)), bytes);
                 (Expr::Member(member), Type::Unknown, Aspect::Variable.into())
             }
             Meaning::Variable(name) => {

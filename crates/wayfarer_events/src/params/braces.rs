@@ -13,7 +13,7 @@ use wayfarer_core::{
 use super::{Resolver, candidates::Candidates, scope::Meaning};
 use crate::{
     Value, Variable, Variables,
-    expression::{BareIds, Expr, Formula, Member, Type, Typed, Usage, is_odd_name},
+    expression::{BareIds, Expr, FieldUse, Formula, Member, Type, Typed, Usage, is_odd_name},
     summary::{Mention, Role},
     variables::Hidden,
 };
@@ -231,6 +231,11 @@ impl Resolver<'_> {
         self.note_local(member.owner, Usage::Other);
         let footprint = Footprint::new().reads(Aspect::Variable).can_fail();
         self.findings.fields_read.insert(member.field.clone());
+        let field = FieldUse {
+            field: member.field.clone(),
+            writes,
+        };
+        self.note(Mention::Other(Arc::new(field)));
         if writes {
             self.findings.fields_written.insert(member.field.clone());
         }

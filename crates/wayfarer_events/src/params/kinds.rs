@@ -206,7 +206,7 @@ impl Literal {
     }
 
     /// The value, if it depends on no variable.
-    pub(crate) fn fixed(&self) -> Option<&Value> {
+    pub fn fixed(&self) -> Option<&Value> {
         match &self.0 {
             LiteralForm::Fixed(value) => Some(value),
             _ => None,

@@ -1,9 +1,9 @@
-use std::{fmt::Write, ops::Range};
+use std::{cell::RefCell, fmt::Write, ops::Range};
 
 use bevy::prelude::*;
 use wayfarer_core::{
-    Catalogue, Diagnostic, Id, Languages,
-    internal::{LanguageUsesInternals, LanguagesInternals, Template},
+    Catalogue, Diagnostic, Highlight, Id, Languages,
+    internal::{LanguageUsesInternals, LanguagesInternals, Template, parse_colour},
 };
 
 use super::{
@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// Text for the player, in which `{expression}` shows a value, `{@key}` a text in the player's
-/// language, and `{{` a brace.
+/// language, and `{{` a brace. `{*}` starts emphasis, `{#rrggbb}` a colour, and `{/}` ends either.
 #[derive(Clone, Debug)]
 pub struct ScriptText(Template<Piece>);
 
@@ -24,14 +24,52 @@ pub struct ScriptText(Template<Piece>);
 enum Piece {
     Shown(Source),
     Key(Box<Keyed>),
+    Tag(Tag),
 }
+
+/// Starts or ends a [`Highlight`].
+#[derive(Clone, Copy, Debug)]
+enum Tag {
+    Start(Option<[u8; 4]>),
+    End,
+}
+
+impl Piece {
+    /// Reads braces that hold no key, at the byte `offset` of the parameter.
+    fn read(text: &str, offset: usize, resolver: &mut Resolver<'_>) -> Self {
+        let tag = match text {
+            "*" => Some(Tag::Start(None)),
+            "/" => Some(Tag::End),
+            _ if text.starts_with('#') => parse_colour(text).map(|it| Tag::Start(Some(it))),
+            _ => None,
+        };
+        match tag.filter(|_| !resolver.is_variable(&text.into())) {
+            Some(tag) => Self::Tag(tag),
+            None => Self::Shown(resolver.read_braces(text, offset).0),
+        }
+    }
+
+    fn write(&self, text: &mut String, value: WriteValue<'_>, tag: &dyn Fn(Tag, usize)) {
+        match self {
+            Self::Shown(source) => value(source, text),
+            Self::Tag(own) => tag(*own, text.len()),
+            Self::Key(keyed) => keyed.languages.write(&keyed.key, text, &|slot, text| {
+                if let Ok(at) = keyed.pieces.binary_search_by_key(&slot, |it| &it.0) {
+                    keyed.pieces[at].1.write(text, value, tag);
+                }
+            }),
+        }
+    }
+}
+
+type WriteValue<'a> = &'a dyn Fn(&Source, &mut String);
 
 #[derive(Clone, Debug)]
 struct Keyed {
     key: Id,
     languages: Languages,
     /// For what its text has in braces in any language, in order of that.
-    sources: Box<[(Id, Source)]>,
+    pieces: Box<[(Id, Piece)]>,
 }
 
 impl ScriptText {
@@ -41,15 +79,34 @@ impl ScriptText {
         self.fill_with(&|source, text| _ = write!(text, "{}", source.value(variables)))
     }
 
-    fn fill_with(&self, write: &dyn Fn(&Source, &mut String)) -> String {
-        self.0.fill(|piece, text| match piece {
-            Piece::Shown(source) => write(source, text),
-            Piece::Key(keyed) => keyed.languages.write(&keyed.key, text, &|slot, text| {
-                if let Ok(at) = keyed.sources.binary_search_by_key(&slot, |it| &it.0) {
-                    write(&keyed.sources[at].1, text);
-                }
-            }),
-        })
+    /// As [`fill`](Self::fill), with the parts that are marked to stand out.
+    pub fn fill_highlighted(&self, variables: &Variables) -> (String, Vec<Highlight>) {
+        let tags = RefCell::new(Vec::new());
+        let text = self.0.fill(|piece, text| {
+            let value = |source: &Source, text: &mut String| {
+                _ = write!(text, "{}", source.value(variables))
+            };
+            piece.write(text, &value, &|tag, at| tags.borrow_mut().push((tag, at)));
+        });
+        let tags = tags.into_inner();
+        let ends = tags.iter().skip(1).map(|it| it.1).chain([text.len()]);
+        let highlights = tags
+            .iter()
+            .zip(ends)
+            .filter_map(|(&(tag, start), end)| match tag {
+                Tag::Start(colour) if start < end => Some(Highlight {
+                    bytes: start..end,
+                    colour,
+                }),
+                _ => None,
+            });
+        let highlights = highlights.collect();
+        (text, highlights)
+    }
+
+    fn fill_with(&self, value: WriteValue<'_>) -> String {
+        self.0
+            .fill(|piece, text| piece.write(text, value, &|_, _| {}))
     }
 
     pub(crate) fn has_keys(&self) -> bool {
@@ -59,7 +116,7 @@ impl ScriptText {
     pub(crate) fn sources(&self) -> impl Iterator<Item = &Source> {
         self.0.slots().filter_map(|piece| match piece {
             Piece::Shown(source) => Some(source),
-            Piece::Key(_) => None,
+            Piece::Key(_) | Piece::Tag(_) => None,
         })
     }
 
@@ -86,7 +143,7 @@ impl Param for ScriptText {
         let template = Template::parse_slots(text, |bytes| {
             match Languages::key_in(text[bytes.clone()].trim()) {
                 Some(key) => Piece::Key(Keyed::read(key.into(), bytes, resolver).into()),
-                None => Piece::Shown(resolver.read_braces(&text[bytes.clone()], bytes.start).0),
+                None => Piece::read(&text[bytes.clone()], bytes.start, resolver),
             }
         });
         template.map(Self).map_err(|error| {
@@ -101,13 +158,13 @@ impl Keyed {
     fn read(key: Id, bytes: Range<usize>, resolver: &mut Resolver<'_>) -> Self {
         let languages = resolver.world().resource::<Catalogue>().languages();
         resolver.warn_by(|place, problems| languages.check_key(&key, place, problems));
-        let sources = languages.slots(&key).into_iter().map(|slot| {
+        let pieces = languages.slots(&key).into_iter().map(|slot| {
             let help = || format!("the text `{key}` has `{{{slot}}}`");
-            let read = |it: &mut Resolver<'_>| it.with_help(help, |it| it.read_braces(slot, 0).0);
+            let read = |it: &mut Resolver<'_>| it.with_help(help, |it| Piece::read(slot, 0, it));
             (slot.clone(), resolver.all_at(bytes.clone(), read))
         });
         Self {
-            sources: sources.collect(),
+            pieces: pieces.collect(),
             languages: languages.clone(),
             key,
         }

@@ -14,6 +14,7 @@ use super::{
     EventCode, EventKey, Script,
     behaviours::{Holder, Holding},
     lines::Compiler,
+    parts::OutsideLines,
     size,
     texts::TextExpressions,
 };
@@ -34,6 +35,8 @@ pub struct ScriptSources<'a> {
     pub files: &'a [Document<EventsFile>],
     /// The rooms, things and map objects that have variables, behaviours or texts with braces.
     pub holders: &'a [Holder],
+    /// The expressions and mentions that other kinds of file add.
+    pub outside: OutsideLines,
     /// The game's rooms and things. If it has no rooms, any room may be named.
     pub directory: &'a Directory,
     /// False if a fault elsewhere may have left ids out of `directory`.
@@ -48,6 +51,7 @@ wayfarer_core::opaque_debug!(ScriptSources<'_>);
 pub(super) struct KeptSources {
     files: Vec<Document<EventsFile>>,
     holders: Vec<Holder>,
+    outside: OutsideLines,
 }
 
 /// An event that is yet to be compiled.
@@ -80,6 +84,7 @@ impl Script {
         script.sources = Some(Arc::new(KeptSources {
             files: sources.files.into(),
             holders: sources.holders.into(),
+            outside: sources.outside,
         }));
         script
     }
@@ -91,6 +96,7 @@ impl Script {
         let sources = ScriptSources {
             files: &kept.files,
             holders: &kept.holders,
+            outside: kept.outside.clone(),
             directory: &world.resource::<Directory>().clone(),
             directory_is_whole: true,
             externals,
@@ -136,15 +142,29 @@ impl Script {
         let declared = script.externals.sets.iter().cloned().map(Mention::Writes);
         let registered = world.resource::<Vocabulary>().mentions.iter().cloned();
         script.summary.by_host.extend(declared.chain(registered));
+        (script.summary.by_files).extend(sources.outside.mentions.iter().cloned());
         script.declarations.written = written;
         script.note_writes();
 
         let events: Vec<_> = events.enumerate().collect();
         script.add_to_index(&events, world.resource(), problems);
+        let definitions_missing = !sources.directory_is_whole || !is_whole;
+        // These come first, since the footprints of words may include theirs.
+        let mut mentions = Vec::new();
+        let (expressions, of_expressions, _) =
+            script.compile_events(world, Some(sources.directory), problems, |compiler| {
+                compiler.resolver.definitions_missing = definitions_missing;
+                let defs = sources.outside.expressions.iter();
+                defs.map(|it| compiler.outside_line(it, &mut mentions))
+                    .collect()
+            });
+        script.expressions = expressions;
+        script.summary.by_files.extend(mentions);
         let ((compiled, (texts, read_by_texts)), findings, is_all_read) =
             script.compile_events(world, Some(sources.directory), problems, |compiler| {
                 let resolver = &mut compiler.resolver;
-                resolver.definitions_missing = !sources.directory_is_whole || !is_whole;
+                (resolver.definitions_missing, resolver.findings) =
+                    (definitions_missing, of_expressions);
                 if (sources.directory.iter()).any(|(kind, ..)| kind == Kind::Room) {
                     files.iter().for_each(|file| check_rooms(file, resolver));
                 }

@@ -7,6 +7,7 @@ use wayfarer_core::{Diagnostic, Id, Kind, footprint::Aspect};
 use wayfarer_events::summary::{Mention, Origin, Role};
 
 use super::{Report, Survey, some_of};
+use crate::maps::mentions::OnMap;
 
 /// Where someone may be.
 #[derive(Default)]
@@ -107,6 +108,9 @@ fn cast<'a>(game: &'a Survey<'a>) -> HashMap<&'a Id, Haunts<'a>> {
                 let haunts = cast.entry(id).or_default();
                 haunts.is_anywhere |= rooms.known().is_none();
                 haunts.on_map.extend(rooms.known().into_iter().flatten());
+            }
+            _ if let Some(OnMap::Travels(id)) = mention.other() => {
+                cast.entry(id).or_default().is_anywhere = true
             }
             _ => {}
         }

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use bevy::{asset::AssetPath, platform::collections::HashSet, prelude::*};
-use wayfarer_core::{Diagnostic, FilePlace};
+use bevy::{asset::AssetPath, platform::collections::HashSet, prelude::*, tasks::block_on};
+use wayfarer_core::{Diagnostic, FilePlace, internal::read_asset_to_limit};
 use wayfarer_tiles::internal::{beside, tidy, try_picture};
 
 use super::{Report, Survey};
@@ -53,4 +53,15 @@ pub(super) fn bad_picture(
         Ok(_) => return None,
     };
     Some(Diagnostic::warning("bad-picture", place(), message))
+}
+
+/// The bytes of a file, if it can be read.
+pub(super) fn read(game: &Survey<'_>, path: &AssetPath<'_>) -> Option<Vec<u8>> {
+    let server = game.world.resource::<AssetServer>();
+    let reader = server.get_source(path.source().clone()).ok()?.reader();
+    block_on(async {
+        read_asset_to_limit(reader.read(path.path()).await.ok()?)
+            .await
+            .ok()
+    })
 }

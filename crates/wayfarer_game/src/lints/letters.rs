@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bevy::{prelude::*, tasks::block_on};
+use bevy::prelude::*;
 use ttf_parser::Face;
-use wayfarer_core::{Diagnostic, FilePlace, Id, document::Node, internal::read_asset_to_limit};
+use wayfarer_core::{Diagnostic, FilePlace, Id, document::Node};
 use wayfarer_events::summary::{LineSummary, Mention, Role};
 use wayfarer_tiles::{Medium, map::Drawing};
 
@@ -79,14 +79,7 @@ pub(super) fn check(game: &Survey<'_>, report: &mut Report<'_>) {
 
 fn read(game: &Survey<'_>, name: &str) -> Option<Vec<u8>> {
     // It has an extension, so the medium makes no difference.
-    let path = game.media.path(Medium::Item, name);
-    let server = game.world.resource::<AssetServer>();
-    let reader = server.get_source(path.source().clone()).ok()?.reader();
-    block_on(async {
-        read_asset_to_limit(reader.read(path.path()).await.ok()?)
-            .await
-            .ok()
-    })
+    super::files::read(game, &game.media.path(Medium::Item, name))
 }
 
 impl Checker<'_> {

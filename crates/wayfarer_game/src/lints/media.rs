@@ -12,9 +12,7 @@ use bevy::{
     prelude::*,
     tasks::{block_on, futures_lite::StreamExt},
 };
-use wayfarer_core::{
-    Diagnostic, FilePlace, Id, document::Node, footprint::Effect, internal::read_asset_to_limit,
-};
+use wayfarer_core::{Diagnostic, FilePlace, Id, document::Node, footprint::Effect};
 use wayfarer_events::summary::{Mention, Role};
 use wayfarer_tiles::{
     Medium,
@@ -55,6 +53,9 @@ pub(super) fn check<'a>(game: &'a Survey<'a>, report: &'a mut Report<'_>) {
                 _ => {}
             }
         }
+    }
+    for (medium, name, place) in game.own_media {
+        checker.named(*medium, name, || place.clone());
     }
     checker.things();
     checker.maps();
@@ -133,7 +134,7 @@ impl<'a> Checker<'a, '_> {
             // It has an extension, so the medium makes no difference.
             let path = (name.as_ref()).map(|name| self.game.media.path(Medium::Item, name));
             let (is_picture, place) = (field != "font", || node.field(field).place());
-            if let Some(path) = path.filter(|path| self.is_newly_missing(path, is_picture, place)) {
+            if let Some(path) = path.filter(|path| self.visit(path, is_picture, place)) {
                 let message = format!("there is no file `{path}`");
                 let warning =
                     Diagnostic::warning("missing-media", node.field(field).place(), message);
@@ -159,7 +160,7 @@ impl<'a> Checker<'a, '_> {
             let saved = map.tilesets.iter().flat_map(|it| it.saved_sizes());
             self.saved_sizes.extend(saved.cloned());
             for (path, place) in &map.images {
-                if self.is_newly_missing(path, true, || place.clone()) {
+                if self.visit(path, true, || place.clone()) {
                     let message = format!("there is no picture `{path}`");
                     let warning = Diagnostic::warning("missing-media", place.clone(), message);
                     let files = self.files_beside(path).cloned().unwrap_or_default();
@@ -201,7 +202,7 @@ impl<'a> Checker<'a, '_> {
     fn named(&mut self, medium: Medium, name: &str, place: impl Fn() -> FilePlace) {
         let path = self.game.media.path(medium, name);
         let is_picture = !matches!(medium, Medium::Music | Medium::Sound);
-        if name.is_empty() || !self.is_newly_missing(&path, is_picture, &place) {
+        if name.is_empty() || !self.visit(&path, is_picture, &place) {
             return;
         }
         let noun = match medium {
@@ -253,8 +254,9 @@ impl<'a> Checker<'a, '_> {
         )
     }
 
-    /// A file that is new and does exist is checked in the other ways.
-    fn is_newly_missing(
+    /// Looks at a file that has not been seen yet, and returns whether it is missing. Any other fault
+    /// is reported here.
+    fn visit(
         &mut self,
         path: &AssetPath<'static>,
         is_picture: bool,
@@ -267,7 +269,7 @@ impl<'a> Checker<'a, '_> {
             return true;
         }
         self.report.extend(files::outside(self.game, path, &place));
-        if is_picture && let Some(bytes) = self.bytes(path) {
+        if is_picture && let Some(bytes) = files::read(self.game, path) {
             let saved_size = self.saved_sizes.get(path).copied();
             (self.report).extend(files::bad_picture(path, &bytes, saved_size, place));
         }
@@ -290,7 +292,7 @@ impl<'a> Checker<'a, '_> {
                     |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).contains("\"members\"");
                 if path != used
                     && self.seen.insert(path.clone())
-                    && self.bytes(&path).is_some_and(has_members)
+                    && files::read(game, &path).is_some_and(has_members)
                 {
                     let (place, message) = (
                         FilePlace::of_file(&path.to_string()),
@@ -302,15 +304,6 @@ impl<'a> Checker<'a, '_> {
                 }
             }
         }
-    }
-
-    fn bytes(&self, path: &AssetPath<'_>) -> Option<Vec<u8>> {
-        let reader = self.reader(path)?;
-        block_on(async {
-            read_asset_to_limit(reader.read(path.path()).await.ok()?)
-                .await
-                .ok()
-        })
     }
 
     fn is_missing(&mut self, path: &AssetPath<'static>) -> bool {

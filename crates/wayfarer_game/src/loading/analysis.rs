@@ -6,7 +6,9 @@ use wayfarer_core::{
     document::{Document, FileFormat, Node},
     internal::{CatalogueInternals, LanguageCheckInternals, TextsFile, Wording},
 };
-use wayfarer_events::internal::{Externals, Script, ScriptSources};
+use wayfarer_events::internal::{
+    EventsFile, Externals, Holder, Script, ScriptPartsInternals, ScriptSources,
+};
 use wayfarer_tiles::Media;
 use wayfarer_world::{WorldFile, internal::Staged};
 
@@ -14,10 +16,11 @@ use super::{
     Sources, allow,
     game_file::{FORMAT, GameFile},
     holders,
-    own_files::OwnResources,
+    own_files::{Additions, OwnResources},
 };
 use crate::{
     game::{Game, GameOverrides},
+    interface::Interface,
     lints::{self, Linting},
     maps::{self, mentions, staged::StagedMaps},
     staging::Staging,
@@ -30,6 +33,7 @@ pub(super) struct CheckedGame {
     pub title: String,
     pub written_title: String,
     pub theme: ThemeDef,
+    pub interface: Interface,
     pub start: Id,
     pub seed: Option<u64>,
     pub wording: Wording,
@@ -103,23 +107,23 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
         is_whole.then_some(&directory),
         &mut problems,
     );
-    let mut own = own.stage(world, is_whole.then_some(&directory), &mut problems);
-    let is_whole = is_whole && maps.is_whole;
-    events.push(maps.events.clone());
-    let files = events.iter().filter_map(Document::value);
-    let behaviours = maps::holders::Behaviours {
-        params: files.flat_map(|it| it.behaviours()).collect(),
-        folder: path.path().parent().unwrap_or("".as_ref()),
-    };
-    let of_world = staged.documents().flat_map(holders::of_world);
-    let holders: Vec<_> = of_world
-        .chain(maps::holders::all(
-            maps.with_events(),
-            &behaviours,
-            &mut problems,
-        ))
-        .collect();
-    drop(behaviours);
+    let mut added = Additions::default();
+    let interface = Interface::read(
+        &file.interface,
+        root.field("interface"),
+        &mut added.script,
+        &mut problems,
+    );
+    let mut own = own.stage(
+        world,
+        is_whole.then_some(&directory),
+        &mut added,
+        &mut problems,
+    );
+    let (added_events, outside) = added.script.finish(&mut problems);
+    let is_whole = is_whole && maps.is_whole && added.is_whole;
+    events.extend([maps.events.clone(), added_events]);
+    let holders = all_holders(&staged, &maps, &events, &path, &mut problems);
     world.insert_resource(Staging {
         world: staged,
         has_maps: maps.iter().next().is_some(),
@@ -127,6 +131,7 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
     let sources = ScriptSources {
         files: &events,
         holders: &holders,
+        outside,
         directory: &directory,
         directory_is_whole: is_whole,
         externals,
@@ -153,6 +158,7 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
             script: script.summary(),
             start: start.as_ref(),
             media: Media::new(path.clone()),
+            own_media: &added.media,
             is_whole: is_whole && script.summary().is_whole,
         };
         lints::run(parts, &mut problems);
@@ -171,6 +177,7 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
         title,
         written_title,
         theme: file.theme.clone(),
+        interface,
         start,
         seed: overrides.seed.or(file.seed),
         wording,
@@ -180,6 +187,27 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
         script,
     };
     (Some(game), problems)
+}
+
+/// The rooms, things and map objects that have variables, behaviours or texts with braces.
+fn all_holders(
+    staged: &Staged,
+    maps: &StagedMaps,
+    events: &[Document<EventsFile>],
+    game_file: &AssetPath<'_>,
+    problems: &mut Diagnostics,
+) -> Vec<Holder> {
+    let files = events.iter().filter_map(Document::value);
+    let behaviours = maps::holders::Behaviours {
+        params: files.flat_map(|it| it.behaviours()).collect(),
+        folder: game_file.path().parent().unwrap_or("".as_ref()),
+    };
+    let of_maps = maps::holders::all(maps.with_events(), &behaviours, problems);
+    staged
+        .documents()
+        .flat_map(holders::of_world)
+        .chain(of_maps)
+        .collect()
 }
 
 /// Looked for first, since a newer file may have faults only in this version's eyes.

@@ -7,10 +7,13 @@ use wayfarer_core::{
     save::Snapshot,
 };
 use wayfarer_events::internal::EventFiles;
-use wayfarer_world::{internal::forget_world, rules};
+use wayfarer_world::{
+    internal::{HidesScore, forget_world},
+    rules,
+};
 
 use super::analysis::CheckedGame;
-use crate::{game::Game, maps, player};
+use crate::{game::Game, interface::Interface, maps, player};
 
 /// After an edit, the player goes on in the new version.
 pub(super) fn commit(world: &mut World, checked: CheckedGame, problems: &mut Diagnostics) {
@@ -28,6 +31,7 @@ pub(super) fn commit(world: &mut World, checked: CheckedGame, problems: &mut Dia
         .resource_mut::<Catalogue>()
         .set_wording(checked.wording);
     own.swap(world);
+    checked.interface.install(world);
     rules::set_start_room(world, &start);
     problems.extend(checked.world.commit(world));
     if maps::are_enabled(world) {
@@ -78,6 +82,8 @@ pub(super) fn unload(world: &mut World) {
         world.insert_resource(Chance::default());
     }
     world.remove_resource::<Game>();
+    world.remove_resource::<Interface>();
+    world.remove_resource::<HidesScore>();
     world.resource_mut::<Catalogue>().forget_wording();
     forget_world(world);
 }

@@ -23,6 +23,7 @@ pub(crate) struct GameFile {
     pub external: ExternalDeclarations,
     pub allow: Vec<String>,
     pub messages: Table<String>,
+    pub interface: crate::interface::InterfaceDef,
     pub theme: crate::theme::ThemeDef,
 }
 

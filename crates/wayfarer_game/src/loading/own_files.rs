@@ -8,6 +8,8 @@ use wayfarer_core::{
     document::{Document, FileFormat},
     internal::{DocumentAppExt, Sealed, WatchedFile},
 };
+use wayfarer_events::ScriptParts;
+use wayfarer_tiles::Medium;
 
 /// Adds kinds of file that a game file can list.
 pub trait FileKindAppExt: Sealed {
@@ -23,7 +25,10 @@ pub trait FileKindAppExt: Sealed {
     /// If `T` has been added already.
     fn add_file_kind<T: FileFormat, R: Resource>(
         &mut self,
-        define: impl Fn(&[Document<T>], &FileContext<'_>, &mut Diagnostics) -> R + Send + Sync + 'static,
+        define: impl Fn(&[Document<T>], &mut FileContext<'_>, &mut Diagnostics) -> R
+        + Send
+        + Sync
+        + 'static,
     ) -> &mut Self;
 }
 
@@ -36,38 +41,79 @@ pub struct FileContext<'a> {
     /// The rooms and things of the game being loaded. `None` if a fault may have hidden some, so
     /// that an error about an unknown id would mislead.
     pub directory: Option<&'a Directory>,
+    /// Takes the variables, events and expressions that the files hold.
+    pub script: &'a mut ScriptParts,
+    media: &'a mut Vec<(Medium, String, FilePlace)>,
+}
+
+impl FileContext<'_> {
+    /// Says that a file names this picture or sound, so that `check` looks for it.
+    pub fn uses(&mut self, medium: Medium, name: &str, place: FilePlace) {
+        self.media.push((medium, name.into(), place));
+    }
+}
+
+/// What files add to the game through their [`FileContext`].
+pub(super) struct Additions {
+    pub script: ScriptParts,
+    pub media: Vec<(Medium, String, FilePlace)>,
+    /// False if a fault may have hidden some of that.
+    pub is_whole: bool,
+}
+
+impl Default for Additions {
+    fn default() -> Self {
+        Self {
+            script: default(),
+            media: default(),
+            is_whole: true,
+        }
+    }
 }
 
 impl FileKindAppExt for App {
     fn add_file_kind<T: FileFormat, R: Resource>(
         &mut self,
-        define: impl Fn(&[Document<T>], &FileContext<'_>, &mut Diagnostics) -> R + Send + Sync + 'static,
+        define: impl Fn(&[Document<T>], &mut FileContext<'_>, &mut Diagnostics) -> R
+        + Send
+        + Sync
+        + 'static,
     ) -> &mut Self {
         wayfarer_core::init(self);
         let kind = OwnKind {
             extensions: T::EXTENSIONS,
             has_news: WatchedFile::<T>::has_news,
             load: |world, path, place| Box::new(WatchedFile::<T>::load(world, path, Some(place))),
-            define: Arc::new(move |world, OwnDocuments(all), directory, problems| {
-                let documents: Vec<Document<T>> = (all.iter())
-                    .filter_map(|document| document.downcast_ref().cloned())
-                    .collect();
-                problems.extend(
-                    documents
-                        .iter()
-                        .flat_map(|it| it.problems().iter().cloned()),
-                );
-                let defined = define(&documents, &FileContext { world, directory }, problems);
-                let mut held = Some(defined);
-                let mut swap = move |world: &mut World| {
-                    let incoming = std::mem::replace(&mut held, world.remove_resource::<R>());
-                    if let Some(resource) = incoming {
-                        world.insert_resource(resource);
-                    }
-                };
-                swap(world);
-                Box::new(swap)
-            }),
+            define: Arc::new(
+                move |world, OwnDocuments(all), directory, added, problems| {
+                    let documents: Vec<Document<T>> = (all.iter())
+                        .filter_map(|document| document.downcast_ref().cloned())
+                        .collect();
+                    problems.extend(
+                        documents
+                            .iter()
+                            .flat_map(|it| it.problems().iter().cloned()),
+                    );
+                    added.is_whole &= documents.iter().all(Document::is_whole);
+                    let (script, media) = (&mut added.script, &mut added.media);
+                    let mut game = FileContext {
+                        world,
+                        directory,
+                        script,
+                        media,
+                    };
+                    let defined = define(&documents, &mut game, problems);
+                    let mut held = Some(defined);
+                    let mut swap = move |world: &mut World| {
+                        let incoming = std::mem::replace(&mut held, world.remove_resource::<R>());
+                        if let Some(resource) = incoming {
+                            world.insert_resource(resource);
+                        }
+                    };
+                    swap(world);
+                    Box::new(swap)
+                },
+            ),
         };
         self.world_mut()
             .get_resource_or_init::<OwnKinds>()
@@ -86,7 +132,13 @@ struct OwnKind {
     has_news: fn(&World) -> bool,
     load: fn(&World, AssetPath<'static>, FilePlace) -> Box<dyn OwnFile>,
     define: Arc<
-        dyn Fn(&mut World, &OwnDocuments, Option<&Directory>, &mut Diagnostics) -> Swap
+        dyn Fn(
+                &mut World,
+                &OwnDocuments,
+                Option<&Directory>,
+                &mut Additions,
+                &mut Diagnostics,
+            ) -> Swap
             + Send
             + Sync,
     >,
@@ -166,10 +218,11 @@ impl OwnDocuments {
         &self,
         world: &mut World,
         directory: Option<&Directory>,
+        added: &mut Additions,
         problems: &mut Diagnostics,
     ) -> OwnResources {
         let kinds = kinds(world).to_vec();
-        let define = |kind: &OwnKind| (kind.define)(world, self, directory, problems);
+        let define = |kind: &OwnKind| (kind.define)(world, self, directory, added, problems);
         OwnResources(kinds.iter().map(define).collect())
     }
 }

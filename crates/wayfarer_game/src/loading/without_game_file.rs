@@ -27,6 +27,7 @@ pub fn lint_without_game_file(world: &mut World) -> Diagnostics {
         maps: &maps,
         script: world.resource::<EventEngine>().summary(),
         start: start.map(|it| &it.id),
+        own_media: &[],
         media: Media::new(bevy::asset::AssetPath::default()),
         is_whole: true,
     };

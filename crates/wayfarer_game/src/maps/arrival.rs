@@ -6,7 +6,7 @@ use wayfarer_tiles::{Board, Tile, internal::enter_room};
 use wayfarer_world::happenings::Entered;
 
 use super::{
-    characters,
+    characters, followers,
     layout::{self, beyond},
 };
 
@@ -24,6 +24,7 @@ fn arrive(world: &mut World, room: Entity, from: Option<Entity>) {
         .filter(|door| from.is_some_and(|from| beyond(world, from, door) == Some(room)))
         .cloned();
     if enter_room(world) {
+        followers::bring(world, room, from);
         characters::place_all(world);
     }
     // How far along a wide door the player went through.

@@ -7,7 +7,7 @@ use wayfarer_world::{Character, Item, Monster, MonsterState, Room, internal::id_
 
 use super::{
     layout::{self, Layout},
-    positions::{DroppedPositions, tile_of},
+    positions::{DroppedPositions, put_tile, tile_of},
     scenery::set_scenery,
     sync,
 };
@@ -56,10 +56,24 @@ pub(super) fn place_all(world: &mut World) {
     for thing in rules::contents(world, room).to_vec() {
         if world.get::<Character>(thing).is_some() {
             add_to_board(world, &layout, thing);
+            return_to_put_tile(world, thing);
         }
     }
     set_scenery(world);
     sync::mark_stale(world);
+}
+
+/// A character stands where a schedule or `unfollow` has left it, and not where it is drawn.
+fn return_to_put_tile(world: &mut World, character: Entity) {
+    if let Some(id) = id_of(world, character).cloned()
+        && let Some(tile) = put_tile(world, &id)
+        && world
+            .resource::<Board>()
+            .followers()
+            .all(|it| *it.id() != id)
+    {
+        world.resource_mut::<Board>().place(&id, tile).ok();
+    }
 }
 
 pub(super) fn place_monsters(world: &mut World) {

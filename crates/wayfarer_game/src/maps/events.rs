@@ -25,6 +25,20 @@ pub(super) fn of(room: &Id, map: &TileMap, problems: &mut Diagnostics) -> Vec<Fl
                 .map(|it| Line::new(&it.value, it.place.clone()))
                 .collect()
         };
+        // In release 0.1 a property of this name was the game's own business.
+        let sight = properties
+            .find("sight")
+            .filter(|it| it.value.parse().is_ok_and(|it: u8| it > 0));
+        if let (Some(sight), "character" | "monster") = (sight, object.class.as_str()) {
+            events.push(FlatEvent {
+                name: here(&format!("{name} gives chase")),
+                room: Some(here(room)),
+                trigger: Some((here("Turn"), Vec::new())),
+                actions: vec![here(&format!("char_chase {name},{}", sight.value))],
+                background: true,
+                ..Default::default()
+            });
+        }
         let (name, trigger) = match object.class.as_str() {
             "event" => {
                 if area.within(map.grid.area()).is_empty() {

@@ -27,6 +27,10 @@ pub(crate) enum OnMap {
         is_faced: bool,
     },
     Moves(Id, Motion),
+    /// This character may be on any map from then on.
+    Travels(Id),
+    /// It names this tile of this room.
+    TileIn(Id, Tile),
     /// It may let characters onto the tiles with this key or surface.
     Opens(Id),
     /// It changes the tiles that already have this key or surface.
@@ -159,7 +163,7 @@ pub(crate) fn check(
                 problems
                     .push(problem.suggest(name, own_map().into_iter().flat_map(|map| layers(map))));
             }
-            (Mention::Teleports(to, Some(tile)), _) => {
+            (Mention::Teleports(to, Some(tile)), _) | (_, Some(OnMap::TileIn(to, tile))) => {
                 problems.extend(check_tile(maps, to, *tile, &note.place()).err());
             }
             _ => {}

@@ -55,7 +55,7 @@ pub(crate) fn tile_of(world: &World, thing: Entity) -> Option<Tile> {
 }
 
 /// Where a thing was put down, or else is drawn, in whichever room holds it directly.
-fn own_tile(world: &World, thing: Entity) -> Option<Tile> {
+pub(super) fn own_tile(world: &World, thing: Entity) -> Option<Tile> {
     let room = rules::location(world, thing).filter(|&it| world.get::<Room>(it).is_some())?;
     let (room, id) = (id_of(world, room)?, id_of(world, thing)?);
     let spot = world
@@ -74,7 +74,16 @@ fn own_tile(world: &World, thing: Entity) -> Option<Tile> {
 
 /// Says that a thing which is in the player's room, or is about to be, is on this tile.
 pub(crate) fn put(world: &mut World, thing: Entity, tile: Tile) {
-    let room = world.resource::<Board>().room().cloned();
+    put_in(
+        world,
+        thing,
+        world.resource::<Board>().room().cloned(),
+        tile,
+    );
+}
+
+/// As [`put`], in any room.
+pub(super) fn put_in(world: &mut World, thing: Entity, room: Option<Id>, tile: Tile) {
     if let Some((id, room)) = id_of(world, thing).cloned().zip(room) {
         world
             .resource_mut::<DroppedPositions>()
@@ -82,6 +91,12 @@ pub(crate) fn put(world: &mut World, thing: Entity, tile: Tile) {
             .insert(id, (room, tile));
     }
     sync::mark_stale(world);
+}
+
+/// Where on this map a thing has been put in play.
+pub(super) fn put_tile(world: &World, id: &Id) -> Option<Tile> {
+    let (room, tile) = world.resource::<DroppedPositions>().things.get(id)?;
+    (world.resource::<Board>().room() == Some(room)).then_some(*tile)
 }
 
 /// On a map, a monster fights only from the next tile.
@@ -121,7 +136,7 @@ fn follow_move(world: &mut World, moved: &ThingMoved) {
     }
 }
 
-fn forget_position(world: &mut World, thing: Entity) {
+pub(super) fn forget_position(world: &mut World, thing: Entity) {
     if let Some(id) = id_of(world, thing).cloned() {
         world.resource_mut::<DroppedPositions>().things.remove(&id);
     }

@@ -119,6 +119,9 @@ pub(super) fn end_walk(world: &mut World, goal: &Goal, then: AfterWalk) {
         return carry_out(world, plan.unwrap_or(Plan::NoWay));
     }
     match then {
+        AfterWalk::Nothing if matches!(goal, Goal::Character(_)) => {
+            press::touch(world, board(world).player().ahead());
+        }
         AfterWalk::Nothing | AfterWalk::TakeDoor | AfterWalk::TakeDoorIfThere => {}
         AfterWalk::Press => _ = press::press(world),
         AfterWalk::Talk(id, command) => {

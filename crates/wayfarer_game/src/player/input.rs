@@ -75,7 +75,7 @@ fn read_steering(world: &mut World) {
 
 fn clicked_goal(world: &World, tile: Tile) -> Option<Goal> {
     let board = world.resource::<Board>();
-    if let Some(character) = board.character_at(tile) {
+    if let Some(character) = board.character_at(tile).filter(|it| it.is_solid()) {
         return Some(Goal::Character(character.id().clone()));
     }
     let things = rules::player_room(world).map_or(&[][..], |room| rules::contents(world, room));
@@ -110,6 +110,7 @@ fn read_step(world: &mut World) {
     advance(world, Cue::Stepped(cause));
     if matches!(cause, StepCause::Chosen | StepCause::Pushed) {
         (triggers(world).fire_step)(world, tile);
+        press::touch(world, tile);
     }
     // Going through an exit is a turn of its own.
     let is_exit = layout::door_at(world, tile).is_some_and(|door| door.direction.is_some());

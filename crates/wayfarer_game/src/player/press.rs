@@ -39,6 +39,7 @@ pub(super) fn read(world: &mut World) {
     if *world.resource::<Press>() == Press::Waiting && !board.player().is_stepping() {
         press(world);
     } else if let Some(tile) = board.just_bumped()
+        && !touch(world, tile)
         && !attack(world, tile)
     {
         open_door(world, tile);
@@ -55,16 +56,27 @@ pub(super) fn expire(world: &mut World) {
 pub(super) fn press(world: &mut World) -> bool {
     let board = world.resource::<Board>();
     let (here, ahead) = (board.player().tile(), board.player().ahead());
-    let someone = board.character_at(ahead).map(|it| it.id().clone());
+    let beyond = board
+        .is_counter(ahead)
+        .then(|| ahead.step(board.player().facing));
+    let faced = (board.character_at(ahead)).or_else(|| board.character_at(beyond?));
+    // A follower stands wherever the player has been, and must not hide what is there.
+    let [someone, follower] = [false, true].map(|is_follower| {
+        faced
+            .filter(|it| it.is_follower() == is_follower)
+            .map(|it| it.id().clone())
+    });
     let is_answered = someone
         .as_ref()
         .is_some_and(|id| start_talk_event(world, id))
         || (triggers(world).fire_interact)(world, ahead)
+        || touch(world, ahead)
         || someone.as_ref().is_some_and(|id| talk_by_rule(world, id))
         || attack(world, ahead)
         || open_door(world, ahead)
         || use_item(world, ahead)
-        || use_item(world, here);
+        || use_item(world, here)
+        || follower.is_some_and(|id| start_talk_event(world, &id) || talk_by_rule(world, &id));
     *world.resource_mut() = Press::None;
     is_answered || leave_to_conditions(world)
 }
@@ -101,6 +113,15 @@ fn talk_by_rule(world: &mut World, id: &Id) -> bool {
     turn_to_player(world, id);
     commands::give(world, "talk", Object::Thing(character));
     true
+}
+
+/// Starts the `Touch` event of whoever is on a tile, and says whether there was one.
+pub(super) fn touch(world: &mut World, tile: Tile) -> bool {
+    let figure = world.resource::<Board>().character_at(tile);
+    let id = figure
+        .filter(|it| !it.is_follower())
+        .map(|it| it.id().clone());
+    id.is_some_and(|id| (triggers(world).fire_touch)(world, &id))
 }
 
 fn attack(world: &mut World, tile: Tile) -> bool {

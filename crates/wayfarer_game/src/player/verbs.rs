@@ -68,12 +68,22 @@ fn plan(world: &World, verb: &str, object: &Object) -> Option<Plan> {
     match (verb, object) {
         (FACE, Object::Words(words)) => heading_named(world, words).map(Plan::Face),
         (INTERACT, Object::Nothing) => Some(Plan::Press),
-        (INTERACT, Object::Words(words)) => Some(Plan::Walk(
-            commands::goals_at(words, Goal::Beside)?,
-            AfterWalk::Press,
-        )),
+        (INTERACT, Object::Words(words)) => {
+            let goals = commands::goals_at(words, Goal::Beside)?.into_iter();
+            let goals = goals.map(|goal| behind_counter(world, &goal).unwrap_or(goal));
+            Some(Plan::Walk(goals.collect(), AfterWalk::Press))
+        }
         _ => None,
     }
+}
+
+/// The character on the goal's tile, if it can be reached across a counter.
+fn behind_counter(world: &World, goal: &Goal) -> Option<Goal> {
+    let (&Goal::Beside(tile), board) = (goal, world.resource::<wayfarer_tiles::Board>()) else {
+        return None;
+    };
+    board.across_counters(tile).next()?;
+    Some(Goal::Character(board.character_at(tile)?.id().clone()))
 }
 
 /// The usual rule, which runs after `proceed`, off the map, or for a noun that makes no sense.

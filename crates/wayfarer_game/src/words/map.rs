@@ -6,7 +6,10 @@ mod collision;
 mod conditions;
 mod effects;
 mod functions;
+mod movers;
 mod params;
+mod pictures;
+mod schedule;
 mod screen;
 mod sound;
 mod transition;
@@ -32,6 +35,9 @@ pub(crate) fn plugin(app: &mut App) {
             conditions::plugin,
             effects::plugin,
             functions::plugin,
+            movers::plugin,
+            pictures::plugin,
+            schedule::plugin,
             screen::plugin,
             sound::plugin,
             transition::plugin,

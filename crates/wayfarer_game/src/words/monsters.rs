@@ -116,16 +116,33 @@ impl Question for MonsterAlive {
 /// An active, harmful monster is in the player's room.
 #[derive(Params)]
 #[param(footprint)]
-struct InFight;
+struct InFight {
+    /// Asks only about this one.
+    monster: Option<MonsterRef>,
+}
 
 impl DeclareFootprint for InFight {
-    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        Footprint::new().tests(Test::InFight)
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        let Some(monster) = self.monster.as_ref().map(MonsterRef::id) else {
+            return Footprint::new().tests(Test::InFight);
+        };
+        let in_range = || {
+            let parts = [
+                Aspect::Presence.of(monster),
+                Aspect::Position.of(monster),
+                Aspect::Position.of("player"),
+            ];
+            Footprint::new().for_each(parts, Footprint::reads)
+        };
+        (Footprint::new()
+            .reads(Aspect::Room)
+            .reads(Aspect::Monster.of(monster)))
+        .and(on_maps(resolver, in_range))
     }
 }
 
 impl Question for InFight {
     fn answer(&self, world: &World) -> bool {
-        rules::hostiles(world).next().is_some()
+        rules::hostiles(world).any(|it| self.monster.as_ref().is_none_or(|asked| **asked == it))
     }
 }

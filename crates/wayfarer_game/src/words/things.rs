@@ -18,6 +18,7 @@ use super::{
 pub(super) fn plugin(app: &mut App) {
     app.add_change::<MoveItem>("move_item")
         .add_change::<MoveThing>("move_thing")
+        .add_change::<GiveItem>("give_item")
         .add_change::<AddToStack>("add_to_stack")
         .add_change::<SetWorn>("set_worn")
         .add_change::<SetOpen>("set_open")
@@ -118,6 +119,29 @@ impl CheckParams for MoveThing {
 impl Change for MoveThing {
     fn apply(&self, world: &mut World) -> Result<bool> {
         Ok(rules::move_thing(world, *self.thing, *self.place)?)
+    }
+}
+
+/// Gives the player an item from wherever it is, or so many new ones of a stack.
+#[derive(Params)]
+#[param(footprint)]
+struct GiveItem {
+    item: ItemRef,
+    #[param(default = 1)]
+    amount: u16,
+}
+
+impl DeclareFootprint for GiveItem {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        let item = self.item.id();
+        (Footprint::new().reads(Aspect::Place.of(item)))
+            .does(Effect::Moves(item.into(), "player".into()))
+    }
+}
+
+impl Change for GiveItem {
+    fn apply(&self, world: &mut World) -> Result<bool> {
+        Ok(rules::give(world, *self.item, self.amount.into())?)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The triggers that follow the world's turns and commands.
 
+pub(crate) mod menu;
 mod offering;
 mod phrase;
 
@@ -31,6 +32,7 @@ pub use phrase::PhraseSlots;
 pub(super) fn plugin(app: &mut App) {
     app.add_trigger::<Turn>("Turn")
         .add_trigger::<Command>("Command")
+        .add_trigger::<menu::Menu>("Menu")
         .add_trigger::<Talk>("Talk")
         .add_action::<Proceed>("proceed")
         .add_condition::<TakesTurn>("takes_turn")
@@ -216,7 +218,7 @@ impl Condition for TakesTurn {
 struct HeldBy(EventKey);
 
 fn offer_command(world: &mut World) {
-    if !intercept::has_command(world) {
+    if !intercept::has_command(world) || menu::fire(world) {
         return;
     }
     if let Some((event, found)) = offering::fire(world) {

@@ -22,7 +22,13 @@ pub struct MapCharacter {
     pub facing: Heading,
     /// Tiles a second, from its next step on.
     pub speed: f32,
+    /// Whether others can walk through it.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub through: bool,
     pub(super) tile: Tile,
+    /// A step that the rules have taken at once, and that is still being drawn.
+    #[serde(skip)]
+    pub(super) glide: Option<Step>,
     #[serde(default, skip_serializing_if = "crate::is_default")]
     pub(super) step: Option<Step>,
     #[serde(default, skip_serializing_if = "crate::is_default")]
@@ -104,6 +110,8 @@ pub enum Habit {
     },
     /// Takes these steps over and over, and waits where it is blocked.
     Patrol(std::collections::VecDeque<Heading>),
+    /// Walks behind the player from room to room, and is in no one's way.
+    Follow,
 }
 
 impl MapCharacter {
@@ -115,7 +123,9 @@ impl MapCharacter {
             id,
             facing: Heading::Down,
             speed: WALK_SPEED,
+            through: false,
             tile,
+            glide: None,
             step: None,
             route: None,
             habit: Habit::Stand,
@@ -150,9 +160,11 @@ impl MapCharacter {
 
     /// Where to draw it, in tiles right and down. On a tile, this is that tile's column and row.
     pub fn position(&self) -> Vec2 {
-        self.step.map_or(self.tile.as_vec2(), |step| {
-            step.from.as_vec2() + step.heading.offset().as_vec2() * step.shown_part()
-        })
+        self.step
+            .or(self.glide)
+            .map_or(self.tile.as_vec2(), |step| {
+                step.from.as_vec2() + step.heading.offset().as_vec2() * step.shown_part()
+            })
     }
 
     /// How far through a step to draw it, from 0 to 1.
@@ -164,7 +176,7 @@ impl MapCharacter {
     pub fn frame(&self) -> UVec2 {
         let row = Heading::ALL.iter().position(|&row| row == self.facing);
         let stride = if self.left_foot { 1 } else { 3 };
-        let column = match self.step {
+        let column = match self.step.or(self.glide) {
             Some(step) if step.cause == StepCause::Pushed => 0,
             Some(step) if step.shown_part() < 0.5 => stride,
             Some(_) => (stride + 1) % 4,
@@ -189,6 +201,16 @@ impl MapCharacter {
     /// Whether it has somewhere to go.
     pub fn is_walking(&self) -> bool {
         self.route.is_some()
+    }
+
+    /// Whether it follows the player.
+    pub fn is_follower(&self) -> bool {
+        matches!(self.habit, Habit::Follow)
+    }
+
+    /// Whether it keeps others off its tile.
+    pub fn is_solid(&self) -> bool {
+        !self.through && !self.is_follower()
     }
 
     /// What it does when left alone.
@@ -230,6 +252,7 @@ impl MapCharacter {
 
     pub(super) fn put(&mut self, tile: Tile) {
         (self.tile, self.step, self.route, self.slid) = (tile, None, None, 0);
+        self.glide = None;
         self.way_back.clear();
     }
 }

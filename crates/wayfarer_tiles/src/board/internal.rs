@@ -19,7 +19,10 @@ pub struct Obstacles {
 pub impl MapCharacter {
     /// Whether it moves by itself.
     fn roams(&self) -> bool {
-        matches!(self.habit, Habit::Wander { .. } | Habit::Patrol(_))
+        matches!(
+            self.habit,
+            Habit::Wander { .. } | Habit::Patrol(_) | Habit::Follow
+        )
     }
 }
 
@@ -36,6 +39,14 @@ pub impl Board {
     /// Tells whether the player has a way to a goal, for many goals at the cost of one.
     fn way_finder(&self) -> impl FnMut(&Goal) -> bool {
         self.shared_search()
+    }
+
+    /// Puts a character after all others, in place of any with its id, and on its tile whoever is there.
+    fn put_last(&mut self, character: MapCharacter) {
+        if self.remove(character.id()).is_ok() {
+            self.state.characters.push(character);
+            self.rebuild_indices();
+        }
     }
 
     /// Replaces the marks. They are not saved: their owner sets them again from its own state.
@@ -92,6 +103,8 @@ pub impl Board {
 impl Board {
     fn standing(&self) -> impl Iterator<Item = Tile> {
         let others = self.state.characters[PLAYER + 1..].iter();
-        others.filter(|it| !it.roams()).map(MapCharacter::tile)
+        others
+            .filter(|it| it.is_solid() && !it.roams())
+            .map(MapCharacter::tile)
     }
 }

@@ -77,6 +77,10 @@ impl Frame<'_, '_, '_> {
         if let Some((_, elapsed)) = &mut character.fidget {
             *elapsed = elapsed.saturating_add(self.delta);
         }
+        if let Some(glide) = &mut character.glide {
+            glide.shown = glide.shown.saturating_add(self.delta);
+            character.glide.take_if(|it| it.shown >= it.length);
+        }
         if !character.is_stepping() {
             let last = character.step.take();
             if let Some((heading, cause)) = self.decide(at, last) {
@@ -94,6 +98,10 @@ impl Frame<'_, '_, '_> {
     }
 
     fn decide(&mut self, at: usize, last: Option<Step>) -> Option<(Heading, StepCause)> {
+        let character = &self.board.state.characters[at];
+        if character.is_follower() && character.route.is_none() {
+            return Some((self.board.keep_up(at)?, StepCause::Habit));
+        }
         let push = last.and_then(|last| self.push(at, last));
         let character = &mut self.board.state.characters[at];
         character.slid = if push.is_some() {
@@ -182,7 +190,7 @@ impl Frame<'_, '_, '_> {
         let (character, luck) = (&mut state.characters[at], state.luck.as_mut()?);
         let tile = character.tile;
         let heading = match &character.habit {
-            Habit::Stand => return None,
+            Habit::Stand | Habit::Follow => return None,
             Habit::Patrol(steps) => *steps.front()?,
             Habit::Wander { period, .. } | Habit::Look { period } => {
                 let rest = character.rest.get_or_insert_with(|| rest(*period, luck));
@@ -233,14 +241,24 @@ impl Frame<'_, '_, '_> {
         let ground = board.cell(from.step(heading)).map_or(1.0, |it| it.speed);
         let runs = at == PLAYER && board.state.control.running && cause != StepCause::Scripted;
         let haste = if runs { RUN_SPEED / WALK_SPEED } else { 1.0 };
+        let character = &board.state.characters[at];
+        let follows = character.is_follower() && cause == StepCause::Habit;
+        let speed = match follows {
+            true => RUN_SPEED,
+            false => (character.speed * ground * haste).clamp(0.05, 1000.0),
+        };
+        let own_length = Duration::try_from_secs_f64(1.0 / f64::from(speed)).unwrap_or_default();
+        // A follower that is in line lands on the same frame as its leader.
+        let lead = follows.then(|| board.leader_of(at).step).flatten();
+        let lead = lead.filter(|it| it.from == from.step(heading));
+        let (length, elapsed) = lead.map_or((own_length, elapsed), |it| (it.length, it.shown));
         let character = &mut board.state.characters[at];
-        let speed = (character.speed * ground * haste).clamp(0.05, 1000.0);
         (character.facing, character.left_foot) = (heading, !character.left_foot);
         character.step = Some(Step {
             from,
             heading,
             cause,
-            length: Duration::try_from_secs_f64(1.0 / f64::from(speed)).unwrap_or_default(),
+            length,
             elapsed,
             shown: elapsed,
         });

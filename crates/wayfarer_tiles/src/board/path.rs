@@ -26,7 +26,7 @@ pub enum Goal {
     Tile(Tile),
     /// Next to this tile, facing it.
     Beside(Tile),
-    /// Next to this character, facing it.
+    /// Next to this character or across a counter from it, facing it.
     Character(Id),
     /// After exactly these steps.
     Steps(Vec<Heading>),
@@ -78,7 +78,7 @@ impl Board {
     /// Whether a character stands where a walk to `goal` would end.
     pub fn has_reached(&self, id: &str, goal: &Goal) -> bool {
         let tile = self.character(id).map(|character| character.tile);
-        (tile.zip(self.aim(goal))).is_some_and(|(tile, (target, gap))| tile.distance(target) == gap)
+        tile.is_some_and(|tile| self.ends_on(goal, tile))
     }
 
     /// The steps of a shortest way from a tile, those that the ground forces included. With
@@ -99,13 +99,15 @@ impl Board {
             let next = self.next_stances(stance, is_trapped, door, is_shut);
             next.map(|stance| (stance, 1))
         };
+        let across: Vec<_> = self.ends_across_counters(goal).collect();
+        let reach = gap + u32::from(!across.is_empty());
         let search = |avoids_traps: bool| {
             let is_end = |&(tile, push): &Stance| {
-                tile.distance(target) == gap
+                (tile.distance(target) == gap || across.contains(&tile))
                     && (gap == 0 || push.is_none())
                     && !(avoids_traps && self.is_trap(tile))
             };
-            let estimate = |(tile, _): &Stance| tile.distance(target).saturating_sub(gap);
+            let estimate = |(tile, _): &Stance| tile.distance(target).saturating_sub(reach);
             pathfinding::directed::astar::astar(&(from, None), successors, estimate, is_end)
         };
         let (mut stances, _) = search(false)?;
@@ -130,7 +132,8 @@ impl Board {
             let Some((target, 1)) = self.aim(goal) else {
                 return self.path(from, goal, false).is_some();
             };
-            let beside = Heading::ALL.map(|way| target.step(way));
+            let mut beside = Vec::from(Heading::ALL.map(|way| target.step(way)));
+            beside.extend(self.ends_across_counters(goal));
             beside.iter().any(|tile| found.contains(tile))
                 || stops.any(|tile| found.insert(tile) && beside.contains(&tile))
         }
@@ -257,8 +260,21 @@ impl Board {
     pub(super) fn has_arrived(&self, route: &Route, tile: Tile) -> bool {
         match route.goal {
             Goal::Steps(_) => route.steps.is_empty(),
-            _ => (self.aim(&route.goal)).is_some_and(|(target, gap)| tile.distance(target) == gap),
+            _ => self.ends_on(&route.goal, tile),
         }
+    }
+
+    fn ends_on(&self, goal: &Goal, tile: Tile) -> bool {
+        (self.aim(goal)).is_some_and(|(target, gap)| tile.distance(target) == gap)
+            || self.ends_across_counters(goal).any(|it| it == tile)
+    }
+
+    fn ends_across_counters(&self, goal: &Goal) -> impl Iterator<Item = Tile> {
+        let aim = self
+            .aim(goal)
+            .filter(|_| matches!(goal, Goal::Character(_)));
+        aim.into_iter()
+            .flat_map(|(tile, _)| self.across_counters(tile))
     }
 
     /// What someone who stands on `tile` does next about `route`.

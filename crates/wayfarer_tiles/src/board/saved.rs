@@ -68,6 +68,7 @@ impl SavedPart for State {
         let state = &mut board.state;
         for (at, character) in state.characters.iter_mut().enumerate() {
             (character.rest, character.fidget, character.left_foot) = (None, None, false);
+            character.glide = None;
             let keeps_facing =
                 (at == PLAYER && is_on_door) || relevance.reads(Aspect::Facing.of(character.id()));
             if !keeps_facing {
@@ -144,8 +145,8 @@ impl Board {
             characters.insert(PLAYER, MapCharacter::new("player", Tile::new(-1, -1)));
         }
         let Some(area) = self.map.as_ref().map(|map| map.grid.area()) else {
-            characters.truncate(PLAYER + 1);
             characters[PLAYER].put(Tile::default());
+            self.state.keep_player_and_followers();
             return self.rebuild_indices();
         };
         let mut walled_in = self.in_walls();
@@ -164,6 +165,10 @@ impl Board {
             warnings.push(dropped(problem));
             if id == "player" {
                 player_fits = false;
+                return true;
+            }
+            // It stays as it is, and catches up.
+            if character.is_follower() {
                 return true;
             }
             let Some(afresh) = drawn.iter().find(|it| it.id() == id) else {
@@ -190,9 +195,13 @@ fn redraw<'a>(
     new: impl Iterator<Item = &'a MapCharacter> + Clone,
 ) {
     for id in gone.chain(new.clone().map(MapCharacter::id)) {
-        characters.retain(|character| character.id() != id);
+        characters.retain(|character| character.id() != id || character.is_follower());
     }
-    characters.extend(new.cloned());
+    for drawn in new {
+        if characters.iter().all(|it| it.id() != drawn.id()) {
+            characters.push(drawn.clone());
+        }
+    }
 }
 
 pub(super) fn drawn_on(map: &TileMap) -> Arc<[Id]> {

@@ -102,14 +102,26 @@ impl Board {
         self.marks.get(&tile).copied()
     }
 
-    pub(super) fn is_taken(&self, tile: Tile) -> bool {
-        let is_there = |it: &MapCharacter| it.takes_up(tile) && self.is_obstacle(it);
-        self.crowd_on(tile) > 0 && (!self.is_still || self.characters().iter().any(is_there))
+    /// The tiles from which someone on `tile` is faced across a counter.
+    pub fn across_counters(&self, tile: Tile) -> impl Iterator<Item = Tile> {
+        let is_counter = move |way: &Heading| self.is_counter(tile.step(*way));
+        (Heading::ALL.into_iter().filter(is_counter)).map(move |way| tile.step(way).step(way))
     }
 
-    /// Everyone is, but for those who would roam in a search.
+    /// Whether someone behind this tile can be talked to across it.
+    pub fn is_counter(&self, tile: Tile) -> bool {
+        let cell = self.map.as_ref().and_then(|map| map.grid.cell(tile));
+        cell.is_some_and(|it| it.is_counter)
+    }
+
+    pub(super) fn is_taken(&self, tile: Tile) -> bool {
+        let is_there = |it: &MapCharacter| it.takes_up(tile) && self.is_obstacle(it);
+        self.crowd_on(tile) > 0 && self.characters().iter().any(is_there)
+    }
+
+    /// Everyone solid is, but for those who would roam in a search.
     pub(super) fn is_obstacle(&self, character: &MapCharacter) -> bool {
-        !(self.is_still && character.roams())
+        character.is_solid() && !(self.is_still && character.roams())
     }
 
     fn key(&self, tile: Tile) -> Option<&Id> {

@@ -10,8 +10,9 @@ use super::{
 };
 use crate::{Area, Cell, Grid, Sides, Tile};
 
-pub(super) const PROPERTIES: [&str; 11] = [
+pub(super) const PROPERTIES: [&str; 12] = [
     "solid",
+    "counter",
     "ledge",
     "enter_from",
     "exit_from",
@@ -55,6 +56,7 @@ struct Passage {
     exit: Sides,
     endure: Sides,
     key: Option<Id>,
+    is_counter: bool,
 }
 
 impl Passage {
@@ -63,6 +65,7 @@ impl Passage {
         exit: Sides::ALL,
         endure: Sides::NONE,
         key: None,
+        is_counter: false,
     };
 
     fn lay(&self, grid: &mut Grid, tile: Tile) {
@@ -70,13 +73,17 @@ impl Passage {
         if let Some(cell) = grid.cell_mut(tile) {
             (cell.enter, cell.exit) = (self.enter, self.exit);
             (cell.endure, cell.key) = (self.endure, key);
+            cell.is_counter = self.is_counter;
         }
     }
 
     fn read(properties: &Properties, problems: &mut Diagnostics) -> Option<Self> {
         let [enter, exit, endure] =
             ["enter_from", "exit_from", "endure"].map(|it| properties.get::<Sides>(it, problems));
-        let solid = properties.get::<bool>("solid", problems);
+        let is_counter = properties.is_true("counter");
+        let solid = is_counter
+            .then_some(true)
+            .or(properties.get("solid", problems));
         let key = properties.find("key").map(|key| Id::new(&key.value));
         let key = key.filter(|key| !key.is_empty());
         let some = |sides: &Sides| *sides != Sides::NONE;
@@ -101,6 +108,7 @@ impl Passage {
             exit: exit.filter(|_| !is_ice).unwrap_or(Sides::ALL),
             endure: endure.unwrap_or_default(),
             key,
+            is_counter,
         })
     }
 }

@@ -20,6 +20,8 @@ const CLASSES: [(&str, &[&str]); 8] = [
             "wander",
             "range",
             "animate",
+            "through",
+            "sight",
             "act1",
             "cond1",
             "once",
@@ -30,7 +32,9 @@ const CLASSES: [(&str, &[&str]); 8] = [
     ("item", &["sprite", "solid"]),
     (
         "monster",
-        &["sprite", "facing", "speed", "wander", "range", "animate"],
+        &[
+            "sprite", "facing", "speed", "wander", "range", "animate", "through", "sight",
+        ],
     ),
     ("light", &["radius", "colour", "color"]),
 ];
@@ -86,6 +90,7 @@ pub impl MapObject {
         if let Some(speed) = properties.get("speed", problems) {
             character.speed = speed;
         }
+        character.through = properties.is_true("through");
         character.set_animated(properties.get("animate", problems));
         let range = properties.get("range", problems).unwrap_or(RANGE);
         let period = properties.get::<Duration>("wander", problems);

@@ -112,6 +112,12 @@ impl Properties {
         self.0.iter()
     }
 
+    /// Any other value is the game's own business.
+    pub(crate) fn is_true(&self, name: &str) -> bool {
+        self.find(name)
+            .is_some_and(|it| it.value.eq_ignore_ascii_case("true"))
+    }
+
     /// The one with this name, which is in lower case.
     pub fn find(&self, name: &str) -> Option<&Property> {
         self.0.iter().find(|property| property.name == name)

@@ -24,6 +24,7 @@ const RULES: &[&str] = &[
     "wayfarer_coroutine",
     "wayfarer_events",
     "wayfarer_game",
+    "wayfarer_rpg",
     "wayfarer_tiles",
     "wayfarer_tools",
     "wayfarer_world",

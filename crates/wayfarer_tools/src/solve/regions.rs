@@ -37,6 +37,8 @@ pub(super) struct Watch {
     labels: Vec<Id>,
     /// The tiles next to these characters.
     characters: Vec<Id>,
+    /// The characters that have a `Touch` event.
+    pub touched: Vec<Id>,
     /// The areas in which the action key may start an event.
     pub presses: Vec<Area>,
     /// A condition asks which way the player faces, or whether they have pressed the action key.
@@ -146,8 +148,11 @@ pub(super) fn watched_roamer(world: &World, scripts: &Scripts<'_>) -> Option<Id>
             .map(|it| it.id()),
     );
 
-    let lines = scripts.effective_events().flat_map(|event| &event.lines);
-    let questions = lines.filter(|line| line.role != Role::Action);
+    // What a `Turn` event's action does from a roamer's tile is as good as a question.
+    let questions = scripts.effective_events().flat_map(|event| {
+        let is_each_turn = event.cause() == Some(&Cause::Turn);
+        (event.lines.iter()).filter(move |line| line.role != Role::Action || is_each_turn)
+    });
     (questions.flat_map(|line| line.footprint.parts_read()))
         .filter(|part| matches!(part.aspect, Aspect::Position | Aspect::Facing))
         .find_map(|part| part.subject.id().filter(|it| roamers.contains(it)).cloned())
@@ -190,6 +195,10 @@ impl Watch {
                 starts_in_place = event.key.room.as_ref().is_some_and(|room| {
                     wayfarer_game::internal::figures(world, room).any(|it| it.id() == character)
                 });
+            }
+            Some(Cause::Touch(character)) => {
+                self.characters.push(character.clone());
+                self.touched.push(character.clone());
             }
             Some(Cause::Arrival) => {}
             cause => {

@@ -1,13 +1,16 @@
-use std::{iter, sync::Arc};
+use std::{iter, ops::Range, sync::Arc};
 
 use bevy::prelude::*;
 use wayfarer_events::DialogueChanged;
+use wayfarer_tiles::{Medium, Stage};
 
-use super::Reading;
+use super::{Reading, line::Speech};
 use crate::{
     Controls, Focus,
+    screen::Showing,
     ui::{
         Canvas, DIALOGUE_SIZE, LEADING, Layer, Look, Sides, column, cover,
+        images::{Images, Loaded},
         list::{self, Cursor, Row},
         placing::{Place, Side, Subjects, cheapest},
         shrinking_column,
@@ -27,9 +30,10 @@ const LEAST_AROUND_PAGE: f32 = 13.0;
 #[derive(Component)]
 pub(crate) struct DialogueArea;
 
-/// What has been typed. Its child holds the rest unseen, so that words wrap before they appear.
+/// The text of a page, with the bytes of each run of one colour. A run is two spans, of which this
+/// is the first: what has been typed, and the rest unseen, so that words wrap before they appear.
 #[derive(Component)]
-pub(super) struct PageText;
+pub(super) struct PageText(Vec<Range<usize>>);
 
 /// Shows that a press will go on.
 #[derive(Component)]
@@ -37,7 +41,8 @@ pub(super) struct Chevron;
 
 #[derive(PartialEq)]
 pub(super) struct Shown {
-    line: Option<(Option<Arc<str>>, Arc<str>)>,
+    line: Option<(Arc<Speech>, Range<usize>)>,
+    portrait: Option<Loaded>,
     options: Arc<[String]>,
     cursor: Cursor,
     /// The edge that the box is at, and the side that its options are on.
@@ -48,8 +53,8 @@ pub(super) struct Shown {
 
 pub(super) fn draw(
     reading: Res<Reading>,
-    controls: Res<Controls>,
-    (subjects, mut sides): (Res<Subjects>, ResMut<Sides>),
+    (controls, showing, mut images): (Res<Controls>, Res<Showing>, Images),
+    (subjects, stage, mut sides): (Res<Subjects>, Res<Stage>, ResMut<Sides>),
     mut prompts: MessageReader<DialogueChanged>,
     mut chosen_place: Local<Option<Place>>,
     look: Look,
@@ -57,15 +62,18 @@ pub(super) fn draw(
 ) {
     // The box moves only between one prompt and the next, never while it is being read.
     let may_move = prompts.read().count() > 0 || look.is_changed();
-    if !controls.is_open(Focus::Dialogue) || controls.is_open(Focus::Menu) {
+    let is_elsewhere =
+        controls.is_open(Focus::Menu) || reading.choice_on_screen(&showing).is_some();
+    if !controls.is_open(Focus::Dialogue) || is_elsewhere {
         *chosen_place = None;
     } else if may_move || chosen_place.is_none() {
         let was_at_top = chosen_place.is_some_and(|place| place.at_top);
         *chosen_place = Some(clearest_place(&reading, was_at_top, &subjects, &look));
     }
-    // The text view makes room below.
+    // The text view makes room below, and screens and pictures are mostly seen above.
+    let has_pictures = !stage.pictures.is_empty();
     let place = chosen_place.map(|place| Place {
-        at_top: place.at_top && !controls.is_open(Focus::Text),
+        at_top: place.at_top && !controls.is_open(Focus::Text) && !showing.is_open && !has_pictures,
         ..place
     });
     sides.box_at_top = place.map(|place| place.at_top);
@@ -77,7 +85,8 @@ pub(super) fn draw(
     };
     let line = reading.line.as_ref();
     let shown = place.map(|place| Shown {
-        line: line.map(|line| (line.speaker.clone(), line.rest.clone())),
+        line: line.map(|line| (line.speech.clone(), line.rest.clone())),
+        portrait: line.and_then(|it| images.get(Medium::Portrait, it.speech.portrait.as_ref()?)),
         options: reading.options.clone(),
         cursor: reading.cursor,
         place,
@@ -106,8 +115,8 @@ pub(super) fn draw(
         };
         root.spawn(screen).with_children(|screen| {
             screen.spawn((area, DialogueArea)).with_children(|area| {
-                if let Some((speaker, text)) = &shown.line {
-                    draw_line(area, &look, speaker.as_deref(), text);
+                if let Some((speech, bytes)) = &shown.line {
+                    draw_line(area, &look, speech, bytes.clone(), shown.portrait.as_ref());
                 }
                 if !shown.options.is_empty() {
                     draw_options(area, &look, shown);
@@ -145,35 +154,49 @@ fn page_height(look: &Look) -> f32 {
     look.pixels(DIALOGUE_SIZE * LEADING) * look.dialogue_lines() as f32
 }
 
-fn draw_line(area: &mut ChildSpawnerCommands, look: &Look, speaker: Option<&str>, text: &str) {
+fn draw_line(
+    area: &mut ChildSpawnerCommands,
+    look: &Look,
+    speech: &Speech,
+    bytes: Range<usize>,
+    portrait: Option<&Loaded>,
+) {
     let theme = &look.theme;
+    // The portrait's place is kept while it loads, so that the words do not move.
+    let side = (page_height(look) + look.pixels(2.1)).min(look.window().x / 4.0);
+    let indent = if speech.portrait.is_some() { side } else { 0.0 };
     let frame = Node {
         width: percent(100),
         flex_shrink: 0.0,
-        padding: look.pad(1.0, 0.55),
+        padding: look.pad(1.0, 0.55).with_left(px(look.pixels(1.0) + indent)),
         ..column()
     };
     area.spawn(look.panel(frame)).with_children(|frame| {
-        if let Some(speaker) = speaker {
+        if let Some(portrait) = portrait {
+            let place = Node {
+                position_type: PositionType::Absolute,
+                left: look.em(0.4),
+                bottom: px(0),
+                width: px(side),
+                justify_content: JustifyContent::Center,
+                ..default()
+            };
+            frame.spawn((
+                place,
+                children![portrait.fitted(f32::INFINITY, Vec2::splat(side))],
+            ));
+        }
+        if let Some(speaker) = &speech.speaker {
             frame.spawn(look.text(speaker, 0.9, theme.accent));
         }
-        frame.spawn((
-            Node {
-                height: px(page_height(look)),
-                margin: UiRect::right(look.em(0.4)),
-                ..default()
-            },
-            children![(
-                PageText,
-                Node {
-                    position_type: PositionType::Absolute,
-                    width: percent(100),
-                    ..default()
-                },
-                look.text("", DIALOGUE_SIZE, theme.text),
-                children![(TextSpan::new(text), look.style(DIALOGUE_SIZE, Color::NONE))],
-            )],
-        ));
+        let page = Node {
+            height: px(page_height(look)),
+            margin: UiRect::right(look.em(0.4)),
+            ..default()
+        };
+        frame
+            .spawn(page)
+            .with_children(|page| draw_page(page, look, speech, bytes));
         frame.spawn((
             Chevron,
             Node {
@@ -192,15 +215,40 @@ fn draw_line(area: &mut ChildSpawnerCommands, look: &Look, speaker: Option<&str>
     });
 }
 
-fn draw_options(area: &mut ChildSpawnerCommands, look: &Look, shown: &Shown) {
+fn draw_page(page: &mut ChildSpawnerCommands, look: &Look, speech: &Speech, bytes: Range<usize>) {
+    let runs = look.runs(bytes, &speech.highlights, look.theme.text);
+    let node = Node {
+        position_type: PositionType::Absolute,
+        width: percent(100),
+        ..default()
+    };
+    let marker = PageText(runs.iter().map(|(bytes, _)| bytes.clone()).collect());
+    page.spawn((marker, node, look.text("", DIALOGUE_SIZE, look.theme.text)))
+        .with_children(|text| {
+            for (at, (bytes, colour)) in runs.into_iter().enumerate() {
+                if at > 0 {
+                    text.spawn((TextSpan::default(), look.style(DIALOGUE_SIZE, colour)));
+                }
+                let unseen = TextSpan::new(speech.text.get(bytes).unwrap_or_default());
+                text.spawn((unseen, look.style(DIALOGUE_SIZE, Color::NONE)));
+            }
+        });
+}
+
+pub(crate) fn numbered_rows(options: &[String]) -> Vec<Row> {
     // Only the first nine have a key.
     let digits = ('1'..='9')
         .map(String::from)
         .chain(iter::repeat(String::new()));
-    let numbered = shown.options.iter().zip(digits);
-    let rows: Vec<_> = numbered
+    options
+        .iter()
+        .zip(digits)
         .map(|(option, digit)| Row::new(option, digit))
-        .collect();
+        .collect()
+}
+
+fn draw_options(area: &mut ChildSpawnerCommands, look: &Look, shown: &Shown) {
+    let rows = numbered_rows(&shown.options);
     let frame = Node {
         min_width: look.em(OPTIONS_WIDTH),
         max_width: percent(100),
@@ -213,23 +261,26 @@ fn draw_options(area: &mut ChildSpawnerCommands, look: &Look, shown: &Shown) {
 
 pub(super) fn reveal(
     reading: Res<Reading>,
-    page: Single<(&mut Text, &Children), With<PageText>>,
-    mut spans: Query<&mut TextSpan>,
+    page: Single<(Entity, &PageText)>,
+    mut spans: TextUiWriter,
     chevron: Single<(&mut Visibility, &mut UiTransform), With<Chevron>>,
     time: Res<Time<Real>>,
 ) {
     let Some(line) = &reading.line else {
         return;
     };
-    let (mut text, children) = page.into_inner();
-    let (typed, untyped) = line.rest.split_at(line.typed);
-    if text.0 != typed
-        && let Ok(mut span) = spans.get_mut(children[0])
-    {
-        typed.clone_into(&mut text.0);
-        untyped.clone_into(&mut span.0);
+    let (text, PageText(runs)) = *page;
+    for (at, run) in runs.iter().enumerate() {
+        let cut = (line.rest.start + line.typed).clamp(run.start, run.end);
+        for (span, bytes) in [(2 * at, run.start..cut), (2 * at + 1, cut..run.end)] {
+            if let (Some(mut span), Some(words)) =
+                (spans.get_text(text, span), line.speech.text.get(bytes))
+                && *span != words
+            {
+                words.clone_into(&mut span);
+            }
+        }
     }
-
     let (mut visibility, mut transform) = chevron.into_inner();
     let waits = line.page_is_typed() && reading.options.is_empty();
     visibility.set_if_neq(crate::ui::visible_if(waits));

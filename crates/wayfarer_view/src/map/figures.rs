@@ -153,7 +153,9 @@ impl Painter<'_, '_> {
         };
         let (place, frame) = (character.position(), sheet.cell(character.frame(), SHEET));
         let corner = standing(map, place, frame.size);
-        let (height, z) = (frame.size.y, figure_depth(map, place.y));
+        // Whoever can be walked through stands behind anyone on the same tile.
+        let row = place.y - if character.is_solid() { 0.0 } else { 0.1 };
+        let (height, z) = (frame.size.y, figure_depth(map, row));
         // A click on the player is for whatever they stand in front of.
         if character.id() == "player" {
             self.sprites.put(frame, corner, z);

@@ -6,7 +6,7 @@ use wayfarer_events::{DialogueChanged, Prompt};
 use wayfarer_tiles::{Board, Stage};
 
 use super::camera::Lens;
-use crate::ui::placing::Subjects;
+use crate::ui::placing::{KeepClear, Subjects};
 
 /// The weight of what a script draws attention to.
 const FEATURED: f32 = 3.0;
@@ -14,6 +14,8 @@ const FEATURED: f32 = 3.0;
 const INVOLVED: f32 = 2.0;
 /// The weight of the tile that the player faces.
 const FACED: f32 = 1.0;
+/// The weight of a panel such as the HUD.
+const PANEL: f32 = 0.8;
 
 pub(super) fn find(
     (board, stage, lock): (Res<Board>, Res<Stage>, Res<ControlLock>),
@@ -21,6 +23,7 @@ pub(super) fn find(
     mut last_speaker: Local<Option<Id>>,
     window: Single<&Window, With<PrimaryWindow>>,
     lens: Res<Lens>,
+    panels: Query<(&ComputedNode, &UiGlobalTransform), With<KeepClear>>,
     mut subjects: ResMut<Subjects>,
 ) {
     for DialogueChanged(prompt) in prompts.read() {
@@ -32,6 +35,13 @@ pub(super) fn find(
     }
     subjects.window = Rect::from_corners(Vec2::ZERO, window.size());
     subjects.areas.clear();
+    for (node, at) in &panels {
+        let scale = node.inverse_scale_factor;
+        subjects.areas.push((
+            Rect::from_center_size(at.translation * scale, node.size * scale),
+            PANEL,
+        ));
+    }
     let Some(map) = board.map() else {
         return;
     };

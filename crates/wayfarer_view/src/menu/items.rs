@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use wayfarer_core::{ControlLock, Identity};
 use wayfarer_events::{Dialogue, Variables};
+use wayfarer_game::item_commands;
 use wayfarer_tiles::{Media, Medium};
 use wayfarer_world::{Closed, Inside, Item, Stack, Thing, Worn, rules};
 
@@ -72,6 +73,12 @@ pub(super) fn actions(world: &World, look: &Look, entity: Entity) -> Sheet {
         offer_reading(&mut sheet, world, look, entity);
         return sheet.with_back(look);
     }
+    for row in item_commands(world, entity) {
+        sheet.offer(
+            Row::new(capitalised(&row.label), ""),
+            Act::Command(row.line),
+        );
+    }
     let item = world.get::<Item>(entity);
     let is = |test: fn(&Item) -> bool| item.is_some_and(test);
     let (worn, closed) = (world.get::<Worn>(entity), world.get::<Closed>(entity));
@@ -98,11 +105,11 @@ pub(super) fn actions(world: &World, look: &Look, entity: Entity) -> Sheet {
     sheet.with_back(look)
 }
 
-fn takes_commands(world: &World) -> bool {
+pub(super) fn takes_commands(world: &World) -> bool {
     let dialogue = world.get_resource::<Dialogue>();
     dialogue.is_none_or(|dialogue| dialogue.current().is_none())
         && !world.resource::<ControlLock>().is_locked()
-        && rules::outcome(world).is_none()
+        && world.resource::<Facts>().outcome.is_none()
 }
 
 /// Offers a thing's texts in the menu itself, which leaves the scene as it is.

@@ -3,7 +3,7 @@
 use bevy::{input::keyboard::Key, prelude::*};
 use wayfarer_game::Game;
 
-use super::{Act, Menus, Page, settings, sheet::Sheet};
+use super::{Act, Menus, Page, sheet::Sheet, storage};
 use crate::{
     Control, Controls, Focus, KeyBindings, ViewSystems,
     controls::{Press, layout::Layout},
@@ -81,7 +81,7 @@ pub(super) fn capture(
     if let Some(Some(key)) = answer {
         bindings.exchange(control, key);
         commands.queue(|world: &mut World| {
-            settings::write(world, FILE, world.resource::<KeyBindings>())
+            storage::write(world, FILE, world.resource::<KeyBindings>())
         });
     }
     if answer.is_some() {
@@ -93,15 +93,15 @@ pub(super) fn reset(world: &mut World) {
     let keys = world.get_resource::<GameKeys>().map(|keys| keys.0.clone());
     world.insert_resource(keys.unwrap_or_default());
     world.resource_mut::<Menus>().sheet = None;
-    settings::remove(world, FILE);
+    storage::remove(world, FILE);
 }
 
 fn recall(world: &mut World) {
     world.insert_resource(GameKeys(world.resource::<KeyBindings>().clone()));
-    if let Some(keys) = settings::read(world, FILE) {
+    if let Some(keys) = storage::read(world, FILE) {
         world.resource_mut::<KeyBindings>().merge(keys);
     }
-    let layout: Layout = settings::read(world, LAYOUT_FILE).unwrap_or_default();
+    let layout: Layout = storage::read(world, LAYOUT_FILE).unwrap_or_default();
     world.insert_resource(StoredLayout(layout.clone()));
     world.insert_resource(layout);
     world.resource_mut::<Menus>().sheet = None;
@@ -112,7 +112,7 @@ fn store_layout(world: &mut World) {
     let keys = world.resource::<KeyBindings>();
     let bound = (world.resource::<Layout>()).only(|key| keys.control(key).is_some());
     if bound != world.resource::<StoredLayout>().0 {
-        settings::write(world, LAYOUT_FILE, &bound);
+        storage::write(world, LAYOUT_FILE, &bound);
         world.insert_resource(StoredLayout(bound));
         world.resource_mut::<Menus>().sheet = None;
     }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use wayfarer_core::{Catalogue, Id, LanguageExt};
 use wayfarer_game::Opening;
 
-use super::{Act, settings, sheet::Sheet, title::OpeningIsStale};
+use super::{Act, sheet::Sheet, storage, title::OpeningIsStale};
 use crate::ui::{Look, list::Row};
 
 const FILE: &str = "language.ron";
@@ -27,14 +27,14 @@ pub(super) fn list(world: &World, look: &Look) -> Sheet {
 pub(super) fn choose(world: &mut World, language: Id) {
     if world.set_language(&language).is_ok() {
         world.insert_resource(OpeningIsStale);
-        settings::write(world, FILE, &language);
+        storage::write(world, FILE, &language);
     }
 }
 
 /// A language that the program asked for comes first.
 fn recall(world: &mut World) {
     if world.resource::<Catalogue>().chosen_language().is_none()
-        && let Some(language) = settings::read::<Id>(world, FILE)
+        && let Some(language) = storage::read::<Id>(world, FILE)
         && let Err(error) = world.set_language(language)
     {
         warn!("the player's language is not remembered: {error}");

@@ -1,53 +1,152 @@
-//! The files, beside the saves, that remember what the player has chosen.
+//! The page for volume, text speed and full screen.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
+use bevy::{
+    prelude::*,
+    window::{PrimaryWindow, WindowMode},
 };
+use serde::{Deserialize, Serialize};
+use wayfarer_game::Opening;
 
-use bevy::prelude::*;
-use serde::{Serialize, de::DeserializeOwned};
+use super::{Act, sheet::Sheet, storage};
+use crate::ui::{Look, list::Row};
 
-pub(super) fn read<T: DeserializeOwned>(world: &World, name: &str) -> Option<T> {
-    let path = path(world, name).filter(|path| path.exists())?;
-    attempt(path, |path| {
-        let text = fs::read_to_string(path)?;
-        Ok(ron::from_str(text.trim_start_matches('\u{feff}'))?)
+const FILE: &str = "settings.ron";
+const LOUDEST: u8 = 10;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(|_: On<Opening>, mut commands: Commands| commands.queue(recall));
+}
+
+/// What the player has chosen. Each works on top of what the game sets.
+#[derive(Resource, Clone, Copy, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Settings {
+    /// From 0 to [`LOUDEST`].
+    volume: u8,
+    pub text_speed: TextSpeed,
+    full_screen: Option<bool>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            volume: LOUDEST,
+            text_speed: TextSpeed::Normal,
+            full_screen: None,
+        }
+    }
+}
+
+impl Settings {
+    /// A factor on every sound. Its square makes the steps sound even.
+    #[cfg(feature = "audio")]
+    pub fn loudness(&self) -> f32 {
+        (f32::from(self.volume.min(LOUDEST)) / f32::from(LOUDEST)).powi(2)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum TextSpeed {
+    Slow,
+    Normal,
+    Fast,
+    Instant,
+}
+
+impl TextSpeed {
+    const ALL: [Self; 4] = [Self::Slow, Self::Normal, Self::Fast, Self::Instant];
+
+    pub fn factor(self) -> f32 {
+        [0.5, 1.0, 2.5, f32::INFINITY][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Setting {
+    Volume,
+    TextSpeed,
+    FullScreen,
+}
+
+pub(super) fn list(world: &World, look: &Look) -> Sheet {
+    let (settings, mut sheet) = (
+        world.resource::<Settings>(),
+        Sheet::titled(look.word("view.menu.settings")),
+    );
+    let speed = format!("view.settings.speed.{:?}", settings.text_speed).to_lowercase();
+    let full_screen = if is_full_screen(world) {
+        "view.settings.on"
+    } else {
+        "view.settings.off"
+    };
+    let rows = [
+        (
+            Setting::Volume,
+            "view.settings.volume",
+            format!("{}%", u32::from(settings.volume) * 100 / u32::from(LOUDEST)),
+        ),
+        (Setting::TextSpeed, "view.settings.speed", look.word(&speed)),
+        (
+            Setting::FullScreen,
+            "view.settings.full_screen",
+            look.word(full_screen),
+        ),
+    ];
+    for (setting, key, value) in rows {
+        if setting != Setting::Volume || cfg!(feature = "audio") {
+            sheet.offer(Row::new(look.word(key), value), Act::Adjust(setting, true));
+        }
+    }
+    sheet.with_back(look)
+}
+
+/// Past its last step a setting goes round to its first, so that one key or a click reaches all.
+pub(super) fn adjust(world: &mut World, setting: Setting, is_up: bool) {
+    let step = |at: usize, count: usize| (at + if is_up { 1 } else { count - 1 }) % count;
+    let mut settings = *world.resource::<Settings>();
+    match setting {
+        Setting::Volume => {
+            settings.volume = step(settings.volume.into(), usize::from(LOUDEST) + 1) as u8
+        }
+        Setting::TextSpeed => {
+            settings.text_speed =
+                TextSpeed::ALL[step(settings.text_speed as usize, TextSpeed::ALL.len())]
+        }
+        Setting::FullScreen => settings.full_screen = Some(!is_full_screen(world)),
+    }
+    apply(world, settings);
+    storage::write(world, FILE, &settings);
+}
+
+fn recall(world: &mut World) {
+    if let Some(settings) = storage::read(world, FILE) {
+        apply(world, settings);
+    }
+}
+
+fn is_full_screen(world: &World) -> bool {
+    let mut windows = world.try_query_filtered::<&Window, With<PrimaryWindow>>();
+    windows.as_mut().is_some_and(|it| {
+        it.iter(world)
+            .any(|window| window.mode != WindowMode::Windowed)
     })
 }
 
-pub(super) fn write(world: &World, name: &str, setting: &impl Serialize) {
-    if let Some(path) = path(world, name) {
-        attempt(path, |path| {
-            path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            let layout = ron::ser::PrettyConfig::new().compact_arrays(true);
-            Ok(fs::write(
-                path,
-                ron::ser::to_string_pretty(setting, layout)?,
-            )?)
-        });
+fn apply(world: &mut World, settings: Settings) {
+    world.insert_resource(settings);
+    let Some(full_screen) = settings
+        .full_screen
+        .filter(|&it| it != is_full_screen(world))
+    else {
+        return;
+    };
+    for mut window in world
+        .query_filtered::<&mut Window, With<PrimaryWindow>>()
+        .iter_mut(world)
+    {
+        window.mode = match full_screen {
+            true => WindowMode::BorderlessFullscreen(MonitorSelection::Current),
+            false => WindowMode::Windowed,
+        };
     }
-}
-
-pub(super) fn remove(world: &World, name: &str) {
-    if let Some(path) = path(world, name).filter(|path| path.exists()) {
-        attempt(path, |path| Ok(fs::remove_file(path)?));
-    }
-}
-
-fn attempt<T>(path: PathBuf, work: impl FnOnce(&Path) -> Result<T>) -> Option<T> {
-    let warn = |error| warn!("a setting is not remembered: {}: {error}", path.display());
-    work(&path).map_err(warn).ok()
-}
-
-#[cfg(not(target_family = "wasm"))]
-fn path(world: &World, name: &str) -> Option<PathBuf> {
-    let has_game = world.contains_resource::<wayfarer_game::Game>();
-    has_game.then(|| wayfarer_game::SaveSlots::of(world).folder().join(name))
-}
-
-/// Without files, a setting lasts until the page is closed.
-#[cfg(target_family = "wasm")]
-fn path(_: &World, _: &str) -> Option<PathBuf> {
-    None
 }

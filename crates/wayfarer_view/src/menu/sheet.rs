@@ -2,10 +2,10 @@
 
 use bevy::prelude::*;
 use wayfarer_core::{Catalogue, Intent};
-use wayfarer_game::Game;
+use wayfarer_game::{Game, Interface, menu_rows};
 use wayfarer_world::Outcome;
 
-use super::{Act, CAN_QUIT, Page, items, keys, language, openers::HasInventory, slots};
+use super::{Act, CAN_QUIT, Page, items, keys, language, openers::HasInventory, settings, slots};
 use crate::{
     Control, KeyBindings,
     facts::Facts,
@@ -47,6 +47,7 @@ impl Sheet {
             Page::Save => slots::save(world, look),
             Page::Load => slots::load(world, look),
             Page::Language => language::list(world, look),
+            Page::Settings => settings::list(world, look),
             Page::Keys => keys::list(look),
             Page::Rebind(control) => keys::ask(look, *control),
             Page::Sure { action, loss, act } => {
@@ -88,6 +89,7 @@ impl Sheet {
         if world.contains_resource::<KeyBindings>() {
             self.offer_word(look, "view.menu.keys", Act::Open(Page::Keys));
         }
+        self.offer_word(look, "view.menu.settings", Act::Open(Page::Settings));
     }
 
     /// Offers something that throws the game in progress away.
@@ -136,8 +138,19 @@ fn pause(world: &World, look: &Look) -> Sheet {
     if world.contains_resource::<HasInventory>() {
         sheet.offer_word(look, "view.menu.inventory", Act::Open(Page::Inventory));
     }
+    for row in menu_rows(world)
+        .into_iter()
+        .filter(|_| items::takes_commands(world))
+    {
+        let shortcut = String::from_iter(row.shortcut.into_iter().flat_map(char::to_uppercase));
+        sheet.offer(Row::new(row.label, shortcut), Act::Command(row.line));
+    }
     if has_game && slots::EXIST {
-        if facts.outcome.is_none() {
+        if facts.outcome.is_none()
+            && world
+                .get_resource::<Interface>()
+                .is_none_or(|it| it.may_save(world))
+        {
             sheet.offer_word(look, "view.menu.save", Act::Open(Page::Save));
         }
         sheet.offer_word(look, "view.menu.load", Act::Open(Page::Load));
@@ -169,7 +182,11 @@ fn ending(world: &World, look: &Look, last_words: &[String]) -> Sheet {
     // First, so that a player who is still pressing the action key loses nothing.
     sheet.offer_word(look, "view.menu.look_back", Act::Close);
     if world.contains_resource::<Game>() {
-        if !won {
+        if !won
+            && world
+                .get_resource::<Interface>()
+                .is_none_or(|it| it.may_undo(world))
+        {
             sheet.offer_word(look, "view.menu.undo", Act::Session(Intent::Undo));
         }
         if slots::any(world) {

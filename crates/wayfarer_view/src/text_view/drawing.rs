@@ -6,6 +6,7 @@ use crate::{
     Controls, Focus,
     dialogue_box::DialogueArea,
     facts::Facts,
+    hud::Hud,
     ui::{
         Canvas, Layer, Look, column, cover,
         scroller::{Edge, Scroller},
@@ -138,14 +139,17 @@ fn input_box(look: &Look) -> impl Bundle {
 
 pub(super) fn draw_status(
     mut labels: Query<(&mut Text, Ref<Status>)>,
-    facts: Res<Facts>,
+    (facts, hud): (Res<Facts>, Res<Hud>),
     look: Look,
 ) {
     for (mut text, label) in &mut labels {
-        if facts.is_changed() || label.is_added() {
+        if facts.is_changed() || hud.is_changed() || label.is_added() {
             text.0 = match *label {
                 Status::Room => facts.room_name.clone(),
-                Status::Progress => facts.status(&look),
+                Status::Progress => {
+                    let parts = hud.texts().chain([facts.status(&look)]);
+                    Vec::from_iter(parts.filter(|it| !it.is_empty())).join("  ·  ")
+                }
             };
         }
     }
@@ -177,7 +181,14 @@ pub(super) fn draw_story(
     scrollback.drawn = story.written;
 }
 
-fn draw_paragraph(Paragraph { kind, text }: &Paragraph, look: &Look) -> impl Bundle {
+fn draw_paragraph(
+    Paragraph {
+        kind,
+        text,
+        highlights,
+    }: &Paragraph,
+    look: &Look,
+) -> impl Bundle {
     let theme = &look.theme;
     let (size, colour, above, indent) = match kind {
         None => (TEXT_SIZE, theme.dim, 0.4, 0.0),
@@ -194,7 +205,7 @@ fn draw_paragraph(Paragraph { kind, text }: &Paragraph, look: &Look) -> impl Bun
         margin: UiRect::new(look.em(indent), px(0), look.em(above), px(0)),
         ..default()
     };
-    (node, look.text(text, size, colour))
+    (node, look.highlighted(&text, highlights, size, colour))
 }
 
 pub(super) fn draw_input(

@@ -62,6 +62,10 @@ impl Place {
     }
 }
 
+/// Marks a panel that the others avoid if they can.
+#[derive(Component)]
+pub(crate) struct KeepClear;
+
 /// What the scene on the map is about, in the window's logical pixels.
 #[derive(Resource, Default)]
 pub(crate) struct Subjects {

@@ -52,6 +52,7 @@ impl SavedPart for SavedWorld {
         let saved = migrated.as_ref().unwrap_or(&self.progress);
         let mut progress = world.resource_mut::<Progress>();
         (progress.turn, progress.daytime) = (saved.turn, saved.daytime);
+        progress.clock_shift = saved.clock_shift;
         progress.score = saved.score;
         progress.ending = saved.ending;
         progress.light_changed = saved.light_changed;

@@ -54,6 +54,11 @@ impl Default for DayCycle {
 }
 
 impl DayCycle {
+    /// The turns in a day and a night, if they take turns.
+    pub fn period(&self) -> Option<u64> {
+        self.day?.checked_add(self.night?.get())
+    }
+
     fn at(&self, turn: u64) -> Daytime {
         let is_night = self
             .day
@@ -86,13 +91,28 @@ pub fn daytime(world: &World) -> Daytime {
 /// Makes it day or night until the clock next brings dawn or dusk. The player is told only if their
 /// room gains or loses its light.
 pub fn set_daytime(world: &mut World, daytime: Daytime) -> bool {
-    let by_the_clock = world
+    let by_the_clock = by_the_clock(world);
+    world.resource_mut::<Progress>().daytime = Some(daytime).filter(|&it| it != by_the_clock);
+    follow_clock(world)
+}
+
+/// The turn that day and night go by.
+pub(super) fn shifted_turn(world: &World) -> u64 {
+    turn_unwatched(world).saturating_add(world.resource::<Progress>().clock_shift)
+}
+
+fn by_the_clock(world: &World) -> Daytime {
+    world
         .resource::<Definitions>()
         .day_cycle
-        .at(turn_unwatched(world));
-    world.resource_mut::<Progress>().daytime = Some(daytime).filter(|&it| it != by_the_clock);
+        .at(shifted_turn(world))
+}
+
+/// Makes it day or night after the clock has been changed, and says whether that is news.
+pub(super) fn follow_clock(world: &mut World) -> bool {
     let changed = noting_light(world, update_daytime);
     if changed {
+        let daytime = daytime(world);
         announce(world, DaytimeChanged { daytime });
     }
     changed
@@ -130,10 +150,7 @@ pub(crate) fn end_turn(world: &mut World) {
 }
 
 pub(crate) fn update_daytime(world: &mut World) -> bool {
-    let now = world
-        .resource::<Definitions>()
-        .day_cycle
-        .at(turn_unwatched(world));
+    let now = by_the_clock(world);
     let set = &mut world.resource_mut::<Progress>().into_inner().daytime;
     // The clock has caught up.
     set.take_if(|set| *set == now);

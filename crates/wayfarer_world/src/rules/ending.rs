@@ -76,8 +76,10 @@ fn end(world: &mut World, ending: Ending, text: &str, key: &str) -> bool {
     }
     world.resource_mut::<Progress>().ending = Some(ending);
     tell(world, text);
-    let score = score(world);
-    say(world, key, &[("score", &score)]);
+    if !world.contains_resource::<crate::internal::HidesScore>() {
+        let score = score(world);
+        say(world, key, &[("score", &score)]);
+    }
     if let Some(outcome) = outcome(world) {
         let text = text.into();
         announce(world, GameEnded { outcome, text });

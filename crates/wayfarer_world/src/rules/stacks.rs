@@ -52,6 +52,18 @@ fn set_stock(world: &mut World, stack: Entity, stock: u32) {
     change_thing(world, stack, |changes| changes.stock = Some(stock));
 }
 
+/// Gives the player an item from wherever it is, or this many new ones of a stack.
+pub fn give(world: &mut World, item: Entity, count: u32) -> Result<bool, RuleError> {
+    let player = player(world);
+    match world.get::<Item>(item) {
+        _ if count == 0 => Ok(false),
+        Some(def) if def.count.is_some() || def.stack.is_some() => {
+            add_to_stack(world, item, player, count.into())
+        }
+        _ => move_thing(world, item, player),
+    }
+}
+
 /// Gives the player a thing that is in storage, or one of a stack that is.
 pub fn hand_over_one(world: &mut World, thing: Entity) -> Result<bool, RuleError> {
     if stack_of(world, thing) != Some(thing) {

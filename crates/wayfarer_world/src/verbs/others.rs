@@ -129,7 +129,10 @@ pub(super) fn wait(world: &mut World, _: &Deed) -> Ruling {
 
 pub(super) fn score(world: &mut World, _: &Deed) -> Ruling {
     let (score, turn) = (rules::score(world), world.resource::<Progress>().turn);
-    notify(world, "world.score", &[("score", &score), ("turn", &turn)]);
+    match world.contains_resource::<crate::internal::HidesScore>() {
+        true => notify(world, "world.score.hidden", &[]),
+        false => notify(world, "world.score", &[("score", &score), ("turn", &turn)]),
+    }
     Ok(())
 }
 

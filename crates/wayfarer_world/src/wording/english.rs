@@ -179,6 +179,7 @@ pub(super) const MESSAGES: &[(&str, &str)] = &[
     ("world.inventory.empty", "You're carrying nothing."),
     ("world.inventory.carried", "You're carrying {things}."),
     ("world.inventory.worn", "You're wearing {things}."),
+    ("world.score.hidden", "This game keeps no score."),
     ("world.score", "Your score is {score}, on turn {turn}."),
     ("world.hint.none", "There's no hint for this place."),
     (

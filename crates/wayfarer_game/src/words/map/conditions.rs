@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 use wayfarer_core::{
     Id,
-    footprint::{Aspect, Footprint, Test, Tiles},
+    footprint::{Aspect, Footprint, Subject, Test, Tiles},
 };
 use wayfarer_events::{Nature, params::Resolver, prelude::*};
-use wayfarer_tiles::{Area, Board, MapCharacter, Tile};
+use wayfarer_tiles::{Area, Board, MapCharacter, Tile, internal::MapCharacterInternals};
 
 use super::params::{AboutArea, Column, Direction, InArea, Row, SpriteName, tile};
 use crate::player::{locks::is_free, press::Press};
@@ -22,6 +22,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_condition::<InArea<CharFacingTile>>("char_facing_tile")
         .add_condition::<CharFacingChar>("char_facing_char")
         .add_condition::<InArea<CharMoved>>("char_moved")
+        .add_condition::<InArea<Occupied>>("occupied")
         .add_condition::<PlayerFree>("player_free")
         .add_condition::<ButtonPressed>("button_pressed");
 }
@@ -52,6 +53,31 @@ pub(super) fn about(who: &Who, aspect: Aspect) -> Footprint {
 /// The tiles of the event's area, of which there may be none.
 fn in_area(resolver: &Resolver<'_>) -> Tiles {
     Tiles::Area((resolver.area()).unwrap_or(Area::sized(Tile::default(), 0, 0)))
+}
+
+/// A character stands inside the event's area, as a block does on a plate. The player does not count,
+/// nor does one who wanders, patrols or follows.
+#[derive(Params)]
+#[param(footprint)]
+struct Occupied;
+
+impl DeclareFootprint for Occupied {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        let aspects = [Aspect::Presence, Aspect::Position, Aspect::Habit];
+        let others = aspects.map(|it| it.of(Subject::AllBut("player".into())));
+        Footprint::new()
+            .reads(Aspect::Room)
+            .for_each(others, Footprint::reads)
+    }
+}
+
+impl AboutArea for Occupied {}
+
+impl Condition for InArea<Occupied> {
+    fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
+        let mut others = cx.world().resource::<Board>().characters().iter().skip(1);
+        Ok(others.any(|it| !it.roams() && self.covers(it.tile())))
+    }
 }
 
 /// The character is inside the event's area.

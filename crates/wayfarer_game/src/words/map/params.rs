@@ -128,7 +128,7 @@ macro_rules! file_names {
 
 file_names!(
     SpriteName: Sprite, EmoteName: Emote, AnimationName: Animation, MusicName: Music,
-    SoundName: Sound
+    SoundName: Sound, PictureName: Picture
 );
 
 #[derive(Clone, Copy)]

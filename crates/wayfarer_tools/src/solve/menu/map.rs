@@ -48,6 +48,19 @@ impl Builder<'_> {
             if self.talk(figure) {
                 self.add_near(press_at(figure.tile()), &vec![vec![figure.tile()]], false);
             }
+            if regions
+                .watches(board)
+                .any(|it| it.touched.contains(figure.id()))
+            {
+                let walk = internal::walk_to(world, &figure.id().replace('_', " "));
+                for played in walk
+                    .map(Move::of_line)
+                    .into_iter()
+                    .chain([press_at(figure.tile())])
+                {
+                    self.add_near(played, &vec![vec![figure.tile()]], false);
+                }
+            }
             self.doubt_roamer(board, figure);
         }
 
@@ -251,17 +264,24 @@ impl Builder<'_> {
         let Some((region, first)) = self.menu.region.as_ref().zip(targets.first()) else {
             return Vec::new();
         };
+        let board = self.world.resource::<Board>();
+        let across = |&tile: &Tile| {
+            board
+                .across_counters(tile)
+                .filter(move |_| board.character_at(tile).is_some())
+        };
         let beside = first
             .iter()
             .flat_map(|it| Heading::ALL.map(|way| it.step(way)));
         let is_at_hand = |tile: Tile| {
-            targets
-                .iter()
-                .all(|all| all.iter().any(|it| it.distance(tile) <= 1))
+            let reaches = |it: &Tile| it.distance(tile) <= 1 || across(it).any(|it| it == tile);
+            targets.iter().all(|all| all.iter().any(reaches))
         };
-        (beside.chain(first.iter().copied()))
-            .filter(|&tile| region.contains(tile) && is_at_hand(tile))
-            .collect()
+        (beside
+            .chain(first.iter().copied())
+            .chain(first.iter().flat_map(across)))
+        .filter(|&tile| region.contains(tile) && is_at_hand(tile))
+        .collect()
     }
 
     /// Adds a move that is made beside its targets, if the player's region has such a tile.

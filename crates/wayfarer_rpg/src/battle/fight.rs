@@ -1,0 +1,509 @@
+//! One battle, from its first round to its end. It is the saved state of the action `battle`.
+
+use std::{cmp::Reverse, collections::VecDeque, time::Duration};
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+use wayfarer_core::{Activity, Chance, ControlLock, EventKey, Id};
+use wayfarer_events::{ActionContext, OpenPrompt, Prompt, Variables};
+use wayfarer_game::Screen;
+use wayfarer_tiles::{Stage, stage::Music};
+
+use super::{
+    Autoplay, NAME, Outcome, RESULT, ROUND,
+    commands::{self, Page},
+    ending, monsters, tactics,
+};
+use crate::{
+    effects::tell_of_status,
+    fighter::{Fighter, MAX_HP, MAX_MP, SPEED, add, clear, held_id, number, set},
+    menu::{Call, OpenPage},
+    rules::{Battle, Rules},
+    wording::{tell, text, word},
+};
+
+/// A battle in which neither side can win ends as fled after this many rounds.
+pub(crate) const MOST_ROUNDS: i64 = 500;
+/// Who holds the control lock, and keeps the game busy.
+const HOLDER: &str = "battle";
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Fight {
+    /// Empty until the battle has begun.
+    foes: Vec<Id>,
+    /// Those who have yet to move in this round.
+    order: VecDeque<Id>,
+    acting: Option<Id>,
+    tasks: VecDeque<Task>,
+    wait: Wait,
+    /// The battle's own events that have run, and are not to again for now.
+    events_run: Vec<EventKey>,
+    /// Whether the world's monster of the battle's name is being fought.
+    has_monster: bool,
+    /// What was playing before, if the battle has music of its own.
+    earlier_music: Option<Option<Music>>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Task {
+    Run(Call),
+    /// Lets the player read what has happened.
+    Pause,
+    /// Takes a turn off each of the fighter's statuses.
+    CountDown(Id),
+    Move(Id),
+    Leave(Outcome),
+}
+
+#[derive(Default, Serialize, Deserialize)]
+enum Wait {
+    #[default]
+    Nothing,
+    Pause(Duration),
+    Menu(OpenPage<Page>),
+    Report(OpenPrompt),
+}
+
+/// What each step of a battle looks things up in.
+#[derive(Clone, Copy)]
+struct Setting<'r> {
+    rules: &'r Rules,
+    id: &'r Id,
+    battle: &'r Battle,
+}
+
+impl<'r> Setting<'r> {
+    fn new(rules: &'r Rules, id: &'r Id) -> Result<Self> {
+        Ok(Self {
+            rules,
+            id,
+            battle: rules.battles.require(id)?,
+        })
+    }
+
+    fn outcome(self, world: &World) -> Option<Outcome> {
+        let has_lost = || {
+            !self
+                .rules
+                .party(world)
+                .iter()
+                .any(|it| it.is_standing(world))
+        };
+        let has_won = || {
+            !self
+                .battle
+                .fighters(self.rules)
+                .any(|it| it.is_standing(world))
+        };
+        let is_game_over = wayfarer_world::rules::outcome(world).is_some();
+        (Outcome::of(world).or_else(|| has_lost().then_some(Outcome::Lost)))
+            .or_else(|| has_won().then_some(Outcome::Won))
+            .or(is_game_over.then_some(Outcome::Fled))
+    }
+
+    /// Whether the fighter stands, and has not left the party.
+    fn can_act(self, world: &World, who: &Fighter) -> bool {
+        who.is_standing(world) && (who.actor().is_none() || who.is_in_party(world))
+    }
+}
+
+impl Fight {
+    pub fn begin(&mut self, world: &mut World, id: &Id) -> Result {
+        let rules = Rules::of(world);
+        let at = Setting::new(&rules, id)?;
+        if let Some(other) = held_id(world, NAME) {
+            return Err(format!("the battle `{other}` is under way already").into());
+        }
+        self.foes.clone_from(&at.battle.foes);
+        self.has_monster = monsters::is_fighting(world, id);
+        set(world, &NAME.into(), id.as_str());
+        set(world, &ROUND.into(), 0);
+        clear(world, &RESULT.into());
+        at.battle
+            .fighters(&rules)
+            .for_each(|foe| bring_on(world, foe));
+        // An edit may have changed what their equipment gives.
+        rules
+            .party(world)
+            .into_iter()
+            .for_each(|it| it.apply_bonuses(world, &rules));
+        if let (Some(name), Some(mut stage)) = (&at.battle.music, world.get_resource_mut::<Stage>())
+        {
+            self.earlier_music = Some(stage.music.replace(Music::new(name, 1.0)));
+        }
+        hold_player(world, true);
+        self.tasks.push_back(Task::Pause);
+        tell(world, |world| {
+            let names = at.battle.fighters(&rules).map(|it| it.shown_name(world));
+            let foes = names.collect::<Result<Vec<_>>>()?.join(", ");
+            Ok(text(world, "rpg.battle.begins", &[("foes", &foes)]))
+        })
+    }
+
+    pub fn resume(&mut self, world: &mut World, id: &Id) -> Result {
+        let rules = Rules::of(world);
+        let at = Setting::new(&rules, id)?;
+        hold_player(world, true);
+        // An edit may have added foes.
+        for foe in at.battle.fighters(&rules) {
+            if !self.foes.contains(&foe.id) {
+                self.foes.push(foe.id.clone());
+                bring_on(world, foe);
+            }
+        }
+        self.show(world, at)?;
+        match &mut self.wait {
+            Wait::Menu(open) => {
+                let who = rules
+                    .fighters
+                    .require(self.acting.as_ref().ok_or("no one has the turn")?)?;
+                open.reopen(
+                    world,
+                    commands::sheet(world, &rules, at.battle, who, &open.page)?,
+                );
+            }
+            Wait::Report(prompt) => prompt.reopen(world),
+            Wait::Nothing | Wait::Pause(_) => {}
+        }
+        Ok(())
+    }
+
+    /// Leaves no trace of the battle, however it has ended.
+    pub fn clean_up(&mut self, world: &mut World) {
+        if self.foes.is_empty() {
+            return;
+        }
+        match &self.wait {
+            Wait::Menu(open) => open.close(world),
+            Wait::Report(prompt) => prompt.close(world),
+            Wait::Nothing | Wait::Pause(_) => {}
+        }
+        let rules = Rules::of(world);
+        for name in self
+            .foes
+            .iter()
+            .filter_map(|it| rules.fighters.get(it))
+            .flat_map(|it| it.variables.iter())
+        {
+            if world.resource::<Variables>().get(name).is_some() {
+                clear(world, name);
+            }
+        }
+        let lasting: Vec<_> = rules
+            .statuses
+            .values()
+            .map(|it| it.outlasts_battle)
+            .collect();
+        rules
+            .actors()
+            .for_each(|it| it.clear_statuses(world, &rules, |status| !lasting[status]));
+        // A game that goes on needs someone who can fight.
+        let party = rules.party(world);
+        if wayfarer_world::rules::outcome(world).is_none()
+            && !party.iter().any(|it| it.is_standing(world))
+        {
+            party
+                .into_iter()
+                .for_each(|it| set(world, &it.variables.hp, 1));
+        }
+        if let (Some(music), Some(mut stage)) =
+            (self.earlier_music.take(), world.get_resource_mut::<Stage>())
+        {
+            stage.music = music;
+        }
+        clear(world, &NAME.into());
+        world.remove_resource::<Screen>();
+        hold_player(world, false);
+    }
+
+    /// Goes on until it must wait, has called an event, or is over.
+    pub fn update(&mut self, cx: &mut ActionContext<'_>, id: &Id) -> Result {
+        let rules = Rules::of(cx.world());
+        let at = Setting::new(&rules, id)?;
+        if !self.has_waited(cx, at)? {
+            return Ok(());
+        }
+        while matches!(self.wait, Wait::Nothing) {
+            let world = cx.world_mut();
+            match self.tasks.pop_front() {
+                None => self.plan(world, at)?,
+                Some(Task::Run(call)) if Outcome::of(world).is_none() => {
+                    self.show(world, at)?;
+                    return call.make(cx);
+                }
+                Some(Task::Run(_)) => {}
+                Some(Task::Pause) if world.contains_resource::<Autoplay>() => {}
+                Some(Task::Pause) => {
+                    self.show(world, at)?;
+                    let seconds = rules.settings()?.pace.get(world)?.clamp(0.0, 10.0);
+                    self.wait = Wait::Pause(Duration::from_secs_f64(seconds));
+                }
+                Some(Task::CountDown(who)) => {
+                    count_down(world, &rules, rules.fighters.require(&who)?)?
+                }
+                Some(Task::Move(who)) => {
+                    self.take_turn(world, at, rules.fighters.require(&who)?)?
+                }
+                Some(Task::Leave(outcome)) => return self.leave(cx, at, outcome),
+            }
+        }
+        Ok(())
+    }
+
+    /// Says whether the wait is over, and answers the player's choice if it was for that.
+    fn has_waited(&mut self, cx: &mut ActionContext<'_>, at: Setting<'_>) -> Result<bool> {
+        match &mut self.wait {
+            Wait::Nothing => {}
+            Wait::Pause(left) => {
+                *left = left.saturating_sub(cx.delta());
+                if !left.is_zero() {
+                    return Ok(false);
+                }
+            }
+            Wait::Report(prompt) if prompt.answer(cx.world()).is_some() => {
+                prompt.close(cx.world_mut())
+            }
+            Wait::Menu(open) if let Some(choice) = open.answer(cx.world()) => {
+                open.close(cx.world_mut());
+                let shown = open.page.clone();
+                self.wait = Wait::Nothing;
+                self.answer(cx.world_mut(), at, choice, shown)?;
+                return Ok(true);
+            }
+            Wait::Menu(open) if open.is_in_other_language(cx.world()) => {
+                return self.resume(cx.world_mut(), at.id).map(|()| false);
+            }
+            Wait::Report(_) | Wait::Menu(_) => return Ok(false),
+        }
+        self.wait = Wait::Nothing;
+        Ok(true)
+    }
+
+    fn show(&self, world: &mut World, at: Setting<'_>) -> Result {
+        if !world.contains_resource::<Autoplay>() {
+            let screen = commands::screen(world, at.rules, at.battle, self.acting.as_ref())?;
+            world.insert_resource(screen);
+        }
+        Ok(())
+    }
+
+    /// Between two turns: runs an event of the battle that is due, ends the battle, or begins the next turn.
+    fn plan(&mut self, world: &mut World, at: Setting<'_>) -> Result {
+        self.acting = None;
+        // Before the end is looked for, so that an event can give a foe last words, or a second life.
+        let is_decided = Outcome::of(world).is_some();
+        for event in at.battle.events.iter().filter(|_| !is_decided) {
+            if !self.events_run.contains(&event.event) && event.is_due.get(world)? {
+                self.events_run.push(event.event.clone());
+                let (user, target) = default();
+                self.tasks.push_back(Task::Run(Call {
+                    event: event.event.clone(),
+                    user,
+                    target,
+                }));
+                return Ok(());
+            }
+        }
+        if let Some(outcome) = at.outcome(world) {
+            return self.conclude(world, at, outcome);
+        }
+        match self.order.pop_front() {
+            Some(who) => self.begin_turn(world, at, &who),
+            None if number(world, &ROUND.into()) >= MOST_ROUNDS => {
+                self.conclude(world, at, Outcome::Fled)
+            }
+            None => {
+                self.begin_round(world, at);
+                Ok(())
+            }
+        }
+    }
+
+    /// The fastest go first, and at equal speed the party does.
+    fn begin_round(&mut self, world: &mut World, at: Setting<'_>) {
+        add(world, &ROUND.into(), 1);
+        let repeating = at.battle.events.iter().filter(|it| it.each_round);
+        self.events_run
+            .retain(|key| repeating.clone().all(|it| it.event != *key));
+        let mut fighters = at.rules.party(world);
+        fighters.extend(at.battle.fighters(at.rules));
+        fighters.sort_by_cached_key(|it| Reverse(it.stat(world, SPEED)));
+        self.order = fighters.into_iter().map(|it| it.id.clone()).collect();
+    }
+
+    fn begin_turn(&mut self, world: &mut World, at: Setting<'_>, id: &Id) -> Result {
+        let Some(who) = at.rules.fighters.get(id).filter(|it| at.can_act(world, it)) else {
+            return Ok(());
+        };
+        self.acting = Some(id.clone());
+        let mut hindrance = None;
+        for (index, status) in at
+            .rules
+            .statuses
+            .values()
+            .enumerate()
+            .filter(|(at, _)| who.has_status(world, *at))
+        {
+            hindrance = hindrance.or(status.skips_turn.then_some(index));
+            if let Some(event) = status.each_turn.clone() {
+                let call = Call {
+                    event,
+                    user: id.clone(),
+                    target: id.clone(),
+                };
+                self.tasks.extend([Task::Run(call), Task::Pause]);
+            }
+        }
+        self.tasks.push_back(Task::CountDown(id.clone()));
+        let Some(status) = hindrance else {
+            self.tasks.push_back(Task::Move(id.clone()));
+            return Ok(());
+        };
+        self.tasks.push_front(Task::Pause);
+        tell_of_status(world, at.rules, who, "rpg.battle.skips", status)
+    }
+
+    fn take_turn(&mut self, world: &mut World, at: Setting<'_>, who: &Fighter) -> Result {
+        if !at.can_act(world, who) || at.outcome(world).is_some() {
+            return Ok(());
+        }
+        if who.actor().is_some() && !world.contains_resource::<Autoplay>() {
+            return self.open_menu(world, at, who, Page::Commands);
+        }
+        match tactics::choose(world, at.rules, who)? {
+            Some(plan) => self.make_move(world, at, who, plan),
+            None => Ok(()),
+        }
+    }
+
+    fn open_menu(
+        &mut self,
+        world: &mut World,
+        at: Setting<'_>,
+        who: &Fighter,
+        page: Page,
+    ) -> Result {
+        let sheet = commands::sheet(world, at.rules, at.battle, who, &page)?;
+        self.wait = Wait::Menu(OpenPage::open(world, page, sheet));
+        Ok(())
+    }
+
+    /// `shown` is the page that it was chosen from.
+    fn answer(&mut self, world: &mut World, at: Setting<'_>, choice: Page, shown: Page) -> Result {
+        let who = at
+            .rules
+            .fighters
+            .require(self.acting.as_ref().ok_or("no one has the turn")?)?;
+        let (what, target) = match choice {
+            Page::Flee => return self.flee(world, at),
+            Page::Targets(what) => (what, None),
+            Page::Use(what, target) => (what, Some(target)),
+            page => return self.open_menu(world, at, who, page),
+        };
+        if what.refuse(world, at.rules, who)? {
+            return self.open_menu(world, at, who, shown);
+        }
+        let mut targets = what.candidates(world, at.rules, who)?;
+        targets.retain(|it| target.as_ref().is_none_or(|id| it.id == *id));
+        match targets.len() != 1 && what.is_aimed(at.rules)? {
+            true => self.open_menu(world, at, who, Page::Targets(what)),
+            false => self.make_move(world, at, who, (what, targets)),
+        }
+    }
+
+    fn make_move(
+        &mut self,
+        world: &mut World,
+        at: Setting<'_>,
+        who: &Fighter,
+        (what, targets): tactics::Plan<'_>,
+    ) -> Result {
+        let calls = what.begin(world, at.rules, who, &targets)?;
+        self.tasks
+            .extend(calls.into_iter().map(Task::Run).chain([Task::Pause]));
+        Ok(())
+    }
+
+    fn flee(&mut self, world: &mut World, at: Setting<'_>) -> Result {
+        let chance = at.rules.settings()?.flee_chance.get(world)?;
+        let escapes = world.resource_mut::<Chance>().happens(chance);
+        if escapes {
+            set(world, &RESULT.into(), Outcome::Fled.name());
+        }
+        self.tasks.push_back(Task::Pause);
+        tell(world, |world| {
+            Ok(word(
+                world,
+                if escapes {
+                    "rpg.battle.fled"
+                } else {
+                    "rpg.battle.no_escape"
+                },
+            ))
+        })
+    }
+
+    /// Hands out any spoils, and reports the result.
+    fn conclude(&mut self, world: &mut World, at: Setting<'_>, outcome: Outcome) -> Result {
+        set(world, &RESULT.into(), outcome.name());
+        self.tasks.push_back(Task::Leave(outcome));
+        let report = match outcome {
+            _ if world.contains_resource::<Autoplay>() => return Ok(()),
+            Outcome::Won => ending::reward(world, at.rules, at.battle)?,
+            Outcome::Lost if at.battle.can_lose => word(world, "rpg.battle.lost"),
+            Outcome::Lost | Outcome::Fled => return Ok(()),
+        };
+        self.show(world, at)?;
+        self.wait = Wait::Report(OpenPrompt::open(world, Prompt::line(None, report)));
+        Ok(())
+    }
+
+    fn leave(&self, cx: &mut ActionContext<'_>, at: Setting<'_>, outcome: Outcome) -> Result {
+        if self.has_monster {
+            monsters::settle(cx.world_mut(), at.id, at.battle, outcome)?;
+        }
+        if outcome == Outcome::Lost && !at.battle.can_lose {
+            let last_words = word(cx.world(), "rpg.battle.lost");
+            wayfarer_world::rules::lose(cx.world_mut(), &last_words);
+            cx.cancel_event();
+        }
+        cx.stop();
+        Ok(())
+    }
+}
+
+fn hold_player(world: &mut World, is_held: bool) {
+    world.resource_mut::<ControlLock>().set(HOLDER, is_held);
+    world.resource_mut::<Activity>().set(HOLDER, is_held);
+}
+
+fn bring_on(world: &mut World, foe: &Fighter) {
+    let (variables, stats) = (&foe.variables, &foe.first_stats);
+    let others = [
+        (&variables.hp, stats[MAX_HP]),
+        (&variables.mp, stats[MAX_MP]),
+        (&variables.level, foe.first_level),
+    ];
+    for (name, value) in variables
+        .stats
+        .iter()
+        .zip(stats.iter().copied())
+        .chain(others)
+    {
+        set(world, name, value);
+    }
+}
+
+fn count_down(world: &mut World, rules: &Rules, who: &Fighter) -> Result {
+    for (index, status) in rules.statuses.values().enumerate() {
+        let left = number(world, &who.variables.statuses[index]);
+        if let (Some(turns), 1..) = (status.turns, left) {
+            who.set_status(world, rules, index, left - 1);
+            // One that lasts a single turn, as a guard does, goes without saying.
+            if left == 1 && turns > 1 {
+                tell_of_status(world, rules, who, "rpg.cured", index)?;
+            }
+        }
+    }
+    Ok(())
+}
