@@ -970,6 +970,16 @@
    <property name="solid" type="bool" value="true"/>
   </properties>
  </tile>
+ <tile id="271">
+  <properties>
+   <property name="solid" type="bool" value="true"/>
+  </properties>
+ </tile>
+ <tile id="273">
+  <properties>
+   <property name="solid" type="bool" value="true"/>
+  </properties>
+ </tile>
  <tile id="274">
   <properties>
    <property name="solid" type="bool" value="true"/>
@@ -1685,11 +1695,13 @@
  </tile>
  <tile id="576">
   <properties>
+   <property name="speed" type="float" value="0.8"/>
    <property name="surface" value="long_grass"/>
   </properties>
  </tile>
  <tile id="577">
   <properties>
+   <property name="speed" type="float" value="0.8"/>
    <property name="surface" value="long_grass"/>
   </properties>
  </tile>
