@@ -30,17 +30,35 @@ macro_rules! embed {
     };
 }
 
+/// A file's name in the game's folder, and its bytes.
+type Embedded = (&'static str, &'static [u8]);
+
+const TEXT: &[Embedded] = embed!("text":
+    "main.game.ron", "main.world.ron", "main.events.ron", "win.transcript"
+);
+const MAPS: &[Embedded] = embed!("tiles":
+    "game.tiled-project", "maps/garden.tmx", "maps/shed.tmx", "maps/tiles.tsx", "maps/tiles.png",
+    "items/key.png", "items/pearl.png"
+);
+const TILES: &[Embedded] = embed!("tiles":
+    "main.game.ron", "main.world.ron", "main.events.ron", "win.transcript",
+    "sprites/player.png", "sprites/gardener.png"
+);
+const RPG: &[Embedded] = embed!("rpg":
+    "main.game.ron", "main.world.ron", "main.rpg.ron", "main.events.ron", "win.transcript",
+    "sprites/player.png", "sprites/gardener.png", "sprites/chest.png", "sprites/chest_open.png",
+    "sprites/lever.png", "sprites/lever_on.png", "sprites/block.png",
+    "portraits/hero.png", "portraits/gardener.png", "pictures/burr.png",
+    "items/tonic.png", "items/billhook.png"
+);
+const STOCK: &[Embedded] = embed!(".": "stock.events.ron");
+
 impl Starter {
-    fn files(self) -> &'static [(&'static str, &'static [u8])] {
+    fn files(self) -> Vec<Embedded> {
         match self {
-            Self::Text => embed!("text":
-                "main.game.ron", "main.world.ron", "main.events.ron", "win.transcript"
-            ),
-            Self::Tiles | Self::Rpg => embed!("tiles":
-                "main.game.ron", "main.world.ron", "main.events.ron", "win.transcript", "game.tiled-project",
-                "maps/garden.tmx", "maps/shed.tmx", "maps/tiles.tsx", "maps/tiles.png",
-                "sprites/player.png", "sprites/gardener.png", "items/key.png", "items/pearl.png"
-            ),
+            Self::Text => TEXT.to_vec(),
+            Self::Tiles => [TILES, MAPS].concat(),
+            Self::Rpg => [RPG, STOCK, MAPS].concat(),
         }
     }
 }
@@ -49,7 +67,8 @@ impl Starter {
 /// is there already, it writes nothing.
 pub fn new_game(folder: &Path, starter: Starter) -> io::Result<PathBuf> {
     refuse_detour(folder)?;
-    let mut paths = starter.files().iter().map(|(name, _)| folder.join(name));
+    let files = starter.files();
+    let mut paths = files.iter().map(|(name, _)| folder.join(name));
     if let Some(path) = paths.find(|path| path.symlink_metadata().is_ok()) {
         let message = format!("{} exists already, so nothing was written", path.display());
         return Err(io::Error::new(io::ErrorKind::AlreadyExists, message));
@@ -58,7 +77,7 @@ pub fn new_game(folder: &Path, starter: Starter) -> io::Result<PathBuf> {
     // Saves belong to a title, so two new games should not share one.
     let title = (folder.canonicalize()?.file_name())
         .map_or(TITLE.into(), |name| format!("{:?}", name.to_string_lossy()));
-    for &(name, bytes) in starter.files() {
+    for &(name, bytes) in &files {
         let titled =
             (name == GAME_FILE).then(|| String::from_utf8_lossy(bytes).replace(TITLE, &title));
         let path = folder.join(name);
