@@ -31,7 +31,7 @@ impl FileFormat for SpellsFile {
 #[derive(Resource)]
 struct Spells(Vec<(Id, u32)>);
 
-fn define(files: &[Document<SpellsFile>], _: &FileContext, _: &mut Diagnostics) -> Spells {
+fn define(files: &[Document<SpellsFile>], _: &mut FileContext, _: &mut Diagnostics) -> Spells {
     let files = files.iter().filter_map(Document::value);
     Spells(files.flat_map(|file| file.costs.0.clone()).collect())
 }

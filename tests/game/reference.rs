@@ -45,7 +45,12 @@ fn the_reference_is_up_to_date() {
 #[test]
 fn the_manual_lists_every_message() {
     let mut app = App::new();
-    app.add_plugins((MinimalPlugins, WayfarerPlugins, view_words::plugin));
+    app.add_plugins((
+        MinimalPlugins,
+        WayfarerPlugins,
+        bevy_wayfarer::rpg::RpgPlugin,
+        view_words::plugin,
+    ));
     let mut page = read("docs/messages.md");
     page.truncate(page.find("\n### `").unwrap());
     let mut last_group = "";

@@ -1752,19 +1752,19 @@
  </tile>
  <tile id="590">
   <properties>
-   <property name="counter" type="bool" value="true"/>
+   <property name="talk_across" type="bool" value="true"/>
    <property name="solid" type="bool" value="true"/>
   </properties>
  </tile>
  <tile id="591">
   <properties>
-   <property name="counter" type="bool" value="true"/>
+   <property name="talk_across" type="bool" value="true"/>
    <property name="solid" type="bool" value="true"/>
   </properties>
  </tile>
  <tile id="592">
   <properties>
-   <property name="counter" type="bool" value="true"/>
+   <property name="talk_across" type="bool" value="true"/>
    <property name="solid" type="bool" value="true"/>
   </properties>
  </tile>

@@ -80,6 +80,9 @@ mod manual {
     struct Tuxemon;
     #[doc = include_str!("../../../docs/your-game.md")]
     struct YourGame;
+    #[cfg(feature = "rpg")]
+    #[doc = include_str!("../../../docs/rpg.md")]
+    struct Rpg;
     #[cfg(feature = "view")]
     #[doc = include_str!("../../../docs/view.md")]
     struct View;

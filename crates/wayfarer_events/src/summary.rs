@@ -43,6 +43,8 @@ pub struct Summary {
     /// What the files mention outside these events: starting values, the texts of rooms and things,
     /// behaviours that nothing holds at load, and the variables that an `a.b` may stand for in play.
     pub by_files: Vec<Mention>,
+    /// What the [`Expression`](crate::Expression)s of other files mention, and where. It is among `by_files` too.
+    pub by_expressions: Vec<Note>,
     /// False if a fault in a file's syntax or shape has hidden some lines.
     pub is_whole: bool,
 }

@@ -16,10 +16,23 @@ pub(crate) fn add_money(world: &mut World, amount: i64) {
     fighter::add(world, &MONEY.into(), amount);
 }
 
+/// An item of which there is only one does not count while it is equipped, wherever a script has put it.
 pub(crate) fn count(world: &World, item: &Id) -> u32 {
     let count =
         rules::thing(world, item).map_or(0, |it| rules::count_in(world, it, rules::player(world)));
-    count.try_into().unwrap_or(u32::MAX)
+    match count > 0 && !is_stack(world, item) && is_equipped(world, &Rules::of(world), item) {
+        true => 0,
+        false => count.try_into().unwrap_or(u32::MAX),
+    }
+}
+
+fn is_equipped(world: &World, rules: &Rules, item: &Id) -> bool {
+    let slot = rules.items.get(item).and_then(|it| it.slot);
+    slot.is_some_and(|slot| {
+        rules
+            .actors()
+            .any(|it| it.equipped(world, slot).as_ref() == Some(item))
+    })
 }
 
 fn entity(world: &World, item: &Id) -> Result<Entity> {
@@ -52,15 +65,9 @@ pub(crate) fn take(world: &mut World, item: &Id, count: u32) -> Result {
 
 /// Whether a shop or a foe has this to give: any stack, or an item in storage that no one has equipped.
 pub(crate) fn is_in_stock(world: &World, rules: &Rules, item: &Id) -> bool {
-    let slot = rules.items.get(item).and_then(|it| it.slot);
-    let is_equipped = |slot| {
-        rules
-            .actors()
-            .any(|it| it.equipped(world, slot).as_ref() == Some(item))
-    };
     is_stack(world, item)
         || (rules::thing(world, item).is_some_and(|it| rules::stock(world, it) > 0)
-            && !slot.is_some_and(is_equipped))
+            && !is_equipped(world, rules, item))
 }
 
 /// What examining the item says.

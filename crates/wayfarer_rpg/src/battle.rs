@@ -33,6 +33,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_action::<EndBattle>("end_battle")
         .add_condition::<BattleWas>("battle_was")
         .add_condition::<InBattle>("in_battle")
+        .add_observer(fight::forget_removed)
         .add_plugins(monsters::plugin);
 }
 

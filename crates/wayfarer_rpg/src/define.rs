@@ -17,7 +17,7 @@ use wayfarer_game::FileContext;
 use crate::{
     fighter::{FIELDS, STATS},
     file::{RpgFile, Target},
-    params::unknown,
+    params::unknown_id,
     rules::{Bonus, Effect, Item, Name, Rules, Settings, SharedRules, Skill, Status},
 };
 
@@ -80,7 +80,7 @@ impl<'a> Definer<'a, '_> {
     }
 
     /// Reports an id that is none of the `known` ones, unless a fault may have hidden it.
-    fn unknown(
+    fn unknown_id(
         &mut self,
         what: &str,
         id: &Id,
@@ -89,7 +89,7 @@ impl<'a> Definer<'a, '_> {
     ) {
         if self.files.iter().all(Document::is_whole) {
             self.problems
-                .push(unknown(what, id, place, known(&self.rules).into_iter()));
+                .push(unknown_id(what, id, place, known(&self.rules).into_iter()));
         }
     }
 
@@ -202,7 +202,7 @@ impl<'a> Definer<'a, '_> {
         let long = matches!(id.as_str(), "hp" | "mp").then(|| Id::from(format!("max_{id}")));
         let position = self.rules.stats.position(long.as_ref().unwrap_or(id));
         if position.is_none() {
-            self.unknown("stat", id, node.key_place(), |it| it.stats.ids().collect());
+            self.unknown_id("stat", id, node.key_place(), |it| it.stats.ids().collect());
         }
         position
     }
@@ -330,7 +330,7 @@ impl<'a> Definer<'a, '_> {
     fn is_skill(&mut self, id: &Id, place: wayfarer_core::FilePlace) -> bool {
         let is_skill = self.rules.skills.get(id).is_some();
         if !is_skill {
-            self.unknown("skill", id, place, |it| it.skills.ids().collect());
+            self.unknown_id("skill", id, place, |it| it.skills.ids().collect());
         }
         is_skill
     }
@@ -407,7 +407,7 @@ impl<'a> Definer<'a, '_> {
                 .and_then(|it| self.rules.slots.position(it));
             match (&def.slot, slot) {
                 (Some(name), None) => {
-                    self.unknown("slot", name, node.field("slot").place(), |it| {
+                    self.unknown_id("slot", name, node.field("slot").place(), |it| {
                         it.slots.ids().collect()
                     })
                 }

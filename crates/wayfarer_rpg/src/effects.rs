@@ -1,7 +1,7 @@
 //! The words that skills, items and statuses are made of.
 
 use bevy::prelude::*;
-use wayfarer_core::footprint::Footprint;
+use wayfarer_core::{Diagnostic, footprint::Footprint};
 use wayfarer_events::{
     params::{Operand, Resolver},
     prelude::*,
@@ -186,12 +186,29 @@ impl Restore {
 
 /// Gives a status to one who has not fallen, or renews it.
 #[derive(Params)]
-#[param(footprint)]
+#[param(check, footprint)]
 struct Inflict {
     who: Fighters,
     status: StatusRef,
     /// By default, the status's own.
     turns: Option<Operand>,
+}
+
+impl CheckParams for Inflict {
+    fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
+        let rules = Rules::of(resolver.world());
+        let lasts = rules
+            .statuses
+            .get(&self.status)
+            .is_some_and(|it| it.turns.is_none());
+        match lasts && self.turns.is_some() {
+            true => Err(resolver.line_error(format!(
+                "`{}` lasts until it is cured; give the status `turns` of its own",
+                *self.status
+            ))),
+            false => Ok(()),
+        }
+    }
 }
 
 impl Inflict {

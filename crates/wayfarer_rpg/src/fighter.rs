@@ -188,7 +188,8 @@ impl Fighter {
         self.hp(world) as f64 / self.stat(world, MAX_HP).max(1) as f64
     }
 
-    /// Adds to its HP or MP, within 0 and the most that it has, and gives the change.
+    /// Adds to its HP or MP, within 0 and the most that it has, and gives the change. The most HP
+    /// count as at least 1, so that to put something on or to be healed is never fatal.
     pub fn change(&self, world: &mut World, most: usize, amount: i64) -> i64 {
         let variable = if most == MAX_HP {
             &self.variables.hp
@@ -198,7 +199,7 @@ impl Fighter {
         let before = number(world, variable);
         let after = before
             .saturating_add(amount)
-            .min(self.stat(world, most))
+            .min(self.stat(world, most).max((most == MAX_HP).into()))
             .max(0);
         set(world, variable, after);
         after.saturating_sub(before)
@@ -255,13 +256,8 @@ impl Fighter {
             }
             add(world, &self.variables.stats[stat], news);
             set(world, &self.variables.bonuses[stat], total);
-            let was_standing = self.is_standing(world);
             if matches!(stat, MAX_HP | MAX_MP) {
                 self.change(world, stat, 0);
-            }
-            // To put something on is never fatal.
-            if was_standing && !self.is_standing(world) {
-                set(world, &self.variables.hp, 1);
             }
         }
     }

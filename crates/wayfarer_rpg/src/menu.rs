@@ -196,8 +196,14 @@ impl<P: Clone> Visit<P> {
 
     pub fn resume(&mut self, menu: &impl Menu<Page = P>, world: &mut World) -> Result {
         if let Some(open) = &mut self.open {
-            let sheet = menu.sheet(world, &open.page)?;
-            open.reopen(world, sheet);
+            match menu.sheet(world, &open.page) {
+                Ok(sheet) => open.reopen(world, sheet),
+                // An edit has removed what the page is about. The script goes on after the menu.
+                Err(_) => {
+                    open.close(world);
+                    self.open = None;
+                }
+            }
         }
         Ok(())
     }

@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// The error for an `id` that is none of the `known` ones.
-pub(crate) fn unknown<'a>(
+pub(crate) fn unknown_id<'a>(
     what: &str,
     id: &Id,
     place: wayfarer_core::FilePlace,
@@ -28,7 +28,7 @@ pub(crate) fn unknown<'a>(
         place,
         format!("there is no {what} `{id}` in the RPG files"),
     )
-    .suggest(id, known)
+    .suggest(id, known.filter(|it| *it != id))
 }
 
 macro_rules! references {
@@ -46,7 +46,7 @@ macro_rules! references {
                 let known = ($ids as fn(&Rules) -> Vec<&Id>)(&rules);
                 match known.contains(&&id) {
                     true => Ok(Self(id)),
-                    false => Err(unknown($kind, &id, resolver.place(), known.into_iter())),
+                    false => Err(unknown_id($kind, &id, resolver.place(), known.into_iter())),
                 }
             }
         }
@@ -87,7 +87,7 @@ impl Param for Fighters {
         else {
             return Ok(Self(literal));
         };
-        let problem = unknown("actor or foe", &id, resolver.place(), rules.fighters.ids());
+        let problem = unknown_id("actor or foe", &id, resolver.place(), rules.fighters.ids());
         Err(match id.as_str() {
             "user" | "target" => problem.with_help(format!("in an effect, write `{{{id}}}`")),
             _ => problem,

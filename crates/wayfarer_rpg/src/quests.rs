@@ -12,7 +12,7 @@ use wayfarer_events::{params::Resolver, prelude::*};
 use crate::{
     fighter::{held_id, set},
     menu::{Call, Menu, Sheet, menu_action, with_detail},
-    params::{QuestRef, unknown},
+    params::{QuestRef, unknown_id},
     rules::Rules,
     wording::{tell, text, word},
 };
@@ -44,7 +44,7 @@ fn check_stage(quest: &Id, stage: &Id, resolver: &Resolver<'_>) -> Result<(), Di
         .chain(&last);
     match known.clone().any(|it| it == stage) {
         true => Ok(()),
-        false => Err(unknown(
+        false => Err(unknown_id(
             &format!("stage of `{quest}` called"),
             stage,
             resolver.place(),

@@ -7,16 +7,18 @@ use std::{ops::RangeInclusive, thread, time::Duration};
 
 use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*};
 use wayfarer_core::{
-    Activity, Chance, Diagnostic, Diagnostics, FilePlace, Id, Intent, Intents, Narration,
-    SaveGameExt, Severity, UndoLimit, save::Snapshot, testing::TestAppExt,
+    Activity, Chance, Diagnostic, Diagnostics, EventKey, FilePlace, Id, Intent, Intents, Narration,
+    SaveGameExt, Severity, UndoLimit, footprint::Effect, save::Snapshot, testing::TestAppExt,
 };
-use wayfarer_events::{Dialogue, EventEngine, ExecuteExt, Prompt, ScriptProblem, check_line};
+use wayfarer_events::{
+    Dialogue, EventEngine, ExecuteExt, Prompt, ScriptProblem, check_line, summary::LineSummary,
+};
 
 use crate::{
     bag,
     battle::{Autoplay, Outcome, ROUND},
     fighter::{MAX_HP, number, set},
-    params::unknown,
+    params::unknown_id,
     party::growth::level_up,
     rules::Rules,
 };
@@ -40,7 +42,7 @@ pub struct Trial {
     pub battle: Id,
     /// The actors. Without any, it is the party as it stands.
     pub party: Vec<Id>,
-    /// The levels to raise the party to, one after another. Without any, it stays as it is.
+    /// The levels to raise the party to, one after another, fully rested. Without any, it stays as it is.
     pub levels: Option<RangeInclusive<u16>>,
     /// Script lines that prepare the party, such as `equip rue,billhook`.
     pub lines: Vec<String>,
@@ -110,7 +112,11 @@ impl Trial {
         let mut all = Vec::new();
         for level in levels {
             let world = app.world_mut();
-            for member in rules.party(world) {
+            for member in rules
+                .party(world)
+                .into_iter()
+                .filter(|_| self.levels.is_some())
+            {
                 (member.level(world)..level)
                     .try_for_each(|_| level_up(world, member))
                     .map_err(failure)?;
@@ -146,7 +152,7 @@ impl Trial {
         app.set_frame_time(FRAME).finish_loading()?;
         let rules = Rules::of(app.world());
         if rules.battles.get(&self.battle).is_none() {
-            return Err(unknown("battle", &self.battle, default(), rules.battles.ids()).into());
+            return Err(unknown_id("battle", &self.battle, default(), rules.battles.ids()).into());
         }
         let autoplay = Autoplay {
             healing: events_with(app.world(), &["heal", "revive"]),
@@ -168,7 +174,7 @@ impl Trial {
             .iter()
             .find(|id| actors.clone().all(|it| it != *id))
         {
-            return Err(unknown("actor", stranger, default(), actors).into());
+            return Err(unknown_id("actor", stranger, default(), actors).into());
         }
         for actor in rules.actors().filter(|_| !self.party.is_empty()) {
             set(
@@ -192,6 +198,17 @@ impl Trial {
             }
             Some(levels) if i64::from(*levels.end()) > max_level => {
                 Err(failure(format!("the highest level is {max_level}")))
+            }
+            Some(levels)
+                if rules
+                    .party(world)
+                    .iter()
+                    .all(|it| it.level(world) > i64::from(*levels.start())) =>
+            {
+                Err(failure(format!(
+                    "the party is above level {} already",
+                    levels.start()
+                )))
             }
             _ => Ok(()),
         }
@@ -229,13 +246,23 @@ impl Trial {
     }
 }
 
-/// The events that have an action with one of these names.
-fn events_with(world: &World, words: &[&str]) -> Vec<wayfarer_core::EventKey> {
-    let lines = world.resource::<EventEngine>().summary().lines();
-    lines
-        .filter(|(_, line)| words.contains(&line.word.as_str()))
-        .map(|(event, _)| event.key.clone())
-        .collect()
+/// The events that have an action with one of these names, or call one that has.
+fn events_with(world: &World, words: &[&str]) -> Vec<EventKey> {
+    let summary = world.resource::<EventEngine>().summary();
+    let mut found = Vec::new();
+    loop {
+        let calls_one = |it: &Effect| matches!(it, Effect::Calls(key) if found.contains(key));
+        let counts = |line: &LineSummary| {
+            words.contains(&line.word.as_str()) || line.footprint.effects().any(calls_one)
+        };
+        let more = (summary.events.iter())
+            .filter(|it| !found.contains(&it.key) && it.lines.iter().any(counts));
+        let more: Vec<_> = more.map(|it| it.key.clone()).collect();
+        if more.is_empty() {
+            return found;
+        }
+        found.extend(more);
+    }
 }
 
 /// Plays at least one frame, closing each line and picking the first option of each choice.

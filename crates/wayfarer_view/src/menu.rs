@@ -113,7 +113,7 @@ enum Act {
     Session(Intent),
     SetLanguage(Id),
     /// Takes a setting one step up, or down.
-    Adjust(settings::Setting, bool),
+    Adjust(settings::Setting, Option<bool>),
     ResetKeys,
     Quit,
 }
@@ -177,7 +177,7 @@ fn respond(
         (Some(Control::Menu), _) | (Some(Control::Inventory), Page::Inventory) => Some(Act::Back),
         (Some(way @ (Control::Left | Control::Right)), Page::Settings) => {
             match sheet.acts.get(cursor.selected)? {
-                Act::Adjust(setting, _) => Some(Act::Adjust(*setting, way == Control::Right)),
+                Act::Adjust(setting, _) => Some(Act::Adjust(*setting, Some(way == Control::Right))),
                 _ => None,
             }
         }

@@ -56,6 +56,8 @@ const EVENTS: &str = r#"
   (name: "while", trigger: While, conditions: ["variable_set never"], actions: ["say On"]),
   (name: "turn", trigger: Turn, conditions: ["variable_set never"], actions: ["say Tick"]),
   (name: "talk", trigger: Talk("ada"), conditions: ["variable_set never"], actions: ["say Hi"]),
+  (name: "touch", trigger: Touch("ada"), conditions: ["variable_set never"], actions: ["say Ow"]),
+  (name: "menu", trigger: Menu(["Notes"]), actions: ["say Notes"]),
   (name: "step", trigger: Step, room: "hall", conditions: ["variable_set never"],
     actions: ["say Creak"]),
   (name: "interact", trigger: Interact, room: "hall", area: (x: 0, y: 0, width: 1, height: 1),

@@ -112,7 +112,11 @@ impl Parts {
         self.add(
             Aspect::Daytime,
             "",
-            (rules::daytime(world), turn % DAY_CYCLE),
+            (
+                rules::daytime(world),
+                rules::time_of_day(world),
+                turn % DAY_CYCLE,
+            ),
         );
         self.add(Aspect::Score, "", rules::score(world));
         self.add(Aspect::Outcome, "", rules::outcome(world));
@@ -162,7 +166,7 @@ impl Parts {
             self.add(Aspect::Presence, who.id(), true);
             self.add(Aspect::Position, who.id(), who.tile());
             self.add(Aspect::Facing, who.id(), who.facing);
-            self.add(Aspect::Habit, who.id(), who.habit());
+            self.add(Aspect::Habit, who.id(), (who.habit(), who.through));
             self.add(Aspect::Speed, who.id(), who.speed);
             self.add(Aspect::Sprite, who.id(), &who.sprite);
         }
@@ -178,7 +182,7 @@ impl Parts {
         self.add(
             Aspect::Screen,
             "",
-            (stage.cinema, &stage.bubbles, &stage.lights),
+            (stage.cinema, &stage.bubbles, &stage.lights, &stage.pictures),
         );
         self.add(Aspect::Screen, "", board.matches("fidget:").count());
         // Any other animation ends by itself, and the clock of one that loops never stops.

@@ -41,6 +41,8 @@ impl Lines<'_> {
                 dice.pick(["==", "!="]),
                 dice.pick([room, "player", "here()"]).into(),
             ),
+            "clock" => (dice.pick(["==", "!="]), "'6:00'".into()),
+            "hour" | "minute" => (dice.pick([">=", "<"]), "12".into()),
             "name" | "lower" | "upper" | "text" => (dice.pick(["==", "!="]), "'Text'".into()),
             "facing" => ("==", literal(dice.pick(map::HEADINGS))),
             "turn" => (dice.pick(["==", ">="]), self.number("turns")?),

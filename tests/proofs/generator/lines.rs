@@ -13,6 +13,8 @@ use crate::words::{Param, WORDS, Word};
 /// The variable that counts turns in a game with [`Feature::Counter`].
 pub const COUNTER: &str = "count";
 
+const TIMES: [&str; 4] = ["0:00", "6:00", "12:00", "19:30"];
+
 pub struct Lines<'a> {
     pub(super) plan: &'a Plan,
     pub(super) setting: &'a Setting,
@@ -191,6 +193,10 @@ impl<'a> Lines<'a> {
         let value = match kind {
             "int" | "number" => return self.number(&param.name),
             "item:price" => return Some(format!("{}:{}", thing("item")?, dice.range(1..=2))),
+            "stop" => return Some(self.stop()),
+            "time" => dice.pick(TIMES),
+            "speaker" => dice.pick(["ada", "ada:cross"]),
+            "letter" => "J",
             "event" => return dice.any(&self.events).cloned(),
             "name" => self.name(&param.name, previous)?,
             "item" if self.plan.has(Feature::Corpse) && dice.percent(60) => thing("corpse")?,
@@ -231,6 +237,17 @@ impl<'a> Lines<'a> {
             keyword => keyword,
         };
         (kind != "language" || has_languages).then(|| value.into())
+    }
+
+    /// A stop of a schedule.
+    fn stop(&mut self) -> String {
+        let (time, room) = (self.dice.pick(TIMES), self.dice.pick(&self.setting.rooms));
+        match self.number("x").zip(self.number("y")) {
+            Some((x, y)) if room.has_map && self.dice.percent(60) => {
+                format!("{time} {} {x}:{y}", room.id)
+            }
+            _ => format!("{time} {}", room.id),
+        }
     }
 
     pub(super) fn number(&mut self, param: &str) -> Option<String> {

@@ -49,6 +49,8 @@ pub fn draw(setting: &Setting, room: &Room, dice: &Dice) -> String {
             "item" if dice.percent(25) => vec![("solid", "true")],
             "item" => vec![],
             _ if dice.percent(8) => vec![("speed", FAST), ("wander", "1")],
+            _ if dice.percent(8) => vec![("speed", FAST), ("walk_through", "true")],
+            _ if dice.percent(8) => vec![("speed", FAST), ("chase_within", "2")],
             _ => vec![("speed", FAST), ("facing", dice.pick(HEADINGS))],
         };
         if let Some(tile) = corner.take_if(|_| class != "item").or_else(&mut take_tile) {
@@ -56,7 +58,12 @@ pub fn draw(setting: &Setting, room: &Room, dice: &Dice) -> String {
         }
     }
     let ledge = ("ledge", dice.pick(HEADINGS));
-    for property in [("key", KEY), ledge, ("surface", SURFACE)] {
+    for property in [
+        ("key", KEY),
+        ledge,
+        ("surface", SURFACE),
+        ("talk_across", "true"),
+    ] {
         if dice.percent(30)
             && let Some(tile) = take_tile()
         {

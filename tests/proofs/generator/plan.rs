@@ -18,7 +18,7 @@ impl Style {
         const RESTLESS_PARAMS: [&str; 8] = [
             "x", "seconds", "file", "dark", "time", "monster", "language", "stack",
         ];
-        let is_for_maps = MAP_PARAMS.iter().any(|it| word.needs(it))
+        let is_for_maps = (MAP_PARAMS.iter().any(|it| word.needs(it)) && !word.takes("phrase"))
             || word.about.contains("area")
             || word.about.contains("action key");
         match self {
@@ -68,7 +68,7 @@ const FEATURES: [(Feature, &[&str], &[&str]); 16] = [
     (Lock, &["direction"], &["open", "close", "go"]),
     (Money, &["wallet", "item:price"], &[]),
     (Monster, &["monster"], &["attack"]),
-    (Night, &["time"], &["take", "wait"]),
+    (Night, &["time", "stop"], &["take", "wait"]),
     (OneWayDoor, &[], &["go", "back"]),
     (SharedAlias, &[], &["take", "drop"]),
     (Stack, &["stack", "count"], &["take", "drop"]),
@@ -156,6 +156,15 @@ impl Plan {
             features.extend(dice.pick(REFINEMENTS));
         }
         features.extend(needed);
+        let function = (seed % 3 == 1).then(|| match style {
+            Style::Map if dice.percent(70) => {
+                dice.pick(WORDS.functions.iter().filter(|it| style.suits(it)))
+            }
+            _ => dice.pick(WORDS.functions.iter().filter(|it| Style::Text.suits(it))),
+        });
+        if function.is_some_and(|it| ["clock", "hour", "minute"].contains(&&*it.name)) {
+            features.push(Night);
+        }
         // Only a world with a switch knows its verbs.
         let has_switch = features.contains(&Switch);
         let verbs = WORDS
@@ -169,12 +178,7 @@ impl Plan {
             max_lines: if is_large { 24_000 } else { 6_000 },
             action,
             condition,
-            function: (seed % 3 == 1).then(|| match style {
-                Style::Map if dice.percent(70) => {
-                    dice.pick(WORDS.functions.iter().filter(|it| style.suits(it)))
-                }
-                _ => dice.pick(WORDS.functions.iter().filter(|it| Style::Text.suits(it))),
-            }),
+            function,
             trigger: in_turn(&WORDS.triggers),
             verb: verbs[seed % verbs.len()],
             has_slots: matches!(seed % 9, 1 | 5),

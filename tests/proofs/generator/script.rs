@@ -180,7 +180,10 @@ impl<'a> Script<'a> {
     fn add_event(&mut self, index: usize) {
         let dice = self.dice;
         let follows_plan = dice.percent(if index == 0 { 35 } else { 20 });
-        let trigger = if follows_plan {
+        let is_for_turns = index == 0 && self.plan.action.about.contains("`Turn` event");
+        let trigger = if is_for_turns && dice.percent(70) {
+            trigger_named("Turn")
+        } else if follows_plan {
             self.plan.trigger
         } else {
             self.usual_trigger()
@@ -204,6 +207,9 @@ impl<'a> Script<'a> {
         let dice = self.dice;
         let last_room = &self.setting.rooms[1..].last();
         let mut event = match last_room {
+            _ if self.plan.action.about.contains("`Touch`") && dice.percent(50) => {
+                self.event("goal", trigger_named("Touch"))
+            }
             Some(room) if dice.percent(40) => Event {
                 name: "goal".into(),
                 trigger: "Enter".into(),

@@ -64,7 +64,7 @@ impl Setting {
         let mut clock = Clock::default();
         if plan.has(Feature::Night) {
             clock.day = Some(dice.range(2..=6) as u64);
-            clock.night = dice.percent(50).then(|| dice.range(1..=3) as u64);
+            clock.night = dice.percent(70).then(|| dice.range(1..=3) as u64);
         }
         let sizes = [(3, 1), (3, 1), (4, 1), (2, 2), (2, 2), (5, 1), (3, 2)];
         Self {

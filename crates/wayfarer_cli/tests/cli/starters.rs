@@ -9,6 +9,7 @@ fn each_new_game_checks_clean_and_is_won_by_its_transcript() {
     for args in [
         &["new", "Zoë's game"][..],
         &["new", "Zoë's game", "--tiles"],
+        &["new", "Zoë's game", "--rpg"],
     ] {
         let folder = TempDir::new().unwrap();
         assert_eq!(wayfarer(&folder, args, "").status, 0);

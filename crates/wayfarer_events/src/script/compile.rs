@@ -150,16 +150,17 @@ impl Script {
         script.add_to_index(&events, world.resource(), problems);
         let definitions_missing = !sources.directory_is_whole || !is_whole;
         // These come first, since the footprints of words may include theirs.
-        let mut mentions = Vec::new();
+        let mut notes = Vec::new();
         let (expressions, of_expressions, _) =
             script.compile_events(world, Some(sources.directory), problems, |compiler| {
                 compiler.resolver.definitions_missing = definitions_missing;
                 let defs = sources.outside.expressions.iter();
-                defs.map(|it| compiler.outside_line(it, &mut mentions))
+                defs.map(|it| compiler.outside_line(it, &mut notes))
                     .collect()
             });
         script.expressions = expressions;
-        script.summary.by_files.extend(mentions);
+        (script.summary.by_files).extend(notes.iter().map(|it| it.mention.clone()));
+        script.summary.by_expressions = notes;
         let ((compiled, (texts, read_by_texts)), findings, is_all_read) =
             script.compile_events(world, Some(sources.directory), problems, |compiler| {
                 let resolver = &mut compiler.resolver;

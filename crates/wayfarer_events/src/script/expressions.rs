@@ -12,7 +12,7 @@ use crate::{
     expression::{BareIds, Expr, Formula, Type},
     line::Line,
     params::{Resolver, braces::in_braces, scope::Scope, text::ShownText},
-    summary::{Mention, Role},
+    summary::{Note, Role},
 };
 
 /// A text, a number or some conditions that were added to the [`ScriptParts`](crate::ScriptParts).
@@ -126,12 +126,8 @@ impl<T> fmt::Debug for Expression<T> {
 }
 
 impl Compiler<'_> {
-    /// Adds what it mentions to `mentions`.
-    pub(super) fn outside_line(
-        &mut self,
-        def: &ExpressionDef,
-        mentions: &mut Vec<Mention>,
-    ) -> Compiled {
+    /// Adds what it mentions to `notes`.
+    pub(super) fn outside_line(&mut self, def: &ExpressionDef, notes: &mut Vec<Note>) -> Compiled {
         let constant = |(name, value): &(Id, Value)| match Type::of(value) {
             Type::Text => (name.clone(), value.clone(), Type::Id),
             ty => (name.clone(), value.clone(), ty),
@@ -141,10 +137,10 @@ impl Compiler<'_> {
             ..default()
         };
         let (code, footprint) = match &def.form {
-            Form::Text(line) => (
-                self.option(line).map(|it| Code::Text(it, line.clone())),
-                Footprint::new(),
-            ),
+            Form::Text(line) => {
+                let (text, footprint) = self.shown_text(line);
+                (text.map(|it| Code::Text(it, line.clone())), footprint)
+            }
             Form::Number(line) => match number(line, &mut self.resolver) {
                 Some((expr, footprint)) => (
                     Some(Code::Number(Formula::new(expr), line.clone())),
@@ -170,12 +166,8 @@ impl Compiler<'_> {
                 )
             }
         };
-        let notes = self.lines.drain(..).flat_map(|it| it.notes);
-        mentions.extend(
-            notes
-                .chain(self.resolver.notes.drain(..))
-                .map(|it| it.mention),
-        );
+        notes.extend(self.lines.drain(..).flat_map(|it| it.notes));
+        notes.append(&mut self.resolver.notes);
         Compiled {
             code: code.unwrap_or(Code::Faulty),
             footprint,

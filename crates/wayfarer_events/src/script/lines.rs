@@ -205,17 +205,27 @@ impl<'a> Compiler<'a> {
 
     /// The text of an option of a choice.
     pub fn option(&mut self, line: &Line) -> Option<ShownText> {
-        let (faults, resolver) = (self.resolver.faults(), &mut self.resolver);
-        resolver.role = Role::Option;
-        resolver.point_at(line, 0..line.text.len());
-        let text = ShownText::read(&line.text, resolver);
-        let own = Footprint::new().writes(Aspect::Dialogue).takes_time();
-        let footprint = own.for_each(resolver.braces.footprint.take(), Footprint::and);
-        resolver.braces.clear();
-        let is_faulty = resolver.faults() > faults;
+        let faults = self.resolver.faults();
+        let (text, of_braces) = self.shown_text(line);
+        let footprint = Footprint::new()
+            .writes(Aspect::Dialogue)
+            .takes_time()
+            .and(of_braces);
+        let is_faulty = self.resolver.faults() > faults;
         let summary = self.record(Role::Option, Id::default(), Origin::BuiltIn, line.clone());
         (summary.pauses, summary.is_faulty, summary.footprint) = (true, is_faulty, footprint);
         text
+    }
+
+    /// A text on its own, and the footprint of the expressions in it.
+    pub fn shown_text(&mut self, line: &Line) -> (Option<ShownText>, Footprint) {
+        let resolver = &mut self.resolver;
+        resolver.role = Role::Option;
+        resolver.point_at(line, 0..line.text.len());
+        let text = ShownText::read(&line.text, resolver);
+        let footprint = resolver.braces.footprint.take().unwrap_or(Footprint::new());
+        resolver.braces.clear();
+        (text, footprint)
     }
 
     fn read<T: Meaning>(

@@ -14,8 +14,10 @@ const MOST_LINES: usize = 200;
 
 pub(super) fn check(game: &Survey<'_>, report: &mut Report<'_>) {
     let events = &game.script.events;
-    // A game's own word with such an effect may well end the game only sometimes.
-    let surely_ends = |line: &LineSummary| line.origin == Origin::BuiltIn && ends_game(line);
+    // A game's own word may well end the game only sometimes, as may one that plays out, like a battle.
+    let surely_ends = |line: &LineSummary| {
+        line.origin == Origin::BuiltIn && ends_game(line) && !line.footprint.may_take_time()
+    };
     let always_ends: Vec<_> = (events.iter())
         .map(|event| {
             let mut lines = event.lines.iter().take_while(|it| !stops_event(it));

@@ -10,6 +10,7 @@ use super::{Report, Survey};
 pub(super) fn check(game: &Survey<'_>, report: &mut Report<'_>) {
     let notes = game.script.lines().flat_map(|(_, line)| line.notes());
     let uses: Vec<(&FieldUse, &Note)> = notes
+        .chain(&game.script.by_expressions)
         .filter_map(|it| Some((it.mention.other()?, it)))
         .collect();
     if uses.is_empty() {

@@ -2,7 +2,7 @@
 
 use bevy::platform::collections::{HashMap, HashSet};
 use wayfarer_core::{
-    Diagnostic, Id,
+    Diagnostic, FilePlace, Id,
     footprint::{self, Aspect, Cause},
 };
 use wayfarer_events::{
@@ -32,11 +32,22 @@ pub(super) fn check(game: &Survey<'_>, misspelt: &HashSet<&Id>, report: &mut Rep
     let checker = Checker::new(game);
     for (index, event) in game.script.events.iter().enumerate() {
         for line in event.lines.iter().filter(|line| !line.is_faulty) {
-            checker.reads(line, misspelt, report);
+            checker.reads(
+                line.notes(),
+                |note, name| line.place_of_name(note, name),
+                misspelt,
+                report,
+            );
             checker.tests(line, report);
         }
         report.extend(checker.endless(index, event));
     }
+    checker.reads(
+        &game.script.by_expressions,
+        |note, _| note.place(),
+        misspelt,
+        report,
+    );
 }
 
 impl<'a> Checker<'a> {
@@ -88,9 +99,15 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn reads(&self, line: &LineSummary, misspelt: &HashSet<&Id>, report: &mut Report<'_>) {
+    fn reads(
+        &self,
+        notes: &[Note],
+        place_of: impl Fn(&Note, &Id) -> FilePlace,
+        misspelt: &HashSet<&Id>,
+        report: &mut Report<'_>,
+    ) {
         let mut reported = Vec::new();
-        for note in line.notes() {
+        for note in notes {
             if let Mention::Reads(name) = &note.mention
                 && !self.is_set(name)
                 && !reported.contains(&name)
@@ -99,7 +116,7 @@ impl<'a> Checker<'a> {
             {
                 reported.push(name);
                 let message = format!("the variable `{name}` is read, but nothing sets it");
-                let place = line.place_of_name(note, name);
+                let place = place_of(note, name);
                 let warning = Diagnostic::warning("unset-variable", place, message);
                 match name.split_once(':').filter(|it| self.is_set(&it.0.into())) {
                     Some(_) => report.push(warning.with_help("a comma goes before the value")),

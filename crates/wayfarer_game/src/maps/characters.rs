@@ -72,7 +72,15 @@ fn return_to_put_tile(world: &mut World, character: Entity) {
             .followers()
             .all(|it| *it.id() != id)
     {
-        world.resource_mut::<Board>().place(&id, tile).ok();
+        let was_left = world
+            .resource::<super::positions::DroppedPositions>()
+            .left
+            .contains(&id);
+        let mut board = world.resource_mut::<Board>();
+        if let Ok(figure) = board.character_mut(&id) {
+            figure.through |= was_left;
+        }
+        board.place(&id, tile).ok();
     }
 }
 

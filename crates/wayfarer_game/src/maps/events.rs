@@ -25,9 +25,8 @@ pub(super) fn of(room: &Id, map: &TileMap, problems: &mut Diagnostics) -> Vec<Fl
                 .map(|it| Line::new(&it.value, it.place.clone()))
                 .collect()
         };
-        // In release 0.1 a property of this name was the game's own business.
         let sight = properties
-            .find("sight")
+            .find("chase_within")
             .filter(|it| it.value.parse().is_ok_and(|it: u8| it > 0));
         if let (Some(sight), "character" | "monster") = (sight, object.class.as_str()) {
             events.push(FlatEvent {

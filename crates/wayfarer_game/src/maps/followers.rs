@@ -39,7 +39,7 @@ pub(crate) fn start(world: &mut World, id: &Id) -> Result<bool> {
     Ok(true)
 }
 
-/// Leaves a follower where it is. Says whether it was one.
+/// Leaves a follower where it is, in no one's way, since that may be a corridor. Says whether it was one.
 pub(crate) fn stop(world: &mut World, id: &Id) -> Result<bool> {
     let mut board = world.resource_mut::<Board>();
     let Some(tile) = board
@@ -52,11 +52,17 @@ pub(crate) fn stop(world: &mut World, id: &Id) -> Result<bool> {
     if board.map().is_none() {
         return Ok(board.remove(id)?);
     }
-    board.character_mut(id)?.set_habit(Habit::Stand);
+    let figure = board.character_mut(id)?;
+    figure.set_habit(Habit::Stand);
+    figure.through = true;
     board.place(id, tile)?;
     let tile = board.character(id).map_or(tile, MapCharacter::tile);
     if let Some(thing) = character_of_world(world, id) {
         positions::put(world, thing, tile);
+        world
+            .resource_mut::<positions::DroppedPositions>()
+            .left
+            .insert(id.clone());
     }
     Ok(true)
 }

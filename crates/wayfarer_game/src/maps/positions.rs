@@ -1,6 +1,6 @@
 //! The tile of each thing in the player's room, and the way to it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -37,6 +37,9 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) struct DroppedPositions {
     /// The room and tile of each thing that was put down in play.
     things: BTreeMap<Id, (Id, Tile)>,
+    /// The characters among them that followed the player there. Those can be walked through.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub left: BTreeSet<Id>,
     /// The world's characters that had a place on this map when it was entered. A load compares
     /// them with the map, to learn whether it has been edited since.
     pub cast: Vec<(Id, Tile)>,
@@ -85,10 +88,9 @@ pub(crate) fn put(world: &mut World, thing: Entity, tile: Tile) {
 /// As [`put`], in any room.
 pub(super) fn put_in(world: &mut World, thing: Entity, room: Option<Id>, tile: Tile) {
     if let Some((id, room)) = id_of(world, thing).cloned().zip(room) {
-        world
-            .resource_mut::<DroppedPositions>()
-            .things
-            .insert(id, (room, tile));
+        let mut positions = world.resource_mut::<DroppedPositions>();
+        positions.left.remove(&id);
+        positions.things.insert(id, (room, tile));
     }
     sync::mark_stale(world);
 }
@@ -116,6 +118,7 @@ fn follow_move(world: &mut World, moved: &ThingMoved) {
     };
     let here = rules::player_room(world);
     if world.get::<Character>(moved.thing).is_some() {
+        forget_position(world, moved.thing);
         if Some(moved.from) == here {
             world.resource_mut::<Board>().remove(&id).ok();
         } else if Some(moved.to) == here {
@@ -138,7 +141,9 @@ fn follow_move(world: &mut World, moved: &ThingMoved) {
 
 pub(super) fn forget_position(world: &mut World, thing: Entity) {
     if let Some(id) = id_of(world, thing).cloned() {
-        world.resource_mut::<DroppedPositions>().things.remove(&id);
+        let mut positions = world.resource_mut::<DroppedPositions>();
+        positions.left.remove(&id);
+        positions.things.remove(&id);
     }
 }
 

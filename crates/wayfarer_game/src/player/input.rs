@@ -75,7 +75,7 @@ fn read_steering(world: &mut World) {
 
 fn clicked_goal(world: &World, tile: Tile) -> Option<Goal> {
     let board = world.resource::<Board>();
-    if let Some(character) = board.character_at(tile).filter(|it| it.is_solid()) {
+    if let Some(character) = board.character_at(tile).filter(|it| !it.is_follower()) {
         return Some(Goal::Character(character.id().clone()));
     }
     let things = rules::player_room(world).map_or(&[][..], |room| rules::contents(world, room));

@@ -108,7 +108,8 @@ impl Change for SetTime {
     }
 }
 
-/// The clock has reached the first time and not yet the second. They may lie either side of midnight.
+/// The clock has reached the first time and not yet the second. They may lie either side of midnight,
+/// and `0:00,24:00` is the whole day.
 #[derive(Params)]
 #[param(check, footprint)]
 struct TimeBetween {
@@ -118,8 +119,9 @@ struct TimeBetween {
 
 impl Condition for TimeBetween {
     fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool> {
-        let from = self.from.0;
-        Ok(now(cx.world())?.minutes_since(from) < self.until.0.minutes_since(from))
+        let (from, now) = (self.from.0, now(cx.world())?);
+        let length = self.until.0.minutes_since(from);
+        Ok(length == 0 || now.minutes_since(from) < length)
     }
 }
 

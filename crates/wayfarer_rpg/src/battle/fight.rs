@@ -4,8 +4,8 @@ use std::{cmp::Reverse, collections::VecDeque, time::Duration};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use wayfarer_core::{Activity, Chance, ControlLock, EventKey, Id};
-use wayfarer_events::{ActionContext, OpenPrompt, Prompt, Variables};
+use wayfarer_core::{Activity, Chance, ControlLock, EventKey, Id, save::Restored};
+use wayfarer_events::{ActionContext, EventEngine, OpenPrompt, Prompt, Variables};
 use wayfarer_game::Screen;
 use wayfarer_tiles::{Stage, stage::Music};
 
@@ -22,10 +22,25 @@ use crate::{
     wording::{tell, text, word},
 };
 
-/// A battle in which neither side can win ends as fled after this many rounds.
+/// A battle in which neither side can win ends after this many rounds: fled if it can be, or else lost.
 pub(crate) const MOST_ROUNDS: i64 = 500;
 /// Who holds the control lock, and keeps the game busy.
 const HOLDER: &str = "battle";
+
+/// It exists while a [`Fight`] is running.
+#[derive(Resource)]
+pub(super) struct UnderWay;
+
+/// A save's battle cannot clean up after itself if an edit has removed it, and would bar all others.
+pub(super) fn forget_removed(
+    _: On<Restored>,
+    fight: Option<Res<UnderWay>>,
+    mut variables: ResMut<Variables>,
+) {
+    if fight.is_none() && variables.get(NAME).is_some() {
+        variables.clear(NAME);
+    }
+}
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Fight {
@@ -131,6 +146,7 @@ impl Fight {
         {
             self.earlier_music = Some(stage.music.replace(Music::new(name, 1.0)));
         }
+        keep_party_up(world, &rules);
         hold_player(world, true);
         self.tasks.push_back(Task::Pause);
         tell(world, |world| {
@@ -151,16 +167,29 @@ impl Fight {
                 bring_on(world, foe);
             }
         }
+        // It may also have removed what was to come, or what the open page is about.
+        let events = &world.resource::<EventEngine>().summary().events;
+        let is_known = |who: &Id| rules.fighters.get(who).is_some();
+        self.tasks.retain(|task| match task {
+            Task::Run(call) => events.iter().any(|it| it.key == call.event),
+            Task::CountDown(who) | Task::Move(who) => is_known(who),
+            Task::Pause | Task::Leave(_) => true,
+        });
+        self.acting.take_if(|it| !is_known(it));
         self.show(world, at)?;
         match &mut self.wait {
             Wait::Menu(open) => {
-                let who = rules
-                    .fighters
-                    .require(self.acting.as_ref().ok_or("no one has the turn")?)?;
-                open.reopen(
-                    world,
-                    commands::sheet(world, &rules, at.battle, who, &open.page)?,
-                );
+                let who = self.acting.as_ref().and_then(|it| rules.fighters.get(it));
+                match who
+                    .and_then(|it| commands::sheet(world, &rules, at.battle, it, &open.page).ok())
+                {
+                    Some(sheet) => open.reopen(world, sheet),
+                    None => {
+                        open.close(world);
+                        self.wait = Wait::Nothing;
+                        self.tasks.extend(self.acting.clone().map(Task::Move));
+                    }
+                }
             }
             Wait::Report(prompt) => prompt.reopen(world),
             Wait::Nothing | Wait::Pause(_) => {}
@@ -197,15 +226,7 @@ impl Fight {
         rules
             .actors()
             .for_each(|it| it.clear_statuses(world, &rules, |status| !lasting[status]));
-        // A game that goes on needs someone who can fight.
-        let party = rules.party(world);
-        if wayfarer_world::rules::outcome(world).is_none()
-            && !party.iter().any(|it| it.is_standing(world))
-        {
-            party
-                .into_iter()
-                .for_each(|it| set(world, &it.variables.hp, 1));
-        }
+        keep_party_up(world, &rules);
         if let (Some(music), Some(mut stage)) =
             (self.earlier_music.take(), world.get_resource_mut::<Stage>())
         {
@@ -292,7 +313,9 @@ impl Fight {
         self.acting = None;
         // Before the end is looked for, so that an event can give a foe last words, or a second life.
         let is_decided = Outcome::of(world).is_some();
-        for event in at.battle.events.iter().filter(|_| !is_decided) {
+        let round = number(world, &ROUND.into());
+        let may_run = |each_round: bool| !is_decided && (round > 0 || !each_round);
+        for event in at.battle.events.iter().filter(|it| may_run(it.each_round)) {
             if !self.events_run.contains(&event.event) && event.is_due.get(world)? {
                 self.events_run.push(event.event.clone());
                 let (user, target) = default();
@@ -309,9 +332,10 @@ impl Fight {
         }
         match self.order.pop_front() {
             Some(who) => self.begin_turn(world, at, &who),
-            None if number(world, &ROUND.into()) >= MOST_ROUNDS => {
+            None if round >= MOST_ROUNDS && at.battle.can_flee => {
                 self.conclude(world, at, Outcome::Fled)
             }
+            None if round >= MOST_ROUNDS => self.conclude(world, at, Outcome::Lost),
             None => {
                 self.begin_round(world, at);
                 Ok(())
@@ -472,7 +496,23 @@ impl Fight {
     }
 }
 
+/// A game that goes on needs someone who can fight.
+fn keep_party_up(world: &mut World, rules: &Rules) {
+    let party = rules.party(world);
+    if wayfarer_world::rules::outcome(world).is_none()
+        && !party.iter().any(|it| it.is_standing(world))
+    {
+        party
+            .into_iter()
+            .for_each(|it| set(world, &it.variables.hp, 1));
+    }
+}
+
 fn hold_player(world: &mut World, is_held: bool) {
+    match is_held {
+        true => world.insert_resource(UnderWay),
+        false => _ = world.remove_resource::<UnderWay>(),
+    }
     world.resource_mut::<ControlLock>().set(HOLDER, is_held);
     world.resource_mut::<Activity>().set(HOLDER, is_held);
 }

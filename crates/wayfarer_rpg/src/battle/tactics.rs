@@ -22,7 +22,7 @@ pub(crate) struct Autoplay {
 pub(super) type Plan<'r> = (Move, Vec<&'r Fighter>);
 
 /// The first of its tactics that applies. Failing that, an actor plays plainly, and a foe uses the
-/// first command.
+/// first command that it can.
 pub(super) fn choose<'r>(
     world: &mut World,
     rules: &'r Rules,
@@ -57,12 +57,13 @@ pub(super) fn choose<'r>(
         Some(autoplay) => play_plainly(world, rules, who, autoplay)?,
         None => None,
     };
-    match plain.or(rules.settings()?.commands.first().cloned().map(Move::Skill)) {
-        Some(what) if is_possible(world, rules, who, &what)? => {
-            aim(world, rules, who, what, who.actor().is_some()).map(Some)
+    let commands = rules.settings()?.commands.iter().cloned().map(Move::Skill);
+    for what in plain.into_iter().chain(commands) {
+        if is_possible(world, rules, who, &what)? {
+            return aim(world, rules, who, what, who.actor().is_some()).map(Some);
         }
-        _ => Ok(None),
     }
+    Ok(None)
 }
 
 fn known_skills(world: &World, rules: &Rules, who: &Fighter) -> Result<Vec<Move>> {

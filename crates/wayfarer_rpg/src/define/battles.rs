@@ -10,7 +10,7 @@ use super::{Definer, Entry};
 use crate::{
     battle::{Autoplay, NAME, RESULT, ROUND, monsters},
     file::{BattleDef, FoeDef},
-    params::unknown,
+    params::unknown_id,
     rules::{Battle, BattleEvent},
 };
 
@@ -113,7 +113,7 @@ impl<'a> Definer<'a, '_> {
         let mut ids = Vec::new();
         for (at, (kind, node)) in kinds.iter().zip(list.items()).enumerate() {
             let Some(&entry) = foes.kinds.get(kind) else {
-                let problem = unknown("foe", kind, node.place(), foes.kinds.keys().copied());
+                let problem = unknown_id("foe", kind, node.place(), foes.kinds.keys().copied());
                 self.problems
                     .extend(self.files.iter().all(|it| it.is_whole()).then_some(problem));
                 continue;

@@ -74,7 +74,7 @@ impl Definer<'_, '_> {
     fn check_actors(&mut self, ids: &[Id], list: Node<'_>) {
         for (id, node) in ids.iter().zip(list.items()) {
             if self.rules.fighters.get(id).is_none() {
-                self.unknown("actor", id, node.place(), actor_ids);
+                self.unknown_id("actor", id, node.place(), actor_ids);
             }
         }
     }
@@ -86,7 +86,7 @@ impl Definer<'_, '_> {
         for (id, node) in def.equipment.iter().zip(node.field("equipment").items()) {
             let Some((item, slot)) = self.rules.items.get(id).and_then(|it| Some((it, it.slot?)))
             else {
-                self.unknown("equipment", id, node.place(), |it| it.items.ids().collect());
+                self.unknown_id("equipment", id, node.place(), |it| it.items.ids().collect());
                 continue;
             };
             if filled.contains(&slot) || !item.suits(&who.id) {
@@ -236,7 +236,7 @@ impl Definer<'_, '_> {
                     .get(id)
                     .is_none_or(|it| it.effect.is_none())
                 {
-                    self.unknown(
+                    self.unknown_id(
                         "item with an effect",
                         id,
                         node.field("item").place(),

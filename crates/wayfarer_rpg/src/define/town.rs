@@ -35,7 +35,7 @@ impl Definer<'_, '_> {
                         item.clone(),
                         self.price(item, node.field("price"), "{price}"),
                     ),
-                    false => self.unknown("item with a price", item, at.place(), |it| {
+                    false => self.unknown_id("item with a price", item, at.place(), |it| {
                         it.items.ids().collect()
                     }),
                 }

@@ -99,7 +99,12 @@ pub(crate) fn gain_xp(
 pub(crate) fn level_up(world: &mut World, who: &Fighter) -> Result {
     add(world, &who.variables.level, 1);
     for &(stat, formula) in who.actor().into_iter().flat_map(|it| &it.growth) {
-        let gain = formula.get(world)?.round() as i64;
+        // Fractions add up over the levels, so that 0.5 gives a point on every other one.
+        let (each, levels) = (
+            formula.get(world)?,
+            who.level(world).saturating_sub(who.first_level) as f64,
+        );
+        let gain = ((each * levels).round() - (each * (levels - 1.0)).round()) as i64;
         add(world, &who.variables.stats[stat], gain);
         if matches!(stat, MAX_HP | MAX_MP) && who.is_standing(world) {
             who.change(world, stat, gain.max(0));

@@ -38,7 +38,8 @@ impl Board {
             leader.step.map_or(leader.tile, |it| it.from),
             leader.destination(),
         );
-        if tile.distance(goal) <= 1 {
+        // A leader who turns back onto its tile changes places with it.
+        if tile.distance(goal) == 1 || (tile == goal && trail == goal) {
             return None;
         }
         if tile.distance(trail) == 1 {

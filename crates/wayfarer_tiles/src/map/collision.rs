@@ -12,7 +12,7 @@ use crate::{Area, Cell, Grid, Sides, Tile};
 
 pub(super) const PROPERTIES: [&str; 12] = [
     "solid",
-    "counter",
+    "talk_across",
     "ledge",
     "enter_from",
     "exit_from",
@@ -80,7 +80,7 @@ impl Passage {
     fn read(properties: &Properties, problems: &mut Diagnostics) -> Option<Self> {
         let [enter, exit, endure] =
             ["enter_from", "exit_from", "endure"].map(|it| properties.get::<Sides>(it, problems));
-        let is_counter = properties.is_true("counter");
+        let is_counter = properties.is_true("talk_across");
         let solid = is_counter
             .then_some(true)
             .or(properties.get("solid", problems));

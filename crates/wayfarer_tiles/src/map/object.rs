@@ -20,8 +20,8 @@ const CLASSES: [(&str, &[&str]); 8] = [
             "wander",
             "range",
             "animate",
-            "through",
-            "sight",
+            "walk_through",
+            "chase_within",
             "act1",
             "cond1",
             "once",
@@ -33,7 +33,14 @@ const CLASSES: [(&str, &[&str]); 8] = [
     (
         "monster",
         &[
-            "sprite", "facing", "speed", "wander", "range", "animate", "through", "sight",
+            "sprite",
+            "facing",
+            "speed",
+            "wander",
+            "range",
+            "animate",
+            "walk_through",
+            "chase_within",
         ],
     ),
     ("light", &["radius", "colour", "color"]),
@@ -90,7 +97,7 @@ pub impl MapObject {
         if let Some(speed) = properties.get("speed", problems) {
             character.speed = speed;
         }
-        character.through = properties.is_true("through");
+        character.through = properties.is_true("walk_through");
         character.set_animated(properties.get("animate", problems));
         let range = properties.get("range", problems).unwrap_or(RANGE);
         let period = properties.get::<Duration>("wander", problems);

@@ -140,6 +140,8 @@ pub(super) fn watched_roamer(world: &World, scripts: &Scripts<'_>) -> Option<Id>
     let written = scripts.footprints().flat_map(|it| it.plain_writes());
     let given_habits = written.filter(|part| part.aspect == Aspect::Habit);
     let mut roamers: HashSet<_> = given_habits.filter_map(|it| it.subject.id()).collect();
+    // A script can also stop one of these, wherever it has got to, for a question about anyone to find.
+    let stopped = roamers.iter().copied().filter(|it| **it != "player").min();
     let rooms = all::<Room>(world).filter_map(|(room, _)| id_of(world, room));
     let drawn = rooms.flat_map(|room| wayfarer_game::internal::figures(world, room));
     roamers.extend(
@@ -155,7 +157,10 @@ pub(super) fn watched_roamer(world: &World, scripts: &Scripts<'_>) -> Option<Id>
     });
     (questions.flat_map(|line| line.footprint.parts_read()))
         .filter(|part| matches!(part.aspect, Aspect::Position | Aspect::Facing))
-        .find_map(|part| part.subject.id().filter(|it| roamers.contains(it)).cloned())
+        .find_map(|part| match part.subject.id() {
+            Some(id) => roamers.contains(id).then(|| id.clone()),
+            None => stopped.cloned(),
+        })
 }
 
 fn watches_of<'a>(

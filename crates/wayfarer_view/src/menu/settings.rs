@@ -94,15 +94,19 @@ pub(super) fn list(world: &World, look: &Look) -> Sheet {
     ];
     for (setting, key, value) in rows {
         if setting != Setting::Volume || cfg!(feature = "audio") {
-            sheet.offer(Row::new(look.word(key), value), Act::Adjust(setting, true));
+            sheet.offer(Row::new(look.word(key), value), Act::Adjust(setting, None));
         }
     }
     sheet.with_back(look)
 }
 
-/// Past its last step a setting goes round to its first, so that one key or a click reaches all.
-pub(super) fn adjust(world: &mut World, setting: Setting, is_up: bool) {
-    let step = |at: usize, count: usize| (at + if is_up { 1 } else { count - 1 }) % count;
+/// Without a way, a setting goes round from its last step to its first, so that a click reaches all.
+pub(super) fn adjust(world: &mut World, setting: Setting, is_up: Option<bool>) {
+    let step = |at: usize, count: usize| match is_up {
+        Some(true) => (at + 1).min(count - 1),
+        Some(false) => at.saturating_sub(1),
+        None => (at + 1) % count,
+    };
     let mut settings = *world.resource::<Settings>();
     match setting {
         Setting::Volume => {

@@ -18,7 +18,7 @@ fn border(look: &Look, shown: &ShownCard) -> Color {
 
 fn tint(shown: &ShownCard) -> Color {
     match shown {
-        _ if shown.change < 0.0 => Color::srgb(1.0, 0.45, 0.4),
+        _ if shown.change < 0.0 => Color::linear_rgb(6.0, 1.2, 1.0),
         _ if shown.card.is_faded => Color::srgb(0.35, 0.35, 0.4),
         _ => Color::WHITE,
     }

@@ -23,10 +23,9 @@ pub(super) fn draw(root: &mut ChildSpawnerCommands, look: &Look, shown: &Shown) 
         justify_content: JustifyContent::Center,
         ..cover()
     };
-    let opacity = if shown.figures.is_empty() { 0.95 } else { 1.0 };
     let mut ground = root.spawn((
         centred.clone(),
-        BackgroundColor(look.theme.background.with_alpha(opacity)),
+        BackgroundColor(look.theme.background.with_alpha(1.0)),
     ));
     if let Some(backdrop) = &shown.backdrop {
         let size = backdrop.size * (shown.window / backdrop.size).max_element();

@@ -12,7 +12,7 @@ use super::{
 use crate::controls::{Control, Focus, Press};
 
 /// The most rows that are drawn. A longer list scrolls, as does one that has too little room.
-const VISIBLE_ROWS: usize = 11;
+const VISIBLE_ROWS: usize = 12;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Row {

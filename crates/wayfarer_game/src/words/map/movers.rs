@@ -72,7 +72,7 @@ impl Change for Follow {
     }
 }
 
-/// Leaves a follower standing where it is. Anyone else stays as they are.
+/// Leaves a follower standing where it is, where it can be walked through. Anyone else stays as they are.
 #[derive(Params)]
 #[param(check, footprint)]
 struct Unfollow {

@@ -56,6 +56,9 @@ impl Trigger for Menu {}
 pub(super) fn fire(world: &mut World) -> bool {
     let fits =
         |menu: &Menu, world: &World| intercept::matches(world, &menu.label.parsed).then_some(());
+    // A game's own phrase wins over a row, which a plugin may have added.
+    let is_own = |world: &World| intercept::command(world).is_some_and(|it| has_event(world, &it));
+    let fits = |menu: &Menu, world: &World| fits(menu, world).filter(|()| !is_own(world));
     let has_started = EventEngine::fire_first(world, fits).is_some();
     if has_started {
         intercept::withdraw(world);
@@ -115,17 +118,19 @@ pub fn item_commands(world: &World, item: Entity) -> Vec<MenuRow> {
         let is_own_verb = internal::verbs(world)
             .iter()
             .any(|it| !it.is_built_in && command.verb() == Some(&it.id));
-        let events = command_events(world, &command);
-        let has_event = events
-            .iter()
-            .any(|it| it.may_start && it.phrases.iter().any(|it| !it.has_star));
-        (is_own_verb || has_event).then_some(MenuRow {
+        (is_own_verb || has_event(world, &command)).then_some(MenuRow {
             label,
             line,
             shortcut: None,
         })
     };
     interface.item_verbs.iter().filter_map(row).collect()
+}
+
+/// Whether an event would take the command, by a phrase without a `*`.
+fn has_event(world: &World, command: &intercept::Command) -> bool {
+    let events = command_events(world, command);
+    (events.iter()).any(|it| it.may_start && it.phrases.iter().any(|it| !it.has_star))
 }
 
 /// The first wording of a phrase in the player's language.

@@ -4,7 +4,10 @@ use bevy::{
     platform::collections::{HashMap, HashSet},
     prelude::*,
 };
-use wayfarer_core::{Id, footprint::Aspect};
+use wayfarer_core::{
+    Id,
+    footprint::{Aspect, Effect, Footprint, Subject},
+};
 use wayfarer_events::summary::{LineSummary, Role};
 use wayfarer_world::{Dark, Item, Lock, Monster, Shining, Stack, Thing, internal, rules};
 
@@ -79,6 +82,8 @@ pub(super) fn worth(
 impl Asked {
     fn of(world: &World, scripts: &Scripts<'_>) -> Self {
         let mut asked = Self::default();
+        // A line that writes more than this, as a shop does, may act on where it finds the thing.
+        let moving = Footprint::new().does(Effect::Moves(Subject::Any, Subject::Any));
         let stack_of = |it: Entity| world.get::<Stack>(it).map_or(it, |pile| pile.of);
         for (event, facts) in scripts.events() {
             for (line, id) in
@@ -87,7 +92,10 @@ impl Asked {
                 let footprint = &line.footprint;
                 let only_moves = line.role == Role::Action
                     && !footprint.may_fail()
-                    && footprint.may_write(Aspect::Place.of(&id));
+                    && footprint.may_write(Aspect::Place.of(&id))
+                    && footprint
+                        .parts_written()
+                        .all(|it| moving.may_write(it.aspect));
                 let list = match (facts.is_goal, only_moves) {
                     (true, _) => &mut asked.wanted,
                     (_, true) => &mut asked.moved,
