@@ -18,3 +18,11 @@ pub use crate::{
     },
     maps::enter_room,
 };
+
+/// Says again whether the player is on the move, which depends on the [`Pause`].
+pub fn mark_activity(world: &mut bevy::prelude::World) {
+    let busy = world.resource::<crate::Board>().is_player_busy();
+    world
+        .resource_mut::<wayfarer_core::Activity>()
+        .set("tiles", busy);
+}

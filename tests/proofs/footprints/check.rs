@@ -72,6 +72,18 @@ impl Run<'_> {
     fn follows_from_light(&self, key: &Key) -> bool {
         self.brought_light && matches!(key.0, Aspect::Visited | Aspect::Score)
     }
+
+    /// A follower keeps up with the player by itself, which `follow` declares once and for all.
+    fn is_of_follower(&self, key: &Key) -> bool {
+        let follows = |parts: &Parts| {
+            parts
+                .get(&(Aspect::Habit, key.1.clone()))
+                .contains("Follow")
+        };
+        matches!(key.0, Aspect::Position | Aspect::Facing | Aspect::Place)
+            && follows(self.before)
+            && follows(&self.after)
+    }
 }
 
 impl<'a> Check<'a> {
@@ -273,10 +285,9 @@ impl<'a> Check<'a> {
         let is_telling = |key: &Key| own.may_write(key.0);
         uses.declares_writes |= own.parts_written().next().is_some();
         uses.telling_runs += usize::from(run.report.answer || changes.iter().any(is_telling));
-        for key in changes
-            .iter()
-            .filter(|it| !scope.writes(it) && !run.follows_from_light(it))
-        {
+        for key in changes.iter().filter(|it| {
+            !scope.writes(it) && !run.follows_from_light(it) && !run.is_of_follower(it)
+        }) {
             let change = describe(key, run.before, &run.after);
             self.fault(step, &format!("writes {:?}", key.0), change);
         }
@@ -314,8 +325,9 @@ impl<'a> Check<'a> {
         // with text, whose variables no footprint lists: the solver keeps them all if a word reads either.
         for key in one.after.differences(&other.after) {
             let is_of_light = one.follows_from_light(&key) || other.follows_from_light(&key);
+            let is_of_follower = one.is_of_follower(&key) || other.is_of_follower(&key);
             let is_text = matches!(key.0, Aspect::Screen | Aspect::Description);
-            if !causes.contains(&key) && !is_text && !is_of_light {
+            if !causes.contains(&key) && !is_text && !is_of_light && !is_of_follower {
                 results.push((
                     format!("{:?}", key.0),
                     describe(&key, &one.after, &other.after),
@@ -346,7 +358,9 @@ impl<'a> Check<'a> {
         let is_on_map = world.resource::<Board>().map().is_some();
         let is_like = |parts: &Parts| {
             let differences = parts.differences(&run.after);
-            differences.iter().all(|it| is_on_map && scope.writes(it))
+            differences
+                .iter()
+                .all(|it| is_on_map && (scope.writes(it) || run.is_of_follower(it)))
         };
         let equivalents = [Some(Typed::wait(world)), typed.shortened(world)];
         let mut runs = (equivalents.into_iter().flatten())

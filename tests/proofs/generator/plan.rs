@@ -23,7 +23,7 @@ impl Style {
             || word.about.contains("action key");
         match self {
             Self::Calm => !is_for_maps && !RESTLESS_PARAMS.iter().any(|it| word.takes(it)),
-            Self::Text => !is_for_maps,
+            Self::Text => !is_for_maps || ["follow", "unfollow", "schedule"].contains(&&*word.name),
             Self::Map => is_for_maps,
         }
     }

@@ -27,7 +27,10 @@ pub(super) fn plugin(app: &mut App) {
     init_saved::<DoorTries>(app, "wayfarer.door_tries");
     app.save_part::<WalkPart>("wayfarer.errand")
         .save_part::<TransitionPart>("wayfarer.transition");
-    rebuild_on_restore(app, Rebuild::Locks, locks::derive);
+    rebuild_on_restore(app, Rebuild::Locks, |world| {
+        locks::derive(world);
+        wayfarer_tiles::internal::mark_activity(world);
+    });
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

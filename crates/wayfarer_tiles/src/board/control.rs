@@ -56,7 +56,7 @@ impl Board {
     }
 
     /// Whether the player will move on, or has just moved, without another intent.
-    pub(super) fn is_player_busy(&self) -> bool {
+    pub(crate) fn is_player_busy(&self) -> bool {
         let (player, control) = (self.player(), &self.state.control);
         let has_route = player.route.as_ref();
         player.step.is_some()

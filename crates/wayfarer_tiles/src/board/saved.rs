@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use wayfarer_core::{
-    Activity, Chance, Diagnostic, Diagnostics, FilePlace, Id,
+    Chance, Diagnostic, Diagnostics, FilePlace, Id,
     footprint::Aspect,
     save::{Patch, Relevance, SaveError, SavedPart},
 };
@@ -34,8 +34,7 @@ impl SavedPart for State {
         if is_redrawn || warnings.len() > warnings_before {
             board.separate();
         }
-        let busy = board.is_player_busy();
-        world.resource_mut::<Activity>().set("tiles", busy);
+        crate::internal::mark_activity(world);
     }
 
     /// What characters do by habit is nothing to undo.

@@ -366,6 +366,10 @@ fn set_habit(world: &mut World, who: &Who, habit: Habit) -> Result<bool> {
         habit => habit,
     };
     let character = character(world, who)?;
+    // Only `unfollow` knows where to leave one.
+    if character.is_follower() {
+        return Ok(false);
+    }
     let changed = *character.habit() != habit;
     character.set_habit(habit);
     Ok(changed)
