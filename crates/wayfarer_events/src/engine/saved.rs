@@ -73,7 +73,7 @@ struct SavedThread {
 enum SavedWait {
     Nothing,
     Action(Box<RawValue>),
-    Choice(OpenChoice),
+    Choice(Box<OpenChoice>),
     Branches,
 }
 
@@ -232,7 +232,7 @@ impl SavedRun {
                 Wait::Action(action) | Wait::Returned(action) => {
                     action.save()?.map_or(SavedWait::Nothing, SavedWait::Action)
                 }
-                Wait::Choice(open) => SavedWait::Choice(OpenChoice::clone(open)),
+                Wait::Choice(open) => SavedWait::Choice(open.clone()),
                 Wait::Branches => SavedWait::Branches,
             };
             let callers = thread.frames.iter().skip(1).enumerate();
@@ -274,9 +274,7 @@ impl SavedRun {
                 (SavedWait::Action(state), OpKind::Act(step)) => {
                     (step.clone().revive(state)).map_or(Wait::Nothing, Wait::Action)
                 }
-                (SavedWait::Choice(open), OpKind::Choice { .. }) => {
-                    Wait::Choice(Box::new(open.clone()))
-                }
+                (SavedWait::Choice(open), OpKind::Choice { .. }) => Wait::Choice(open.clone()),
                 (SavedWait::Branches, OpKind::Parallel { .. }) => Wait::Branches,
                 _ => return None,
             };

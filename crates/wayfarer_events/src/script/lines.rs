@@ -223,7 +223,7 @@ impl<'a> Compiler<'a> {
         resolver.role = Role::Option;
         resolver.point_at(line, 0..line.text.len());
         let text = ShownText::read(&line.text, resolver);
-        let footprint = resolver.braces.footprint.take().unwrap_or(Footprint::new());
+        let footprint = resolver.braces.footprint.take().unwrap_or_default();
         resolver.braces.clear();
         (text, footprint)
     }

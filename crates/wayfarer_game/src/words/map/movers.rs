@@ -90,6 +90,7 @@ impl DeclareFootprint for Unfollow {
         let who = &*self.who;
         (is_placed(who).reads(Aspect::Room))
             .reads(Aspect::Presence.of(who))
+            .reads(Aspect::Position.of(who))
             .writes(Aspect::Presence.of(who))
             .writes(Aspect::Habit.of(who))
             .writes(Aspect::Place.of(who))
