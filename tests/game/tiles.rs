@@ -1,15 +1,18 @@
 //! Games with maps.
 
+mod clock;
 mod disabled;
 mod editing;
 mod lints;
 mod loading;
+mod movers;
 mod own_commands;
 mod promises;
 mod random_walks;
 mod saving;
 mod showing;
 mod solving;
+mod stock;
 mod typed;
 mod walking;
 mod words;
