@@ -14,6 +14,8 @@ use bevy_wayfarer::{
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 
 const FIGHTS: u32 = 2000;
+/// The event that starts a played fight.
+const EVENT: &str = "played_fight";
 /// Each battle, and the lines that make the party which meets it.
 const BATTLES: [(&str, &[&str]); 2] = [
     ("burrs", &[]),
@@ -77,9 +79,13 @@ fn play_while(app: &mut App, goes_on: impl Fn(&World) -> bool) {
 }
 
 /// The game after its opening and `lines`. It has a trial's executor and long frames.
-fn game(lines: &[&str]) -> App {
+fn game(battle: &str, lines: &[&str]) -> App {
     let mut app = App::new();
     set_up(app.add_plugins(MinimalPlugins));
+    let event = format!(
+        r#"(name: "{EVENT}", trigger: Called, background: true, actions: ["battle {battle}"])"#
+    );
+    app.add_events("bench.events.ron", format!("(events: [{event}])"));
     for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
         schedule.set_executor(SingleThreadedExecutor::new());
     }
@@ -93,13 +99,13 @@ fn game(lines: &[&str]) -> App {
 }
 
 /// Plays one fight from `start`. Gives its rounds, if it was won.
-fn play(app: &mut App, start: &Snapshot, battle: &str, seed: u64) -> Option<i64> {
-    let (world, event) = (app.world_mut(), format!("trial.{battle}"));
+fn play(app: &mut App, start: &Snapshot, seed: u64) -> Option<i64> {
+    let world = app.world_mut();
     start.restore(world);
     world.insert_resource(Chance::seeded(seed));
-    world.resource_mut::<EventEngine>().start(&event).unwrap();
+    world.resource_mut::<EventEngine>().start(EVENT).unwrap();
     play_while(app, |world| {
-        world.resource::<EventEngine>().is_running(&event)
+        world.resource::<EventEngine>().is_running(EVENT)
     });
     let variables = app.world().resource::<Variables>();
     match (
@@ -114,11 +120,11 @@ fn play(app: &mut App, start: &Snapshot, battle: &str, seed: u64) -> Option<i64>
 fn battles(criterion: &mut Criterion) {
     for (battle, party) in BATTLES {
         let bare = [party, &BARE].concat();
-        let mut app = game(&bare);
+        let mut app = game(battle, &bare);
         let start = Snapshot::capture(app.world()).unwrap();
 
         // The two ways must be playing the same fight.
-        let won = (0..200).filter_map(|seed| play(&mut app, &start, battle, seed));
+        let won = (0..200).filter_map(|seed| play(&mut app, &start, seed));
         let won: Vec<_> = won.collect();
         let played = won.iter().sum::<i64>() as f64 / won.len() as f64;
         let report = trial(battle, &bare, 2).run(set_up).unwrap();
@@ -145,7 +151,7 @@ fn battles(criterion: &mut Criterion) {
         group.bench_function("played, 1 thread", |bencher| {
             bencher.iter(|| {
                 seed += 1;
-                play(&mut app, &start, battle, seed)
+                play(&mut app, &start, seed)
             });
         });
     }
