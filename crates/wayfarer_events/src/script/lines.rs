@@ -223,7 +223,7 @@ impl<'a> Compiler<'a> {
         resolver.role = Role::Option;
         resolver.point_at(line, 0..line.text.len());
         let text = ShownText::read(&line.text, resolver);
-        let footprint = resolver.braces.footprint.take().unwrap_or_default();
+        let footprint = Footprint::new().for_each(resolver.braces.footprint.take(), Footprint::and);
         resolver.braces.clear();
         (text, footprint)
     }
