@@ -129,19 +129,20 @@ fn menus_keep_the_selected_row_in_a_small_window_with_large_text() {
             play.tap(&[ArrowDown]);
         }
     };
-    visit(&[], &["New game", "Keys", "Quit"]);
+    visit(&[], &["New game", "Keys", "Settings", "Quit"]);
     let pause = [
         "Resume",
         "Inventory",
         "Save",
         "Load",
         "Keys",
+        "Settings",
         "New game",
         "Quit",
     ];
     visit(&[Enter, Escape], &pause);
     visit(
-        &[ArrowUp, ArrowUp, ArrowUp, Enter, ArrowUp],
+        &[ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter, ArrowUp],
         &["Back", "Up"],
     );
 }
