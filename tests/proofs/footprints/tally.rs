@@ -30,6 +30,7 @@ const IDLE: &[&str] = &[
     "action emote",
     "action proceed",
     "action return",
+    "action speak",
     "condition button_pressed",
     "condition char_moved",
     "condition takes_turn",
