@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use bevy_wayfarer::tools::Solver;
+use bevy_wayfarer::tools::{Reduction, Solver};
 
 use crate::{
     compare::{Comparison, Verdict},
@@ -35,6 +35,14 @@ impl Trial {
         let mut verdicts = Vec::new();
         if let Some(comparison) = comparison {
             verdicts.push(("default", comparison.judge(Solver::new())));
+            // No game this small would come to these by itself.
+            let large = Solver::new().with(Reduction::Symbolic);
+            let large = if seed.is_multiple_of(3) {
+                large.with(Reduction::Slice)
+            } else {
+                large
+            };
+            verdicts.push(("large", comparison.judge(large)));
             // Four seeds in a row have a game of every style.
             if (seed / 4).is_multiple_of(4) {
                 verdicts.push(("plain", comparison.judge(Solver::new().plain())));

@@ -40,7 +40,10 @@ pub struct Footprint {
 
 #[derive(Clone, Debug, PartialEq)]
 enum Entry {
-    Reads(Part),
+    /// With a test, only its answer matters.
+    Reads(Part, Option<Test>),
+    /// The condition holds only if the test gives this answer.
+    Needs(Test, bool),
     Writes(Part),
     Tests(Test),
     Does(Effect),
@@ -63,7 +66,7 @@ impl Footprint {
 
     /// What the word answers or does depends on this part.
     pub fn reads(self, part: impl Into<Part>) -> Self {
-        self.with(Entry::Reads(part.into()))
+        self.with(Entry::Reads(part.into(), None))
     }
 
     /// It may change this part, perhaps by what the part held. If anything else depends on what the
@@ -132,10 +135,10 @@ impl Footprint {
     /// The parts that are listed as read, those of its test and effects included.
     pub fn parts_read(&self) -> impl Iterator<Item = Part> {
         self.entries.iter().flat_map(|entry| match entry {
-            Entry::Reads(part) => vec![part.clone()],
+            Entry::Reads(part, _) => vec![part.clone()],
             Entry::Tests(test) => test.parts_read(),
             Entry::Does(effect) => effect.parts_read(),
-            Entry::Writes(_) | Entry::StartsOn(_) => Vec::new(),
+            Entry::Needs(..) | Entry::Writes(_) | Entry::StartsOn(_) => Vec::new(),
         })
     }
 
@@ -151,7 +154,7 @@ impl Footprint {
     /// The parts given to [`reads`](Self::reads), of which any difference may matter.
     pub fn plain_reads(&self) -> impl Iterator<Item = &Part> {
         self.entries.iter().filter_map(|entry| match entry {
-            Entry::Reads(part) => Some(part),
+            Entry::Reads(part, _) => Some(part),
             _ => None,
         })
     }

@@ -7,7 +7,11 @@ use wayfarer_core::{Chance, Diagnostic};
 
 pub use messages::NewMessages;
 
-use crate::{Variables, line::Line};
+use crate::{
+    Variables,
+    internal::{LineAt, Trace, Traced},
+    line::Line,
+};
 
 /// A question that a script asks. `self` is the line's parameters.
 pub trait Condition: Send + Sync + 'static {
@@ -52,13 +56,17 @@ pub struct ConditionContext<'a> {
     is_inspecting: bool,
     /// A system has given an answer that holds for this frame only.
     is_momentary: bool,
+    trace: Option<&'a Trace>,
 }
 
 wayfarer_core::opaque_debug!(ConditionContext<'_>);
 
 impl<'a> ConditionContext<'a> {
     pub(crate) fn new(world: &'a World) -> Self {
-        Self::with_variables(world, world.resource())
+        Self {
+            trace: world.get_resource(),
+            ..Self::with_variables(world, world.resource())
+        }
     }
 
     /// Runs `ask`, with the game's luck if it `is_random`.
@@ -85,6 +93,7 @@ impl<'a> ConditionContext<'a> {
             chance: None,
             is_inspecting: false,
             is_momentary: false,
+            trace: None,
         }
     }
 
@@ -123,11 +132,16 @@ pub(crate) struct Check {
     /// It can only be asked while its event's parameters and locals are lent.
     pub reads_locals: bool,
     pub line: Line,
+    /// `None` for a lone line that Rust asks.
+    pub at: Option<LineAt>,
 }
 
 impl Check {
     #[inline]
     pub fn holds(&self, cx: &mut ConditionContext<'_>) -> Result<bool, Box<Diagnostic>> {
+        if let Some((trace, at)) = cx.trace.zip(self.at) {
+            trace.add(Traced::Line(at));
+        }
         match self.condition.holds(cx) {
             Ok(answer) => Ok(answer != self.negated),
             Err(error) => Err(self.line.failure(&error).into()),

@@ -17,6 +17,7 @@ mod run;
 mod saved;
 pub(crate) mod scene;
 mod starting;
+pub(crate) mod trace;
 mod watchers;
 
 use std::{

@@ -7,10 +7,11 @@ pub use crate::{
     engine::{
         EventEngineInternals,
         internal::{
-            WarnEachTime, async_action, conditions_hold, has_event_due, is_in_action, is_ticking,
-            lines_under_way,
+            EventMarks, WarnEachTime, async_action, conditions_hold, has_event_due, is_in_action,
+            is_ticking, lines_under_way,
         },
         scene::{ActionContextInternals, Scene, SceneInternals},
+        trace::{LineAt, Trace, Traced},
     },
     expression::{FieldUse, LocalUse, NumberUse, Usage},
     file::{AreaDef, DeclaredVariables, EventsFile, FlatEvent},

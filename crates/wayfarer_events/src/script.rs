@@ -32,7 +32,7 @@ use crate::{
     action::erased::Step,
     condition::Check,
     engine::Outline,
-    internal::Externals,
+    internal::{Externals, LineAt},
     line::Line,
     params::{
         scope::{Declarations, Local},
@@ -175,6 +175,7 @@ impl EventCode {
         let op = |kind| Op {
             kind,
             line: Line::new(name, FilePlace::default()),
+            at: None,
             within: None,
             is_polling: false,
         };
@@ -186,6 +187,8 @@ pub(crate) struct Op {
     pub kind: OpKind,
     /// The line, or a description of the block. Saves recognise a step by this text.
     pub line: Line,
+    /// Its line in the summary, if it is an action or a choice of a script.
+    pub at: Option<LineAt>,
     /// The innermost [`OpKind::Parallel`] around this step.
     pub within: Option<usize>,
     /// It is inside a `while` block that [polls](polling::polls), or itself waits for the player.

@@ -32,21 +32,16 @@ mod relevance;
 mod replay;
 mod report;
 mod scripts;
+mod strategy;
+mod symbolic;
 mod unsaved;
 mod verdict;
 
-use std::{
-    any::TypeId,
-    num::NonZeroUsize,
-    ops::ControlFlow,
-    thread,
-    time::{Duration, Instant},
-};
+use std::{any::TypeId, num::NonZeroUsize, ops::ControlFlow, thread, time::Duration};
 
 use bevy::prelude::*;
 use wayfarer_core::Diagnostics;
 
-use conclude::Unsettled;
 pub use limits::Assumption;
 pub use reductions::Reduction;
 use reductions::Reductions;
@@ -211,7 +206,10 @@ impl Solver {
                 goal::add(app, condition);
             }
         };
-        self.search(&setup, Instant::now(), &mut watch)
+        self.search(
+            &setup,
+            &mut explore::Monitor::new(self.max_time, &mut watch),
+        )
     }
 
     /// For a game's tests: demands proof that it can be won and has no dead end.
@@ -225,60 +223,5 @@ impl Solver {
             Ok(report) => assert!(report.complete && report.passed(), "\n{report}"),
             Err(problems) => panic!("the game does not load:\n{problems}"),
         }
-    }
-
-    fn search(
-        &self,
-        setup: &(dyn Fn(&mut App) + Sync),
-        started: Instant,
-        watch: &mut dyn FnMut(&SolveProgress) -> ControlFlow<()>,
-    ) -> Result<SolveReport, Diagnostics> {
-        let mut player = player::Player::new(setup, self)?;
-        let beginning = graph::Graph::new(player.beginning()).map_err(player::unsavable)?;
-        let (graph, stop) = explore::explore(setup, self, beginning, started, watch);
-        if graph.has_read_turn {
-            drop(graph);
-            let mut report =
-                (self.clone().without(Reduction::Turns)).search(setup, started, watch)?;
-            report.blame_turns("the game's own code reads the turn");
-            return Ok(report);
-        }
-        let (mut report, unsettled) =
-            conclude::conclude(setup, self, &mut player, &graph, stop.as_ref());
-        if let Some(reader) = player.reductions.own_code.turn_reader.as_ref()
-            && !player.reductions.uses(Reduction::Turns)
-        {
-            report.blame_turns(&format!("{reader} is told the turn"));
-        }
-        if unsettled == Unsettled::Nothing || stop.is_some() {
-            return Ok(report);
-        }
-        drop(graph);
-        let counted = (self.clone().without(Reduction::Night)).search(setup, started, watch)?;
-        Ok(report.settled_by(counted, unsettled))
-    }
-}
-
-impl SolveReport {
-    fn blame_turns(&mut self, cause: &str) {
-        if !self.complete {
-            (self.unknown).push(format!("{cause}, so no two turns are alike"));
-        }
-    }
-
-    /// This report, with what a search that `counted` the turns of the day has added.
-    fn settled_by(mut self, counted: Self, unsettled: Unsettled) -> Self {
-        if counted.complete || (self.winnable.is_none() && counted.winnable.is_some()) {
-            return counted;
-        }
-        if unsettled == Unsettled::TimeDeadEnd && counted.time_dead_end.is_some() {
-            self.unknown.clear();
-        } else {
-            self.unknown.extend(counted.unknown);
-        }
-        self.dead_end = self.dead_end.or(counted.dead_end);
-        self.time_dead_end = self.time_dead_end.or(counted.time_dead_end);
-        self.complete = self.unknown.is_empty();
-        self
     }
 }

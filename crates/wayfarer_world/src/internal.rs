@@ -19,9 +19,9 @@ pub use crate::{
     file::OtherSide,
     parser::{
         FirstTaker, MatchedPhrase, PhraseMatch, PhrasesInPlay, Slot, braced_names,
-        drop_rest_of_line, spelling::*,
+        drop_rest_of_line, spelling::*, trace::*,
     },
-    progress::id_of,
+    progress::{force::*, id_of},
     rules::light::{is_light_change_untold, tell_light_change},
     session::enter_start,
     verbs::{MapVerb, VerbInfo, is_carried, is_map_verb, set_map_verbs},
@@ -47,6 +47,11 @@ pub fn carry_limit(world: &World) -> Option<u32> {
 /// The far side of a checked room's door, if that is two-way.
 pub fn other_side<'a>(room: &'a RoomDef, direction: &Id) -> Option<&'a OtherSide> {
     room.other_side(direction)
+}
+
+/// The far side of a door, if that is two-way.
+pub fn far_side(world: &World, door: Entity) -> Option<Entity> {
+    rules::other_side(world, door)
 }
 
 /// What holds a thing as the game starts, unless that is the storage.

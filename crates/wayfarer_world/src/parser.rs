@@ -14,6 +14,7 @@ mod scripts;
 mod slots;
 pub(crate) mod spelling;
 mod splitting;
+pub(crate) mod trace;
 mod typed;
 mod vocabulary;
 mod words;

@@ -3,6 +3,7 @@
 //! Every change to a room or thing goes through here, and is then mirrored in its components. So a
 //! snapshot is a clone of the ledger, and a restore touches only the entities that differ.
 
+pub(crate) mod force;
 mod origins;
 mod reduce;
 mod restore;

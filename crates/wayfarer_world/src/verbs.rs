@@ -21,6 +21,7 @@ pub(crate) use others::answer_hint;
 use crate::{
     parser::{
         Conversation, PlayerCommand, Question, Referent, Vocabulary, drop_rest_of_line, spell,
+        trace::ParserTrace,
     },
     rules,
     wording::Refusal,
@@ -34,6 +35,8 @@ const HINT: &str = "hint";
 type Test = fn(&World, Entity) -> bool;
 /// Whether a command with these two nouns could get past its rule's refusals.
 pub(crate) type Applies = fn(&World, &Object, &Object) -> bool;
+/// Whether a rule that deals with the first thing or door may ask if the player has the second thing.
+pub(crate) type Consults = fn(&World, Entity, Entity) -> bool;
 type Ruling = Result<(), Refusal>;
 type Rule = Arc<dyn Fn(&mut World, &Deed) -> Ruling + Send + Sync>;
 
@@ -58,6 +61,7 @@ pub struct Verb {
     pub(crate) needs_switch: bool,
     footprint: Footprint,
     applies: Applies,
+    consults: Consults,
 }
 
 impl Verb {
@@ -81,6 +85,7 @@ impl Verb {
             needs_switch: false,
             footprint: Footprint::everything(),
             applies: |_, _, _| true,
+            consults: |_, _, _| false,
         }
     }
 
@@ -126,6 +131,11 @@ impl Verb {
     fn only_if(self, applies: Applies) -> Self {
         Self { applies, ..self }
     }
+
+    /// Says which things a built-in rule asks about, besides its nouns.
+    fn consulting(self, consults: Consults) -> Self {
+        Self { consults, ..self }
+    }
 }
 
 /// What a search knows of a verb.
@@ -137,6 +147,9 @@ pub struct VerbInfo {
     pub footprint: Footprint,
     /// False if the command with these nouns is refused, or does the same without the second.
     pub applies: Applies,
+    /// Of a built-in verb: whether its rule, given the first as a noun, may ask if the player has
+    /// the second. It asks about no other thing but its nouns and the lights.
+    pub consults: Consults,
     /// Whether Wayfarer supplies it.
     pub is_built_in: bool,
     /// Whether its first noun may be a list, or `all`.
@@ -172,6 +185,7 @@ impl Verbs {
                 id: verb.id.clone(),
                 footprint: verb.footprint.clone(),
                 applies: verb.applies,
+                consults: verb.consults,
                 is_built_in: *is_built_in,
                 takes_lists: verb.many,
                 takes_ways: verb.takes_ways,
@@ -318,6 +332,7 @@ pub(crate) fn apply_rule(world: &mut World, command: &PlayerCommand) {
     let Some(entry) = world.resource::<Verbs>().of(command) else {
         return not_understood(world, command);
     };
+    ParserTrace::add_rule(world, &entry.verb.id, command);
     let rule = entry.rule.clone();
     if let Err(refusal) = check_complete(world, command) {
         return refusal.tell(world);

@@ -1,10 +1,8 @@
-//! The footprint of a line whose parameters are only known in play.
-
-use std::slice;
+//! The footprint of a line that is made of several questions, or whose parameters are only known in play.
 
 use bevy::platform::collections::{HashMap, HashSet};
 
-use super::{Aspect, Effect, Entry, Footprint, Part};
+use super::{Aspect, Effect, Entry, Footprint, Part, Test};
 
 /// With more subjects than this, an aspect is listed as that of anything.
 const MOST_SUBJECTS: usize = 64;
@@ -41,12 +39,46 @@ pub impl Footprint {
     }
 
     /// The same, for a condition that is only one part of a larger question.
-    fn without_test(self) -> Footprint {
-        let Some(test) = self.test().cloned() else {
-            return self;
-        };
-        let read = test.parts_read();
-        without(&self, slice::from_ref(&Entry::Tests(test))).for_each(read, Footprint::reads)
+    fn without_test(mut self) -> Footprint {
+        let test = self.test().cloned();
+        (self.entries).retain(|it| !matches!(it, Entry::Tests(_) | Entry::Needs(..)));
+        self.for_each(test, Footprint::asks)
+    }
+
+    /// What the word answers or does depends on the answer to this test. [`Test::Carries`] of a
+    /// stack stands for how many the player has, and in what.
+    fn asks(self, test: Test) -> Footprint {
+        self.for_each(test.parts_read(), |footprint, part| {
+            footprint.with(Entry::Reads(part, Some(test.clone())))
+        })
+    }
+
+    /// It is a condition that holds only if the test gives this answer.
+    fn needs(self, test: Test, answer: bool) -> Footprint {
+        self.with(Entry::Needs(test, answer))
+    }
+
+    /// The answers without which the condition does not hold.
+    fn needed(&self) -> Vec<(&Test, bool)> {
+        let needed = self.entries.iter().filter_map(|entry| match entry {
+            Entry::Tests(test) => Some((test, true)),
+            Entry::Needs(test, answer) => Some((test, *answer)),
+            _ => None,
+        });
+        needed.collect()
+    }
+
+    /// Each part that it reads or tests, with the test if only the answer to that matters. What its
+    /// effects read is left out.
+    fn questions(&self) -> Vec<(Part, Option<&Test>)> {
+        let questions = self.entries.iter().flat_map(|entry| match entry {
+            Entry::Reads(part, test) => vec![(part.clone(), test.as_ref())],
+            Entry::Tests(test) => (test.parts_read().into_iter())
+                .map(|part| (part, Some(test)))
+                .collect(),
+            _ => Vec::new(),
+        });
+        questions.collect()
     }
 }
 

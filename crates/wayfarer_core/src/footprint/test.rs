@@ -19,6 +19,8 @@ pub enum Test {
     Visited(Id),
     /// The player has this item.
     Carries(Id),
+    /// The item is directly in or on this room, holder, `player` or `storage`.
+    At(Id, Id),
     /// This monster has not been killed.
     Alive(Id),
     /// The player is fighting a monster.
@@ -58,7 +60,7 @@ impl Test {
             Self::Compares(part, ..) => vec![part.clone()],
             Self::InRoom(_) => vec![Aspect::Room.into()],
             Self::Visited(room) => vec![Aspect::Visited.of(room)],
-            Self::Carries(item) => vec![Aspect::Place.of(item)],
+            Self::Carries(item) | Self::At(item, _) => vec![Aspect::Place.of(item)],
             Self::Alive(monster) => vec![Aspect::Monster.of(monster)],
             Self::InFight => [Aspect::Room, Aspect::Monster, Aspect::Position]
                 .map(Part::from)

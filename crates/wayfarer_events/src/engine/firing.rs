@@ -5,7 +5,7 @@ use std::{any::type_name, borrow::Cow, mem};
 use bevy::prelude::*;
 use wayfarer_core::{CurrentRoom, LoadStatus};
 
-use super::EventEngine;
+use super::{EventEngine, trace::Trace};
 use crate::{Arguments, EventKey, Trigger, summary::Origin};
 
 impl EventEngine {
@@ -64,10 +64,17 @@ impl EventEngine {
     ) -> Vec<(usize, R)> {
         let (engine, in_room) = (world.resource::<Self>(), events_here(world));
         let trigger = |event: usize| engine.script.events[event].start.as_trigger();
+        let can_start = |event: usize| !engine.stopped && engine.status[event].can_start();
+        // A trace also has the events that would have fitted, had they been able to start.
+        let is_traced = world.contains_resource::<Trace>();
         let mut fitting: Vec<_> = (in_room.iter().copied())
-            .filter(|&event| !engine.stopped && engine.status[event].can_start())
+            .filter(|&event| is_traced || can_start(event))
             .filter_map(|event| Some((event, fits(trigger(event)?, world)?)))
             .collect();
+        if is_traced {
+            fitting.iter().for_each(|it| Trace::add_event(world, it.0));
+            fitting.retain(|it| can_start(it.0));
+        }
         // A holder's event is the more particular, so a game's general reply must not hide it.
         fitting.sort_by_key(|it| engine.script.events[it.0].holder.is_none());
         fitting

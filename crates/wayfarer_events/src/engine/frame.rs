@@ -13,6 +13,7 @@ use super::{
     interpreter::{Halt, MAX_STEPS},
     run::Run,
     starting::Look,
+    trace::Trace,
 };
 use crate::{
     ConditionContext, EndReason,
@@ -36,6 +37,8 @@ pub(super) struct Tick<'w> {
     pub eventful: bool,
     /// An action has replaced an entity that lines refer to, so no line starts until they are read again.
     pub is_out_of_date: bool,
+    /// The world has a [`Trace`].
+    pub is_traced: bool,
 }
 
 pub(crate) fn tick(world: &mut World) {
@@ -84,6 +87,7 @@ impl Tick<'_> {
         // What a typed command narrated is no event's fault.
         world.resource_mut::<NarrationBudget>().is_exceeded = false;
         let mut tick = Tick {
+            is_traced: world.contains_resource::<Trace>(),
             world,
             slots_in_use: runs.len(),
             runs,

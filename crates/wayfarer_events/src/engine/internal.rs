@@ -14,6 +14,38 @@ use crate::{ConditionContext, Dialogue, condition::ask_all, pausing::AsyncAction
 #[derive(Resource, Debug)]
 pub struct WarnEachTime;
 
+/// What the engine remembers of an event between its runs, as bits. A new event has none set.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct EventMarks(pub u8);
+
+impl EventMarks {
+    /// Those of the event at this position.
+    pub fn of(world: &World, event: usize) -> Self {
+        let it = world.resource::<EventEngine>().status[event];
+        // An event that is done is never polled again.
+        let bits = [
+            it.done,
+            it.held && !it.done,
+            it.quiet,
+            it.repeats,
+            it.just_ran,
+        ];
+        Self((bits.into_iter().rev()).fold(0, |all, bit| all << 1 | u8::from(bit)))
+    }
+
+    /// Gives them to the event at this position.
+    pub fn apply(self, world: &mut World, event: usize) {
+        let it = &mut world.resource_mut::<EventEngine>().into_inner().status[event];
+        [it.done, it.held, it.quiet, it.repeats, it.just_ran] =
+            std::array::from_fn(|bit| self.0 >> bit & 1 == 1);
+    }
+
+    /// Whether it is a `once` event that has started.
+    pub fn is_done(self) -> bool {
+        self.0 & 1 == 1
+    }
+}
+
 /// Whether the caller is an action, which cannot end or restore the events that it runs among.
 pub fn is_in_action(world: &World) -> bool {
     world.resource::<EventEngine>().ticking

@@ -9,6 +9,7 @@ use super::{
     EventCalled, EventEngine,
     frame::Tick,
     run::{Frame, Role, Run, Thread, Wait},
+    trace::{Trace, Traced},
 };
 use crate::{
     ActionContext, Arguments, EndReason, RunContext,
@@ -254,6 +255,9 @@ impl Tick<'_> {
             return Ok(Flow::Waits);
         }
         self.eventful = true;
+        if let Some(line) = event.ops[step].at.filter(|_| self.is_traced) {
+            self.world.resource::<Trace>().add(Traced::Line(line));
+        }
         let thread = &mut run.threads[at];
         self.steps_left = self.steps_left.checked_sub(1).ok_or_else(|| {
             Halt::at(thread, format_args!("the script took {MAX_STEPS} steps without pausing; a loop needs a `wait` or a way out"))
@@ -325,6 +329,9 @@ impl Tick<'_> {
         callee: usize,
         arguments: &Arguments,
     ) -> Result<(), Halt> {
+        if self.is_traced {
+            Trace::add_event(self.world, callee);
+        }
         let engine = self.world.resource::<EventEngine>();
         let event = engine.script.events[callee].clone();
         let ask = |world: &mut World| {

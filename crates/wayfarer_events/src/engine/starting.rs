@@ -10,6 +10,7 @@ use super::{
     frame::Tick,
     not_started,
     run::{Client, Frame, Role, Run, RunId, Thread},
+    trace::Trace,
 };
 use crate::{
     ConditionContext, EndReason, Nature,
@@ -68,10 +69,12 @@ impl Tick<'_> {
             if engine.room != room || engine.stopped {
                 break;
             }
-            if matches!(event.start, Start::Enter)
-                && engine.status[index].can_start()
-                && EventEngine::may_start(self.world, event, &Vec::new())
-            {
+            if !matches!(event.start, Start::Enter) {
+                continue;
+            }
+            let can_start = engine.status[index].can_start();
+            Trace::add_event(self.world, index);
+            if can_start && EventEngine::may_start(self.world, event, &Vec::new()) {
                 self.begin_on_arrival(index, event);
             }
         }
@@ -120,6 +123,7 @@ impl Tick<'_> {
         fired.dedup();
         let script = engine.script.clone();
         for index in fired {
+            Trace::add_event(self.world, index);
             let (event, engine) = (&script.events[index], self.engine());
             let arguments = engine.arguments_of(index);
             if engine.status[index].can_start()
@@ -164,6 +168,9 @@ impl Tick<'_> {
     }
 
     fn must_wait(&mut self, index: usize, unasked: bool) -> bool {
+        if self.is_traced {
+            Trace::add_event(self.world, index);
+        }
         let engine = self.world.resource::<EventEngine>();
         let (event, status) = (engine.script.events[index].clone(), engine.status[index]);
         let (has_turn, in_room) = (

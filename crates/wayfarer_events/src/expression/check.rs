@@ -59,6 +59,13 @@ impl Typed {
             footprint: Footprint::new(),
         }
     }
+
+    /// Says that it is true only if these tests give these answers.
+    fn needing(self, answers: impl IntoIterator<Item = (Test, bool)>) -> Self {
+        let footprint =
+            (self.footprint).for_each(answers, |it, (test, answer)| it.needs(test, answer));
+        Self { footprint, ..self }
+    }
 }
 
 impl Resolver<'_> {
@@ -126,7 +133,9 @@ impl<'a, 'r> Checker<'a, 'r> {
             Form::Call(name, args) => self.call(name, args, &node.bytes)?,
             Form::Not(inner) => {
                 let inner = self.of_type(inner, Type::Bool)?;
+                let test = inner.footprint.test().cloned();
                 combine([inner], Type::Bool, |[it]| Expr::Not(it.into()))
+                    .needing(test.map(|it| (it, false)))
             }
             Form::Negate(inner) => {
                 let zero = Typed::constant(Value::Int(0), Type::Number);
@@ -176,7 +185,7 @@ impl<'a, 'r> Checker<'a, 'r> {
                 .zip(self.of_type(&nodes[1], wanted))
                 .map(|sides| match operator {
                     Binary::Arithmetic(operator) => arithmetic(operator, sides.into()),
-                    Binary::And => combine(sides.into(), wanted, |it: [_; 2]| Expr::And(it.into())),
+                    Binary::And => both_hold(sides.into()),
                     _ => combine(sides.into(), wanted, |it: [_; 2]| Expr::Or(it.into())),
                 });
             so_far = joined.map(|it| self.fold(it, bytes));
@@ -198,7 +207,11 @@ impl<'a, 'r> Checker<'a, 'r> {
             );
         }
         if typed.ty.fits(wanted) {
-            return Some(typed);
+            let flag = match (wanted, &typed.expr) {
+                (Type::Bool, &Expr::Variable(flag)) => Some(self.resolver.name_of(flag)),
+                _ => None,
+            };
+            return Some(typed.needing(flag.map(|it| (Test::IsTrue(it), true))));
         }
         let (written, found) = (&self.text[node.bytes.clone()], typed.ty);
         let message = format!("expected {wanted}, but `{written}` is {found}");
@@ -325,6 +338,14 @@ fn combine<const N: usize>(
         ty,
         footprint,
     }
+}
+
+fn both_hold(sides: [Typed; 2]) -> Typed {
+    let needed = sides.iter().flat_map(|it| it.footprint.needed());
+    let needed: Vec<_> = needed
+        .map(|(test, answer)| (test.clone(), answer))
+        .collect();
+    combine(sides, Type::Bool, |it| Expr::And(it.into())).needing(needed)
 }
 
 fn arithmetic(operator: Operator, sides: [Typed; 2]) -> Typed {

@@ -54,6 +54,7 @@ impl Compiler<'_> {
                 StepDef::Short(line) => match self.action(line) {
                     Some(Deed::Step(step)) => {
                         let at = self.push(OpKind::Act(step), line.clone());
+                        self.ops[at].at = self.last_line();
                         self.ops[at].is_polling = self.lines.last().is_some_and(awaits_player);
                     }
                     Some(Deed::Call(event)) => _ = self.push(OpKind::Call(event), line.clone()),
@@ -229,6 +230,7 @@ impl Compiler<'_> {
         let (mut options, mut exits) = (Vec::new(), Vec::new());
         for option in defs {
             let text = self.option(&option.text);
+            self.ops[choice].at = self.ops[choice].at.or(self.last_line());
             let chosen = option
                 .once
                 .then(|| self.chosen_mark(&option.text))
@@ -284,6 +286,7 @@ impl Compiler<'_> {
         self.ops.push(Op {
             kind,
             line,
+            at: None,
             within: self.within,
             is_polling: false,
         });

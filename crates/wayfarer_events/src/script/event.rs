@@ -30,7 +30,7 @@ impl Compiler<'_> {
     ) -> EventCode {
         (self.resolver.room, self.resolver.area) =
             (key.room.clone(), def.area.map(Into::into).or(area));
-        self.resolver.scope.event = Some(key.clone());
+        (self.index, self.resolver.scope.event) = (Some(index), Some(key.clone()));
         let params = self.resolver.events.params_of(index);
         self.declare_locals(params, def);
         let start = match &def.trigger {

@@ -17,7 +17,7 @@ use crate::{
     condition::Check,
     expression::Formula,
     file::TriggerDef,
-    internal::{Args, Externals},
+    internal::{Args, Externals, LineAt},
     line::Line,
     params::{Resolver, braces::in_braces, text::ShownText},
     summary::{Block, LineSummary, Origin, Role},
@@ -29,6 +29,8 @@ pub(super) struct Compiler<'a> {
     pub resolver: Resolver<'a>,
     vocabulary: &'a Vocabulary,
     externals: &'a Externals,
+    /// The position in the script of the event being compiled.
+    pub index: Option<usize>,
     /// The steps of the event being compiled.
     pub ops: Vec<Op>,
     /// The parallel block being compiled.
@@ -57,6 +59,7 @@ impl<'a> Compiler<'a> {
             resolver,
             vocabulary,
             externals,
+            index: None,
             ops: Vec::new(),
             within: None,
             lines: Vec::new(),
@@ -126,6 +129,15 @@ impl<'a> Compiler<'a> {
             negated,
             reads_locals: self.resolver.scope.has_used_locals,
             line: line.clone(),
+            at: self.last_line(),
+        })
+    }
+
+    /// The line that was recorded last.
+    pub fn last_line(&self) -> Option<LineAt> {
+        Some(LineAt {
+            event: self.index?.try_into().ok()?,
+            line: self.lines.len().checked_sub(1)?.try_into().ok()?,
         })
     }
 

@@ -38,12 +38,12 @@ impl Param for Wallet {
 }
 
 impl Wallet {
-    fn name(self, resolver: &Resolver<'_>) -> Id {
+    pub fn name(self, resolver: &Resolver<'_>) -> Id {
         resolver.name_of(self.0)
     }
 
     /// The footprint of a change that depends on the balance.
-    pub fn footprint(self, resolver: &Resolver<'_>) -> Footprint {
+    fn footprint(self, resolver: &Resolver<'_>) -> Footprint {
         let part = Aspect::Variable.of(self.name(resolver));
         Footprint::new().writes(part.clone()).reads(part).can_fail()
     }

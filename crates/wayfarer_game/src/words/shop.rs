@@ -1,8 +1,9 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{
-    Catalogue, Diagnostic, NarrateExt, NarrationKind,
-    footprint::{Aspect, Effect, Footprint},
+    Catalogue, Comparison, Diagnostic, NarrateExt, NarrationKind,
+    footprint::{Aspect, Effect, Footprint, Test},
+    internal::FootprintInternals,
 };
 use wayfarer_events::{OpenPrompt, Prompt, params::Resolver, prelude::*};
 use wayfarer_world::{Thing, rules};
@@ -34,14 +35,19 @@ struct OpenShop {
 
 impl DeclareFootprint for OpenShop {
     fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
-        let footprint = match self.wares.first() {
-            Some(ware) => ware.wallet.footprint(resolver).writes(Aspect::Dialogue),
-            None => Footprint::new().writes(Aspect::Dialogue),
-        };
+        let footprint = Footprint::new().writes(Aspect::Dialogue).can_fail();
         footprint.for_each(&self.wares, |footprint, ware| {
-            let item = ware.item.id();
-            (footprint.reads(Aspect::Place.of(item)))
-                .does(Effect::Moves(item.into(), "player".into()))
+            let (item, money) = (ware.item.id(), ware.wallet.name(resolver));
+            let balance = Aspect::Variable.of(&money);
+            (footprint.asks(Test::Compares(
+                balance,
+                Comparison::AtLeast,
+                ware.price.into(),
+            )))
+            .does(Effect::Adds(money, -ware.price))
+            .asks(Test::At(item.clone(), "storage".into()))
+            .asks(Test::Carries(item.clone()))
+            .does(Effect::Moves(item.into(), "player".into()))
         })
     }
 }

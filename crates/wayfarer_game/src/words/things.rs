@@ -2,6 +2,7 @@ use bevy::prelude::*;
 use wayfarer_core::{
     Diagnostic, Id,
     footprint::{Aspect, Effect, Footprint, Test},
+    internal::FootprintInternals,
 };
 use wayfarer_events::{
     internal::ResolverInternals,
@@ -134,7 +135,7 @@ struct GiveItem {
 impl DeclareFootprint for GiveItem {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
         let item = self.item.id();
-        (Footprint::new().reads(Aspect::Place.of(item)))
+        (Footprint::new().asks(Test::Carries(item.clone())))
             .does(Effect::Moves(item.into(), "player".into()))
     }
 }
@@ -160,8 +161,13 @@ impl DeclareFootprint for AddToStack {
         /// Steps of up to this many overflow a pile only after thousands of lines.
         const SMALL: i64 = 1 << 16;
 
-        let footprint = move_footprint(self.item.id(), *self.item, &self.place, resolver);
-        if (0..=SMALL).contains(&self.amount) && *self.place.id() != "storage" {
+        let (item, place) = (self.item.id(), self.place.id());
+        let footprint = match *place == "player" {
+            true => (Footprint::new().asks(Test::Carries(item.clone())))
+                .does(Effect::Moves(item.into(), place.into())),
+            false => move_footprint(item, *self.item, &self.place, resolver),
+        };
+        if (0..=SMALL).contains(&self.amount) && *place != "storage" {
             footprint
         } else {
             footprint.can_fail()
@@ -311,7 +317,7 @@ struct ItemCount {
 
 impl DeclareFootprint for ItemCount {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        Footprint::new().reads(Aspect::Place.of(self.item.id()))
+        Footprint::new().asks(Test::Carries(self.item.id().clone()))
     }
 }
 
@@ -332,10 +338,10 @@ struct ItemAt {
 
 impl DeclareFootprint for ItemAt {
     fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
-        let footprint = Footprint::new().reads(Aspect::Place.of(self.item.id()));
+        let id = self.item.id();
         match item(**self.item, resolver) {
-            Some(_) => footprint,
-            None => footprint.reads(Aspect::Monster.of(self.item.id())),
+            Some(_) => Footprint::new().tests(Test::At(id.clone(), self.place.id().clone())),
+            None => (Footprint::new().reads(Aspect::Place.of(id))).reads(Aspect::Monster.of(id)),
         }
     }
 }

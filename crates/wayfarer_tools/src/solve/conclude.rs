@@ -21,7 +21,7 @@ use super::{
 use crate::transcript::Setting;
 
 /// The most losses, shut doors and failures that get a play, and the most doubts that are listed.
-const MOST_LISTED: usize = 50;
+pub(super) const MOST_LISTED: usize = 50;
 
 /// What a search that counted the turns of the day could add to a report.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,10 +32,33 @@ pub(super) enum Unsettled {
     Anything,
 }
 
+/// What a search has found, and the game that it searched.
+pub(super) struct Searched {
+    pub player: Player,
+    /// It has at least the states of the findings' plays.
+    pub graph: Graph,
+    pub findings: Findings,
+    /// How many states it told apart.
+    pub states: usize,
+    pub is_symbolic: bool,
+}
+
+impl Searched {
+    pub fn of(graph: Graph, player: Player) -> Self {
+        Self {
+            findings: Findings::of(&graph, &player),
+            states: graph.len() - 1,
+            is_symbolic: false,
+            graph,
+            player,
+        }
+    }
+}
+
 struct Writer<'a> {
     replayer: Replayer<'a>,
     graph: &'a Graph,
-    findings: &'a Findings<'a>,
+    findings: &'a Findings,
     report: SolveReport,
     /// The luck of the solution and of the dead end, as they were replayed.
     luck: Vec<Vec<Draw>>,
@@ -46,11 +69,17 @@ struct Writer<'a> {
 pub(super) fn conclude(
     setup: &(dyn Fn(&mut App) + Sync),
     solver: &Solver,
-    player: &mut Player,
-    graph: &Graph,
+    searched: &mut Searched,
     stop: Option<&Stop>,
 ) -> (SolveReport, Unsettled) {
-    let findings = Findings::of(graph, &player.relevance);
+    let Searched {
+        player,
+        graph,
+        findings,
+        states,
+        is_symbolic,
+    } = searched;
+    let (graph, findings) = (&*graph, &*findings);
     let doubts = findings
         .observations
         .iter()
@@ -61,20 +90,21 @@ pub(super) fn conclude(
             .chain(doubts.take(MOST_LISTED).map(Into::into))
             .collect(),
         assumptions: player.assumptions.clone(),
-        reductions: reductions_used(player),
-        states: graph.len() - 1,
+        reductions: reductions_used(player, *is_symbolic),
+        states: *states,
         moves: graph.moves_tried,
         ..default()
     };
-    list_unreached(player, &findings, &mut report);
+    list_unreached(player, findings, &mut report);
 
-    let solution = findings.solution.map(|(_, last)| findings.tree.path(last));
     let luck_of = |path: &Path| {
-        path.iter()
+        path.edges
+            .iter()
             .flat_map(|&it| graph.label(it).luck.clone())
             .collect()
     };
-    let luck: Vec<_> = solution
+    let luck: Vec<_> = findings
+        .solution
         .iter()
         .chain(&findings.dead_end)
         .map(luck_of)
@@ -93,12 +123,12 @@ pub(super) fn conclude(
             setting,
         },
         graph,
-        findings: &findings,
+        findings,
         report,
         luck: Vec::new(),
         failed_replay: None,
     };
-    writer.solution(solution);
+    writer.solution();
     writer.dead_ends();
     writer.report.seed = has_luck(seed, &writer.luck).then_some(seed);
     writer.other_plays();
@@ -114,21 +144,22 @@ impl Writer<'_> {
         replayed
     }
 
-    fn solution(&mut self, path: Option<Path>) {
+    fn solution(&mut self) {
+        let path = self.findings.solution.as_ref();
         let observations = path
             .iter()
-            .flatten()
+            .flat_map(|it| &it.edges)
             .flat_map(|&it| &self.graph.label(it).observations);
         if observations
             .clone()
             .any(|it| matches!(it, Observation::StandIn(_)))
         {
             let about = "A win, if the words that this program lacks do nothing";
-            self.report.unproved_win = path.and_then(|it| Some(self.replay(about, &it)?.0));
+            self.report.unproved_win = path.and_then(|it| Some(self.replay(about, it)?.0));
             return;
         }
         // A win in a new game is a win, whatever the search failed to see on the way.
-        let Some((play, luck)) = path.and_then(|path| self.replay("A win", &path)) else {
+        let Some((play, luck)) = path.and_then(|path| self.replay("A win", path)) else {
             self.report.winnable.take_if(|winnable| *winnable);
             self.report.needs_luck = self.report.winnable;
             return;
@@ -146,12 +177,12 @@ impl Writer<'_> {
     fn dead_ends(&mut self) {
         let findings = self.findings;
         // What one move left behind may have spoilt the moves that were tried after it.
-        let is_spoilt = |it: &(&Observation, _)| matches!(it.0, Observation::Unsaved(_));
+        let is_spoilt = |it: &(Observation, _)| matches!(it.0, Observation::Unsaved(_));
         if self.report.winnable != Some(false) && findings.observations.iter().any(is_spoilt) {
             return;
         }
         if let Some(path) = &findings.dead_end {
-            let replayed = match (self.report.winnable, &path[..]) {
+            let replayed = match (self.report.winnable, &path.edges[..]) {
                 (Some(false), _) => self.replay("The game cannot be won", path),
                 (_, [opening]) => self.replayer.replay_unlucky_opening(*opening),
                 _ => self.replay("A dead end", path),
@@ -171,9 +202,9 @@ impl Writer<'_> {
     fn other_plays(&mut self) {
         let findings = self.findings;
         let has_tried_all = self.report.unknown.is_empty();
-        for &(observation, (cost, step)) in &findings.observations {
+        for (observation, path) in &findings.observations {
+            let Some(path) = path else { continue };
             let (list, about): (fn(&mut SolveReport) -> &mut Vec<Play>, _) = match observation {
-                _ if cost.is_speculative => continue,
                 Observation::Lost(how) => (|it| &mut it.losses, format!("A loss: {how}")),
                 Observation::Fault(what) => {
                     (|it| &mut it.failures, format!("A script fails: {what}"))
@@ -190,7 +221,7 @@ impl Writer<'_> {
                 _ => continue,
             };
             if list(&mut self.report).len() < MOST_LISTED
-                && let Some((play, _)) = self.replay(&about, &findings.tree.path(step))
+                && let Some((play, _)) = self.replay(&about, path)
             {
                 list(&mut self.report).push(play);
             }
@@ -240,9 +271,10 @@ fn fits_into_day(player: &Player, moves: u32) -> bool {
     !takes_more_turns && u64::from(moves) <= day
 }
 
-fn reductions_used(player: &Player) -> Vec<Reduction> {
+fn reductions_used(player: &Player, is_symbolic: bool) -> Vec<Reduction> {
     let all = Reduction::NAMED.iter().map(|&(_, reduction)| reduction);
     let applies = |&reduction: &Reduction| match reduction {
+        Reduction::Symbolic => is_symbolic,
         Reduction::Keys => player.keys.is_some(),
         Reduction::Night => player.relevance.clock.skips_day(),
         _ => player.reductions.uses(reduction),
@@ -250,9 +282,9 @@ fn reductions_used(player: &Player) -> Vec<Reduction> {
     all.filter(applies).collect()
 }
 
-fn list_unreached(player: &Player, findings: &Findings<'_>, report: &mut SolveReport) {
+fn list_unreached(player: &Player, findings: &Findings, report: &mut SolveReport) {
     let world = player.app.world();
-    let seen: HashSet<_> = findings.observations.iter().map(|it| it.0).collect();
+    let seen: HashSet<_> = findings.observations.iter().map(|it| &it.0).collect();
     let unseen = |entity, observation: fn(Id) -> Observation| {
         (id_of(world, entity).cloned()).filter(|id| !seen.contains(&observation(id.clone())))
     };

@@ -10,12 +10,11 @@ use wayfarer_core::{
     save::SaveError,
 };
 use wayfarer_events::Variables;
-use wayfarer_world::{Outcome, internal::turn_unwatched, rules};
+use wayfarer_world::{internal::turn_unwatched, rules};
 
 use super::{
     door_cache::DoorCache,
-    goal,
-    graph::{Arrival, Entry, Graph, Label, Node},
+    graph::{Arrival, Edge, Entry, Graph, Label, Node},
     menu::{self, Menu, Stances},
     moves::{Kind, Move, Nightfall},
     observation::Observation,
@@ -23,12 +22,11 @@ use super::{
     player::Player,
     relevance::id_of,
 };
-use crate::play::awaited;
 
 /// The most ways in which one move is followed.
-const MOST_OUTCOMES: usize = 1024;
+pub(super) const MOST_OUTCOMES: usize = 1024;
 /// The most turns of one move on each of which night is made to fall.
-const MOST_TURNS: u64 = 64;
+pub(super) const MOST_TURNS: u64 = 64;
 
 /// The edges of a state.
 #[derive(Default)]
@@ -74,26 +72,61 @@ impl Expander {
         }
     }
 
-    pub fn expand(&mut self, graph: &Graph, node: Node) -> Expansion {
-        let pieces = match self.parts.pieces(graph, node) {
-            Ok(pieces) => pieces,
-            Err(error) => {
-                let doubt = format!("a state does not load again: {error}");
-                let edges = vec![unknown(graph, default(), doubt)];
-                return Expansion { edges, ..default() };
-            }
-        };
+    pub fn into_player(self) -> Player {
+        self.player
+    }
+
+    /// Makes these moves with this luck from the beginning on, and adds their states to the graph.
+    pub fn follow<'a>(
+        &mut self,
+        graph: &mut Graph,
+        labels: impl Iterator<Item = &'a Label>,
+    ) -> Option<Vec<Edge>> {
+        let (mut node, mut edges) = (Node::BEGINNING, Vec::new());
+        for Label { played, luck, .. } in labels {
+            let origin = self
+                .origin(graph, Some(node).filter(|it| it.is_state())?)
+                .ok()?;
+            let mut label = Label {
+                played: played.clone(),
+                ..default()
+            };
+            let answers: Vec<_> = luck.iter().map(|draw| draw.answer).collect();
+            node = match self.try_once(&origin, &answers, &mut label, &mut default()) {
+                Arrival::At(node) => node,
+                Arrival::New { parts, .. } => graph.add_state(parts),
+            };
+            let label = graph.add_label(graph.find_label(label));
+            edges.push(Edge { to: node, label });
+        }
+        Some(edges)
+    }
+
+    fn origin<'a>(&mut self, graph: &'a Graph, node: Node) -> Result<Origin<'a>, SaveError> {
+        let pieces = self.parts.pieces(graph, node)?;
         (self.parts).restore(&mut self.player, graph.state(node), &pieces);
         self.player.refresh_parser();
         let world = self.player.app.world();
-        let mut origin = Origin {
+        Ok(Origin {
             graph,
             node,
             pieces,
             in_reach: rules::in_reach(world),
             facts: facts(world),
             found: default(),
+        })
+    }
+
+    pub fn expand(&mut self, graph: &Graph, node: Node) -> Expansion {
+        let mut origin = match self.origin(graph, node) {
+            Ok(origin) => origin,
+            Err(error) => {
+                let doubt = format!("a state does not load again: {error}");
+                let edges = vec![unknown(graph, default(), doubt)];
+                return Expansion { edges, ..default() };
+            }
         };
+        let world = self.player.app.world();
         if node == Node::BEGINNING {
             origin.in_reach.clear();
             self.try_all_luck(&mut origin, &Move::of_kind(Kind::Opening));
@@ -255,28 +288,14 @@ impl Expander {
             || self.player.is_ticking();
         trial.most_turns =
             (trial.most_turns).max(turn_unwatched(world).saturating_sub(turn_before));
-        let doubt = match rules::outcome(world) {
-            _ if goal::is_reached(world) => return Arrival::At(Node::WON),
-            Some(Outcome::Won) if !self.player.has_goal => return Arrival::At(Node::WON),
-            Some(_) => return Arrival::At(Node::LOST),
-            None if self.player.is_held() => {
-                "the game pauses, stops or loads other files in play".into()
-            }
-            None if has_rested => match self.arrive(origin, label) {
-                Ok(arrival) => return arrival,
-                Err(error) => format!("the game cannot be saved between two moves: {error}"),
-            },
-            None => {
-                let fault = format!(
-                    "the game does not come to rest within an hour, waiting for {}",
-                    awaited(world)
-                );
-                label.observations.push(Observation::Fault(fault.clone()));
-                fault
-            }
-        };
-        label.observations.push(Observation::Doubt(doubt));
-        Arrival::At(Node::UNKNOWN)
+        if let Some(end) = self.player.ending(has_rested, label) {
+            return Arrival::At(end);
+        }
+        self.arrive(origin, label).unwrap_or_else(|error| {
+            let doubt = format!("the game cannot be saved between two moves: {error}");
+            label.observations.push(Observation::Doubt(doubt));
+            Arrival::At(Node::UNKNOWN)
+        })
     }
 
     fn arrive(&mut self, origin: &Origin<'_>, label: &mut Label) -> Result<Arrival, SaveError> {
@@ -299,15 +318,6 @@ impl Origin<'_> {
             ..
         }: &mut Label,
     ) {
-        if let (Kind::Opening, Some(start)) = (played.kind, rules::start_room(world)) {
-            observations.extend(id_of(world, start).cloned().map(Observation::Room));
-        }
-        let room = rules::player_room(world).and_then(|room| Some((room, id_of(world, room)?)));
-        if let Some(((room, id), way)) = room.zip(played.opens.as_ref())
-            && !rules::door_open(world, room, way)
-        {
-            observations.push(Observation::Shut(id.clone(), way.clone()));
-        }
         // The edge of a cached step must be the same whatever lies at its end, unless the game ends there.
         if played.steps_to.is_none() || rules::outcome(world).is_some() {
             let new = (rules::in_reach(world).into_iter()).filter(|it| !self.in_reach.contains(it));
@@ -331,7 +341,7 @@ impl Origin<'_> {
 }
 
 /// The answers that differ from `luck` in one draw from the `fixed`th on, and leave the rest open.
-fn other_luck(luck: &[Draw], fixed: usize) -> impl Iterator<Item = Vec<u64>> {
+pub(super) fn other_luck(luck: &[Draw], fixed: usize) -> impl Iterator<Item = Vec<u64>> {
     (fixed..luck.len()).flat_map(move |at| {
         let before = move || luck[..at].iter().map(|draw| draw.answer);
         let others = (0..luck[at].answers()).filter(move |&answer| answer != luck[at].answer);

@@ -34,6 +34,8 @@ pub(super) enum Stop {
     TurnRead,
     /// A thread could not load the game, as when its files change meanwhile.
     Unloadable,
+    /// It has made the moves that it was given for now.
+    Paused,
 }
 
 impl fmt::Display for Stop {
@@ -43,7 +45,7 @@ impl fmt::Display for Stop {
             Self::Time(most) => write!(f, "the search reached its limit of {most:?}"),
             Self::Memory(most) => write!(f, "the search reached its limit of {} MiB", most >> 20),
             Self::TurnRead => f.write_str("the game's own code reads the turn"),
-            Self::Interrupted => f.write_str("the search was interrupted"),
+            Self::Interrupted | Self::Paused => f.write_str("the search was interrupted"),
             Self::Unloadable => f.write_str("the game did not load a second time"),
         }
     }
@@ -58,41 +60,100 @@ struct Round {
 
 type Results = Vec<(usize, Expansion)>;
 
-pub(super) fn explore(
-    setup: &(dyn Fn(&mut App) + Sync),
-    solver: &Solver,
-    graph: Graph,
+/// A search of single states, as far as it has come.
+pub(super) struct Exploration {
+    pub graph: Graph,
+    frontier: Frontier,
+}
+
+impl Exploration {
+    pub fn new(graph: Graph) -> Self {
+        let frontier = Frontier::new();
+        Self { graph, frontier }
+    }
+
+    /// Goes on until it has tried all states, or made `most_moves` in all.
+    pub fn run(
+        &mut self,
+        setup: &(dyn Fn(&mut App) + Sync),
+        solver: &Solver,
+        monitor: &mut Monitor<'_>,
+        most_moves: u64,
+    ) -> Result<(), Stop> {
+        let graph = RwLock::new(&mut self.graph);
+        thread::scope(|scope| {
+            let start_worker = |_| {
+                let ((give, rounds), (results, take)) = (mpsc::channel(), mpsc::channel());
+                let graph = &graph;
+                scope.spawn(move || {
+                    work(Player::new(setup, solver).ok()?, graph, &rounds, &results)
+                });
+                (give, take)
+            };
+            let mut coordinator = Coordinator {
+                workers: (0..solver.threads.get()).map(start_worker).collect(),
+                frontier: &mut self.frontier,
+                graph: &graph,
+                solver,
+                monitor,
+                most_moves,
+            };
+            coordinator.run()
+        })
+    }
+}
+
+/// Keeps a search to its time, and tells the caller how far it has come.
+pub(super) struct Monitor<'a> {
     started: Instant,
-    watch: &mut dyn FnMut(&SolveProgress) -> ControlFlow<()>,
-) -> (Graph, Option<Stop>) {
-    let graph = RwLock::new(graph);
-    let stop = thread::scope(|scope| {
-        let start_worker = |_| {
-            let ((give, rounds), (results, take)) = (mpsc::channel(), mpsc::channel());
-            let graph = &graph;
-            scope.spawn(move || work(Player::new(setup, solver).ok()?, graph, &rounds, &results));
-            (give, take)
-        };
-        let mut coordinator = Coordinator {
-            workers: (0..solver.threads.get()).map(start_worker).collect(),
-            frontier: Frontier::new(),
-            graph: &graph,
-            solver,
-            started,
+    max_time: Duration,
+    next_report: Duration,
+    is_interrupted: bool,
+    watch: &'a mut dyn FnMut(&SolveProgress) -> ControlFlow<()>,
+    /// As it was last given.
+    pub progress: SolveProgress,
+}
+
+impl<'a> Monitor<'a> {
+    pub fn new(
+        max_time: Duration,
+        watch: &'a mut dyn FnMut(&SolveProgress) -> ControlFlow<()>,
+    ) -> Self {
+        Self {
+            started: Instant::now(),
+            max_time,
             next_report: Duration::ZERO,
+            is_interrupted: false,
             watch,
-        };
-        coordinator.run().err()
-    });
-    (
-        graph.into_inner().unwrap_or_else(PoisonError::into_inner),
-        stop,
-    )
+            progress: SolveProgress {
+                states: 0,
+                waiting: 0,
+                has_won: false,
+                elapsed: Duration::ZERO,
+            },
+        }
+    }
+
+    pub fn check(&mut self) -> Result<(), Stop> {
+        self.progress.elapsed = self.started.elapsed();
+        if self.progress.elapsed > self.max_time {
+            return Err(Stop::Time(self.max_time));
+        }
+        if self.progress.elapsed >= self.next_report && !self.is_interrupted {
+            self.next_report = self.progress.elapsed + REPORT_EVERY;
+            self.is_interrupted = (self.watch)(&self.progress).is_break();
+        }
+        if self.is_interrupted {
+            Err(Stop::Interrupted)
+        } else {
+            Ok(())
+        }
+    }
 }
 
 fn work(
     player: Player,
-    graph: &RwLock<Graph>,
+    graph: &RwLock<&mut Graph>,
     rounds: &Receiver<Arc<Round>>,
     results: &Sender<Results>,
 ) -> Option<()> {
@@ -116,17 +177,16 @@ fn work(
     Some(())
 }
 
-struct Coordinator<'a> {
+struct Coordinator<'a, 'g, 'm> {
     workers: Vec<(Sender<Arc<Round>>, Receiver<Results>)>,
-    frontier: Frontier,
-    graph: &'a RwLock<Graph>,
+    frontier: &'a mut Frontier,
+    graph: &'a RwLock<&'g mut Graph>,
     solver: &'a Solver,
-    started: Instant,
-    next_report: Duration,
-    watch: &'a mut dyn FnMut(&SolveProgress) -> ControlFlow<()>,
+    monitor: &'a mut Monitor<'m>,
+    most_moves: u64,
 }
 
-impl Coordinator<'_> {
+impl Coordinator<'_, '_, '_> {
     fn run(&mut self) -> Result<(), Stop> {
         while self.frontier.waiting() > 0 {
             self.check_limits()?;
@@ -144,7 +204,7 @@ impl Coordinator<'_> {
             results.sort_unstable_by_key(|&(at, _)| at);
             let mut graph = self.graph.write().unwrap_or_else(PoisonError::into_inner);
             for (at, expansion) in results {
-                add(&mut graph, &mut self.frontier, round.nodes[at], expansion);
+                add(&mut graph, self.frontier, round.nodes[at], expansion);
             }
             stop?;
         }
@@ -182,29 +242,18 @@ impl Coordinator<'_> {
         if graph.bytes() > self.solver.max_memory {
             return Err(Stop::Memory(self.solver.max_memory));
         }
+        if graph.moves_tried >= self.most_moves {
+            return Err(Stop::Paused);
+        }
         drop(graph);
         self.check_time()
     }
 
     fn check_time(&mut self) -> Result<(), Stop> {
-        let elapsed = self.started.elapsed();
-        if elapsed > self.solver.max_time {
-            return Err(Stop::Time(self.solver.max_time));
-        }
-        if elapsed < self.next_report {
-            return Ok(());
-        }
-        self.next_report = elapsed + REPORT_EVERY;
-        let progress = SolveProgress {
-            states: self.graph.read().map_or(0, |graph| graph.len() - 1),
-            waiting: self.frontier.waiting(),
-            has_won: self.frontier.has_won(),
-            elapsed,
-        };
-        match (self.watch)(&progress) {
-            ControlFlow::Continue(()) => Ok(()),
-            ControlFlow::Break(()) => Err(Stop::Interrupted),
-        }
+        let progress = &mut self.monitor.progress;
+        progress.states = self.graph.read().map_or(0, |graph| graph.len() - 1);
+        (progress.waiting, progress.has_won) = (self.frontier.waiting(), self.frontier.has_won());
+        self.monitor.check()
     }
 }
 

@@ -15,7 +15,7 @@ use wayfarer_core::{
 use super::{moves::Move, observation::Observation};
 
 /// A state by its number, or one of the three ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Node(u32);
 
 impl Node {

@@ -35,6 +35,14 @@ pub(super) struct Menu {
     /// Why some moves that could matter are missing.
     pub doubts: Vec<String>,
     pub region: Option<Rc<Region>>,
+    /// Whether the player can give commands, and need not first answer a choice or wait.
+    pub takes_commands: bool,
+    /// Whether it has lists, where several things are in reach.
+    pub has_lists: bool,
+    /// Whether any thing at all may be worth naming as a second noun.
+    pub tells_second_nouns: bool,
+    /// A line that is sure to pass a turn and do nothing else.
+    pub wait: Option<String>,
 }
 
 pub(super) struct Entry {
@@ -140,6 +148,16 @@ impl Builder<'_> {
     /// Of two plays that are as short, the one with the earlier moves is reported.
     fn commands(&mut self) {
         let phrases = self.phrases.clone();
+        (self.menu.takes_commands, self.menu.has_lists) = (true, self.lists_count());
+        self.menu.tells_second_nouns =
+            phrases.tells_second_nouns() || self.relevance.verbs.iter().any(|it| !it.is_built_in);
+        let mut waits = phrases
+            .idle
+            .iter()
+            .filter(|it| it.takes_turn && !self.turns_count && !self.facts.has_turn_event);
+        self.menu.wait = waits
+            .find(|it| !phrases.may_take(self.world, &it.line))
+            .map(|it| it.line.clone());
         if let Some(departure) = self.departure() {
             self.depart(departure);
             // To wait is all that night needs.

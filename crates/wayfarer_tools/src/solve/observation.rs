@@ -11,7 +11,7 @@ use wayfarer_world::{
 
 use super::relevance::id_of;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Observation {
     Room(Id),
     /// It came within reach.
@@ -43,6 +43,11 @@ impl Observation {
             Self::TurnRead => Some("the game's own code reads the turn"),
             _ => None,
         }
+    }
+
+    /// Whether a report may give a play that shows it.
+    pub fn gets_play(&self) -> bool {
+        matches!(self, Self::Shut(..) | Self::Lost(_) | Self::Fault(_))
     }
 
     pub fn of_thing(world: &World, thing: Entity) -> Option<Self> {

@@ -436,6 +436,14 @@ impl RoomPhrases {
         self.has_leading_star || self.two_noun_verbs.contains(verb)
     }
 
+    /// Whether a phrase may take some command with two nouns otherwise than with one.
+    pub fn tells_second_nouns(&self) -> bool {
+        let has_two = |it: &Listener| it.uses.slots.iter().filter(|it| it.is_noun()).count() > 1;
+        self.has_leading_star
+            || !self.two_noun_verbs.is_empty()
+            || self.listeners.iter().any(has_two)
+    }
+
     /// Whether the order of a list decides that of events with effects, as it does once a slot
     /// fits one of its members.
     pub fn follows_list_order(&self, verb: &Id) -> bool {

@@ -4,7 +4,7 @@ use std::{sync::atomic::Ordering, time::Duration};
 
 use bevy::prelude::*;
 use wayfarer_core::{
-    Chance, CurrentRoom, Diagnostic, Diagnostics, Intents, LoadStatus, PlayState, UndoLimit,
+    Chance, CurrentRoom, Diagnostic, Diagnostics, Id, Intents, LoadStatus, PlayState, UndoLimit,
     WayfarerSystems,
     footprint::Aspect,
     internal::{ChanceInternals, Session},
@@ -17,14 +17,14 @@ use wayfarer_events::{
 };
 use wayfarer_tiles::{Board, Sides, internal::BoardInternals};
 use wayfarer_world::{
-    TurnTimer,
+    Outcome, TurnTimer,
     internal::{self, TurnWatch},
     rules,
 };
 
 use super::{
     Reduction, Reductions, Solver, goal,
-    graph::Label,
+    graph::{Label, Node},
     keys::Keys,
     language,
     limits::{Assumption, assumptions, standing_doubts},
@@ -33,11 +33,15 @@ use super::{
     own_code::{OwnCode, unseen_coroutine},
     phrases::Phrasebook,
     regions::Regions,
-    relevance::Relevance,
+    relevance::{Relevance, id_of},
     scripts::Scripts,
     unsaved::UnsavedWatch,
 };
-use crate::{FRAME, headless_app, play::Pace, transcript::Setting};
+use crate::{
+    FRAME, headless_app,
+    play::{Pace, awaited},
+    transcript::Setting,
+};
 
 /// How many frames may pass before Bevy gets to clear its buffers.
 const HOUSEKEEPING: u32 = 256;
@@ -61,6 +65,7 @@ pub(super) struct Player {
     /// The start and language that the game opens with.
     pub setting: Setting,
     pub has_goal: bool,
+    first_room: Option<Id>,
     /// Only where code of the game's own may run.
     unsaved: Option<UnsavedWatch>,
     beginning: Snapshot,
@@ -106,7 +111,7 @@ impl Player {
             world.init_resource::<TurnWatch>();
         }
 
-        let scripts = Scripts::new(world, reductions.assumed_reads());
+        let scripts = Scripts::new(world, &reductions);
         let relevance = Relevance::of(world, &scripts, &reductions);
         let every_step = relevance.clock.is_counted() || !reductions.uses(Reduction::Walks);
         let keys = (reductions.uses(Reduction::Keys))
@@ -128,6 +133,8 @@ impl Player {
         Ok(Self {
             beginning: Snapshot::capture(world).map_err(unsavable)?,
             setting: Setting::of(world),
+            first_room: (rules::player_room(world).or(rules::start_room(world)))
+                .and_then(|it| id_of(world, it).cloned()),
             has_goal: solver.goal.is_some(),
             unsaved: (reductions.own_code.exists).then(|| UnsavedWatch::new(&solver.ignored)),
             app,
@@ -199,11 +206,55 @@ impl Player {
         }
         label.luck = self.app.world_mut().resource_mut::<Chance>().unrig();
         self.note_own_code(&mut label.observations);
+        self.note_rooms(label);
         !pace.has_given_up()
     }
 
+    /// The end that the last move has come to, unless the game is at rest and goes on.
+    pub fn ending(&self, has_rested: bool, label: &mut Label) -> Option<Node> {
+        let world = self.app.world();
+        let doubt = match rules::outcome(world) {
+            _ if goal::is_reached(world) => return Some(Node::WON),
+            Some(Outcome::Won) if !self.has_goal => return Some(Node::WON),
+            Some(_) => return Some(Node::LOST),
+            None if self.is_held() => "the game pauses, stops or loads other files in play".into(),
+            None if has_rested => return None,
+            None => {
+                let fault = format!(
+                    "the game does not come to rest within an hour, waiting for {}",
+                    awaited(world)
+                );
+                label.observations.push(Observation::Fault(fault.clone()));
+                fault
+            }
+        };
+        label.observations.push(Observation::Doubt(doubt));
+        Some(Node::UNKNOWN)
+    }
+
+    /// Notes the room that the game opens in, and a door that has failed to open.
+    fn note_rooms(
+        &self,
+        Label {
+            played,
+            observations,
+            ..
+        }: &mut Label,
+    ) {
+        let world = self.app.world();
+        if let (Kind::Opening, Some(start)) = (played.kind, &self.first_room) {
+            observations.push(Observation::Room(start.clone()));
+        }
+        let room = rules::player_room(world).and_then(|room| Some((room, id_of(world, room)?)));
+        if let Some(((room, id), way)) = room.zip(played.opens.as_ref())
+            && !rules::door_open(world, room, way)
+        {
+            observations.push(Observation::Shut(id.clone(), way.clone()));
+        }
+    }
+
     /// Whether the game has paused or stopped, or has asked for files, which a search does not read.
-    pub fn is_held(&self) -> bool {
+    fn is_held(&self) -> bool {
         let world = self.app.world();
         Session::is_held(world) || world.resource::<LoadStatus>().is_loading()
     }

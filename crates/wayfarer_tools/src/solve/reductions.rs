@@ -22,6 +22,12 @@ pub enum Reduction {
     Keys,
     /// On a map, treats as one place the tiles that nothing tells apart.
     Walks,
+    /// Forgets what only decides whether an event without effect starts. By default it is used only
+    /// where a short search does not end and [`Symbolic`](Self::Symbolic) does not apply.
+    Slice,
+    /// Searches sets of states, and not each by itself. By default it is used only where a short
+    /// search does not end.
+    Symbolic,
 }
 
 impl Reduction {
@@ -34,6 +40,8 @@ impl Reduction {
         ("items", Self::Items),
         ("keys", Self::Keys),
         ("walks", Self::Walks),
+        ("slice", Self::Slice),
+        ("symbolic", Self::Symbolic),
     ];
 
     /// What it forgets, unless a footprint reads it.
@@ -54,7 +62,7 @@ impl Reduction {
             ],
             Self::Items => &[Place, Worn, Open, Doors, Light],
             Self::Walks => &[Position, Facing],
-            Self::Turns | Self::Night | Self::Keys => &[],
+            Self::Turns | Self::Night | Self::Keys | Self::Slice | Self::Symbolic => &[],
         }
     }
 
@@ -101,9 +109,15 @@ impl Reductions {
         self.choice(reduction).unwrap_or(match reduction {
             // Without it no search would end, so even a plain one has it.
             Reduction::Turns => self.own_code.turn_reader.is_none(),
+            Reduction::Slice | Reduction::Symbolic => false,
             _ if self.is_plain => false,
             _ => !self.is_opaque() || reduction.needs_no_footprints(),
         })
+    }
+
+    /// Whether a search may turn to one of those that it does without at first.
+    pub fn allows(&self, reduction: Reduction) -> bool {
+        self.choice(reduction).unwrap_or(!self.is_plain) && !self.is_opaque()
     }
 
     fn choice(&self, reduction: Reduction) -> Option<bool> {
@@ -113,7 +127,9 @@ impl Reductions {
 
     /// Whether it was told to use a reduction that the game's own code may break.
     pub fn takes_on_trust(&self, reduction: Reduction) -> bool {
-        self.is_opaque() && self.choice(reduction) == Some(true) && reduction != Reduction::Night
+        self.is_opaque()
+            && self.choice(reduction) == Some(true)
+            && !matches!(reduction, Reduction::Night | Reduction::Symbolic)
     }
 
     /// Whether it forgets the turn only until the game's own code is seen to read it.

@@ -26,7 +26,7 @@ use wayfarer_world::{
 };
 
 pub(super) use internal::{id_of, is_carried};
-pub(super) use things::Worth;
+pub(super) use things::{Worth, is_mobile};
 
 use super::{
     Reduction, Reductions,
@@ -57,12 +57,16 @@ pub(super) struct Relevance {
     pub ground_may_change: bool,
     /// The events that can do otherwise on another tile of a region.
     pub position_users: HashSet<EventKey>,
+    /// The things that may change rooms, or be carried.
+    pub mobile: HashSet<Entity>,
+    /// The things that may ever give light, in order of id.
+    pub lights: Vec<Entity>,
     /// The global events are under `None`.
     rooms: HashMap<Option<Id>, RoomFacts>,
     talkers: HashSet<Id>,
     worth: HashMap<Entity, Worth>,
     counters: HashMap<Id, RangeInclusive<i64>>,
-    keeps_order: bool,
+    pub keeps_order: bool,
     /// Whether to take all of the game's own saved state as read, whatever the footprints say.
     keeps_own_state: bool,
 }
@@ -124,6 +128,10 @@ impl Relevance {
                 || tells_back_from_go(world, scripts),
             ground_may_change: has_monsters || !position_users.is_empty(),
             position_users,
+            mobile: (all::<Item>(world).map(|(it, _)| it))
+                .filter(|&it| is_mobile(world, scripts, it))
+                .collect(),
+            lights: things::lights(world, scripts),
             rooms: default(),
             talkers: default(),
             worth: things::worth(world, scripts, more_is_better),
@@ -165,8 +173,10 @@ impl Relevance {
                     && wordings.any(|it| it.words.iter().any(|word| *word == "*"));
             }
             cause if cause.is_none_or(Cause::is_polled) => {
-                room.lists_count |=
-                    facts.has_effect && !facts.is_goal && event.lines.iter().any(reads_things);
+                room.lists_count |= facts.has_effect
+                    && !facts.is_goal
+                    && !facts.is_deposit
+                    && event.lines.iter().any(reads_things);
             }
             _ => {}
         }
@@ -228,6 +238,14 @@ fn tells_back_from_go(world: &World, scripts: &Scripts<'_>) -> bool {
             matches!(&wording.words[..], [first, _, ..] if *first == "*")
                 || wording.readings.iter().any(|(verb, _)| goes_back(verb))
         })
+}
+
+/// The room or holder with this id, which may be `player` or `storage`.
+pub(super) fn place(world: &World, id: &Id) -> Option<Entity> {
+    let player = (*id == "player").then(|| rules::player(world));
+    player
+        .or_else(|| rules::room(world, id))
+        .or_else(|| rules::thing(world, id))
 }
 
 /// The rooms or things with a component, in order of id.

@@ -21,6 +21,7 @@ use super::{
     moves::Nightfall,
     part_cache::PartCache,
     player::Player,
+    verdict::Path,
 };
 use crate::{
     Playthrough, Reply,
@@ -68,10 +69,11 @@ impl Replay {
 
 impl Replayer<'_> {
     /// The play along a path and all its luck, unless the game goes otherwise.
-    pub fn replay(&mut self, about: &str, path: &[Edge]) -> Option<(Play, Vec<Draw>)> {
-        let (&opening, path) = path.split_first()?;
+    pub fn replay(&mut self, about: &str, path: &Path) -> Option<(Play, Vec<Draw>)> {
+        let (&opening, edges) = path.edges.split_first()?;
         let mut replay = self.open(about, opening)?;
-        for &edge in path {
+        replay.play.is_shortest = path.is_shortest;
+        for &edge in edges {
             (self.take(&mut replay.game, edge)?.into_iter()).for_each(|it| replay.record(it));
         }
         Some((replay.play, replay.luck))
@@ -97,7 +99,7 @@ impl Replayer<'_> {
             reply.outcome.is_none().then_some((line, luck, reply))
         });
         exchange.into_iter().for_each(|it| replay.record(it));
-        replay.play.is_sealed_by_luck = true;
+        (replay.play.is_sealed_by_luck, replay.play.is_shortest) = (true, true);
         Some((replay.play, replay.luck))
     }
 

@@ -62,7 +62,7 @@ pub struct SolveReport {
     pub complete: bool,
     /// Why it did not.
     pub unknown: Vec<String>,
-    /// How many states it told apart.
+    /// How many states it told apart, or `usize::MAX` if they are more.
     pub states: usize,
     /// How many moves it tried.
     pub moves: u64,
@@ -80,6 +80,9 @@ pub struct Play {
     pub about: String,
     /// The lines to type.
     pub commands: Vec<String>,
+    /// Whether it is known that no play of its kind has fewer moves, unless it names several things
+    /// in one command. On a map, a walk counts as part of the command that it leads to.
+    pub is_shortest: bool,
     /// The text of a transcript of it, luck included.
     pub transcript: String,
     /// The commands, with the text of each option that is chosen.
@@ -93,6 +96,7 @@ impl Play {
         Self {
             about: about.into(),
             commands: Vec::new(),
+            is_shortest: false,
             transcript,
             shown: Vec::new(),
             is_sealed_by_luck: false,
@@ -118,6 +122,7 @@ impl SolveReport {
     /// As `wayfarer solve --json` prints it: one line of JSON.
     pub fn to_json(&self) -> String {
         let commands = |play: &Option<Play>| json!(play.as_ref().map(|play| &play.commands));
+        let is_shortest = |play: &Option<Play>| play.as_ref().map(|play| play.is_shortest);
         let plays = |plays: &[Play]| -> Value {
             (plays.iter())
                 .map(|it| json!({"about": it.about, "commands": it.commands}))
@@ -140,6 +145,7 @@ impl SolveReport {
             "unproved_win": commands(&self.unproved_win),
             "dead_end": commands(&self.dead_end),
             "time_dead_end": commands(&self.time_dead_end),
+            "shortest": {"solution": is_shortest(&self.solution), "dead_end": is_shortest(&self.dead_end)},
             "needs_luck": self.needs_luck,
             "seed": self.seed,
             "complete": self.complete,
@@ -247,6 +253,12 @@ impl fmt::Display for SolveReport {
                     printable(last)
                 )?;
             }
+            if !play.is_shortest
+                && !play.commands.is_empty()
+                && (name == "win" || name == "dead-end")
+            {
+                writeln!(f, "  There may be a shorter one.")?;
+            }
             writeln!(f)?;
         }
         let never = if self.complete {
@@ -282,8 +294,11 @@ impl fmt::Display for SolveReport {
             }
             writeln!(f)?;
         }
-        let plural = if self.states == 1 { "" } else { "s" };
-        write!(f, "{} {} state{plural}", self.verdict(), self.states)?;
+        match self.states {
+            1 => write!(f, "{} 1 state", self.verdict())?,
+            usize::MAX => write!(f, "{} Too many states to count", self.verdict())?,
+            states => write!(f, "{} {states} states", self.verdict())?,
+        }
         if self.assumptions.iter().any(|it| it.name == "no-drops") {
             f.write_str(", if the player drops nothing")?;
         }

@@ -2,11 +2,15 @@
 
 mod events;
 mod parts;
+mod slice;
 mod slots;
 mod variables;
 
 use bevy::prelude::*;
-use wayfarer_core::footprint::{Aspect, Cause, Effect, Footprint, Part};
+use wayfarer_core::{
+    footprint::{Aspect, Cause, Effect, Footprint, Part, Test},
+    internal::FootprintInternals,
+};
 use wayfarer_events::{
     EventEngine,
     summary::{EventSummary, LineSummary, Mention, Role, Summary},
@@ -16,8 +20,10 @@ use wayfarer_world::{
     rules,
 };
 
+use super::Reductions;
 pub(super) use events::{EventFacts, asks_position_freely};
 pub(super) use parts::PartSet;
+use slice::Slice;
 pub(super) use slots::{SlotUses, constants, noted_slots};
 pub(super) use variables::{VariableUses, is_safe};
 
@@ -53,21 +59,25 @@ pub(super) struct Scripts<'a> {
     pub facts: Vec<EventFacts>,
     /// For each event, in written order.
     pub slot_uses: Vec<SlotUses>,
+    /// For each line of each event, whether anything that matters depends on what it reads.
+    pub lines_matter: Vec<Vec<bool>>,
     /// Whether some event can change the game while it is at rest, so that every frame counts.
     pub has_timers: bool,
 }
 
 impl<'a> Scripts<'a> {
-    /// `assumed` is what something other than the scripts may read.
-    pub fn new(world: &'a World, assumed: PartSet) -> Self {
+    pub fn new(world: &'a World, reductions: &Reductions) -> Self {
         let summary = world.resource::<EventEngine>().summary();
         let mut scripts = Self {
             summary,
             verbs: internal::verbs(world),
-            read: assumed,
+            read: reductions.assumed_reads(),
             variables: default(),
             facts: Vec::new(),
             slot_uses: Vec::new(),
+            lines_matter: (summary.events.iter())
+                .map(|it| vec![false; it.lines.len()])
+                .collect(),
             has_timers: false,
         };
         // Whatever the player holds, however idle, may keep them from taking something else.
@@ -89,12 +99,13 @@ impl<'a> Scripts<'a> {
             scripts.read.insert(Aspect::Variable.of(name));
         }
         scripts.variables = variables;
+        let slice = Slice::of(world, summary, reductions);
         scripts.read_slots(world);
-        scripts.settle();
+        scripts.settle(world, &slice);
         if scripts.facts.iter().any(|facts| facts.is_timer) {
             scripts.count_frames();
             scripts.read_slots(world);
-            scripts.settle();
+            scripts.settle(world, &slice);
         }
         scripts
     }
@@ -129,26 +140,36 @@ impl<'a> Scripts<'a> {
     }
 
     /// Adds the reads of each line that matters, until no more lines do.
-    fn settle(&mut self) {
+    fn settle(&mut self, world: &World, slice: &Slice) {
         let own_verbs = self.verbs.iter().filter(|verb| !verb.is_built_in);
         for verb in own_verbs {
             self.read.extend(verb.footprint.parts_read());
             self.variables.add_reads(&verb.footprint);
         }
-        let mut pending: Vec<_> = self.summary.lines().collect();
+        let events = &self.summary.events;
+        let mut pending: Vec<_> = (0..events.len())
+            .flat_map(|event| {
+                (0..events[event].lines.len())
+                    .rev()
+                    .map(move |line| (event, line))
+            })
+            .filter(|&(event, line)| !self.lines_matter[event][line])
+            .collect();
         loop {
-            let matters = |&mut (event, line): &mut (&EventSummary, &LineSummary)| {
-                line.role != Role::Action
-                    || line.footprint.may_fail()
-                    || self.is_effect(event, line)
-            };
-            let found: Vec<_> = pending.extract_if(.., matters).collect();
-            if found.is_empty() {
+            let before = pending.len();
+            pending.retain(|&(event, line)| {
+                let matters = slice.matters(self, event, line);
+                if matters {
+                    self.lines_matter[event][line] = true;
+                    self.add_reads(&events[event].lines[line]);
+                }
+                !matters
+            });
+            if pending.len() == before {
                 break;
             }
-            found.into_iter().for_each(|(_, line)| self.add_reads(line));
         }
-        self.facts = events::facts(self);
+        self.facts = events::facts(world, self);
     }
 
     fn add_reads(&mut self, line: &LineSummary) {
@@ -209,6 +230,14 @@ impl<'a> Scripts<'a> {
             || line.role == Role::Option
             || (self.has_timers && footprint.may_take_time() && !is_only_background(event))
             || (!only_starts_events() && footprint.parts_written().any(|it| self.matters(&it)))
+    }
+}
+
+/// The answers that tests must give for a condition to hold.
+pub(super) fn needed_by(condition: &LineSummary) -> Vec<(&Test, bool)> {
+    match condition.negated {
+        true => Vec::from_iter(condition.footprint.test().map(|it| (it, false))),
+        false => condition.footprint.needed(),
     }
 }
 

@@ -9,23 +9,23 @@ use super::{
     graph::{Graph, Label, Node},
     moves::Kind,
     observation::Observation,
-    relevance::Relevance,
+    player::Player,
 };
-pub(super) use paths::{Cost, Path, Step, Tree};
+pub(super) use paths::Path;
+use paths::{Cost, Step, Tree};
 use reach::WaysIn;
 
-pub(super) struct Findings<'g> {
+pub(super) struct Findings {
     pub winnable: Option<bool>,
     pub luck: Luck,
     /// The cheapest play that ends in a win. It proves one only if it is not blind.
-    pub solution: Option<(Cost, Step)>,
+    pub solution: Option<Path>,
     pub dead_end: Option<Path>,
     pub time_dead_end: Option<Path>,
     /// Whether some play may or may not get stuck, depending on when night falls.
     pub needs_clock: bool,
-    /// Each with the last step of the cheapest play that shows it, in order of those.
-    pub observations: Vec<(&'g Observation, (Cost, Step))>,
-    pub tree: Tree,
+    /// Each with a play that shows it, if it [gets one](Observation::gets_play), the shortest first.
+    pub observations: Vec<(Observation, Option<Path>)>,
 }
 
 /// Whether the player can win whatever their luck.
@@ -60,8 +60,9 @@ impl Prospects {
     }
 }
 
-impl<'g> Findings<'g> {
-    pub fn of(graph: &'g Graph, relevance: &Relevance) -> Self {
+impl Findings {
+    pub fn of(graph: &Graph, player: &Player) -> Self {
+        let relevance = &player.relevance;
         let ways_in = WaysIn::of(graph);
         let real = Prospects::of(graph, &ways_in, relevance.can_win, false);
         let has_rewinds = graph.labels().any(|it| it.played.kind == Kind::Rewind);
@@ -95,22 +96,31 @@ impl<'g> Findings<'g> {
         let winnable = (real.wins[0] || !real.may_win[0]).then_some(real.wins[0]);
         let is_unsettled = winnable.is_none()
             || (dead_end.is_none() && (may_be_dead || (may_be_late && time_dead_end.is_none())));
-        let [dead_end, time_dead_end] =
-            [dead_end, time_dead_end].map(|it| it.map(|(_, last)| tree.path(last)));
+        let has_all =
+            graph.nodes().all(|it| graph.is_tried(it)) && !graph.labels().any(Label::is_blind);
+        // Under `keys`, a thing is dropped only at the last moment.
+        let path = |last| tree.path(last, has_all && player.keys.is_none());
+        let [dead_end, time_dead_end] = [dead_end, time_dead_end].map(|it| it.map(path));
+        let with_play = |(observation, last): (&Observation, (Cost, Step))| {
+            let has_play = observation.gets_play() && !last.0.is_speculative;
+            (observation.clone(), has_play.then(|| path(last)))
+        };
         Self {
             winnable,
             luck: luck(graph, &ways_in),
-            solution,
+            solution: solution.map(|it| tree.path(it, has_all)),
             dead_end,
             time_dead_end: time_dead_end.filter(|_| winnable != Some(false)),
             needs_clock: is_unsettled && graph.labels().any(|it| it.played.is_speculative()),
-            observations: observations(graph, &by_label),
-            tree,
+            observations: observations(graph, &by_label)
+                .into_iter()
+                .map(with_play)
+                .collect(),
         }
     }
 
     pub fn has_seen(&self, observation: &Observation) -> bool {
-        self.observations.iter().any(|(it, _)| *it == observation)
+        self.observations.iter().any(|(it, _)| it == observation)
     }
 }
 

@@ -13,6 +13,7 @@ use super::{
     command::Noun,
     grammar::Reading,
     pronouns, scripts, slots, split_words,
+    trace::ParserTrace,
     words::{direction_word, thing_word},
 };
 use crate::{
@@ -85,6 +86,7 @@ pub(super) fn resolve(
     words: &[Id],
     singles: &[usize],
 ) -> Result<PlayerCommand, Ambiguity> {
+    ParserTrace::add_words(scope.world, words);
     let mut readings = scope.vocabulary.readings(words);
     let mut is_in_name = vec![None; words.len()];
     let mut cuts_name = |reading: &Reading| {

@@ -139,7 +139,7 @@ fn side(world: &World, door: Entity) -> Option<(&Room, &Id)> {
     Some((room, &world.get::<Door>(door)?.direction))
 }
 
-fn other_side(world: &World, near: Entity) -> Option<Entity> {
+pub(crate) fn other_side(world: &World, near: Entity) -> Option<Entity> {
     let (def, direction) = side(world, near)?;
     let far = def.other_side(direction)?;
     door(world, room(world, &far.room)?, &far.direction)

@@ -17,8 +17,10 @@ fn moves_noun(to: impl Into<Subject>) -> Footprint {
     footprint.does(Effect::Moves(Subject::Noun, to.into()))
 }
 
-fn reads_load() -> Footprint {
-    Footprint::new().reads(Aspect::Place).reads(Aspect::Worn)
+/// Declares a verb that asks whether the player [has room](has_room_for).
+fn asking_load(verb: Verb, footprint: Footprint) -> Verb {
+    verb.footprint(footprint.reads(Aspect::Place).reads(Aspect::Worn))
+        .consulting(|world, _, _| carry_limit(world).is_some())
 }
 
 /// Whether the carry limit lets the player hold the thing too. A pile joins one that is held.
@@ -35,10 +37,9 @@ fn has_room_for(world: &World, thing: Entity) -> bool {
 
 pub(super) fn declare_take(verb: Verb) -> Verb {
     let footprint = moves_noun("player")
-        .and(reads_load())
         .reads(Aspect::Light)
         .reads(Aspect::Monster.of(Subject::Noun));
-    verb.footprint(footprint).only_if(|world, noun, source| {
+    asking_load(verb, footprint).only_if(|world, noun, source| {
         noun.thing().is_some_and(|thing| {
             let holder = rules::location(world, thing);
             // All piles of a stack have one name, so only their holders tell them apart.
@@ -167,8 +168,11 @@ pub(super) fn wear(world: &mut World, deed: &Deed) -> Ruling {
 }
 
 pub(super) fn declare_remove(verb: Verb) -> Verb {
-    (verb.footprint(reads_load().writes(Aspect::Worn.of(Subject::Noun))))
-        .only_if(|world, noun, _| noun.thing().is_some_and(|it| rules::is_worn(world, it)))
+    asking_load(
+        verb,
+        Footprint::new().writes(Aspect::Worn.of(Subject::Noun)),
+    )
+    .only_if(|world, noun, _| noun.thing().is_some_and(|it| rules::is_worn(world, it)))
 }
 
 pub(super) fn remove(world: &mut World, deed: &Deed) -> Ruling {

@@ -20,13 +20,14 @@ struct Wording {
 }
 
 /// The key may be anywhere on the player, outside a closed container.
-fn with_key(effect: Effect) -> Footprint {
+fn with_key(verb: Verb, effect: Effect) -> Verb {
     let reads = [Aspect::Room, Aspect::Place, Aspect::Open];
-    Footprint::new()
+    let footprint = Footprint::new()
         .for_each(reads, Footprint::reads)
         // A two-way door is also one of the room beyond.
         .writes(Aspect::Doors)
-        .does(effect)
+        .does(effect);
+    (verb.footprint(footprint)).consulting(|world, target, key| fits(world, key, target))
 }
 
 /// The door or container that a noun means.
@@ -38,8 +39,7 @@ fn closable(world: &World, noun: &Object) -> Option<Entity> {
 }
 
 pub(super) fn declare_open(verb: Verb) -> Verb {
-    let footprint = with_key(Effect::Opens(Subject::Noun, None));
-    verb.footprint(footprint).only_if(|world, noun, key| {
+    with_key(verb, Effect::Opens(Subject::Noun, None)).only_if(|world, noun, key| {
         *key == Object::Nothing
             && closable(world, noun).is_some_and(|it| !rules::is_open(world, it))
     })
@@ -60,8 +60,7 @@ pub(super) fn open(world: &mut World, deed: &Deed) -> Ruling {
 }
 
 pub(super) fn declare_close(verb: Verb) -> Verb {
-    let footprint = with_key(Effect::Closes(Subject::Noun, None));
-    verb.footprint(footprint).only_if(|world, noun, key| {
+    with_key(verb, Effect::Closes(Subject::Noun, None)).only_if(|world, noun, key| {
         let can_close = |target| {
             rules::is_open(world, target)
                 && (!needs_key(world, target)

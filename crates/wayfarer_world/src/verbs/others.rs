@@ -64,7 +64,12 @@ pub(super) fn declare_attack(verb: Verb) -> Verb {
     let footprint = Footprint::new()
         .for_each(reads, Footprint::reads)
         .writes(Aspect::Monster.of(Subject::Noun));
-    verb.footprint(footprint).only_if(|world, noun, weapon| {
+    let verb = verb
+        .footprint(footprint)
+        .consulting(|world, target, thing| {
+            has::<Monster>(world, target) && weapon_bonus(world, thing).is_some()
+        });
+    verb.only_if(|world, noun, weapon| {
         (noun.thing()).is_some_and(|it| rules::monster_alive(world, it))
             && weapon.thing().is_none_or(|it| is_carried(world, it))
     })
@@ -94,11 +99,14 @@ pub(super) fn attack(world: &mut World, deed: &Deed) -> Ruling {
     Ok(())
 }
 
+fn weapon_bonus(world: &World, thing: Entity) -> Option<f64> {
+    let bonus = world.get::<Item>(thing)?.bonus;
+    (bonus > 0.0 || (bonus == 0.0 && has::<Weapon>(world, thing))).then_some(bonus)
+}
+
 fn best_weapon(world: &World) -> Option<Entity> {
-    let weapons = rules::within(world, rules::player(world)).filter_map(|thing| {
-        let bonus = world.get::<Item>(thing)?.bonus;
-        (bonus > 0.0 || (bonus == 0.0 && has::<Weapon>(world, thing))).then_some((thing, bonus))
-    });
+    let weapons = rules::within(world, rules::player(world))
+        .filter_map(|thing| Some((thing, weapon_bonus(world, thing)?)));
     weapons
         .min_by(|a, b| b.1.total_cmp(&a.1))
         .map(|(weapon, _)| weapon)

@@ -78,6 +78,7 @@ fn needs<'a>(line: &'a LineSummary, defs: &HashMap<&'a Id, &'a ItemDef>) -> Vec<
         };
         let fact = match line.footprint.test() {
             Some(Test::Carries(carried)) if carried == item => Fact::Holds(item),
+            Some(Test::At(placed, _)) if placed == item => Fact::Near(item),
             _ if reads(Aspect::Worn) => Fact::Holds(item),
             _ if reads(Aspect::Place) => Fact::Near(item),
             _ => return None,

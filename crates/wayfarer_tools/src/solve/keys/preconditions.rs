@@ -120,8 +120,8 @@ fn is_simple(
         || (scripts.effects()).any(|it| matches!(it, Effect::Moves(_, to) if to.may_be(id)));
     // A thing in a holder is neither in the room itself, nor in the player's own hands.
     let asks_where = |footprint: &Footprint| {
-        !matches!(footprint.test(), Some(Test::Carries(_)))
-            && footprint.plain_reads().any(|it| it.aspect == Aspect::Place)
+        matches!(footprint.test(), Some(Test::At(..)))
+            || footprint.plain_reads().any(|it| it.aspect == Aspect::Place)
     };
     let is_mobile = rules::is_takable(world, thing) || is_carried(world, thing);
     // A carried box can be locked with its own key inside.

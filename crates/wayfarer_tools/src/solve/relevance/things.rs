@@ -51,15 +51,11 @@ pub(super) fn worth(
     let shows_light = [Aspect::Light, Aspect::Visited, Aspect::Score]
         .into_iter()
         .any(|it| scripts.reads(it));
-    let written = scripts.footprints().flat_map(|it| it.plain_writes());
-    let kindled: Vec<_> = written.filter(|it| it.aspect == Aspect::Shining).collect();
+    let lights = lights(world, scripts);
 
-    let worth = |thing: Entity, id: &Id| {
+    let worth = |thing: Entity| {
         let item = world.get::<Item>(thing);
-        let lights = gets_dark
-            && (world.get::<Shining>(thing).is_some()
-                || item.is_some_and(|it| it.switchable)
-                || kindled.iter().any(|it| it.subject.may_be(id)));
+        let lights = gets_dark && lights.contains(&thing);
         let helps = lights
             || asked.wanted.contains(&thing)
             || (item.and_then(|it| it.key)).is_some_and(|code| codes.contains(&code))
@@ -76,7 +72,32 @@ pub(super) fn worth(
             _ => Worth::Idle,
         }
     };
-    (all::<Thing>(world).filter_map(|(it, _)| Some((it, worth(it, id_of(world, it)?))))).collect()
+    all::<Thing>(world).map(|(it, _)| (it, worth(it))).collect()
+}
+
+/// The things that may ever give light.
+pub(super) fn lights(world: &World, scripts: &Scripts<'_>) -> Vec<Entity> {
+    let written = scripts.footprints().flat_map(|it| it.plain_writes());
+    let kindled: Vec<_> = written.filter(|it| it.aspect == Aspect::Shining).collect();
+    let may_shine = |&thing: &Entity| {
+        world.get::<Shining>(thing).is_some()
+            || world.get::<Item>(thing).is_some_and(|it| it.switchable)
+            || id_of(world, thing).is_some_and(|id| kindled.iter().any(|it| it.subject.may_be(id)))
+    };
+    all::<Thing>(world)
+        .map(|(it, _)| it)
+        .filter(may_shine)
+        .collect()
+}
+
+/// Whether the thing may change rooms or be carried, by itself or inside another.
+pub fn is_mobile(world: &World, scripts: &Scripts<'_>, thing: Entity) -> bool {
+    let is_moved = |it| id_of(world, it).is_some_and(|id| scripts.writes(Aspect::Place.of(id)));
+    let mut outwards = std::iter::successors(Some(thing), |&it| rules::location(world, it));
+    outwards.any(|it| {
+        it == rules::player(world)
+            || (world.get::<Item>(it).is_some() && (rules::is_takable(world, it) || is_moved(it)))
+    })
 }
 
 impl Asked {

@@ -1,14 +1,15 @@
 //! What follows for each event from its lines, and from the events that it calls or starts.
 
-use bevy::platform::collections::HashMap;
+use bevy::{platform::collections::HashMap, prelude::*};
 use wayfarer_core::{
     Id,
     footprint::{Aspect, Cause, Effect, Footprint, Part, Test, Tiles},
-    internal::EventTraits,
+    internal::{EventTraits, FootprintInternals},
 };
 use wayfarer_events::summary::{BlockKind, EventSummary, LineSummary, Mention, Role};
 
 use super::Scripts;
+use crate::solve::relevance::{is_mobile, place};
 
 #[derive(Clone, Copy, Default)]
 pub struct EventFacts {
@@ -18,13 +19,17 @@ pub struct EventFacts {
     pub is_timer: bool,
     /// It does nothing but win, and carrying more never keeps it from that.
     pub is_goal: bool,
+    /// It does nothing but win, and asks only where things have been put, so that it holds after a
+    /// command about several things if it would after some of them.
+    pub is_deposit: bool,
     /// It can run the usual rule of a command, besides having some other effect.
     pub adds_to_command: bool,
     /// Another event may follow from it, before or after its command's turn has passed.
     pub has_sequel: bool,
     /// What it does can depend on the tile that the player is on.
     pub uses_position: bool,
-    /// The search may cancel it before it has started this event, or one that starts this.
+    /// The search may never start it, though a play does: it forgets what the event's conditions
+    /// read, or cancels one that would start it.
     pub may_be_missed: bool,
     pub traits: EventTraits,
 }
@@ -73,7 +78,7 @@ fn spread(mut marked: Vec<bool>, edges: impl Iterator<Item = (usize, usize)>) ->
     marked
 }
 
-pub(super) fn facts(scripts: &Scripts<'_>) -> Vec<EventFacts> {
+pub(super) fn facts(world: &World, scripts: &Scripts<'_>) -> Vec<EventFacts> {
     let events = &scripts.summary.events;
     let callees = Callees::of(events);
     let with_line = |fits: &dyn Fn(&EventSummary, &LineSummary) -> bool| {
@@ -101,6 +106,29 @@ pub(super) fn facts(scripts: &Scripts<'_>) -> Vec<EventFacts> {
     let mut may_be_missed = vec![false; events.len()];
     let from_cut_short = spread(cut_short.collect(), callees.pairs());
     (callees.pairs()).for_each(|(from, to)| may_be_missed[to] |= from_cut_short[from]);
+    for (at, event) in events.iter().enumerate() {
+        let mut lines = event.lines.iter().zip(&scripts.lines_matter[at]);
+        may_be_missed[at] |= lines.any(|(line, matters)| line.role == Role::Condition && !matters);
+    }
+    let is_put_away = |line: &LineSummary| {
+        let is_fixed = |id: &Id| place(world, id).is_some_and(|it| !is_mobile(world, scripts, it));
+        let needed = super::needed_by(line);
+        line.footprint
+            .questions()
+            .into_iter()
+            .all(|(part, test)| match test {
+                Some(test) if let Test::At(_, holder) = test => {
+                    *holder != "player" && is_fixed(holder) && needed.contains(&(test, true))
+                }
+                _ => matches!(part.aspect, Aspect::Variable | Aspect::Room),
+            })
+    };
+    let is_carrying = |line: &LineSummary| {
+        matches!(
+            line.required_test(),
+            Some(Test::Carries(_) | Test::InRoom(_))
+        )
+    };
     let has_cancels = scripts.effects().any(|it| matches!(it, Effect::Cancels(_)));
     let rivals = Rivals::of(events, &has_effect);
 
@@ -132,10 +160,12 @@ pub(super) fn facts(scripts: &Scripts<'_>) -> Vec<EventFacts> {
                 .any(|it| it.role == Role::Action && it.footprint.may_fail())
             || event.blocks.iter().any(|it| it.kind == BlockKind::Loop);
         let delays_others = pauses[at] && rivals.can_race_in(event);
+        let can_only_win = !has_cancels && callees.0[at].is_empty() && only_wins(scripts, event);
         EventFacts {
             has_effect: has_effect[at],
             is_timer: is_restless || (has_effect[at] && is_in_background),
-            is_goal: !has_cancels && callees.0[at].is_empty() && is_goal(scripts, event),
+            is_goal: can_only_win && event.lines_of(Role::Condition).all(is_carrying),
+            is_deposit: can_only_win && event.lines_of(Role::Condition).all(is_put_away),
             adds_to_command: proceeds[at] && does_more[at],
             has_sequel: has_effect[at] && (!callees.0[at].is_empty() || rivals.is_polled_in(event)),
             uses_position: uses_position[at],
@@ -193,19 +223,14 @@ pub fn asks_position_freely(line: &LineSummary) -> bool {
     }
 }
 
-fn is_goal(scripts: &Scripts<'_>, event: &EventSummary) -> bool {
+fn only_wins(scripts: &Scripts<'_>, event: &EventSummary) -> bool {
     let wins = |line: &LineSummary| line.footprint.has_effect(&Effect::Wins);
     let fits = |line: &LineSummary| {
         let footprint = &line.footprint;
         let is_sure = footprint.is_declared() && !footprint.may_fail() && !line.in_block;
         match line.role {
             Role::Trigger => event.cause().is_some_and(|cause| *cause != Cause::Call),
-            Role::Condition => {
-                matches!(
-                    line.required_test(),
-                    Some(Test::Carries(_) | Test::InRoom(_))
-                )
-            }
+            Role::Condition => footprint.is_declared(),
             // Another event may end this one during a pause, and use up its only run.
             Role::Action if event.once && footprint.may_take_time() => false,
             Role::Action => is_sure && (wins(line) || !scripts.is_effect(event, line)),

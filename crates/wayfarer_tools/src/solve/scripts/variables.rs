@@ -6,6 +6,7 @@ use bevy::platform::collections::HashMap;
 use wayfarer_core::{
     Id, Value,
     footprint::{Aspect, Effect, Footprint, Part, Test},
+    internal::FootprintInternals,
 };
 use wayfarer_events::Variables;
 
@@ -58,16 +59,19 @@ impl VariableUses {
     }
 
     pub(super) fn add_reads(&mut self, footprint: &Footprint) {
-        for name in footprint.plain_reads().filter_map(variable) {
-            self.of(name).is_read_exactly = true;
-        }
-        let (name, values) = match footprint.test() {
-            Some(Test::OneOf(name, values)) => (name, &values[..]),
-            Some(Test::Compares(part, _, value)) if let Some(name) = variable(part) => {
-                (name, std::slice::from_ref(value))
+        for (part, test) in footprint.questions() {
+            match (variable(&part), test) {
+                (Some(name), None) => self.of(name).is_read_exactly = true,
+                (Some(name), Some(Test::OneOf(_, values))) => self.add_compared(name, values),
+                (Some(name), Some(Test::Compares(.., value))) => {
+                    self.add_compared(name, std::slice::from_ref(value))
+                }
+                _ => {}
             }
-            _ => return,
-        };
+        }
+    }
+
+    fn add_compared(&mut self, name: &Id, values: &[Value]) {
         for value in values {
             let (below, above) = match *value {
                 Value::Int(number) => (number, number),

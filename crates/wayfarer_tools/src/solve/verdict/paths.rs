@@ -7,8 +7,12 @@ use crate::solve::{
     moves::Kind,
 };
 
-/// The edges from the beginning on. The first is the opening.
-pub type Path = Vec<Edge>;
+pub struct Path {
+    /// From the beginning on. The first is the opening.
+    pub edges: Vec<Edge>,
+    /// Whether no play of its kind has fewer moves, unless it has a list.
+    pub is_shortest: bool,
+}
 
 #[derive(Clone, Copy)]
 pub struct Step {
@@ -78,11 +82,13 @@ impl Tree {
         tree
     }
 
-    pub fn path(&self, last: Step) -> Path {
+    /// `has_all` says whether the graph has every play that could be shorter.
+    pub fn path(&self, (cost, last): (Cost, Step), has_all: bool) -> Path {
         let before = |step: &Step| self.0[step.from.index()].map(|(_, step)| step);
-        let mut path: Path =
+        let mut edges: Vec<_> =
             (std::iter::successors(Some(last), before).map(|it| it.edge)).collect();
-        path.reverse();
-        path
+        edges.reverse();
+        let is_shortest = has_all && cost.lists == 0 && !cost.waits_for_night;
+        Path { edges, is_shortest }
     }
 }

@@ -1,0 +1,129 @@
+//! Which kinds of search a game gets, and in what order.
+
+use bevy::prelude::*;
+use wayfarer_core::Diagnostics;
+
+use super::{
+    Reduction, SolveReport, Solver,
+    conclude::{Searched, Unsettled, conclude},
+    explore::{Exploration, Monitor, Stop},
+    graph::Graph,
+    player::{Player, unsavable},
+    scripts::Scripts,
+    symbolic,
+};
+
+/// How many moves a search of single states gets before any other kind is tried. They take about a
+/// second.
+const FIRST_MOVES: u64 = 20_000;
+
+type Setup<'a> = &'a (dyn Fn(&mut App) + Sync);
+
+impl Solver {
+    pub(super) fn search(
+        &self,
+        setup: Setup<'_>,
+        monitor: &mut Monitor<'_>,
+    ) -> Result<SolveReport, Diagnostics> {
+        let (mut searched, stop) = self.find(setup, monitor)?;
+        if searched.graph.has_read_turn {
+            drop(searched);
+            let mut report = (self.clone().without(Reduction::Turns)).search(setup, monitor)?;
+            report.blame_turns("the game's own code reads the turn");
+            return Ok(report);
+        }
+        let (mut report, unsettled) = conclude(setup, self, &mut searched, stop.as_ref());
+        let reductions = &searched.player.reductions;
+        if let Some(reader) = reductions.own_code.turn_reader.as_ref()
+            && !reductions.uses(Reduction::Turns)
+        {
+            report.blame_turns(&format!("{reader} is told the turn"));
+        }
+        if unsettled == Unsettled::Nothing || stop.is_some() {
+            return Ok(report);
+        }
+        drop(searched);
+        let counted = (self.clone().without(Reduction::Night)).search(setup, monitor)?;
+        Ok(report.settled_by(counted, unsettled))
+    }
+
+    fn find(
+        &self,
+        setup: Setup<'_>,
+        monitor: &mut Monitor<'_>,
+    ) -> Result<(Searched, Option<Stop>), Diagnostics> {
+        let player = Player::new(setup, self)?;
+        let mut search = Exploration::new(Graph::new(player.beginning()).map_err(unsavable)?);
+        let is_symbolic =
+            player.reductions.allows(Reduction::Symbolic) && symbolic::applies(&player);
+        let first_moves = match is_symbolic && player.reductions.uses(Reduction::Symbolic) {
+            true => 0,
+            false => FIRST_MOVES,
+        };
+        let mut stop = search.run(setup, self, monitor, first_moves).err();
+        if let Some(Stop::Paused) = stop {
+            if is_symbolic {
+                if let Some(searched) = self.find_symbolically(setup, monitor)? {
+                    return Ok((searched, None));
+                }
+            } else if let Some(sliced) = self.sliced(setup, &player)? {
+                return sliced.find(setup, monitor);
+            }
+            stop = search.run(setup, self, monitor, u64::MAX).err();
+        }
+        Ok((Searched::of(search.graph, player), stop))
+    }
+
+    /// It leaves half the time to a search of single states, which can report what it has so far.
+    fn find_symbolically(
+        &self,
+        setup: Setup<'_>,
+        monitor: &mut Monitor<'_>,
+    ) -> Result<Option<Searched>, Diagnostics> {
+        let player = Player::new(setup, &self.clone().without(Reduction::Keys))?;
+        let mut goes_on = |bytes| {
+            bytes <= self.max_memory
+                && monitor.check().is_ok()
+                && monitor.progress.elapsed <= self.max_time / 2
+        };
+        Ok(symbolic::decide(player, &mut goes_on).ok())
+    }
+
+    /// This solver with [`Reduction::Slice`], if that would leave out a variable.
+    fn sliced(&self, setup: Setup<'_>, player: &Player) -> Result<Option<Self>, Diagnostics> {
+        if player.reductions.uses(Reduction::Slice) || !player.reductions.allows(Reduction::Slice) {
+            return Ok(None);
+        }
+        let sliced = self.clone().with(Reduction::Slice);
+        let other = Player::new(setup, &sliced)?;
+        let scripts = Scripts::new(other.app.world(), &other.reductions);
+        let mut written = scripts.footprints().flat_map(|it| it.parts_written());
+        let forgets =
+            written.any(|part| player.relevance.reads(part.clone()) && !scripts.matters(&part));
+        Ok(forgets.then_some(sliced))
+    }
+}
+
+impl SolveReport {
+    fn blame_turns(&mut self, cause: &str) {
+        if !self.complete {
+            (self.unknown).push(format!("{cause}, so no two turns are alike"));
+        }
+    }
+
+    /// This report, with what a search that `counted` the turns of the day has added.
+    fn settled_by(mut self, counted: Self, unsettled: Unsettled) -> Self {
+        if counted.complete || (self.winnable.is_none() && counted.winnable.is_some()) {
+            return counted;
+        }
+        if unsettled == Unsettled::TimeDeadEnd && counted.time_dead_end.is_some() {
+            self.unknown.clear();
+        } else {
+            self.unknown.extend(counted.unknown);
+        }
+        self.dead_end = self.dead_end.or(counted.dead_end);
+        self.time_dead_end = self.time_dead_end.or(counted.time_dead_end);
+        self.complete = self.unknown.is_empty();
+        self
+    }
+}
