@@ -12,6 +12,8 @@ use std::{
     time::Duration,
 };
 
+use bevy_wayfarer::tools::Reduction;
+
 use crate::{compare::Verdict, generator::generate, reference::Truth, trial::Trial, words::WORDS};
 
 const GAMES_BETWEEN_TALLIES: usize = 500;
@@ -79,14 +81,21 @@ pub struct Tally {
     counts: BTreeMap<String, usize>,
     /// The labels of the words and verbs in the games whose reports were checked, complete or not.
     covered: BTreeSet<String>,
+    /// How many of the searches that agreed used each.
+    reductions: BTreeMap<&'static str, usize>,
     reference_time: Duration,
     solver_time: Duration,
 }
 
 impl Tally {
-    /// The labels of the built-in words and verbs that no checked game has.
+    /// The built-in words and verbs that no checked game has, and the reductions that none has used.
     pub fn uncovered(&self) -> Vec<String> {
-        (WORDS.labels().filter(|it| !self.covered.contains(it))).collect()
+        let names = Reduction::NAMED.iter().map(|it| it.0);
+        let unused = names.filter(|it| !self.reductions.contains_key(it));
+        let words = WORDS.labels().filter(|it| !self.covered.contains(it));
+        words
+            .chain(unused.map(|it| format!("reduction {it}")))
+            .collect()
     }
 
     fn count(&mut self, what: String) {
@@ -103,7 +112,11 @@ impl Tally {
         };
         for (solver, verdict) in &trial.verdicts {
             let verdict = match verdict {
-                Verdict::Agrees => "agrees".into(),
+                Verdict::Agrees(used) => {
+                    let names = Reduction::NAMED.iter().filter(|it| used.contains(&it.1));
+                    names.for_each(|(name, _)| *self.reductions.entry(name).or_default() += 1);
+                    "agrees".into()
+                }
                 Verdict::Unknown(reason) => format!("does not know: {}", without_names(reason)),
                 Verdict::Disagrees(faults, _) => format!("is wrong: {}", faults[0]),
             };
@@ -114,7 +127,7 @@ impl Tally {
             println!("{}", trial.describe());
             self.failed_seeds.push(trial.seed);
         }
-        if trial.disagrees() || matches!(trial.verdicts[0].1, Verdict::Agrees) {
+        if trial.disagrees() || matches!(trial.verdicts[0].1, Verdict::Agrees(_)) {
             self.add_compared(trial, truth);
         }
     }
@@ -165,7 +178,12 @@ impl fmt::Display for Tally {
             let share = 100.0 * count as f64 / tried as f64;
             writeln!(f, "{count:>7} {share:>5.1}%  {what}")?;
         }
-        writeln!(f, "Words and verbs in no game: {}", self.uncovered().len())?;
+        writeln!(f, "Reductions used: {:?}", self.reductions)?;
+        writeln!(
+            f,
+            "Words, verbs and reductions in no game: {}",
+            self.uncovered().len()
+        )?;
         let each = |time: Duration| time / compared.max(1) as u32;
         let (reference, solver) = (each(self.reference_time), each(self.solver_time));
         writeln!(

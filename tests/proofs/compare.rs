@@ -8,7 +8,7 @@ use std::{
 
 use bevy_wayfarer::{
     prelude::*,
-    tools::{SolveReport, Solver},
+    tools::{Reduction, SolveReport, Solver},
     world::intercept,
 };
 
@@ -23,7 +23,8 @@ const MAX_STATES: usize = 5_000;
 const MAX_TIME: Duration = Duration::from_secs(120);
 
 pub enum Verdict {
-    Agrees,
+    /// With the reductions that it used.
+    Agrees(Vec<Reduction>),
     /// The solver's search was not complete, for this reason, and all that it claimed is true.
     Unknown(String),
     /// What the solver got wrong, and its report.
@@ -74,7 +75,7 @@ impl<'a> Comparison<'a> {
         if !faults.is_empty() {
             Verdict::Disagrees(faults, report.to_string())
         } else if report.complete {
-            Verdict::Agrees
+            Verdict::Agrees(report.reductions)
         } else {
             Verdict::Unknown(report.unknown[0].to_string())
         }
@@ -124,7 +125,7 @@ impl<'a> Comparison<'a> {
         if self.game.has_maps {
             // The solver counts a walk as part of the command that it leads to.
             true
-        } else if self.night_falls_in_win || self.types_ahead || !report.complete {
+        } else if self.night_falls_in_win || self.types_ahead || !solution.is_shortest {
             cost >= win.cost()
         } else {
             cost == win.cost()

@@ -81,7 +81,7 @@ impl Trial {
         .unwrap();
         for (solver, verdict) in &self.verdicts {
             let verdict = match verdict {
-                Verdict::Agrees => "agrees".into(),
+                Verdict::Agrees(_) => "agrees".into(),
                 Verdict::Unknown(reason) => format!("does not know: {reason}"),
                 Verdict::Disagrees(faults, report) => format!("is wrong: {faults:?}\n{report}"),
             };

@@ -230,6 +230,10 @@ fn reworded(world: &World, phrase: &str) -> Vec<String> {
         if words.clone().any(|word| word == first) {
             let openings = all.iter().filter_map(|it| it.split(" {").next());
             lines.extend(words.chain(openings).map(|it| format!("{it} {rest}")));
+            let around = all
+                .iter()
+                .filter(|it| !it.contains(OTHER) && !it.ends_with(THING));
+            lines.extend(around.map(|it| it.replace(THING, rest)));
         }
     }
     lines

@@ -19,9 +19,8 @@ mod learner;
 mod model;
 mod plays;
 mod polled;
+mod tour;
 mod verdict;
-
-use std::collections::VecDeque;
 
 use bevy::platform::collections::HashSet;
 use wayfarer_core::{footprint::Aspect, save::SaveError};
@@ -36,10 +35,11 @@ use image::Direction;
 use layout::Layout;
 use learner::Learner;
 use model::{Model, Stage, States, of_control};
+use tour::Tour;
 
 /// The most work that it may take to find all states, and again those that can win. On a laptop,
 /// each is about ten seconds.
-const BUDGET: i64 = 600_000_000;
+const BUDGET: i64 = 6_000_000_000;
 /// The diagram's functions recurse once for each cell.
 const MOST_CELLS: usize = 1000;
 
@@ -110,7 +110,19 @@ pub(super) fn decide(
         seen: HashSet::new(),
     };
     for stage in Stage::ALL {
-        search.reach(stage, goes_on)?;
+        let r = search.reach(stage, goes_on);
+        if std::env::var("WF").is_ok() {
+            eprintln!(
+                "DBG {stage:?} work {}M runs {} controls {} time {} MB {} cells {}",
+                (BUDGET - search.diagram.budget) / 1_000_000,
+                search.learner.runs,
+                search.history.reached.len(),
+                search.history.now,
+                search.diagram.bytes() >> 20,
+                search.learner.cells.start.len()
+            );
+        }
+        r?;
         if stage < Stage::Inexact {
             search.stages.push((stage, search.history.now));
             search.exact = search.history.reached.clone();
@@ -148,42 +160,36 @@ impl Search {
             return Ok(());
         }
         let follows = |rule: &model::Rule| rule.stage() <= stage;
-        let mut waiting: VecDeque<_> = history.reached.keys().copied().collect();
-        while let Some(control) = waiting.pop_front() {
-            loop {
-                let set = of_control(&history.reached, control);
-                learner.learn(model, diagram, control, set, stage)?;
-                let staying = model
-                    .ways_out(control, &follows)
-                    .swap_remove(&control)
-                    .unwrap_or_default();
-                let set = diagram.closure(set, &staying, Direction::Forwards, stage.mode());
-                history.now += 1;
-                let has_grown = history.add(diagram, control, set);
-                if diagram.is_spent() || !goes_on(diagram.bytes() + learner.bytes()) {
-                    return Err(GaveUp);
-                }
-                if !has_grown {
-                    break;
-                }
-            }
+        let mut tour = Tour::new(history.reached.keys().copied());
+        while let Some(control) = tour.current() {
             let set = of_control(&history.reached, control);
+            let Some(to) = tour.next(set, model.targets(control)) else {
+                continue;
+            };
+            let image = if to == control {
+                learner.learn(model, diagram, control, set, stage)?;
+                diagram.closure(
+                    set,
+                    &model.ways(control, to, &follows),
+                    Direction::Forwards,
+                    stage.mode(),
+                )
+            } else {
+                diagram.step(
+                    set,
+                    &model.ways(control, to, &follows),
+                    Direction::Forwards,
+                    stage.mode(),
+                )
+            };
             history.now += 1;
-            for (to, rewrites) in model
-                .ways_out(control, &follows)
-                .into_iter()
-                .filter(|it| it.0 != control)
-            {
-                let image = diagram.step(set, &rewrites, Direction::Forwards, stage.mode());
-                if history.add(diagram, to, image) && !waiting.contains(&to) {
-                    waiting.push_back(to);
-                }
+            if history.add(diagram, to, image) {
+                tour.go_to(to);
+            }
+            if diagram.is_spent() || !goes_on(diagram.bytes() + learner.bytes()) {
+                return Err(GaveUp);
             }
         }
-        if diagram.is_spent() {
-            Err(GaveUp)
-        } else {
-            Ok(())
-        }
+        Ok(())
     }
 }

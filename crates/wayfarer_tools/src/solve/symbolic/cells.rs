@@ -104,7 +104,7 @@ impl Cells {
                     .filter(|it| it.of == stack)
                     .map(|it| u64::from(it.count))
                     .sum();
-                count.try_into().unwrap_or(Code::MAX)
+                count.min(UNSET as u64) as Code
             }
             Cell::Variable(ref name) => match variables.get(name) {
                 Some(&Value::Int(number)) if number.unsigned_abs() <= LARGEST as u64 => {

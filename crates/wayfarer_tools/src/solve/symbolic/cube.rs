@@ -19,10 +19,30 @@ impl Codes {
     }
 
     pub fn of(codes: impl IntoIterator<Item = Code>) -> Self {
-        let mut codes = Vec::from_iter(codes);
-        codes.sort_unstable();
-        let runs = codes.chunk_by(|a, b| b.abs_diff(*a) <= 1);
-        Self(runs.map(|run| run[0]..=run[run.len() - 1]).collect())
+        Self::of_ranges(codes.into_iter().map(|it| it..=it))
+    }
+
+    pub fn of_ranges(ranges: impl Iterator<Item = RangeInclusive<Code>>) -> Self {
+        let mut ranges = Vec::from_iter(ranges);
+        ranges.sort_unstable_by_key(|it| *it.start());
+        ranges.dedup_by(|next, kept| {
+            let touches = next.start().saturating_sub(1) <= *kept.end();
+            if touches {
+                *kept = *kept.start()..=*kept.end().max(next.end());
+            }
+            touches
+        });
+        Self(ranges)
+    }
+
+    /// The first and last of each of its runs between these two.
+    #[inline]
+    pub fn within(&self, first: Code, last: Code) -> impl Iterator<Item = (Code, Code)> {
+        let runs = self
+            .0
+            .iter()
+            .map(move |it| (first.max(*it.start()), last.min(*it.end())));
+        runs.filter(|(first, last)| first <= last)
     }
 
     #[inline]
@@ -133,25 +153,22 @@ pub struct Change {
 }
 
 impl Change {
-    /// What the cell may hold afterwards.
+    /// What it makes of an allowed code. Of plenty, it is the least that may be left.
     #[inline]
-    pub fn outcomes(&self, code: Code, mode: Mode) -> RangeInclusive<Code> {
-        let Bounds {
-            floor,
-            ceiling,
-            is_plenty,
-        } = self.bounds;
-        let after = match self.write {
+    pub fn after(&self, code: Code) -> Code {
+        match self.write {
             Write::Keep => code,
             Write::Set(code) => code,
-            Write::Add(step) => code.saturating_add(step).clamp(floor, ceiling),
-        };
-        let is_refused = mode == Mode::Exact && is_plenty && after == ceiling;
-        match self.write {
-            _ if is_refused || !self.allowed.contains(code) => RangeInclusive::new(1, 0),
-            Write::Add(_) if is_plenty && code == ceiling => after..=ceiling,
-            _ => after..=after,
+            Write::Add(step) => {
+                (code.saturating_add(step)).clamp(self.bounds.floor, self.bounds.ceiling)
+            }
         }
+    }
+
+    /// The code that means plenty, if the cell has one.
+    #[inline]
+    pub fn plenty(&self) -> Option<Code> {
+        self.bounds.is_plenty.then_some(self.bounds.ceiling)
     }
 }
 
@@ -175,12 +192,12 @@ impl Rewrite {
 
     /// The state that it makes of `state`, if it applies and the result is exact.
     pub fn apply(&self, state: &[Code]) -> Option<Vec<Code>> {
-        let after = |it: &Change| it.outcomes(state[it.cell], Mode::Exact).next();
-        self.0.iter().all(|it| after(it).is_some()).then(|| {
+        let applies = |it: &Change| {
+            it.allowed.contains(state[it.cell]) && it.plenty() != Some(it.after(state[it.cell]))
+        };
+        self.0.iter().all(applies).then(|| {
             let mut next = state.to_vec();
-            for change in &self.0 {
-                next[change.cell] = after(change).unwrap_or_default();
-            }
+            (self.0.iter()).for_each(|it| next[it.cell] = it.after(state[it.cell]));
             next
         })
     }

@@ -3,17 +3,17 @@
 //! Each level is one cell, and each path from a set's node to the bottom is one state. Equal nodes
 //! are shared, so things that vary independently cost their sum, and not their product.
 
-use std::{cmp::Ordering, hash::BuildHasher, ops::Range};
+use std::{hash::BuildHasher, ops::Range};
 
 use bevy::platform::{
     collections::{HashMap, HashSet, HashTable},
     hash::FixedHasher,
 };
 
-use super::cube::{Code, Cube};
+use super::cube::{Code, Codes, Cube};
 
-/// How many results of unions and the like are remembered.
-const MOST_REMEMBERED: usize = 1 << 21;
+/// How many results of unions and the like are remembered. More would not fit a processor's cache.
+const MOST_REMEMBERED: usize = 1 << 19;
 
 /// A node. Two are equal exactly if they have the same states.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -29,6 +29,14 @@ impl Set {
     }
 }
 
+/// A run of codes, and what the later cells hold with any of them.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Edge {
+    pub first: Code,
+    pub last: Code,
+    pub child: Set,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Operation {
     Union,
@@ -39,13 +47,14 @@ enum Operation {
 pub struct Diagram {
     /// Where the edges of each node begin, and then where the last end.
     starts: Vec<u32>,
-    /// Those of one node are in order of code, and none leads to the empty set.
-    edges: Vec<(Code, Set)>,
-    index: HashTable<Set>,
+    /// Those of one node are in order and as long as they can be, and none leads to the empty set.
+    edges: Vec<Edge>,
+    /// Each node with its hash, which spares most looks at its edges.
+    index: HashTable<(Set, u32)>,
     results: HashMap<(Operation, Set, Set), Set>,
     /// The edges of the nodes that are being made.
-    pending: Vec<(Code, Set)>,
-    /// How much more work it may do, in edges. Once that is spent, its results mean nothing.
+    pending: Vec<Edge>,
+    /// How many more edges it may visit. Once that is spent, its results mean nothing.
     pub budget: i64,
 }
 
@@ -66,7 +75,9 @@ impl Diagram {
     }
 
     pub fn bytes(&self) -> usize {
-        self.edges.capacity() * 8 + self.starts.len() * 16 + self.results.capacity() * 17
+        self.edges.capacity() * size_of::<Edge>()
+            + self.starts.len() * 24
+            + self.results.capacity() * 17
     }
 
     /// Counts the work of visiting a node, and gives the positions of its edges.
@@ -81,19 +92,24 @@ impl Diagram {
     }
 
     #[inline]
-    pub fn edge(&self, at: usize) -> (Code, Set) {
+    pub fn edge(&self, at: usize) -> Edge {
         self.edges[at]
     }
 
+    #[inline]
     fn span(&self, set: Set) -> Range<usize> {
         self.starts[set.0 as usize] as usize..self.starts[set.0 as usize + 1] as usize
     }
 
-    /// The states of `set` whose first cell has this code, without that cell.
+    /// What the later cells hold where the first has this code, and up to which code that is so.
     #[inline]
-    pub fn child(&self, set: Set, code: Code) -> Set {
+    pub fn child(&self, set: Set, code: Code) -> (Set, Code) {
         let edges = &self.edges[self.span(set)];
-        (edges.binary_search_by_key(&code, |it| it.0)).map_or(Set::EMPTY, |at| edges[at].1)
+        match edges.get(edges.partition_point(|it| it.last < code)) {
+            Some(edge) if edge.first <= code => (edge.child, edge.last),
+            Some(edge) => (Set::EMPTY, edge.first - 1),
+            None => (Set::EMPTY, Code::MAX),
+        }
     }
 
     /// Starts a node, and gives what [`finish`](Self::finish) needs.
@@ -102,50 +118,47 @@ impl Diagram {
         self.pending.len()
     }
 
-    /// Adds to the node that is being made. The code is no lower than the last.
+    /// Adds to the node that is being made, after all that it has.
     #[inline]
-    pub fn push(&mut self, begun: usize, code: Code, child: Set) {
-        match self.pending[begun..].last() {
-            _ if child.is_empty() => {}
-            Some(&(last, other)) if last == code => {
-                let (both, at) = (self.union(other, child), self.pending.len() - 1);
-                self.pending[at].1 = both;
+    pub fn push(&mut self, begun: usize, edge: Edge) {
+        match self.pending[begun..].last_mut() {
+            _ if edge.child.is_empty() || edge.first > edge.last => {}
+            Some(before) if before.child == edge.child && before.last + 1 == edge.first => {
+                before.last = edge.last
             }
-            _ => self.pending.push((code, child)),
+            _ => self.pending.push(edge),
         }
     }
 
     pub fn finish(&mut self, begun: usize) -> Set {
-        let Self {
-            starts,
-            edges,
-            index,
-            pending,
-            ..
-        } = self;
-        let new = &pending[begun..];
+        let new = &self.pending[begun..];
         if new.is_empty() {
             return Set::EMPTY;
         }
-        let span = |set: &Set| starts[set.0 as usize] as usize..starts[set.0 as usize + 1] as usize;
-        let hash = FixedHasher.hash_one(new);
-        let known = index.find(hash, |it| edges[span(it)] == *new).copied();
-        let set = known.unwrap_or(Set(starts.len() as u32 - 1));
+        let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let hash = FixedHasher.hash_one(new) as u32;
+        let is_same =
+            |&(set, other): &(Set, u32)| other == hash && self.edges[self.span(set)] == *new;
+        let known = self.index.find(spread(hash), is_same).map(|it| it.0);
+        let set = known.unwrap_or(Set(self.starts.len() as u32 - 1));
         if known.is_none() {
-            index.insert_unique(hash, set, |it| FixedHasher.hash_one(&edges[span(it)]));
-            edges.extend_from_slice(new);
-            starts.push(edges.len() as u32);
+            (self.index).insert_unique(spread(hash), (set, hash), |it| spread(it.1));
+            self.edges.extend_from_slice(new);
+            self.starts.push(self.edges.len() as u32);
         }
-        pending.truncate(begun);
+        self.pending.truncate(begun);
         set
     }
 
+    /// The node that has only this edge.
+    pub fn node(&mut self, first: Code, last: Code, child: Set) -> Set {
+        let begun = self.begin();
+        self.push(begun, Edge { first, last, child });
+        self.finish(begun)
+    }
+
     pub fn singleton(&mut self, state: &[Code]) -> Set {
-        state.iter().rev().fold(Set::BOTTOM, |below, &code| {
-            let begun = self.begin();
-            self.push(begun, code, below);
-            self.finish(begun)
-        })
+        (state.iter().rev()).fold(Set::BOTTOM, |below, &code| self.node(code, code, below))
     }
 
     pub fn union(&mut self, a: Set, b: Set) -> Set {
@@ -177,27 +190,24 @@ impl Diagram {
         if let Some(&known) = self.results.get(&(operation, a, b)) {
             return known;
         }
-        let (mut left, mut right, begun) = (self.visit(a), self.visit(b), self.begin());
-        while !left.is_empty() || !right.is_empty() {
-            let order = match (left.is_empty(), right.is_empty()) {
-                (true, _) => Ordering::Greater,
-                (_, true) => Ordering::Less,
-                _ => self.edges[left.start].0.cmp(&self.edges[right.start].0),
-            };
-            let mut code = 0;
-            let mut take = |span: &mut Range<usize>, is_next: bool| match is_next {
-                true => span.next().map_or(Set::EMPTY, |at| {
-                    code = self.edges[at].0;
-                    self.edges[at].1
-                }),
-                false => Set::EMPTY,
-            };
-            let (one, other) = (
-                take(&mut left, order.is_le()),
-                take(&mut right, order.is_ge()),
+        let (left, right, begun) = (self.visit(a), self.visit(b), self.begin());
+        let end = self.edges[left.end - 1]
+            .last
+            .max(self.edges[right.end - 1].last);
+        let mut next = Some(
+            self.edges[left.start]
+                .first
+                .min(self.edges[right.start].first),
+        );
+        while let Some(first) = next {
+            let ((one, one_ends), (other, other_ends)) =
+                (self.child(a, first), self.child(b, first));
+            let (last, child) = (
+                one_ends.min(other_ends),
+                self.combine(operation, one, other),
             );
-            let child = self.combine(operation, one, other);
-            self.push(begun, code, child);
+            self.push(begun, Edge { first, last, child });
+            next = (last < end).then(|| last + 1);
         }
         let result = self.finish(begun);
         if self.results.len() >= MOST_REMEMBERED {
@@ -210,7 +220,7 @@ impl Diagram {
     }
 
     pub fn contains(&self, set: Set, state: &[Code]) -> bool {
-        !(state.iter().fold(set, |set, &code| self.child(set, code))).is_empty()
+        !(state.iter().fold(set, |set, &code| self.child(set, code).0)).is_empty()
     }
 
     /// A state of both the set and the cube, as like `preferred` as comes easily.
@@ -231,13 +241,17 @@ impl Diagram {
         if cell == preferred.len() || set.is_empty() || failed.contains(&set) {
             return set == Set::BOTTOM;
         }
-        let (allowed, first) = (
-            cube.codes(cell),
-            (preferred[cell], self.child(set, preferred[cell])),
-        );
+        let (allowed, code) = (cube.codes(cell), preferred[cell]);
+        let best = Edge {
+            first: code,
+            last: code,
+            child: self.child(set, code).0,
+        };
         for at in [None].into_iter().chain(self.visit(set).map(Some)) {
-            let (code, child) = at.map_or(first, |at| self.edges[at]);
-            if allowed.is_none_or(|it| it.contains(code)) {
+            let Edge { first, last, child } = at.map_or(best, |at| self.edges[at]);
+            if let Some(code) =
+                allowed.map_or(Some(first), |it| Some(it.within(first, last).next()?.0))
+            {
                 state.push(code);
                 if self.descend(child, cube, preferred, state, failed) {
                     return true;
@@ -250,22 +264,18 @@ impl Diagram {
     }
 
     /// For each cell, the codes that it has in some state of the set.
-    pub fn projection(&mut self, set: Set) -> Vec<Vec<Code>> {
+    pub fn projection(&mut self, set: Set) -> Vec<Codes> {
         let (mut level, mut projection) = (vec![set], Vec::new());
         while level.first().is_some_and(|&it| it != Set::BOTTOM) {
-            let (mut codes, mut below) = (Vec::new(), Vec::new());
+            let mut edges = Vec::new();
             for node in level {
                 let span = self.visit(node);
-                codes.extend(self.edges[span.clone()].iter().map(|it| it.0));
-                below.extend(self.edges[span].iter().map(|it| it.1));
-                below.dedup();
+                edges.extend_from_slice(&self.edges[span]);
             }
-            codes.sort_unstable();
-            codes.dedup();
-            below.sort_unstable_by_key(|it| it.0);
-            below.dedup();
-            projection.push(codes);
-            level = below;
+            projection.push(Codes::of_ranges(edges.iter().map(|it| it.first..=it.last)));
+            level = edges.iter().map(|it| it.child).collect();
+            level.sort_unstable_by_key(|it| it.0);
+            level.dedup();
         }
         projection
     }
@@ -282,10 +292,12 @@ impl Diagram {
         if let Some(&count) = known.get(&set) {
             return count;
         }
-        let children = self.edges[self.span(set)].iter().map(|it| it.1);
-        let count = children.fold(0, |sum: usize, it| {
-            sum.saturating_add(self.count_one(it, known))
-        });
+        let count = self.edges[self.span(set)]
+            .iter()
+            .fold(0, |sum: usize, edge| {
+                let codes = edge.last.abs_diff(edge.first) as usize + 1;
+                sum.saturating_add(codes.saturating_mul(self.count_one(edge.child, known)))
+            });
         known.insert(set, count);
         count
     }

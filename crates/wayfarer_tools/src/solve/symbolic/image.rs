@@ -3,8 +3,8 @@
 use bevy::platform::collections::HashMap;
 
 use super::{
-    cube::{Change, Mode, Rewrite},
-    diagram::{Diagram, Set},
+    cube::{Change, Code, Mode, Rewrite, Write},
+    diagram::{Diagram, Edge, Set},
 };
 
 /// Which way the moves are followed.
@@ -129,20 +129,19 @@ impl<'a> Pass<'a> {
         within: Set,
         mut map: impl FnMut(&mut Self, Set, Set) -> Set,
     ) -> Set {
-        let (begun, mut last) = (self.diagram.begin(), None);
+        let begun = self.diagram.begin();
         for at in self.diagram.visit(set) {
-            let (code, child) = self.diagram.edge(at);
-            let within = match self.is_backwards {
-                true => self.diagram.child(within, code),
-                false => within,
-            };
-            // Most edges of a node lead to the same child.
-            let mapped = match last {
-                Some((given, mapped)) if given == (child, within) => mapped,
-                _ => map(self, child, within),
-            };
-            last = Some(((child, within), mapped));
-            self.diagram.push(begun, code, mapped);
+            let edge = self.diagram.edge(at);
+            let mut first = edge.first;
+            while first <= edge.last {
+                let (within, last) = match self.is_backwards {
+                    true => self.diagram.child(within, first),
+                    false => (within, edge.last),
+                };
+                let (last, child) = (last.min(edge.last), map(self, edge.child, within));
+                self.diagram.push(begun, Edge { first, last, child });
+                first = last + 1;
+            }
         }
         self.diagram.finish(begun)
     }
@@ -175,41 +174,75 @@ impl<'a> Pass<'a> {
         result
     }
 
-    /// No write puts two codes in the opposite order, so the new edges come in order.
     fn redo(&mut self, change: &Change, rest: &'a [Change], set: Set) -> Set {
-        let begun = self.diagram.begin();
+        let mut result = Set::EMPTY;
         for at in self.diagram.visit(set) {
-            let (code, child) = self.diagram.edge(at);
-            for after in change.outcomes(code, self.mode) {
-                let child = self.one(rest, change.cell + 1, child, Set::BOTTOM);
-                self.diagram.push(begun, after, child);
+            let edge = self.diagram.edge(at);
+            for (first, last) in change.allowed.within(edge.first, edge.last) {
+                let was_plenty =
+                    change.plenty() == Some(last) && matches!(change.write, Write::Add(_));
+                let (first, mut last) = (
+                    change.after(first),
+                    if was_plenty { last } else { change.after(last) },
+                );
+                last -= Code::from(self.mode == Mode::Exact && change.plenty() == Some(last));
+                let child = self.one(rest, change.cell + 1, edge.child, Set::BOTTOM);
+                let node = self.diagram.node(first, last, child);
+                result = self.diagram.union(result, node);
             }
         }
-        self.diagram.finish(begun)
+        result
     }
 
     fn undo(&mut self, change: &Change, rest: &'a [Change], set: Set, within: Set) -> Set {
         let begun = self.diagram.begin();
         for at in self.diagram.visit(within) {
-            let (code, within) = self.diagram.edge(at);
-            let mut so_far = None;
-            for after in change.outcomes(code, self.mode) {
-                let from = self.one(
-                    rest,
-                    change.cell + 1,
-                    self.diagram.child(set, after),
-                    within,
-                );
-                so_far = Some(match so_far {
-                    None => from,
-                    Some(others) if self.mode == Mode::Must => {
-                        self.diagram.intersection(others, from)
-                    }
-                    Some(others) => self.diagram.union(others, from),
-                });
+            let edge = self.diagram.edge(at);
+            for (mut first, end) in change.allowed.within(edge.first, edge.last) {
+                while first <= end {
+                    let (target, last) = self.target(change, set, first);
+                    let (last, child) = (
+                        last.min(end),
+                        self.one(rest, change.cell + 1, target, edge.child),
+                    );
+                    self.diagram.push(begun, Edge { first, last, child });
+                    first = last + 1;
+                }
             }
-            self.diagram.push(begun, code, so_far.unwrap_or_default());
         }
         self.diagram.finish(begun)
+    }
+
+    /// What the later cells must come to hold for the change to lead into `set` from `code`, and up
+    /// to which code that is so.
+    fn target(&mut self, change: &Change, set: Set, code: Code) -> (Set, Code) {
+        let (after, ceiling) = (change.after(code), change.bounds.ceiling);
+        let (mut child, mut last) = self.diagram.child(set, after);
+        match change.write {
+            Write::Keep => (child, last),
+            Write::Set(_) => (child, Code::MAX),
+            Write::Add(_) if change.plenty() == Some(code) => {
+                while last < ceiling {
+                    let other;
+                    (other, last) = self.diagram.child(set, last + 1);
+                    child = match self.mode {
+                        Mode::Must => self.diagram.intersection(child, other),
+                        _ => self.diagram.union(child, other),
+                    };
+                }
+                (child, code)
+            }
+            Write::Add(step) => {
+                let last = if last >= ceiling {
+                    ceiling
+                } else {
+                    last - step
+                };
+                (
+                    child,
+                    last.min(change.plenty().map_or(Code::MAX, |it| it - 1)),
+                )
+            }
+        }
     }
 }

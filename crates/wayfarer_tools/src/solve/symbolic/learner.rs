@@ -105,8 +105,7 @@ impl Learner {
             }
         }
         let codes = diagram.projection(states);
-        let may_have =
-            |(cell, allowed): &Literal| codes[*cell].iter().any(|&it| allowed.contains(it));
+        let may_have = |(cell, allowed): &Literal| !codes[*cell].intersection(allowed).is_empty();
         let mut next = 0;
         while let Some((task, open)) = self.controls[control.index()].tasks.get_mut(next) {
             let (task, mut unmet) = (*task, Vec::new());

@@ -1,7 +1,5 @@
 //! The rules that a symbolic search has learnt, and the states that can win by them.
 
-use std::collections::VecDeque;
-
 use bevy::platform::collections::HashMap;
 use indexmap::{IndexMap, IndexSet};
 
@@ -10,6 +8,7 @@ use super::{
     cube::{Mode, Rewrite},
     diagram::{Diagram, Set},
     image::Direction,
+    tour::Tour,
 };
 use crate::solve::{
     graph::{Label, Node},
@@ -92,6 +91,8 @@ pub struct Model {
     rules: HashMap<Node, Vec<Rule>>,
     /// For each control, those with a rule that leads to it.
     sources: HashMap<Node, IndexSet<Node>>,
+    /// And those that its rules lead to.
+    targets: HashMap<Node, IndexSet<Node>>,
 }
 
 impl Model {
@@ -99,6 +100,8 @@ impl Model {
         let is_listed = rule.label.observations.iter().any(|it| it.gets_play());
         if rule.to != control || rule.rewrite.writes() || !rule.label.luck.is_empty() || is_listed {
             self.sources.entry(rule.to).or_default().insert(control);
+            (self.targets.entry(control).or_default())
+                .extend(Some(rule.to).filter(|it| it.is_state()));
             self.rules.entry(control).or_default().push(rule);
         }
     }
@@ -115,16 +118,20 @@ impl Model {
         self.sources.get(&control).into_iter().flatten().copied()
     }
 
-    /// The rules of a control that change the state and let the game go on, by where they lead.
-    pub fn ways_out(&self, control: Node, follows: Filter<'_>) -> IndexMap<Node, Vec<&Rewrite>> {
-        let mut ways = IndexMap::<_, Vec<_>>::new();
-        for rule in self.rules(control) {
-            if rule.to.is_state() && (rule.to != control || rule.rewrite.writes()) && follows(rule)
-            {
-                ways.entry(rule.to).or_default().push(&rule.rewrite);
-            }
-        }
-        ways
+    pub fn targets(&self, control: Node) -> impl Iterator<Item = Node> {
+        self.targets.get(&control).into_iter().flatten().copied()
+    }
+
+    /// The rules from one control to another, or those that change the cells of one.
+    pub fn ways(&self, from: Node, to: Node, follows: Filter<'_>) -> Vec<&Rewrite> {
+        let rules = self
+            .rules(from)
+            .iter()
+            .filter(|it| it.to == to && follows(it));
+        (rules
+            .map(|it| &it.rewrite)
+            .filter(|it| to != from || it.writes()))
+        .collect()
     }
 
     /// Those among `states` in which one of the rules applies.
@@ -154,28 +161,23 @@ impl Model {
         follows: Filter<'_>,
         mode: Mode,
     ) -> Result<States, GaveUp> {
-        let mut waiting: VecDeque<_> = within.keys().rev().copied().collect();
-        let mut is_waiting: IndexSet<_> = waiting.iter().copied().collect();
-        // Each control's states, as they were when its sources were last told.
-        let mut told = States::new();
-        while let Some(control) = waiting.pop_front() {
-            is_waiting.swap_remove(&control);
-            let direction = Direction::Backwards(of_control(within, control));
-            let (mut set, ways) = (of_control(&found, control), self.ways_out(control, follows));
-            for (&to, rewrites) in ways.iter().filter(|(to, _)| **to != control) {
-                let new = diagram.step(of_control(&found, to), rewrites, direction, mode);
-                set = diagram.union(set, new);
-            }
-            if set != of_control(&told, control) {
-                if let Some(rewrites) = ways.get(&control) {
-                    set = diagram.closure(set, rewrites, direction, mode);
-                }
-                found.insert(control, set);
-                told.insert(control, set);
-                let sources = self
-                    .sources(control)
-                    .filter(|it| *it != control && within.contains_key(it));
-                waiting.extend(sources.filter(|&it| is_waiting.insert(it)));
+        let mut tour = Tour::new(found.iter().filter(|it| !it.1.is_empty()).map(|it| *it.0));
+        while let Some(control) = tour.current() {
+            let set = of_control(&found, control);
+            let Some(from) = tour.next(set, self.sources(control)) else {
+                continue;
+            };
+            let (ways, known) = (self.ways(from, control, follows), of_control(&found, from));
+            let all = of_control(within, from);
+            let new = match from == control {
+                _ if known == all => continue,
+                true => diagram.closure(set, &ways, Direction::Backwards(all), mode),
+                false => diagram.step(set, &ways, Direction::Backwards(all), mode),
+            };
+            let more = diagram.union(known, new);
+            if more != known {
+                found.insert(from, more);
+                tour.go_to(from);
             }
             if diagram.is_spent() {
                 return Err(GaveUp);

@@ -166,7 +166,8 @@ impl BreadthFirst {
             std::mem::replace(&mut diagram.budget, self.budget),
         );
         for (&control, &set) in &self.frontier {
-            for (to, rewrites) in model.ways_out(control, follows) {
+            for to in model.targets(control) {
+                let rewrites = model.ways(control, to, follows);
                 let image = diagram.step(set, &rewrites, Direction::Forwards, Mode::Exact);
                 let new = diagram.difference(image, of_control(&self.history.reached, to));
                 next.insert(to, diagram.union(of_control(&next, to), new));
