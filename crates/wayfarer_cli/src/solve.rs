@@ -4,13 +4,13 @@ use std::{
     io::{self, IsTerminal},
     num::NonZeroUsize,
     ops::ControlFlow,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process,
     sync::atomic::{AtomicBool, Ordering},
     time::Duration,
 };
 
-use bevy_wayfarer::core::internal::printable;
+use bevy_wayfarer::core::internal::{printable, read_file};
 use bevy_wayfarer::tools::{Reduction, SolveProgress, Solver};
 use clap::{
     Args,
@@ -39,6 +39,18 @@ pub struct SolveArgs {
     /// Write each play as a transcript in this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Start from this save, and not from a new game
+    #[arg(long, value_name = "SAVE", conflicts_with = "out")]
+    from: Option<PathBuf>,
+    /// Count the game as won once this holds, such as 'gold >= 100 and has_item(lamp)'
+    #[arg(long, value_name = "EXPRESSION")]
+    goal: Option<String>,
+    /// Take this winning play, and report each single move off it that seals the game
+    #[arg(long, value_name = "TRANSCRIPT", conflicts_with_all = ["from", "out"])]
+    along: Option<PathBuf>,
+    /// Play each battle turn by turn, and never as a choice of its outcomes
+    #[arg(long)]
+    fight_battles: bool,
     /// Assume that the player never drops, puts away or closes anything
     #[arg(long)]
     no_drops: bool,
@@ -48,7 +60,7 @@ pub struct SolveArgs {
     /// Do without all reductions but `turns`, to check an answer on a small game
     #[arg(long)]
     plain: bool,
-    /// Exit with 1 unless the search is complete
+    /// Exit with 1 if anything is unknown
     #[arg(long)]
     strict: bool,
     /// Stop after this long [default: 60]
@@ -75,8 +87,24 @@ fn reduction() -> impl TypedValueParser<Value = Reduction> {
 }
 
 impl SolveArgs {
-    fn solver(&self) -> Solver {
+    fn solver(&self) -> io::Result<Solver> {
         let mut solver = Solver::new();
+        if let Some(path) = &self.from {
+            let named = |error: io::Error| {
+                io::Error::new(error.kind(), format!("{}: {error}", path.display()))
+            };
+            solver = solver.from_save(read_file(path).map_err(named)?);
+        }
+        if let Some(goal) = &self.goal {
+            let bare = goal
+                .trim()
+                .strip_prefix('{')
+                .and_then(|it| it.strip_suffix('}'));
+            solver = solver.goal(format!("{{{}}}", bare.unwrap_or(goal)));
+        }
+        if self.fight_battles {
+            solver = solver.fight_battles();
+        }
         if self.no_drops {
             solver = solver.no_drops();
         }
@@ -93,11 +121,14 @@ impl SolveArgs {
             .map(|mebibytes| mebibytes.saturating_mul(1 << 20));
         solver = bytes.into_iter().fold(solver, Solver::max_memory);
         let threads = self.threads.and_then(|it| NonZeroUsize::new(it.into()));
-        threads.into_iter().fold(solver, Solver::threads)
+        Ok(threads.into_iter().fold(solver, Solver::threads))
     }
 }
 
 pub fn solve(args: &SolveArgs) -> io::Result<bool> {
+    if let Some(play) = &args.along {
+        return along(args, play);
+    }
     // The first Ctrl-C asks for the report so far, and a second for no more.
     ctrlc::set_handler(|| {
         if INTERRUPTED.swap(true, Ordering::Relaxed) {
@@ -107,7 +138,7 @@ pub fn solve(args: &SolveArgs) -> io::Result<bool> {
     .map_err(io::Error::other)?;
     let mut meter = Meter::default();
     let solved = args
-        .solver()
+        .solver()?
         .solve_watched(headless(&args.game)?, |progress| {
             meter.show(progress);
             match INTERRUPTED.load(Ordering::Relaxed) {
@@ -135,6 +166,21 @@ pub fn solve(args: &SolveArgs) -> io::Result<bool> {
         }
     }
     printed.map(|()| found.passed() && (found.complete || !args.strict))
+}
+
+fn along(args: &SolveArgs, play: &Path) -> io::Result<bool> {
+    let found = match args.solver()?.along(headless(&args.game)?, play) {
+        Ok(found) => found,
+        Err(problems) => return refuse(&problems),
+    };
+    print(
+        if args.json {
+            found.to_json()
+        } else {
+            found.to_string()
+        } + "\n",
+    )?;
+    Ok(found.sealing.is_empty() && (found.unknown.is_empty() || !args.strict))
 }
 
 /// Shows progress on standard error: in place at a terminal, and otherwise now and then.

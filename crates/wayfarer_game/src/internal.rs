@@ -51,3 +51,13 @@ pub struct AddedByGroup;
 impl Plugin for AddedByGroup {
     fn build(&self, _: &mut App) {}
 }
+
+/// How battles are played. It exists in a game that can have any.
+#[derive(bevy::prelude::Resource, Clone, Copy, Debug, Default, PartialEq)]
+pub enum BattleMode {
+    /// Turn by turn.
+    #[default]
+    Fought,
+    /// As one choice of how the battle ends, for the solver.
+    Outcomes,
+}

@@ -29,7 +29,8 @@ pub(crate) const ROUND: &str = "battle.round";
 pub(crate) const RESULT: &str = "battle.result";
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_action::<StartBattle>("battle")
+    app.init_resource::<wayfarer_game::internal::BattleMode>()
+        .add_action::<StartBattle>("battle")
         .add_action::<EndBattle>("end_battle")
         .add_condition::<BattleWas>("battle_was")
         .add_condition::<InBattle>("in_battle")

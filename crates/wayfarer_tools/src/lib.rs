@@ -28,7 +28,9 @@ pub use map::{RoomMap, map};
 pub use new::{Starter, new_game};
 pub use play::{Playthrough, Reply, play_lines, play_terminal};
 pub use project::{TiledProject, tiled_project};
-pub use solve::{Assumption, Play, Reduction, SolveProgress, SolveReport, Solver};
+pub use solve::{
+    AlongReport, Assumption, Deviation, Growth, Play, Reduction, SolveProgress, SolveReport, Solver,
+};
 pub use transcript::{TestMode, TestReport, Verdict, find_transcripts, test};
 
 /// The virtual time of one frame in a headless app.

@@ -68,6 +68,12 @@ impl Playthrough {
         (reply, self.app.world_mut().resource_mut::<Chance>().unrig())
     }
 
+    /// Runs the game until it is at rest, as after a load.
+    pub(crate) fn resume(&mut self) -> Reply {
+        self.app.set_frame_time(FRAME).update();
+        self.come_to_rest(default())
+    }
+
     /// The app, to look into or change between lines.
     pub fn app(&mut self) -> &mut App {
         &mut self.app

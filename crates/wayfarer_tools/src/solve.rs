@@ -5,8 +5,11 @@
 //!   `menu` what is worth typing. `limits` says what remains unseen or assumed.
 //! - A `player` types each move into an app of its own, and forgets what cannot matter.
 //! - `explore` has one player on each core make the `expansion` of each state in the `graph`.
+//! - `relaxed` guides that search towards a win, and `symbolic` takes over where it would not end.
+//!   `strategy` says when.
 //! - `verdict` reads the answers from the graph, and `replay` plays each in a new game.
 
+mod along;
 mod clock;
 mod conclude;
 mod door_cache;
@@ -15,6 +18,7 @@ mod explore;
 mod frontier;
 mod goal;
 mod graph;
+mod growth;
 mod keys;
 mod language;
 mod limits;
@@ -22,12 +26,14 @@ mod menu;
 mod moves;
 mod noun;
 mod observation;
+mod outlook;
 mod own_code;
 mod part_cache;
 mod phrases;
 mod player;
 mod reductions;
 mod regions;
+mod relaxed;
 mod relevance;
 mod replay;
 mod report;
@@ -42,6 +48,8 @@ use std::{any::TypeId, num::NonZeroUsize, ops::ControlFlow, thread, time::Durati
 use bevy::prelude::*;
 use wayfarer_core::Diagnostics;
 
+pub use along::{AlongReport, Deviation};
+pub use growth::Growth;
 pub use limits::Assumption;
 pub use reductions::Reduction;
 use reductions::Reductions;
@@ -63,6 +71,9 @@ pub struct Solver {
     threads: NonZeroUsize,
     seed: Option<u64>,
     goal: Option<String>,
+    save: Option<Vec<u8>>,
+    /// `None` until it is known whether a search can afford to.
+    fights_battles: Option<bool>,
     drops: bool,
     is_plain: bool,
     trusts_own_code: bool,
@@ -94,6 +105,8 @@ impl Default for Solver {
             threads: thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
             seed: None,
             goal: None,
+            save: None,
+            fights_battles: None,
             drops: true,
             is_plain: false,
             trusts_own_code: false,
@@ -140,6 +153,23 @@ impl Solver {
     pub fn goal(self, condition: impl Into<String>) -> Self {
         let goal = Some(condition.into());
         Self { goal, ..self }
+    }
+
+    /// Starts from this save, and not from a new game. With [`goal`](Self::goal), it proves one
+    /// chapter at a time.
+    pub fn from_save(self, save: impl Into<Vec<u8>>) -> Self {
+        let save = Some(save.into());
+        Self { save, ..self }
+    }
+
+    /// Plays each battle turn by turn, however many states that takes. Otherwise, if a short search
+    /// does not end, a battle becomes a choice of its outcomes.
+    pub fn fight_battles(self) -> Self {
+        let fights_battles = Some(true);
+        Self {
+            fights_battles,
+            ..self
+        }
     }
 
     /// Assumes that the player never drops, puts away or closes anything, unless a `Command`
@@ -199,13 +229,6 @@ impl Solver {
         setup: impl Fn(&mut App) + Sync,
         mut watch: impl FnMut(&SolveProgress) -> ControlFlow<()>,
     ) -> Result<SolveReport, Diagnostics> {
-        let setup = |app: &mut App| {
-            setup(app);
-            crate::plugins::add_missing(app);
-            if let Some(condition) = &self.goal {
-                goal::add(app, condition);
-            }
-        };
         self.search(
             &setup,
             &mut explore::Monitor::new(self.max_time, &mut watch),

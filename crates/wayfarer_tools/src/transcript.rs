@@ -5,6 +5,7 @@ mod diff;
 mod file;
 mod recording;
 mod replay;
+pub(crate) mod walkthrough;
 
 use std::{io, path::Path};
 

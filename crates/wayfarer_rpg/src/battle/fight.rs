@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{Activity, Chance, ControlLock, EventKey, Id, save::Restored};
 use wayfarer_events::{ActionContext, EventEngine, OpenPrompt, Prompt, Variables};
-use wayfarer_game::Screen;
+use wayfarer_game::{Screen, internal::BattleMode};
 use wayfarer_tiles::{Stage, stage::Music};
 
 use super::{
@@ -77,6 +77,8 @@ enum Wait {
     Pause(Duration),
     Menu(OpenPage<Page>),
     Report(OpenPrompt),
+    /// For the solver to choose how the battle ends.
+    Outcome(OpenPrompt),
 }
 
 /// What each step of a battle looks things up in.
@@ -114,6 +116,24 @@ impl<'r> Setting<'r> {
         (Outcome::of(world).or_else(|| has_lost().then_some(Outcome::Lost)))
             .or_else(|| has_won().then_some(Outcome::Won))
             .or(is_game_over.then_some(Outcome::Fled))
+    }
+
+    fn outcomes(self) -> impl Iterator<Item = Outcome> {
+        [Outcome::Won, Outcome::Lost]
+            .into_iter()
+            .chain(self.battle.can_flee.then_some(Outcome::Fled))
+    }
+
+    /// Fells the losing side, so that the battle's events and spoils follow as they would.
+    fn bring_about(self, world: &mut World, outcome: Outcome) {
+        let fallen = match outcome {
+            Outcome::Won => self.battle.fighters(self.rules).collect(),
+            Outcome::Lost => self.rules.party(world),
+            Outcome::Fled => return set(world, &RESULT.into(), outcome.name()),
+        };
+        fallen
+            .into_iter()
+            .for_each(|it| set(world, &it.variables.hp, 0));
     }
 
     /// Whether the fighter stands, and has not left the party.
@@ -191,7 +211,7 @@ impl Fight {
                     }
                 }
             }
-            Wait::Report(prompt) => prompt.reopen(world),
+            Wait::Report(prompt) | Wait::Outcome(prompt) => prompt.reopen(world),
             Wait::Nothing | Wait::Pause(_) => {}
         }
         Ok(())
@@ -204,7 +224,7 @@ impl Fight {
         }
         match &self.wait {
             Wait::Menu(open) => open.close(world),
-            Wait::Report(prompt) => prompt.close(world),
+            Wait::Report(prompt) | Wait::Outcome(prompt) => prompt.close(world),
             Wait::Nothing | Wait::Pause(_) => {}
         }
         let rules = Rules::of(world);
@@ -294,7 +314,14 @@ impl Fight {
             Wait::Menu(open) if open.is_in_other_language(cx.world()) => {
                 return self.resume(cx.world_mut(), at.id).map(|()| false);
             }
-            Wait::Report(_) | Wait::Menu(_) => return Ok(false),
+            Wait::Outcome(prompt) if let Some(choice) = prompt.answer(cx.world()) => {
+                prompt.close(cx.world_mut());
+                at.bring_about(
+                    cx.world_mut(),
+                    at.outcomes().nth(choice).unwrap_or(Outcome::Won),
+                );
+            }
+            Wait::Report(_) | Wait::Menu(_) | Wait::Outcome(_) => return Ok(false),
         }
         self.wait = Wait::Nothing;
         Ok(true)
@@ -329,6 +356,13 @@ impl Fight {
         }
         if let Some(outcome) = at.outcome(world) {
             return self.conclude(world, at, outcome);
+        }
+        if *world.resource::<BattleMode>() == BattleMode::Outcomes {
+            let options = at
+                .outcomes()
+                .map(|it| format!("the battle `{}` is {}", at.id, it.name()));
+            self.wait = Wait::Outcome(OpenPrompt::open(world, Prompt::Choice(options.collect())));
+            return Ok(());
         }
         match self.order.pop_front() {
             Some(who) => self.begin_turn(world, at, &who),

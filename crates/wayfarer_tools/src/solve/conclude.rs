@@ -12,6 +12,7 @@ use super::{
     explore::Stop,
     goal::GOAL,
     graph::Graph,
+    growth,
     observation::Observation,
     player::Player,
     relevance::{Worth, all, id_of},
@@ -90,11 +91,17 @@ pub(super) fn conclude(
             .chain(doubts.take(MOST_LISTED).map(Into::into))
             .collect(),
         assumptions: player.assumptions.clone(),
-        reductions: reductions_used(player, *is_symbolic),
+        reductions: reductions_used(player, graph, *is_symbolic),
         states: *states,
         moves: graph.moves_tried,
         ..default()
     };
+    if matches!(
+        stop,
+        Some(Stop::States(_) | Stop::Time(_) | Stop::Memory(_) | Stop::Interrupted)
+    ) {
+        report.growth = growth::causes(player, graph);
+    }
     list_unreached(player, findings, &mut report);
 
     let luck_of = |path: &Path| {
@@ -121,6 +128,7 @@ pub(super) fn conclude(
             player,
             graph,
             setting,
+            save: solver.save.as_deref(),
         },
         graph,
         findings,
@@ -268,13 +276,14 @@ fn fits_into_day(player: &Player, moves: u32) -> bool {
         || player.keys.is_some()
         || player.reductions.is_opaque()
         || lines.any(|(_, line)| line.footprint.has_effect(&Effect::PassesTurn));
-    !takes_more_turns && u64::from(moves) <= day
+    !takes_more_turns && u64::from(moves).saturating_add(player.first_turn) <= day
 }
 
-fn reductions_used(player: &Player, is_symbolic: bool) -> Vec<Reduction> {
+fn reductions_used(player: &Player, graph: &Graph, is_symbolic: bool) -> Vec<Reduction> {
     let all = Reduction::NAMED.iter().map(|&(_, reduction)| reduction);
     let applies = |&reduction: &Reduction| match reduction {
         Reduction::Symbolic => is_symbolic,
+        Reduction::Relaxed => !graph.hopeless.is_empty(),
         Reduction::Keys => player.keys.is_some(),
         Reduction::Night => player.relevance.clock.skips_day(),
         _ => player.reductions.uses(reduction),

@@ -6,9 +6,9 @@
 use bevy::platform::collections::HashMap;
 
 use super::{
-    expansion::in_room,
     graph::{Arrival, Edge, Entry, Graph, Label, Node},
     moves::Move,
+    outlook::Outlook,
     part_cache::PartCache,
 };
 
@@ -28,13 +28,13 @@ impl DoorCache {
         Self { world, known }
     }
 
-    /// The edge of a step, if one like it has been taken. `facts` are those of the state.
+    /// The edge of a step, if one like it has been taken. `outlook` is that of the state.
     pub fn recall(
         &self,
         graph: &Graph,
         from: Node,
         played: &Move,
-        facts: &[u64],
+        outlook: Option<&Outlook>,
     ) -> Option<(Entry<Label>, Arrival)> {
         let (room, world, state) = (played.steps_to.as_ref()?, self.world?, graph.state(from));
         let mut taken = self.known.get(&with_part(state, world, 0))?.iter();
@@ -43,7 +43,7 @@ impl DoorCache {
         let parts = with_part(after, world, state[world])
             .into_iter()
             .map(Entry::Known);
-        let arrival = graph.arrival(parts.collect(), || in_room(Some(room), facts));
+        let arrival = graph.arrival(parts.collect(), || Some(outlook?.in_room(room)));
         Some((Entry::Known(*label), arrival))
     }
 

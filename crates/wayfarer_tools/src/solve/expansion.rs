@@ -1,15 +1,12 @@
 //! Trying every move of a state, with every luck.
 
-use std::hash::BuildHasher;
-
-use bevy::{platform::hash::FixedHasher, prelude::*};
+use bevy::prelude::*;
 use wayfarer_core::{
-    CurrentRoom, Heading, Id,
+    Heading,
     footprint::Aspect,
     internal::{Draw, Piece},
-    save::SaveError,
+    save::{SaveError, Snapshot},
 };
-use wayfarer_events::Variables;
 use wayfarer_world::{internal::turn_unwatched, rules};
 
 use super::{
@@ -18,9 +15,9 @@ use super::{
     menu::{self, Menu, Stances},
     moves::{Kind, Move, Nightfall},
     observation::Observation,
+    outlook::Outlook,
     part_cache::PartCache,
     player::Player,
-    relevance::id_of,
 };
 
 /// The most ways in which one move is followed.
@@ -40,7 +37,21 @@ pub(super) struct Expander {
     player: Player,
     parts: PartCache,
     doors: DoorCache,
+    pub breadth: Breadth,
 }
+
+/// Which moves are tried.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Breadth {
+    All,
+    /// Only commands about one thing, at the time of day that the state has.
+    Single,
+    /// As that, and only with the luck that nothing happens by chance.
+    Calm,
+}
+
+/// The answers with which nothing happens by chance.
+pub(super) const CALM: [u64; 64] = [0; 64];
 
 /// The state whose moves are being tried.
 struct Origin<'a> {
@@ -48,7 +59,8 @@ struct Origin<'a> {
     node: Node,
     pieces: Vec<Piece>,
     in_reach: Vec<Entity>,
-    facts: Vec<u64>,
+    /// For the steps that the door cache knows.
+    outlook: Option<Outlook>,
     found: Expansion,
 }
 
@@ -67,9 +79,32 @@ impl Expander {
         let parts = PartCache::new(&player);
         Self {
             doors: DoorCache::new(&parts),
+            breadth: Breadth::All,
             parts,
             player,
         }
+    }
+
+    /// The player, with the game in this state.
+    pub fn player_at(&mut self, graph: &Graph, node: Node) -> Result<&mut Player, SaveError> {
+        self.origin(graph, node)?;
+        self.parts.lose_track();
+        Ok(&mut self.player)
+    }
+
+    /// Adds a state of another copy of the game to the graph.
+    pub fn add(
+        &mut self,
+        graph: &mut Graph,
+        snapshot: &Snapshot,
+    ) -> Result<(Node, Outlook), SaveError> {
+        self.player_at(graph, Node::BEGINNING)?.restore(snapshot);
+        let (before, (now, _)) = (
+            self.parts.pieces(graph, Node::BEGINNING)?,
+            self.player.identify(Kind::Plain)?,
+        );
+        let parts = self.parts.parts(graph, Node::BEGINNING, &before, now)?;
+        Ok((graph.add_state(parts), self.player.outlook()))
     }
 
     pub fn into_player(self) -> Player {
@@ -112,7 +147,8 @@ impl Expander {
             node,
             pieces,
             in_reach: rules::in_reach(world),
-            facts: facts(world),
+            outlook: (graph.wants_outlooks && self.player.keys.is_some())
+                .then(|| self.player.outlook()),
             found: default(),
         })
     }
@@ -132,11 +168,17 @@ impl Expander {
             self.try_all_luck(&mut origin, &Move::of_kind(Kind::Opening));
             return origin.found;
         }
-        let dusk = self.player.relevance.clock.dusk(world);
+        let dusk =
+            (self.player.relevance.clock.dusk(world)).filter(|_| self.breadth == Breadth::All);
         if self.player.keys.is_some() {
             origin.note_things_in_sight(world);
         }
-        let menu = menu::menu(&mut self.player, &origin.in_reach);
+        let mut menu = menu::menu(
+            &mut self.player,
+            &origin.in_reach,
+            self.breadth == Breadth::All,
+        );
+        (menu.entries).retain(|it| self.breadth == Breadth::All || it.played.kind != Kind::Rewind);
 
         let (mut turns, mut wait) = (Vec::new(), None);
         for entry in &menu.entries {
@@ -181,7 +223,9 @@ impl Expander {
         entry: &menu::Entry,
         played: Move,
     ) -> Trial {
-        if let Some(edge) = (self.doors).recall(origin.graph, origin.node, &played, &origin.facts) {
+        if let Some(edge) =
+            (self.doors).recall(origin.graph, origin.node, &played, origin.outlook.as_ref())
+        {
             origin.found.edges.push(edge);
             origin.found.tried += 1;
             return default();
@@ -223,6 +267,9 @@ impl Expander {
 
     fn try_all_luck(&mut self, origin: &mut Origin<'_>, played: &Move) -> Trial {
         let (mut untried, mut tried, mut is_cut_short) = (vec![Vec::new()], 0, false);
+        if self.breadth == Breadth::Calm {
+            untried[0].extend(CALM);
+        }
         let mut trial = Trial::default();
         while let Some(given) = untried.pop() {
             let mut label = Label {
@@ -239,6 +286,7 @@ impl Expander {
                 }
                 untried.push(answers);
             }
+            is_cut_short |= self.breadth == Breadth::Calm && !label.luck.is_empty();
             let changes = !matches!(arrival, Arrival::At(node) if node == origin.node)
                 || !label.luck.is_empty();
             trial.has_changed |= changes;
@@ -302,9 +350,7 @@ impl Expander {
         let (snapshot, is_shortcut) = self.player.identify(label.played.kind)?;
         label.is_shortcut = is_shortcut;
         let parts = (self.parts).parts(origin.graph, origin.node, &origin.pieces, snapshot)?;
-        let world = self.player.app.world();
-        let room = world.resource::<CurrentRoom>().id();
-        Ok(origin.graph.arrival(parts, || in_room(room, &facts(world))))
+        Ok(origin.graph.arrival(parts, || Some(self.player.outlook())))
     }
 }
 
@@ -356,24 +402,4 @@ fn unknown(graph: &Graph, label: Label, doubt: String) -> (Entry<Label>, Arrival
         ..label
     });
     (label, Arrival::At(Node::UNKNOWN))
-}
-
-/// Hashes of what the player has and the variables hold, and of how much that is.
-fn facts(world: &World) -> Vec<u64> {
-    let things = rules::contents(world, rules::player(world)).iter();
-    let things = things.map(|&thing| FixedHasher.hash_one(id_of(world, thing)));
-    let variables = world.resource::<Variables>().iter();
-    let variables = variables.map(|(name, value)| FixedHasher.hash_one((name, value.to_string())));
-    let mut facts: Vec<_> = things.chain(variables).collect();
-    facts.push(facts.len() as u64);
-    facts
-}
-
-/// A fact is new again in each room.
-pub(super) fn in_room(room: Option<&Id>, facts: &[u64]) -> Vec<u64> {
-    let room = FixedHasher.hash_one(room);
-    facts
-        .iter()
-        .map(|fact| FixedHasher.hash_one((room, fact)))
-        .collect()
 }

@@ -13,15 +13,18 @@ use std::{
 };
 
 use bevy::prelude::*;
+use wayfarer_core::save::SaveError;
 
 use super::{
     SolveProgress, Solver,
     expansion::{Expander, Expansion},
     frontier::Frontier,
-    graph::{Arrival, Edge, Graph, Node},
+    graph::{Graph, Node},
     player::Player,
 };
 
+/// How long a search runs before its pace so far is taken to last.
+const SHORTEST_FORECAST: Duration = Duration::from_secs(2);
 const REPORT_EVERY: Duration = Duration::from_millis(100);
 
 /// Why a search ended with states untried.
@@ -36,6 +39,8 @@ pub(super) enum Stop {
     Unloadable,
     /// It has made the moves that it was given for now.
     Paused,
+    /// It has found a win and a dead end, and has more states waiting than it has time for.
+    Settled,
 }
 
 impl fmt::Display for Stop {
@@ -46,6 +51,7 @@ impl fmt::Display for Stop {
             Self::Memory(most) => write!(f, "the search reached its limit of {} MiB", most >> 20),
             Self::TurnRead => f.write_str("the game's own code reads the turn"),
             Self::Interrupted | Self::Paused => f.write_str("the search was interrupted"),
+            Self::Settled => f.write_str("it stopped at a win and a dead end, since it could not have tried all states in time"),
             Self::Unloadable => f.write_str("the game did not load a second time"),
         }
     }
@@ -64,12 +70,16 @@ type Results = Vec<(usize, Expansion)>;
 pub(super) struct Exploration {
     pub graph: Graph,
     frontier: Frontier,
+    can_prove_dead: bool,
 }
 
 impl Exploration {
-    pub fn new(graph: Graph) -> Self {
-        let frontier = Frontier::new();
-        Self { graph, frontier }
+    pub fn new(player: &Player) -> Result<Self, SaveError> {
+        Ok(Self {
+            graph: Graph::new(player.beginning())?,
+            frontier: Frontier::new(),
+            can_prove_dead: player.relaxed.is_complete(),
+        })
     }
 
     /// Goes on until it has tried all states, or made `most_moves` in all.
@@ -80,6 +90,7 @@ impl Exploration {
         monitor: &mut Monitor<'_>,
         most_moves: u64,
     ) -> Result<(), Stop> {
+        let tried = self.graph.len() - self.frontier.waiting();
         let graph = RwLock::new(&mut self.graph);
         thread::scope(|scope| {
             let start_worker = |_| {
@@ -91,12 +102,14 @@ impl Exploration {
                 (give, take)
             };
             let mut coordinator = Coordinator {
+                started: (Instant::now(), tried),
                 workers: (0..solver.threads.get()).map(start_worker).collect(),
                 frontier: &mut self.frontier,
                 graph: &graph,
                 solver,
                 monitor,
                 most_moves,
+                can_prove_dead: self.can_prove_dead,
             };
             coordinator.run()
         })
@@ -184,6 +197,9 @@ struct Coordinator<'a, 'g, 'm> {
     solver: &'a Solver,
     monitor: &'a mut Monitor<'m>,
     most_moves: u64,
+    can_prove_dead: bool,
+    /// When it took over, and how many states had been tried by then.
+    started: (Instant, usize),
 }
 
 impl Coordinator<'_, '_, '_> {
@@ -206,6 +222,8 @@ impl Coordinator<'_, '_, '_> {
             for (at, expansion) in results {
                 add(&mut graph, self.frontier, round.nodes[at], expansion);
             }
+            let finds_dead_ends = self.can_prove_dead && graph.hopeless.is_empty();
+            graph.wants_outlooks = !self.frontier.has_won() || finds_dead_ends;
             stop?;
         }
         Ok(())
@@ -245,6 +263,14 @@ impl Coordinator<'_, '_, '_> {
         if graph.moves_tried >= self.most_moves {
             return Err(Stop::Paused);
         }
+        let (waiting, spent) = (self.frontier.waiting(), self.started.0.elapsed());
+        let tried = graph.len() - waiting - self.started.1;
+        let left = (self.solver.max_time).saturating_sub(self.monitor.progress.elapsed);
+        let is_too_large = spent > SHORTEST_FORECAST
+            && spent.as_secs_f64() * waiting as f64 > left.as_secs_f64() * tried as f64;
+        if is_too_large && self.frontier.has_won() && !graph.hopeless.is_empty() {
+            return Err(Stop::Settled);
+        }
         drop(graph);
         self.check_time()
     }
@@ -258,22 +284,8 @@ impl Coordinator<'_, '_, '_> {
 }
 
 fn add(graph: &mut Graph, frontier: &mut Frontier, node: Node, expansion: Expansion) {
-    let mut edges = Vec::with_capacity(expansion.edges.len());
-    for (label, arrival) in expansion.edges {
-        let to = match arrival {
-            Arrival::At(to) => to,
-            Arrival::New { parts, facts } => {
-                let (known, to) = (graph.len(), graph.add_state(parts));
-                if graph.len() > known {
-                    frontier.add(to, &facts);
-                }
-                to
-            }
-        };
-        let label = graph.add_label(label);
-        edges.push(Edge { to, label });
-    }
-    graph.moves_tried += expansion.tried;
-    graph.set_edges(node, &edges);
+    graph.add_expansion(node, expansion, |new, outlook| {
+        frontier.add(new, outlook.as_ref())
+    });
     frontier.follow(graph, node);
 }

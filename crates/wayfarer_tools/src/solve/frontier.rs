@@ -1,33 +1,25 @@
 //! Which states to try next.
 
-use std::{
-    cmp::Reverse,
-    collections::{BinaryHeap, VecDeque},
-};
+mod guide;
 
-use bevy::platform::collections::HashMap;
+use std::collections::VecDeque;
 
 use super::{
     graph::{Edge, Graph, Node},
     moves::Kind,
+    outlook::Outlook,
 };
+use guide::Guide;
 
 /// States come breadth first, those that take fewer setbacks to reach before the others. Until a
-/// win is found, every other one is instead the state with the least familiar fact in it.
+/// win is found, most are instead those that the guide prefers.
 pub(super) struct Frontier {
     /// By setbacks. A state may be in several.
     layers: Vec<VecDeque<Node>>,
     /// For each state: its fewest setbacks so far, and whether it has been handed out.
     states: Vec<(u8, bool)>,
     waiting: usize,
-    novelty: Option<Novelty>,
-}
-
-#[derive(Default)]
-struct Novelty {
-    times_seen: HashMap<u64, u32>,
-    /// By how often a state's rarest fact had been seen, and then the newest first.
-    queue: BinaryHeap<(Reverse<u32>, Node)>,
+    guide: Option<Guide>,
 }
 
 impl Frontier {
@@ -36,7 +28,7 @@ impl Frontier {
             layers: vec![VecDeque::from([Node::BEGINNING])],
             states: vec![(0, false)],
             waiting: 1,
-            novelty: Some(Novelty::default()),
+            guide: Some(Guide::default()),
         }
     }
 
@@ -45,20 +37,15 @@ impl Frontier {
     }
 
     pub fn has_won(&self) -> bool {
-        self.novelty.is_none()
+        self.guide.is_none()
     }
 
     /// Takes note of the graph's newest state.
-    pub fn add(&mut self, node: Node, facts: &[u64]) {
+    pub fn add(&mut self, node: Node, outlook: Option<&Outlook>) {
         self.states.push((u8::MAX, false));
         self.waiting += 1;
-        if let Some(Novelty { times_seen, queue }) = &mut self.novelty {
-            let count = |fact: &u64| {
-                let times = times_seen.entry(*fact).or_default();
-                *times = times.saturating_add(1);
-                *times
-            };
-            queue.push((Reverse(facts.iter().map(count).min().unwrap_or(0)), node));
+        if let Some((guide, outlook)) = self.guide.as_mut().zip(outlook) {
+            guide.add(node, outlook);
         }
     }
 
@@ -69,7 +56,7 @@ impl Frontier {
             for &edge @ Edge { to, .. } in graph.edges(from) {
                 let label = graph.label(edge);
                 if to == Node::WON && !label.is_blind() {
-                    self.novelty = None;
+                    self.guide = None;
                 }
                 let played = &label.played;
                 let is_setback = !matches!(played.kind, Kind::Plain | Kind::Opening)
@@ -92,17 +79,20 @@ impl Frontier {
     /// does the graph.
     pub fn next_round(&mut self) -> Vec<Node> {
         /// A larger round keeps the threads busier, and a smaller one goes deeper for its work.
-        const SIZES: (usize, usize) = (4, 1024);
+        const SIZES: (usize, usize) = (8, 1024);
 
         let most = if self.has_won() {
             SIZES.1
         } else {
-            (self.states.len() / 128).clamp(SIZES.0, SIZES.1)
+            (self.states.len() / 8192).clamp(SIZES.0, SIZES.1)
         };
         let mut round = Vec::new();
         while round.len() < most {
-            let novelty = self.novelty.as_mut().filter(|_| round.len() < most / 2);
-            let next = novelty.and_then(|it| it.queue.pop()).map(|(_, node)| node);
+            let guide = self
+                .guide
+                .as_mut()
+                .filter(|_| round.len() < most - most / 8);
+            let next = guide.and_then(Guide::next);
             let Some(node) = next.or_else(|| self.layers.iter_mut().find_map(VecDeque::pop_front))
             else {
                 break;

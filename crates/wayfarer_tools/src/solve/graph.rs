@@ -5,14 +5,20 @@ use std::{
     ops::Range,
 };
 
-use bevy::platform::{collections::HashTable, hash::FixedHasher};
+use bevy::platform::{
+    collections::{HashSet, HashTable},
+    hash::FixedHasher,
+};
 use indexmap::IndexSet;
 use wayfarer_core::{
     internal::{Draw, SnapshotInternals},
     save::{SaveError, Snapshot},
 };
 
-use super::{moves::Move, observation::Observation};
+use super::{
+    expansion::Expansion, moves::Move, observation::Observation, outlook::Outlook,
+    relaxed::Estimate,
+};
 
 /// A state by its number, or one of the three ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -73,8 +79,8 @@ pub(super) enum Arrival {
     At(Node),
     New {
         parts: Vec<Entry<Box<str>>>,
-        /// Hashes of what is so in it, by which the frontier judges how new it is.
-        facts: Vec<u64>,
+        /// Unless the search has no more use for it.
+        outlook: Option<Outlook>,
     },
 }
 
@@ -95,6 +101,9 @@ pub(super) struct Graph {
     pub moves_tried: u64,
     /// Whether the game's own code has been seen to read the turn.
     pub has_read_turn: bool,
+    /// The states that are proved not to lead to a win, whether or not their moves have been tried.
+    pub hopeless: HashSet<Node>,
+    pub wants_outlooks: bool,
 }
 
 const UNTRIED: Range<u32> = u32::MAX..u32::MAX;
@@ -118,6 +127,8 @@ impl Graph {
             heap_bytes: 0,
             moves_tried: 0,
             has_read_turn: false,
+            hopeless: HashSet::new(),
+            wants_outlooks: true,
         };
         graph.add_state(parts);
         // Its one move is the opening, so no later state may be taken for it.
@@ -189,14 +200,14 @@ impl Graph {
     pub fn arrival(
         &self,
         parts: Vec<Entry<Box<str>>>,
-        facts: impl FnOnce() -> Vec<u64>,
+        outlook: impl FnOnce() -> Option<Outlook>,
     ) -> Arrival {
         let numbers: Option<Vec<_>> = parts.iter().map(Entry::number).collect();
         match numbers.and_then(|numbers| self.node_of(&numbers)) {
             Some(node) => Arrival::At(node),
             None => Arrival::New {
                 parts,
-                facts: facts(),
+                outlook: self.wants_outlooks.then(outlook).flatten(),
             },
         }
     }
@@ -225,9 +236,37 @@ impl Graph {
         })
     }
 
-    pub fn set_edges(&mut self, node: Node, edges: &[Edge]) {
+    /// Gives a state its edges, and shows `on_new` each state that this adds.
+    pub fn add_expansion(
+        &mut self,
+        node: Node,
+        expansion: Expansion,
+        mut on_new: impl FnMut(Node, Option<Outlook>),
+    ) {
+        let mut edges = Vec::with_capacity(expansion.edges.len());
+        for (label, arrival) in expansion.edges {
+            let to = match arrival {
+                Arrival::At(to) => to,
+                Arrival::New { parts, outlook } => {
+                    let (known, to) = (self.len(), self.add_state(parts));
+                    if self.len() > known {
+                        let is_hopeless = outlook
+                            .as_ref()
+                            .is_some_and(|it| it.estimate == Estimate::Hopeless);
+                        self.hopeless.extend(is_hopeless.then_some(to));
+                        on_new(to, outlook);
+                    }
+                    to
+                }
+            };
+            edges.push(Edge {
+                to,
+                label: self.add_label(label),
+            });
+        }
+        self.moves_tried += expansion.tried;
         let start = self.edges.len() as u32;
-        grow(&mut self.edges, edges);
+        grow(&mut self.edges, &edges);
         self.spans[node.index()] = start..self.edges.len() as u32;
     }
 

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use wayfarer_core::footprint::Aspect;
 use wayfarer_events::summary::Mention;
+use wayfarer_game::internal::BattleMode;
 use wayfarer_tiles::{Habit, Maps};
 use wayfarer_world::{Monster, Room, SpawnTime, internal};
 
@@ -22,6 +23,12 @@ pub struct Assumption {
     pub name: &'static str,
     /// The assumption, as a sentence without its full stop.
     pub about: String,
+}
+
+impl Assumption {
+    pub(super) fn to_json(&self) -> serde_json::Value {
+        serde_json::json!({"name": self.name, "about": self.about})
+    }
 }
 
 /// Why the search cannot know all that may happen in any state.
@@ -121,6 +128,11 @@ pub(super) fn assumptions(
         skips_long_day(world, relevance),
         "no-night",
         &format!("Night never falls, since the day has over {LONGEST_DAY} turns"),
+    );
+    assume(
+        world.get_resource::<BattleMode>() == Some(&BattleMode::Outcomes),
+        "battle-outcomes",
+        "The party can win each battle unhurt, lose it, or flee where that is allowed, as the player chooses",
     );
     let undeclared = reductions.own_code.undeclared.join(", ");
     assume(

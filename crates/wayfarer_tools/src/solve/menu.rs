@@ -76,10 +76,12 @@ struct Builder<'a> {
     is_ticking: bool,
     /// To take one turn more or less can matter.
     turns_count: bool,
+    tries_lists: bool,
     menu: Menu,
 }
 
-pub(super) fn menu(player: &mut Player, in_reach: &[Entity]) -> Menu {
+/// Unless it `tries_lists`, it has a doubt wherever one could matter.
+pub(super) fn menu(player: &mut Player, in_reach: &[Entity], tries_lists: bool) -> Menu {
     let Player {
         app,
         relevance,
@@ -110,6 +112,7 @@ pub(super) fn menu(player: &mut Player, in_reach: &[Entity]) -> Menu {
         relevance,
         regions,
         in_reach,
+        tries_lists,
         facts,
         is_ticking,
     };

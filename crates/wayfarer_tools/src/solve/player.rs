@@ -1,11 +1,11 @@
 //! One copy of the game, into which a search types its moves.
 
-use std::{sync::atomic::Ordering, time::Duration};
+use std::{fmt::Display, sync::atomic::Ordering, time::Duration};
 
 use bevy::prelude::*;
 use wayfarer_core::{
-    Chance, CurrentRoom, Diagnostic, Diagnostics, Id, Intents, LoadStatus, PlayState, UndoLimit,
-    WayfarerSystems,
+    Chance, CurrentRoom, Diagnostic, Diagnostics, Id, Intents, LoadStatus, PlayState, SaveGameExt,
+    UndoLimit, WayfarerSystems,
     footprint::Aspect,
     internal::{ChanceInternals, Session},
     save::{SaveError, Snapshot},
@@ -30,9 +30,11 @@ use super::{
     limits::{Assumption, assumptions, standing_doubts},
     moves::Kind,
     observation::{Observation, Recorder},
+    outlook::{Outlook, Subjects},
     own_code::{OwnCode, unseen_coroutine},
     phrases::Phrasebook,
     regions::Regions,
+    relaxed::Relaxed,
     relevance::{Relevance, id_of},
     scripts::Scripts,
     unsaved::UnsavedWatch,
@@ -53,6 +55,8 @@ pub(super) struct Player {
     pub regions: Regions,
     pub phrasebook: Phrasebook,
     pub keys: Option<Keys>,
+    pub relaxed: Relaxed,
+    pub subjects: Subjects,
     /// The seed that the game has, or else 0.
     pub seed: u64,
     /// Why no state's moves can all be tried.
@@ -65,6 +69,7 @@ pub(super) struct Player {
     /// The start and language that the game opens with.
     pub setting: Setting,
     pub has_goal: bool,
+    pub first_turn: u64,
     first_room: Option<Id>,
     /// Only where code of the game's own may run.
     unsaved: Option<UnsavedWatch>,
@@ -87,9 +92,12 @@ impl Player {
             ),
         )
         .insert_resource(Chance::seeded(0));
-        crate::begin(&mut app)?;
+        goal::refuse_doubtful(crate::begin(&mut app)?)?;
 
         let world = app.world_mut();
+        if let Some(save) = &solver.save {
+            load(world, save)?;
+        }
         if solver.goal.is_none() && rules::start_room(world).is_none() {
             let problem =
                 Diagnostic::error("no-goal", default(), "nothing says when the game is won");
@@ -123,6 +131,14 @@ impl Player {
         );
         let standing_doubts = standing_doubts(world, &scripts, &reductions, &relevance);
         let assumptions = assumptions(world, &scripts, &reductions, &relevance);
+        let relaxed = Relaxed::of(
+            world,
+            &scripts,
+            &relevance,
+            &reductions,
+            solver.goal.is_some(),
+        );
+        let subjects = Subjects::of(world, &relevance);
         let may_be_missed = scripts.facts.iter().map(|it| it.may_be_missed).collect();
         let changes_language = language::has_several(world)
             && (scripts.writes(Aspect::Language) || reductions.is_opaque());
@@ -135,6 +151,7 @@ impl Player {
             setting: Setting::of(world),
             first_room: (rules::player_room(world).or(rules::start_room(world)))
                 .and_then(|it| id_of(world, it).cloned()),
+            first_turn: internal::turn_unwatched(world),
             has_goal: solver.goal.is_some(),
             unsaved: (reductions.own_code.exists).then(|| UnsavedWatch::new(&solver.ignored)),
             app,
@@ -143,6 +160,8 @@ impl Player {
             regions,
             phrasebook,
             keys,
+            relaxed,
+            subjects,
             seed,
             standing_doubts,
             assumptions,
@@ -151,6 +170,11 @@ impl Player {
             recorder: default(),
             frames: 0,
         })
+    }
+
+    pub fn outlook(&self) -> Outlook {
+        let world = self.app.world();
+        self.subjects.outlook(world, self.relaxed.estimate(world))
     }
 
     /// The game before its opening.
@@ -386,6 +410,25 @@ impl Player {
         *world.resource_mut() = world.resource::<Time<Virtual>>().as_generic();
         world.run_schedule(Update);
         self.frames += 1;
+    }
+}
+
+/// Puts the game in the state of a save, which must fit it as it is.
+pub(super) fn load(world: &mut World, save: &[u8]) -> Result<(), Diagnostics> {
+    let refusal = |why: &dyn Display| {
+        Diagnostic::error(
+            "unusable-save",
+            default(),
+            format!("cannot start from the save: {why}"),
+        )
+    };
+    match world.load_save(save) {
+        Err(error) => Err(refusal(&error).into()),
+        Ok(_) if world.resource::<LoadStatus>().is_loading() => {
+            Err(refusal(&"it is of another level than the game starts with").into())
+        }
+        Ok(_) if rules::outcome(world).is_some() => Err(refusal(&"its game is over").into()),
+        Ok(_) => Ok(()),
     }
 }
 

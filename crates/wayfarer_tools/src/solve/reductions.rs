@@ -28,6 +28,9 @@ pub enum Reduction {
     /// Searches sets of states, and not each by itself. By default it is used only where a short
     /// search does not end.
     Symbolic,
+    /// Proves a state a dead end without trying its moves, if no play could win from it even if
+    /// whatever had been true stayed true.
+    Relaxed,
 }
 
 impl Reduction {
@@ -42,6 +45,7 @@ impl Reduction {
         ("walks", Self::Walks),
         ("slice", Self::Slice),
         ("symbolic", Self::Symbolic),
+        ("relaxed", Self::Relaxed),
     ];
 
     /// What it forgets, unless a footprint reads it.
@@ -62,7 +66,12 @@ impl Reduction {
             ],
             Self::Items => &[Place, Worn, Open, Doors, Light],
             Self::Walks => &[Position, Facing],
-            Self::Turns | Self::Night | Self::Keys | Self::Slice | Self::Symbolic => &[],
+            Self::Turns
+            | Self::Night
+            | Self::Keys
+            | Self::Slice
+            | Self::Symbolic
+            | Self::Relaxed => &[],
         }
     }
 
@@ -129,7 +138,10 @@ impl Reductions {
     pub fn takes_on_trust(&self, reduction: Reduction) -> bool {
         self.is_opaque()
             && self.choice(reduction) == Some(true)
-            && !matches!(reduction, Reduction::Night | Reduction::Symbolic)
+            && !matches!(
+                reduction,
+                Reduction::Night | Reduction::Symbolic | Reduction::Relaxed
+            )
     }
 
     /// Whether it forgets the turn only until the game's own code is seen to read it.

@@ -20,7 +20,7 @@ use super::{
     menu::face_line,
     moves::Nightfall,
     part_cache::PartCache,
-    player::Player,
+    player::{Player, load},
     verdict::Path,
 };
 use crate::{
@@ -36,6 +36,8 @@ pub(super) struct Replayer<'a> {
     pub player: &'a mut Player,
     pub graph: &'a Graph,
     pub setting: Setting,
+    /// The save that plays start from.
+    pub save: Option<&'a [u8]>,
 }
 
 /// A line, with the luck that it had and the reply.
@@ -105,7 +107,13 @@ impl Replayer<'_> {
 
     fn open(&mut self, about: &str, opening: Edge) -> Option<Replay> {
         let luck = &self.graph.label(opening).luck;
-        let (mut game, reply) = self.setting.open(self.setup, answers(luck)).ok()?;
+        let (mut game, mut reply) = self.setting.open(self.setup, answers(luck)).ok()?;
+        if let Some(save) = self.save {
+            load(game.app().world_mut(), save).ok()?;
+            goal::forget(game.app().world_mut());
+            (game.app().world_mut().resource_mut::<Chance>()).rig(answers(luck));
+            reply = game.resume();
+        }
         if self.player.changes_language {
             language::save_language(game.app());
         }

@@ -12,7 +12,7 @@ use wayfarer_core::{
 };
 use wayfarer_events::EventKey;
 
-use super::{Assumption, Reduction};
+use super::{Assumption, Growth, Reduction};
 use crate::{
     files::{at, refuse_detour},
     json_line,
@@ -62,6 +62,8 @@ pub struct SolveReport {
     pub complete: bool,
     /// Why it did not.
     pub unknown: Vec<String>,
+    /// What multiplies the states, the weightiest first, if the search ran into a limit.
+    pub growth: Vec<Growth>,
     /// How many states it told apart, or `usize::MAX` if they are more.
     pub states: usize,
     /// How many moves it tried.
@@ -83,7 +85,8 @@ pub struct Play {
     /// Whether it is known that no play of its kind has fewer moves, unless it names several things
     /// in one command. On a map, a walk counts as part of the command that it leads to.
     pub is_shortest: bool,
-    /// The text of a transcript of it, luck included.
+    /// The text of a transcript of it, luck included. It replays only if the search began with a
+    /// new game, and fought its battles.
     pub transcript: String,
     /// The commands, with the text of each option that is chosen.
     pub(super) shown: Vec<String>,
@@ -133,8 +136,9 @@ impl SolveReport {
             .iter()
             .map(|(event, _)| event.to_string())
             .collect();
-        let assumptions: Vec<_> = (self.assumptions.iter())
-            .map(|it| json!({"name": it.name, "about": it.about}))
+        let assumptions: Vec<_> = self.assumptions.iter().map(Assumption::to_json).collect();
+        let growth: Vec<_> = (self.growth.iter())
+            .map(|it| json!({"about": it.about, "names": it.names, "lines": it.lines, "advice": it.advice}))
             .collect();
         let reductions: Vec<_> = (Reduction::NAMED.iter())
             .filter_map(|(name, it)| self.reductions.contains(it).then_some(name))
@@ -151,6 +155,7 @@ impl SolveReport {
             "complete": self.complete,
             "states": self.states,
             "unknown": self.unknown,
+            "growth": growth,
             "assumptions": assumptions,
             "reductions": reductions,
             "losses": plays(&self.losses),
@@ -214,6 +219,31 @@ impl SolveReport {
         .chain(numbered)
     }
 
+    fn write_unreached(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let never = if self.complete {
+            "that no play reaches"
+        } else {
+            "not reached so far"
+        };
+        for (what, ids) in [
+            ("Rooms", &self.unreached_rooms),
+            ("Items", &self.unreached_items),
+        ] {
+            if !ids.is_empty() {
+                writeln!(f, "{what} {never}\n{}\n", indented(&ids.join(", ")))?;
+            }
+        }
+        if !self.unreached_events.is_empty() {
+            writeln!(f, "Events {never}")?;
+            for (event, place) in &self.unreached_events {
+                let (file, line) = (place.file().unwrap_or_default(), place.line());
+                writeln!(f, "  {}", printable(&format!("{file}:{line}: {event}")))?;
+            }
+            writeln!(f)?;
+        }
+        Ok(())
+    }
+
     fn verdict(&self) -> String {
         let win = match (self.winnable, self.needs_luck) {
             (Some(true), Some(true)) => "Winnable with luck",
@@ -261,31 +291,25 @@ impl fmt::Display for SolveReport {
             }
             writeln!(f)?;
         }
-        let never = if self.complete {
-            "that no play reaches"
-        } else {
-            "not reached so far"
-        };
-        for (what, ids) in [
-            ("Rooms", &self.unreached_rooms),
-            ("Items", &self.unreached_items),
-        ] {
-            if !ids.is_empty() {
-                writeln!(f, "{what} {never}\n{}\n", indented(&ids.join(", ")))?;
-            }
-        }
-        if !self.unreached_events.is_empty() {
-            writeln!(f, "Events {never}")?;
-            for (event, place) in &self.unreached_events {
-                let (file, line) = (place.file().unwrap_or_default(), place.line());
-                writeln!(f, "  {}", printable(&format!("{file}:{line}: {event}")))?;
-            }
-            writeln!(f)?;
+        // After a small part of the states, most of a game is unreached.
+        if self.growth.is_empty() {
+            self.write_unreached(f)?;
         }
         if !self.complete {
             writeln!(f, "The search is not complete")?;
             (self.unknown.iter()).try_for_each(|reason| writeln!(f, "{}", indented(reason)))?;
             writeln!(f)?;
+        }
+        for Growth {
+            about,
+            lines,
+            advice,
+            ..
+        } in &self.growth
+        {
+            writeln!(f, "{}", printable(about))?;
+            (lines.iter()).try_for_each(|line| writeln!(f, "  {}", printable(&one_line(line))))?;
+            writeln!(f, "  {advice}\n")?;
         }
         if !self.assumptions.is_empty() {
             writeln!(f, "It assumes")?;
@@ -321,7 +345,7 @@ fn abridged(commands: &[String]) -> String {
     runs.collect::<Vec<_>>().join("; ")
 }
 
-fn indented(text: &str) -> String {
+pub(super) fn indented(text: &str) -> String {
     let layout = textwrap::Options::new(100)
         .initial_indent("  ")
         .subsequent_indent("  ");

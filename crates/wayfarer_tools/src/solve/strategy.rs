@@ -1,13 +1,15 @@
 //! Which kinds of search a game gets, and in what order.
 
 use bevy::prelude::*;
-use wayfarer_core::Diagnostics;
+use wayfarer_core::{Diagnostics, footprint::Aspect};
+use wayfarer_events::EventEngine;
+use wayfarer_game::internal::BattleMode;
 
 use super::{
     Reduction, SolveReport, Solver,
     conclude::{Searched, Unsettled, conclude},
     explore::{Exploration, Monitor, Stop},
-    graph::Graph,
+    goal,
     player::{Player, unsavable},
     scripts::Scripts,
     symbolic,
@@ -19,20 +21,51 @@ const FIRST_MOVES: u64 = 20_000;
 
 type Setup<'a> = &'a (dyn Fn(&mut App) + Sync);
 
+enum Found {
+    Searched(Box<Searched>, Option<Stop>),
+    /// A short search has not ended, and this solver would do better.
+    Better(Solver),
+}
+
+fn has_battles(player: &Player) -> bool {
+    let world = player.app.world();
+    let mut lines = world.resource::<EventEngine>().summary().lines();
+    world.contains_resource::<BattleMode>()
+        && lines.any(|(_, it)| it.footprint.may_read(Aspect::Luck) && it.footprint.may_take_time())
+}
+
 impl Solver {
+    /// The game's setup, with what this solver adds to it.
+    pub(super) fn prepared(&self, setup: Setup<'_>) -> impl Fn(&mut App) + Sync {
+        move |app| {
+            setup(app);
+            crate::plugins::add_missing(app);
+            if let Some(condition) = &self.goal {
+                goal::add(app, condition);
+            }
+            if self.fights_battles == Some(false) {
+                app.insert_resource(BattleMode::Outcomes);
+            }
+        }
+    }
+
     pub(super) fn search(
         &self,
         setup: Setup<'_>,
         monitor: &mut Monitor<'_>,
     ) -> Result<SolveReport, Diagnostics> {
-        let (mut searched, stop) = self.find(setup, monitor)?;
+        let (mut searched, stop) = match self.find(setup, monitor)? {
+            Found::Searched(searched, stop) => (searched, stop),
+            Found::Better(solver) => return solver.search(setup, monitor),
+        };
         if searched.graph.has_read_turn {
             drop(searched);
             let mut report = (self.clone().without(Reduction::Turns)).search(setup, monitor)?;
             report.blame_turns("the game's own code reads the turn");
             return Ok(report);
         }
-        let (mut report, unsettled) = conclude(setup, self, &mut searched, stop.as_ref());
+        let (mut report, unsettled) =
+            conclude(&self.prepared(setup), self, &mut searched, stop.as_ref());
         let reductions = &searched.player.reductions;
         if let Some(reader) = reductions.own_code.turn_reader.as_ref()
             && !reductions.uses(Reduction::Turns)
@@ -47,13 +80,10 @@ impl Solver {
         Ok(report.settled_by(counted, unsettled))
     }
 
-    fn find(
-        &self,
-        setup: Setup<'_>,
-        monitor: &mut Monitor<'_>,
-    ) -> Result<(Searched, Option<Stop>), Diagnostics> {
+    fn find(&self, own_setup: Setup<'_>, monitor: &mut Monitor<'_>) -> Result<Found, Diagnostics> {
+        let setup = &self.prepared(own_setup);
         let player = Player::new(setup, self)?;
-        let mut search = Exploration::new(Graph::new(player.beginning()).map_err(unsavable)?);
+        let mut search = Exploration::new(&player).map_err(unsavable)?;
         let is_symbolic =
             player.reductions.allows(Reduction::Symbolic) && symbolic::applies(&player);
         let first_moves = match is_symbolic && player.reductions.uses(Reduction::Symbolic) {
@@ -62,16 +92,25 @@ impl Solver {
         };
         let mut stop = search.run(setup, self, monitor, first_moves).err();
         if let Some(Stop::Paused) = stop {
-            if is_symbolic {
-                if let Some(searched) = self.find_symbolically(setup, monitor)? {
-                    return Ok((searched, None));
-                }
-            } else if let Some(sliced) = self.sliced(setup, &player)? {
-                return sliced.find(setup, monitor);
+            if self.fights_battles.is_none() && !self.is_plain && has_battles(&player) {
+                let fights_battles = Some(false);
+                return Ok(Found::Better(Self {
+                    fights_battles,
+                    ..self.clone()
+                }));
+            }
+            if is_symbolic && let Some(searched) = self.find_symbolically(setup, monitor)? {
+                return Ok(Found::Searched(Box::new(searched), None));
+            }
+            if let Some(sliced) = self.sliced(setup, &player)?.filter(|_| !is_symbolic) {
+                return Ok(Found::Better(sliced));
             }
             stop = search.run(setup, self, monitor, u64::MAX).err();
         }
-        Ok((Searched::of(search.graph, player), stop))
+        Ok(Found::Searched(
+            Box::new(Searched::of(search.graph, player)),
+            stop,
+        ))
     }
 
     /// It leaves half the time to a search of single states, which can report what it has so far.
@@ -86,7 +125,7 @@ impl Solver {
                 && monitor.check().is_ok()
                 && monitor.progress.elapsed <= self.max_time / 2
         };
-        Ok(symbolic::decide(player, &mut goes_on).ok())
+        Ok(symbolic::decide(player, self.max_states, &mut goes_on).ok())
     }
 
     /// This solver with [`Reduction::Slice`], if that would leave out a variable.

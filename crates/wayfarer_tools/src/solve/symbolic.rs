@@ -33,13 +33,13 @@ use diagram::Diagram;
 use history::History;
 use image::Direction;
 use layout::Layout;
-use learner::Learner;
+use learner::{COST_OF_RUN, Learner};
 use model::{Model, Stage, States, of_control};
 use tour::Tour;
 
 /// The most work that it may take to find all states, and again those that can win. On a laptop,
 /// each is about ten seconds.
-const BUDGET: i64 = 6_000_000_000;
+const BUDGET: i64 = 600_000_000;
 /// The diagram's functions recurse once for each cell.
 const MOST_CELLS: usize = 1000;
 
@@ -89,6 +89,7 @@ struct Search {
 /// Decides the game, unless it gives up. `goes_on` is given the memory in use, now and then.
 pub(super) fn decide(
     player: Player,
+    max_states: usize,
     goes_on: &mut dyn FnMut(usize) -> bool,
 ) -> Result<Searched, GaveUp> {
     let (world, relevance) = (player.app.world(), &player.relevance);
@@ -98,7 +99,9 @@ pub(super) fn decide(
         return Err(GaveUp);
     }
     let layout = Layout::of(world, &scripts, relevance, &cells);
-    let mut diagram = Diagram::new(BUDGET);
+    let budget =
+        i64::try_from(max_states).map_or(BUDGET, |it| it.saturating_mul(COST_OF_RUN).min(BUDGET));
+    let mut diagram = Diagram::new(budget);
     let mut search = Search {
         history: History::starting(&mut diagram, &cells.start),
         learner: Learner::new(player, cells, layout)?,
@@ -110,19 +113,7 @@ pub(super) fn decide(
         seen: HashSet::new(),
     };
     for stage in Stage::ALL {
-        let r = search.reach(stage, goes_on);
-        if std::env::var("WF").is_ok() {
-            eprintln!(
-                "DBG {stage:?} work {}M runs {} controls {} time {} MB {} cells {}",
-                (BUDGET - search.diagram.budget) / 1_000_000,
-                search.learner.runs,
-                search.history.reached.len(),
-                search.history.now,
-                search.diagram.bytes() >> 20,
-                search.learner.cells.start.len()
-            );
-        }
-        r?;
+        search.reach(stage, goes_on)?;
         if stage < Stage::Inexact {
             search.stages.push((stage, search.history.now));
             search.exact = search.history.reached.clone();
@@ -132,7 +123,7 @@ pub(super) fn decide(
                 (search.history.reached.clone(), search.learner.seen.clone());
         }
     }
-    search.diagram.budget = BUDGET;
+    search.diagram.budget = budget;
     search.conclude()
 }
 

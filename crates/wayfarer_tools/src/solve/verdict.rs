@@ -51,11 +51,12 @@ impl Prospects {
         let is_certain = |label: &Label| {
             is_allowed(label) && !label.is_blind() && !label.played.is_speculative()
         };
-        let wins = ways_in.reaching(graph, &is_certain, |_| false, |_| false);
+        let wins = ways_in.reaching(graph, &is_certain, |_| false, |_| false, |_| true);
         let may_help =
             |label: &Label| can_win && is_allowed(label) && label.played.kind != Kind::Futile;
         let is_hopeful = |node: Node| wins[node.index()] || (can_win && !graph.is_tried(node));
-        let may_win = ways_in.reaching(graph, &may_help, is_hopeful, Label::is_blind);
+        let is_open = |node| !graph.hopeless.contains(&node);
+        let may_win = ways_in.reaching(graph, &may_help, is_hopeful, Label::is_blind, is_open);
         Self { wins, may_win }
     }
 }

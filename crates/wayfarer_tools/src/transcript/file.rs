@@ -114,6 +114,27 @@ impl Transcript {
         Ok(transcript)
     }
 
+    /// A file that has only commands, one on each line, and comments.
+    pub fn of_commands(source: &Arc<Source>) -> Self {
+        let (mut exchanges, mut offset) = (vec![Exchange::default()], 0);
+        for raw in source.text().split_inclusive('\n') {
+            if !raw.trim().is_empty() && !raw.trim_start().starts_with('#') {
+                exchanges.push(Exchange {
+                    input: Some(Input::Command(raw.trim().into())),
+                    place: source.place(offset..offset + raw.trim_end().len()),
+                    ..Exchange::default()
+                });
+            }
+            offset += raw.len();
+        }
+        Self {
+            seed: None,
+            start: None,
+            language: None,
+            exchanges,
+        }
+    }
+
     fn set(&mut self, line: &str, place: FilePlace, seen: &mut Vec<Id>) -> Result<(), Diagnostic> {
         let error = |message: String| Diagnostic::error("bad-transcript", place.clone(), message);
         let (name, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));

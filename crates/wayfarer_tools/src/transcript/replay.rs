@@ -8,7 +8,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use super::file::Exchange;
+use crate::Reply;
 use bevy::prelude::*;
+use std::sync::Arc;
 use tempfile::NamedTempFile;
 use wayfarer_core::{
     Chance, Diagnostic, Diagnostics, Directory, FilePlace, Kind, Severity,
@@ -125,7 +128,24 @@ fn judge(
     mode: TestMode,
     ran: &mut HashSet<EventKey>,
 ) -> Result<Verdict, Diagnostics> {
-    let transcript = read(path)?;
+    let transcript = Transcript::parse(&read(path)?)?;
+    let setting = setting_of(game, &transcript)?;
+    let replies = replay(setup, &setting, &transcript, ran)?;
+    let diffs: Vec<_> = (transcript.exchanges.iter().zip(&replies))
+        .filter_map(|(exchange, reply)| diff(exchange, reply))
+        .collect();
+    Ok(match mode {
+        _ if diffs.is_empty() => Verdict::Passed,
+        TestMode::Compare => Verdict::Differs(diffs),
+        TestMode::Bless => {
+            replace(path, &transcript.blessed(&setting, &replies))
+                .map_err(|error| unwritable(path, &error))?;
+            Verdict::Blessed
+        }
+    })
+}
+
+pub(super) fn setting_of(game: &World, transcript: &Transcript) -> Result<Setting, Diagnostics> {
     let mut setting = Setting::of(game);
     setting.seed = transcript.seed.unwrap_or(setting.seed);
     if let Some((room, place)) = transcript.start.clone() {
@@ -142,18 +162,16 @@ fn judge(
         }
         setting.language = Some(language);
     }
+    Ok(setting)
+}
 
-    let replies = replay(setup, &setting, &transcript, ran)?;
-    let diffs: Vec<_> = (transcript.exchanges.iter().zip(&replies))
-        .filter_map(|(exchange, reply)| diff(exchange, reply))
-        .collect();
-    Ok(match mode {
-        _ if diffs.is_empty() => Verdict::Passed,
-        TestMode::Compare => Verdict::Differs(diffs),
-        TestMode::Bless => {
-            replace(path, &transcript.blessed(&setting, &replies))
-                .map_err(|error| unwritable(path, &error))?;
-            Verdict::Blessed
+/// The line to type, after the game's `last` reply. The opening has none.
+pub(super) fn line_of(exchange: &Exchange, last: &Reply) -> Result<Option<String>, Diagnostic> {
+    Ok(match &exchange.input {
+        None => None,
+        Some(Input::Command(command)) => Some(command.clone()),
+        Some(Input::Choose(text)) => {
+            Some(option_number(text, &last.choices, &exchange.place)?.to_string())
         }
     })
 }
@@ -185,13 +203,7 @@ fn replay(
     let (mut play, mut reply) = setting.open(setup, transcript.exchanges[0].luck.clone())?;
     let (mut scribe, mut replies) = (Scribe::default(), Vec::new());
     for exchange in &transcript.exchanges {
-        if let Some(input) = &exchange.input {
-            let line = match input {
-                Input::Command(command) => command.clone(),
-                Input::Choose(text) => {
-                    option_number(text, &reply.choices, &exchange.place)?.to_string()
-                }
-            };
+        if let Some(line) = line_of(exchange, &reply)? {
             (reply, _) = play.line_with_luck(&line, exchange.luck.clone());
         }
         ran.extend(play.app().world_mut().resource_mut::<Ran>().0.drain());
@@ -208,7 +220,7 @@ fn replay(
     Ok(replies)
 }
 
-fn read(path: &Path) -> Result<Transcript, Diagnostics> {
+pub(super) fn read(path: &Path) -> Result<Arc<Source>, Diagnostics> {
     let name = path.to_string_lossy();
     // A shell hands a pipe over as `/dev/stdin` or `/dev/fd/N`, with its writer already running.
     let bytes = match path.starts_with("/dev") {
@@ -219,7 +231,7 @@ fn read(path: &Path) -> Result<Transcript, Diagnostics> {
         let message = format!("cannot read the transcript: {error}");
         Diagnostic::error("unreadable-file", FilePlace::of_file(&name), message)
     })?;
-    Transcript::parse(&Source::decode(&name, &bytes)?)
+    Ok(Source::decode(&name, &bytes)?)
 }
 
 /// Leaves the old file or the new one, whenever it is stopped.

@@ -32,7 +32,7 @@ use crate::solve::{
 };
 
 /// What one run of the rules costs, in the diagram's work.
-const COST_OF_RUN: i64 = 10_000;
+pub const COST_OF_RUN: i64 = 10_000;
 
 pub struct Learner {
     pub player: Player,
@@ -292,7 +292,7 @@ impl Learner {
         control: Node,
         in_reach: &[Entity],
     ) -> Result<menu::Menu, GaveUp> {
-        let mut menu = menu::menu(&mut self.player, in_reach);
+        let mut menu = menu::menu(&mut self.player, in_reach, true);
         for entry in std::mem::take(&mut menu.entries) {
             self.add_move(model, control, entry.played);
         }

@@ -30,12 +30,6 @@ impl Search {
             true => self.prospects(true)?,
             false => real.clone(),
         };
-        if std::env::var("WF").is_ok() {
-            eprintln!(
-                "DBG back {}M",
-                (super::BUDGET - self.diagram.budget) / 1_000_000
-            );
-        }
         let begins = |states: &States| !of_control(states, Node::BEGINNING).is_empty();
         let winnable = (begins(&real.wins) || !begins(&real.may_win)).then(|| begins(&real.wins));
         let diagram = &mut self.diagram;

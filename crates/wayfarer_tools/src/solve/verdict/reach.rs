@@ -49,13 +49,14 @@ impl WaysIn {
     }
 
     /// The states from which edges that it `follows` lead to a win, to a state that `is_goal`, or over
-    /// an edge that `may_win` by itself.
+    /// an edge that `may_win` by itself. They pass only states that it says are open.
     pub fn reaching(
         &self,
         graph: &Graph,
         follows: &dyn Fn(&Label) -> bool,
         is_goal: impl Fn(Node) -> bool,
         may_win: impl Fn(&Label) -> bool,
+        is_open: impl Fn(Node) -> bool,
     ) -> Vec<bool> {
         let follows: Vec<_> = graph.labels().map(follows).collect();
         let is_last = |&edge: &Edge| {
@@ -63,15 +64,16 @@ impl WaysIn {
         };
         let mut reaches = vec![false; graph.len()];
         let mut waiting: Vec<_> = (graph.nodes())
-            .filter(|&node| is_goal(node) || graph.edges(node).iter().any(is_last))
+            .filter(|&node| {
+                is_open(node) && (is_goal(node) || graph.edges(node).iter().any(is_last))
+            })
             .collect();
         waiting.iter().for_each(|node| reaches[node.index()] = true);
         while let Some(node) = waiting.pop() {
             let ways = (self.to(node).iter()).filter(|edge| follows[edge.label as usize]);
-            waiting.extend(
-                ways.map(|edge| edge.to)
-                    .filter(|from| !std::mem::replace(&mut reaches[from.index()], true)),
-            );
+            waiting.extend(ways.map(|edge| edge.to).filter(|&from| {
+                is_open(from) && !std::mem::replace(&mut reaches[from.index()], true)
+            }));
         }
         reaches
     }

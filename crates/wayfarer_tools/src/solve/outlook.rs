@@ -1,0 +1,103 @@
+//! What a search needs to know of a new state to decide when to try it.
+
+use std::hash::{BuildHasher, Hash};
+
+use bevy::{platform::hash::FixedHasher, prelude::*};
+use wayfarer_core::{CurrentRoom, Id, Value};
+use wayfarer_events::Variables;
+use wayfarer_tiles::Board;
+use wayfarer_world::{Closed, Door, DoorOf, Thing, internal, rules};
+
+use super::{
+    relaxed::Estimate,
+    relevance::{Relevance, Worth, all, every, id_of},
+};
+
+/// Up to this size, each value of a number is a fact of its own.
+const EXACT_UP_TO: u64 = 4;
+
+#[derive(Clone)]
+pub(super) struct Outlook {
+    /// Hashes of what is so in the state. The first is the player's room.
+    pub facts: Vec<u64>,
+    /// How many of those are about the story, and not about where things are.
+    pub achievements: u32,
+    pub estimate: Estimate,
+}
+
+/// The things and doors that facts are about.
+pub(super) struct Subjects {
+    things: Vec<Entity>,
+    doors: Vec<Entity>,
+    /// Whether it is a fact where a thing has been dropped. A search for a win would find each place new.
+    pub has_places: bool,
+}
+
+impl Subjects {
+    pub fn of(world: &World, relevance: &Relevance) -> Self {
+        let things = all::<Thing>(world).map(|(it, _)| it);
+        let doors = every::<Door>(world).map(|(it, _)| it);
+        Self {
+            things: things
+                .filter(|&it| relevance.worth(world, it) != Worth::Idle)
+                .collect(),
+            doors: doors
+                .filter(|&it| world.get::<Closed>(it).is_some())
+                .collect(),
+            has_places: false,
+        }
+    }
+
+    pub fn outlook(&self, world: &World, estimate: Estimate) -> Outlook {
+        let mut facts = vec![Outlook::room_fact(world.resource::<CurrentRoom>().id())];
+        let variables = world.resource::<Variables>().iter();
+        facts.extend(variables.map(|(name, value)| match *value {
+            // Or else a counter without a bound would always look new.
+            Value::Int(number) if number.unsigned_abs() > EXACT_UP_TO => {
+                hash((name, number < 0, number.unsigned_abs().ilog2()))
+            }
+            _ => hash((name, value.to_string())),
+        }));
+        for &door in self.doors.iter().filter(|&&it| rules::is_open(world, it)) {
+            let room = world.get::<DoorOf>(door).and_then(|it| id_of(world, **it));
+            facts.push(hash((room, world.get::<Door>(door).map(Door::direction))));
+        }
+        let achievements = facts.len() as u32;
+        let holder = |thing| rules::location(world, thing);
+        for &thing in &self.things {
+            let is_held = holder(thing) == Some(rules::player(world));
+            if is_held || (self.has_places && holder(thing) != internal::home(world, thing)) {
+                facts.push(hash((
+                    id_of(world, thing),
+                    holder(thing).map(|it| id_of(world, it)),
+                )));
+            }
+            facts.extend(rules::is_open(world, thing).then(|| hash(id_of(world, thing))));
+        }
+        let board = world.resource::<Board>();
+        let figures = board.characters().iter().filter(|_| board.map().is_some());
+        facts.extend(figures.map(|it| hash((board.room(), it.id(), it.tile()))));
+        Outlook {
+            facts,
+            achievements,
+            estimate,
+        }
+    }
+}
+
+impl Outlook {
+    /// That of the same state in another room.
+    pub fn in_room(&self, room: &Id) -> Self {
+        let mut outlook = self.clone();
+        outlook.facts[0] = Self::room_fact(Some(room));
+        outlook
+    }
+
+    pub fn room_fact(room: Option<&Id>) -> u64 {
+        hash(("room", room))
+    }
+}
+
+fn hash(fact: impl Hash) -> u64 {
+    FixedHasher.hash_one(fact)
+}

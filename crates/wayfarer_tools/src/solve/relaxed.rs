@@ -1,0 +1,209 @@
+//! A *relaxed* game, in which whatever has been true stays true.
+//!
+//! It is built from the footprints, and allows all that the real game does. So the length of a plan
+//! that wins it guides the search, and a state from which no plan does is a dead end.
+
+mod facts;
+mod scripts;
+mod world;
+
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+use bevy::prelude::*;
+use indexmap::IndexSet;
+use wayfarer_events::summary::Origin;
+use wayfarer_tiles::Maps;
+
+use super::{Reductions, relevance::Relevance, scripts::Scripts};
+use facts::Fact;
+
+/// A game with more ways to make facts true than this is not relaxed, as it would cost more than it saves.
+const MOST_OPERATORS: usize = 200_000;
+
+/// Makes some facts true, once all that it needs are.
+struct Operator {
+    needs: Vec<usize>,
+    gives: Vec<usize>,
+    /// Roughly how many moves it takes.
+    cost: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Relaxed {
+    facts: IndexSet<Fact>,
+    operators: Vec<Operator>,
+    /// For each fact, the operators that need it.
+    users: Vec<Vec<usize>>,
+    /// Whether nothing can happen in the game that the operators leave out.
+    is_complete: bool,
+}
+
+/// How far a state is from a win.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Estimate {
+    Moves(u32),
+    Unknown,
+    /// No play wins from it, whatever the luck and the time of day.
+    Hopeless,
+}
+
+struct Builder<'a> {
+    world: &'a World,
+    scripts: &'a Scripts<'a>,
+    relevance: &'a Relevance,
+    /// With a goal, no other win counts.
+    has_goal: bool,
+    relaxed: Relaxed,
+}
+
+impl Relaxed {
+    pub fn of(
+        world: &World,
+        scripts: &Scripts<'_>,
+        relevance: &Relevance,
+        reductions: &Reductions,
+        has_goal: bool,
+    ) -> Self {
+        let mut builder = Builder {
+            world,
+            scripts,
+            relevance,
+            has_goal,
+            relaxed: default(),
+        };
+        builder.fact(Fact::Won);
+        builder.add_events();
+        builder.add_world();
+        builder.add_effects();
+        let mut relaxed = builder.relaxed;
+        if relaxed.operators.len() > MOST_OPERATORS {
+            return default();
+        }
+        relaxed.keep_useful();
+        // A map has ways between rooms, and ways to move things, of its own.
+        relaxed.is_complete = reductions.uses(super::Reduction::Relaxed)
+            && world.resource::<Maps>().iter().next().is_none()
+            && !reductions.is_opaque()
+            && !reductions.own_code.has_systems
+            && scripts.summary.by_host.is_empty()
+            && scripts.footprints().all(|it| it.is_declared())
+            && scripts
+                .summary
+                .lines()
+                .all(|(_, it)| it.origin != Origin::External);
+        relaxed
+    }
+
+    /// Whether it can prove a state hopeless.
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
+    }
+
+    /// Drops the operators that no win can need.
+    fn keep_useful(&mut self) {
+        let mut makers = vec![Vec::new(); self.facts.len()];
+        for (at, operator) in self.operators.iter().enumerate() {
+            operator
+                .gives
+                .iter()
+                .for_each(|&fact| makers[fact].push(at));
+        }
+        let (mut is_useful, mut waiting) = (vec![false; self.operators.len()], vec![0]);
+        while let Some(fact) = waiting.pop() {
+            for at in std::mem::take(&mut makers[fact]) {
+                if !std::mem::replace(&mut is_useful[at], true) {
+                    waiting.extend(&self.operators[at].needs);
+                }
+            }
+        }
+        let mut is_useful = is_useful.into_iter();
+        self.operators.retain(|_| is_useful.next() == Some(true));
+        self.users = vec![Vec::new(); self.facts.len()];
+        for (at, operator) in self.operators.iter().enumerate() {
+            operator
+                .needs
+                .iter()
+                .for_each(|&fact| self.users[fact].push(at));
+        }
+    }
+
+    /// The length of a relaxed plan, as in the planner FF: each fact is made in the way that costs
+    /// least if the costs of what it needs simply add up.
+    pub fn estimate(&self, world: &World) -> Estimate {
+        let mut costs = vec![u32::MAX; self.facts.len()];
+        let mut makers = vec![None; self.facts.len()];
+        let mut waiting = BinaryHeap::new();
+        let is_used = |at: usize| !self.users[at].is_empty();
+        for (at, _) in self
+            .facts
+            .iter()
+            .enumerate()
+            .filter(|&(at, it)| is_used(at) && it.may_hold(world))
+        {
+            costs[at] = 0;
+            waiting.push(Reverse((0, at)));
+        }
+        let mut progress: Vec<_> = self
+            .operators
+            .iter()
+            .map(|it| (it.needs.len(), it.cost))
+            .collect();
+        let mut ready = Vec::from_iter((0..progress.len()).filter(|&at| progress[at].0 == 0));
+        loop {
+            for at in ready.drain(..) {
+                let cost = progress[at].1.min(u32::MAX - 1);
+                for &fact in &self.operators[at].gives {
+                    if cost < costs[fact] {
+                        (costs[fact], makers[fact]) = (cost, Some(at));
+                        waiting.push(Reverse((cost, fact)));
+                    }
+                }
+            }
+            match waiting.pop() {
+                None if self.is_complete => return Estimate::Hopeless,
+                None => return Estimate::Unknown,
+                Some(Reverse((_, 0))) => return Estimate::Moves(self.plan_length(makers)),
+                Some(Reverse((cost, fact))) if cost == costs[fact] => {
+                    for &at in &self.users[fact] {
+                        let (missing, sum) = &mut progress[at];
+                        (*missing, *sum) = (*missing - 1, sum.saturating_add(cost));
+                        ready.extend((*missing == 0).then_some(at));
+                    }
+                }
+                Some(_) => {}
+            }
+        }
+    }
+
+    fn plan_length(&self, mut makers: Vec<Option<usize>>) -> u32 {
+        let (mut plan, mut waiting) = (IndexSet::new(), vec![0]);
+        while let Some(fact) = waiting.pop() {
+            if let Some(at) = makers[fact].take().filter(|&at| plan.insert(at)) {
+                waiting.extend(&self.operators[at].needs);
+            }
+        }
+        plan.into_iter().map(|at| self.operators[at].cost).sum()
+    }
+}
+
+impl Builder<'_> {
+    fn fact(&mut self, fact: Fact) -> usize {
+        self.relaxed.facts.insert_full(fact).0
+    }
+
+    fn add(
+        &mut self,
+        cost: u32,
+        needs: impl IntoIterator<Item = Fact>,
+        gives: impl IntoIterator<Item = Fact>,
+    ) {
+        if self.relaxed.operators.len() > MOST_OPERATORS {
+            return;
+        }
+        let mut needs: Vec<_> = needs.into_iter().map(|it| self.fact(it)).collect();
+        needs.sort_unstable();
+        needs.dedup();
+        let gives: Vec<_> = gives.into_iter().map(|it| self.fact(it)).collect();
+        self.relaxed.operators.push(Operator { needs, gives, cost });
+    }
+}
