@@ -13,11 +13,18 @@ const MOST_PAIRED: usize = 2048;
 /// earlier one as far from a win had, and among those the nearest to a win.
 #[derive(Default)]
 pub(super) struct Guide {
-    /// Two orders, by two measures of progress, which take turns.
-    queues: [BinaryHeap<(Reverse<(u8, u32)>, Reverse<Node>)>; 2],
+    queues: [BinaryHeap<(Reverse<(u32, u32, u32)>, Reverse<Node>)>; 6],
     seen: HashMap<(usize, u32), Seen>,
     turn: usize,
+    best: u32,
 }
+static Q: std::sync::LazyLock<Vec<usize>> = std::sync::LazyLock::new(|| {
+    std::env::var("Q")
+        .unwrap_or("01".into())
+        .bytes()
+        .map(|b| (b - b'0') as usize)
+        .collect()
+});
 
 #[derive(Default)]
 struct Seen {
@@ -33,20 +40,35 @@ impl Guide {
             Estimate::Unknown => u32::MAX,
             Estimate::Hopeless => return,
         };
-        let measures = [moves, outlook.achievements];
-        for (at, measure) in measures.into_iter().enumerate() {
-            let novelty = self
-                .seen
-                .entry((at, measure))
-                .or_default()
-                .novelty(&outlook.facts);
-            self.queues[at].push((Reverse((novelty, moves)), Reverse(node)));
+        let mut novelty = |at, measure| {
+            u32::from(
+                self.seen
+                    .entry((at, measure))
+                    .or_default()
+                    .novelty(&outlook.facts),
+            )
+        };
+        let (a, b) = (novelty(0, moves), novelty(1, outlook.achievements));
+        if 1000 - moves.min(1000) > self.best {
+            self.best = 1000 - moves;
+            eprint!("{moves}@{} ", self.turn);
+        }
+        let keys = [
+            (a, moves, 0),
+            (b, moves, 0),
+            (a / 2, moves, a),
+            (b / 2, moves, b),
+            (0, moves + 6 * a * a, 0),
+            (0, moves + 20 * a, 0),
+        ];
+        for (at, key) in keys.into_iter().enumerate() {
+            self.queues[at].push((Reverse(key), Reverse(node)));
         }
     }
 
     pub fn next(&mut self) -> Option<Node> {
         self.turn += 1;
-        Some(self.queues[self.turn % self.queues.len()].pop()?.1.0)
+        Some(self.queues[Q[self.turn % Q.len()]].pop()?.1.0)
     }
 }
 
