@@ -178,7 +178,9 @@ impl Expander {
             &origin.in_reach,
             self.breadth == Breadth::All,
         );
-        (menu.entries).retain(|it| self.breadth == Breadth::All || it.played.kind != Kind::Rewind);
+        (menu.entries).retain(|it| {
+            self.breadth == Breadth::All || (it.played.kind != Kind::Rewind && !it.played.is_list)
+        });
 
         let (mut turns, mut wait) = (Vec::new(), None);
         for entry in &menu.entries {

@@ -2,15 +2,19 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use bevy::{platform::hash::FixedHasher, prelude::*};
-use wayfarer_core::{CurrentRoom, Id, Value};
+use bevy::{
+    platform::{collections::HashSet, hash::FixedHasher},
+    prelude::*,
+};
+use wayfarer_core::{CurrentRoom, Id, Value, footprint::Effect};
 use wayfarer_events::Variables;
 use wayfarer_tiles::Board;
 use wayfarer_world::{Closed, Door, DoorOf, Thing, internal, rules};
 
 use super::{
     relaxed::Estimate,
-    relevance::{Relevance, Worth, all, every, id_of},
+    relevance::{Relevance, Worth, all, every, id_of, place},
+    scripts::Scripts,
 };
 
 /// Up to this size, each value of a number is a fact of its own.
@@ -29,12 +33,20 @@ pub(super) struct Outlook {
 pub(super) struct Subjects {
     things: Vec<Entity>,
     doors: Vec<Entity>,
+    /// Each thing, with a place that a script can put it in.
+    placed: HashSet<(Entity, Entity)>,
     /// Whether it is a fact where a thing has been dropped. A search for a win would find each place new.
     pub has_places: bool,
 }
 
 impl Subjects {
-    pub fn of(world: &World, relevance: &Relevance) -> Self {
+    pub fn of(world: &World, scripts: &Scripts<'_>, relevance: &Relevance) -> Self {
+        let placed = scripts.effects().filter_map(|effect| match effect {
+            Effect::Moves(thing, to) => {
+                rules::thing(world, thing.id()?).zip(place(world, to.id()?))
+            }
+            _ => None,
+        });
         let things = all::<Thing>(world).map(|(it, _)| it);
         let doors = every::<Door>(world).map(|(it, _)| it);
         Self {
@@ -44,6 +56,7 @@ impl Subjects {
             doors: doors
                 .filter(|&it| world.get::<Closed>(it).is_some())
                 .collect(),
+            placed: placed.collect(),
             has_places: false,
         }
     }
@@ -65,8 +78,14 @@ impl Subjects {
         let achievements = facts.len() as u32;
         let holder = |thing| rules::location(world, thing);
         for &thing in &self.things {
-            let is_held = holder(thing) == Some(rules::player(world));
-            if is_held || (self.has_places && holder(thing) != internal::home(world, thing)) {
+            let is_told = |it| {
+                self.has_places || it == rules::player(world) || self.placed.contains(&(thing, it))
+            };
+            let has_moved = |it| {
+                it == rules::player(world)
+                    || Some(it) != internal::home(world, thing).or(rules::storage(world))
+            };
+            if holder(thing).is_some_and(|it| is_told(it) && has_moved(it)) {
                 facts.push(hash((
                     id_of(world, thing),
                     holder(thing).map(|it| id_of(world, it)),

@@ -138,7 +138,7 @@ impl Player {
             &reductions,
             solver.goal.is_some(),
         );
-        let subjects = Subjects::of(world, &relevance);
+        let subjects = Subjects::of(world, &scripts, &relevance);
         let may_be_missed = scripts.facts.iter().map(|it| it.may_be_missed).collect();
         let changes_language = language::has_several(world)
             && (scripts.writes(Aspect::Language) || reductions.is_opaque());

@@ -3,6 +3,7 @@
 //! It is built from the footprints, and allows all that the real game does. So the length of a plan
 //! that wins it guides the search, and a state from which no plan does is a dead end.
 
+mod carrying;
 mod facts;
 mod scripts;
 mod world;
@@ -15,10 +16,15 @@ use wayfarer_events::summary::Origin;
 use wayfarer_tiles::Maps;
 
 use super::{Reductions, relevance::Relevance, scripts::Scripts};
+use carrying::Passage;
 use facts::Fact;
 
 /// A game with more ways to make facts true than this is not relaxed, as it would cost more than it saves.
 const MOST_OPERATORS: usize = 200_000;
+
+/// What it is taken to cost to do a thing in some other way than the plain one. There may be none, but
+/// the relaxed game must allow all that could be.
+const DETOUR: u32 = 20;
 
 /// Makes some facts true, once all that it needs are.
 struct Operator {
@@ -26,6 +32,7 @@ struct Operator {
     gives: Vec<usize>,
     /// Roughly how many moves it takes.
     cost: u32,
+    is_travel: bool,
 }
 
 #[derive(Default)]
@@ -41,7 +48,11 @@ pub(super) struct Relaxed {
 /// How far a state is from a win.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Estimate {
-    Moves(u32),
+    Plan {
+        moves: u32,
+        /// How many of those are no travel.
+        deeds: u32,
+    },
     Unknown,
     /// No play wins from it, whatever the luck and the time of day.
     Hopeless,
@@ -53,6 +64,7 @@ struct Builder<'a> {
     relevance: &'a Relevance,
     /// With a goal, no other win counts.
     has_goal: bool,
+    passages: Vec<Passage>,
     relaxed: Relaxed,
 }
 
@@ -69,11 +81,13 @@ impl Relaxed {
             scripts,
             relevance,
             has_goal,
+            passages: Vec::new(),
             relaxed: default(),
         };
         builder.fact(Fact::Won);
         builder.add_events();
         builder.add_world();
+        builder.add_carrying();
         builder.add_effects();
         let mut relaxed = builder.relaxed;
         if relaxed.operators.len() > MOST_OPERATORS {
@@ -162,7 +176,7 @@ impl Relaxed {
             match waiting.pop() {
                 None if self.is_complete => return Estimate::Hopeless,
                 None => return Estimate::Unknown,
-                Some(Reverse((_, 0))) => return Estimate::Moves(self.plan_length(makers)),
+                Some(Reverse((_, 0))) => return self.plan(makers),
                 Some(Reverse((cost, fact))) if cost == costs[fact] => {
                     for &at in &self.users[fact] {
                         let (missing, sum) = &mut progress[at];
@@ -175,14 +189,18 @@ impl Relaxed {
         }
     }
 
-    fn plan_length(&self, mut makers: Vec<Option<usize>>) -> u32 {
+    fn plan(&self, mut makers: Vec<Option<usize>>) -> Estimate {
         let (mut plan, mut waiting) = (IndexSet::new(), vec![0]);
         while let Some(fact) = waiting.pop() {
             if let Some(at) = makers[fact].take().filter(|&at| plan.insert(at)) {
                 waiting.extend(&self.operators[at].needs);
             }
         }
-        plan.into_iter().map(|at| self.operators[at].cost).sum()
+        let operators = plan.iter().map(|&at| &self.operators[at]);
+        Estimate::Plan {
+            moves: operators.clone().map(|it| it.cost).sum(),
+            deeds: operators.filter(|it| !it.is_travel).map(|it| it.cost).sum(),
+        }
     }
 }
 
@@ -191,9 +209,33 @@ impl Builder<'_> {
         self.relaxed.facts.insert_full(fact).0
     }
 
+    /// What it needs the player to have, it needs them to have brought to the room that it needs.
     fn add(
         &mut self,
         cost: u32,
+        needs: impl IntoIterator<Item = Fact>,
+        gives: impl IntoIterator<Item = Fact>,
+    ) {
+        let (mut needs, player) = (
+            Vec::from_iter(needs),
+            wayfarer_world::rules::player(self.world),
+        );
+        if let Some(room) = Fact::room_among(&needs) {
+            for need in &mut needs {
+                if let Fact::At(thing, holder) = *need
+                    && holder == player
+                {
+                    *need = Fact::Brought(thing, room);
+                }
+            }
+        }
+        self.push(cost, false, needs, gives);
+    }
+
+    fn push(
+        &mut self,
+        cost: u32,
+        is_travel: bool,
         needs: impl IntoIterator<Item = Fact>,
         gives: impl IntoIterator<Item = Fact>,
     ) {
@@ -204,6 +246,11 @@ impl Builder<'_> {
         needs.sort_unstable();
         needs.dedup();
         let gives: Vec<_> = gives.into_iter().map(|it| self.fact(it)).collect();
-        self.relaxed.operators.push(Operator { needs, gives, cost });
+        self.relaxed.operators.push(Operator {
+            needs,
+            gives,
+            cost,
+            is_travel,
+        });
     }
 }

@@ -35,9 +35,9 @@ struct Seen {
 
 impl Guide {
     pub fn add(&mut self, node: Node, outlook: &Outlook) {
-        let moves = match outlook.estimate {
-            Estimate::Moves(moves) => moves,
-            Estimate::Unknown => u32::MAX,
+        let (moves, deeds) = match outlook.estimate {
+            Estimate::Plan { moves, deeds } => (moves, deeds),
+            Estimate::Unknown => (u32::MAX / 2, u32::MAX / 2),
             Estimate::Hopeless => return,
         };
         let mut novelty = |at, measure| {
@@ -48,7 +48,7 @@ impl Guide {
                     .novelty(&outlook.facts),
             )
         };
-        let (a, b) = (novelty(0, moves), novelty(1, outlook.achievements));
+        let (a, b) = (novelty(0, moves), novelty(1, deeds));
         if 1000 - moves.min(1000) > self.best {
             self.best = 1000 - moves;
             eprint!("{moves}@{} ", self.turn);
@@ -58,8 +58,8 @@ impl Guide {
             (b, moves, 0),
             (a / 2, moves, a),
             (b / 2, moves, b),
-            (0, moves + 6 * a * a, 0),
-            (0, moves + 20 * a, 0),
+            (b / 2, deeds, moves),
+            (b, deeds, moves),
         ];
         for (at, key) in keys.into_iter().enumerate() {
             self.queues[at].push((Reverse(key), Reverse(node)));

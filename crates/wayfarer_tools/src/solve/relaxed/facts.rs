@@ -21,6 +21,8 @@ pub(super) enum Fact {
     /// The thing is directly in this room, holder or storage. For the player, it may be in a bag.
     At(Entity, Entity),
     NotAt(Entity, Entity),
+    /// The player has the thing, and is in this room.
+    Brought(Entity, Entity),
     InReach(Entity),
     /// Of a door or container.
     Open(Entity),
@@ -99,6 +101,14 @@ impl Fact {
         (!name.starts_with('{')).then_some(Self::Variable(Question { name, test, answer }))
     }
 
+    /// The room that these facts have the player in.
+    pub fn room_among(facts: &[Self]) -> Option<Entity> {
+        facts.iter().find_map(|fact| match *fact {
+            Self::In(room) => Some(room),
+            _ => None,
+        })
+    }
+
     /// Whether it is true in this state, or may be.
     pub fn may_hold(&self, world: &World) -> bool {
         let is_at = |thing, holder| match holder == rules::player(world) {
@@ -112,6 +122,9 @@ impl Fact {
             Self::Outside(room) => rules::player_room(world) != Some(room),
             Self::At(thing, holder) => is_at(thing, holder),
             Self::NotAt(thing, holder) => !is_at(thing, holder),
+            Self::Brought(thing, room) => {
+                rules::player_room(world) == Some(room) && internal::is_carried(world, thing)
+            }
             Self::Open(entity) => world.get::<Closed>(entity).is_none(),
             Self::Revealed(room) => internal::is_revealed(world, room),
             Self::Shining(thing) => world.get::<Shining>(thing).is_some(),

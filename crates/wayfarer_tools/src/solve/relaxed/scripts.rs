@@ -8,7 +8,10 @@ use wayfarer_core::{
 use wayfarer_events::summary::{BlockKind, EventSummary, LineSummary, Role};
 use wayfarer_world::{Character, DoorOf, Room, internal, rules};
 
-use super::{facts::Question, *};
+use super::{
+    facts::{Question, is_single_item},
+    *,
+};
 use crate::solve::{
     goal::GOAL,
     relevance::{all, id_of, place},
@@ -45,6 +48,7 @@ impl Builder<'_> {
                     rules::thing(world, who).filter(|&it| world.get::<Character>(it).is_some());
                 needs.extend(who.map(Fact::InReach));
             }
+            let guards = needs.clone();
             if event.cause() != Some(&Cause::Call) {
                 self.add(
                     event.cause().is_some_and(Cause::takes_input).into(),
@@ -64,6 +68,11 @@ impl Builder<'_> {
                     .blocks_around(line)
                     .filter(|it| it.kind != BlockKind::Else);
                 let needs = self.needs(blocks.flat_map(|it| &event.lines[it.tests.clone()]));
+                self.add_travel(
+                    line,
+                    Fact::Runs(at, line_at),
+                    &[&guards[..], &needs].concat(),
+                );
                 self.add(
                     0,
                     needs.into_iter().chain([Fact::Started(at)]),
@@ -75,6 +84,40 @@ impl Builder<'_> {
                 [Fact::UnderWay(at)],
                 acting.map(|(line, _)| Fact::Runs(at, line)),
             );
+        }
+    }
+
+    /// Notes where a line takes the player, and what it gives them to carry.
+    fn add_travel(&mut self, line: &LineSummary, runs: Fact, guards: &[Fact]) {
+        let (world, from) = (self.world, Fact::room_among(guards));
+        let barred = |fact: &Fact| match *fact {
+            Fact::NotAt(thing, holder) if holder == rules::player(world) => Some(thing),
+            _ => None,
+        };
+        for effect in line.footprint.effects() {
+            match effect {
+                Effect::Teleports(to, _) if let Some(to) = rules::room(world, to) => {
+                    let bars = guards.iter().filter_map(barred).collect();
+                    self.passages.push(Passage {
+                        from,
+                        to,
+                        needs: vec![runs.clone()],
+                        bars,
+                    });
+                }
+                Effect::Moves(Subject::Id(thing), Subject::Id(to)) if *to == "player" => {
+                    let given = rules::thing(world, thing)
+                        .filter(|&it| is_single_item(world, it))
+                        .zip(from);
+                    self.push(
+                        0,
+                        true,
+                        [runs.clone()],
+                        given.map(|(thing, room)| Fact::Brought(thing, room)),
+                    );
+                }
+                _ => {}
+            }
         }
     }
 

@@ -10,10 +10,6 @@ use crate::solve::{
     relevance::{Worth, all},
 };
 
-/// What it is taken to cost to get round an event that takes a command. There may be no way, but the
-/// relaxed game must allow all that could be.
-const DETOUR: u32 = 20;
-
 impl Builder<'_> {
     pub(super) fn add_world(&mut self) {
         let world = self.world;
@@ -45,11 +41,10 @@ impl Builder<'_> {
                     self.add(1, [Fact::At(thing, player), Fact::In(to)], [fact])
                 }
                 Fact::At(thing, to) if holders.contains(&to) => {
-                    self.add(
-                        1,
-                        [Fact::At(thing, player), Fact::InReach(to), Fact::Open(to)],
-                        [fact],
-                    );
+                    let room = rules::location(world, to)
+                        .filter(|it| rooms.contains(it) && !self.relevance.mobile.contains(&to));
+                    let needs = [Fact::At(thing, player), Fact::InReach(to), Fact::Open(to)];
+                    self.add(1, needs.into_iter().chain(room.map(Fact::In)), [fact]);
                 }
                 // It is dropped, or taken from there.
                 Fact::NotAt(thing, _) => self.add(1, [Fact::At(thing, player)], [fact]),
@@ -66,7 +61,7 @@ impl Builder<'_> {
                 .get::<Item>(item)
                 .is_some_and(|it| it.key.is_some())
             || (asked.iter())
-                .any(|fact| matches!(*fact, Fact::At(it, _) | Fact::NotAt(it, _) if it == item))
+                .any(|fact| matches!(*fact, Fact::At(it, _) | Fact::NotAt(it, _) | Fact::Brought(it, _) if it == item))
     }
 
     /// For each thing, what must be so for no event to take the command that takes it.
@@ -118,11 +113,14 @@ impl Builder<'_> {
                     .into_iter()
                     .chain(is_hidden.then_some(Fact::Revealed(room)))
                     .collect();
-                self.add(
-                    1,
-                    here.iter().cloned().chain([Fact::Open(door)]),
-                    [Fact::In(beyond)],
-                );
+                let needs: Vec<_> = here.iter().cloned().chain([Fact::Open(door)]).collect();
+                self.push(1, true, needs.clone(), [Fact::In(beyond)]);
+                self.passages.push(Passage {
+                    from: Some(room),
+                    to: beyond,
+                    needs,
+                    bars: Vec::new(),
+                });
                 let is_keyless = def
                     .locked
                     .iter()
