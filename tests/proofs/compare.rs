@@ -139,6 +139,10 @@ impl<'a> Comparison<'a> {
             Some(false) => report.solution.is_none() && (starts_stuck || self.is_lost_in_opening()),
             None => report.solution.is_none() && !starts_stuck,
         };
-        fits_winnable && report.complete == report.unknown.is_empty()
+        let doubts_footprints = report
+            .unknown
+            .iter()
+            .any(|it| it.contains("footprint is wrong"));
+        fits_winnable && !doubts_footprints && report.complete == report.unknown.is_empty()
     }
 }

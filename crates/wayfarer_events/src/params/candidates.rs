@@ -116,7 +116,7 @@ impl Resolver<'_> {
 /// A few of each kind of value.
 fn samples() -> Vec<Value> {
     let numbers = [0, 1, 2, -1].map(Value::from);
-    let others = [0.5.into(), ANY_TEXT.into(), "player".into()];
+    let others = [0.5.into(), ANY_TEXT.into(), "player".into(), "up".into()];
     numbers.into_iter().chain(others).collect()
 }
 

@@ -18,6 +18,7 @@ use super::{
     outlook::Outlook,
     part_cache::PartCache,
     player::Player,
+    relaxed::Estimate,
 };
 
 /// The most ways in which one move is followed.
@@ -31,6 +32,8 @@ pub(super) struct Expansion {
     pub edges: Vec<(Entry<Label>, Arrival)>,
     /// How many moves it took to learn them.
     pub tried: u64,
+    /// Whether the state is proved not to lead to a win.
+    pub is_hopeless: bool,
 }
 
 pub(super) struct Expander {
@@ -59,7 +62,6 @@ struct Origin<'a> {
     node: Node,
     pieces: Vec<Piece>,
     in_reach: Vec<Entity>,
-    /// For the steps that the door cache knows.
     outlook: Option<Outlook>,
     found: Expansion,
 }
@@ -147,8 +149,7 @@ impl Expander {
             node,
             pieces,
             in_reach: rules::in_reach(world),
-            outlook: (graph.wants_outlooks && self.player.keys.is_some())
-                .then(|| self.player.outlook()),
+            outlook: graph.wants_outlooks.then(|| self.player.outlook()),
             found: default(),
         })
     }
@@ -352,7 +353,29 @@ impl Expander {
         let (snapshot, is_shortcut) = self.player.identify(label.played.kind)?;
         label.is_shortcut = is_shortcut;
         let parts = (self.parts).parts(origin.graph, origin.node, &origin.pieces, snapshot)?;
-        Ok(origin.graph.arrival(parts, || Some(self.player.outlook())))
+        let (world, before) = (self.player.app.world(), origin.outlook.as_ref());
+        Ok(origin.graph.arrival(parts, || {
+            let before = before?;
+            let is_helpful = self.player.relaxed.follows(world, &before.estimate);
+            let estimate = match before.estimate {
+                // Most new states are of something dropped for no reason, and are never tried.
+                Estimate::Plan { moves, .. }
+                    if !is_helpful
+                        && matches!(label.played.kind, Kind::Setback | Kind::Futile)
+                        && self.breadth == Breadth::All =>
+                {
+                    Estimate::Plan {
+                        moves: moves + 1,
+                        wanted: Vec::new(),
+                    }
+                }
+                _ => self.player.relaxed.estimate(world),
+            };
+            Some(Outlook {
+                is_helpful,
+                ..self.player.subjects.outlook(world, estimate)
+            })
+        }))
     }
 }
 

@@ -285,7 +285,7 @@ impl Coordinator<'_, '_, '_> {
 
 fn add(graph: &mut Graph, frontier: &mut Frontier, node: Node, expansion: Expansion) {
     graph.add_expansion(node, expansion, |new, outlook| {
-        frontier.add(new, outlook.as_ref())
+        frontier.add(node, new, outlook.as_ref())
     });
     frontier.follow(graph, node);
 }

@@ -41,11 +41,11 @@ impl Frontier {
     }
 
     /// Takes note of the graph's newest state.
-    pub fn add(&mut self, node: Node, outlook: Option<&Outlook>) {
+    pub fn add(&mut self, from: Node, node: Node, outlook: Option<&Outlook>) {
         self.states.push((u8::MAX, false));
         self.waiting += 1;
         if let Some((guide, outlook)) = self.guide.as_mut().zip(outlook) {
-            guide.add(node, outlook);
+            guide.add(from, node, outlook);
         }
     }
 

@@ -264,6 +264,7 @@ impl Graph {
                 label: self.add_label(label),
             });
         }
+        self.hopeless.extend(expansion.is_hopeless.then_some(node));
         self.moves_tried += expansion.tried;
         let start = self.edges.len() as u32;
         grow(&mut self.edges, &edges);

@@ -24,8 +24,8 @@ const EXACT_UP_TO: u64 = 4;
 pub(super) struct Outlook {
     /// Hashes of what is so in the state. The first is the player's room.
     pub facts: Vec<u64>,
-    /// How many of those are about the story, and not about where things are.
-    pub achievements: u32,
+    /// Whether the move to it was one of the relaxed plan of the state before.
+    pub is_helpful: bool,
     pub estimate: Estimate,
 }
 
@@ -75,7 +75,6 @@ impl Subjects {
             let room = world.get::<DoorOf>(door).and_then(|it| id_of(world, **it));
             facts.push(hash((room, world.get::<Door>(door).map(Door::direction))));
         }
-        let achievements = facts.len() as u32;
         let holder = |thing| rules::location(world, thing);
         for &thing in &self.things {
             let is_told = |it| {
@@ -98,7 +97,7 @@ impl Subjects {
         facts.extend(figures.map(|it| hash((board.room(), it.id(), it.tile()))));
         Outlook {
             facts,
-            achievements,
+            is_helpful: false,
             estimate,
         }
     }

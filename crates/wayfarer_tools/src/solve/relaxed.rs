@@ -8,7 +8,7 @@ mod facts;
 mod scripts;
 mod world;
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use indexmap::IndexSet;
@@ -17,7 +17,7 @@ use wayfarer_tiles::Maps;
 
 use super::{Reductions, relevance::Relevance, scripts::Scripts};
 use carrying::Passage;
-use facts::Fact;
+use facts::{Fact, Situation};
 
 /// A game with more ways to make facts true than this is not relaxed, as it would cost more than it saves.
 const MOST_OPERATORS: usize = 200_000;
@@ -32,7 +32,6 @@ struct Operator {
     gives: Vec<usize>,
     /// Roughly how many moves it takes.
     cost: u32,
-    is_travel: bool,
 }
 
 #[derive(Default)]
@@ -41,21 +40,43 @@ pub(super) struct Relaxed {
     operators: Vec<Operator>,
     /// For each fact, the operators that need it.
     users: Vec<Vec<usize>>,
+    /// For each operator, how many facts it needs and what it costs.
+    starts: Vec<(u32, u32)>,
     /// Whether nothing can happen in the game that the operators leave out.
     is_complete: bool,
 }
 
 /// How far a state is from a win.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Estimate {
     Plan {
         moves: u32,
-        /// How many of those are no travel.
-        deeds: u32,
+        /// The facts that it makes true.
+        wanted: Vec<usize>,
     },
     Unknown,
     /// No play wins from it, whatever the luck and the time of day.
     Hopeless,
+}
+
+/// Facts by their cost. Many have the same, which makes this faster than a heap.
+#[derive(Default)]
+struct Agenda(BTreeMap<u32, Vec<usize>>);
+
+impl Agenda {
+    fn push(&mut self, cost: u32, fact: usize) {
+        self.0.entry(cost).or_default().push(fact);
+    }
+
+    fn pop(&mut self) -> Option<(u32, usize)> {
+        loop {
+            let mut cheapest = self.0.first_entry()?;
+            match cheapest.get_mut().pop() {
+                Some(fact) => return Some((*cheapest.key(), fact)),
+                None => _ = cheapest.remove(),
+            }
+        }
+    }
 }
 
 struct Builder<'a> {
@@ -132,6 +153,11 @@ impl Relaxed {
         }
         let mut is_useful = is_useful.into_iter();
         self.operators.retain(|_| is_useful.next() == Some(true));
+        self.starts = self
+            .operators
+            .iter()
+            .map(|it| (it.needs.len() as u32, it.cost))
+            .collect();
         self.users = vec![Vec::new(); self.facts.len()];
         for (at, operator) in self.operators.iter().enumerate() {
             operator
@@ -146,22 +172,19 @@ impl Relaxed {
     pub fn estimate(&self, world: &World) -> Estimate {
         let mut costs = vec![u32::MAX; self.facts.len()];
         let mut makers = vec![None; self.facts.len()];
-        let mut waiting = BinaryHeap::new();
+        let mut waiting = Agenda::default();
+        let situation = Situation::of(world);
         let is_used = |at: usize| !self.users[at].is_empty();
         for (at, _) in self
             .facts
             .iter()
             .enumerate()
-            .filter(|&(at, it)| is_used(at) && it.may_hold(world))
+            .filter(|&(at, it)| is_used(at) && it.may_hold(&situation))
         {
             costs[at] = 0;
-            waiting.push(Reverse((0, at)));
+            waiting.push(0, at);
         }
-        let mut progress: Vec<_> = self
-            .operators
-            .iter()
-            .map(|it| (it.needs.len(), it.cost))
-            .collect();
+        let mut progress = self.starts.clone();
         let mut ready = Vec::from_iter((0..progress.len()).filter(|&at| progress[at].0 == 0));
         loop {
             for at in ready.drain(..) {
@@ -169,19 +192,21 @@ impl Relaxed {
                 for &fact in &self.operators[at].gives {
                     if cost < costs[fact] {
                         (costs[fact], makers[fact]) = (cost, Some(at));
-                        waiting.push(Reverse((cost, fact)));
+                        waiting.push(cost, fact);
                     }
                 }
             }
             match waiting.pop() {
                 None if self.is_complete => return Estimate::Hopeless,
                 None => return Estimate::Unknown,
-                Some(Reverse((_, 0))) => return self.plan(makers),
-                Some(Reverse((cost, fact))) if cost == costs[fact] => {
+                Some((_, 0)) => return self.plan(makers),
+                Some((cost, fact)) if cost == costs[fact] => {
                     for &at in &self.users[fact] {
                         let (missing, sum) = &mut progress[at];
                         (*missing, *sum) = (*missing - 1, sum.saturating_add(cost));
-                        ready.extend((*missing == 0).then_some(at));
+                        if *missing == 0 {
+                            ready.push(at);
+                        }
                     }
                 }
                 Some(_) => {}
@@ -189,18 +214,22 @@ impl Relaxed {
         }
     }
 
+    /// Whether the game has come to one of the facts that the plan of an earlier state wanted.
+    pub fn follows(&self, world: &World, earlier: &Estimate) -> bool {
+        let situation = Situation::of(world);
+        matches!(earlier, Estimate::Plan { wanted, .. } if wanted.iter().any(|&it| self.facts[it].may_hold(&situation)))
+    }
+
     fn plan(&self, mut makers: Vec<Option<usize>>) -> Estimate {
-        let (mut plan, mut waiting) = (IndexSet::new(), vec![0]);
+        let (mut plan, mut waiting, mut wanted) = (IndexSet::new(), vec![0], Vec::new());
         while let Some(fact) = waiting.pop() {
             if let Some(at) = makers[fact].take().filter(|&at| plan.insert(at)) {
                 waiting.extend(&self.operators[at].needs);
+                wanted.push(fact);
             }
         }
-        let operators = plan.iter().map(|&at| &self.operators[at]);
-        Estimate::Plan {
-            moves: operators.clone().map(|it| it.cost).sum(),
-            deeds: operators.filter(|it| !it.is_travel).map(|it| it.cost).sum(),
-        }
+        let moves = plan.iter().map(|&at| self.operators[at].cost).sum();
+        Estimate::Plan { moves, wanted }
     }
 }
 
@@ -229,13 +258,12 @@ impl Builder<'_> {
                 }
             }
         }
-        self.push(cost, false, needs, gives);
+        self.push(cost, needs, gives);
     }
 
     fn push(
         &mut self,
         cost: u32,
-        is_travel: bool,
         needs: impl IntoIterator<Item = Fact>,
         gives: impl IntoIterator<Item = Fact>,
     ) {
@@ -246,11 +274,6 @@ impl Builder<'_> {
         needs.sort_unstable();
         needs.dedup();
         let gives: Vec<_> = gives.into_iter().map(|it| self.fact(it)).collect();
-        self.relaxed.operators.push(Operator {
-            needs,
-            gives,
-            cost,
-            is_travel,
-        });
+        self.relaxed.operators.push(Operator { needs, gives, cost });
     }
 }

@@ -106,6 +106,14 @@ impl Findings {
             let has_play = observation.gets_play() && !last.0.is_speculative;
             (observation.clone(), has_play.then(|| path(last)))
         };
+        let mut observations: Vec<_> = observations(graph, &by_label)
+            .into_iter()
+            .map(with_play)
+            .collect();
+        if graph.hopeless.iter().any(|it| rewound.wins[it.index()]) {
+            let doubt = "a footprint is wrong: a state was won that the footprints say cannot be";
+            observations.push((Observation::Doubt(doubt.into()), None));
+        }
         Self {
             winnable,
             luck: luck(graph, &ways_in),
@@ -113,10 +121,7 @@ impl Findings {
             dead_end,
             time_dead_end: time_dead_end.filter(|_| winnable != Some(false)),
             needs_clock: is_unsettled && graph.labels().any(|it| it.played.is_speculative()),
-            observations: observations(graph, &by_label)
-                .into_iter()
-                .map(with_play)
-                .collect(),
+            observations,
         }
     }
 

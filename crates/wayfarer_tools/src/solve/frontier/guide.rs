@@ -2,29 +2,42 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use bevy::platform::collections::HashMap;
+use bevy::{
+    platform::collections::{HashMap, HashSet},
+    utils::default,
+};
 
 use crate::solve::{graph::Node, outlook::Outlook, relaxed::Estimate};
 
 /// Only so many facts are told apart in pairs, among the states that are as far from a win.
 const MOST_PAIRED: usize = 2048;
 
-/// A *best-first width search*: it prefers the states with a fact, or else a pair of facts, that no
-/// earlier one as far from a win had, and among those the nearest to a win.
+/// Some *best-first width searches*, which take turns. Each prefers the states with a fact, or else a
+/// pair of facts, that no earlier one as far from a win had, and among those the nearest to a win.
 #[derive(Default)]
 pub(super) struct Guide {
-    queues: [BinaryHeap<(Reverse<(u32, u32, u32)>, Reverse<Node>)>; 6],
-    seen: HashMap<(usize, u32), Seen>,
+    all: Orders,
+    /// It starts afresh from each state that is the nearest to a win so far, since what was new on
+    /// the way there may be needed again.
+    latest: Orders,
+    in_latest: HashSet<Node>,
+    nearest: Option<u32>,
     turn: usize,
-    best: u32,
 }
-static Q: std::sync::LazyLock<Vec<usize>> = std::sync::LazyLock::new(|| {
-    std::env::var("Q")
-        .unwrap_or("01".into())
-        .bytes()
-        .map(|b| (b - b'0') as usize)
-        .collect()
-});
+
+#[derive(Default)]
+struct Orders {
+    any: Order,
+    /// Of the states that a move of the relaxed plan has led to.
+    helpful: Order,
+}
+
+#[derive(Default)]
+struct Order {
+    queue: BinaryHeap<Reverse<(u8, u32, Node)>>,
+    /// By the distance from a win.
+    seen: HashMap<u32, Seen>,
+}
 
 #[derive(Default)]
 struct Seen {
@@ -34,41 +47,47 @@ struct Seen {
 }
 
 impl Guide {
-    pub fn add(&mut self, node: Node, outlook: &Outlook) {
-        let (moves, deeds) = match outlook.estimate {
-            Estimate::Plan { moves, deeds } => (moves, deeds),
-            Estimate::Unknown => (u32::MAX / 2, u32::MAX / 2),
+    pub fn add(&mut self, from: Node, node: Node, outlook: &Outlook) {
+        let moves = match outlook.estimate {
+            Estimate::Plan { moves, .. } => moves,
+            Estimate::Unknown => u32::MAX,
             Estimate::Hopeless => return,
         };
-        let mut novelty = |at, measure| {
-            u32::from(
-                self.seen
-                    .entry((at, measure))
-                    .or_default()
-                    .novelty(&outlook.facts),
-            )
-        };
-        let (a, b) = (novelty(0, moves), novelty(1, deeds));
-        if 1000 - moves.min(1000) > self.best {
-            self.best = 1000 - moves;
+        self.all.add(node, moves, outlook);
+        if self.nearest.is_none_or(|it| moves < it) {
             eprint!("{moves}@{} ", self.turn);
+            (self.nearest, self.latest, self.in_latest) =
+                (Some(moves), default(), HashSet::from([from]));
         }
-        let keys = [
-            (a, moves, 0),
-            (b, moves, 0),
-            (a / 2, moves, a),
-            (b / 2, moves, b),
-            (b / 2, deeds, moves),
-            (b, deeds, moves),
-        ];
-        for (at, key) in keys.into_iter().enumerate() {
-            self.queues[at].push((Reverse(key), Reverse(node)));
+        if self.in_latest.contains(&from) {
+            self.in_latest.insert(node);
+            self.latest.add(node, moves, outlook);
         }
     }
 
     pub fn next(&mut self) -> Option<Node> {
         self.turn += 1;
-        Some(self.queues[Q[self.turn % Q.len()]].pop()?.1.0)
+        let Self { all, latest, .. } = self;
+        let mut orders = [
+            &mut latest.helpful,
+            &mut all.any,
+            &mut latest.any,
+            &mut all.helpful,
+        ];
+        orders.rotate_left(self.turn % 4);
+        orders.into_iter().find_map(|it| Some(it.queue.pop()?.0.2))
+    }
+}
+
+impl Orders {
+    fn add(&mut self, node: Node, moves: u32, outlook: &Outlook) {
+        for order in [&mut self.any]
+            .into_iter()
+            .chain(outlook.is_helpful.then_some(&mut self.helpful))
+        {
+            let novelty = order.seen.entry(moves).or_default().novelty(&outlook.facts);
+            order.queue.push(Reverse((novelty, moves, node)));
+        }
     }
 }
 

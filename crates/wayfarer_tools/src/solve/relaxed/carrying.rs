@@ -33,11 +33,10 @@ impl Builder<'_> {
             let held = Fact::At(thing, player);
             for (room, _) in all::<Room>(world) {
                 let gives = [Fact::Brought(thing, room)];
-                self.push(DETOUR, true, [held.clone(), Fact::In(room)], gives.clone());
+                self.push(DETOUR, [held.clone(), Fact::In(room)], gives.clone());
                 for &holder in [room].iter().chain(&self.fixed_holders(room)) {
                     self.push(
                         0,
-                        true,
                         [held.clone(), Fact::In(room), Fact::At(thing, holder)],
                         gives.clone(),
                     );
@@ -50,7 +49,6 @@ impl Builder<'_> {
                 let had = from.map_or(held.clone(), |from| Fact::Brought(thing, from));
                 self.push(
                     1,
-                    true,
                     needs.iter().cloned().chain([had]),
                     [Fact::Brought(thing, *to)],
                 );

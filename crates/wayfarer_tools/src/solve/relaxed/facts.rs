@@ -79,6 +79,23 @@ impl Question {
     }
 }
 
+/// A state, with what most facts ask of it.
+pub(super) struct Situation<'a> {
+    world: &'a World,
+    room: Option<Entity>,
+    player: Entity,
+}
+
+impl<'a> Situation<'a> {
+    pub fn of(world: &'a World) -> Self {
+        Self {
+            world,
+            room: rules::player_room(world).or_else(|| rules::start_room(world)),
+            player: rules::player(world),
+        }
+    }
+}
+
 impl Fact {
     /// The fact that a test gives this answer, if the relaxed game has one for it.
     pub fn of_test(world: &World, test: &Test, answer: bool) -> Option<Self> {
@@ -110,21 +127,24 @@ impl Fact {
     }
 
     /// Whether it is true in this state, or may be.
-    pub fn may_hold(&self, world: &World) -> bool {
-        let is_at = |thing, holder| match holder == rules::player(world) {
+    pub fn may_hold(
+        &self,
+        &Situation {
+            world,
+            room: here,
+            player,
+        }: &Situation<'_>,
+    ) -> bool {
+        let is_at = |thing, holder| match holder == player {
             true => internal::is_carried(world, thing),
             false => rules::location(world, thing) == Some(holder),
         };
         match *self {
-            Self::In(room) => {
-                rules::player_room(world).or_else(|| rules::start_room(world)) == Some(room)
-            }
-            Self::Outside(room) => rules::player_room(world) != Some(room),
+            Self::In(room) => here == Some(room),
+            Self::Outside(room) => here != Some(room),
             Self::At(thing, holder) => is_at(thing, holder),
             Self::NotAt(thing, holder) => !is_at(thing, holder),
-            Self::Brought(thing, room) => {
-                rules::player_room(world) == Some(room) && internal::is_carried(world, thing)
-            }
+            Self::Brought(thing, room) => here == Some(room) && is_at(thing, player),
             Self::Open(entity) => world.get::<Closed>(entity).is_none(),
             Self::Revealed(room) => internal::is_revealed(world, room),
             Self::Shining(thing) => world.get::<Shining>(thing).is_some(),

@@ -111,7 +111,6 @@ impl Builder<'_> {
                         .zip(from);
                     self.push(
                         0,
-                        true,
                         [runs.clone()],
                         given.map(|(thing, room)| Fact::Brought(thing, room)),
                     );

@@ -114,7 +114,7 @@ impl Builder<'_> {
                     .chain(is_hidden.then_some(Fact::Revealed(room)))
                     .collect();
                 let needs: Vec<_> = here.iter().cloned().chain([Fact::Open(door)]).collect();
-                self.push(1, true, needs.clone(), [Fact::In(beyond)]);
+                self.push(1, needs.clone(), [Fact::In(beyond)]);
                 self.passages.push(Passage {
                     from: Some(room),
                     to: beyond,
@@ -128,7 +128,7 @@ impl Builder<'_> {
                 self.add_opening(door, &here, !is_keyless);
             }
         }
-        if Fact::Lit(room).may_hold(world) && !self.scripts.writes(Aspect::Dark) {
+        if Fact::Lit(room).may_hold(&Situation::of(world)) && !self.scripts.writes(Aspect::Dark) {
             return;
         }
         for &light in &self.relevance.lights {
