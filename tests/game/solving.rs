@@ -1,13 +1,16 @@
 //! `wayfarer solve`.
 
 mod demo;
+mod families;
 mod footprints;
 mod forgetting;
+mod large;
 mod moves;
 mod own_code;
 mod own_systems;
 mod reports;
 mod slots;
+mod steering;
 mod world_features;
 
 use std::{num::NonZeroUsize, ops::ControlFlow, time::Duration};

@@ -1,5 +1,7 @@
 //! The time that the solver takes to decide named games.
 
+#[path = "../../../tests/game/solving/families.rs"]
+mod families;
 #[path = "../../wayfarer_coroutine/tests/support/heap.rs"]
 mod heap;
 
@@ -10,7 +12,10 @@ use std::{
 };
 
 use bevy::prelude::*;
-use bevy_wayfarer::{prelude::*, tools::Solver};
+use bevy_wayfarer::{
+    prelude::*,
+    tools::{Reduction, SolveReport, Solver},
+};
 use tempfile::TempDir;
 
 const ROOMS: usize = 100;
@@ -76,23 +81,25 @@ fn generate(seed: u64) -> TempDir {
     });
     let rooms: String = rooms.collect();
 
+    let goal = format!(
+        r#"(name: "goal", room: "r{}", trigger: Enter, actions: ["win"])"#,
+        ROOMS - 1
+    );
+    write(
+        &format!("(nighttime: None, rooms: {{{rooms}}}, items: {{{items}}})"),
+        &goal,
+    )
+}
+
+fn write(world: &str, events: &str) -> TempDir {
     let folder = TempDir::new().unwrap();
-    let goal = ROOMS - 1;
     for (name, text) in [
         (
             "main.game.ron",
-            r#"(seed: 1, files: ["a.world.ron", "a.events.ron"])"#.into(),
+            r#"(seed: 1, files: ["a.world.ron", "a.events.ron"])"#,
         ),
-        (
-            "a.world.ron",
-            format!("(nighttime: None, rooms: {{{rooms}}}, items: {{{items}}})"),
-        ),
-        (
-            "a.events.ron",
-            format!(
-                r#"(events: [(name: "goal", room: "r{goal}", trigger: Enter, actions: ["win"])])"#
-            ),
-        ),
+        ("a.world.ron", world),
+        ("a.events.ron", &format!("(events: [{events}])")),
     ] {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
@@ -114,31 +121,49 @@ fn solver() -> Solver {
     Solver::new().max_time(Duration::MAX)
 }
 
-/// Prints how long the game takes, and gives its number of states.
-fn decide(name: &str, folder: &Path) -> usize {
+/// Prints how long the game takes.
+fn decide(name: &str, folder: &Path) -> SolveReport {
     let started = Instant::now();
     let report = solver().solve(set_up(folder)).unwrap();
     let seconds = started.elapsed().as_secs_f64();
     assert!(report.complete, "{name}:\n{report}");
     println!("{name}: {seconds:.2} s, {} states", report.states);
-    report.states
+    report
+}
+
+fn decide_sample(name: &str, game: &families::Sample) {
+    let report = decide(name, write(&game.world, &game.events).path());
+    assert_eq!(report.dead_end.is_some(), game.has_dead_end, "{name}");
 }
 
 fn main() {
     let assets = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets");
     decide("cloak", &assets.join("cloak"));
     decide("demo", &assets.join("demo"));
+    for (name, size, make) in families::FAMILIES {
+        for size in [size, 3 * size] {
+            decide_sample(&format!("{name}, {size}"), &make(size));
+        }
+    }
+    decide_sample("mixed", &families::mixed(false));
+    decide_sample("mixed, with a fault", &families::mixed(true));
     let games: Vec<_> = (0..GAMES).map(generate).collect();
-    let sizes = (games.iter().enumerate())
-        .map(|(seed, game)| (decide(&format!("game {seed}"), game.path()), game.path()));
+    let sizes = (games.iter().enumerate()).map(|(seed, game)| {
+        (
+            decide(&format!("game {seed}"), game.path()).states,
+            game.path(),
+        )
+    });
     let (_, largest) = sizes.max().unwrap();
 
     // From the first report on, when the copies of the game have loaded.
     let mut readings = Vec::new();
-    let report = solver().solve_watched(set_up(largest), |progress| {
-        readings.extend((progress.states > 0).then(|| (heap::held(), progress.states)));
-        ControlFlow::Continue(())
-    });
+    let report = solver()
+        .without(Reduction::Symbolic)
+        .solve_watched(set_up(largest), |progress| {
+            readings.extend((progress.states > 0).then(|| (heap::held(), progress.states)));
+            ControlFlow::Continue(())
+        });
     assert!(report.unwrap().complete);
     let ((first_bytes, first_states), (bytes, states)) =
         (readings[0], readings[readings.len() - 1]);

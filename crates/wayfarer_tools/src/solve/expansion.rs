@@ -169,6 +169,10 @@ impl Expander {
             self.try_all_luck(&mut origin, &Move::of_kind(Kind::Opening));
             return origin.found;
         }
+        origin.found.is_hopeless = origin
+            .outlook
+            .as_ref()
+            .is_some_and(|it| it.estimate == Estimate::Hopeless);
         let dusk =
             (self.player.relevance.clock.dusk(world)).filter(|_| self.breadth == Breadth::All);
         if self.player.keys.is_some() {
