@@ -158,6 +158,13 @@ pub fn solve(args: &SolveArgs) -> io::Result<bool> {
     };
     let printed = print(text + "\n");
     if let Some(folder) = &args.out {
+        if found
+            .solution
+            .as_ref()
+            .is_some_and(|it| it.transcript.is_empty())
+        {
+            note("No transcript is written, since the plays take battles as their outcomes.\n");
+        }
         for path in found.write_transcripts(folder)? {
             note(format_args!(
                 "Wrote {}\n",

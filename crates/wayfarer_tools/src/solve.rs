@@ -55,7 +55,7 @@ pub use reductions::Reduction;
 use reductions::Reductions;
 pub use report::{Play, SolveReport};
 
-/// Searches a game for its shortest win and its dead ends.
+/// Searches a game for a win and its dead ends.
 ///
 /// ```no_run
 /// # use {bevy::prelude::*, wayfarer_tools::Solver};

@@ -153,7 +153,11 @@ fn a_sliced_search_does_not_call_an_event_unreached_whose_condition_it_forgot() 
     let (_, _, bell) = FAMILIES.into_iter().find(|it| it.0 == "a bell").unwrap();
     let report = solve_sample(solver().with(Reduction::Slice), &bell(60));
     assert_eq!(
-        (verdict(&report), report.states, report.unreached_events.len()),
+        (
+            verdict(&report),
+            report.states,
+            report.unreached_events.len()
+        ),
         ((Some(true), true), 12, 0)
     );
 }

@@ -96,7 +96,11 @@ fn a_value_that_is_used_otherwise_proves_nothing() {
             r#"conditions: ["{words == 'a-ha'}"], actions: ["win"]"#,
         ),
     ] {
-        let report = solve(world, &[&on(phrase, rest)]);
+        // The relaxed game would see that no one can have the key.
+        let folder = GameFolder::new(world, &on(phrase, rest));
+        let report = solve_with(solver().without(Reduction::Relaxed), |app| {
+            folder.set_up(app)
+        });
         assert_eq!(verdict(&report), (None, false), "{rest}");
         assert!(report.to_string().contains(phrase), "{report}");
     }

@@ -96,10 +96,7 @@ pub(super) fn conclude(
         moves: graph.moves_tried,
         ..default()
     };
-    if matches!(
-        stop,
-        Some(Stop::States(_) | Stop::Time(_) | Stop::Memory(_) | Stop::Interrupted)
-    ) {
+    if stop.is_some() {
         report.growth = growth::causes(player, graph);
     }
     list_unreached(player, findings, &mut report);

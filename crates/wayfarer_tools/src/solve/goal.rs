@@ -4,15 +4,15 @@
 use bevy::prelude::*;
 use serde_json::json;
 use wayfarer_core::{
-    Diagnostics, Severity, WayfarerSystems,
-    footprint::{Effect, Footprint},
+    Diagnostic, WayfarerSystems,
+    footprint::{Aspect, Effect, Footprint},
 };
 use wayfarer_events::{internal::conditions_hold, params::Resolver, prelude::*};
 
+use super::scripts::Scripts;
+
 /// The name of the event, and of its action.
 pub(super) const GOAL: &str = "solver_goal";
-
-const FILE: &str = "Solver::goal.json";
 
 /// The goal has held since this was last taken. The game itself goes on, so a transcript of the
 /// play is one of the game as it is.
@@ -28,27 +28,36 @@ pub(super) fn add(app: &mut App, condition: &str) {
         "actions": [GOAL],
     }]});
     app.add_builtins(|app| _ = app.add_action::<Reach>(GOAL))
-        .add_events(FILE, file.to_string())
+        .add_events("Solver::goal.json", file.to_string())
         .add_systems(Update, watch.in_set(WayfarerSystems::View));
 }
 
-/// A goal with a misspelt variable would only make the game unwinnable.
-pub(super) fn refuse_doubtful(warnings: Diagnostics) -> Result<(), Diagnostics> {
-    let mut errors = Diagnostics::default();
-    for mut problem in warnings
-        .into_iter()
-        .filter(|it| it.place.file().is_some_and(|it| it.ends_with(FILE)))
-    {
-        if problem.code == "unset-variable" {
-            problem.severity = Severity::Error;
-            errors.push(problem);
+/// A misspelt name in an expression is a variable that is never set, and would only make the game
+/// unwinnable.
+pub(super) fn check_names(world: &World, scripts: &Scripts<'_>) -> Result<(), Diagnostic> {
+    let lines = (scripts.summary.lines())
+        .filter(|(event, line)| event.key.name == GOAL && line.word.is_empty());
+    for part in lines.flat_map(|(_, line)| line.footprint.parts_read()) {
+        if let (Aspect::Variable, Some(name)) = (part.aspect, part.subject.id())
+            && world.resource::<Variables>().get(name).is_none()
+            && !scripts.writes(part.clone())
+            && !scripts
+                .summary
+                .by_host
+                .iter()
+                .any(|it| it.written() == Some(name))
+        {
+            let message = format!("the goal reads `{name}`, which nothing sets");
+            let written = Vec::from_iter(scripts.footprints().flat_map(Footprint::parts_written));
+            let variables = written.iter().filter(|it| it.aspect == Aspect::Variable);
+            let problem = Diagnostic::error("unset-variable", default(), message);
+            return Err(problem.suggest(
+                name,
+                variables.filter_map(|it| Some(it.subject.id()?.as_str())),
+            ));
         }
     }
-    if errors.has_errors() {
-        Err(errors)
-    } else {
-        Ok(())
-    }
+    Ok(())
 }
 
 /// The event itself would start a frame late.

@@ -26,6 +26,8 @@ pub(super) struct Outlook {
     pub facts: Vec<u64>,
     /// Whether the move to it was one of the relaxed plan of the state before.
     pub is_helpful: bool,
+    /// On a map, of which the relaxed game knows little: how much the player has done or gained.
+    pub achievements: Option<u32>,
     pub estimate: Estimate,
 }
 
@@ -93,10 +95,22 @@ impl Subjects {
             facts.extend(rules::is_open(world, thing).then(|| hash(id_of(world, thing))));
         }
         let board = world.resource::<Board>();
-        let figures = board.characters().iter().filter(|_| board.map().is_some());
-        facts.extend(figures.map(|it| hash((board.room(), it.id(), it.tile()))));
+        let variables = world.resource::<Variables>().iter();
+        let idle =
+            variables.filter(|(_, value)| **value == false.into() || value.as_f64() == Some(0.0));
+        let achievements = board.map().map(|_| (facts.len() - idle.count()) as u32);
+        if board.map().is_some() {
+            // Where others stand is told only from beside them, where the player can push or meet them.
+            let here = board.player().tile();
+            let beside = board
+                .characters()
+                .iter()
+                .filter(|it| it.tile().distance(here) <= 2);
+            facts.extend(beside.map(|it| hash((board.room(), it.id(), it.tile(), here))));
+        }
         Outlook {
             facts,
+            achievements,
             is_helpful: false,
             estimate,
         }

@@ -92,7 +92,7 @@ impl Player {
             ),
         )
         .insert_resource(Chance::seeded(0));
-        goal::refuse_doubtful(crate::begin(&mut app)?)?;
+        crate::begin(&mut app)?;
 
         let world = app.world_mut();
         if let Some(save) = &solver.save {
@@ -120,6 +120,9 @@ impl Player {
         }
 
         let scripts = Scripts::new(world, &reductions);
+        if !reductions.is_opaque() {
+            goal::check_names(world, &scripts)?;
+        }
         let relevance = Relevance::of(world, &scripts, &reductions);
         let every_step = relevance.clock.is_counted() || !reductions.uses(Reduction::Walks);
         let keys = (reductions.uses(Reduction::Keys))

@@ -6,6 +6,7 @@ use wayfarer_core::{
     internal::{ChanceInternals, Draw, SnapshotInternals},
     save::{SaveError, Snapshot},
 };
+use wayfarer_game::internal::BattleMode;
 use wayfarer_tiles::Board;
 use wayfarer_world::{
     Outcome,
@@ -78,7 +79,7 @@ impl Replayer<'_> {
         for &edge in edges {
             (self.take(&mut replay.game, edge)?.into_iter()).for_each(|it| replay.record(it));
         }
-        Some((replay.play, replay.luck))
+        Some(self.finish(replay))
     }
 
     /// The play of an opening whose luck has sealed the game. It has one command, any that leaves the
@@ -102,7 +103,17 @@ impl Replayer<'_> {
         });
         exchange.into_iter().for_each(|it| replay.record(it));
         (replay.play.is_sealed_by_luck, replay.play.is_shortest) = (true, true);
-        Some((replay.play, replay.luck))
+        Some(self.finish(replay))
+    }
+
+    fn finish(&self, Replay { mut play, luck, .. }: Replay) -> (Play, Vec<Draw>) {
+        // `wayfarer test` starts a new game, and fights its battles.
+        if self.save.is_some()
+            || self.player.app.world().get_resource() == Some(&BattleMode::Outcomes)
+        {
+            play.transcript.clear();
+        }
+        (play, luck)
     }
 
     fn open(&mut self, about: &str, opening: Edge) -> Option<Replay> {

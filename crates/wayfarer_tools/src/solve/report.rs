@@ -24,8 +24,7 @@ const SIGNATURE: &str = "# Found by `wayfarer solve`.";
 
 /// What a [`Solver`](super::Solver) found. It displays as `wayfarer solve` prints it.
 ///
-/// Unless it is [`complete`](Self::complete), a play may not be the shortest of its kind, and what
-/// it does not list may exist all the same.
+/// Unless it is [`complete`](Self::complete), what it does not list may exist all the same.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 #[must_use]
@@ -34,23 +33,23 @@ pub struct SolveReport {
     pub winnable: Option<bool>,
     /// Whether, however well one plays, bad luck can keep the win away. `None` if that is unknown.
     pub needs_luck: Option<bool>,
-    /// A shortest win.
+    /// A win.
     pub solution: Option<Play>,
     /// A play that wins only if the `external` words that this program lacks do nothing. It is given
     /// where there is no [`solution`](Self::solution).
     pub unproved_win: Option<Play>,
-    /// A shortest play after which the game goes on, but no luck wins it. Its last command is the
+    /// A play after which the game goes on, but no luck wins it. Its last command is the
     /// one that sealed it, unless the luck of the opening did. It has none if the game cannot be won.
     pub dead_end: Option<Play>,
     /// A play into a dead end that only the passing of time has made.
     pub time_dead_end: Option<Play>,
     /// A seed with which the solution and the dead end both have the luck that they need.
     pub seed: Option<u64>,
-    /// A shortest play to each loss, of up to 50.
+    /// A play to each loss, of up to 50.
     pub losses: Vec<Play>,
-    /// A shortest play to each door that the player can try and no play opens, of up to 50.
+    /// A play to each door that the player can try and no play opens, of up to 50.
     pub shut_doors: Vec<Play>,
-    /// A shortest play to each error of a running script, of up to 50.
+    /// A play to each error of a running script, of up to 50.
     pub failures: Vec<Play>,
     /// The rooms that no play enters.
     pub unreached_rooms: Vec<Id>,
@@ -85,8 +84,8 @@ pub struct Play {
     /// Whether it is known that no play of its kind has fewer moves, unless it names several things
     /// in one command. On a map, a walk counts as part of the command that it leads to.
     pub is_shortest: bool,
-    /// The text of a transcript of it, luck included. It replays only if the search began with a
-    /// new game, and fought its battles.
+    /// The text of a transcript of it, luck included. It is empty if the search began with a
+    /// save, or took battles as their outcomes.
     pub transcript: String,
     /// The commands, with the text of each option that is chosen.
     pub(super) shown: Vec<String>,
@@ -172,6 +171,7 @@ impl SolveReport {
         refuse_detour(folder)?;
         let files: Vec<_> = (self
             .plays()
+            .filter(|(_, play)| !play.transcript.is_empty())
             .map(|(name, play)| (folder.join(name + ".transcript"), play)))
         .collect();
         for (path, _) in &files {

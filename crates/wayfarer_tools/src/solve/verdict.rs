@@ -100,7 +100,11 @@ impl Findings {
         let has_all =
             graph.nodes().all(|it| graph.is_tried(it)) && !graph.labels().any(Label::is_blind);
         // Under `keys`, a thing is dropped only at the last moment.
-        let path = |last| tree.path(last, has_all && player.keys.is_none());
+        let drops_late = player.keys.is_some()
+            && graph
+                .labels()
+                .any(|it| matches!(it.played.kind, Kind::Setback | Kind::Futile));
+        let path = |last| tree.path(last, has_all && !drops_late);
         let [dead_end, time_dead_end] = [dead_end, time_dead_end].map(|it| it.map(path));
         let with_play = |(observation, last): (&Observation, (Cost, Step))| {
             let has_play = observation.gets_play() && !last.0.is_speculative;

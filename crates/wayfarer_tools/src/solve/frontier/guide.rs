@@ -21,6 +21,8 @@ pub(super) struct Guide {
     /// the way there may be needed again.
     latest: Orders,
     in_latest: HashSet<Node>,
+    /// Of the states on maps, by how much the player has achieved.
+    richest: Order,
     nearest: Option<u32>,
     turn: usize,
 }
@@ -53,9 +55,11 @@ impl Guide {
             Estimate::Unknown => u32::MAX,
             Estimate::Hopeless => return,
         };
+        if let Some(achievements) = outlook.achievements {
+            self.richest.add(node, u32::MAX - achievements, outlook);
+        }
         self.all.add(node, moves, outlook);
         if self.nearest.is_none_or(|it| moves < it) {
-            eprint!("{moves}@{} ", self.turn);
             (self.nearest, self.latest, self.in_latest) =
                 (Some(moves), default(), HashSet::from([from]));
         }
@@ -67,27 +71,45 @@ impl Guide {
 
     pub fn next(&mut self) -> Option<Node> {
         self.turn += 1;
-        let Self { all, latest, .. } = self;
-        let mut orders = [
+        let Self {
+            all,
+            latest,
+            richest,
+            ..
+        } = self;
+        let mut orders = vec![
             &mut latest.helpful,
             &mut all.any,
             &mut latest.any,
             &mut all.helpful,
         ];
+        // On maps, the others share one turn in three.
+        let is_on_map = !richest.queue.is_empty();
         orders.rotate_left(self.turn % 4);
+        if is_on_map && !self.turn.is_multiple_of(3) {
+            orders.insert(0, richest);
+        }
         orders.into_iter().find_map(|it| Some(it.queue.pop()?.0.2))
     }
 }
 
 impl Orders {
     fn add(&mut self, node: Node, moves: u32, outlook: &Outlook) {
-        for order in [&mut self.any]
-            .into_iter()
-            .chain(outlook.is_helpful.then_some(&mut self.helpful))
-        {
-            let novelty = order.seen.entry(moves).or_default().novelty(&outlook.facts);
-            order.queue.push(Reverse((novelty, moves, node)));
+        self.any.add(node, moves, outlook);
+        if outlook.is_helpful {
+            self.helpful.add(node, moves, outlook);
         }
+    }
+}
+
+impl Order {
+    fn add(&mut self, node: Node, distance: u32, outlook: &Outlook) {
+        let novelty = self
+            .seen
+            .entry(distance)
+            .or_default()
+            .novelty(&outlook.facts);
+        self.queue.push(Reverse((novelty, distance, node)));
     }
 }
 

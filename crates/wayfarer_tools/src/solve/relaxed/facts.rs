@@ -139,6 +139,7 @@ impl Fact {
             true => internal::is_carried(world, thing),
             false => rules::location(world, thing) == Some(holder),
         };
+        let engine = || world.resource::<EventEngine>();
         match *self {
             Self::In(room) => here == Some(room),
             Self::Outside(room) => here != Some(room),
@@ -150,11 +151,14 @@ impl Fact {
             Self::Shining(thing) => world.get::<Shining>(thing).is_some(),
             Self::Lit(room) => world.get::<Dark>(room).is_none(),
             Self::Variable(ref it) => it.accepts(world.resource::<Variables>().get(&it.name)),
-            Self::Fresh(event) => !EventMarks::of(world, event).is_done(),
-            Self::UnderWay(event) => {
-                let engine = world.resource::<EventEngine>();
-                engine.is_pending(&engine.summary().events[event].key)
+            // The game's own code may have loaded other events.
+            Self::Fresh(event) | Self::UnderWay(event)
+                if event >= engine().summary().events.len() =>
+            {
+                true
             }
+            Self::Fresh(event) => !EventMarks::of(world, event).is_done(),
+            Self::UnderWay(event) => engine().is_pending(&engine().summary().events[event].key),
             Self::Won
             | Self::InReach(_)
             | Self::Called(_)
