@@ -91,7 +91,7 @@ fn each_move_that_seals_a_winning_play_is_listed() {
         assert!(
             report
                 .to_string()
-                .contains("`snap key`, after move 2 (`take key`) to 3"),
+                .contains("`snap key`, after move 2 (`take key`) to move 3"),
             "{report}"
         );
     }
@@ -131,4 +131,37 @@ fn an_endless_search_names_the_counter_and_its_lines() {
         "{report}"
     );
     assert!(report.to_string().contains(cause.advice));
+}
+
+#[test]
+fn a_move_is_not_safe_if_night_falls_before_the_win() {
+    let world = r#"(nighttime: 2, rooms: {"hall": (doors: {"east": "yard", "west": "shed"}), "yard": (), "shed": (doors: {"east": "hall"})})"#;
+    let end = r#"(name: "end", room: "yard", trigger: Enter, conditions: ["daytime day"], actions: ["win"])"#;
+    let report = along(&GameFolder::new(world, end), "e").unwrap();
+    assert_eq!(listed(&report.sealing), [("go west", &[0][..])]);
+}
+
+#[test]
+fn a_goal_that_holds_only_once_the_game_is_lost_is_not_reached() {
+    let fall =
+        r#"(name: "fall", trigger: Command(["jump"]), actions: ["lose", "set_variable down"])"#;
+    let folder = GameFolder::new(HOUSE, fall);
+    let report = solver()
+        .goal("{down}")
+        .solve(|app| folder.set_up(app))
+        .unwrap();
+    assert_eq!(verdict(&report), (Some(false), true));
+}
+
+#[test]
+fn a_play_that_goes_back_is_refused_at_that_line() {
+    for back in ["undo", "restart"] {
+        let problems = along(&house(), &format!("wait\n{back}\n{WINNING}"))
+            .unwrap_err()
+            .to_string();
+        assert!(
+            problems.contains("goes back here") && problems.contains("play:2"),
+            "{problems}"
+        );
+    }
 }

@@ -43,10 +43,14 @@ impl Solver {
         play: impl AsRef<Path>,
     ) -> Result<AlongReport, Diagnostics> {
         let started = Instant::now();
-        // The play goes through real battles, and may drop anything anywhere.
+        // The play goes through real battles and a real day, and may drop anything anywhere.
         let solver = Self {
             save: None,
-            ..self.clone().without(Reduction::Keys).fight_battles()
+            ..self
+                .clone()
+                .without(Reduction::Keys)
+                .without(Reduction::Night)
+                .fight_battles()
         };
         let setup = solver.prepared(&setup);
         let player = Player::new(&setup, &solver)?;

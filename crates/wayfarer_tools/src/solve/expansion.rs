@@ -47,7 +47,7 @@ pub(super) struct Expander {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Breadth {
     All,
-    /// Only commands about one thing, at the time of day that the state has.
+    /// Only commands about one thing.
     Single,
     /// As that, and only with the luck that nothing happens by chance.
     Calm,
@@ -173,19 +173,15 @@ impl Expander {
             .outlook
             .as_ref()
             .is_some_and(|it| it.estimate == Estimate::Hopeless);
-        let dusk =
-            (self.player.relevance.clock.dusk(world)).filter(|_| self.breadth == Breadth::All);
+        let dusk = self.player.relevance.clock.dusk(world);
         if self.player.keys.is_some() {
             origin.note_things_in_sight(world);
         }
-        let mut menu = menu::menu(
+        let menu = menu::menu(
             &mut self.player,
             &origin.in_reach,
             self.breadth == Breadth::All,
         );
-        (menu.entries).retain(|it| {
-            self.breadth == Breadth::All || (it.played.kind != Kind::Rewind && !it.played.is_list)
-        });
 
         let (mut turns, mut wait) = (Vec::new(), None);
         for entry in &menu.entries {
@@ -310,7 +306,10 @@ impl Expander {
                 is_alternative: true,
                 ..default()
             };
-            let doubt = format!("a move has more than {MOST_OUTCOMES} outcomes by luck");
+            let doubt = match self.breadth {
+                Breadth::Calm => "other luck is left out".into(),
+                _ => format!("a move has more than {MOST_OUTCOMES} outcomes by luck"),
+            };
             origin.found.edges.push(unknown(origin.graph, label, doubt));
         }
         trial

@@ -118,7 +118,7 @@ impl Exploration {
 
 /// Keeps a search to its time, and tells the caller how far it has come.
 pub(super) struct Monitor<'a> {
-    started: Instant,
+    pub started: Instant,
     max_time: Duration,
     next_report: Duration,
     is_interrupted: bool,

@@ -8,6 +8,7 @@ use wayfarer_core::{
     footprint::{Aspect, Effect, Footprint},
 };
 use wayfarer_events::{internal::conditions_hold, params::Resolver, prelude::*};
+use wayfarer_world::{Outcome, rules};
 
 use super::scripts::Scripts;
 
@@ -62,7 +63,7 @@ pub(super) fn check_names(world: &World, scripts: &Scripts<'_>) -> Result<(), Di
 
 /// The event itself would start a frame late.
 fn watch(world: &mut World) {
-    if conditions_hold(world, GOAL) {
+    if rules::outcome(world) != Some(Outcome::Lost) && conditions_hold(world, GOAL) {
         world.insert_resource(Reached);
     }
 }

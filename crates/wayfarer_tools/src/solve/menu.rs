@@ -29,6 +29,8 @@ use super::{
     relevance::{Relevance, RoomFacts},
 };
 
+const LISTS_LEFT_OUT: &str = "lists are left out";
+
 #[derive(Default)]
 pub(super) struct Menu {
     pub entries: Vec<Entry>,
@@ -76,12 +78,12 @@ struct Builder<'a> {
     is_ticking: bool,
     /// To take one turn more or less can matter.
     turns_count: bool,
-    tries_lists: bool,
+    tries_all: bool,
     menu: Menu,
 }
 
-/// Unless it `tries_lists`, it has a doubt wherever one could matter.
-pub(super) fn menu(player: &mut Player, in_reach: &[Entity], tries_lists: bool) -> Menu {
+/// Unless it `tries_all`, it never sets the clock back, and has a doubt in place of any list.
+pub(super) fn menu(player: &mut Player, in_reach: &[Entity], tries_all: bool) -> Menu {
     let Player {
         app,
         relevance,
@@ -112,7 +114,7 @@ pub(super) fn menu(player: &mut Player, in_reach: &[Entity], tries_lists: bool) 
         relevance,
         regions,
         in_reach,
-        tries_lists,
+        tries_all,
         facts,
         is_ticking,
     };
@@ -143,7 +145,7 @@ impl Builder<'_> {
                 .for_each(|it| self.push_exact(Move::of_line(it)));
             self.commands();
         }
-        if turn_unwatched(world) > 0 {
+        if turn_unwatched(world) > 0 && self.tries_all {
             self.push_exact(Move::of_kind(Kind::Rewind));
         }
     }
@@ -212,6 +214,9 @@ impl Builder<'_> {
     }
 
     fn push(&mut self, new: Entry) {
+        if new.played.is_list && !self.tries_all {
+            return self.doubt(LISTS_LEFT_OUT.into());
+        }
         let is_same = |old: &&mut Entry| {
             old.played.line == new.played.line && old.played.stance == new.played.stance
         };

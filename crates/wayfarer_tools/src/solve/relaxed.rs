@@ -26,6 +26,9 @@ const MOST_OPERATORS: usize = 200_000;
 /// the relaxed game must allow all that could be.
 const DETOUR: u32 = 20;
 
+/// The place of [`Fact::Won`] among the facts.
+const WON: usize = 0;
+
 /// Makes some facts true, once all that it needs are.
 struct Operator {
     needs: Vec<usize>,
@@ -143,7 +146,7 @@ impl Relaxed {
                 .iter()
                 .for_each(|&fact| makers[fact].push(at));
         }
-        let (mut is_useful, mut waiting) = (vec![false; self.operators.len()], vec![0]);
+        let (mut is_useful, mut waiting) = (vec![false; self.operators.len()], vec![WON]);
         while let Some(fact) = waiting.pop() {
             for at in std::mem::take(&mut makers[fact]) {
                 if !std::mem::replace(&mut is_useful[at], true) {
@@ -199,7 +202,7 @@ impl Relaxed {
             match waiting.pop() {
                 None if self.is_complete => return Estimate::Hopeless,
                 None => return Estimate::Unknown,
-                Some((_, 0)) => return self.plan(makers),
+                Some((_, WON)) => return self.plan(makers),
                 Some((cost, fact)) if cost == costs[fact] => {
                     for &at in &self.users[fact] {
                         let (missing, sum) = &mut progress[at];
@@ -221,7 +224,7 @@ impl Relaxed {
     }
 
     fn plan(&self, mut makers: Vec<Option<usize>>) -> Estimate {
-        let (mut plan, mut waiting, mut wanted) = (IndexSet::new(), vec![0], Vec::new());
+        let (mut plan, mut waiting, mut wanted) = (IndexSet::new(), vec![WON], Vec::new());
         while let Some(fact) = waiting.pop() {
             if let Some(at) = makers[fact].take().filter(|&at| plan.insert(at)) {
                 waiting.extend(&self.operators[at].needs);
@@ -274,6 +277,8 @@ impl Builder<'_> {
         needs.sort_unstable();
         needs.dedup();
         let gives: Vec<_> = gives.into_iter().map(|it| self.fact(it)).collect();
-        self.relaxed.operators.push(Operator { needs, gives, cost });
+        if !gives.is_empty() {
+            self.relaxed.operators.push(Operator { needs, gives, cost });
+        }
     }
 }

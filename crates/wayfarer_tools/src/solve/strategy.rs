@@ -102,7 +102,7 @@ impl Solver {
             if is_symbolic && let Some(searched) = self.find_symbolically(setup, monitor)? {
                 return Ok(Found::Searched(Box::new(searched), None));
             }
-            if let Some(sliced) = self.sliced(setup, &player)?.filter(|_| !is_symbolic) {
+            if !is_symbolic && let Some(sliced) = self.sliced(setup, &player)? {
                 return Ok(Found::Better(sliced));
             }
             stop = search.run(setup, self, monitor, u64::MAX).err();
@@ -113,19 +113,13 @@ impl Solver {
         ))
     }
 
-    /// It leaves half the time to a search of single states, which can report what it has so far.
     fn find_symbolically(
         &self,
         setup: Setup<'_>,
         monitor: &mut Monitor<'_>,
     ) -> Result<Option<Searched>, Diagnostics> {
         let player = Player::new(setup, &self.clone().without(Reduction::Keys))?;
-        let mut goes_on = |bytes| {
-            bytes <= self.max_memory
-                && monitor.check().is_ok()
-                && monitor.progress.elapsed <= self.max_time / 2
-        };
-        Ok(symbolic::decide(player, self.max_states, &mut goes_on).ok())
+        Ok(symbolic::decide(player, self, monitor).ok())
     }
 
     /// This solver with [`Reduction::Slice`], if that would leave out a variable.

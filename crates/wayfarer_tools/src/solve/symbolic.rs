@@ -27,7 +27,10 @@ use wayfarer_core::{footprint::Aspect, save::SaveError};
 use wayfarer_events::summary::Origin;
 use wayfarer_tiles::Maps;
 
-use super::{conclude::Searched, observation::Observation, player::Player, scripts::Scripts};
+use super::{
+    Solver, conclude::Searched, explore::Monitor, observation::Observation, player::Player,
+    scripts::Scripts,
+};
 use cells::Cells;
 use diagram::Diagram;
 use history::History;
@@ -37,8 +40,8 @@ use learner::{COST_OF_RUN, Learner};
 use model::{Model, Stage, States, of_control};
 use tour::Tour;
 
-/// The most work that it may take to find all states, and again those that can win. On a laptop,
-/// each is about ten seconds.
+/// The most work that it may take to find all states, and again those that can win. Each is
+/// about twelve seconds.
 const BUDGET: i64 = 600_000_000;
 /// The diagram's functions recurse once for each cell.
 const MOST_CELLS: usize = 1000;
@@ -86,11 +89,11 @@ struct Search {
     seen: HashSet<Observation>,
 }
 
-/// Decides the game, unless it gives up. `goes_on` is given the memory in use, now and then.
+/// Decides the game, unless it gives up.
 pub(super) fn decide(
     player: Player,
-    max_states: usize,
-    goes_on: &mut dyn FnMut(usize) -> bool,
+    solver: &Solver,
+    monitor: &mut Monitor<'_>,
 ) -> Result<Searched, GaveUp> {
     let (world, relevance) = (player.app.world(), &player.relevance);
     let scripts = Scripts::new(world, &player.reductions);
@@ -99,9 +102,11 @@ pub(super) fn decide(
         return Err(GaveUp);
     }
     let layout = Layout::of(world, &scripts, relevance, &cells);
-    let budget =
-        i64::try_from(max_states).map_or(BUDGET, |it| it.saturating_mul(COST_OF_RUN).min(BUDGET));
-    let mut diagram = Diagram::new(budget);
+    let budget = i64::try_from(solver.max_states)
+        .map_or(BUDGET, |it| it.saturating_mul(COST_OF_RUN).min(BUDGET));
+    let mut diagram = Diagram::new(budget, solver.max_memory);
+    // The other half is for a search of single states, which can report what it has so far.
+    diagram.deadline = monitor.started.checked_add(solver.max_time / 2);
     let mut search = Search {
         history: History::starting(&mut diagram, &cells.start),
         learner: Learner::new(player, cells, layout)?,
@@ -113,7 +118,7 @@ pub(super) fn decide(
         seen: HashSet::new(),
     };
     for stage in Stage::ALL {
-        search.reach(stage, goes_on)?;
+        search.reach(stage, monitor)?;
         if stage < Stage::Inexact {
             search.stages.push((stage, search.history.now));
             search.exact = search.history.reached.clone();
@@ -123,17 +128,17 @@ pub(super) fn decide(
                 (search.history.reached.clone(), search.learner.seen.clone());
         }
     }
-    search.diagram.budget = budget;
-    search.conclude()
+    // So that a search which was given little time does not outlast it by much.
+    search.diagram.budget = (4 * (budget - search.diagram.budget))
+        .max(budget / 8)
+        .min(budget);
+    search.diagram.deadline = monitor.started.checked_add(solver.max_time);
+    search.conclude(&mut || monitor.check().is_ok())
 }
 
 impl Search {
     /// Finds all the states that moves of this stage and the earlier ones reach.
-    fn reach(
-        &mut self,
-        stage: Stage,
-        goes_on: &mut dyn FnMut(usize) -> bool,
-    ) -> Result<(), GaveUp> {
+    fn reach(&mut self, stage: Stage, monitor: &mut Monitor<'_>) -> Result<(), GaveUp> {
         let Self {
             learner,
             model,
@@ -177,7 +182,10 @@ impl Search {
             if history.add(diagram, to, image) {
                 tour.go_to(to);
             }
-            if diagram.is_spent() || !goes_on(diagram.bytes() + learner.bytes()) {
+            if diagram.is_spent()
+                || diagram.is_past_limits(learner.bytes())
+                || monitor.check().is_err()
+            {
                 return Err(GaveUp);
             }
         }

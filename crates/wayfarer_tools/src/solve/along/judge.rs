@@ -207,7 +207,10 @@ impl<'a> Judge<'a> {
             left = left.checked_sub(1).filter(|_| goes_on(self.graph.len()))?;
             self.expand(node);
             for &edge in self.graph.edges(node) {
-                has_seen_all &= !self.graph.label(edge).is_blind();
+                if self.graph.label(edge).is_blind() {
+                    has_seen_all = false;
+                    continue;
+                }
                 if edge.to == Node::WON {
                     self.alive
                         .extend(std::iter::successors(Some(node), |it| parents[it]));
@@ -271,8 +274,9 @@ impl<'a> Judge<'a> {
                 ..Label::default()
             };
             let has_rested = player.play(&[&step.luck[..], &CALM].concat(), &mut label);
-            if let Some(end) = player.ending(has_rested, &mut label) {
-                return end == Node::WON;
+            let end = player.ending(has_rested, &mut label);
+            if end.is_some() || label.is_blind() {
+                return end == Some(Node::WON) && !label.is_blind();
             }
         }
         false

@@ -97,7 +97,7 @@ impl AlongReport {
             None => "the opening".into(),
         };
         let runs = after.chunk_by(|a, b| a + 1 == *b).map(|run| match *run {
-            [first, .., last] => format!("{} to {last}", point(first)),
+            [first, .., last] => format!("{} to move {last}", point(first)),
             _ => point(run[0]),
         });
         one_line(&format!(

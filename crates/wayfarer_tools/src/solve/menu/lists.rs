@@ -57,8 +57,8 @@ impl Builder<'_> {
             if !self.lists_count() && !named.any(|noun| self.is_worth_leading_to(noun)) {
                 continue;
             }
-            if !self.tries_lists {
-                return self.doubt("lists are left out".into());
+            if !self.tries_all && members.len() > 1 {
+                return self.doubt(super::LISTS_LEFT_OUT.into());
             }
             // What is in a bag can be moved only before the bag is.
             members.sort_by_key(|it| Reverse(self.depth(&it.portions[0])));

@@ -135,7 +135,7 @@ impl Builder<'_> {
             // Wherever a holder is, it may come to be here.
             for &holder in [room, rules::player(world)].iter().chain(holders) {
                 let is_there = is_single_item(world, light)
-                    .then(|| [Fact::At(light, holder), Fact::Shining(light)]);
+                    .then_some([Fact::At(light, holder), Fact::Shining(light)]);
                 self.add(0, is_there.into_iter().flatten(), [Fact::Lit(room)]);
             }
         }

@@ -67,6 +67,13 @@ impl Callees {
     }
 }
 
+/// For each event, whether some event calls or starts it.
+pub(super) fn called(events: &[EventSummary]) -> Vec<bool> {
+    let mut is_called = vec![false; events.len()];
+    (Callees::of(events).pairs()).for_each(|(_, callee)| is_called[callee] = true);
+    is_called
+}
+
 fn spread(mut marked: Vec<bool>, edges: impl Iterator<Item = (usize, usize)>) -> Vec<bool> {
     let mut next = vec![Vec::new(); marked.len()];
     edges.for_each(|(from, to)| next[from].push(to));
@@ -130,7 +137,7 @@ pub(super) fn facts(world: &World, scripts: &Scripts<'_>) -> Vec<EventFacts> {
         )
     };
     let has_cancels = scripts.effects().any(|it| matches!(it, Effect::Cancels(_)));
-    let rivals = Rivals::of(events, &has_effect);
+    let (rivals, is_called) = (Rivals::of(events, &has_effect), called(events));
 
     let facts = events.iter().enumerate().map(|(at, event)| {
         // Whether a line has a property, by itself or through an event that it starts.
@@ -159,7 +166,7 @@ pub(super) fn facts(world: &World, scripts: &Scripts<'_>) -> Vec<EventFacts> {
                 .iter()
                 .any(|it| it.role == Role::Action && it.footprint.may_fail())
             || event.blocks.iter().any(|it| it.kind == BlockKind::Loop);
-        let delays_others = pauses[at] && rivals.can_race_in(event);
+        let delays_others = pauses[at] && (is_called[at] || rivals.can_race_in(event));
         let can_only_win = !has_cancels && callees.0[at].is_empty() && only_wins(scripts, event);
         EventFacts {
             has_effect: has_effect[at],

@@ -18,8 +18,10 @@ pub(super) struct Slice {
     tests: Vec<bool>,
     /// For each event, whether its own conditions may.
     conditions: Vec<bool>,
-    /// Whether a pause can let something happen that otherwise would not.
+    /// Whether any pause can let something happen that otherwise would not.
     pauses_count: bool,
+    /// For each event, whether another calls or starts it.
+    is_called: Vec<bool>,
 }
 
 impl Slice {
@@ -50,6 +52,7 @@ impl Slice {
         Self {
             tests: events.iter().map(may_slice).collect(),
             conditions: conditions.collect(),
+            is_called: super::events::called(events),
             pauses_count: world.resource::<Maps>().iter().next().is_some()
                 || (events.iter())
                     .any(|it| it.background || it.cause().is_none_or(Cause::is_polled)),
@@ -60,11 +63,18 @@ impl Slice {
     pub fn matters(&self, scripts: &Scripts<'_>, event_at: usize, at: usize) -> bool {
         let event = &scripts.summary.events[event_at];
         let line = &event.lines[at];
+        // The steps of another branch, or of an `Enter` event, can overtake those that a pause holds up.
+        let pauses_count = || {
+            self.pauses_count
+                || self.is_called[event_at]
+                || (event.lines_of(Role::Action))
+                    .any(|it| starts_event(it) || scripts.is_effect(event, it))
+        };
         let has_bearing = |at: usize| {
             let line = &event.lines[at];
             scripts.lines_matter[event_at][at]
                 || starts_event(line)
-                || (self.pauses_count && line.footprint.may_take_time())
+                || (line.footprint.may_take_time() && pauses_count())
         };
         let guarded = match line.role {
             _ if line.footprint.may_fail() || line.footprint.may_read(Aspect::Luck) => return true,

@@ -3,7 +3,7 @@
 //! Each level is one cell, and each path from a set's node to the bottom is one state. Equal nodes
 //! are shared, so things that vary independently cost their sum, and not their product.
 
-use std::{hash::BuildHasher, ops::Range};
+use std::{hash::BuildHasher, ops::Range, time::Instant};
 
 use bevy::platform::{
     collections::{HashMap, HashSet, HashTable},
@@ -14,6 +14,8 @@ use super::cube::{Code, Codes, Cube};
 
 /// How many results of unions and the like are remembered. More would not fit a processor's cache.
 const MOST_REMEMBERED: usize = 1 << 19;
+/// After so many new nodes, it looks at its limits.
+const NODES_BETWEEN_CHECKS: usize = 1 << 12;
 
 /// A node. Two are equal exactly if they have the same states.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -56,10 +58,13 @@ pub struct Diagram {
     pending: Vec<Edge>,
     /// How many more edges it may visit. Once that is spent, its results mean nothing.
     pub budget: i64,
+    /// Past either of these, the budget is spent.
+    pub deadline: Option<Instant>,
+    most_bytes: usize,
 }
 
 impl Diagram {
-    pub fn new(budget: i64) -> Self {
+    pub fn new(budget: i64, most_bytes: usize) -> Self {
         Self {
             starts: vec![0; 3],
             edges: Vec::new(),
@@ -67,6 +72,8 @@ impl Diagram {
             results: HashMap::new(),
             pending: Vec::new(),
             budget,
+            deadline: None,
+            most_bytes,
         }
     }
 
@@ -74,10 +81,18 @@ impl Diagram {
         self.budget < 0
     }
 
-    pub fn bytes(&self) -> usize {
+    fn bytes(&self) -> usize {
+        /// In the index, and in what a pass remembers of it.
+        const BYTES_OF_NODE: usize = 80;
+
         self.edges.capacity() * size_of::<Edge>()
-            + self.starts.len() * 24
+            + self.starts.len() * BYTES_OF_NODE
             + self.results.capacity() * 17
+    }
+
+    pub fn is_past_limits(&self, other_bytes: usize) -> bool {
+        self.bytes() + other_bytes > self.most_bytes
+            || self.deadline.is_some_and(|it| Instant::now() > it)
     }
 
     /// Counts the work of visiting a node, and gives the positions of its edges.
@@ -145,6 +160,9 @@ impl Diagram {
             (self.index).insert_unique(spread(hash), (set, hash), |it| spread(it.1));
             self.edges.extend_from_slice(new);
             self.starts.push(self.edges.len() as u32);
+            if self.starts.len().is_multiple_of(NODES_BETWEEN_CHECKS) && self.is_past_limits(0) {
+                self.budget = -1;
+            }
         }
         self.pending.truncate(begun);
         set

@@ -2,7 +2,9 @@
 //!
 //! The real rules say which lines and verbs ran, and their footprints say what those read and wrote.
 
+mod events;
 mod things;
+mod writes;
 
 use bevy::{
     platform::collections::{HashMap, HashSet},
@@ -30,6 +32,7 @@ use super::{
     polled::Polled,
 };
 use crate::solve::relevance::{Relevance, id_of, place};
+use writes::Counter;
 
 /// What one run of a move did, with one luck.
 pub struct Run {
@@ -60,18 +63,6 @@ pub struct Guard<'a> {
     counters: Vec<(usize, Counter)>,
     in_scope: HashSet<Entity>,
     reads_light: bool,
-}
-
-/// What a move may have done with a variable, other than to depend on its exact value.
-#[derive(Default)]
-struct Counter {
-    compared: Vec<f64>,
-    /// The most that it may have been lowered and raised at any moment.
-    fall: i64,
-    rise: i64,
-    is_tested: bool,
-    is_set: bool,
-    is_added_to: bool,
 }
 
 /// What a move depends on and does, in the state that it was run in and all like it.
@@ -122,25 +113,6 @@ impl<'a> Guard<'a> {
     pub fn into_literals(mut self) -> Vec<Literal> {
         self.light();
         self.literals
-    }
-
-    /// The opening is made in one state only.
-    pub fn opening(self, run: &Run) -> Generalised {
-        let bounded = |(cell, &code): (usize, &Code)| {
-            let bounds = self.cells.bounds(cell);
-            (
-                cell,
-                Write::Set(if code <= LARGEST {
-                    code.clamp(bounds.floor, bounds.ceiling)
-                } else {
-                    code
-                }),
-            )
-        };
-        Generalised {
-            literals: Vec::new(),
-            writes: run.after.iter().enumerate().map(bounded).collect(),
-        }
     }
 
     /// `named` is the things that the typed words could mean. It gives nothing if the move has changed
@@ -226,64 +198,15 @@ impl<'a> Guard<'a> {
                 .footprint
                 .plain_reads()
                 .any(|it| it.aspect == Aspect::Light);
-            // A command's nouns are written once, and with all that decides how pinned.
-            for (cell, _) in self
-                .cells
-                .iter()
-                .filter(|&(it, _)| self.before[it] != run.after[it])
-            {
-                *self.written.entry(cell).or_default() += u32::from(self.pinned.contains(&cell));
+            // The verb may have changed any cell that is pinned by now, even if a line has undone that.
+            for &cell in &self.pinned {
+                if self.before[cell] != run.after[cell] || self.written.contains_key(&cell) {
+                    let count = self.written.entry(cell).or_default();
+                    *count = count.saturating_add(1);
+                }
             }
         }
         Some(())
-    }
-
-    /// Whether the event stays as it was in all states like this one. It may add what makes that so.
-    fn cannot_start(&mut self, polled: &Polled, run: &Run) -> bool {
-        let is_changed = |cell: usize| self.before[cell] != run.after[cell];
-        if self
-            .cells
-            .find(&Cell::Marks(polled.event))
-            .is_none_or(is_changed)
-        {
-            return false;
-        }
-        let writes = |cell: &usize| self.written.get(cell).copied().unwrap_or(0);
-        let is_moved = run.has_arrived && (polled.reads_room || polled.room.is_some());
-        if !is_moved
-            && (polled.inputs.as_ref()).is_some_and(|all| all.iter().all(|it| writes(it) == 0))
-        {
-            return true;
-        }
-        let is_elsewhere = (polled.needed_rooms.iter())
-            .any(|&(room, answer)| self.rooms.iter().all(|&it| (it == room) != answer));
-        let is_counter = |cell: usize| {
-            self.counters
-                .iter()
-                .any(|it| it.0 == cell && it.1.is_added_to)
-        };
-        let never_held = polled.needed.iter().filter(|(cell, allowed)| {
-            writes(cell) <= 1
-                && !is_counter(*cell)
-                && !allowed.contains(self.before[*cell])
-                && !allowed.contains(run.after[*cell])
-        });
-        match never_held.min_by_key(|(cell, _)| !self.pinned.contains(cell)) {
-            _ if is_elsewhere => {}
-            Some((cell, allowed)) => self.literals.push((*cell, allowed.complement())),
-            None => return false,
-        }
-        // An error in a condition is reported, whatever the others answer.
-        let event = &self.world.resource::<EventEngine>().summary().events[polled.event];
-        let fallible = event
-            .lines_of(Role::Condition)
-            .filter(|it| it.footprint.may_fail());
-        for (part, test) in fallible.flat_map(|it| it.footprint.questions()) {
-            if part.aspect == Aspect::Variable {
-                self.reads(&part, test);
-            }
-        }
-        true
     }
 
     fn writes_of_line(&mut self, line: &LineSummary, times: u32) {
@@ -296,7 +219,8 @@ impl<'a> Guard<'a> {
     fn writes_of(&mut self, footprint: &Footprint, times: Option<u32>) {
         for part in footprint.parts_written() {
             for cell in self.cells_of(&part) {
-                *self.written.entry(cell).or_default() += times.unwrap_or(2);
+                let count = self.written.entry(cell).or_default();
+                *count = count.saturating_add(times.unwrap_or(u32::MAX));
             }
         }
         self.has_night |= footprint
@@ -437,97 +361,5 @@ impl<'a> Guard<'a> {
         if self.pinned.insert(cell) {
             self.literals.push((cell, Codes::of([self.before[cell]])));
         }
-    }
-
-    fn finish(mut self, run: &Run) -> Option<Generalised> {
-        let mut steps = HashMap::new();
-        for (cell, counter) in std::mem::take(&mut self.counters) {
-            let (before, step) = (
-                self.before[cell],
-                i64::from(run.after[cell]) - i64::from(self.before[cell]),
-            );
-            if !counter.is_tested && !counter.is_added_to {
-                continue;
-            }
-            let is_plain_sum = !counter.is_set && (counter.fall..=counter.rise).contains(&step);
-            match counter
-                .alike(before)
-                .filter(|_| !counter.is_added_to || is_plain_sum)
-            {
-                Some(alike) if !self.pinned.contains(&cell) => {
-                    self.literals.push((cell, alike));
-                    steps.extend(counter.is_added_to.then_some((cell, step as Code)));
-                }
-                _ => self.pin_at(cell),
-            }
-        }
-        let mut written: Vec<_> = self.written.keys().copied().collect();
-        written.sort_unstable();
-        for cell in written {
-            let is_pile = matches!(self.cells.get(cell), Cell::Count(..));
-            // An effect may not have happened, and it only shows that one did where it made a change.
-            let is_unclear = self.before[cell] == run.after[cell] && !steps.contains_key(&cell);
-            if (is_unclear && !is_pile) || matches!(self.cells.get(cell), Cell::Worn(_)) {
-                self.pin_at(cell);
-            }
-        }
-
-        let mut writes = Vec::new();
-        for (cell, kind) in self.cells.iter() {
-            let (before, after, bounds) =
-                (self.before[cell], run.after[cell], self.cells.bounds(cell));
-            let is_pinned = self.pinned.contains(&cell);
-            if is_pinned && bounds.is_plenty && before == bounds.ceiling {
-                return None;
-            }
-            let is_allowed = is_pinned
-                || (self.written.get(&cell).is_some_and(|&it| it > 0)
-                    && !matches!(kind, Cell::Count(..)));
-            writes.push((
-                cell,
-                match steps.get(&cell) {
-                    _ if !run.goes_on || before == after => continue,
-                    Some(&step) => Write::Add(step),
-                    None if !is_allowed => return None,
-                    None if after <= LARGEST => {
-                        Write::Set(after.clamp(bounds.floor, bounds.ceiling))
-                    }
-                    None if matches!(kind, Cell::Variable(_)) => Write::Set(after),
-                    None => return None,
-                },
-            ));
-        }
-        Some(Generalised {
-            literals: self.literals,
-            writes,
-        })
-    }
-}
-
-impl Counter {
-    /// The numbers around `number` that stay on the same side of all that it is compared with.
-    fn alike(&self, number: Code) -> Option<Codes> {
-        let (mut lowest, mut highest) = (i64::from(-LARGEST), i64::from(LARGEST));
-        (lowest, highest) = (
-            lowest.saturating_sub(self.fall),
-            highest.saturating_sub(self.rise),
-        );
-        // A sum may stop at 0.
-        let zero = self.is_added_to.then_some(-0.5);
-        for bound in self.compared.iter().copied().chain(zero) {
-            let above = (bound.floor() as i64)
-                .saturating_add(1)
-                .saturating_sub(self.fall);
-            let below = (bound.ceil() as i64)
-                .saturating_sub(1)
-                .saturating_sub(self.rise);
-            match i64::from(number) {
-                number if number >= above => lowest = lowest.max(above),
-                number if number <= below => highest = highest.min(below),
-                _ => return None,
-            }
-        }
-        let range = Code::try_from(lowest).ok()?..=Code::try_from(highest).ok()?;
-        range.contains(&number).then(|| Codes::range(range))
     }
 }

@@ -180,10 +180,14 @@ impl Model {
                 tour.go_to(from);
             }
             if diagram.is_spent() {
-                return Err(GaveUp);
+                break;
             }
         }
-        Ok(found)
+        if diagram.is_spent() {
+            Err(GaveUp)
+        } else {
+            Ok(found)
+        }
     }
 
     /// Those among `within` that some play wins from, with some luck.

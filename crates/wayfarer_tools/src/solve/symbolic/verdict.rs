@@ -24,7 +24,10 @@ struct Prospects {
 }
 
 impl Search {
-    pub(super) fn conclude(mut self) -> Result<Searched, GaveUp> {
+    pub(super) fn conclude(
+        mut self,
+        goes_on: &mut dyn FnMut() -> bool,
+    ) -> Result<Searched, GaveUp> {
         let real = self.prospects(false)?;
         let rewound = match self.model.any(|it| it.stage() == Stage::Rewind) {
             true => self.prospects(true)?,
@@ -94,6 +97,9 @@ impl Search {
         for observation in seen {
             let is_listed =
                 observation.gets_play() && !has_opened(&observation) && plays < 3 * MOST_LISTED;
+            if is_listed && !goes_on() {
+                return Err(GaveUp);
+            }
             plays += usize::from(is_listed);
             let shows = |rule: &Rule| rule.label.observations.contains(&observation);
             let path = is_listed.then(|| path(Target::Rule(&shows))).flatten();
