@@ -437,6 +437,14 @@ impl<'a> Script<'a> {
             25..=27 => format!(
                 r#"(while: ["variable_is laps,<,2"], do: [{step}, "variable_math laps,+,1"])"#
             ),
+            28..=31 => {
+                let condition = self.lines.any_condition();
+                let late = format!(r#"(if: [{condition:?}], then: ["dialog Well."]), {step}"#);
+                match self.dice.percent(50) {
+                    true => format!("(parallel: [[{late}], [{}]])", self.line()),
+                    false => late,
+                }
+            }
             _ => step,
         }
     }
