@@ -138,8 +138,8 @@ fn decide_sample(name: &str, game: &families::Sample) {
 
 fn main() {
     let assets = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets");
-    decide("cloak", &assets.join("cloak"));
-    decide("demo", &assets.join("demo"));
+    _ = decide("cloak", &assets.join("cloak"));
+    _ = decide("demo", &assets.join("demo"));
     for (name, size, make) in families::FAMILIES {
         for size in [size, 3 * size] {
             decide_sample(&format!("{name}, {size}"), &make(size));
