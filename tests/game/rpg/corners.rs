@@ -1,5 +1,7 @@
 //! Stalemates, edits in mid-battle, and other corners of the rules.
 
+use std::time::Duration;
+
 use bevy_wayfarer::{
     prelude::*,
     tools::{self, Solver},
@@ -122,4 +124,22 @@ fn the_solver_fetches_what_must_be_sold() {
     }
     let report = Solver::new().solve(set_up(&folder)).unwrap();
     assert_eq!(report.winnable, Some(true), "{report}");
+}
+
+#[test]
+#[ignore = "needs an optimised build"]
+fn the_solver_takes_a_long_battle_as_its_outcomes_and_says_so() {
+    let folder = game(r#""battle duel", (if: ["battle_was won"], then: ["win"], else: ["lose"])"#);
+    edit(&folder, r#""hp": 20,"#, r#""hp": 9000,"#);
+    edit(&folder, r#""hp": 99,"#, r#""hp": 9000,"#);
+    let solver = Solver::new().max_time(Duration::MAX).max_states(15_000);
+    let report = solver.solve(set_up(&folder)).unwrap();
+    assert_eq!(report.winnable, Some(true), "{report}");
+    assert!(
+        report
+            .assumptions
+            .iter()
+            .any(|it| it.name == "battle-outcomes"),
+        "{report}"
+    );
 }

@@ -139,3 +139,29 @@ fn ctrl_c_after_some_progress_gives_what_was_found() {
     let found: Value = serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap();
     assert_eq!(found["unknown"], json!(["the search was interrupted"]));
 }
+
+#[test]
+fn a_chapter_is_proved_from_a_save_to_a_goal() {
+    let folder = folder(&[GOAL, BLUNDER].concat());
+    let play = ["play", "game/main.game.ron", "--save-dir", "saves"];
+    wayfarer(&folder, &play, "spit\nsave rude\n");
+    let from = ["--json", "--from", "saves/rude.save.ron"];
+    assert_eq!(solve(&folder, &from).column("winnable"), json!([false]));
+    let ran = solve(
+        &folder,
+        &[&from[..], &["--goal", "in_room('room_id2')"]].concat(),
+    );
+    assert_eq!(
+        (ran.status, ran.column("solution")),
+        (0, json!([["go south"]]))
+    );
+}
+
+#[test]
+fn a_sealing_move_along_a_win_exits_with_1() {
+    let folder = folder(&[GOAL, BLUNDER].concat());
+    fs::write(folder.path().join("win.txt"), "s\nbow\n").unwrap();
+    let ran = solve(&folder, &["--json", "--along", "win.txt"]);
+    let sealing = json!([[{"command": "spit", "after": [0, 1]}]]);
+    assert_eq!((ran.status, ran.column("sealing")), (1, sealing));
+}
