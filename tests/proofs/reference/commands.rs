@@ -50,10 +50,15 @@ pub fn moves(world: &World, names: &Names) -> Vec<Vec<String>> {
     lines.extend(names.directions.iter().cloned());
     lines.extend(map_lines(world, names));
     let mut answered = Vec::new();
+    // Such a phrase makes sense of a noun after a verb that takes none.
+    let takes_any_verb = names.phrases.iter().any(|it| it.starts_with("* "));
     let is_known = |verb: &&Verb| names.has_switch || !verb.needs_switch();
     for verb in WORDS.verbs.iter().filter(is_known) {
         for spelling in distinct_spellings(world, verb, names) {
             lines.extend(nouns.fill(verb, &spelling));
+            if takes_any_verb && !spelling.contains(THING) {
+                lines.extend(names.things.iter().map(|it| format!("{spelling} {it}")));
+            }
             answered.extend(answered_questions(&spelling, names));
         }
     }
