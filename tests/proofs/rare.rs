@@ -11,7 +11,7 @@ use bevy_wayfarer::{
 
 /// Each with what the reference player found: whether it can be won, and whether it has a dead end.
 /// A game that asks where a wanderer looks has no sure answer.
-const GAMES: [(&str, Option<bool>, bool); 17] = [
+const GAMES: [(&str, Option<bool>, bool); 18] = [
     ("choice-at-a-door", Some(true), false),
     ("follower-left-on-a-plate", None, false),
     ("interact-and-counter", Some(true), false),
@@ -28,6 +28,7 @@ const GAMES: [(&str, Option<bool>, bool); 17] = [
     ("talk-after-a-walk", Some(true), false),
     ("unwinnable-1", Some(false), true),
     ("unwinnable-2", Some(false), true),
+    ("used-up-by-a-refusal", Some(true), true),
     ("watched-wanderer", None, false),
 ];
 
@@ -60,4 +61,10 @@ fn an_event_that_only_a_command_about_a_door_starts_is_reached() {
         report.complete && report.unreached_events.is_empty(),
         "{report}"
     );
+}
+
+#[test]
+fn a_verb_is_tried_on_a_thing_that_an_event_first_hands_over() {
+    let win = solve("given-before-the-rule").solution.unwrap();
+    assert_eq!(win.commands, ["wear hat", "rub"]);
 }

@@ -91,6 +91,8 @@ pub(super) struct RoomPhrases {
     two_noun_verbs: HashSet<Id>,
     /// The verbs of the phrases that have slots, or `None` for any.
     slot_verbs: HashSet<Option<Id>>,
+    /// Those that an event with a `*` and other effects may `proceed` to. `None` is for all.
+    prepared_verbs: HashSet<Option<Id>>,
     /// Why some lines that could matter are missing.
     pub doubts: Vec<String>,
     lines: RefCell<HashMap<(Id, Vec<Noun>), Rc<[String]>>>,
@@ -258,6 +260,10 @@ impl RoomPhrases {
         if facts.adds_to_command || facts.has_sequel || (text == STAR && facts.has_effect) {
             self.rest_of_list = Some(nonsense.clone());
         }
+        if facts.adds_to_command && text.contains(STAR) {
+            let verbs = wording.readings.iter().map(|(verb, _)| Some(verb.clone()));
+            (self.prepared_verbs).extend(verbs.chain(text.starts_with(STAR).then_some(None)));
+        }
         if text == STAR {
             return;
         }
@@ -296,7 +302,8 @@ impl RoomPhrases {
                 self.nouns.push((None, vec![rest]));
             }
         }
-        if facts.adds_to_command {
+        let refusal_counts = facts.adds_to_command || facts.proceeds_once;
+        if refusal_counts {
             // A list may be the only way to have the usual rule refuse what the phrase takes.
             let lists = candidates.iter().map(|line| format!("{line}, {nonsense}"));
             candidates.extend(lists.collect::<Vec<_>>());
@@ -307,7 +314,7 @@ impl RoomPhrases {
         candidates.retain(|line| {
             // What the parser makes of the nouns decides what `proceed` does, and where the player walks.
             let rule = internal::parse(world, line)
-                .filter(|_| facts.adds_to_command || (has_maps && facts.has_effect));
+                .filter(|_| refusal_counts || (has_maps && facts.has_effect));
             let rule = rule.map(|it| {
                 let is_known = |object: &Object| !matches!(object, Object::Words(_));
                 (
@@ -429,6 +436,12 @@ impl RoomPhrases {
                 .filter(|(_, it)| **it)
         };
         takers().any(|(it, _)| it.always_starts) && takers().all(|(it, _)| !it.facts.has_effect)
+    }
+
+    /// Whether an event may change the game before the verb's rule runs, and so make it apply to a
+    /// thing that it does not apply to now.
+    pub fn prepares(&self, verb: &Id) -> bool {
+        self.prepared_verbs.contains(&None) || self.prepared_verbs.contains(&Some(verb.clone()))
     }
 
     /// Whether a phrase may take the verb with a second noun otherwise than with none.

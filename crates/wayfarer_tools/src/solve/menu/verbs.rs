@@ -51,6 +51,10 @@ impl Builder<'_> {
                     usize::MAX
                 }) {
                     if (verb.applies)(world, first, other)
+                        || (*other == Object::Nothing
+                            && first.thing().is_some()
+                            && !going
+                            && self.phrases.prepares(&verb.id))
                         || (applies_alone && self.phrases.tells_second_noun(&verb.id))
                     {
                         self.command(verb, first, other, &mut members);

@@ -24,6 +24,8 @@ pub struct EventFacts {
     pub is_deposit: bool,
     /// It can run the usual rule of a command, besides having some other effect.
     pub adds_to_command: bool,
+    /// It can run that rule, and is used up even if the rule refuses.
+    pub proceeds_once: bool,
     /// Another event may follow from it, before or after its command's turn has passed.
     pub has_sequel: bool,
     /// What it does can depend on the tile that the player is on.
@@ -174,6 +176,7 @@ pub(super) fn facts(world: &World, scripts: &Scripts<'_>) -> Vec<EventFacts> {
             is_goal: can_only_win && event.lines_of(Role::Condition).all(is_carrying),
             is_deposit: can_only_win && event.lines_of(Role::Condition).all(is_put_away),
             adds_to_command: proceeds[at] && does_more[at],
+            proceeds_once: proceeds[at] && event.once,
             has_sequel: has_effect[at] && (!callees.0[at].is_empty() || rivals.is_polled_in(event)),
             uses_position: uses_position[at],
             may_be_missed: may_be_missed[at],
