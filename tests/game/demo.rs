@@ -3,18 +3,16 @@
 #[path = "../../examples/demo/beam.rs"]
 mod beam;
 
-use std::time::Duration;
-
 use bevy::prelude::*;
 use bevy_wayfarer::{
     core::{Activity, save::Snapshot, testing::TestAppExt},
-    events::{Prompt, ScriptProblem},
+    events::Prompt,
     prelude::*,
     tools::{self, Playthrough},
     world::{Outcome, rules},
 };
 
-use crate::folder::PlayExt;
+use crate::folder::{PlayExt, frame, started};
 
 const WALKTHROUGH: &str = include_str!("../../assets/demo/walkthrough.txt");
 const FULL_SCORE: i64 = 135;
@@ -29,23 +27,7 @@ pub fn set_up(app: &mut App) {
 }
 
 fn demo(frames_a_second: u32) -> App {
-    let mut app = App::new();
-    set_up(app.add_plugins(MinimalPlugins));
-    app.set_frame_time(Duration::from_secs(1) / frames_a_second);
-    app.finish_loading().unwrap();
-    app.take_narration();
-    app
-}
-
-/// Runs one frame, in which no script may fail, and gives what was said.
-fn frame(app: &mut App, intent: Option<Intent>) -> Vec<String> {
-    if let Some(intent) = intent {
-        app.world_mut().resource_mut::<Intents>().send(intent);
-    }
-    app.update();
-    let errors = app.world().resource::<Messages<ScriptProblem>>();
-    assert!(errors.is_empty(), "{errors:#?}");
-    app.take_narration()
+    started(set_up, frames_a_second)
 }
 
 /// Plays the walkthrough at a run until it is won, and gives each frame's intent and narration.

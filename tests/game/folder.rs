@@ -5,6 +5,7 @@ use std::{fs, path::Path, time::Duration};
 use bevy::prelude::*;
 use bevy_wayfarer::{
     core::testing::TestAppExt,
+    events::ScriptProblem,
     game::{Linting, SaveFolder},
     prelude::*,
     tools::{self, Playthrough, Reply},
@@ -127,4 +128,25 @@ impl PlayExt for Playthrough {
             .last()
             .unwrap()
     }
+}
+
+/// The game after its first frame.
+pub fn started(setup: impl Fn(&mut App), frames_a_second: u32) -> App {
+    let mut app = App::new();
+    setup(app.add_plugins(MinimalPlugins));
+    app.set_frame_time(Duration::from_secs(1) / frames_a_second);
+    app.finish_loading().unwrap();
+    app.take_narration();
+    app
+}
+
+/// Runs one frame, in which no script may fail, and gives what was said.
+pub fn frame(app: &mut App, intent: Option<Intent>) -> Vec<String> {
+    if let Some(intent) = intent {
+        app.world_mut().resource_mut::<Intents>().send(intent);
+    }
+    app.update();
+    let errors = app.world().resource::<Messages<ScriptProblem>>();
+    assert!(errors.is_empty(), "{errors:#?}");
+    app.take_narration()
 }

@@ -9,19 +9,17 @@ mod party;
 mod town;
 mod trials;
 
-use std::time::Duration;
-
 use bevy::prelude::*;
 use bevy_wayfarer::{
     core::testing::TestAppExt,
-    events::{ScriptProblem, Vocabulary},
+    events::Vocabulary,
     prelude::*,
     rpg::RpgPlugin,
     tools::{self, Playthrough, Reply, Starter, TestMode, Verdict},
     world::rules,
 };
 
-use crate::folder::{GameFolder, PlayExt};
+use crate::folder::{GameFolder, PlayExt, frame, started};
 
 const WORLD: &str = r#"(
     nighttime: None,
@@ -120,25 +118,8 @@ fn values(reply: &Reply, names: &[&str]) -> String {
     names.iter().map(value).collect::<Vec<_>>().join(" ")
 }
 
-/// The game after its first frame, at 15 frames a second.
 fn app(setup: &impl Fn(&mut App)) -> App {
-    let mut app = App::new();
-    setup(app.add_plugins(MinimalPlugins));
-    app.set_frame_time(Duration::from_secs(1) / 15);
-    app.finish_loading().unwrap();
-    app.take_narration();
-    app
-}
-
-/// Runs one frame, in which no script may fail, and gives what was said.
-fn frame(app: &mut App, intent: Option<Intent>) -> Vec<String> {
-    if let Some(intent) = intent {
-        app.world_mut().resource_mut::<Intents>().send(intent);
-    }
-    app.update();
-    let problems = app.world().resource::<Messages<ScriptProblem>>();
-    assert!(problems.is_empty(), "{problems:#?}");
-    app.take_narration()
+    started(setup, 15)
 }
 
 /// Plays `lines` until the game is over, and again with a save and a load on every frame, which must

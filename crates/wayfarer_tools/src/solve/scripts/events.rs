@@ -37,10 +37,10 @@ pub struct EventFacts {
 }
 
 /// For each event, the events that each of its lines calls or starts.
-struct Callees(Vec<Vec<(usize, usize)>>);
+pub(super) struct Callees(Vec<Vec<(usize, usize)>>);
 
 impl Callees {
-    fn of(events: &[EventSummary]) -> Self {
+    pub fn of(events: &[EventSummary]) -> Self {
         let index: HashMap<_, _> = events.iter().map(|event| &event.key).zip(0..).collect();
         let of_event = |event: &EventSummary| {
             let mentions = (event.lines.iter().enumerate())
@@ -63,17 +63,17 @@ impl Callees {
         all.flat_map(|(caller, callees)| callees.iter().map(move |&(_, callee)| (caller, callee)))
     }
 
+    /// For each event, whether some event calls or starts it.
+    pub fn called(&self) -> Vec<bool> {
+        let mut is_called = vec![false; self.0.len()];
+        (self.pairs()).for_each(|(_, callee)| is_called[callee] = true);
+        is_called
+    }
+
     /// Marks the callers of each marked event too, at any depth.
     fn with_callers(&self, marked: impl Iterator<Item = bool>) -> Vec<bool> {
         spread(marked.collect(), self.pairs().map(|(from, to)| (to, from)))
     }
-}
-
-/// For each event, whether some event calls or starts it.
-pub(super) fn called(events: &[EventSummary]) -> Vec<bool> {
-    let mut is_called = vec![false; events.len()];
-    (Callees::of(events).pairs()).for_each(|(_, callee)| is_called[callee] = true);
-    is_called
 }
 
 fn spread(mut marked: Vec<bool>, edges: impl Iterator<Item = (usize, usize)>) -> Vec<bool> {
@@ -139,7 +139,7 @@ pub(super) fn facts(world: &World, scripts: &Scripts<'_>) -> Vec<EventFacts> {
         )
     };
     let has_cancels = scripts.effects().any(|it| matches!(it, Effect::Cancels(_)));
-    let (rivals, is_called) = (Rivals::of(events, &has_effect), called(events));
+    let (rivals, is_called) = (Rivals::of(events, &has_effect), callees.called());
 
     let facts = events.iter().enumerate().map(|(at, event)| {
         // Whether a line has a property, by itself or through an event that it starts.

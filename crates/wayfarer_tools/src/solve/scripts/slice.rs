@@ -10,7 +10,7 @@ use wayfarer_events::summary::{BlockKind, EventSummary, LineSummary, Role, Summa
 use wayfarer_tiles::Maps;
 use wayfarer_world::internal::{self, PhraseWording};
 
-use super::Scripts;
+use super::{Scripts, events::Callees};
 use crate::solve::{Reduction, Reductions, phrases::wordings_of};
 
 pub(super) struct Slice {
@@ -52,7 +52,7 @@ impl Slice {
         Self {
             tests: events.iter().map(may_slice).collect(),
             conditions: conditions.collect(),
-            is_called: super::events::called(events),
+            is_called: Callees::of(events).called(),
             pauses_count: world.resource::<Maps>().iter().next().is_some()
                 || (events.iter())
                     .any(|it| it.background || it.cause().is_none_or(Cause::is_polled)),
