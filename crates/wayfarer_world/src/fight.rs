@@ -79,7 +79,7 @@ pub struct FightOverride {
     pub attack: fn(&mut World, Entity),
 }
 
-fn other_rules(world: &World, monster: Entity) -> Option<FightOverride> {
+pub(crate) fn other_rules(world: &World, monster: Entity) -> Option<FightOverride> {
     let rules = world.get_resource::<FightOverride>().copied();
     rules.filter(|it| (it.applies)(world, monster))
 }

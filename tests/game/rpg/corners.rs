@@ -143,3 +143,19 @@ fn the_solver_takes_a_long_battle_as_its_outcomes_and_says_so() {
         "{report}"
     );
 }
+
+#[test]
+fn waiting_beside_a_monster_that_was_fled_from_makes_no_new_states() {
+    let folder = game(r#""win""#);
+    let rpg = r#"(
+        party: ["ann"], pace: 0, flee_chance: "{1}",
+        actors: {"ann": (stats: {"hp": 5, "speed": 5})},
+        skills: {"attack": (effect: ["hurt {target},1"])},
+        foes: {"wolf": (stats: {"hp": 1})},
+        battles: {"wolf": ()},
+    )"#;
+    folder.write("a.rpg.ron", rpg);
+    let solver = Solver::new().max_time(Duration::MAX).max_states(500);
+    let report = solver.solve(set_up(&folder)).unwrap();
+    assert!(report.complete, "{report}");
+}

@@ -79,6 +79,15 @@ fn a_goal_with_a_misspelt_variable_is_refused() {
 }
 
 #[test]
+fn an_error_in_a_goal_shows_the_goal_alone() {
+    let folder = house();
+    let solver = solver().goal("has_item kye");
+    let problems = solver.solve(|app| folder.set_up(app)).unwrap_err();
+    let shown = problems.to_string();
+    assert!(shown.contains("| \"has_item kye\"\n"), "{shown}");
+}
+
+#[test]
 fn each_move_that_seals_a_winning_play_is_listed() {
     let leap = r#"(name: "leap", room: "yard", trigger: Command(["leap"]), actions: ["lose"])"#;
     let folder = GameFolder::new(HOUSE, &[WIN_IN_VAULT, SNAP, leap].join(","));

@@ -2,7 +2,6 @@
 //! what it reads.
 
 use bevy::prelude::*;
-use serde_json::json;
 use wayfarer_core::{
     Diagnostic, WayfarerSystems,
     footprint::{Aspect, Effect, Footprint},
@@ -21,15 +20,14 @@ pub(super) const GOAL: &str = "solver_goal";
 struct Reached;
 
 pub(super) fn add(app: &mut App, condition: &str) {
-    let file = json!({"events": [{
-        "name": GOAL,
-        "trigger": "While",
-        "background": true,
-        "conditions": [condition],
-        "actions": [GOAL],
-    }]});
+    // The condition has a line to itself, so that an error shows it and nothing else.
+    let file = format!(
+        "(events: [(name: {GOAL:?}, trigger: While, background: true, actions: [{GOAL:?}], conditions: [\n\
+        {condition:?}\n\
+        ])])"
+    );
     app.add_builtins(|app| _ = app.add_action::<Reach>(GOAL))
-        .add_events("Solver::goal.json", file.to_string())
+        .add_events("goal.ron", file)
         .add_systems(Update, watch.in_set(WayfarerSystems::View));
 }
 

@@ -8,6 +8,7 @@ use crate::{
     MonsterDef,
     components::*,
     define::Definitions,
+    fight::other_rules,
     happenings::{FightRound, MonsterKilled, MonsterSpawned, MonsterVanished, announce},
     internal::FightRange,
     progress::{change_thing, relocate},
@@ -112,7 +113,8 @@ pub(super) fn fight_round(world: &mut World) {
                 round: fought,
             },
         );
-        if round(world, monster) == Some(fought) {
+        // Other rules set no last round, so a count would make every turn a new state for the solver.
+        if round(world, monster) == Some(fought) && other_rules(world, monster).is_none() {
             let round = fought.saturating_add(1);
             set_state(world, monster, MonsterState::Active { round });
         }
