@@ -1,13 +1,14 @@
 use std::{
     env, fs,
-    io::{BufRead, BufReader},
+    io::{self, BufRead, BufReader},
     process::{Command, Stdio},
+    sync::{Arc, Mutex},
     thread,
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
 use bevy_wayfarer::{
-    core::save::SaveError,
+    core::{SaveStorage, save::SaveError},
     game::{SaveFolder, SaveSlots},
     prelude::*,
 };
@@ -43,6 +44,52 @@ fn slots_are_listed_and_deleted() {
         play.lines(&["load two"]).text,
         "Not loaded: there is no save named \"two\"."
     );
+}
+
+#[test]
+fn a_game_brings_its_own_storage() {
+    #[derive(Clone, Default)]
+    struct OneFile(Arc<Mutex<Option<(String, String)>>>);
+
+    impl SaveStorage for OneFile {
+        fn list(&self) -> io::Result<Vec<(String, SystemTime)>> {
+            let file = self.0.lock().unwrap().clone();
+            Ok(Vec::from_iter(
+                file.map(|it| (it.0, SystemTime::UNIX_EPOCH)),
+            ))
+        }
+
+        fn read(&self, name: &str) -> io::Result<Vec<u8>> {
+            let file = self.0.lock().unwrap().clone().filter(|it| it.0 == name);
+            Ok(file.ok_or(io::ErrorKind::NotFound)?.1.into())
+        }
+
+        fn write(&self, name: &str, text: &str) -> io::Result<()> {
+            let mut file = self.0.lock().unwrap();
+            if file.as_ref().is_some_and(|it| it.0 != name) {
+                return Err(io::Error::other("the card is full"));
+            }
+            *file = Some((name.into(), text.into()));
+            Ok(())
+        }
+
+        fn remove(&self, _: &str) -> io::Result<()> {
+            Err(io::ErrorKind::Unsupported.into())
+        }
+    }
+
+    let (folder, storage) = (GameFolder::new(WORLD, ""), OneFile::default());
+    let mut play = folder.play();
+    play.app().set_save_storage(storage.clone());
+    play.lines(&["save in the folder"]);
+    assert_eq!(storage.list().unwrap(), []);
+
+    play.app().world_mut().remove_resource::<SaveFolder>();
+    let reply = play.lines(&["save One", "east", "save two"]);
+    assert_eq!(reply.text, "Not saved: the card is full.");
+    assert_eq!(play.lines(&["load one"]).room.unwrap(), "quay");
+    let slots = SaveSlots::of(play.app().world()).list().unwrap();
+    assert_eq!(Vec::from_iter(slots.iter().map(|it| &it.name)), ["one"]);
 }
 
 #[test]

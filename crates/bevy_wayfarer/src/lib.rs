@@ -14,7 +14,7 @@ pub use {
 #[cfg(feature = "rpg")]
 #[doc(inline)]
 pub use wayfarer_rpg as rpg;
-#[cfg(feature = "tools")]
+#[cfg(all(feature = "tools", not(target_family = "wasm")))]
 #[doc(inline)]
 pub use wayfarer_tools as tools;
 #[cfg(feature = "view")]

@@ -12,7 +12,7 @@ use clap::{
     builder::{PathBufValueParser, TypedValueParser},
 };
 
-/// Makes, checks, plays, tests and solves Wayfarer games.
+/// Makes, checks, plays, tests, solves and packs Wayfarer games.
 ///
 /// Exit status: 0 fine, 1 the game has errors or a test failed, 2 wrong usage.
 #[derive(Parser)]
@@ -81,6 +81,8 @@ pub enum Command {
         #[arg(value_parser = game_path())]
         game: PathBuf,
     },
+    /// Writes a folder to hand to players, or a web site
+    Pack(crate::pack::PackArgs),
     /// Makes a small game to start from
     New {
         /// The game's folder; no file in it is overwritten
@@ -154,8 +156,13 @@ impl GameArgs {
 }
 
 pub fn game_path() -> impl TypedValueParser<Value = PathBuf> {
-    PathBufValueParser::new().map(|path| match path.is_dir() {
+    PathBufValueParser::new().map(game_file)
+}
+
+/// A folder stands for its `main.game.ron`.
+pub fn game_file(path: PathBuf) -> PathBuf {
+    match path.is_dir() {
         true => path.join("main.game.ron"),
         false => path,
-    })
+    }
 }

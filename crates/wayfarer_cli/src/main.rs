@@ -4,7 +4,10 @@ mod args;
 mod assets;
 mod battle;
 mod output;
+mod pack;
 mod solve;
+#[cfg(feature = "view")]
+mod window;
 
 use std::{
     fs,
@@ -26,11 +29,15 @@ use args::{Command, GameArgs, Import};
 use output::{note, print, print_problems, refuse};
 
 fn main() -> ExitCode {
+    #[cfg(feature = "view")]
+    if let Some(status) = window::play_packed_game() {
+        return status;
+    }
     let fine = match Command::parse() {
         Command::Check { game, json } => check(&game, json),
         Command::Play { game, json, record } => play(&game, json, record.as_deref()),
         #[cfg(feature = "view")]
-        Command::Run { game, no_debug } => run(&game, !no_debug),
+        Command::Run { game, no_debug } => window::run(&game, !no_debug),
         Command::Test {
             game,
             transcripts,
@@ -40,6 +47,7 @@ fn main() -> ExitCode {
         Command::Battle(args) => battle::battle(args),
         Command::Map { game, dot, out } => map(&game, dot, out.as_deref()),
         Command::Tiled { game } => tiled(&game),
+        Command::Pack(args) => pack::pack(args),
         Command::New { dir, tiles, rpg } => new(
             &dir,
             match (tiles, rpg) {
@@ -86,41 +94,6 @@ fn play(args: &GameArgs, json: bool, record: Option<&Path>) -> io::Result<bool> 
         Ok((play, opening)) => tools::play_lines(play, &opening, io::stdin().lock(), json),
         Err(problems) => refuse(&problems),
     }
-}
-
-#[cfg(feature = "view")]
-fn run(args: &GameArgs, debug: bool) -> io::Result<bool> {
-    let setup = headless(&args.game)?;
-    let problems = tools::check(|app| {
-        setup(app);
-        args.apply(app);
-    });
-    if problems.has_errors() {
-        return refuse(&problems);
-    }
-    // Only the game's own folder is watched for edits.
-    let game = std::path::absolute(&args.game)?;
-    let (folder, name) = (
-        game.parent().unwrap_or(&game),
-        game.file_name().unwrap_or_default(),
-    );
-    let mut app = App::new();
-    let assets = AssetPlugin {
-        watch_for_changes_override: Some(true),
-        ..assets::read_from(&mut app, folder)
-    };
-    app.add_plugins((
-        window_plugins().set(assets),
-        WayfarerPlugins,
-        RpgPlugin,
-        WayfarerViewPlugins,
-        TiledBlendingPlugin,
-    ));
-    if debug {
-        app.add_plugins(DebugOverlayPlugin);
-    }
-    args.apply(&mut app);
-    Ok(app.load_game(PathBuf::from(name)).run().is_success())
 }
 
 fn test(game: &Path, named: Vec<PathBuf>, bless: bool) -> io::Result<bool> {

@@ -33,7 +33,7 @@ pub use crate::{
     },
     session::{
         Beginning, Session, SessionHooks, SessionSystems, answer as answer_session_intent,
-        as_session_intent,
+        as_session_intent, is_device,
     },
     source::{MAX_FILE_BYTES, Source, read_asset_to_limit, read_file, read_to_limit, require_file},
     template::{MAX_TEXT_BYTES, Template},

@@ -49,11 +49,12 @@ pub use names::{EntityNames, ScriptName, entity_exists};
 pub use narration::{Highlight, NarrateExt, Narration, NarrationKind};
 pub use player::{CurrentRoom, Player};
 pub use schedule::{InterceptSystems, WayfarerSystems};
-pub use session::{
-    PlayAppExt, PlayState, Recording, SaveGameExt, SessionOutcome, UndoLimit, is_playing,
-};
 #[cfg(not(target_family = "wasm"))]
-pub use session::{SaveFolder, SaveSlot, SaveSlots};
+pub use session::SaveFolder;
+pub use session::{
+    PlayAppExt, PlayState, Recording, SaveGameExt, SaveSlot, SaveSlots, SaveStorage,
+    SessionOutcome, UndoLimit, is_playing,
+};
 pub use source::FilePlace;
 pub use tile::{Area, Heading, Tile};
 pub use value::{Comparison, Value};

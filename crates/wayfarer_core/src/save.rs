@@ -97,7 +97,7 @@ pub enum SaveError {
     /// The slot is empty.
     #[error("there is no save named {}", quoted(.0))]
     NoSuchSlot(String),
-    /// The file system refused.
+    /// The storage refused.
     #[error(transparent)]
     Io(#[from] std::io::Error),
 }

@@ -7,10 +7,10 @@ mod life_cycle;
 mod recording;
 mod requests;
 mod saving;
-#[cfg(not(target_family = "wasm"))]
 mod slots;
+mod storage;
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use bevy::{prelude::*, state::state::StateTransitionSystems};
 
@@ -20,8 +20,10 @@ pub use life_cycle::{Beginning, PlayState, is_playing};
 pub use recording::Recording;
 pub use requests::{SessionOutcome, SessionSystems, answer, as_session_intent};
 pub use saving::SaveGameExt;
+pub use slots::{SaveSlot, SaveSlots};
 #[cfg(not(target_family = "wasm"))]
-pub use slots::{SaveFolder, SaveSlot, SaveSlots};
+pub use storage::SaveFolder;
+pub use storage::{SaveStorage, is_device};
 
 use crate::{WayfarerSystems, save::Snapshot};
 
@@ -130,6 +132,9 @@ pub trait PlayAppExt: crate::internal::Sealed {
     /// Names a game that has no game file. Its saves are kept under this title, and are refused by
     /// a game with another.
     fn set_title(&mut self, title: impl Into<String>) -> &mut Self;
+
+    /// Keeps saves and settings in `storage`, and not in the usual folder or the browser's storage.
+    fn set_save_storage(&mut self, storage: impl SaveStorage) -> &mut Self;
 }
 
 impl PlayAppExt for App {
@@ -161,5 +166,9 @@ impl PlayAppExt for App {
     fn set_title(&mut self, title: impl Into<String>) -> &mut Self {
         self.world_mut().get_resource_or_init::<Session>().title = Some(title.into());
         self
+    }
+
+    fn set_save_storage(&mut self, storage: impl SaveStorage) -> &mut Self {
+        self.insert_resource(storage::OwnStorage(Arc::new(storage)))
     }
 }

@@ -19,6 +19,7 @@ pub use crate::{
     loading::{EventFiles, ScriptLoader},
     params::{
         args::{Args, Field},
+        candidates::ANY_TEXT,
         resolver::ResolverInternals,
         signature::{ParamInfo, Signature},
     },

@@ -5,6 +5,7 @@
 // Each group of modules imports only from the groups above it, and a test keeps it so.
 mod screen;
 mod theme;
+mod used_files;
 
 mod game;
 mod interface;
@@ -35,9 +36,9 @@ pub use lints::{LintAppExt, LintContext, Linting};
 pub use loading::{FileContext, FileKindAppExt, LoadGameExt};
 pub use screen::{Card, Gauge, OptionHint, Screen};
 pub use theme::ThemeDef;
-pub use wayfarer_core::{Recording, SaveGameExt, SessionOutcome};
 #[cfg(not(target_family = "wasm"))]
-pub use wayfarer_core::{SaveFolder, SaveSlot, SaveSlots};
+pub use wayfarer_core::SaveFolder;
+pub use wayfarer_core::{Recording, SaveGameExt, SaveSlot, SaveSlots, SessionOutcome};
 pub use words::triggers::menu::{MenuRow, item_commands, menu_rows};
 pub use words::{CharacterRef, ItemRef, MonsterRef, PlaceRef, RoomRef, ThingRef, Who};
 

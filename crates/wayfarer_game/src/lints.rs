@@ -22,6 +22,7 @@ mod nouns;
 mod numbers;
 mod own;
 mod unread;
+mod used;
 mod variables;
 mod ways;
 mod whereabouts;
@@ -83,6 +84,9 @@ pub(crate) fn run(parts: Parts<'_>, problems: &mut Diagnostics) {
         problems,
         comparisons_left: 1_000_000,
     };
+    if let Some(used) = game.world.get_resource() {
+        used::list(&game, used);
+    }
     files::check(&game, report);
     // These wait for files, and a browser gives none to a page that waits.
     if cfg!(not(target_family = "wasm")) {

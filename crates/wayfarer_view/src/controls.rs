@@ -5,6 +5,9 @@ pub(crate) mod devices;
 #[cfg(feature = "gamepad")]
 mod gamepad;
 pub(crate) mod layout;
+mod touch;
+#[cfg(target_family = "wasm")]
+mod touch_bar;
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -17,8 +20,13 @@ use crate::ViewSystems;
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Controls>()
         .init_resource::<layout::Layout>()
+        .init_resource::<HasTouchBar>()
         .add_systems(Update, deal.in_set(ViewSystems::Deal));
 }
+
+/// Whether the web page shows buttons and a text field in place of a keyboard.
+#[derive(Resource, Default, PartialEq)]
+pub(crate) struct HasTouchBar(pub bool);
 
 /// What a key or button means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -92,6 +100,9 @@ pub(crate) enum Press {
     Click(Vec2, Option<usize>),
     /// The wheel turned by this many lines, upwards.
     Scroll(f32),
+    /// A whole line, from the text field of a web page.
+    #[cfg(target_family = "wasm")]
+    Line(String),
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -53,6 +53,9 @@ fn draw(
         *shown_for += time.delta_secs();
     }
     hint.show(&look, can_walk && *shown_for < SECONDS, || {
+        if look.has_touch_bar() {
+            return look.word("view.touch.hint");
+        }
         let parts = hints.0.iter().filter_map(|&(control, message)| {
             let part = look.fill(message, &[("key", &look.key_names(control).next()?)]);
             (!part.is_empty()).then_some(part)

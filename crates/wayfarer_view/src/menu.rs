@@ -6,6 +6,7 @@ mod items;
 mod keys;
 mod language;
 pub(crate) mod openers;
+mod save_files;
 pub(crate) mod settings;
 mod sheet;
 mod slots;
@@ -30,8 +31,9 @@ use crate::{
 use drawing::{Backdrop, SheetText, Shown};
 use sheet::Sheet;
 
+const IS_WEB: bool = cfg!(target_family = "wasm");
 /// A web page is closed by its reader.
-pub(crate) const CAN_QUIT: bool = cfg!(not(target_family = "wasm"));
+pub(crate) const CAN_QUIT: bool = !IS_WEB;
 
 fn init(app: &mut App) {
     crate::init(app);
@@ -45,7 +47,12 @@ struct MenusPlugin;
 impl Plugin for MenusPlugin {
     fn build(&self, app: &mut App) {
         app.init_resource::<Menus>()
-            .add_plugins((keys::plugin, language::plugin, settings::plugin))
+            .add_plugins((
+                keys::plugin,
+                language::plugin,
+                save_files::plugin,
+                settings::plugin,
+            ))
             .add_systems(
                 Update,
                 (
@@ -111,6 +118,11 @@ enum Act {
     Command(String),
     /// Asks for a save or the like. The menus stay open unless it succeeds.
     Session(Intent),
+    Import(save_files::SaveFile),
+    #[cfg(target_family = "wasm")]
+    ChooseFile,
+    #[cfg(target_family = "wasm")]
+    Export,
     SetLanguage(Id),
     /// Takes a setting one step up, or down.
     Adjust(settings::Setting, Option<bool>),
@@ -119,7 +131,7 @@ enum Act {
 }
 
 #[derive(Resource, Default)]
-struct Menus {
+pub(crate) struct Menus {
     stack: Vec<(Page, Cursor)>,
     /// The top page's contents. Composing them may read files, so it is done once.
     sheet: Option<Arc<Sheet>>,
@@ -145,6 +157,12 @@ impl Menus {
 
     fn top(&self) -> Option<&Page> {
         self.stack.last().map(|(page, _)| page)
+    }
+
+    /// Whether the title screen shows, from which there is no way back.
+    #[cfg(target_family = "wasm")]
+    pub fn is_at_title(&self) -> bool {
+        self.top() == Some(&Page::Title)
     }
 
     fn bottom(&self) -> Option<&Page> {
@@ -197,6 +215,14 @@ fn respond(
             intents.send(Intent::Line(line));
         }
         Some(Act::Session(intent)) => intents.send(intent),
+        Some(Act::Import(file)) => {
+            menus.back();
+            commands.queue(move |world: &mut World| file.load(world));
+        }
+        #[cfg(target_family = "wasm")]
+        Some(Act::ChooseFile) => save_files::choose_file(),
+        #[cfg(target_family = "wasm")]
+        Some(Act::Export) => commands.queue(save_files::export),
         Some(Act::SetLanguage(id)) => {
             menus.back();
             commands.queue(|world: &mut World| language::choose(world, id));

@@ -60,7 +60,7 @@ impl Plugin for TextViewPlugin {
 
 /// Whether the player has asked for the text view over a map.
 #[derive(Resource, Default)]
-struct Console(bool);
+pub(crate) struct Console(bool);
 
 #[derive(Resource, Default)]
 struct Transcript {
@@ -111,6 +111,8 @@ fn edit(
 ) {
     while let Some(edit) = controls.take_with(Focus::Text, |press| match press {
         Press::Key(stroke) => editor.apply(stroke),
+        #[cfg(target_family = "wasm")]
+        Press::Line(line) => Some(Edit::Submitted(line.clone())),
         Press::Control(Control::Confirm) => Some(Edit::Submitted(String::new())),
         _ => None,
     }) {

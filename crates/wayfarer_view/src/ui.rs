@@ -19,7 +19,10 @@ use bevy::{
 };
 use wayfarer_core::{Catalogue, WayfarerSystems};
 
-use crate::{Control, KeyBindings, Theme, ViewSystems, controls::layout::Layout};
+use crate::{
+    Control, KeyBindings, Theme, ViewSystems,
+    controls::{HasTouchBar, layout::Layout},
+};
 
 /// The height of a line of text, as a multiple of its size.
 pub(crate) const LEADING: f32 = 1.3;
@@ -123,11 +126,20 @@ pub(crate) struct Look<'w> {
     window: Res<'w, WindowSize>,
     keys: Option<Res<'w, KeyBindings>>,
     layout: Res<'w, Layout>,
+    touch_bar: Res<'w, HasTouchBar>,
 }
 
 impl Look<'_> {
     pub fn is_changed(&self) -> bool {
-        self.theme.is_changed() || self.catalogue.is_changed() || self.fit.is_changed()
+        self.theme.is_changed()
+            || self.catalogue.is_changed()
+            || self.fit.is_changed()
+            || self.touch_bar.is_changed()
+    }
+
+    /// If so, the player has no keys to be told of, and rows must be tall enough for a finger.
+    pub fn has_touch_bar(&self) -> bool {
+        self.touch_bar.0
     }
 
     pub fn window(&self) -> Vec2 {

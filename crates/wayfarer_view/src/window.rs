@@ -1,3 +1,6 @@
+#[cfg(target_family = "wasm")]
+mod page;
+
 use bevy::{app::PluginGroupBuilder, prelude::*, window::PrimaryWindow};
 use wayfarer_core::Catalogue;
 use wayfarer_game::Game;
@@ -19,12 +22,15 @@ pub fn window_plugins() -> PluginGroupBuilder {
         fit_canvas_to_parent: true,
         ..default()
     };
-    DefaultPlugins
+    let plugins = DefaultPlugins
         .set(ImagePlugin::default_nearest())
         .set(WindowPlugin {
             primary_window: Some(window),
             ..default()
-        })
+        });
+    #[cfg(target_family = "wasm")]
+    let plugins = page::set_up(plugins);
+    plugins
 }
 
 /// Names the window after the game.
@@ -44,6 +50,8 @@ fn name(
 ) {
     if game.is_changed() || catalogue.is_changed() {
         let title = game.shown_title(&catalogue);
+        #[cfg(target_family = "wasm")]
+        page::set_title(&title);
         window
             .reborrow()
             .map_unchanged(|it| &mut it.title)

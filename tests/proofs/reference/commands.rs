@@ -62,13 +62,20 @@ pub fn moves(world: &World, names: &Names) -> Vec<Vec<String>> {
             answered.extend(answered_questions(&spelling, names));
         }
     }
+    let is_on_map = world.resource::<Board>().map().is_some();
     for phrase in &names.phrases {
         for filled in nouns.fill_slots(phrase) {
             lines.extend(fill_stars(&filled, &nouns.single));
             let as_written = filled.replace('*', NONSENSE);
             for line in reworded(world, &as_written).into_iter().chain([as_written]) {
                 // The rest of a list puts off the turn.
-                lines.extend([format!("{line} and {NONSENSE}"), line]);
+                lines.push(format!("{line} and {NONSENSE}"));
+                // On a map, an earlier member of the list takes the player somewhere first.
+                if let Some((verb, rest)) = line.split_once(' ').filter(|_| is_on_map) {
+                    let after = |thing| format!("{verb} {thing} and {rest} and {NONSENSE}");
+                    lines.extend(names.things.iter().map(after));
+                }
+                lines.push(line);
             }
         }
         if phrase.contains(THING) && phrase.contains(OTHER) {

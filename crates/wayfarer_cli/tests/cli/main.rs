@@ -2,6 +2,7 @@
 
 mod import;
 mod maps;
+mod packing;
 mod solving;
 mod starters;
 mod text;

@@ -39,7 +39,6 @@ fn options() -> ron::Options {
 }
 
 /// Refuses to replace a save of a newer format, or of a game with another title, damaged or not.
-#[cfg(not(target_family = "wasm"))]
 pub(super) fn check_replaceable(bytes: &[u8], title: &str) -> Result<(), SaveError> {
     let Ok(source) = Source::decode("save", bytes) else {
         return Ok(());

@@ -135,7 +135,10 @@ pub fn answer(world: &mut World) {
         Intent::Save(_) if is_forbidden(world) => Err(word("session.cannot_save")),
         Intent::Undo if is_forbidden(world) => Err(word("session.cannot_undo")),
         Intent::Save(name) => save(world, name),
-        Intent::Load(name) => load(world, name),
+        Intent::Load(name) => {
+            let save = recording::on_disk(world, |world| read_slot(world, name));
+            load(world, name, save)
+        }
         Intent::Undo => undo(world),
         Intent::Restart => restart(world),
         Intent::Line(_) | Intent::Go(_) | Intent::Choose(_) => {
@@ -145,6 +148,15 @@ pub fn answer(world: &mut World) {
         _ => return,
     };
     world.resource_mut::<Intents>().take();
+    report(world, intent, result);
+}
+
+pub(super) fn import(world: &mut World, name: &str, save: &[u8]) {
+    let result = load(world, name, Ok(save));
+    report(world, Intent::Load(name.into()), result);
+}
+
+fn report(world: &mut World, intent: Intent, result: Outcome) {
     let (warnings, error) = match result {
         Ok(warnings) => (warnings, None),
         Err(refusal) => (default(), Some(refusal)),
@@ -200,9 +212,9 @@ fn save(world: &mut World, name: &str) -> Outcome {
     Ok(default())
 }
 
-fn load(world: &mut World, name: &str) -> Outcome {
+fn load(world: &mut World, name: &str, save: Result<impl AsRef<[u8]>, String>) -> Outcome {
     remember(world);
-    let warnings = recording::on_disk(world, |world| read_slot(world, name))
+    let warnings = save
         .and_then(|save| world.load_save(save).map_err(|error| error.to_string()))
         .map_err(|reason| refusal(world, "session.not_loaded", &reason))?;
     if world.resource::<Session>().has_begun() {
@@ -247,26 +259,14 @@ pub(super) fn refusal(world: &World, key: &str, reason: &str) -> String {
         .text(key, &[("reason", &reason)])
 }
 
-#[cfg(not(target_family = "wasm"))]
 fn write_slot(world: &World, name: &str) -> Result<(), SaveError> {
     super::SaveSlots::of(world).write(name, &world.save_game()?)
 }
 
-#[cfg(not(target_family = "wasm"))]
 fn read_slot(world: &World, name: &str) -> Result<String, SaveError> {
     let source = crate::internal::Source::decode(name, &super::SaveSlots::of(world).read(name)?);
     Ok(source
         .map_err(|problem| SaveError::Damaged(problem.message))?
         .text()
         .to_owned())
-}
-
-#[cfg(target_family = "wasm")]
-fn write_slot(_: &World, _: &str) -> Result<(), SaveError> {
-    Err(SaveError::Refused("there are no files here".into()))
-}
-
-#[cfg(target_family = "wasm")]
-fn read_slot(_: &World, name: &str) -> Result<String, SaveError> {
-    Err(SaveError::NoSuchSlot(name.into()))
 }

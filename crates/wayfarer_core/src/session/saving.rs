@@ -16,7 +16,7 @@ use crate::{
 /// Stands in the [`LoadStatus`] for the files that a save needs.
 const LOADER: &str = "save";
 
-/// Saves and loads a game, for a program with storage of its own. See also `SaveSlots`.
+/// Saves and loads a game, as text. See also [`SaveSlots`](super::SaveSlots).
 pub trait SaveGameExt: crate::internal::Sealed {
     /// The game as it is on this frame, as readable RON.
     fn save_game(&self) -> Result<String, SaveError>;
@@ -29,6 +29,10 @@ pub trait SaveGameExt: crate::internal::Sealed {
     ///
     /// After an error, the game in progress is untouched.
     fn load_save(&mut self, save: impl AsRef<[u8]>) -> Result<Diagnostics, SaveError>;
+
+    /// Loads a file that the player has chosen, as [`Intent::Load`](crate::Intent::Load) loads a slot:
+    /// the player is told, it can be undone, and a [`SessionOutcome`](super::SessionOutcome) is written.
+    fn import_save(&mut self, name: &str, save: impl AsRef<[u8]>);
 }
 
 impl SaveGameExt for World {
@@ -58,6 +62,10 @@ impl SaveGameExt for World {
             hold_rules(self);
         }
         Ok(warnings)
+    }
+
+    fn import_save(&mut self, name: &str, save: impl AsRef<[u8]>) {
+        requests::import(self, name, save.as_ref());
     }
 }
 

@@ -6,7 +6,7 @@ use super::{Param, Resolver, kinds::number};
 use crate::{Value, expression::Type};
 
 /// Stands for any text.
-pub(super) const ANY_TEXT: &str = "any_text";
+pub const ANY_TEXT: &str = "any_text";
 
 /// In a larger game, trying each id would slow its loading.
 const MOST_NAMES: usize = 4096;

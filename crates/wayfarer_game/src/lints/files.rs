@@ -10,6 +10,16 @@ use super::{Report, Survey};
 
 /// Looks at the files other than pictures and sounds, which `media` hands over.
 pub(super) fn check(game: &Survey<'_>, report: &mut Report<'_>) {
+    let mut seen = HashSet::new();
+    for (path, place) in of_data(game) {
+        if seen.insert(path.clone()) {
+            report.extend(outside(game, &path, || place));
+        }
+    }
+}
+
+/// The files that the game file lists, and the maps with their tilesets and templates.
+pub(super) fn of_data(game: &Survey<'_>) -> impl Iterator<Item = (AssetPath<'static>, FilePlace)> {
     let listed = game
         .files
         .items()
@@ -17,12 +27,7 @@ pub(super) fn check(game: &Survey<'_>, report: &mut Report<'_>) {
     let listed =
         listed.map(|(name, node)| (beside(&game.media.game_file, name.trim()), node.place()));
     let of_maps = game.maps.iter().flat_map(|(_, map)| map.files.clone());
-    let mut seen = HashSet::new();
-    for (path, place) in listed.chain(game.maps.files.clone()).chain(of_maps) {
-        if seen.insert(path.clone()) {
-            report.extend(outside(game, &path, || place));
-        }
-    }
+    listed.chain(game.maps.files.clone()).chain(of_maps)
 }
 
 pub(super) fn outside(

@@ -142,6 +142,9 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
     mentions::check(script.summary(), &maps, whole_directory, &mut problems);
     if world.contains_resource::<Linting>() {
         problems.extend(untitled(file, &title, &path));
+        if let Some(used) = world.get_resource::<crate::used_files::UsedFiles>() {
+            used.lock().title.clone_from(&title);
+        }
         let roots = [root].into_iter().chain(texts.iter().map(Document::root));
         let shown = ["title", "name", "texts", "messages"];
         let parts = lints::Parts {

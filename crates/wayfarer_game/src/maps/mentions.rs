@@ -16,6 +16,7 @@ use wayfarer_events::{
 use wayfarer_tiles::{Area, Maps, Medium, Tile, TileMap};
 
 use super::layout::check_tile;
+use crate::used_files::UsedFiles;
 
 /// What a line says of the map that it runs on.
 pub(crate) enum OnMap {
@@ -80,6 +81,16 @@ pub(crate) enum Axis {
 
 impl OnMap {
     pub fn note(self, resolver: &mut Resolver<'_>) {
+        // The summary keeps no mention of this kind from a line that has an expression.
+        if let Some(used) = resolver.world().get_resource::<UsedFiles>() {
+            let shown = match &self {
+                Self::Shows(medium, name) => Some((*medium, name.clone())),
+                Self::DefaultSprite(id) => Some((Medium::Sprite, id.to_string())),
+                _ => None,
+            };
+            let named = shown.map(|(medium, name)| (medium, name, resolver.place()));
+            used.lock().names.extend(named);
+        }
         resolver.note(Mention::Other(Arc::new(self)));
     }
 }

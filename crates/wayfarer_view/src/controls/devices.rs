@@ -10,7 +10,8 @@ use bevy::{
 use super::{Control, Controls, Keystroke, Press, bindings::KeyBindings, layout::Layout};
 use crate::{ViewSystems, ui::list::RowOf};
 
-/// Reads the keyboard and mouse, and with the `gamepad` feature the gamepads, into [`Controls`].
+/// Reads the keyboard, mouse and touch screen, and with the `gamepad` feature the gamepads, into
+/// [`Controls`]. On a web page that is played by touch, it adds a bar of buttons and a text field.
 #[derive(Debug, Default)]
 pub struct DevicesPlugin;
 
@@ -19,8 +20,12 @@ impl Plugin for DevicesPlugin {
         crate::init(app);
         app.init_resource::<KeyBindings>().add_systems(
             Update,
-            (read_keys, read_mouse).chain().in_set(ViewSystems::Devices),
+            (read_keys, super::touch::read, read_mouse)
+                .chain()
+                .in_set(ViewSystems::Devices),
         );
+        #[cfg(target_family = "wasm")]
+        app.add_plugins(super::touch_bar::plugin);
         #[cfg(feature = "gamepad")]
         app.init_resource::<super::bindings::ButtonBindings>()
             .add_systems(

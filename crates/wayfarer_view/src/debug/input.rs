@@ -92,7 +92,7 @@ impl Overlay {
             Press::Control(Control::Left) => self.turn(-1),
             Press::Control(Control::Right) => self.turn(1),
             Press::Control(Control::Confirm) => self.choose(world),
-            Press::Control(_) | Press::Hover(_) => {}
+            _ => {}
         }
     }
 

@@ -87,10 +87,11 @@ fn draw_hint(ending: Res<Ending>, controls: Res<Controls>, look: Look, mut hint:
         &look,
         ending.shown && controls.front() == Focus::Map,
         || {
-            look.fill(
-                "view.hint.ending",
-                &[("key", &look.key_name(Control::Menu))],
-            )
+            let key = match look.has_touch_bar() {
+                true => look.word("view.touch.menu"),
+                false => look.key_name(Control::Menu),
+            };
+            look.fill("view.hint.ending", &[("key", &key)])
         },
     );
 }

@@ -81,7 +81,8 @@ pub(super) fn capture(
     if let Some(Some(key)) = answer {
         bindings.exchange(control, key);
         commands.queue(|world: &mut World| {
-            storage::write(world, FILE, world.resource::<KeyBindings>())
+            let keys = world.resource::<KeyBindings>().clone();
+            storage::write(world, FILE, &keys);
         });
     }
     if answer.is_some() {
@@ -112,7 +113,7 @@ fn store_layout(world: &mut World) {
     let keys = world.resource::<KeyBindings>();
     let bound = (world.resource::<Layout>()).only(|key| keys.control(key).is_some());
     if bound != world.resource::<StoredLayout>().0 {
-        storage::write(world, LAYOUT_FILE, &bound);
+        storage::try_write(world, LAYOUT_FILE, &bound).ok();
         world.insert_resource(StoredLayout(bound));
         world.resource_mut::<Menus>().sheet = None;
     }

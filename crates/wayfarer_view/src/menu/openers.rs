@@ -36,7 +36,7 @@ impl Plugin for PauseMenuPlugin {
 pub struct InventoryPlugin;
 
 #[derive(Resource)]
-pub(super) struct HasInventory;
+pub(crate) struct HasInventory;
 
 impl Plugin for InventoryPlugin {
     fn build(&self, app: &mut App) {

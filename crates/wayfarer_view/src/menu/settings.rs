@@ -7,7 +7,7 @@ use bevy::{
 use serde::{Deserialize, Serialize};
 use wayfarer_game::Opening;
 
-use super::{Act, sheet::Sheet, storage};
+use super::{Act, IS_WEB, sheet::Sheet, storage};
 use crate::ui::{Look, list::Row};
 
 const FILE: &str = "settings.ron";
@@ -93,7 +93,13 @@ pub(super) fn list(world: &World, look: &Look) -> Sheet {
         ),
     ];
     for (setting, key, value) in rows {
-        if setting != Setting::Volume || cfg!(feature = "audio") {
+        let is_offered = match setting {
+            Setting::Volume => cfg!(feature = "audio"),
+            Setting::TextSpeed => true,
+            // A browser has its own, which unlike the canvas's keeps the touch bar in view.
+            Setting::FullScreen => !IS_WEB,
+        };
+        if is_offered {
             sheet.offer(Row::new(look.word(key), value), Act::Adjust(setting, None));
         }
     }

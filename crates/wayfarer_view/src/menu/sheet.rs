@@ -86,7 +86,7 @@ impl Sheet {
         if world.resource::<Catalogue>().languages().iter().count() > 1 {
             self.offer_word(look, "view.menu.language", Act::Open(Page::Language));
         }
-        if world.contains_resource::<KeyBindings>() {
+        if world.contains_resource::<KeyBindings>() && !look.has_touch_bar() {
             self.offer_word(look, "view.menu.keys", Act::Open(Page::Keys));
         }
         self.offer_word(look, "view.menu.settings", Act::Open(Page::Settings));
@@ -107,14 +107,14 @@ fn title(world: &World, look: &Look) -> Sheet {
         sheet.offer_word(look, "view.menu.continue", load);
     }
     sheet.offer_word(look, "view.menu.new_game", Act::Begin);
-    if slots::any(world) {
+    if slots::can_load(world) {
         sheet.offer_word(look, "view.menu.load", Act::Open(Page::Load));
     }
     sheet.offer_settings(world, look);
     if CAN_QUIT {
         sheet.offer_word(look, "view.menu.quit", Act::Quit);
     }
-    if world.contains_resource::<KeyBindings>() {
+    if world.contains_resource::<KeyBindings>() && !look.has_touch_bar() {
         let controls = [Control::Up, Control::Down, Control::Confirm, Control::Menu];
         let [up, down, confirm, menu] = &controls.map(|control| look.key_name(control));
         sheet.note = look.fill(
@@ -145,7 +145,7 @@ fn pause(world: &World, look: &Look) -> Sheet {
         let shortcut = String::from_iter(row.shortcut.into_iter().flat_map(char::to_uppercase));
         sheet.offer(Row::new(row.label, shortcut), Act::Command(row.line));
     }
-    if has_game && slots::EXIST {
+    if has_game {
         if facts.outcome.is_none()
             && world
                 .get_resource::<Interface>()
@@ -189,7 +189,7 @@ fn ending(world: &World, look: &Look, last_words: &[String]) -> Sheet {
         {
             sheet.offer_word(look, "view.menu.undo", Act::Session(Intent::Undo));
         }
-        if slots::any(world) {
+        if slots::can_load(world) {
             sheet.offer_word(look, "view.menu.load", Act::Open(Page::Load));
         }
         sheet.offer_word(look, "view.menu.new_game", Act::Session(Intent::Restart));

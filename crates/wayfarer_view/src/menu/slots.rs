@@ -1,15 +1,16 @@
 //! The pages that save and load.
 
-use std::{io, time::Duration};
+use std::{
+    io,
+    time::{Duration, SystemTime, UNIX_EPOCH},
+};
 
 use bevy::prelude::*;
 use wayfarer_core::Intent;
 
-use super::{Act, Menus, Page, sheet::Sheet};
+use super::{Act, IS_WEB, Menus, Page, sheet::Sheet};
 use crate::ui::{Look, list::Row};
 
-/// Whether this platform has files to save in.
-pub(super) const EXIST: bool = cfg!(not(target_family = "wasm"));
 /// How many slots the menu offers. A typed `save NAME` makes others.
 const NUMBERED: u32 = 5;
 
@@ -21,26 +22,26 @@ struct Saved {
 }
 
 /// Newest first.
-#[cfg(not(target_family = "wasm"))]
 fn list(world: &World) -> io::Result<Vec<Saved>> {
     let room_name = |room| crate::facts::room_name(world, &room);
     let saved = |slot: wayfarer_game::SaveSlot| Saved {
         name: slot.name,
         room: slot.room.map(room_name).unwrap_or_default(),
-        age: slot.saved_at.elapsed().unwrap_or_default(),
+        age: age(slot.saved_at),
         is_finished: slot.is_finished,
     };
     let slots = wayfarer_game::SaveSlots::of(world).list()?;
     Ok(slots.into_iter().map(saved).collect())
 }
 
-#[cfg(target_family = "wasm")]
-fn list(_: &World) -> io::Result<Vec<Saved>> {
-    Ok(Vec::new())
+pub(super) fn can_load(world: &World) -> bool {
+    IS_WEB || list(world).is_ok_and(|saves| !saves.is_empty())
 }
 
-pub(super) fn any(world: &World) -> bool {
-    list(world).is_ok_and(|saves| !saves.is_empty())
+/// A browser has no `SystemTime::now`.
+fn age(saved_at: SystemTime) -> Duration {
+    let now = web_time::UNIX_EPOCH.elapsed().unwrap_or_default();
+    ((UNIX_EPOCH + now).duration_since(saved_at)).unwrap_or_default()
 }
 
 /// The newest save in which the game is still going on.
@@ -74,6 +75,8 @@ pub(super) fn save(world: &World, look: &Look) -> Sheet {
             }
         }
     }
+    #[cfg(target_family = "wasm")]
+    sheet.offer_word(look, "view.slot.export", Act::Export);
     sheet.with_back(look)
 }
 
@@ -90,6 +93,8 @@ pub(super) fn load(world: &World, look: &Look) -> Sheet {
         }
         sheet.offer(row(look, &saved), act);
     }
+    #[cfg(target_family = "wasm")]
+    sheet.offer_word(look, "view.slot.import", Act::ChooseFile);
     sheet.with_back(look)
 }
 

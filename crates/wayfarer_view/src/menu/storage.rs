@@ -1,53 +1,48 @@
 //! The files, beside the saves, that remember what the player has chosen.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::io;
 
 use bevy::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
+use wayfarer_core::{NarrateExt, NarrationKind};
+use wayfarer_game::{Game, SaveSlots};
 
 pub(super) fn read<T: DeserializeOwned>(world: &World, name: &str) -> Option<T> {
-    let path = path(world, name).filter(|path| path.exists())?;
-    attempt(path, |path| {
-        let text = fs::read_to_string(path)?;
-        Ok(ron::from_str(text.trim_start_matches('\u{feff}'))?)
-    })
+    let parse = |bytes| {
+        let text = String::from_utf8(bytes).map_err(io::Error::other)?;
+        ron::from_str(text.trim_start_matches('\u{feff}')).map_err(io::Error::other)
+    };
+    let setting = slots(world)?.storage().read(name).and_then(parse);
+    setting.inspect_err(|error| warn_of(name, error)).ok()
 }
 
-pub(super) fn write(world: &World, name: &str, setting: &impl Serialize) {
-    if let Some(path) = path(world, name) {
-        attempt(path, |path| {
-            path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            let layout = ron::ser::PrettyConfig::new().compact_arrays(true);
-            Ok(fs::write(
-                path,
-                ron::ser::to_string_pretty(setting, layout)?,
-            )?)
-        });
+/// Stores what the player has chosen, and tells them if that fails.
+pub(super) fn write(world: &mut World, name: &str, setting: &impl Serialize) {
+    if let Err(reason) = try_write(world, name, setting) {
+        let values = [("reason", &reason as _)];
+        world.narrate_key(NarrationKind::Notice, "view.settings.not_kept", &values);
     }
+}
+
+pub(super) fn try_write(world: &World, name: &str, setting: &impl Serialize) -> io::Result<()> {
+    let layout = ron::ser::PrettyConfig::new().compact_arrays(true);
+    let text = ron::ser::to_string_pretty(setting, layout).map_err(io::Error::other)?;
+    let written = slots(world).map_or(Ok(()), |it| it.storage().write(name, &text));
+    written.inspect_err(|error| warn_of(name, error))
 }
 
 pub(super) fn remove(world: &World, name: &str) {
-    if let Some(path) = path(world, name).filter(|path| path.exists()) {
-        attempt(path, |path| Ok(fs::remove_file(path)?));
+    if let Some(Err(error)) = slots(world).map(|it| it.storage().remove(name)) {
+        warn_of(name, &error);
     }
 }
 
-fn attempt<T>(path: PathBuf, work: impl FnOnce(&Path) -> Result<T>) -> Option<T> {
-    let warn = |error| warn!("a setting is not remembered: {}: {error}", path.display());
-    work(&path).map_err(warn).ok()
+fn warn_of(name: &str, error: &io::Error) {
+    if error.kind() != io::ErrorKind::NotFound {
+        warn!("a setting is not remembered: {name}: {error}");
+    }
 }
 
-#[cfg(not(target_family = "wasm"))]
-fn path(world: &World, name: &str) -> Option<PathBuf> {
-    let has_game = world.contains_resource::<wayfarer_game::Game>();
-    has_game.then(|| wayfarer_game::SaveSlots::of(world).folder().join(name))
-}
-
-/// Without files, a setting lasts until the page is closed.
-#[cfg(target_family = "wasm")]
-fn path(_: &World, _: &str) -> Option<PathBuf> {
-    None
+fn slots(world: &World) -> Option<SaveSlots> {
+    (world.contains_resource::<Game>()).then(|| SaveSlots::of(world))
 }

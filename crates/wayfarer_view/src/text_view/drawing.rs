@@ -61,7 +61,8 @@ pub(super) fn draw(
             max_width: look.em(MEASURE),
             ..node
         };
-        let way_out = over_map.then(|| format!("  ·  {}", look.word("view.input.close")));
+        let way_out = (over_map && !look.has_touch_bar())
+            .then(|| format!("  ·  {}", look.word("view.input.close")));
         let way_out = (
             TextSpan::new(way_out.unwrap_or_default()),
             look.style(0.8, theme.text),
@@ -247,6 +248,7 @@ pub(super) fn make_room(
 ) {
     let (gap, line) = match dialogue {
         Some(_) => (Display::Flex, Display::None),
+        None if look.has_touch_bar() => (Display::None, Display::None),
         None => (Display::None, Display::Flex),
     };
     // A box that has only just been drawn has no size yet.

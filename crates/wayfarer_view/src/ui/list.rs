@@ -164,7 +164,7 @@ fn draw_row(parent: &mut ChildSpawnerCommands, look: &Look, row: &Row, of: RowOf
     };
     let node = Node {
         flex_shrink: 0.0,
-        padding: look.pad(0.6, 0.12),
+        padding: look.pad(0.6, if look.has_touch_bar() { 0.45 } else { 0.12 }),
         border: UiRect::left(look.em(0.15)),
         align_items: AlignItems::Center,
         ..default()

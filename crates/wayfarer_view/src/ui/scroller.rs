@@ -138,7 +138,11 @@ impl Scroller {
             bottom: px(0),
             ..default()
         };
-        let more = look.label(more, &look.word("view.scroll.more"), 0.7, look.theme.accent);
+        let key = match look.has_touch_bar() {
+            true => "view.touch.more",
+            false => "view.scroll.more",
+        };
+        let more = look.label(more, &look.word(key), 0.7, look.theme.accent);
         Self {
             edge,
             position: default(),

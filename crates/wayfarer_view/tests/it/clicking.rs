@@ -20,7 +20,7 @@ const EVENTS: &str = r#"
 ///
 /// Tile 1 is square, and tile 2 is three tiles high. Ada and the egg are two tiles high, and the
 /// left quarter of each picture is clear.
-fn yard(layers: &str) -> Session {
+pub fn yard(layers: &str) -> Session {
     let map = format!(
         r#"<map version="1.10" orientation="orthogonal" width="10" height="10" tilewidth="16" tileheight="16">
         <tileset firstgid="1" name="a" tilewidth="16" tileheight="16" tilecount="1" columns="1">

@@ -1,0 +1,36 @@
+// The page's side of `save_files.rs`.
+
+let chosen;
+
+export function download(name, text) {
+  const link = document.createElement("a");
+  // Some browsers add `.txt` to the name of a file of text.
+  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+// It is kept here, or Safari may collect it while the player is choosing.
+let chooser;
+
+export function open_chooser(mostBytes) {
+  chooser = document.createElement("input");
+  chooser.type = "file";
+  chooser.addEventListener("change", async ({ target: { files: [file] } }) => {
+    // A file that cannot be read is then refused as a damaged save.
+    const bytes = await file.slice(0, mostBytes).arrayBuffer().catch(() => []);
+    chosen = { name: file.name, bytes: new Uint8Array(bytes) };
+  });
+  chooser.click();
+}
+
+export function chosen_name() {
+  return chosen?.name;
+}
+
+export function take_chosen_bytes() {
+  const { bytes } = chosen;
+  chosen = undefined;
+  return bytes;
+}
