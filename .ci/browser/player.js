@@ -6,7 +6,7 @@ import { extname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
-const PATIENCE = 120_000;
+const PATIENCE = Number(process.env.BROWSER_TEST_PATIENCE ?? 120) * 1000;
 const TYPES = { ".html": "text/html", ".js": "text/javascript" };
 
 export const DESKTOP = { viewport: { width: 1280, height: 720 } };

@@ -73,5 +73,5 @@ jobs:
             ~/.cargo/registry
             target
           key: ${{ matrix.os }}-1.95-${{ hashFiles('Cargo.lock') }}
-      - run: cargo test --locked --features wayfarer_cli/audio
+      - run: cargo test --locked --no-fail-fast --features wayfarer_cli/audio
       - run: cargo run --locked --features wayfarer_cli/audio --bin wayfarer -- pack assets/mill --out "${{ runner.temp }}/mill"

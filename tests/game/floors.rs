@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, fs, path::Path};
 
 /// From the lowest floor up. A module imports only from lower floors.
 const FLOORS: [&[&str]; 7] = [
-    &["screen", "theme"],
+    &["screen", "theme", "used_files"],
     &["game", "interface", "light", "mentions", "staging"],
     &["maps"],
     &["player"],

@@ -207,9 +207,13 @@ fn headless(game: &Path) -> io::Result<impl Fn(&mut App) + Sync> {
         folder.push(parent);
         game = name.as_ref();
     }
-    Ok(move |app: &mut App| {
+    Ok(headless_in(folder, game))
+}
+
+fn headless_in(folder: PathBuf, game: &Path) -> impl Fn(&mut App) + Sync {
+    move |app: &mut App| {
         let assets = assets::read_from(app, &folder);
         app.add_plugins((assets, WayfarerPlugins, RpgPlugin))
             .load_game(game.to_owned());
-    })
+    }
 }

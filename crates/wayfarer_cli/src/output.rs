@@ -36,8 +36,12 @@ pub fn print_problems(problems: &[Diagnostic], json: bool) -> io::Result<()> {
 
 /// Notes the problems that keep a game from loading, and gives the command's verdict.
 pub fn refuse(problems: &[Diagnostic]) -> io::Result<bool> {
-    note(report(problems, io::stderr().is_terminal()));
+    note_problems(problems);
     Ok(false)
+}
+
+pub fn note_problems(problems: &[Diagnostic]) {
+    note(report(problems, io::stderr().is_terminal()));
 }
 
 fn report(problems: &[Diagnostic], colour: bool) -> String {

@@ -13,7 +13,7 @@ use clap::Args;
 
 use crate::{
     args::game_file,
-    output::{note, print, refuse},
+    output::{note, note_problems, print, refuse},
 };
 use contents::Contents;
 #[cfg(feature = "view")]
@@ -44,13 +44,13 @@ pub struct PackArgs {
 pub fn pack(args: PackArgs) -> io::Result<bool> {
     let contents = match &args.program {
         Some(program) => Contents::of_folder(&args.game, program, &args.out)?,
-        None => match Contents::of_game(&game_file(args.game), &args.out)? {
+        None => match Contents::of_game(&game_file(args.game))? {
             Ok(contents) => contents,
             Err(problems) => return refuse(&problems),
         },
     };
     if !contents.warnings.is_empty() {
-        refuse(&contents.warnings)?;
+        note_problems(&contents.warnings);
     }
     let mut folder = Folder::new(&args.out, args.force)?;
     for (name, path) in &contents.files {
@@ -63,11 +63,11 @@ pub fn pack(args: PackArgs) -> io::Result<bool> {
         true => site::add(&mut folder, &contents, program)?,
         false => desktop::add(&mut folder, &contents, program)?,
     };
-    // Only the `wayfarer` program reads the game's name from the manifest.
+    // A page names its game file itself.
     let size = folder.write(contents.game.filter(|_| !args.web))?;
     if program.is_some() {
         note(
-            "note: LICENCES.txt covers Wayfarer and Bevy. Add the licences of any other crates that you use.\n",
+            "note: LICENCES.txt covers Wayfarer and Bevy. Put the licences of any other crates in your assets folder.\n",
         );
     }
     let (out, megabytes) = (args.out.to_string_lossy(), size as f64 / 1e6);

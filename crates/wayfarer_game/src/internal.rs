@@ -8,7 +8,7 @@ use wayfarer_world::intercept::Command;
 pub use crate::{
     loading::{allow::WARNINGS, without_game_file::lint_without_game_file},
     player::commands::walks_to_doors,
-    used_files::{UsedFiles, Uses},
+    used_files::{ExternalUse, UsedFiles, Uses},
     words::triggers::PhraseSlots,
 };
 use crate::{

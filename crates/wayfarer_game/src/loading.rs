@@ -9,7 +9,7 @@ mod holders;
 mod own_files;
 pub(crate) mod without_game_file;
 
-use std::path::PathBuf;
+use std::path::{MAIN_SEPARATOR, PathBuf};
 
 use bevy::{asset::AssetPath, prelude::*};
 use wayfarer_core::{
@@ -254,6 +254,10 @@ impl GameFiles {
             // From a path, since a file's name may have a `#` in it.
             let relative = AssetPath::from_path_buf(PathBuf::from(name.trim().replace('\\', "/")));
             let (path, place) = (self.path.resolve_embed(&relative), node.place());
+            // So that problems name it alike on Windows.
+            let slashed = path.path().to_string_lossy().replace(MAIN_SEPARATOR, "/");
+            let path =
+                AssetPath::from_path_buf(slashed.into()).with_source(path.source().clone_owned());
             match FileKind::of(name.trim()) {
                 _ if !seen.insert(path.clone()) => {
                     problems.push(Diagnostic::error(

@@ -23,10 +23,21 @@ pub struct Uses {
     pub files: BTreeSet<PathBuf>,
     /// The lines that work out the name of a picture or sound in play.
     pub computed: Vec<(Medium, FilePlace)>,
-    /// The words that the program lacks, each with a line that uses it, and whether it is cosmetic.
-    pub external: Vec<(Id, FilePlace, bool)>,
+    /// The lines whose word the program lacks.
+    pub external: Vec<ExternalUse>,
     /// Each name that a line was read with, including the values that were tried for an expression.
     pub(crate) names: Vec<(Medium, String, FilePlace)>,
+}
+
+/// A line with a word that the game file declares `external`.
+#[derive(Debug)]
+pub struct ExternalUse {
+    /// The word.
+    pub word: Id,
+    /// The line.
+    pub place: FilePlace,
+    /// Whether the game plays the same without it.
+    pub is_cosmetic: bool,
 }
 
 impl UsedFiles {

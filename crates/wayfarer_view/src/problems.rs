@@ -5,6 +5,7 @@ use wayfarer_core::{LoadStatus, Severity};
 
 use crate::{
     Control, Controls, Focus, ViewSystems,
+    menu::CAN_QUIT,
     ui::{
         Canvas, Layer, Look, column, cover,
         scroller::{Edge, Scroll, Scroller},
@@ -89,7 +90,7 @@ fn respond(
     match controls.take(Focus::Problems) {
         Some(Control::Up) => _ = list.scroll(Scroll::Lines(2.0)),
         Some(Control::Down) => _ = list.scroll(Scroll::Lines(-2.0)),
-        Some(Control::Menu) if fatal => _ = exit.write(AppExit::error()),
+        Some(Control::Menu) if fatal && CAN_QUIT => _ = exit.write(AppExit::error()),
         Some(Control::Menu | Control::Confirm) if !fatal => problems.dismissed = true,
         _ => {}
     }
@@ -128,8 +129,10 @@ fn draw(
                     list.spawn(look.text(more, 0.8, theme.dim));
                 }
             });
-            let hint = look.fill(hint, &[("key", &look.key_name(Control::Menu))]);
-            page.spawn(look.text(hint, 0.8, theme.dim));
+            if CAN_QUIT || !report.fatal {
+                let hint = look.fill(hint, &[("key", &look.key_name(Control::Menu))]);
+                page.spawn(look.text(hint, 0.8, theme.dim));
+            }
         });
     });
 }

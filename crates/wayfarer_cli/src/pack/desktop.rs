@@ -8,6 +8,8 @@ use bevy_wayfarer::core::internal::is_device;
 use super::{ASSETS, Contents, Folder, Source};
 use crate::{naming, output::note};
 
+const WINDOWS_GUI: u16 = 2;
+
 /// Adds the program, and says how to start the game.
 pub fn add(folder: &mut Folder, contents: &Contents, own: Option<&Path>) -> io::Result<String> {
     let (path, name) = match own {
@@ -33,7 +35,10 @@ pub fn add(folder: &mut Folder, contents: &Contents, own: Option<&Path>) -> io::
         let error = io::Error::other("this program is for a browser; add --web");
         return Err(naming(&path)(error));
     }
-    hide_console(&mut program);
+    // Or else Windows opens a console beside the game.
+    if let Some(subsystem) = windows_subsystem(&mut program) {
+        *subsystem = WINDOWS_GUI.to_le_bytes();
+    }
     folder.add(&name, Source::Program(program));
     Ok(format!("Start it with \"{name}\"."))
 }
@@ -52,20 +57,18 @@ fn program_name(title: &str) -> String {
     format!("{}{}", name.trim(), env::consts::EXE_SUFFIX)
 }
 
-/// Marks a Windows program as one with a window, so that no console opens beside it. Any other file
-/// is left as it is.
-fn hide_console(program: &mut [u8]) -> Option<()> {
+/// The field of a Windows program that says whether it has a console.
+fn windows_subsystem(program: &mut [u8]) -> Option<&mut [u8; 2]> {
     // From Microsoft's "PE Format".
     const SIGNATURE_OFFSET_AT: usize = 0x3c;
     const SIGNATURE_TO_SUBSYSTEM: usize = 4 + 20 + 68;
-    const WINDOWS_GUI: u16 = 2;
 
     let offset = program.get(SIGNATURE_OFFSET_AT..)?.first_chunk()?;
     let signature = u32::from_le_bytes(*offset) as usize;
     if !(program.starts_with(b"MZ") && program.get(signature..)?.starts_with(b"PE\0\0")) {
         return None;
     }
-    let subsystem = program.get_mut(signature + SIGNATURE_TO_SUBSYSTEM..)?;
-    *subsystem.first_chunk_mut()? = WINDOWS_GUI.to_le_bytes();
-    Some(())
+    program
+        .get_mut(signature + SIGNATURE_TO_SUBSYSTEM..)?
+        .first_chunk_mut()
 }

@@ -66,8 +66,11 @@ impl Folder {
             (Path::new(name).components()).all(|it| matches!(it, Component::Normal(_)))
         };
         let names = earlier.iter().filter(is_inside).chain(self.files.keys());
-        let in_the_way: BTreeSet<_> = names.map(|it| self.path.join(it)).collect();
+        let mut in_the_way: BTreeSet<_> = names.map(|it| self.path.join(it)).collect();
         self.refuse_own_sources(&in_the_way)?;
+        self.refuse_folders_and_links(&in_the_way)?;
+        let manifest = self.path.join(MANIFEST);
+        in_the_way.insert(manifest.clone());
 
         // A file is removed and not overwritten, since it may be a link or a running program.
         for path in in_the_way.iter().filter(|it| it.symlink_metadata().is_ok()) {
@@ -77,13 +80,26 @@ impl Folder {
         }
         // It comes first, so that a pack which fails half way can be replaced.
         let files = self.files.keys().cloned().collect();
-        let (manifest, path) = (Manifest { game, files }, self.path.join(MANIFEST));
-        fs::write(&path, serde_json::to_vec_pretty(&manifest)?).map_err(naming(&path))?;
+        let text = serde_json::to_vec_pretty(&Manifest { game, files })?;
+        fs::write(&manifest, text).map_err(naming(&manifest))?;
         let sizes = (self.files.iter()).map(|(name, source)| {
             let path = self.path.join(name);
             source.write(&path).map_err(naming(&path))
         });
         sizes.sum()
+    }
+
+    /// A folder cannot be replaced by a file, and a link to a folder would lead out of the pack.
+    fn refuse_folders_and_links(&self, in_the_way: &BTreeSet<PathBuf>) -> io::Result<()> {
+        for path in in_the_way {
+            let mut above = path.ancestors().skip(1).take_while(|it| *it != self.path);
+            let obstacle = above.find(|it| it.is_symlink() || it.is_file());
+            if let Some(obstacle) = obstacle.or(path.is_dir().then_some(path)) {
+                let cause = "it is in the way, so nothing was written";
+                return Err(naming(obstacle)(io::Error::other(cause)));
+            }
+        }
+        Ok(())
     }
 
     /// As when the game is in `assets`, and the pack is to go in the folder above.

@@ -34,6 +34,16 @@ pub fn stock() -> io::Result<PathBuf> {
     }
     fs::create_dir_all(&cache).map_err(naming(&cache))?;
     let program = build(&cache.join("target"))?;
+    for entry in fs::read_dir(&cache)?.flatten() {
+        if entry
+            .file_name()
+            .as_encoded_bytes()
+            .starts_with(b"runtime-")
+            && entry.path() != runtime
+        {
+            fs::remove_dir_all(entry.path()).ok();
+        }
+    }
     // It gets its name only when it is whole.
     let partial = tempfile::tempdir_in(&cache)?;
     bind(&program, partial.path())?;
@@ -55,7 +65,7 @@ fn build(target_folder: &Path) -> io::Result<PathBuf> {
     cargo
         .args(["build", "--release", "--locked", "--target", TARGET])
         .args(["--package", env!("CARGO_PKG_NAME"), "--bin", "wayfarer_web"])
-        .args(["--no-default-features", "--features", "web"])
+        .args(["--no-default-features", "--features", "web_runtime"])
         .current_dir(SOURCE)
         .env("CARGO_TARGET_DIR", target_folder)
         .envs(PROFILE);

@@ -62,7 +62,9 @@ fn a_pack_has_the_files_that_the_game_uses_and_its_licences() {
         write(&folder, &format!("game/{name}"), "");
     }
     let mut used = files_below(folder.path().join("game"));
-    used.remove("win.transcript");
+    for unused in ["win.transcript", "sprites/block.png", "sprites/chest.png"] {
+        assert!(used.remove(unused));
+    }
     for name in [
         "notes.txt",
         "sprites/unused.png",
@@ -108,9 +110,61 @@ fn a_name_that_is_worked_out_in_play_brings_the_files_that_it_could_be() {
 #[test]
 fn a_file_outside_the_games_folder_keeps_its_place_beside_it() {
     let folder = folder("");
-    let game = r#"(title: "Two", files: ["../two.json"])"#;
-    write(&folder, "game/main.game.ron", game);
-    assert_eq!(packed_assets(&folder), ["game/main.game.ron", "two.json"]);
+    write(&folder, "b.world.json", TWO_ROOMS);
+    let list = |file: &str| {
+        let game = format!(r#"(title: "Two", files: [{file:?}])"#);
+        write(&folder, "game/main.game.ron", game);
+    };
+    list("../b.world.json");
+    assert_eq!(
+        packed_assets(&folder),
+        ["b.world.json", "game/main.game.ron"]
+    );
+    list("../game/a.world.json");
+    assert_eq!(
+        packed_assets(&folder),
+        ["game/a.world.json", "game/main.game.ron"]
+    );
+}
+
+#[test]
+fn names_that_would_fail_on_another_computer_are_refused() {
+    let elsewhere = TempDir::new().unwrap();
+    write(&elsewhere, "a.wav", "");
+    let absolute = elsewhere.path().join("a.wav").display().to_string();
+    for (name, cause) in [
+        (&*absolute, "relative path"),
+        ("Sounds/b.wav", "letter case"),
+    ] {
+        let actions = ["play_sound a".into(), format!("play_sound {name}")];
+        let folder = folder(&format!(
+            r#"(name: "a", trigger: Enter, actions: {actions:?})"#
+        ));
+        write(&folder, "game/sounds/a.ogg", "");
+        write(&folder, "game/Sounds/b.wav", "");
+        let ran = pack(&folder, &["game", "--out", "site"]);
+        assert!(ran.status == 1 && ran.err.contains(cause), "{}", ran.err);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_pack_follows_no_link_out_of_its_folder() {
+    use std::os::unix::fs::symlink;
+
+    let folder = folder("");
+    write(&folder, "other/main.game.ron", "mine");
+    let [site, other] = ["site", "other"].map(|it| folder.path().join(it));
+    fs::create_dir(&site).unwrap();
+    symlink(&other, site.join("assets")).unwrap();
+    symlink(other.join("main.game.ron"), site.join("wayfarer-pack.json")).unwrap();
+    assert_eq!(
+        pack(&folder, &["game", "--out", "site", "--force"]).status,
+        1
+    );
+    fs::remove_file(site.join("assets")).unwrap();
+    packed_assets(&folder);
+    assert_eq!(fs::read(other.join("main.game.ron")).unwrap(), b"mine");
 }
 
 #[test]
@@ -198,18 +252,14 @@ fn a_program_of_ones_own_gets_all_its_assets_and_opens_no_console_on_windows() {
     program[128..132].copy_from_slice(b"PE\0\0");
     program[220] = 3;
     write(&folder, "mine.exe", &program);
-    let args = [
-        "game",
-        "--program",
-        "mine.exe",
-        "--out",
-        "game/out",
-        "--force",
-    ];
-    for _ in 0..2 {
-        assert_eq!(run(&mut pack_command(&folder, &args)).status, 0);
-    }
-    let out = folder.path().join("game/out");
+    let pack = |out| {
+        run(&mut pack_command(
+            &folder,
+            &["game", "--program", "mine.exe", "--out", out],
+        ))
+    };
+    assert_eq!((pack("game/out").status, pack("out").status), (1, 0));
+    let out = folder.path().join("out");
     assert_eq!(
         Vec::from_iter(files_below(out.join("assets"))),
         [

@@ -8,7 +8,7 @@ use wayfarer_events::{
 use wayfarer_tiles::{Medium, internal::PROJECT_FILE};
 
 use super::{Survey, files};
-use crate::used_files::UsedFiles;
+use crate::used_files::{ExternalUse, UsedFiles};
 
 pub(super) fn list(game: &Survey<'_>, used: &UsedFiles) {
     let mut uses = used.lock();
@@ -32,10 +32,11 @@ pub(super) fn list(game: &Survey<'_>, used: &UsedFiles) {
     for (_, line) in game.script.lines() {
         let place = || line.place().clone();
         match line.origin {
-            Origin::External | Origin::Cosmetic => {
-                let is_cosmetic = line.origin == Origin::Cosmetic;
-                (uses.external).push((line.word.clone(), place(), is_cosmetic));
-            }
+            Origin::External | Origin::Cosmetic => uses.external.push(ExternalUse {
+                word: line.word.clone(),
+                place: place(),
+                is_cosmetic: line.origin == Origin::Cosmetic,
+            }),
             // In a very large game, the values of an expression are no longer tried.
             Origin::BuiltIn if line.role == Role::Action && !line.footprint.is_declared() => {
                 (uses.computed).extend([Medium::Picture, Medium::Sound].map(|it| (it, place())));

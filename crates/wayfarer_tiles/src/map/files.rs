@@ -30,7 +30,7 @@ fn in_source_of(file: &AssetPath<'_>, path: &Path) -> AssetPath<'static> {
     AssetPath::from_path_buf(tidy(path)).with_source(file.source().clone_owned())
 }
 
-/// Folds away `.` and `..`, and takes a backslash as Windows would.
+/// Folds away `.` and `..`, and takes a backslash as Windows would. The result has `/` on every platform.
 pub fn tidy(path: &Path) -> PathBuf {
     let path = PathBuf::from(path.to_string_lossy().replace('\\', "/"));
     let mut tidy = PathBuf::new();
@@ -41,7 +41,7 @@ pub fn tidy(path: &Path) -> PathBuf {
             part => tidy.push(part),
         }
     }
-    tidy
+    tidy.to_string_lossy().replace('\\', "/").into()
 }
 
 /// The way from `folder` to `file`.

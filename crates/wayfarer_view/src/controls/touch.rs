@@ -58,8 +58,9 @@ pub(super) fn read(
                     let row = rows.at(finger.origin, controls.focus());
                     controls.push(Press::Click(finger.origin, row));
                 }
-                finger.turn(None, &mut controls);
-                controls.hold(Control::Run, false);
+                if finger.has_moved && finger.part == Focus::Map {
+                    finger.steer(finger.origin, &mut controls);
+                }
                 *down = None;
             }
         }

@@ -11,12 +11,14 @@ export function download(name, text) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-// It is kept here, or Safari may collect it while the player is choosing.
 let chooser;
 
 export function open_chooser(mostBytes) {
-  chooser = document.createElement("input");
+  chooser?.remove();
+  // On iOS, an input that is outside the document may never hear of the choice.
+  chooser = document.body.appendChild(document.createElement("input"));
   chooser.type = "file";
+  chooser.hidden = true;
   chooser.addEventListener("change", async ({ target: { files: [file] } }) => {
     // A file that cannot be read is then refused as a damaged save.
     const bytes = await file.slice(0, mostBytes).arrayBuffer().catch(() => []);

@@ -19,7 +19,7 @@ pub(super) fn plugin(app: &mut App) {
     let take = browser::take_chosen;
     #[cfg(not(target_family = "wasm"))]
     let take = take_dropped;
-    app.add_systems(
+    app.add_message::<FileDragAndDrop>().add_systems(
         Update,
         (take.pipe(offer).run_if(resource_exists::<Game>)).in_set(ViewSystems::Devices),
     );
