@@ -109,7 +109,7 @@ export class Player {
   }
 
   async shoot(name) {
-    await this.settle(20);
+    await this.settle();
     return this.page.screenshot({ path: join(process.env.OUT, `${name}.png`), scale: "css" });
   }
 }

@@ -102,6 +102,8 @@ test("by touch, in a frame: a talk, a door, a save, a reload, Continue, and typi
   await player.tapButton("focus: Text", "Type");
   await player.type("narration: You sip coffee.", "sip");
   await player.tapButton("focus: Map", "Map");
+  // A tablet may have a keyboard too.
+  await player.press("menu: Paused", "Escape");
   assert.deepEqual(player.errors, []);
 });
 
@@ -148,14 +150,15 @@ test("without storage, a save goes to a file, and opens in the page and on the d
   await player.press("narration: Saved", "ArrowUp", "ArrowUp", "Enter");
   const download = await downloading;
   const saves = join(process.env.OUT, "saves");
-  await download.saveAs(join(saves, download.suggestedFilename()));
+  const name = download.suggestedFilename();
+  await download.saveAs(join(saves, name));
 
-  const input = "load window-test-web\nsip\n";
+  const input = `load ${name.replace(".save.ron", "")}\nsip\n`;
   assert.match(execFileSync(process.env.WAYFARER, ["play", "../game", "--save-dir", saves], { input }).toString(), /You sip coffee/);
 
   await begin(player);
   await player.press("menu: Load", "ArrowDown", "Enter");
-  for (const [file, sign] of [["package.json", "Not loaded"], [join(saves, "window-test-web.save.ron"), "room: hall"]]) {
+  for (const [file, sign] of [["package.json", "Not loaded"], [join(saves, name), "room: hall"]]) {
     const choosing = player.page.waitForEvent("filechooser");
     await player.page.keyboard.press("Enter");
     await (await choosing).setFiles(file);
@@ -175,6 +178,19 @@ test("the page shows progress, and says what is missing", async () => {
   await page.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
   await page.reload();
   await page.getByText("This game needs WebGL 2").waitFor();
+});
+
+test("the page says when drawing has failed", async () => {
+  const player = await Player.open(computer, DESKTOP);
+  // The window does not fit in such a texture.
+  await player.page.addInitScript(() => {
+    const { getParameter } = WebGL2RenderingContext.prototype;
+    WebGL2RenderingContext.prototype.getParameter = function (name) {
+      return name === this.MAX_TEXTURE_SIZE ? 256 : getParameter.call(this, name);
+    };
+  });
+  await player.page.goto(site("test"));
+  await player.page.getByText("The game has stopped").waitFor();
 });
 
 for (const game of ["demo", "mill"]) {

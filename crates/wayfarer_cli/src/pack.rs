@@ -3,6 +3,7 @@
 mod contents;
 mod desktop;
 mod folder;
+mod function_order;
 mod runtime;
 mod site;
 

@@ -48,7 +48,13 @@ use whereabouts::{Rooms, Whereabouts};
 ///
 /// Loading then waits to look for each picture and sound, so it is not for a game that is shipped.
 #[derive(Resource, Debug, Default)]
+#[require(RunLints(run))]
 pub struct Linting;
+
+/// The loader reaches the lints only through this, so a program that never inserts [`Linting`] is
+/// linked without them.
+#[derive(Component, Clone, Copy)]
+pub(crate) struct RunLints(pub fn(Parts<'_>, &mut Diagnostics));
 
 /// A game as it has been read, errors and all.
 pub(crate) struct Parts<'a> {

@@ -100,6 +100,8 @@ pub(crate) enum Press {
     Click(Vec2, Option<usize>),
     /// The wheel turned by this many lines, upwards.
     Scroll(f32),
+    /// A finger has dragged a list by one row, towards its first if this is positive.
+    DragRows(f32),
     /// A whole line, from the text field of a web page.
     #[cfg(target_family = "wasm")]
     Line(String),

@@ -159,7 +159,11 @@ fn scroll(mut controls: ResMut<Controls>, mut story: Single<&mut Scroller, With<
     // The wheel is left to a dialogue's list of choices.
     let by_key = |press: &Press| Scroll::read(press).filter(|it| matches!(it, Scroll::Pages(_)));
     let in_dialogue = controls.take_with(Focus::Dialogue, by_key);
-    if let Some(scroll) = in_dialogue.or_else(|| controls.take_with(Focus::Text, Scroll::read)) {
+    let in_text = controls.take_with(Focus::Text, |press| match press {
+        Press::Click(..) => story.has_more_below().then_some(Scroll::Pages(-1.0)),
+        _ => Scroll::read(press),
+    });
+    if let Some(scroll) = in_dialogue.or(in_text) {
         story.scroll(scroll);
     }
 }

@@ -76,6 +76,7 @@ const WORDS: &[(&str, &str)] = &[
     ("view.slot.replace", "Replace"),
     ("view.slot.game_over", "Not saved: the game is over."),
     ("view.slot.export", "Save to a file"),
+    ("view.slot.exported", "Saved to the file {name}."),
     ("view.slot.import", "Load from a file"),
     ("view.age.now", "just now"),
     ("view.age.minutes", "{count} min ago"),

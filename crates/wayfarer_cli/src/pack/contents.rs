@@ -21,17 +21,16 @@ use crate::{headless, headless_in, naming};
 
 const PICTURES: &[&str] = &["png", "jpg", "jpeg", "bmp"];
 const SOUNDS: &[&str] = &["ogg", "oga", "wav"];
-/// How the names of licences and credits begin.
+/// How the names of credits and the like begin.
 const NOTICES: &[&str] = &[
     "attribution",
     "authors",
     "copying",
     "credits",
-    "licence",
-    "license",
     "notice",
     "ofl",
 ];
+const DOCUMENTS: &[&str] = &["txt", "md", "html", "pdf", "rtf"];
 
 pub struct Contents {
     pub title: String,
@@ -39,7 +38,7 @@ pub struct Contents {
     pub game: Option<String>,
     /// Each file by its name in the pack's assets, which has `/` between folders.
     pub files: BTreeMap<String, PathBuf>,
-    pub warnings: Diagnostics,
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Contents {
@@ -88,7 +87,12 @@ impl Contents {
             title: uses.title,
             game: Some(name_below(root, &home.join(name))?),
             files: named(root, paths)?,
-            warnings: problems,
+            // The pack has those files all the same.
+            warnings: (problems
+                .iter()
+                .filter(|it| it.code != "outside-folder")
+                .cloned())
+            .collect(),
         }))
     }
 
@@ -186,16 +190,22 @@ fn notices(paths: &BTreeSet<PathBuf>, root: &Path) -> io::Result<Vec<PathBuf>> {
     for folder in folders {
         for entry in fs::read_dir(folder).map_err(naming(folder))? {
             let path = entry?.path();
-            let name = path.file_name().unwrap_or_default().to_ascii_lowercase();
-            let begins_with = |it: &&str| name.as_encoded_bytes().starts_with(it.as_bytes());
-            // `credits.png` is a picture, and `notice.events.ron` a script.
-            let is_text =
-                !has_extension(&path, &[PICTURES, SOUNDS, &["ron", "json", "tmx"]].concat());
-            if NOTICES.iter().any(begins_with) && is_text && path.is_file() {
+            let name = path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .to_lowercase();
+            let is_notice = name.contains("license")
+                || name.contains("licence")
+                || NOTICES.iter().any(|it| name.starts_with(it));
+            if matches!(&*name, "licenses" | "licences") && path.is_dir() {
+                found.extend(files_below(&path)?);
+            } else if is_notice && path.is_file() {
                 found.push(path);
             }
         }
     }
+    found.retain(|it| it.extension().is_none() || has_extension(it, DOCUMENTS));
     Ok(found)
 }
 

@@ -7,6 +7,7 @@ use std::{
     time::UNIX_EPOCH,
 };
 
+use super::function_order;
 use crate::{naming, output::note};
 
 const TARGET: &str = "wasm32-unknown-unknown";
@@ -133,7 +134,11 @@ pub fn bind(program: &Path, out: &Path) -> io::Result<()> {
         .arg("--out-dir")
         .args([out, &std::path::absolute(program)?]);
     match command.status() {
-        Ok(status) if status.success() => Ok(()),
+        Ok(status) if status.success() => {
+            let path = out.join("runtime_bg.wasm");
+            let sorted = function_order::sort(&fs::read(&path)?).map_err(io::Error::other);
+            fs::write(path, sorted.map_err(naming(program))?)
+        }
         Ok(_) => Err(naming(program)(io::Error::other(
             "`wasm-bindgen` refused it",
         ))),

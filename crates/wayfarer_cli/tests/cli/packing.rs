@@ -58,7 +58,12 @@ fn packed_assets(folder: &TempDir) -> Vec<String> {
 fn a_pack_has_the_files_that_the_game_uses_and_its_licences() {
     let folder = TempDir::new().unwrap();
     wayfarer(&folder, &["new", "game", "--rpg"], "");
-    for name in ["LICENSE.txt", "sprites/CREDITS.md"] {
+    for name in [
+        "LICENSE.txt",
+        "sprites/CREDITS.md",
+        "items/Pack-License.txt",
+        "LICENSES/CC.txt",
+    ] {
         write(&folder, &format!("game/{name}"), "");
     }
     let mut used = files_below(folder.path().join("game"));
@@ -68,7 +73,8 @@ fn a_pack_has_the_files_that_the_game_uses_and_its_licences() {
     for name in [
         "notes.txt",
         "sprites/unused.png",
-        "credits.png",
+        "credits.psd",
+        "license.key",
         "old.events.ron",
         "drafts/LICENSE",
     ] {
@@ -320,7 +326,7 @@ fn the_runtime_is_built_once_and_a_missing_tool_is_named() {
     install(
         "wasm-bindgen",
         r#"echo wasm-bindgen 0.2.7
-           while [ $# -gt 0 ]; do [ "$1" = --out-dir ] && echo >"$2/runtime_bg.wasm"; shift; done; true"#,
+           while [ $# -gt 0 ]; do [ "$1" = --out-dir ] && printf '\0asm\1\0\0\0' >"$2/runtime_bg.wasm"; shift; done; true"#,
     );
     assert_eq!(pack("a").status, 0);
     fs::remove_dir_all(&tools).unwrap();

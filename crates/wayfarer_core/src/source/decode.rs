@@ -1,11 +1,12 @@
 //! Turns the bytes of a file into text.
 
-use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
-
 use crate::{
     Diagnostic, FilePlace,
     internal::{MAX_FILE_BYTES, Source},
 };
+
+const BAD_UTF8: &str = "the file is not UTF-8; it may be in an older encoding such as Windows-1252";
+const BAD_UTF16: &str = "the file starts as UTF-16 but is damaged here";
 
 pub(super) fn decode(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
     if bytes.len() > MAX_FILE_BYTES {
@@ -20,32 +21,32 @@ pub(super) fn decode(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
         let place = Source::new(name, readable + "\u{FFFD}").place(end..end + 1);
         Diagnostic::error("encoding", place, cause).with_help("save it as UTF-8")
     };
-    // The decoder obeys a byte-order mark, but UTF-16 must also be read without one. Files start
-    // with an ASCII character, whose zero byte shows the order.
-    let mut decoder = match bytes {
+    // UTF-16 must also be read without a byte-order mark. Files start with an ASCII character,
+    // whose zero byte shows the order.
+    let ((text, is_whole), cause) = match bytes {
         [0xFF, 0xFE, 0, 0, ..] | [0, 0, ..] | [_, 0, 0, 0, ..] => {
-            return Err(fault_after(
-                String::new(),
-                "the file is UTF-32, or not text",
-            ));
+            ((String::new(), false), "the file is UTF-32, or not text")
         }
-        [_, 0, ..] => UTF_16LE.new_decoder(),
-        [0, _, ..] => UTF_16BE.new_decoder(),
-        _ => UTF_8.new_decoder(),
-    };
-    let capacity = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
-    let mut text = String::with_capacity(capacity.expect("the file's size is limited"));
-    let (result, _) = decoder.decode_to_string_without_replacement(bytes, &mut text, true);
-    text.shrink_to_fit();
-    let text = normalise(text);
-    let cause = match result {
-        DecoderResult::InputEmpty => return Ok(text),
-        _ if decoder.encoding() == UTF_8 => {
-            "the file is not UTF-8; it may be in an older encoding such as Windows-1252"
+        [0xFF, 0xFE, ..] | [_, 0, ..] => (utf16(bytes, u16::from_le_bytes), BAD_UTF16),
+        [0xFE, 0xFF, ..] | [0, _, ..] => (utf16(bytes, u16::from_be_bytes), BAD_UTF16),
+        _ => {
+            let valid = bytes.utf8_chunks().next().map_or("", |it| it.valid());
+            ((valid.into(), valid.len() == bytes.len()), BAD_UTF8)
         }
-        _ => "the file starts as UTF-16 but is damaged here",
     };
-    Err(fault_after(text, cause))
+    match is_whole {
+        true => Ok(normalise(text)),
+        false => Err(fault_after(normalise(text), cause)),
+    }
+}
+
+/// The text up to any damage, and whether that is all. `encoding_rs` would add the tables of every
+/// other encoding to a web game's download.
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, bool) {
+    let units = bytes.as_chunks().0.iter().copied().map(unit);
+    let text: String = char::decode_utf16(units).map_while(Result::ok).collect();
+    let is_whole = text.encode_utf16().count() * 2 == bytes.len();
+    (text, is_whole)
 }
 
 /// Drops repeated byte-order marks, and makes every line end `\n`.

@@ -31,13 +31,30 @@ impl Domain {
     }
 }
 
+/// A type of parameter, as a value. Code that takes it is compiled once, and not for each type.
+#[derive(Clone, Copy)]
+pub(super) struct ParamType {
+    id: TypeId,
+    /// Reads a value, reports any fault, and says whether there was none.
+    takes: fn(&mut Resolver<'_>, &Value) -> bool,
+}
+
+impl ParamType {
+    pub fn of<P: Param>() -> Self {
+        Self {
+            id: TypeId::of::<P>(),
+            takes: |resolver, value| resolver.parse_value::<P>(value).is_some(),
+        }
+    }
+}
+
 impl Resolver<'_> {
-    pub(super) fn domain<P: Param>(&mut self, kind: &str) -> Arc<Domain> {
-        let key = (TypeId::of::<P>(), kind.to_owned());
+    pub(super) fn domain(&mut self, param: ParamType, kind: &str) -> Arc<Domain> {
+        let key = (param.id, kind.to_owned());
         if let Some(known) = self.domains.get(&key) {
             return known.clone();
         }
-        let domain = Arc::new(self.find_domain::<P>(kind));
+        let domain = Arc::new(self.find_domain(param, kind));
         // What a game's own type or an event's name takes may depend on the line's event.
         if Type::of_kind(kind) != Type::Unknown && kind != "event" {
             self.domains.insert(key, domain.clone());
@@ -46,10 +63,10 @@ impl Resolver<'_> {
     }
 
     /// For an expression that can only be one of `values`. Reports any that the parameter refuses.
-    pub(super) fn domain_of<P: Param>(&mut self, values: Vec<Value>) -> Arc<Domain> {
+    pub(super) fn domain_of(&mut self, param: ParamType, values: Vec<Value>) -> Arc<Domain> {
         for value in &values {
-            if !self.accepts::<P>(value) {
-                self.apart(|it| it.parse_value::<P>(value));
+            if !self.accepts(param, value) {
+                self.apart(|it| (param.takes)(it, value));
             }
         }
         Arc::new(Domain {
@@ -59,11 +76,11 @@ impl Resolver<'_> {
         })
     }
 
-    fn find_domain<P: Param>(&mut self, kind: &str) -> Domain {
+    fn find_domain(&mut self, param: ParamType, kind: &str) -> Domain {
         let (mut values, mut are_all) = (Vec::new(), true);
         let mut types = Vec::from_iter((kind == "text").then_some(Type::Unknown));
         for part in kind.split('|') {
-            let is_keyword = kind.contains('|') && self.accepts::<P>(&part.into());
+            let is_keyword = kind.contains('|') && self.accepts(param, &part.into());
             let ty = match Type::of_kind(part) {
                 Type::Unknown if is_keyword && number(part).is_none() => Type::Text,
                 ty => ty,
@@ -82,7 +99,7 @@ impl Resolver<'_> {
             are_all &= is_complete;
             values.extend(more);
         }
-        values.retain(|value| self.accepts::<P>(value));
+        values.retain(|value| self.accepts(param, value));
         Domain {
             values,
             are_all,
@@ -104,12 +121,14 @@ impl Resolver<'_> {
         sorted(visible.map(|key| key.name.strip_prefix(prefix).unwrap_or(&key.name)))
     }
 
-    pub(super) fn accepts<P: Param>(&mut self, value: &Value) -> bool {
-        self.quietly(|it| it.parse_value::<P>(value)).0.is_some()
+    pub(super) fn accepts(&mut self, param: ParamType, value: &Value) -> bool {
+        self.quietly(|it| (param.takes)(it, value).then_some(()))
+            .0
+            .is_some()
     }
 
-    pub(super) fn accepts_any_text<P: Param>(&mut self) -> bool {
-        self.accepts::<P>(&ANY_TEXT.into())
+    pub(super) fn accepts_any_text(&mut self, param: ParamType) -> bool {
+        self.accepts(param, &ANY_TEXT.into())
     }
 }
 

@@ -7,7 +7,7 @@ use wayfarer_core::{Diagnostic, Id, internal::FootprintInternals};
 use super::{
     Param, Resolver,
     braces::{Source, in_braces},
-    candidates::Candidates,
+    candidates::{Candidates, ParamType},
 };
 use crate::{
     Value, Variable,
@@ -99,8 +99,10 @@ impl Resolver<'_> {
             return Some("here()");
         } else if !is_call {
             false
-        } else if self.accepts::<P>(&text.into()) {
-            !self.is_id(&name) && self.accepts_any_text::<P>() && self.is_variable(&name)
+        } else if self.accepts(ParamType::of::<P>(), &text.into()) {
+            !self.is_id(&name)
+                && self.accepts_any_text(ParamType::of::<P>())
+                && self.is_variable(&name)
         } else {
             Type::of_kind(&kind) == Type::Number || self.is_variable(&name)
         };
@@ -108,8 +110,21 @@ impl Resolver<'_> {
     }
 
     fn substitute<P: Param>(&mut self, text: &str, offset: usize, position: usize) -> Option<P> {
-        let kind = self.kind_of::<P>();
-        let ids = match Type::of_kind(&kind) {
+        let (param, kind) = (ParamType::of::<P>(), self.kind_of::<P>());
+        let constant = self.read_expression(param, &kind, text, offset, position)?;
+        self.parse_value(&constant)
+    }
+
+    /// Gives the expression's value, if that is known at load.
+    fn read_expression(
+        &mut self,
+        param: ParamType,
+        kind: &str,
+        text: &str,
+        offset: usize,
+        position: usize,
+    ) -> Option<Value> {
+        let ids = match Type::of_kind(kind) {
             Type::Number | Type::Bool => BareIds::No,
             _ => BareIds::AfterVariables,
         };
@@ -121,11 +136,11 @@ impl Resolver<'_> {
         self.braces.substituted.push(position);
         if let Expr::Value(value) = expr {
             self.fix(Source::Value(value.clone()));
-            return self.parse_value(&value);
+            return Some(value);
         }
         let domain = match expr.outcomes() {
-            Some(values) => self.domain_of::<P>(values),
-            None => self.domain::<P>(&kind),
+            Some(values) => self.domain_of(param, values),
+            None => self.domain(param, kind),
         };
         let slot = self.braces.slots.len();
         if domain.may_take(ty) {

@@ -140,7 +140,9 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
     let Staging { world: staged, .. } = world.remove_resource().expect("it was inserted above");
     let whole_directory = is_whole.then_some(&directory);
     mentions::check(script.summary(), &maps, whole_directory, &mut problems);
-    if world.contains_resource::<Linting>() {
+    if world.contains_resource::<Linting>()
+        && let Ok(&lints::RunLints(run_lints)) = world.query::<&lints::RunLints>().single(world)
+    {
         problems.extend(untitled(file, &title, &path));
         if let Some(used) = world.get_resource::<crate::used_files::UsedFiles>() {
             used.lock().title.clone_from(&title);
@@ -164,7 +166,7 @@ pub(super) fn analyse(world: &mut World, sources: Sources) -> (Option<CheckedGam
             own_media: &added.media,
             is_whole: is_whole && script.summary().is_whole,
         };
-        lints::run(parts, &mut problems);
+        run_lints(parts, &mut problems);
     }
 
     own.swap(world);

@@ -23,6 +23,7 @@ pub(super) struct Finger {
     origin: Vec2,
     /// The part that had the focus as it came down.
     part: Focus,
+    is_on_list: bool,
     has_moved: bool,
     heading: Option<Control>,
 }
@@ -39,6 +40,7 @@ pub(super) fn read(
                 id: input.id,
                 origin: input.position,
                 part: controls.front(),
+                is_on_list: rows.at(input.position, controls.focus()).is_some(),
                 has_moved: false,
                 heading: None,
             });
@@ -102,8 +104,11 @@ impl Finger {
         while (place.y - self.origin.y).abs() >= DRAG_OF_LINE {
             let way = (place.y - self.origin.y).signum();
             self.origin.y += way * DRAG_OF_LINE;
-            // A notch of the wheel is three lines.
-            controls.push(Press::Scroll(way / 3.0));
+            controls.push(match self.is_on_list {
+                true => Press::DragRows(way),
+                // A notch of the wheel is three lines.
+                false => Press::Scroll(way / 3.0),
+            });
         }
     }
 }

@@ -8,11 +8,11 @@ bar.id = "wayfarer-bar";
 bar.style.cssText = "flex: none; gap: 6px; padding: 6px";
 
 // Under 16 pixels, iOS zooms in on a field.
-const CONTROL = `min-width: 0; height: 44px; box-sizing: border-box; padding: 0 12px; border: 1px solid var(--border);
+const CONTROL = `min-width: 0; height: 44px; box-sizing: border-box; padding: 0 8px; border: 1px solid var(--border);
   border-radius: 6px; background: none; color: inherit; font: 16px sans-serif; touch-action: manipulation;`;
 
 const field = document.createElement("input");
-field.style.cssText = `${CONTROL} flex: 4 1 0`;
+field.style.cssText = `${CONTROL} flex: 4 0 50%`;
 field.hidden = true;
 field.maxLength = 400;
 field.spellcheck = false;
@@ -47,7 +47,9 @@ export function set_buttons(labels) {
     if (!buttons[index]) {
       buttons[index] = document.createElement("button");
       buttons[index].type = "button";
-      buttons[index].style.cssText = `${CONTROL} flex: 1 1 0; min-width: fit-content`;
+      buttons[index].style.cssText = `${CONTROL} flex: 1 1 auto; overflow: hidden; text-overflow: ellipsis; white-space: nowrap`;
+      // The keys must go on reaching the game.
+      buttons[index].addEventListener("mousedown", (event) => event.preventDefault());
       buttons[index].addEventListener("click", () => pressed.push(index));
       field.before(buttons[index]);
     }
@@ -58,6 +60,7 @@ export function set_buttons(labels) {
 }
 
 export function set_field(hint) {
+  if (hint === undefined && document.activeElement === field) document.querySelector("canvas")?.focus();
   field.hidden = hint === undefined;
   field.placeholder = field.ariaLabel = hint ?? "";
 }

@@ -2,13 +2,16 @@
 
 let chosen;
 
-export function download(name, text) {
+// Gives the name of the file. It has the time, since a browser would rename a second file of one name.
+export function download(prefix, text) {
+  const name = `${prefix}${new Date().toISOString().slice(0, 19).replace("T", "-").replaceAll(":", "")}.save.ron`;
   const link = document.createElement("a");
   // Some browsers add `.txt` to the name of a file of text.
   link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  return name;
 }
 
 let chooser;

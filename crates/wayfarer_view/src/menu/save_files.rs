@@ -79,7 +79,7 @@ mod browser {
 
     #[wasm_bindgen(module = "/src/menu/save_files.js")]
     extern "C" {
-        fn download(name: &str, text: &str);
+        fn download(prefix: &str, text: &str) -> String;
         fn open_chooser(most_bytes: u32);
         fn chosen_name() -> Option<String>;
         fn take_chosen_bytes() -> Vec<u8>;
@@ -103,11 +103,15 @@ mod browser {
         let words = words
             .filter(|it| !it.is_empty())
             .flat_map(|it| it.chars().chain(['-']));
-        let name = format!("{}web", String::from_iter(words.take(48)));
+        let prefix = String::from_iter(words.take(40));
         match world.save_game() {
             Ok(save) => {
-                download(&format!("{name}.save.ron"), &save);
-                world.narrate_key(NarrationKind::Notice, "session.saved", &[("name", &name)]);
+                let name = download(&prefix, &save);
+                world.narrate_key(
+                    NarrationKind::Notice,
+                    "view.slot.exported",
+                    &[("name", &name)],
+                );
                 world.resource_mut::<Menus>().close();
             }
             Err(reason) => {

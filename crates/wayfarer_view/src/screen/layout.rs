@@ -85,7 +85,17 @@ fn row(look: &Look) -> Node {
     }
 }
 
+/// In an upright window, as on a phone, the cards go above the options, and rows of them wrap.
 fn draw_battle(page: &mut ChildSpawnerCommands, look: &Look, shown: &Shown) {
+    const UPRIGHT_FIGURES_ACROSS: usize = 3;
+    const UPRIGHT_CARD_HEIGHT: f32 = 4.4;
+
+    let is_upright = shown.window.y > shown.window.x;
+    let wrap = if is_upright {
+        FlexWrap::Wrap
+    } else {
+        FlexWrap::NoWrap
+    };
     let text_height = look.pixels(2.0 * TEXT_SIZE * LEADING + 0.7);
     let top = Node {
         height: px(text_height),
@@ -112,11 +122,25 @@ fn draw_battle(page: &mut ChildSpawnerCommands, look: &Look, shown: &Shown) {
         flex_grow: 1.0,
         justify_content: JustifyContent::SpaceEvenly,
         align_items: AlignItems::End,
+        flex_wrap: wrap,
+        align_content: if is_upright {
+            AlignContent::End
+        } else {
+            AlignContent::Default
+        },
         ..row(look)
     };
-    let width =
-        shown.window.x.min(look.pixels(WIDTH)) / shown.figures.len() as f32 - look.pixels(1.0);
-    let height = shown.window.y - text_height - look.pixels(BOTTOM_HEIGHT + 4.4);
+    let (count, card_rows) = (shown.figures.len(), shown.cards.len().div_ceil(2));
+    let (across, below) = match is_upright {
+        true => (
+            count.min(UPRIGHT_FIGURES_ACROSS),
+            BOTTOM_HEIGHT + card_rows as f32 * UPRIGHT_CARD_HEIGHT,
+        ),
+        false => (count, BOTTOM_HEIGHT),
+    };
+    let width = shown.window.x.min(look.pixels(WIDTH)) / across as f32 - look.pixels(1.0);
+    let room = shown.window.y - text_height - look.pixels(below + 2.0);
+    let height = room / count.div_ceil(across) as f32 - look.pixels(2.4);
     page.spawn((stage, ZIndex(-1))).with_children(|stage| {
         for figure in &shown.figures {
             cards::draw_figure(
@@ -129,34 +153,53 @@ fn draw_battle(page: &mut ChildSpawnerCommands, look: &Look, shown: &Shown) {
         }
     });
     let bottom = Node {
-        height: look.em(BOTTOM_HEIGHT),
         flex_shrink: 0.0,
+        flex_wrap: if is_upright {
+            FlexWrap::WrapReverse
+        } else {
+            FlexWrap::NoWrap
+        },
         align_items: AlignItems::End,
+        row_gap: look.em(GAP),
         ..row(look)
     };
     page.spawn(bottom).with_children(|bottom| {
         // It keeps its place between turns, so that the cards stay still.
         let place = Node {
-            width: look.em(10.5),
-            max_height: percent(100),
+            width: if is_upright {
+                percent(100)
+            } else {
+                look.em(10.5)
+            },
+            height: look.em(BOTTOM_HEIGHT),
             flex_shrink: 0.0,
+            justify_content: JustifyContent::End,
             ..shrinking_column()
         };
         bottom
             .spawn(place)
             .with_children(|it| draw_options(it, look, shown));
-        let across =
-            (shown.window.x.min(look.pixels(WIDTH)) - look.pixels(12.0)) / shown.cards.len() as f32;
+        let whole = shown.window.x.min(look.pixels(WIDTH));
+        let (basis, across) = match is_upright {
+            true => (percent(40), whole / shown.cards.len().min(2) as f32),
+            false => (
+                look.em(13.0),
+                (whole - look.pixels(12.0)) / shown.cards.len() as f32,
+            ),
+        };
         let party = Node {
             flex_grow: 1.0,
             min_width: px(0),
+            flex_wrap: wrap,
+            row_gap: look.em(GAP),
             justify_content: JustifyContent::End,
             ..row(look)
         };
         bottom.spawn(party).with_children(|party| {
             for card in &shown.cards {
                 let node = Node {
-                    flex_basis: look.em(13.0),
+                    flex_basis: basis,
+                    flex_grow: f32::from(is_upright),
                     min_width: px(0),
                     ..default()
                 };

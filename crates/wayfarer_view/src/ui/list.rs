@@ -77,8 +77,10 @@ impl Cursor {
             (_, Some(Control::Up)) => (at.checked_sub(1).unwrap_or(last), false),
             (_, Some(Control::Down)) => ((at + 1) % count, false),
             (_, Some(Control::Confirm)) => (at, true),
-            (Press::Scroll(lines), _) if *lines > 0.0 => (at.saturating_sub(1), false),
-            (Press::Scroll(_), _) => ((at + 1).min(last), false),
+            (Press::Scroll(lines) | Press::DragRows(lines), _) if *lines > 0.0 => {
+                (at.saturating_sub(1), false)
+            }
+            (Press::Scroll(_) | Press::DragRows(_), _) => ((at + 1).min(last), false),
             (Press::Hover(row), _) if *row < count => (*row, false),
             (Press::Click(_, Some(row)), _) if *row < count => (*row, true),
             _ => return None,

@@ -13,6 +13,7 @@ use bevy::{
     },
     log::LogPlugin,
     prelude::*,
+    render::error_handler::RenderErrorHandler,
 };
 use js_sys::{Map, Uint8Array};
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -42,6 +43,10 @@ struct PackedFiles;
 impl Plugin for PackedFiles {
     fn build(&self, app: &mut App) {
         let Some(files) = take_files() else { return };
+        // Bevy would leave the last frame standing. The page can tell the player of a panic.
+        app.insert_resource(RenderErrorHandler(|error, _, _| {
+            panic!("{}", error.description)
+        }));
         let root = Dir::default();
         files.for_each(&mut |bytes, name| {
             let name = name.as_string().unwrap_or_default();

@@ -47,6 +47,22 @@ fn a_drag_scrolls_a_list_and_chooses_nothing() {
 }
 
 #[test]
+fn a_tap_turns_the_page_of_a_long_reply() {
+    let lines = String::from_iter((1..=25).map(|it| format!(r#""say Line {it}.","#)));
+    let mut session = Session::with_events(&format!(
+        r#"(name: "long", trigger: Command(["recite"]), actions: [{lines}])"#
+    ));
+    session.type_text("recite\n");
+    session.run(3);
+    assert!(!session.sees("Line 25."));
+    for phase in [Started, Ended] {
+        finger(&mut session, 1, phase, Vec2::splat(300.0));
+    }
+    session.run(3);
+    assert!(session.sees("Line 25."));
+}
+
+#[test]
 fn a_drag_on_a_map_steers_until_that_finger_lifts() {
     let (mut session, place) = (yard(""), Vec2::splat(300.0));
     finger(&mut session, 1, Started, place);
