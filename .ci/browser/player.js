@@ -77,6 +77,7 @@ export class Player {
   }
 
   async press(sign, ...keys) {
+    await this.settle(2);
     for (const key of keys) await this.page.keyboard.press(key);
     await this.expect(sign);
   }
@@ -88,6 +89,7 @@ export class Player {
   }
 
   async tapButton(sign, name) {
+    await this.settle(2);
     await this.frame().getByRole("button", { name, exact: true }).tap();
     await this.expect(sign);
   }

@@ -11,7 +11,7 @@ use bevy_wayfarer::{
 
 /// Each with what the reference player found: whether it can be won, and whether it has a dead end.
 /// A game that asks where a wanderer looks has no sure answer.
-const GAMES: [(&str, Option<bool>, bool); 18] = [
+const GAMES: [(&str, Option<bool>, bool); 19] = [
     ("choice-at-a-door", Some(true), false),
     ("follower-left-on-a-plate", None, false),
     ("interact-and-counter", Some(true), false),
@@ -20,6 +20,7 @@ const GAMES: [(&str, Option<bool>, bool); 18] = [
     ("interact-underfoot", Some(true), false),
     ("list-before-the-turn", Some(true), false),
     ("list-from-itself", Some(true), true),
+    ("list-past-a-phrase", Some(true), false),
     ("list-that-is-refused", Some(true), false),
     ("list-with-nonsense", Some(true), false),
     ("reworded-go", Some(true), false),

@@ -303,9 +303,16 @@ impl RoomPhrases {
             }
         }
         let refusal_counts = facts.adds_to_command || facts.proceeds_once;
-        if refusal_counts {
-            // A list may be the only way to have the usual rule refuse what the phrase takes.
+        // A list may be the only way to have the usual rule refuse what the phrase takes, or to get
+        // past another phrase that takes the same words.
+        let signatures = Vec::from_iter(candidates.iter().map(|it| self.signature(world, it)));
+        let is_shared = |it: &Signature| {
+            (it.as_ref()).is_some_and(|(matches, _)| matches.iter().filter(|it| **it).count() > 1)
+        };
+        if refusal_counts || signatures.iter().any(is_shared) {
             let lists = candidates.iter().map(|line| format!("{line}, {nonsense}"));
+            let lists = lists
+                .filter(|it| refusal_counts || !signatures.contains(&self.signature(world, it)));
             candidates.extend(lists.collect::<Vec<_>>());
         }
 
