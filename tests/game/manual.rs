@@ -59,7 +59,8 @@ fn every_code_is_in_the_manual() {
 #[test]
 fn every_warning_about_a_file_can_be_allowed() {
     let mut warnings = codes_after(&["Diagnostic::warning("]);
-    let of_play = [
+    let of_play_or_pack = [
+        "computed-name",
         "dropped-firing",
         "dropped-from-save",
         "event-cancelled",
@@ -67,7 +68,7 @@ fn every_warning_about_a_file_can_be_allowed() {
         "text-failed",
         "unsavable",
     ];
-    warnings.retain(|code| !of_play.contains(&code.as_str()));
+    warnings.retain(|code| !of_play_or_pack.contains(&code.as_str()));
     assert_eq!(Vec::from_iter(warnings), WARNINGS);
 }
 

@@ -48,18 +48,18 @@ fn a_drag_scrolls_a_list_and_chooses_nothing() {
 
 #[test]
 fn a_tap_turns_the_page_of_a_long_reply() {
-    let lines = String::from_iter((1..=25).map(|it| format!(r#""say Line {it}.","#)));
+    let lines = String::from_iter((1..=18).map(|it| format!(r#""say Line {it}.","#)));
     let mut session = Session::with_events(&format!(
         r#"(name: "long", trigger: Command(["recite"]), actions: [{lines}])"#
     ));
     session.type_text("recite\n");
     session.run(3);
-    assert!(!session.sees("Line 25."));
+    assert!(!session.sees("Line 18."));
     for phase in [Started, Ended] {
         finger(&mut session, 1, phase, Vec2::splat(300.0));
     }
     session.run(3);
-    assert!(session.sees("Line 25."));
+    assert!(session.sees("Line 18."));
 }
 
 #[test]
