@@ -69,3 +69,11 @@ fn a_verb_is_tried_on_a_thing_that_an_event_first_hands_over() {
     let win = solve("given-before-the-rule").solution.unwrap();
     assert_eq!(win.commands, ["wear hat", "rub"]);
 }
+
+#[test]
+fn a_door_is_tried_that_an_event_first_opens_or_reveals() {
+    let win = solve("opened-before-the-rule").solution.unwrap();
+    assert_eq!(win.commands.len(), 2, "{:?}", win.commands);
+    let win = solve("revealed-before-the-rule").solution.unwrap();
+    assert_eq!(win.commands, ["go north"]);
+}

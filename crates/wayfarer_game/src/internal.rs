@@ -53,7 +53,11 @@ impl Plugin for AddedByGroup {
     fn build(&self, _: &mut App) {}
 }
 
-/// How battles are played. It exists in a game that can have any.
+/// Says whether the game defines any battle.
+#[derive(Resource, Clone, Copy, Debug)]
+pub struct HasBattles(pub fn(&World) -> bool);
+
+/// How battles are played.
 #[derive(bevy::prelude::Resource, Clone, Copy, Debug, Default, PartialEq)]
 pub enum BattleMode {
     /// Turn by turn.

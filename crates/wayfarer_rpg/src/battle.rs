@@ -30,6 +30,13 @@ pub(crate) const RESULT: &str = "battle.result";
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<wayfarer_game::internal::BattleMode>()
+        .insert_resource(wayfarer_game::internal::HasBattles(|world| {
+            crate::rules::Rules::of(world)
+                .battles
+                .values()
+                .next()
+                .is_some()
+        }))
         .add_action::<StartBattle>("battle")
         .add_action::<EndBattle>("end_battle")
         .add_condition::<BattleWas>("battle_was")

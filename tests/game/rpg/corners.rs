@@ -159,3 +159,16 @@ fn waiting_beside_a_monster_that_was_fled_from_makes_no_new_states() {
     let report = solver.solve(set_up(&folder)).unwrap();
     assert!(report.complete, "{report}");
 }
+
+#[test]
+#[ignore = "needs an optimised build"]
+fn the_solver_assumes_nothing_of_battles_in_a_game_without_any() {
+    let events = r#"(name: "toss", trigger: Command(["toss"]), actions: [
+        "wait {random(1, 2) / 100.0}", "variable_math tosses,+,1", (if: ["{tosses % 99999 == 0}"], then: ["win"]),
+    ])"#;
+    let folder =
+        crate::folder::GameFolder::new(r#"(nighttime: None, rooms: {"yard": ()})"#, events);
+    let solver = Solver::new().max_time(Duration::MAX).max_states(25_000);
+    let report = solver.solve(set_up(&folder)).unwrap();
+    assert!(report.assumptions.is_empty(), "{report}");
+}

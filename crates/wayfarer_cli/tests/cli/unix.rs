@@ -2,7 +2,9 @@
 
 #![cfg(unix)]
 
-use std::{ffi::OsStr, io, os::unix::ffi::OsStrExt};
+use std::io;
+#[cfg(target_os = "linux")]
+use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
 
 use super::*;
 

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use wayfarer_core::footprint::{Aspect, Effect, Part, Subject};
 use wayfarer_game::internal::{exits_on_map, is_solid, walks_to_doors};
-use wayfarer_world::{Daytime, Object, Stack, internal::VerbInfo, rules};
+use wayfarer_world::{Daytime, Door, Doors, Object, Stack, internal::VerbInfo, rules};
 
 use super::{Builder, lists::Members};
 use crate::solve::{
@@ -23,10 +23,17 @@ impl Builder<'_> {
     /// Those that take the player through a door, or else all the others.
     pub(super) fn verbs(&mut self, going: bool) {
         let (world, relevance) = (self.world, self.relevance);
-        let room = rules::player_room(world).into_iter();
-        let exits = room.flat_map(|room| rules::exits(world, room));
-        let ways: Vec<_> =
+        let room = rules::player_room(world);
+        let exits = room.into_iter().flat_map(|room| rules::exits(world, room));
+        let mut ways: Vec<_> =
             (exits.map(|(_, it)| Object::Direction(it.direction().clone()))).collect();
+        let seen_ways = ways.clone();
+        // An event may reveal a hidden door before the rule runs.
+        let doors = room.and_then(|it| world.get::<Doors>(it));
+        for &door in doors.into_iter().flat_map(|it| it.as_slice()) {
+            let way = (world.get::<Door>(door)).map(|it| Object::Direction(it.direction().clone()));
+            ways.extend(way.filter(|it| !seen_ways.contains(it)));
+        }
         let things = || self.in_reach.iter().map(|&thing| Object::Thing(thing));
         let (firsts, others): (Vec<_>, Vec<_>) = (
             [Object::Nothing]
@@ -39,22 +46,24 @@ impl Builder<'_> {
         let verbs = relevance.verbs.iter();
         for verb in verbs.filter(|it| it.footprint.has_effect(&Effect::Goes) == going) {
             let (mut members, changes) = (Members::default(), Changes::of(verb));
+            let is_prepared = self.phrases.prepares(&verb.id);
             for first in &firsts {
-                let is_refused = matches!(first, Object::Direction(_)) && !verb.takes_ways;
+                let is_refused = matches!(first, Object::Direction(_))
+                    && !(verb.takes_ways && (is_prepared || seen_ways.contains(first)));
                 if is_refused || !self.may_matter(verb, &changes, first) {
                     continue;
                 }
                 let applies_alone = (verb.applies)(world, first, &Object::Nothing);
+                let may_come_to_apply = is_prepared
+                    && (matches!(first, Object::Direction(_))
+                        || (first.thing().is_some() && !going));
                 for other in others.iter().take(if *first == Object::Nothing {
                     1
                 } else {
                     usize::MAX
                 }) {
                     if (verb.applies)(world, first, other)
-                        || (*other == Object::Nothing
-                            && first.thing().is_some()
-                            && !going
-                            && self.phrases.prepares(&verb.id))
+                        || (*other == Object::Nothing && may_come_to_apply)
                         || (applies_alone && self.phrases.tells_second_noun(&verb.id))
                     {
                         self.command(verb, first, other, &mut members);
