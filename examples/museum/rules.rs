@@ -15,7 +15,7 @@ pub fn plugin(app: &mut App) {
         CoroutinePlugin,
         CoroutinePlugin::in_schedule(FixedUpdate),
     ))
-    .set_title("Museum")
+    .set_game_title("Museum")
     .init_state::<Screen>()
     .play_by_state(|screen| match screen {
         Screen::Menu => PlayState::Stopped,

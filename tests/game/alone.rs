@@ -291,7 +291,9 @@ fn the_solver_refutes_nothing_that_it_cannot_save() {
         app.add_plain_action("smash", move |mut commands: Commands| {
             commands.entity(vase).try_despawn()
         })
-        .add_plain_condition("vase", entity_exists("vase"));
+        .add_plain_condition("vase", |names: Res<EntityNames>| {
+            names.get("vase").is_some()
+        });
     });
     let reload = scene(r#"(choice: [(text: "again", then: ["reload"])])"#, |app| {
         app.add_plain_action("reload", |mut commands: Commands| {

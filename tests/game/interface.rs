@@ -7,7 +7,7 @@ use bevy_wayfarer::{
     core::Highlight,
     game::{Corner, Interface, item_commands, menu_rows},
     prelude::*,
-    tiles::{Colour, stage::Picture},
+    tiles::{Colour, stage::ShownPicture},
     tools::Playthrough,
     world::rules,
 };
@@ -80,7 +80,7 @@ fn a_hidden_score_is_told_neither_on_asking_nor_at_the_end() {
 #[test]
 fn saving_and_undo_are_each_allowed_only_while_their_conditions_hold() {
     let folder = game(
-        r#"may_save: ["in_room quay"], may_undo: ["not has_item key"]"#,
+        r#"can_save: ["in_room quay"], can_undo: ["not has_item key"]"#,
         "",
     );
     let mut play = folder.play();
@@ -147,7 +147,7 @@ fn a_line_has_its_portrait_and_highlights_even_after_a_load() {
     second.world_mut().load_save(save).unwrap();
     second.update();
 
-    let highlight = |bytes, colour| Highlight { bytes, colour };
+    let highlight = Highlight::new;
     let expected = [
         highlight(5..12, None),
         highlight(14..17, Some([255, 128, 0, 255])),
@@ -180,7 +180,7 @@ fn pictures_stay_from_room_to_room_and_in_a_save_until_they_are_hidden() {
     let events = [
         on(
             "unveil",
-            r#""show_picture sea", "show_picture ship,100,0", "show_picture sea,0,50""#,
+            r#""show_picture sea", "show_picture ship,1,0", "show_picture sea,0,0.5""#,
         ),
         on("sink", r#""hide_picture ship""#),
         on("veil", r#""hide_picture""#),
@@ -193,8 +193,8 @@ fn pictures_stay_from_room_to_room_and_in_a_save_until_they_are_hidden() {
         play.app().world().resource::<Stage>().pictures.clone()
     };
     let both = [
-        Picture::new("ship", 1.0, 0.0),
-        Picture::new("sea", 0.0, 0.5),
+        ShownPicture::new("ship", 1.0, 0.0),
+        ShownPicture::new("sea", 0.0, 0.5),
     ];
     for line in ["unveil", "east", "save"] {
         assert_eq!(pictures_after(line), both, "{line}");

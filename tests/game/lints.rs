@@ -10,7 +10,7 @@ use std::fs;
 
 use bevy::prelude::*;
 use bevy_wayfarer::{
-    core::{Diagnostic, Diagnostics},
+    core::{Diagnostic, Diagnostics, internal::DiagnosticInternals},
     events::{EventKey, params::Resolver, summary::Mention},
     prelude::*,
     tools,

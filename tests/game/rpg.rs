@@ -33,14 +33,14 @@ const WORLD: &str = r#"(
 
 /// No blow depends on luck. Ann's club makes her attack 5.
 const RPG: &str = r#"(
-    party: ["ann"], pace: 0, flee_chance: "{escape}", max_level: 3,
+    party: ["ann"], pause_seconds: 0, flee_chance: "{escape}", max_level: 3,
     actors: {
         "ann": (stats: {"hp": 20, "mp": 4, "attack": 4, "speed": 5}, growth: {"hp": 5, "attack": "{self.level}"},
                 skills: {"blast": 1, "lull": 2}, equipment: ["club"]),
         "bob": (stats: {"hp": 6, "attack": 2, "speed": 1}),
     },
     skills: {
-        "attack": (verb: "attacks", effect: ["hurt {target},{user.attack - target.defence}"]),
+        "attack": (announcement: "attacks", effect: ["hurt {target},{user.attack - target.defence}"]),
         "blast": (cost: 3, target: Foes, effect: ["hurt {target},4"]),
         "lull": (effect: ["inflict {target},asleep"]),
         "sting": (effect: ["inflict {target},poisoned"]),
@@ -51,7 +51,7 @@ const RPG: &str = r#"(
         "potion": (price: 10, effect: ["heal {target},8"]),
         "fang": (price: 7),
         "club": (slot: "weapon", stats: {"attack": 1}),
-        "sword": (price: 30, slot: "weapon", stats: {"attack": 6}, only: ["ann"]),
+        "sword": (price: 30, slot: "weapon", stats: {"attack": 6}, equippable_by: ["ann"]),
     },
     foes: {
         "rat": (stats: {"hp": 8, "attack": 3, "speed": 2}, xp: 5, money: 3, drops: {"fang": 1, "crown": 0}),
@@ -62,7 +62,7 @@ const RPG: &str = r#"(
     },
     battles: {
         "rats": (foes: ["rat", "rat"]),
-        "duel": (foes: ["ogre"], can_lose: true, can_flee: false),
+        "duel": (foes: ["ogre"], continue_on_defeat: true, can_flee: false),
         "wolf": (),
         "parley": (foes: ["ogre"], events: [
             (each_round: true, if: ["{battle.round > 0}"], then: ["say Round {battle.round}.", "restore ann"]),
@@ -171,7 +171,7 @@ fn battles_and_menus_survive_a_save_and_a_load_on_every_frame() {
     let folder = game(
         r#""shop stall", "open_equipment", "battle parley", "battle wasp", "use_item potion", "win""#,
     );
-    edit(&folder, "pace: 0", "pace: 0.1");
+    edit(&folder, "pause_seconds: 0", "pause_seconds: 0.1");
     let lines = [
         &["begin", "Buy", "2", "Back", "Leave"][..],
         &["1", "1", "Close"],

@@ -64,7 +64,7 @@ fn each_line_is_recorded_with_what_it_mentions() {
         Origin::External
     );
     assert_eq!(
-        first.lines[1].notes()[1].place().to_string(),
+        first.lines[1].located_mentions()[1].place().to_string(),
         "a.events.ron:2:49"
     );
 }
@@ -138,7 +138,7 @@ fn blocks_nest_and_their_tests_guard_what_is_in_them() {
         guards("win"),
         [
             Test::Visited("bank".into()),
-            Test::Carries("key".into()),
+            Test::HasItem("key".into()),
             on_quay.clone()
         ]
     );
@@ -162,7 +162,7 @@ fn each_line_has_the_footprint_of_its_word_and_parameters() {
     let [has_key, count, wait, duel] = [1, 2, 3, 4].map(|at| &event.lines[at].footprint);
 
     assert_eq!(event.cause(), Some(&Cause::Command(vec!["wave".into()])));
-    assert_eq!(has_key.test(), Some(&Test::Carries("key".into())));
+    assert_eq!(has_key.test(), Some(&Test::HasItem("key".into())));
     assert!(has_key.may_read(Aspect::Place.of("key")));
     assert!(!has_key.may_read(Aspect::Place.of("lamp")));
     assert!(count.has_effect(&Effect::Adds("waves".into(), 1)));

@@ -90,7 +90,7 @@ pub struct Tally {
 impl Tally {
     /// The built-in words and verbs that no checked game has, and the reductions that none has used.
     pub fn uncovered(&self) -> Vec<String> {
-        let names = Reduction::NAMED.iter().map(|it| it.0);
+        let names = Reduction::ALL.iter().map(|it| it.name());
         let unused = names.filter(|it| !self.reductions.contains_key(it));
         let words = WORDS.labels().filter(|it| !self.covered.contains(it));
         words
@@ -113,8 +113,8 @@ impl Tally {
         for (solver, verdict) in &trial.verdicts {
             let verdict = match verdict {
                 Verdict::Agrees(used) => {
-                    let names = Reduction::NAMED.iter().filter(|it| used.contains(&it.1));
-                    names.for_each(|(name, _)| *self.reductions.entry(name).or_default() += 1);
+                    used.iter()
+                        .for_each(|it| *self.reductions.entry(it.name()).or_default() += 1);
                     "agrees".into()
                 }
                 Verdict::Unknown(reason) => format!("does not know: {}", without_names(reason)),

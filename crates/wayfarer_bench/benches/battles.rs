@@ -50,7 +50,7 @@ fn set_up(app: &mut App) {
 
 fn trial(battle: &str, lines: &[&str], threads: usize) -> Trial {
     let mut trial = Trial::new(battle);
-    trial.lines = lines.iter().map(|&line| line.into()).collect();
+    trial.setup_lines = lines.iter().map(|&line| line.into()).collect();
     (trial.fights, trial.threads) = (FIGHTS, threads);
     trial
 }

@@ -59,7 +59,7 @@ pub fn battle(args: BattleArgs) -> io::Result<bool> {
         .from
         .map(|path| fs::read(&path).map_err(naming(&path)))
         .transpose()?;
-    (trial.levels, trial.lines) = (args.levels, args.lines);
+    (trial.levels, trial.setup_lines) = (args.levels, args.lines);
     (trial.fights, trial.seed) = (args.fights, args.seed);
     let report = match trial.run(headless(&args.game)?) {
         Ok(report) => report,

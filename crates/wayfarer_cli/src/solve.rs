@@ -78,11 +78,9 @@ pub struct SolveArgs {
 }
 
 fn reduction() -> impl TypedValueParser<Value = Reduction> {
-    PossibleValuesParser::new(Reduction::NAMED.iter().map(|(name, _)| name)).try_map(|typed| {
-        let found = Reduction::NAMED.iter().find(|(name, _)| *name == typed);
-        found
-            .map(|&(_, reduction)| reduction)
-            .ok_or("no such reduction")
+    PossibleValuesParser::new(Reduction::ALL.iter().map(|it| it.name())).try_map(|typed| {
+        let found = Reduction::ALL.iter().find(|it| it.name() == typed);
+        found.copied().ok_or("no such reduction")
     })
 }
 
@@ -93,7 +91,7 @@ impl SolveArgs {
             let named = |error: io::Error| {
                 io::Error::new(error.kind(), format!("{}: {error}", path.display()))
             };
-            solver = solver.from_save(read_file(path).map_err(named)?);
+            solver = solver.start_from(read_file(path).map_err(named)?);
         }
         if let Some(goal) = &self.goal {
             let bare = goal

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 
 use crate::{
     Diagnostic, Diagnostics, Id, Languages,
-    document::{Node, Table},
+    document::{DocumentNode, Table},
     internal::{LanguagesInternals, Template},
 };
 
@@ -101,7 +101,7 @@ impl Catalogue {
     pub(crate) fn check_messages(
         &self,
         texts: &Table<String>,
-        node: Node<'_>,
+        node: DocumentNode<'_>,
         problems: &mut Diagnostics,
     ) -> Messages {
         let mut messages = Messages::new();
@@ -121,7 +121,12 @@ impl Catalogue {
         messages
     }
 
-    fn check_entry(&self, key: &Id, text: &str, node: Node<'_>) -> Result<Template, Diagnostic> {
+    fn check_entry(
+        &self,
+        key: &Id,
+        text: &str,
+        node: DocumentNode<'_>,
+    ) -> Result<Template, Diagnostic> {
         let blank = (
             String::new(),
             Template::parse("", identity).expect("it has no braces"),
@@ -168,7 +173,12 @@ pub impl Catalogue {
     }
 
     /// Checks a game's `texts`, written at `node`, against the known keys and their slots.
-    fn check(&self, texts: &Table<String>, node: Node<'_>, problems: &mut Diagnostics) -> Wording {
+    fn check(
+        &self,
+        texts: &Table<String>,
+        node: DocumentNode<'_>,
+        problems: &mut Diagnostics,
+    ) -> Wording {
         Wording {
             messages: self.check_messages(texts, node, problems),
             languages: default(),

@@ -66,11 +66,6 @@ impl Diagnostic {
         }
     }
 
-    /// What it is about: the first name that its message quotes.
-    pub fn subject(&self) -> Option<&str> {
-        self.message.split('`').nth(1)
-    }
-
     /// The message and its help on one line.
     pub fn summary(&self) -> String {
         let parts = [&self.message].into_iter().chain(&self.help);
@@ -330,4 +325,13 @@ pub fn nearest<T: AsRef<str>>(found: &str, known: impl IntoIterator<Item = T>) -
         .filter(|(distance, _)| *distance <= tolerance)
         .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())))
         .map(|(_, name)| name)
+}
+
+/// What the other crates need of a [`Diagnostic`].
+#[easy_ext::ext(DiagnosticInternals)]
+pub impl Diagnostic {
+    /// What it is about: the first name that its message quotes.
+    fn subject(&self) -> Option<&str> {
+        self.message.split('`').nth(1)
+    }
 }

@@ -20,7 +20,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use serde::de::DeserializeOwned;
 
-pub use node::Node;
+pub use node::DocumentNode;
 pub use shapes::{ShortOrLong, Table};
 
 use crate::{
@@ -39,7 +39,8 @@ pub trait FileFormat: DeserializeOwned + TypePath + Send + Sync + 'static {
     const EXTENSIONS: &'static [&'static str];
 
     /// Called once after parsing, for a format that keeps places inside its values.
-    fn locate(&mut self, _root: Node<'_>) {}
+    #[doc(hidden)]
+    fn locate(&mut self, _root: DocumentNode<'_>) {}
 }
 
 /// A file as far as it could be read, with the problems met on the way. Cloning is cheap.
@@ -71,8 +72,12 @@ impl<T: FileFormat> Document<T> {
     }
 
     /// Where the top value is. Walk it beside [`value`](Self::value) to find places.
-    pub fn root(&self) -> Node<'_> {
-        self.0.outline.as_ref().map(Node::root).unwrap_or_default()
+    pub fn root(&self) -> DocumentNode<'_> {
+        self.0
+            .outline
+            .as_ref()
+            .map(DocumentNode::root)
+            .unwrap_or_default()
     }
 
     /// The faults of encoding, syntax and shape.
@@ -109,7 +114,7 @@ impl<T: FileFormat> Document<T> {
             _ => repair::read_around_faults(&mut outline, &mut problems),
         };
         if let Some(value) = &mut value {
-            value.locate(Node::root(&outline));
+            value.locate(DocumentNode::root(&outline));
         }
         Self(
             Arc::new(Contents {

@@ -22,9 +22,9 @@ mod part;
 mod test;
 
 pub use cause::Cause;
-pub use effect::Effect;
-pub use part::{Aspect, Part, Subject};
-pub use test::{Test, Tiles};
+pub use effect::{BattleMode, Effect};
+pub use part::{Aspect, StatePart, Subject};
+pub use test::{Test, TileSelector};
 
 /// The parts of a game's state that one use of a word depends on, and those that it may change.
 ///
@@ -41,10 +41,10 @@ pub struct Footprint {
 #[derive(Clone, Debug, PartialEq)]
 enum Entry {
     /// With a test, only its answer matters.
-    Reads(Part, Option<Test>),
+    Reads(StatePart, Option<Test>),
     /// The condition holds only if the test gives this answer.
     Needs(Test, bool),
-    Writes(Part),
+    Writes(StatePart),
     Tests(Test),
     Does(Effect),
     StartsOn(Cause),
@@ -55,28 +55,28 @@ impl Footprint {
     pub fn new() -> Self {
         Self {
             is_declared: true,
-            ..Self::default()
+            ..Self::everything()
         }
     }
 
-    /// The footprint of a word that declares none. It is also the default.
+    /// The footprint of a word that declares none. It is also the default, as the one that is never wrong.
     pub fn everything() -> Self {
         Self::default()
     }
 
     /// What the word answers or does depends on this part.
-    pub fn reads(self, part: impl Into<Part>) -> Self {
+    pub fn reads(self, part: impl Into<StatePart>) -> Self {
         self.with(Entry::Reads(part.into(), None))
     }
 
     /// It may change this part, perhaps by what the part held. If anything else depends on what the
     /// part held, the word also [`reads`](Self::reads) it.
-    pub fn writes(self, part: impl Into<Part>) -> Self {
+    pub fn writes(self, part: impl Into<StatePart>) -> Self {
         self.with(Entry::Writes(part.into()))
     }
 
     /// It is a condition that holds exactly when this test does.
-    pub fn tests(self, test: Test) -> Self {
+    pub fn holds_when(self, test: Test) -> Self {
         self.with(Entry::Tests(test))
     }
 
@@ -103,7 +103,7 @@ impl Footprint {
     }
 
     /// Applies `declare` to each of `items`, such as an optional parameter or a list.
-    pub fn for_each<T>(
+    pub fn with_each<T>(
         self,
         items: impl IntoIterator<Item = T>,
         declare: impl FnMut(Self, T) -> Self,
@@ -133,7 +133,7 @@ impl Footprint {
     }
 
     /// The parts that are listed as read, those of its test and effects included.
-    pub fn parts_read(&self) -> impl Iterator<Item = Part> {
+    pub fn parts_read(&self) -> impl Iterator<Item = StatePart> {
         self.entries.iter().flat_map(|entry| match entry {
             Entry::Reads(part, _) => vec![part.clone()],
             Entry::Tests(test) => test.parts_read(),
@@ -143,7 +143,7 @@ impl Footprint {
     }
 
     /// The parts that are listed as written, those of its effects included.
-    pub fn parts_written(&self) -> impl Iterator<Item = Part> {
+    pub fn parts_written(&self) -> impl Iterator<Item = StatePart> {
         self.entries.iter().flat_map(|entry| match entry {
             Entry::Writes(part) => vec![part.clone()],
             Entry::Does(effect) => effect.parts_written(),
@@ -151,30 +151,14 @@ impl Footprint {
         })
     }
 
-    /// The parts given to [`reads`](Self::reads), of which any difference may matter.
-    pub fn plain_reads(&self) -> impl Iterator<Item = &Part> {
-        self.entries.iter().filter_map(|entry| match entry {
-            Entry::Reads(part, _) => Some(part),
-            _ => None,
-        })
-    }
-
-    /// The parts given to [`writes`](Self::writes), which may change in any way.
-    pub fn plain_writes(&self) -> impl Iterator<Item = &Part> {
-        self.entries.iter().filter_map(|entry| match entry {
-            Entry::Writes(part) => Some(part),
-            _ => None,
-        })
-    }
-
     /// Whether it may depend on any of `part`.
-    pub fn may_read(&self, part: impl Into<Part>) -> bool {
+    pub fn may_read(&self, part: impl Into<StatePart>) -> bool {
         let part = part.into();
         !self.is_declared || self.parts_read().any(|read| read.overlaps(&part))
     }
 
     /// Whether it may change any of `part`.
-    pub fn may_write(&self, part: impl Into<Part>) -> bool {
+    pub fn may_write(&self, part: impl Into<StatePart>) -> bool {
         let part = part.into();
         !self.is_declared || self.parts_written().any(|written| written.overlaps(&part))
     }

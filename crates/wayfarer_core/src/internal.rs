@@ -6,11 +6,13 @@ pub use crate::{
     catalogue::{CatalogueInternals, Wording},
     chance::{ChanceInternals, Draw},
     colour::parse_colour,
-    diagnostic::{DiagnosticsInternals, nearest, printable, without_backtrace},
+    diagnostic::{
+        DiagnosticInternals, DiagnosticsInternals, nearest, printable, without_backtrace,
+    },
     directory::DirectoryInternals,
     document::{
         asset::{DocumentAppExt, WatchedFile},
-        node::NodeInternals,
+        node::DocumentNodeInternals,
         outline::MAX_NESTING,
     },
     entity_problem::EntityProblems,

@@ -45,14 +45,14 @@ pub use id::Id;
 pub use intent::{Intent, Intents};
 pub use language::{LanguageChanged, LanguageExt, Languages, UnknownLanguage};
 pub use load_status::LoadStatus;
-pub use names::{EntityNames, ScriptName, entity_exists};
+pub use names::{EntityNames, ScriptName};
 pub use narration::{Highlight, NarrateExt, Narration, NarrationKind};
 pub use player::{CurrentRoom, Player};
 pub use schedule::{InterceptSystems, WayfarerSystems};
 #[cfg(not(target_family = "wasm"))]
 pub use session::SaveFolder;
 pub use session::{
-    PlayAppExt, PlayState, Recording, SaveGameExt, SaveSlot, SaveSlots, SaveStorage,
+    PlayAppExt, PlayState, PlayStatus, Recording, SaveGameExt, SaveSlot, SaveSlots, SaveStorage,
     SessionOutcome, UndoLimit, is_playing,
 };
 pub use source::FilePlace;
@@ -64,8 +64,7 @@ pub mod prelude {
     pub use crate::{
         Activity, Catalogue, Chance, ControlLock, CurrentRoom, Directory, EntityNames, Heading, Id,
         Identity, Intent, Intents, LanguageExt, LoadStatus, NarrateExt, Narration, NarrationKind,
-        PlayAppExt, PlayState, Player, SaveGameExt, ScriptName, Tile, WayfarerSystems,
-        entity_exists, is_playing,
+        PlayAppExt, PlayState, Player, SaveGameExt, ScriptName, Tile, WayfarerSystems, is_playing,
         save::{Restored, SaveAppExt, Saved},
     };
 }

@@ -124,12 +124,6 @@ impl NameLink {
     }
 }
 
-/// A run condition: whether an entity has this [`ScriptName`].
-pub fn entity_exists(name: impl Into<Id>) -> impl Fn(Res<EntityNames>) -> bool + Clone {
-    let name = name.into();
-    move |names| names.get(&name).is_some()
-}
-
 fn add_name(
     on: On<Insert, ScriptName>,
     all: Query<&ScriptName, Allow<Disabled>>,

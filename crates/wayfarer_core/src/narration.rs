@@ -41,11 +41,19 @@ pub struct Narration {
 ///
 /// A text's highlights are in order, and do not overlap.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Reflect)]
+#[non_exhaustive]
 pub struct Highlight {
     /// Which bytes of the text.
     pub bytes: Range<usize>,
     /// Red, green, blue and opacity. Without a colour it is emphasis, in the view's own way.
     pub colour: Option<[u8; 4]>,
+}
+
+impl Highlight {
+    /// Marks these bytes in a colour, or else as emphasis.
+    pub fn new(bytes: Range<usize>, colour: Option<[u8; 4]>) -> Self {
+        Self { bytes, colour }
+    }
 }
 
 /// What a [`Narration`] is.

@@ -37,15 +37,18 @@ pub trait SavedPart: Savable {
 
     /// Starts to load any files that this state needs, and says whether they have all arrived. A save
     /// is restored once every part says so, and until then this is asked on each frame.
+    #[doc(hidden)]
     fn prepare(&self, _world: &mut World) -> bool {
         true
     }
 
     /// Spawns and despawns entities that other parts may refer to. Every part does this before any
     /// is [restored](Self::restore).
+    #[doc(hidden)]
     fn restore_entities(&self, _world: &mut World) {}
 
     /// Whether to leave it out of a save file. It is then loaded as it was when the game began.
+    #[doc(hidden)]
     fn is_unused(&self) -> bool {
         false
     }

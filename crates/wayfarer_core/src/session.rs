@@ -16,7 +16,7 @@ use bevy::{prelude::*, state::state::StateTransitionSystems};
 
 pub use history::UndoLimit;
 pub use hooks::SessionHooks;
-pub use life_cycle::{Beginning, PlayState, is_playing};
+pub use life_cycle::{Beginning, PlayState, PlayStatus, is_playing};
 pub use recording::Recording;
 pub use requests::{SessionOutcome, SessionSystems, answer, as_session_intent};
 pub use saving::SaveGameExt;
@@ -131,7 +131,7 @@ pub trait PlayAppExt: crate::internal::Sealed {
 
     /// Names a game that has no game file. Its saves are kept under this title, and are refused by
     /// a game with another.
-    fn set_title(&mut self, title: impl Into<String>) -> &mut Self;
+    fn set_game_title(&mut self, title: impl Into<String>) -> &mut Self;
 
     /// Keeps saves and settings in `storage`, and not in the usual folder or the browser's storage.
     fn set_save_storage(&mut self, storage: impl SaveStorage) -> &mut Self;
@@ -163,7 +163,7 @@ impl PlayAppExt for App {
         )
     }
 
-    fn set_title(&mut self, title: impl Into<String>) -> &mut Self {
+    fn set_game_title(&mut self, title: impl Into<String>) -> &mut Self {
         self.world_mut().get_resource_or_init::<Session>().title = Some(title.into());
         self
     }

@@ -120,7 +120,7 @@ impl Dialogue {
     }
 
     /// Whether `intent` picks an option of the open choice.
-    pub fn is_answer(&self, intent: &Intent) -> bool {
+    fn is_answer(&self, intent: &Intent) -> bool {
         chosen(self.choices(), intent).is_some()
     }
 

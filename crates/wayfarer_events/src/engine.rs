@@ -208,12 +208,7 @@ impl Status {
 impl EventEngine {
     /// Starts an event, whatever its trigger, if its conditions hold and it is not running.
     pub fn start(&mut self, name: &str) -> Result<(), EventError> {
-        self.start_with(name, Arguments::new())
-    }
-
-    /// As [`start`](Self::start), with values for the event's parameters.
-    pub fn start_with(&mut self, name: &str, arguments: Arguments) -> Result<(), EventError> {
-        self.fire_index(self.find(name)?, arguments);
+        self.fire_index(self.find(name)?, Arguments::new());
         Ok(())
     }
 
@@ -445,6 +440,22 @@ pub impl EventEngine {
                 let holds = starting::still_holds(world, event).unwrap_or(false);
                 (&script.summary().events[event], holds, found)
             })
+    }
+
+    /// As [`fire_first`](EventEngine::fire_first), where `fits` also gives values for the event's parameters.
+    fn fire_first_with<T: Trigger, R>(
+        world: &mut World,
+        fits: impl Fn(&T, &World) -> Option<(R, Arguments)>,
+    ) -> Option<(EventKey, R)> {
+        let script = world.resource::<Self>().script.clone();
+        let mut fitting = Self::fitting(world, fits).into_iter();
+        let (first, (found, arguments)) =
+            fitting.find(|(event, (_, it))| Self::may_start(world, &script.events[*event], it))?;
+        let mut engine = world.resource_mut::<Self>();
+        engine.arguments.insert(first, arguments);
+        engine.enqueue(first);
+        engine.disturbed = true;
+        Some((script.events[first].key.clone(), found))
     }
 }
 

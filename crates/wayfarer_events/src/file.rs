@@ -6,8 +6,8 @@ use bevy::prelude::*;
 use serde::{Deserialize, de::IgnoredAny};
 use wayfarer_core::{
     Area, Diagnostic, FilePlace, Id, Tile, Value,
-    document::{FileFormat, Node, ShortOrLong, Table},
-    internal::starting_values,
+    document::{DocumentNode, FileFormat, ShortOrLong, Table},
+    internal::{DocumentNodeInternals, starting_values},
 };
 
 use crate::line::Line;
@@ -51,7 +51,7 @@ pub struct DeclaredVariables {
 
 impl DeclaredVariables {
     /// These, as they are written at `node`.
-    pub fn new(values: Table<Value>, node: Node<'_>) -> Self {
+    pub fn new(values: Table<Value>, node: DocumentNode<'_>) -> Self {
         let mut declared = Self {
             values,
             ..default()
@@ -236,7 +236,7 @@ pub(crate) struct CaseDef {
 impl FileFormat for EventsFile {
     const EXTENSIONS: &[&str] = &["events.ron", "events.json"];
 
-    fn locate(&mut self, root: Node<'_>) {
+    fn locate(&mut self, root: DocumentNode<'_>) {
         self.room_place = root.field("room").place();
         self.events.locate(root.field("events"));
         self.variables.locate_field(root, "variables");
@@ -252,28 +252,28 @@ impl FileFormat for EventsFile {
 
 /// Gives each line its place.
 pub(crate) trait Locate {
-    fn locate(&mut self, node: Node<'_>);
+    fn locate(&mut self, node: DocumentNode<'_>);
 
     /// Looks the field up only if there is something to locate, since most are absent.
-    fn locate_field(&mut self, parent: Node<'_>, name: &str) {
+    fn locate_field(&mut self, parent: DocumentNode<'_>, name: &str) {
         self.locate(parent.field(name));
     }
 }
 
 impl Locate for Line {
-    fn locate(&mut self, node: Node<'_>) {
+    fn locate(&mut self, node: DocumentNode<'_>) {
         self.place = node.place();
     }
 }
 
 impl<T: Locate> Locate for Vec<T> {
-    fn locate(&mut self, node: Node<'_>) {
+    fn locate(&mut self, node: DocumentNode<'_>) {
         self.iter_mut()
             .zip(node.items())
             .for_each(|(item, node)| item.locate(node));
     }
 
-    fn locate_field(&mut self, parent: Node<'_>, name: &str) {
+    fn locate_field(&mut self, parent: DocumentNode<'_>, name: &str) {
         if !self.is_empty() {
             self.locate(parent.field(name));
         }
@@ -281,23 +281,23 @@ impl<T: Locate> Locate for Vec<T> {
 }
 
 impl<T: Locate> Locate for Option<T> {
-    fn locate(&mut self, node: Node<'_>) {
+    fn locate(&mut self, node: DocumentNode<'_>) {
         self.iter_mut().for_each(|value| value.locate(node));
     }
 
-    fn locate_field(&mut self, parent: Node<'_>, name: &str) {
+    fn locate_field(&mut self, parent: DocumentNode<'_>, name: &str) {
         self.iter_mut()
             .for_each(|value| value.locate_field(parent, name));
     }
 }
 
 impl Locate for DeclaredVariables {
-    fn locate(&mut self, node: Node<'_>) {
-        let places = node.items().map(Node::key_place);
+    fn locate(&mut self, node: DocumentNode<'_>) {
+        let places = node.items().map(DocumentNode::key_place);
         self.places = places.take(self.values.len()).collect();
     }
 
-    fn locate_field(&mut self, parent: Node<'_>, name: &str) {
+    fn locate_field(&mut self, parent: DocumentNode<'_>, name: &str) {
         if !self.values.is_empty() {
             self.locate(parent.field(name));
         }
@@ -305,14 +305,14 @@ impl Locate for DeclaredVariables {
 }
 
 impl Locate for CaseDef {
-    fn locate(&mut self, node: Node<'_>) {
+    fn locate(&mut self, node: DocumentNode<'_>) {
         self.r#if.locate_field(node, "if");
         self.then.locate_field(node, "then");
     }
 }
 
 impl Locate for EventDef {
-    fn locate(&mut self, node: Node<'_>) {
+    fn locate(&mut self, node: DocumentNode<'_>) {
         self.name.locate_field(node, "name");
         self.room.locate_field(node, "room");
         self.params.locate_field(node, "params");
@@ -327,7 +327,7 @@ impl Locate for EventDef {
 }
 
 impl Locate for StepDef {
-    fn locate(&mut self, node: Node<'_>) {
+    fn locate(&mut self, node: DocumentNode<'_>) {
         let block = match self {
             Self::Short(line) => return line.locate(node),
             Self::Long(block) => block,
@@ -345,7 +345,7 @@ impl Locate for StepDef {
 }
 
 impl Locate for OptionDef {
-    fn locate(&mut self, node: Node<'_>) {
+    fn locate(&mut self, node: DocumentNode<'_>) {
         self.text.locate_field(node, "text");
         self.r#if.locate_field(node, "if");
         self.then.locate_field(node, "then");
@@ -353,7 +353,7 @@ impl Locate for OptionDef {
 }
 
 impl TriggerDef {
-    fn read(node: Node<'_>) -> Result<Self, Diagnostic> {
+    fn read(node: DocumentNode<'_>) -> Result<Self, Diagnostic> {
         let Some((name, values)) = node.variant() else {
             let message = "expected a trigger, such as `Enter` or `Command([\"wave\"])`";
             return Err(Diagnostic::error("bad-value", node.place(), message));

@@ -39,17 +39,20 @@ pub trait ScriptFunction: Send + Sync + 'static {
 }
 
 /// What a [`ScriptFunction`] may give: a number, a `bool`, a `String`, an `Id` or any [`Value`].
-pub trait FunctionOutput: Send + Sync + 'static {
-    #[doc(hidden)]
+pub trait FunctionOutput: IntoValue {}
+
+impl<T: IntoValue> FunctionOutput for T {}
+
+/// Other crates cannot name it, which seals [`FunctionOutput`].
+pub trait IntoValue: Send + Sync + 'static {
     const TYPE: Type;
 
-    #[doc(hidden)]
     fn into_value(self) -> Value;
 }
 
 macro_rules! outputs {
     ($($output:ty: $ty:ident),*) => {$(
-        impl FunctionOutput for $output {
+        impl IntoValue for $output {
             const TYPE: Type = Type::$ty;
 
             fn into_value(self) -> Value {
@@ -61,7 +64,7 @@ macro_rules! outputs {
 
 outputs!(bool: Bool, i32: Number, u32: Number, i64: Number, f32: Number, f64: Number, String: Text, Value: Unknown);
 
-impl FunctionOutput for Id {
+impl IntoValue for Id {
     const TYPE: Type = Type::Id;
 
     fn into_value(self) -> Value {

@@ -19,12 +19,14 @@ pub use crate::{
     loading::{EventFiles, ScriptLoader},
     params::{
         args::{Args, Field},
+        arguments::Arguments,
         candidates::ANY_TEXT,
         resolver::ResolverInternals,
+        scope::ScopeInternals,
         signature::{ParamInfo, Signature},
     },
     script::{
-        Script, ScriptSources, behaviours::Holder, parts::ScriptPartsInternals, texts::fill_text,
+        Script, ScriptSources, behaviours::Holder, parts::ScriptBuilderInternals, texts::fill_text,
     },
     vocabulary::{ExternalDeclarations, Externals},
 };

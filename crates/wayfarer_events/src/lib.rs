@@ -61,12 +61,12 @@ pub use engine::{
 pub use firing::{FireExt, Firing};
 pub use function::{FunctionOutput, ScriptFunction};
 pub use loading::LoadEventsExt;
-pub use params::arguments::Arguments;
+use params::arguments::Arguments;
 pub use run_context::RunContext;
 pub use script::{
     ask_line, check_line,
     expressions::Expression,
-    parts::{EventBuilder, ScriptParts},
+    parts::{EventBuilder, ScriptBuilder},
 };
 pub use trigger::Trigger;
 pub use variables::{Variable, Variables};

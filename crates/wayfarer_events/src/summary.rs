@@ -44,7 +44,7 @@ pub struct Summary {
     /// behaviours that nothing holds at load, and the variables that an `a.b` may stand for in play.
     pub by_files: Vec<Mention>,
     /// What the [`Expression`](crate::Expression)s of other files mention, and where. It is among `by_files` too.
-    pub by_expressions: Vec<Note>,
+    pub by_expressions: Vec<LocatedMention>,
     /// False if a fault in a file's syntax or shape has hidden some lines.
     pub is_whole: bool,
 }
@@ -65,7 +65,7 @@ impl EventEngine {
 
 impl Summary {
     /// What is mentioned [by the host](Self::by_host) and [by the files](Self::by_files).
-    pub fn outside_lines(&self) -> impl Iterator<Item = &Mention> {
+    pub fn mentions_outside_events(&self) -> impl Iterator<Item = &Mention> {
         self.by_host.iter().chain(&self.by_files)
     }
 
@@ -147,7 +147,7 @@ pub struct LineSummary {
     /// Whether it has an error, so that its mentions may be incomplete.
     pub is_faulty: bool,
     pub(crate) line: Line,
-    pub(crate) notes: Box<[Note]>,
+    pub(crate) notes: Box<[LocatedMention]>,
 }
 
 impl LineSummary {
@@ -167,7 +167,7 @@ impl LineSummary {
     }
 
     /// Where `{name}` is written in the text that `note` comes from, or else the note's own place.
-    pub fn place_of_name(&self, note: &Note, name: &str) -> FilePlace {
+    pub fn place_of_name(&self, note: &LocatedMention, name: &str) -> FilePlace {
         let start = note.bytes.start as usize;
         let param = self.text().get(start..note.bytes.end as usize);
         let param = param.unwrap_or_default().to_ascii_lowercase();
@@ -190,7 +190,7 @@ impl LineSummary {
     }
 
     /// What it mentions, and where.
-    pub fn notes(&self) -> &[Note] {
+    pub fn located_mentions(&self) -> &[LocatedMention] {
         &self.notes
     }
 }
@@ -221,6 +221,7 @@ pub enum Origin {
     /// Nobody: the game file declares it `external`, so it does nothing or is false.
     External,
     /// The game's own Rust code.
+    #[non_exhaustive]
     Own {
         /// Whether the game file declares it `external` too.
         declared: bool,
@@ -234,14 +235,14 @@ pub enum Origin {
 
 /// A [`Mention`], and where it is written.
 #[derive(Debug)]
-pub struct Note {
+pub struct LocatedMention {
     /// What is mentioned.
     pub mention: Mention,
     pub(crate) line: FilePlace,
     pub(crate) bytes: Range<u32>,
 }
 
-impl Note {
+impl LocatedMention {
     /// The parameter that it comes from.
     pub fn place(&self) -> FilePlace {
         (self.line).within_string(self.bytes.start as usize..self.bytes.end as usize)

@@ -2,8 +2,10 @@
 
 use bevy::prelude::*;
 use serde::{Deserialize, de::IgnoredAny};
-use wayfarer_core::{Diagnostic, Diagnostics, Intent, document::Node, internal::SessionHooks};
-use wayfarer_events::{Expression, ScriptParts};
+use wayfarer_core::{
+    Diagnostic, Diagnostics, Intent, document::DocumentNode, internal::SessionHooks,
+};
+use wayfarer_events::{Expression, ScriptBuilder};
 use wayfarer_tiles::Colour;
 use wayfarer_world::internal::HidesScore;
 
@@ -13,21 +15,21 @@ pub(crate) fn plugin(app: &mut App) {
     app.world_mut().resource_mut::<SessionHooks>().allows = |world, intent| {
         let interface = world.get_resource::<Interface>();
         interface.is_none_or(|it| match intent {
-            Intent::Save(_) => it.may_save(world),
-            Intent::Undo => it.may_undo(world),
+            Intent::Save(_) => it.can_save(world),
+            Intent::Undo => it.can_undo(world),
             _ => true,
         })
     };
 }
 
-/// The fields that are `IgnoredAny` hold script, which [`ScriptParts`] reads.
+/// The fields that are `IgnoredAny` hold script, which [`ScriptBuilder`] reads.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct InterfaceDef {
     show_score: Option<bool>,
     item_verbs: Option<Vec<String>>,
-    may_save: IgnoredAny,
-    may_undo: IgnoredAny,
+    can_save: IgnoredAny,
+    can_undo: IgnoredAny,
     hud: Vec<HudDef>,
 }
 
@@ -47,6 +49,7 @@ struct HudDef {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[expect(missing_docs, reason = "each is its name")]
+#[non_exhaustive]
 pub enum Corner {
     TopLeft,
     #[default]
@@ -60,8 +63,8 @@ pub enum Corner {
 pub struct Interface {
     shows_score: bool,
     pub(crate) item_verbs: Vec<String>,
-    may_save: Expression<bool>,
-    may_undo: Expression<bool>,
+    can_save: Expression<bool>,
+    can_undo: Expression<bool>,
     hud: Vec<HudItem>,
 }
 
@@ -77,16 +80,16 @@ struct HudItem {
 impl Interface {
     pub(crate) fn read(
         def: &InterfaceDef,
-        node: Node<'_>,
-        script: &mut ScriptParts,
+        node: DocumentNode<'_>,
+        script: &mut ScriptBuilder,
         problems: &mut Diagnostics,
     ) -> Self {
         let hud = def.hud.iter().zip(node.field("hud").items());
         Self {
             shows_score: def.show_score.unwrap_or(true),
             item_verbs: def.item_verbs.clone().unwrap_or_else(|| vec!["use".into()]),
-            may_save: script.conditions(node.field("may_save"), &[]),
-            may_undo: script.conditions(node.field("may_undo"), &[]),
+            can_save: script.conditions(node.field("can_save"), &[]),
+            can_undo: script.conditions(node.field("can_undo"), &[]),
             hud: hud
                 .map(|(def, node)| HudItem::read(def, node, script, problems))
                 .collect(),
@@ -107,13 +110,13 @@ impl Interface {
     }
 
     /// Whether the player may save now. A condition that fails forbids nothing.
-    pub fn may_save(&self, world: &World) -> bool {
-        self.may_save.get(world).unwrap_or(true)
+    pub fn can_save(&self, world: &World) -> bool {
+        self.can_save.get(world).unwrap_or(true)
     }
 
     /// Whether the player may undo now. A condition that fails forbids nothing.
-    pub fn may_undo(&self, world: &World) -> bool {
-        self.may_undo.get(world).unwrap_or(true)
+    pub fn can_undo(&self, world: &World) -> bool {
+        self.can_undo.get(world).unwrap_or(true)
     }
 
     /// What the HUD shows now, in written order. An item whose expression fails is an error.
@@ -127,8 +130,8 @@ impl Interface {
 impl HudItem {
     fn read(
         def: &HudDef,
-        node: Node<'_>,
-        script: &mut ScriptParts,
+        node: DocumentNode<'_>,
+        script: &mut ScriptBuilder,
         problems: &mut Diagnostics,
     ) -> Self {
         let (value, max) = (node.field("value"), node.field("max"));

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use wayfarer_core::Id;
 use wayfarer_tiles::{Area, Goal, MapCharacter, Tile};
-use wayfarer_world::intercept::Command;
+use wayfarer_world::intercept::ParsedCommand;
 
 pub use crate::{
     loading::{allow::WARNINGS, without_game_file::lint_without_game_file},
@@ -41,7 +41,7 @@ pub fn figures<'w>(
 }
 
 /// Where the player walks for a command of the game's own, besides to the things of its nouns.
-pub fn goals_of_own_command(world: &World, command: &Command) -> Vec<Goal> {
+pub fn goals_of_own_command(world: &World, command: &ParsedCommand) -> Vec<Goal> {
     player::own_commands::goals(world, command)
 }
 
@@ -51,18 +51,4 @@ pub struct AddedByGroup;
 
 impl Plugin for AddedByGroup {
     fn build(&self, _: &mut App) {}
-}
-
-/// Says whether the game defines any battle.
-#[derive(Resource, Clone, Copy, Debug)]
-pub struct HasBattles(pub fn(&World) -> bool);
-
-/// How battles are played.
-#[derive(bevy::prelude::Resource, Clone, Copy, Debug, Default, PartialEq)]
-pub enum BattleMode {
-    /// Turn by turn.
-    #[default]
-    Fought,
-    /// As one choice of how the battle ends, for the solver.
-    Outcomes,
 }

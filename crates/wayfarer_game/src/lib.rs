@@ -34,7 +34,7 @@ pub use game::{Game, GameOverrides, Opening};
 pub use interface::{Corner, Interface};
 pub use lints::{LintAppExt, LintContext, Linting};
 pub use loading::{FileContext, FileKindAppExt, LoadGameExt};
-pub use screen::{Card, Gauge, OptionHint, Screen};
+pub use screen::{Card, CardScreen, Gauge, OptionHint};
 pub use theme::ThemeDef;
 #[cfg(not(target_family = "wasm"))]
 pub use wayfarer_core::SaveFolder;

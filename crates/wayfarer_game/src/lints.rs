@@ -31,7 +31,7 @@ mod wide;
 use bevy::{platform::collections::HashSet, prelude::*};
 use wayfarer_core::{
     Diagnostic, Diagnostics, Directory, FilePlace, Id, Severity,
-    document::{Document, Node, Table},
+    document::{Document, DocumentNode, Table},
     footprint::{Aspect, Effect},
     internal::{DiagnosticsInternals, nearest},
 };
@@ -60,11 +60,11 @@ pub(crate) struct RunLints(pub fn(Parts<'_>, &mut Diagnostics));
 pub(crate) struct Parts<'a> {
     pub world: &'a World,
     /// The game file's `theme`, and where it is written.
-    pub theme: (&'a crate::theme::ThemeDef, Node<'a>),
+    pub theme: (&'a crate::theme::ThemeDef, DocumentNode<'a>),
     /// The game file's `files`.
-    pub files: Node<'a>,
+    pub files: DocumentNode<'a>,
     /// The title, messages and texts, which are all shown to the player.
-    pub wording: Vec<Node<'a>>,
+    pub wording: Vec<DocumentNode<'a>>,
     pub worlds: Vec<&'a Document<WorldFile>>,
     pub staged: &'a Staged,
     pub directory: &'a Directory,
@@ -128,7 +128,7 @@ struct Survey<'a> {
 }
 
 /// A definition in a world file.
-type Entry<'a, T> = (&'a Id, &'a T, Node<'a>);
+type Entry<'a, T> = (&'a Id, &'a T, DocumentNode<'a>);
 
 impl<'a> Parts<'a> {
     fn entries<T: 'a>(
@@ -173,7 +173,10 @@ impl<'a> Survey<'a> {
 
     /// All that the scripts and the host program mention, with the rooms in which they may.
     fn mentions(&self) -> impl Iterator<Item = (&'a Mention, &Rooms<'a>)> {
-        let by_host = self.script.outside_lines().map(|it| (it, &Rooms::Any));
+        let by_host = self
+            .script
+            .mentions_outside_events()
+            .map(|it| (it, &Rooms::Any));
         let lines = self.lines();
         by_host.chain(lines.flat_map(|(_, line, rooms)| line.mentions().map(move |it| (it, rooms))))
     }
@@ -204,7 +207,8 @@ fn ends_game(line: &LineSummary) -> bool {
 }
 
 fn locks_controls(line: &LineSummary) -> bool {
-    line.footprint.has_effect(&Effect::Locks) || line.footprint.has_effect(&Effect::KeepsLock)
+    line.footprint.has_effect(&Effect::LocksControls)
+        || line.footprint.has_effect(&Effect::KeepsControlLock)
 }
 
 /// The names in faulty actions and doors. Once mended they may well set, start or lead to what

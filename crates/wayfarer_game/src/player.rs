@@ -17,7 +17,7 @@ use bevy::prelude::*;
 use wayfarer_core::{Catalogue, Id};
 use wayfarer_events::summary::EventSummary;
 use wayfarer_tiles::Tile;
-use wayfarer_world::{intercept::Command, internal::MatchedPhrase};
+use wayfarer_world::{intercept::ParsedCommand, internal::MatchedPhrase};
 
 const WORDING: [(&str, &str); 3] = [
     ("map.no_way", "You can't get there from here."),
@@ -41,7 +41,7 @@ pub(crate) struct Triggers {
     pub fire_touch: fn(&mut World, &Id) -> bool,
     /// The character whose `Talk` event is playing.
     pub talking_to: fn(&World) -> Option<&Id>,
-    pub command_events: for<'w> fn(&'w World, &Command) -> Vec<CommandEvent<'w>>,
+    pub command_events: for<'w> fn(&'w World, &ParsedCommand) -> Vec<CommandEvent<'w>>,
 }
 
 /// A `Command` event that has a phrase for a typed command.

@@ -11,24 +11,24 @@ use wayfarer_tiles::{Colour, Medium};
 /// removes it in its cleanup. The latest narration is shown on it.
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Screen {
+pub struct CardScreen {
     /// A heading.
     pub title: String,
     /// Shown opposite the heading, as the player's money is in a shop.
-    pub corner: String,
+    pub header_note: String,
     /// The name of a [`Medium::Picture`] that fills the screen.
     pub backdrop: Option<String>,
     /// Large pictures in a row, each over its title and bars, as foes are shown.
-    pub figures: Vec<Card>,
+    pub large_cards: Vec<Card>,
     /// Panels, as the party is shown.
     pub cards: Vec<Card>,
     /// For each option of the open choice, what to show while it is selected.
     pub hints: Vec<OptionHint>,
     /// The option that the key for going back picks.
-    pub back: Option<usize>,
+    pub back_option: Option<usize>,
 }
 
-/// Someone or something on a [`Screen`].
+/// Someone or something on a [`CardScreen`].
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Card {
@@ -50,7 +50,7 @@ pub struct Card {
     pub is_faded: bool,
 }
 
-/// What goes with one option of a choice on a [`Screen`].
+/// What goes with one option of a choice on a [`CardScreen`].
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct OptionHint {

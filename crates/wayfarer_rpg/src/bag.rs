@@ -45,7 +45,7 @@ pub(crate) fn is_stack(world: &World, item: &Id) -> bool {
 }
 
 pub(crate) fn give(world: &mut World, item: &Id, count: u32) -> Result {
-    rules::give(world, entity(world, item)?, count)?;
+    rules::give_item(world, entity(world, item)?, count)?;
     Ok(())
 }
 
@@ -66,7 +66,7 @@ pub(crate) fn take(world: &mut World, item: &Id, count: u32) -> Result {
 /// Whether a shop or a foe has this to give: any stack, or an item in storage that no one has equipped.
 pub(crate) fn is_in_stock(world: &World, rules: &Rules, item: &Id) -> bool {
     is_stack(world, item)
-        || (rules::thing(world, item).is_some_and(|it| rules::stock(world, it) > 0)
+        || (rules::thing(world, item).is_some_and(|it| rules::count_in_storage(world, it) > 0)
             && !is_equipped(world, rules, item))
 }
 

@@ -10,7 +10,7 @@ mod tactics;
 use bevy::prelude::*;
 use wayfarer_core::{
     Id,
-    footprint::{Aspect, Effect, Footprint},
+    footprint::{Aspect, BattleMode, Effect, Footprint},
 };
 use wayfarer_events::{params::Resolver, prelude::*};
 
@@ -29,14 +29,7 @@ pub(crate) const ROUND: &str = "battle.round";
 pub(crate) const RESULT: &str = "battle.result";
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<wayfarer_game::internal::BattleMode>()
-        .insert_resource(wayfarer_game::internal::HasBattles(|world| {
-            crate::rules::Rules::of(world)
-                .battles
-                .values()
-                .next()
-                .is_some()
-        }))
+    app.init_resource::<BattleMode>()
         .add_action::<StartBattle>("battle")
         .add_action::<EndBattle>("end_battle")
         .add_condition::<BattleWas>("battle_was")
@@ -87,7 +80,7 @@ impl Outcome {
 }
 
 /// Fights a battle of the RPG files, or one foe, and waits. If the party loses and the battle has no
-/// `can_lose`, the game is lost and this event is cancelled.
+/// `continue_on_defeat`, the game is lost and this event is cancelled.
 #[derive(Params)]
 #[param(footprint)]
 struct StartBattle {
@@ -117,17 +110,17 @@ impl DeclareFootprint for StartBattle {
             Role::Foe(spoils) => &spoils.drops[..],
             Role::Actor(_) => &[],
         });
-        let loss = (!battle.can_lose).then_some(Effect::Loses);
+        let loss = (!battle.continue_on_defeat).then_some(Effect::Loses);
         (moves::footprint(&rules, skills.chain(items)).and(growth::footprint(resolver)))
             .and(gives(drops.map(|(item, _)| item)))
             .and(settings.flee_chance.footprint(resolver))
             .and(monsters::footprint(&self.battle, resolver))
-            .for_each(
+            .with_each(
                 events.cloned().map(Effect::Calls).chain(loss),
                 Footprint::does,
             )
-            .for_each(questions.map(|it| it.footprint(resolver)), Footprint::and)
-            .for_each(
+            .with_each(questions.map(|it| it.footprint(resolver)), Footprint::and)
+            .with_each(
                 [
                     Aspect::Dialogue,
                     Aspect::Controls,
@@ -137,7 +130,8 @@ impl DeclareFootprint for StartBattle {
                 Footprint::writes,
             )
             .writes(Aspect::Variable.of("money"))
-            .reads(Aspect::Luck)
+            .reads(Aspect::Chance)
+            .does(Effect::RunsBattle)
     }
 }
 

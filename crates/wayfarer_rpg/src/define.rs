@@ -9,7 +9,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use bevy::prelude::*;
 use wayfarer_core::{
     Diagnostic, Diagnostics, EventKey, Id, Kind,
-    document::{Document, Node, Table},
+    document::{Document, DocumentNode, Table},
 };
 use wayfarer_events::{Expression, Value};
 use wayfarer_game::FileContext;
@@ -59,9 +59,12 @@ struct Definer<'a, 'g> {
 }
 
 /// One definition of a table, and where it is written.
-type Entry<'a, T> = (&'a Id, &'a T, Node<'a>);
+type Entry<'a, T> = (&'a Id, &'a T, DocumentNode<'a>);
 
-fn entries<'a, T>(table: &'a Table<T>, node: Node<'a>) -> impl Iterator<Item = Entry<'a, T>> {
+fn entries<'a, T>(
+    table: &'a Table<T>,
+    node: DocumentNode<'a>,
+) -> impl Iterator<Item = Entry<'a, T>> {
     table
         .iter()
         .zip(node.items())
@@ -74,7 +77,7 @@ fn itself(id: &Id) -> [(&'static str, Value); 1] {
 }
 
 impl<'a> Definer<'a, '_> {
-    fn error(&mut self, code: &'static str, node: Node<'_>, message: impl Into<String>) {
+    fn error(&mut self, code: &'static str, node: DocumentNode<'_>, message: impl Into<String>) {
         self.problems
             .push(Diagnostic::error(code, node.place(), message));
     }
@@ -131,7 +134,7 @@ impl<'a> Definer<'a, '_> {
     }
 
     /// The file that has a setting, and where. It is an error if two have.
-    fn setting(&mut self, field: &str) -> (Option<&'a RpgFile>, Node<'a>) {
+    fn setting(&mut self, field: &str) -> (Option<&'a RpgFile>, DocumentNode<'a>) {
         let mut having = self
             .files
             .iter()
@@ -147,19 +150,19 @@ impl<'a> Definer<'a, '_> {
         (first.value(), first.root().field(field))
     }
 
-    fn text(&mut self, node: Node<'_>) -> Option<Expression<String>> {
+    fn text(&mut self, node: DocumentNode<'_>) -> Option<Expression<String>> {
         node.is_written()
             .then(|| self.game.script.text(node, "", &[]))
     }
 
-    fn name(&mut self, id: &Id, node: Node<'_>) -> Name {
+    fn name(&mut self, id: &Id, node: DocumentNode<'_>) -> Name {
         Name {
             id: id.clone(),
             written: self.text(node),
         }
     }
 
-    fn probability(&mut self, chance: f64, node: Node<'_>) -> f64 {
+    fn probability(&mut self, chance: f64, node: DocumentNode<'_>) -> f64 {
         if !(0.0..=1.0).contains(&chance) {
             self.error(
                 "bad-value",
@@ -183,7 +186,12 @@ impl<'a> Definer<'a, '_> {
     }
 
     /// Adds the event that runs the steps at `node` for a `user` and a `target`.
-    fn effect_event(&mut self, name: &str, owner: Node<'_>, node: Node<'_>) -> EventKey {
+    fn effect_event(
+        &mut self,
+        name: &str,
+        owner: DocumentNode<'_>,
+        node: DocumentNode<'_>,
+    ) -> EventKey {
         let event = self.game.script.event(name, owner.key_place());
         let key = event
             .param("user:name")
@@ -198,7 +206,7 @@ impl<'a> Definer<'a, '_> {
     }
 
     /// A stat's position. `hp` and `mp` stand for the most that one has.
-    fn stat(&mut self, id: &Id, node: Node<'_>) -> Option<usize> {
+    fn stat(&mut self, id: &Id, node: DocumentNode<'_>) -> Option<usize> {
         let long = matches!(id.as_str(), "hp" | "mp").then(|| Id::from(format!("max_{id}")));
         let position = self.rules.stats.position(long.as_ref().unwrap_or(id));
         if position.is_none() {
@@ -207,7 +215,7 @@ impl<'a> Definer<'a, '_> {
         position
     }
 
-    fn bonuses(&mut self, stats: &Table<i32>, owner: Node<'_>) -> Vec<Bonus> {
+    fn bonuses(&mut self, stats: &Table<i32>, owner: DocumentNode<'_>) -> Vec<Bonus> {
         let all = entries(stats, owner.field("stats"));
         all.filter_map(|(id, &amount, node)| Some((self.stat(id, node)?, amount.into())))
             .collect()
@@ -229,7 +237,7 @@ impl<'a> Definer<'a, '_> {
             .into_iter()
             .for_each(|(id, name)| self.rules.stats.add(id, name));
         let (stats, slots) = (
-            self.table("stats", |it| &it.stats),
+            self.table("stat_labels", |it| &it.stat_labels),
             self.table("slots", |it| &it.slots),
         );
         let mut taken = Vec::from_iter(STATS.into_iter().chain(FIELDS).map(Id::new));
@@ -278,7 +286,7 @@ impl<'a> Definer<'a, '_> {
     }
 
     /// Says whether the id is free to name a variable of each fighter.
-    fn claim(&mut self, taken: &mut Vec<Id>, id: &Id, node: Node<'_>) -> bool {
+    fn claim(&mut self, taken: &mut Vec<Id>, id: &Id, node: DocumentNode<'_>) -> bool {
         let (code, message) = if taken.contains(id) || id.ends_with("_bonus") {
             (
                 "repeated",
@@ -308,8 +316,8 @@ impl<'a> Definer<'a, '_> {
             self.check_target(&effect, node);
             let skill = Skill {
                 name: self.name(id, node.field("name")),
-                about: self.game.script.text(node.field("about"), "", &[]),
-                verb: self.text(node.field("verb")),
+                about: self.game.script.text(node.field("details"), "", &[]),
+                verb: self.text(node.field("announcement")),
                 cost: def.cost.into(),
                 effect,
             };
@@ -317,7 +325,7 @@ impl<'a> Definer<'a, '_> {
         }
     }
 
-    fn check_target(&mut self, effect: &Effect, owner: Node<'_>) {
+    fn check_target(&mut self, effect: &Effect, owner: DocumentNode<'_>) {
         if effect.outside_battle && matches!(effect.target, Target::Foe | Target::Foes) {
             self.error(
                 "bad-value",
@@ -336,8 +344,8 @@ impl<'a> Definer<'a, '_> {
     }
 
     fn settings(&mut self) {
-        let (file, node) = self.setting("commands");
-        let written = file.and_then(|it| it.commands.clone());
+        let (file, node) = self.setting("common_skills");
+        let written = file.and_then(|it| it.common_skills.clone());
         let has_battles = self
             .files
             .iter()
@@ -358,7 +366,7 @@ impl<'a> Definer<'a, '_> {
             self.error(
                 "bad-value",
                 node,
-                "one of the `commands` must cost no MP, and not be for the fallen",
+                "one of the `common_skills` must cost no MP, and not be for the fallen",
             );
         }
         let max_level = self
@@ -367,8 +375,8 @@ impl<'a> Definer<'a, '_> {
             .and_then(|it| it.max_level)
             .unwrap_or(99)
             .into();
-        let [flee_chance, pace] =
-            [("flee_chance", "0.6"), ("pace", "0.9")].map(|(field, default)| {
+        let [flee_chance, pause_seconds] =
+            [("flee_chance", "0.6"), ("pause_seconds", "0.9")].map(|(field, default)| {
                 let node = self.setting(field).1;
                 self.game.script.number(node, default, &[])
             });
@@ -376,7 +384,7 @@ impl<'a> Definer<'a, '_> {
             commands,
             max_level,
             flee_chance,
-            pace,
+            pause_seconds,
         });
     }
 
@@ -411,11 +419,11 @@ impl<'a> Definer<'a, '_> {
                         it.slots.ids().collect()
                     })
                 }
-                (None, _) if !(def.stats.is_empty() && def.only.is_empty()) => {
+                (None, _) if !(def.stats.is_empty() && def.equippable_by.is_empty()) => {
                     self.error(
                         "missing-field",
                         node,
-                        "an item with `stats` or `only` needs a `slot`",
+                        "an item with `stats` or `equippable_by` needs a `slot`",
                     );
                 }
                 _ => {}
@@ -426,7 +434,7 @@ impl<'a> Definer<'a, '_> {
                 reusable: def.reusable,
                 slot,
                 bonuses: self.bonuses(&def.stats, node),
-                only: def.only.clone(),
+                only: def.equippable_by.clone(),
             };
             self.rules.items.add(id.clone(), item);
         }

@@ -7,20 +7,20 @@ use wayfarer_core::{
     document::{FileFormat, Table},
 };
 
-/// A text, a formula or some lines. `ScriptParts` reads it from its place in the file.
+/// A text, a formula or some lines. `ScriptBuilder` reads it from its place in the file.
 type Script = IgnoredAny;
 
 #[derive(Default, Deserialize, TypePath)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct RpgFile {
     pub party: Option<Vec<Id>>,
-    pub commands: Option<Vec<Id>>,
+    pub common_skills: Option<Vec<Id>>,
     pub max_level: Option<u16>,
     pub menu_rows: Option<bool>,
     next_level: Script,
     flee_chance: Script,
-    pace: Script,
-    pub stats: Table<Script>,
+    pause_seconds: Script,
+    pub stat_labels: Table<Script>,
     pub slots: Table<Script>,
     pub statuses: Table<StatusDef>,
     pub skills: Table<SkillDef>,
@@ -48,6 +48,15 @@ pub(crate) enum Target {
     Fallen,
 }
 
+/// Which of several opponents a tactic picks.
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Aim {
+    #[default]
+    Random,
+    Weakest,
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct StatusDef {
@@ -63,8 +72,8 @@ pub(crate) struct StatusDef {
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct SkillDef {
     name: Script,
-    about: Script,
-    verb: Script,
+    details: Script,
+    announcement: Script,
     pub cost: u32,
     pub target: Option<Target>,
     pub outside_battle: bool,
@@ -81,7 +90,7 @@ pub(crate) struct ItemDef {
     effect: Script,
     pub slot: Option<Id>,
     pub stats: Table<i32>,
-    pub only: Vec<Id>,
+    pub equippable_by: Vec<Id>,
 }
 
 #[derive(Default, Deserialize)]
@@ -117,7 +126,7 @@ pub(crate) struct TacticDef {
     pub item: Option<Id>,
     r#if: Script,
     pub chance: Option<f64>,
-    pub weakest: bool,
+    pub aim: Aim,
 }
 
 #[derive(Default, Deserialize)]
@@ -127,7 +136,7 @@ pub(crate) struct BattleDef {
     pub backdrop: Option<String>,
     pub music: Option<String>,
     pub can_flee: Option<bool>,
-    pub can_lose: bool,
+    pub continue_on_defeat: bool,
     pub monster_returns: bool,
     pub events: Vec<BattleEventDef>,
 }
@@ -146,7 +155,7 @@ pub(crate) struct ShopDef {
     name: Script,
     pub wares: Vec<Id>,
     price: Script,
-    offer: Script,
+    sell_price: Script,
 }
 
 #[derive(Default, Deserialize)]

@@ -1,4 +1,4 @@
-//! Menus of several pages, each of which is a choice with a [`Screen`] behind it.
+//! Menus of several pages, each of which is a choice with a [`CardScreen`] behind it.
 
 use std::collections::VecDeque;
 
@@ -6,13 +6,13 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{EventKey, Id, NarrateExt, NarrationKind};
 use wayfarer_events::{ActionContext, OpenPrompt, Prompt};
-use wayfarer_game::{OptionHint, Screen};
+use wayfarer_game::{CardScreen, OptionHint};
 
 use crate::wording::{text, word};
 
 /// What one page shows. Each option leads to a `P`.
 pub(crate) struct Sheet<P> {
-    pub screen: Screen,
+    pub screen: CardScreen,
     /// What the screen shows, in words, for a terminal.
     pub lines: Vec<String>,
     options: Vec<String>,
@@ -20,7 +20,7 @@ pub(crate) struct Sheet<P> {
 }
 
 impl<P> Sheet<P> {
-    pub fn new(screen: Screen) -> Self {
+    pub fn new(screen: CardScreen) -> Self {
         Self {
             screen,
             lines: Vec::new(),
@@ -30,7 +30,7 @@ impl<P> Sheet<P> {
     }
 
     pub fn titled(title: String) -> Self {
-        let mut screen = Screen::default();
+        let mut screen = CardScreen::default();
         screen.title = title;
         Self::new(screen)
     }
@@ -43,7 +43,7 @@ impl<P> Sheet<P> {
 
     /// Ends the options with the one that the key for going back picks.
     pub fn ending_with(mut self, world: &World, key: &str, choice: P) -> Self {
-        self.screen.back = Some(self.options.len());
+        self.screen.back_option = Some(self.options.len());
         self.offer(word(world, key), choice);
         self
     }
@@ -97,7 +97,7 @@ impl<P: Clone> OpenPage<P> {
     }
 }
 
-fn show(world: &mut World, screen: Screen, lines: Vec<String>) {
+fn show(world: &mut World, screen: CardScreen, lines: Vec<String>) {
     world.insert_resource(screen);
     world.narrate(NarrationKind::Dialogue, lines.join("\n"));
 }
@@ -115,9 +115,7 @@ impl Call {
         let arguments = [("user", &self.user), ("target", &self.target)];
         cx.call(
             &self.event,
-            arguments
-                .map(|(name, id)| (name.into(), id.as_str().into()))
-                .into(),
+            arguments.map(|(name, id)| (name.into(), id.as_str().into())),
         )
     }
 }
@@ -176,8 +174,8 @@ impl<P: Clone> Visit<P> {
             open.close(cx.world_mut());
             self.open = None;
             // They are about the choice that has just closed.
-            if let Some(mut screen) = cx.world_mut().get_resource_mut::<Screen>() {
-                (screen.hints, screen.back) = default();
+            if let Some(mut screen) = cx.world_mut().get_resource_mut::<CardScreen>() {
+                (screen.hints, screen.back_option) = default();
             }
             self.next = menu.choose(cx.world_mut(), choice, &mut self.calls)?;
         }
@@ -210,7 +208,7 @@ impl<P: Clone> Visit<P> {
 
     pub fn end(&mut self, world: &mut World) {
         self.open.iter().for_each(|it| it.close(world));
-        world.remove_resource::<Screen>();
+        world.remove_resource::<CardScreen>();
     }
 }
 

@@ -134,7 +134,7 @@ pub(crate) fn amount(operand: &Operand, world: &World) -> Result<i64> {
 }
 
 pub(crate) fn changes_fighter(fighter: &Fighter) -> Footprint {
-    Footprint::new().for_each(fighter.variables.iter(), |footprint, name| {
+    Footprint::new().with_each(fighter.variables.iter(), |footprint, name| {
         footprint
             .reads(Aspect::Variable.of(name))
             .writes(Aspect::Variable.of(name))
@@ -160,7 +160,7 @@ pub(crate) fn takes<'a>(items: impl IntoIterator<Item = &'a Id>) -> Footprint {
 }
 
 fn moves<'a>(items: impl IntoIterator<Item = &'a Id>, to: &str) -> Footprint {
-    Footprint::new().for_each(items, |footprint, item| {
+    Footprint::new().with_each(items, |footprint, item| {
         footprint
             .reads(Aspect::Place.of(item))
             .does(Effect::Moves(item.into(), to.into()))

@@ -88,7 +88,7 @@ struct InParty {
 
 impl DeclareFootprint for InParty {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        Footprint::new().tests(Test::OneOf(variable(&self.who), vec![true.into()]))
+        Footprint::new().holds_when(Test::OneOf(variable(&self.who), vec![true.into()]))
     }
 }
 

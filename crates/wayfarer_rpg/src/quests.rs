@@ -124,7 +124,7 @@ impl CheckParams for QuestIs {
 impl DeclareFootprint for QuestIs {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
         let variable = variable(&self.quest);
-        Footprint::new().tests(match &self.stage {
+        Footprint::new().holds_when(match &self.stage {
             Some(stage) => Test::OneOf(variable, vec![stage.as_str().into()]),
             None => Test::IsTrue(variable),
         })

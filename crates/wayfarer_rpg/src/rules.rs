@@ -116,7 +116,7 @@ pub(crate) struct Settings {
     pub max_level: i64,
     pub flee_chance: Expression<f64>,
     /// The seconds that a battle rests after each move.
-    pub pace: Expression<f64>,
+    pub pause_seconds: Expression<f64>,
 }
 
 /// What the player sees something called.
@@ -170,7 +170,7 @@ pub(crate) struct Battle {
     pub backdrop: Option<String>,
     pub music: Option<String>,
     pub can_flee: bool,
-    pub can_lose: bool,
+    pub continue_on_defeat: bool,
     pub monster_returns: bool,
     pub events: Vec<BattleEvent>,
 }

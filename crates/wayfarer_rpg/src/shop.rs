@@ -43,8 +43,8 @@ impl DeclareFootprint for VisitShop {
         let equipment = rules.actors().flat_map(|it| &it.variables.slots);
         let formulas = shop.prices.values().chain(shop.offers.values());
         (gives(shop.prices.ids()).and(takes(shop.offers.ids())))
-            .for_each(formulas.map(|it| it.footprint(resolver)), Footprint::and)
-            .for_each(
+            .with_each(formulas.map(|it| it.footprint(resolver)), Footprint::and)
+            .with_each(
                 equipment.map(|it| Aspect::Variable.of(it)),
                 Footprint::reads,
             )
@@ -198,13 +198,13 @@ impl Menu for VisitShop {
             shop.name
                 .map_or_else(|| Ok(word(world, "rpg.shop.title")), |it| it.get(world))?,
         );
-        sheet.screen.corner = money(world, bag::money(world));
+        sheet.screen.header_note = money(world, bag::money(world));
         match *page {
             Page::List(trade) => {
                 sheet.lines.push(text(
                     world,
                     "rpg.shop.carried",
-                    &[("count", &sheet.screen.corner)],
+                    &[("count", &sheet.screen.header_note)],
                 ));
                 for item in shop.list(trade).ids() {
                     if shop.supply(world, &rules, trade, item)? > 0 {

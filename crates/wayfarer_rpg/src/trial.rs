@@ -45,7 +45,7 @@ pub struct Trial {
     /// The levels to raise the party to, one after another, fully rested. Without any, it stays as it is.
     pub levels: Option<RangeInclusive<u16>>,
     /// Script lines that prepare the party, such as `equip rue,billhook`.
-    pub lines: Vec<String>,
+    pub setup_lines: Vec<String>,
     /// The bytes of a save to start from, in place of the opening.
     pub save: Option<Vec<u8>>,
     /// How many battles to play at each level.
@@ -63,7 +63,7 @@ impl Trial {
             battle: battle.into(),
             party: Vec::new(),
             levels: None,
-            lines: Vec::new(),
+            setup_lines: Vec::new(),
             save: None,
             fights: 2000,
             seed: 0,
@@ -183,7 +183,7 @@ impl Trial {
                 self.party.contains(&actor.id),
             );
         }
-        for line in &self.lines {
+        for line in &self.setup_lines {
             let problems = check_line(world, line);
             if problems.has_errors() {
                 return Err(problems);

@@ -10,7 +10,7 @@ mod path;
 mod placement;
 pub(crate) mod retreat;
 mod saved;
-mod terrain;
+pub(crate) mod terrain;
 
 use std::sync::Arc;
 

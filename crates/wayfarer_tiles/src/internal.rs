@@ -5,6 +5,7 @@ pub use crate::{
         Pause,
         internal::{BoardInternals, MapCharacterInternals, Obstacles},
         retreat::RetreatInternals,
+        terrain::TerrainInternals,
     },
     map::{
         asset::{WatchedMap, watch_map},

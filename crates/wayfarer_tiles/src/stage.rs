@@ -67,7 +67,7 @@ pub struct Stage {
     pub animations: Vec<MapAnimation>,
     /// The pictures over the map, from back to front. They stay from room to room.
     #[serde(default, skip_serializing_if = "crate::is_default")]
-    pub pictures: Vec<Picture>,
+    pub pictures: Vec<ShownPicture>,
     /// The layers and groups that scripts have shown or hidden. See [`shows`](Self::shows).
     #[serde(default, skip_serializing_if = "crate::is_default")]
     pub layers: BTreeMap<Id, bool>,
@@ -86,7 +86,7 @@ pub struct Stage {
 /// A picture that lies over the map.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Reflect)]
 #[non_exhaustive]
-pub struct Picture {
+pub struct ShownPicture {
     /// The name of a [`Medium::Picture`](crate::Medium::Picture).
     pub name: String,
     /// From 0 at the window's left edge to 1 at its right.
@@ -95,7 +95,7 @@ pub struct Picture {
     pub down: f32,
 }
 
-impl Picture {
+impl ShownPicture {
     /// The picture `name`, at this place.
     pub fn new(name: impl Into<String>, across: f32, down: f32) -> Self {
         Self {

@@ -29,7 +29,8 @@ pub use new::{Starter, new_game};
 pub use play::{Playthrough, Reply, play_lines, play_terminal};
 pub use project::{TiledProject, tiled_project};
 pub use solve::{
-    AlongReport, Assumption, Deviation, Growth, Play, Reduction, SolveProgress, SolveReport, Solver,
+    AlongReport, Assumption, Deviation, GrowthCause, Play, Reduction, SolveProgress, SolveReport,
+    Solver,
 };
 pub use transcript::{TestMode, TestReport, Verdict, find_transcripts, test};
 

@@ -49,7 +49,7 @@ use bevy::prelude::*;
 use wayfarer_core::Diagnostics;
 
 pub use along::{AlongReport, Deviation};
-pub use growth::Growth;
+pub use growth::GrowthCause;
 pub use limits::Assumption;
 pub use reductions::Reduction;
 use reductions::Reductions;
@@ -157,7 +157,7 @@ impl Solver {
 
     /// Starts from this save, and not from a new game. With [`goal`](Self::goal), it proves one
     /// chapter at a time.
-    pub fn from_save(self, save: impl Into<Vec<u8>>) -> Self {
+    pub fn start_from(self, save: impl Into<Vec<u8>>) -> Self {
         let save = Some(save.into());
         Self { save, ..self }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy::{prelude::*, text::ComputedTextBlock};
 use wayfarer_core::{Intent, Intents};
 use wayfarer_events::{Dialogue, DialogueChanged, Prompt};
-use wayfarer_game::Screen;
+use wayfarer_game::CardScreen;
 
 use crate::{
     Control, Controls, Focus, ViewSystems,
@@ -66,7 +66,7 @@ impl Reading {
 fn follow(
     mut changes: MessageReader<DialogueChanged>,
     dialogue: Res<Dialogue>,
-    screen: Option<Res<Screen>>,
+    screen: Option<Res<CardScreen>>,
     mut reading: ResMut<Reading>,
     mut controls: ResMut<Controls>,
 ) {
@@ -85,7 +85,7 @@ fn follow(
                 };
                 reading.options = options.as_slice().into();
                 // A page that is only shown again, as a journal's is, keeps its place.
-                if screen.as_ref().is_some_and(|it| it.figures.is_empty())
+                if screen.as_ref().is_some_and(|it| it.large_cards.is_empty())
                     && earlier == reading.options
                 {
                     reading.cursor = cursor;
@@ -133,7 +133,7 @@ fn respond(
     mut reading: ResMut<Reading>,
     mut intents: ResMut<Intents>,
     mut chosen: MessageWriter<Chosen>,
-    screen: Option<Res<Screen>>,
+    screen: Option<Res<CardScreen>>,
 ) {
     let Reading {
         line,
@@ -143,7 +143,7 @@ fn respond(
     if !options.is_empty() {
         let back = screen
             .filter(|it| it.hints.len() == options.len())
-            .and_then(|it| it.back);
+            .and_then(|it| it.back_option);
         let read = |press: &Press| match numbered(press)
             .or(back.filter(|_| press.control() == Some(Control::Menu)))
         {

@@ -68,7 +68,7 @@ pub use menu::{
 };
 pub use pictures::PicturesPlugin;
 pub use problems::ProblemsPlugin;
-pub use screen::ScreenPlugin;
+pub use screen::CardScreenPlugin;
 #[cfg(feature = "audio")]
 pub use sound::SoundPlugin;
 pub use text_view::TextViewPlugin;
@@ -95,7 +95,7 @@ plugin_group! {
         :ScreenEffectsPlugin,
         :PicturesPlugin,
         :HudPlugin,
-        :ScreenPlugin,
+        :CardScreenPlugin,
         :CaptionsPlugin,
         :KeyHintsPlugin,
         :TextViewPlugin,

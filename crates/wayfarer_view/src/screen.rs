@@ -1,4 +1,4 @@
-//! The [`Screen`] of a battle, a shop or the like.
+//! The [`CardScreen`] of a battle, a shop or the like.
 
 mod cards;
 mod layout;
@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use bevy::{platform::collections::HashMap, prelude::*};
 use wayfarer_core::{Id, Narration, NarrationKind, save::Restoring};
-use wayfarer_game::{Card, Screen};
+use wayfarer_game::{Card, CardScreen};
 use wayfarer_tiles::Medium;
 
 use crate::{
@@ -28,11 +28,11 @@ const SAME_NEWS: f32 = 0.25;
 /// The most that is kept of it, in bytes. The text view has it all.
 const MOST_NEWS: usize = 1000;
 
-/// Draws the [`Screen`] that a battle, a shop or a game's own action opens, with its choice.
+/// Draws the [`CardScreen`] that a battle, a shop or a game's own action opens, with its choice.
 #[derive(Debug, Default)]
-pub struct ScreenPlugin;
+pub struct CardScreenPlugin;
 
-impl Plugin for ScreenPlugin {
+impl Plugin for CardScreenPlugin {
     fn build(&self, app: &mut App) {
         crate::init(app);
         app.init_resource::<News>()
@@ -66,7 +66,7 @@ struct News {
 }
 
 fn follow(
-    screen: Option<Res<Screen>>,
+    screen: Option<Res<CardScreen>>,
     (controls, facts): (Res<Controls>, Res<Facts>),
     (mut narration, mut chosen): (MessageReader<Narration>, MessageReader<Chosen>),
     time: Res<Time<Real>>,
@@ -100,7 +100,7 @@ fn follow(
             now,
         );
     }
-    for card in screen.figures.iter().chain(&screen.cards) {
+    for card in screen.large_cards.iter().chain(&screen.cards) {
         if let Some((value, _)) = card.gauges.first().and_then(|it| it.bar) {
             let bar = news
                 .bars
@@ -138,7 +138,7 @@ struct ShownCard {
 }
 
 fn draw(
-    screen: Option<Res<Screen>>,
+    screen: Option<Res<CardScreen>>,
     (showing, news, time): (Res<Showing>, Res<News>, Res<Time<Real>>),
     reading: Option<Res<Reading>>,
     mut images: Images,
@@ -173,8 +173,8 @@ fn draw(
         };
         Shown {
             title: screen.title.clone(),
-            corner: screen.corner.clone(),
-            figures: shown(&screen.figures),
+            corner: screen.header_note.clone(),
+            figures: shown(&screen.large_cards),
             cards: shown(&screen.cards),
             backdrop: screen
                 .backdrop

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use bevy::prelude::*;
 use wayfarer_core::{Catalogue, Chance};
 
@@ -69,19 +71,18 @@ impl Plugin for FightPlugin {
     }
 }
 
-/// Takes some monsters out of [`FightPlugin`]'s hands, for other rules to fight. The player may walk
-/// away from those.
-#[derive(Resource, Clone, Copy, Debug)]
-pub struct FightOverride {
-    /// Whether the other rules fight this monster now.
-    pub applies: fn(&World, Entity) -> bool,
-    /// What happens when the player attacks it.
-    pub attack: fn(&mut World, Entity),
+/// Other rules for some monsters, from [`add_fight_rule`](crate::WorldAppExt::add_fight_rule).
+pub(crate) struct FightRule {
+    pub applies: Box<dyn Fn(&World, Entity) -> bool + Send + Sync>,
+    pub attack: Box<dyn Fn(&mut World, Entity) + Send + Sync>,
 }
 
-pub(crate) fn other_rules(world: &World, monster: Entity) -> Option<FightOverride> {
-    let rules = world.get_resource::<FightOverride>().copied();
-    rules.filter(|it| (it.applies)(world, monster))
+#[derive(Resource, Default)]
+pub(crate) struct FightRules(pub Vec<Arc<FightRule>>);
+
+pub(crate) fn other_rules(world: &World, monster: Entity) -> Option<Arc<FightRule>> {
+    let mut rules = world.get_resource::<FightRules>()?.0.iter();
+    rules.find(|it| (it.applies)(world, monster)).cloned()
 }
 
 /// The hostile monster that has survived a blow this turn. It never outlasts the turn.

@@ -4,7 +4,7 @@
 //! this frame's command and may [`hold`] it. Later commands then wait, for as many frames and
 //! across as many saves as it takes, until the holder calls [`proceed`] or [`finish`].
 //!
-//! It may instead take the [`Command`] as a value, [`withdraw`] it, and [`offer`] that or another
+//! It may instead take the [`ParsedCommand`] as a value, [`discard_command`] it, and [`set_command`] that or another
 //! on any later frame. Other commands go on meanwhile.
 
 mod command;
@@ -16,7 +16,7 @@ use crate::{
     parser::{Conversation, Extent, PlayerCommand, mark_activity},
     rules, verbs,
 };
-pub use command::{Command, command, offer, withdraw};
+pub use command::{ParsedCommand, command, discard_command, set_command};
 
 fn current(world: &World) -> Option<&PlayerCommand> {
     world.resource::<Conversation>().current.as_ref()

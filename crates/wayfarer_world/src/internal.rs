@@ -8,7 +8,7 @@ use wayfarer_core::{Id, Tile};
 use crate::{
     RoomDef, Thing,
     define::Definitions,
-    intercept::{self, Command, Phrase},
+    intercept::{self, ParsedCommand, Phrase},
     progress::Progress,
     rules,
     verbs::Verbs,
@@ -22,7 +22,10 @@ pub use crate::{
         drop_rest_of_line, spelling::*, trace::*,
     },
     progress::{force::*, id_of},
-    rules::light::{is_light_change_untold, tell_light_change},
+    rules::{
+        light::{is_light_change_untold, tell_light_change},
+        stacks::hand_over_one,
+    },
     session::enter_start,
     verbs::{MapVerb, VerbInfo, is_carried, is_map_verb, set_map_verbs},
 };
@@ -128,13 +131,17 @@ pub fn pass_into(world: &mut World, room: Entity) {
     }
 }
 
-/// As [`Command::matches`], with the wording of the phrase that does.
-pub fn matched_phrase(world: &World, command: &Command, phrase: &Phrase) -> Option<MatchedPhrase> {
+/// As [`ParsedCommand::matches`], with the wording of the phrase that does.
+pub fn matched_phrase(
+    world: &World,
+    command: &ParsedCommand,
+    phrase: &Phrase,
+) -> Option<MatchedPhrase> {
     phrase.matched(world, &command.0)
 }
 
 /// Each way in which the phrase can take the command, with the values of its slots.
-pub fn phrase_matches(world: &World, command: &Command, phrase: &Phrase) -> Vec<PhraseMatch> {
+pub fn phrase_matches(world: &World, command: &ParsedCommand, phrase: &Phrase) -> Vec<PhraseMatch> {
     phrase.matches(world, &command.0)
 }
 

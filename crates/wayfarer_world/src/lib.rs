@@ -45,7 +45,7 @@ mod wording;
 
 pub use components::*;
 pub use define::extend;
-pub use fight::{FightOverride, FightPlugin};
+pub use fight::FightPlugin;
 pub use file::{
     CharacterDef, Extra, ItemDef, LockDef, MonsterDef, MonsterStatus, Pronoun, RoomDef, SpawnTime,
     WorldFile,

@@ -12,6 +12,7 @@ use wayfarer_core::{
 use crate::{
     Deed, Verb, WorldFile,
     define::{Definitions, ExtraTypes, stage},
+    fight::{FightRule, FightRules},
     happenings, parser,
     progress::{Origins, Progress, SavedOrigins, SavedWorld},
     rules, session, verbs, wording,
@@ -72,6 +73,15 @@ pub trait WorldAppExt: wayfarer_core::internal::Sealed {
         verb: Verb,
         rule: impl IntoSystem<In<Deed>, (), M> + 'static,
     ) -> &mut Self;
+
+    /// Replaces [`FightPlugin`](crate::FightPlugin)'s rule for each monster that `applies` picks:
+    /// `attack` runs when the player attacks it. Such a monster does not strike by itself, and the
+    /// player may walk away from it. Of several rules, the first that applies is used.
+    fn add_fight_rule(
+        &mut self,
+        applies: impl Fn(&World, Entity) -> bool + Send + Sync + 'static,
+        attack: impl Fn(&mut World, Entity) + Send + Sync + 'static,
+    ) -> &mut Self;
 }
 
 impl WorldAppExt for App {
@@ -96,6 +106,20 @@ impl WorldAppExt for App {
     ) -> &mut Self {
         let rule = self.world_mut().register_system(rule);
         verbs::add_game_verb(self.world_mut(), verb, rule);
+        self
+    }
+
+    fn add_fight_rule(
+        &mut self,
+        applies: impl Fn(&World, Entity) -> bool + Send + Sync + 'static,
+        attack: impl Fn(&mut World, Entity) + Send + Sync + 'static,
+    ) -> &mut Self {
+        let rule = FightRule {
+            applies: Box::new(applies),
+            attack: Box::new(attack),
+        };
+        let mut rules = self.world_mut().get_resource_or_init::<FightRules>();
+        rules.0.push(rule.into());
         self
     }
 }

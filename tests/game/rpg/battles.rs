@@ -1,6 +1,6 @@
 //! Battles, played by typing.
 
-use bevy_wayfarer::{game::Screen, prelude::*};
+use bevy_wayfarer::{game::CardScreen, prelude::*};
 
 use super::{edit, game, open, values};
 use crate::folder::PlayExt;
@@ -187,7 +187,7 @@ fn a_formula_that_fails_ends_its_battle_cleanly() {
         .collect();
     assert_eq!(problems, ["a.rpg.ron:13:28: division by zero"]);
     let world = play.app().world();
-    assert!(!world.contains_resource::<Screen>());
+    assert!(!world.contains_resource::<CardScreen>());
     assert!(!world.resource::<ControlLock>().is_locked());
 
     let next = play.lines(&["north"]);
@@ -213,8 +213,8 @@ fn the_screen_has_a_card_for_each_fighter_until_the_battle_ends() {
     let folder = game(r#""battle rats""#);
     let mut play = open(&folder);
     play.lines(&["begin", "Attack", "Rat A", "Attack", "Rat A"]);
-    let screen = play.app().world().resource::<Screen>();
-    let cards = screen.figures.iter().chain(&screen.cards);
+    let screen = play.app().world().resource::<CardScreen>();
+    let cards = screen.large_cards.iter().chain(&screen.cards);
     let cards: Vec<_> = cards
         .map(|it| (&*it.title, it.gauges[0].bar, it.is_faded, it.is_active))
         .collect();
@@ -227,5 +227,5 @@ fn the_screen_has_a_card_for_each_fighter_until_the_battle_ends() {
         ]
     );
     play.lines(&["Flee"]);
-    assert!(!play.app().world().contains_resource::<Screen>());
+    assert!(!play.app().world().contains_resource::<CardScreen>());
 }

@@ -148,7 +148,7 @@ fn the_solver_takes_a_long_battle_as_its_outcomes_and_says_so() {
 fn waiting_beside_a_monster_that_was_fled_from_makes_no_new_states() {
     let folder = game(r#""win""#);
     let rpg = r#"(
-        party: ["ann"], pace: 0, flee_chance: "{1}",
+        party: ["ann"], pause_seconds: 0, flee_chance: "{1}",
         actors: {"ann": (stats: {"hp": 5, "speed": 5})},
         skills: {"attack": (effect: ["hurt {target},1"])},
         foes: {"wolf": (stats: {"hp": 1})},

@@ -37,7 +37,7 @@ fn each_level_has_a_row_and_the_lines_prepare_the_party() {
     );
     let mut trial = trial("ogre", 3);
     trial.levels = Some(1..=3);
-    trial.lines = Vec::from(
+    trial.setup_lines = Vec::from(
         [
             "equip ann,sword",
             "set_variable ann.max_mp,0",

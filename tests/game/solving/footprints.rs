@@ -72,7 +72,7 @@ fn a_declared_verb_is_decided_with_the_reductions() {
             rules::move_thing(world, thing, storage).unwrap();
         }
     };
-    let eaten = Effect::Moves(Subject::Noun, "storage".into());
+    let eaten = Effect::Moves(Subject::Thing, "storage".into());
     let verb = Verb::new("eat", "eat {thing}").footprint(Footprint::new().does(eaten));
     let report = solve_with(solver(), |app| {
         folder.set_up(app);

@@ -40,7 +40,7 @@ fn a_search_starts_from_a_save() {
     let folder = house();
     let solve = |lines| {
         solver()
-            .from_save(save_after(&folder, lines))
+            .start_from(save_after(&folder, lines))
             .solve(|app| folder.set_up(app))
             .unwrap()
     };
@@ -61,7 +61,7 @@ fn a_save_that_is_damaged_or_over_is_refused() {
     let won = save_after(&folder, &Vec::from_iter(WINNING.lines()));
     for (save, why) in [(&won[..won.len() / 2], "damaged"), (&won[..], "is over")] {
         let problems = solver()
-            .from_save(save)
+            .start_from(save)
             .solve(|app| folder.set_up(app))
             .unwrap_err();
         assert!(problems.to_string().contains(why), "{problems}");
@@ -139,7 +139,7 @@ fn an_endless_search_names_the_counter_and_its_lines() {
         cause.lines[1].ends_with(":2: variable_math dial,-,1"),
         "{report}"
     );
-    assert!(report.to_string().contains(cause.advice));
+    assert!(report.to_string().contains(&cause.advice));
 }
 
 #[test]

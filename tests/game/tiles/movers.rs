@@ -77,7 +77,7 @@ fn a_character_can_be_walked_through_by_a_property_or_a_word() {
     ];
     let folder = game_with(
         &objects,
-        r#"(name: "fade", trigger: Command(["fade"]), actions: ["char_through cork"]),"#,
+        r#"(name: "fade", trigger: Command(["fade"]), actions: ["char_walk_through cork"]),"#,
     );
     let mut play = folder.play();
     assert_eq!(

@@ -16,7 +16,7 @@ fn game(objects: &[String], events: &str) -> GameFolder {
     folder.write(
         "main.game.ron",
         r#"(title: "Test", seed: 1, files: ["a.world.ron", "a.events.ron", "stock.events.ron"],
-            interface: (may_save: ["{save_room == here()}"]))"#,
+            interface: (can_save: ["{save_room == here()}"]))"#,
     );
     folder
 }

@@ -300,7 +300,7 @@ impl<'a> Check<'a> {
             ),
             (
                 "draws luck",
-                run.report.drew_luck && !footprint.may_read(Aspect::Luck),
+                run.report.drew_luck && !footprint.may_read(Aspect::Chance),
             ),
         ];
         for (fault, _) in undeclared.into_iter().filter(|it| it.1) {

@@ -108,18 +108,18 @@ impl Typed {
         // Monsters appear on free tiles, and fight from the next one.
         let obstacles = [Presence, Position, Habit, Terrain, Doors];
         let monsters = verb.parts_written().filter(|it| it.aspect == Monster);
-        footprint = (footprint.for_each(obstacles, Footprint::reads))
-            .for_each(monsters, |all, it| all.writes(Presence.of(it.subject)));
+        footprint = (footprint.with_each(obstacles, Footprint::reads))
+            .with_each(monsters, |all, it| all.writes(Presence.of(it.subject)));
         if self.nouns[0].is_none() && !verb.may_write(Room) {
             return footprint;
         }
         // The player first walks to the nouns.
         (footprint.reads(Facing.of("player")))
-            .reads(Place.of(Subject::Noun))
+            .reads(Place.of(Subject::Thing))
             .reads(Place.of(Subject::Other))
             .writes(Position.of("player"))
             .writes(Facing.of("player"))
-            .writes(Facing.of(Subject::Noun))
+            .writes(Facing.of(Subject::Thing))
     }
 }
 

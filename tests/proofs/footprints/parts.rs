@@ -153,7 +153,7 @@ impl Parts {
         if owner != id {
             return;
         }
-        self.add(Aspect::Place, id, rules::stock(world, thing));
+        self.add(Aspect::Place, id, rules::count_in_storage(world, thing));
         self.add(Aspect::Open, id, rules::is_open(world, thing));
         self.add(Aspect::Worn, id, rules::is_worn(world, thing));
         self.add(Aspect::Shining, id, world.get::<Shining>(thing).is_some());
@@ -166,7 +166,7 @@ impl Parts {
             self.add(Aspect::Presence, who.id(), true);
             self.add(Aspect::Position, who.id(), who.tile());
             self.add(Aspect::Facing, who.id(), who.facing);
-            self.add(Aspect::Habit, who.id(), (who.habit(), who.through));
+            self.add(Aspect::Habit, who.id(), (who.habit(), who.walk_through));
             self.add(Aspect::Speed, who.id(), who.speed);
             self.add(Aspect::Sprite, who.id(), &who.sprite);
         }

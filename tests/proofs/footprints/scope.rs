@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_wayfarer::{
-    core::footprint::{Aspect, Footprint, Part, Subject},
+    core::footprint::{Aspect, Footprint, StatePart, Subject},
     game::internal::is_solid,
     prelude::*,
     world::{Shining, internal::id_of},
@@ -20,17 +20,17 @@ const FIGURE: [Aspect; 5] = [
 ];
 
 pub struct Scope {
-    reads: Vec<Part>,
-    writes: Vec<Part>,
+    reads: Vec<StatePart>,
+    writes: Vec<StatePart>,
 }
 
 impl Scope {
     /// `nouns` are those of a typed command.
     pub fn new(footprint: &Footprint, nouns: &[Option<Id>; 2], world: &World) -> Self {
-        let resolve = |part: Part| {
+        let resolve = |part: StatePart| {
             let id = match &part.subject {
                 Subject::Here => world.resource::<CurrentRoom>().id(),
-                Subject::Noun => nouns[0].as_ref(),
+                Subject::Thing => nouns[0].as_ref(),
                 Subject::Other => nouns[1].as_ref(),
                 _ => return Some(part),
             };
@@ -62,7 +62,7 @@ impl Scope {
         if !covers(&self.reads, Light, "") {
             return;
         }
-        (self.reads).extend([Room, Dark, Daytime, Shining].map(Part::from));
+        (self.reads).extend([Room, Dark, Daytime, Shining].map(StatePart::from));
         for light in things(world).filter(|&it| world.get::<self::Shining>(it).is_some()) {
             self.reads.push(Place.of(owner(world, light)));
             (self.reads).extend(holders(world, light).map(|it| Open.of(it)));
@@ -113,7 +113,7 @@ impl Scope {
     }
 }
 
-fn covers(parts: &[Part], aspect: Aspect, id: &str) -> bool {
+fn covers(parts: &[StatePart], aspect: Aspect, id: &str) -> bool {
     (parts.iter()).any(|it| it.aspect == aspect && it.subject.may_be(id))
 }
 

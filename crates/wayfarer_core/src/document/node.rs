@@ -13,15 +13,15 @@ use crate::{Diagnostic, FilePlace};
 /// Finding a part never fails: one that is not written has the place of the value around it, and
 /// the default node, for content made in Rust, is nowhere.
 #[derive(Clone, Copy, Default)]
-pub struct Node<'a> {
+pub struct DocumentNode<'a> {
     written: Option<Written<'a>>,
     /// `written` is only the nearest value around this one.
     absent: bool,
 }
 
-crate::opaque_debug!(Node<'_>);
+crate::opaque_debug!(DocumentNode<'_>);
 
-impl<'a> Node<'a> {
+impl<'a> DocumentNode<'a> {
     pub(super) fn root(outline: &'a Outline) -> Self {
         Written { outline, index: 0 }.into()
     }
@@ -29,16 +29,6 @@ impl<'a> Node<'a> {
     /// The field or map entry with this name.
     pub fn field(self, name: &str) -> Self {
         self.any_field(&[name])
-    }
-
-    /// The field with any of these spellings.
-    pub fn any_field(self, names: &[&str]) -> Self {
-        let named = |child: &Written<'_>| {
-            let key = child.key();
-            names.iter().any(|name| key.eq_ignore_ascii_case(name))
-        };
-        let found = self.children().find(named);
-        found.map_or(self.absent_part(), Self::from)
     }
 
     /// The elements of a list or the entries of a map, to zip with their values. It never ends.
@@ -52,12 +42,6 @@ impl<'a> Node<'a> {
     /// The written entries of a map or struct, with their keys.
     pub fn entries(self) -> impl Iterator<Item = (Cow<'a, str>, Self)> {
         self.children().map(|child| (child.key(), child.into()))
-    }
-
-    /// Splits `Name`, `"Name"`, `Name(values…)` or `{"Name": value}` into the name and the values.
-    pub fn variant(self) -> Option<(Cow<'a, str>, Vec<Self>)> {
-        let (name, values) = self.present()?.variant()?;
-        Some((name, values.into_iter().map(Self::from).collect()))
     }
 
     /// Whether the file has this value.
@@ -113,8 +97,8 @@ impl<'a> Node<'a> {
 }
 
 /// Questions about how a value is written.
-#[easy_ext::ext(NodeInternals)]
-pub impl Node<'_> {
+#[easy_ext::ext(DocumentNodeInternals)]
+pub impl<'a> DocumentNode<'a> {
     /// Whether there is a `{` in it, which is quicker to learn than its value.
     fn has_brace(self) -> bool {
         self.source_text().contains('{')
@@ -130,9 +114,25 @@ pub impl Node<'_> {
                 .any(|name| field.key().eq_ignore_ascii_case(name))
         })
     }
+
+    /// The field with any of these spellings.
+    fn any_field(self, names: &[&str]) -> Self {
+        let named = |child: &Written<'_>| {
+            let key = child.key();
+            names.iter().any(|name| key.eq_ignore_ascii_case(name))
+        };
+        let found = self.children().find(named);
+        found.map_or(self.absent_part(), Self::from)
+    }
+
+    /// Splits `Name`, `"Name"`, `Name(values…)` or `{"Name": value}` into the name and the values.
+    fn variant(self) -> Option<(Cow<'a, str>, Vec<DocumentNode<'a>>)> {
+        let (name, values) = self.present()?.variant()?;
+        Some((name, values.into_iter().map(Self::from).collect()))
+    }
 }
 
-impl<'a> From<Written<'a>> for Node<'a> {
+impl<'a> From<Written<'a>> for DocumentNode<'a> {
     fn from(written: Written<'a>) -> Self {
         Self {
             written: Some(written.without_some()),

@@ -11,9 +11,9 @@ pub enum Cause {
     /// Its not running. Its conditions are asked on every frame.
     While,
     /// The player's arrival in its room.
-    Arrival,
+    Enter,
     /// Another event, or Rust code.
-    Call,
+    Called,
     /// The end of a turn.
     Turn,
     /// A command that matches one of these phrases. The event takes the place of its usual rule.
@@ -23,7 +23,7 @@ pub enum Cause {
     /// The player's touching this character, or being caught by it.
     Touch(Id),
     /// The action key, pressed facing this area.
-    Press(Option<Area>),
+    Interact(Option<Area>),
     /// The player's step into this area, or with none, any step.
     Step(Option<Area>),
 }
@@ -31,7 +31,7 @@ pub enum Cause {
 impl Cause {
     /// Whether the event takes a command or a press from the player, which nothing else then gets.
     pub fn takes_input(&self) -> bool {
-        matches!(self, Self::Command(_) | Self::Talk(_) | Self::Press(_))
+        matches!(self, Self::Command(_) | Self::Talk(_) | Self::Interact(_))
     }
 
     /// Whether the event's conditions are asked on every frame.

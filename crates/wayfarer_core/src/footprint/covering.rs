@@ -2,7 +2,7 @@
 
 use bevy::platform::collections::{HashMap, HashSet};
 
-use super::{Aspect, Effect, Entry, Footprint, Part, Test};
+use super::{Aspect, Effect, Entry, Footprint, StatePart, Test};
 
 /// With more subjects than this, an aspect is listed as that of anything.
 const MOST_SUBJECTS: usize = 64;
@@ -35,20 +35,20 @@ pub impl Footprint {
         let involved = |it: &Footprint| it.parts_read().chain(it.parts_written()).collect();
         let read = union(rest.iter().map(involved), are_all);
         let written = union(rest.iter().map(|it| it.parts_written().collect()), are_all);
-        (covering.for_each(read, Footprint::reads)).for_each(written, Footprint::writes)
+        (covering.with_each(read, Footprint::reads)).with_each(written, Footprint::writes)
     }
 
     /// The same, for a condition that is only one part of a larger question.
     fn without_test(mut self) -> Footprint {
         let test = self.test().cloned();
         (self.entries).retain(|it| !matches!(it, Entry::Tests(_) | Entry::Needs(..)));
-        self.for_each(test, Footprint::asks)
+        self.with_each(test, Footprint::asks)
     }
 
-    /// What the word answers or does depends on the answer to this test. [`Test::Carries`] of a
+    /// What the word answers or does depends on the answer to this test. [`Test::HasItem`] of a
     /// stack stands for how many the player has, and in what.
     fn asks(self, test: Test) -> Footprint {
-        self.for_each(test.parts_read(), |footprint, part| {
+        self.with_each(test.parts_read(), |footprint, part| {
             footprint.with(Entry::Reads(part, Some(test.clone())))
         })
     }
@@ -70,7 +70,7 @@ pub impl Footprint {
 
     /// Each part that it reads or tests, with the test if only the answer to that matters. What its
     /// effects read is left out.
-    fn questions(&self) -> Vec<(Part, Option<&Test>)> {
+    fn questions(&self) -> Vec<(StatePart, Option<&Test>)> {
         let questions = self.entries.iter().flat_map(|entry| match entry {
             Entry::Reads(part, test) => vec![(part.clone(), test.as_ref())],
             Entry::Tests(test) => (test.parts_read().into_iter())
@@ -79,6 +79,22 @@ pub impl Footprint {
             _ => Vec::new(),
         });
         questions.collect()
+    }
+
+    /// The parts given to [`reads`](Footprint::reads), of which any difference may matter.
+    fn plain_reads(&self) -> impl Iterator<Item = &StatePart> {
+        self.entries.iter().filter_map(|entry| match entry {
+            Entry::Reads(part, _) => Some(part),
+            _ => None,
+        })
+    }
+
+    /// The parts given to [`writes`](Footprint::writes), which may change in any way.
+    fn plain_writes(&self) -> impl Iterator<Item = &StatePart> {
+        self.entries.iter().filter_map(|entry| match entry {
+            Entry::Writes(part) => Some(part),
+            _ => None,
+        })
     }
 }
 
@@ -106,9 +122,9 @@ fn is_more_than_its_parts(effect: &Effect) -> bool {
 }
 
 /// The parts of all the samples, each once, in the order that they first appear.
-fn union(samples: impl ExactSizeIterator<Item = Vec<Part>>, are_all: bool) -> Vec<Part> {
+fn union(samples: impl ExactSizeIterator<Item = Vec<StatePart>>, are_all: bool) -> Vec<StatePart> {
     let (count, mut parts) = (samples.len(), Vec::new());
-    let mut uses = HashMap::<Part, usize>::new();
+    let mut uses = HashMap::<StatePart, usize>::new();
     let mut subjects = HashMap::<Aspect, usize>::new();
     for sample in samples {
         let mut seen = HashSet::new();

@@ -1,6 +1,8 @@
 //! What an action or a verb does.
 
-use super::{Aspect, Part, Subject};
+use bevy::prelude::*;
+
+use super::{Aspect, StatePart, Subject};
 use crate::{EventKey, Id, Tile, Value};
 
 /// An exact change that an action or a verb may make.
@@ -26,11 +28,11 @@ pub enum Effect {
     /// Ends its event.
     Returns,
     /// Locks the controls until its event ends.
-    Locks,
+    LocksControls,
     /// Locks the controls beyond the end of its event.
-    KeepsLock,
+    KeepsControlLock,
     /// Releases the locks.
-    Unlocks,
+    UnlocksControls,
     /// Runs the usual rule of the command that its event has taken, so it may do whatever the
     /// footprint of that command's verb allows.
     Proceeds,
@@ -54,6 +56,8 @@ pub enum Effect {
     Teleports(Id, Option<Tile>),
     /// Talks to the command's `{thing}`, which a `Talk` event may answer.
     Talks,
+    /// Runs a battle, as the [`BattleMode`] says. What the battle changes must be declared too.
+    RunsBattle,
     /// Lets a turn pass, with its fight and daylight.
     PassesTurn,
     /// Ends the game as won.
@@ -62,13 +66,24 @@ pub enum Effect {
     Loses,
 }
 
+/// How an action with [`Effect::RunsBattle`] is to play its battle. The solver sets it.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BattleMode {
+    /// Turn by turn, as in play.
+    #[default]
+    TurnByTurn,
+    /// As one choice among the ways in which the battle can end.
+    Outcomes,
+}
+
 const LOOK_READS: &[Aspect] = &[
     Aspect::Room,
     Aspect::Light,
     Aspect::Daytime,
     Aspect::Monster,
     Aspect::Outcome,
-    Aspect::Luck,
+    Aspect::Chance,
 ];
 const LOOK_WRITES: &[Aspect] = &[Aspect::Visited, Aspect::Score, Aspect::Monster];
 /// Entering a room also sets its map up afresh.
@@ -100,7 +115,7 @@ impl Effect {
         }
     }
 
-    pub(super) fn parts_read(&self) -> Vec<Part> {
+    pub(super) fn parts_read(&self) -> Vec<StatePart> {
         // On a map, what arrives in the player's room appears near the player, and only a monster
         // that is next to the player fights.
         let with_position = |aspects| {
@@ -124,7 +139,7 @@ impl Effect {
         }
     }
 
-    pub(super) fn parts_written(&self) -> Vec<Part> {
+    pub(super) fn parts_written(&self) -> Vec<StatePart> {
         match self {
             Self::Sets(name, _) | Self::Clears(name) | Self::Adds(name, _) => {
                 vec![Aspect::Variable.of(name)]
@@ -132,7 +147,9 @@ impl Effect {
             Self::Calls(_) | Self::Starts(_) | Self::Cancels(_) | Self::Breaks | Self::Returns => {
                 vec![Aspect::Events.into()]
             }
-            Self::Locks | Self::KeepsLock | Self::Unlocks => vec![Aspect::Controls.into()],
+            Self::LocksControls | Self::KeepsControlLock | Self::UnlocksControls => {
+                vec![Aspect::Controls.into()]
+            }
             Self::Proceeds => vec![Aspect::Command.into()],
             Self::Moves(thing, _) => [Aspect::Place, Aspect::Worn]
                 .map(|aspect| aspect.of(thing.clone()))
@@ -141,9 +158,9 @@ impl Effect {
             Self::Opens(room, Some(_)) | Self::Closes(room, Some(_)) => {
                 vec![Aspect::Doors.of(room.clone())]
             }
-            Self::Opens(Subject::Noun, None) | Self::Closes(Subject::Noun, None) => {
+            Self::Opens(Subject::Thing, None) | Self::Closes(Subject::Thing, None) => {
                 vec![
-                    Aspect::Open.of(Subject::Noun),
+                    Aspect::Open.of(Subject::Thing),
                     Aspect::Doors.of(Subject::Here),
                 ]
             }
@@ -153,13 +170,13 @@ impl Effect {
             Self::Reveals(room) => vec![Aspect::Doors.of(room)],
             Self::Looks => of_anything(LOOK_WRITES),
             Self::Goes | Self::Teleports(..) => of_anything(&[LOOK_WRITES, ENTRY_WRITES].concat()),
-            Self::Talks => Vec::new(),
+            Self::Talks | Self::RunsBattle => Vec::new(),
             Self::PassesTurn => of_anything(TURN_WRITES),
             Self::Wins | Self::Loses => vec![Aspect::Outcome.into()],
         }
     }
 }
 
-fn of_anything(aspects: &[Aspect]) -> Vec<Part> {
+fn of_anything(aspects: &[Aspect]) -> Vec<StatePart> {
     aspects.iter().map(|&aspect| aspect.into()).collect()
 }

@@ -18,7 +18,7 @@ pub enum Aspect {
     /// The command or key press that is being answered.
     Command,
     /// The answers of [`Chance`](crate::Chance).
-    Luck,
+    Chance,
     /// The player's language.
     Language,
 
@@ -83,7 +83,7 @@ pub enum Aspect {
     Saved,
 }
 
-/// Whose state a [`Part`] is.
+/// Whose state a [`StatePart`] is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Subject {
@@ -96,7 +96,7 @@ pub enum Subject {
     /// That of the player's room.
     Here,
     /// In a verb's footprint: that of the command's `{thing}`.
-    Noun,
+    Thing,
     /// In a verb's footprint: that of the command's `{other}`.
     Other,
 }
@@ -104,7 +104,7 @@ pub enum Subject {
 /// A piece of a game's state. An [`Aspect`] alone is that aspect of anything.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub struct Part {
+pub struct StatePart {
     /// The kind of state.
     pub aspect: Aspect,
     /// Whose it is.
@@ -113,8 +113,8 @@ pub struct Part {
 
 impl Aspect {
     /// This aspect of one variable, room, thing or character.
-    pub fn of(self, subject: impl Into<Subject>) -> Part {
-        Part {
+    pub fn of(self, subject: impl Into<Subject>) -> StatePart {
+        StatePart {
             aspect: self,
             subject: subject.into(),
         }
@@ -140,7 +140,7 @@ impl Subject {
     }
 }
 
-impl Part {
+impl StatePart {
     /// Whether the two could be the same state.
     pub fn overlaps(&self, other: &Self) -> bool {
         let may_cover = |one: &Subject, other: &Subject| other.id().is_none_or(|id| one.may_be(id));
@@ -156,7 +156,7 @@ impl<T: Into<Id>> From<T> for Subject {
     }
 }
 
-impl From<Aspect> for Part {
+impl From<Aspect> for StatePart {
     fn from(aspect: Aspect) -> Self {
         aspect.of(Subject::Any)
     }

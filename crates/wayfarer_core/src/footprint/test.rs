@@ -1,6 +1,6 @@
 //! What a condition asks.
 
-use super::{Aspect, Part};
+use super::{Aspect, StatePart};
 use crate::{Area, Comparison, Id, Value};
 
 /// The exact question of a condition, from which the tools learn which differences matter.
@@ -12,15 +12,15 @@ pub enum Test {
     /// The variable has one of these values.
     OneOf(Id, Vec<Value>),
     /// A variable, the turn or the score compares so with a number. An unset variable is 0.
-    Compares(Part, Comparison, Value),
+    Compares(StatePart, Comparison, Value),
     /// The player is in this room.
     InRoom(Id),
     /// The player has seen this room.
     Visited(Id),
     /// The player has this item.
-    Carries(Id),
+    HasItem(Id),
     /// The item is directly in or on this room, holder, `player` or `storage`.
-    At(Id, Id),
+    ItemAt(Id, Id),
     /// This monster has not been killed.
     Alive(Id),
     /// The player is fighting a monster.
@@ -32,17 +32,17 @@ pub enum Test {
     /// The player has pressed the action key, and nothing else has answered.
     Pressed,
     /// The character is on one of these tiles.
-    Stands(Id, Tiles),
+    Stands(Id, TileSelector),
     /// The character faces one of these tiles.
-    Faces(Id, Tiles),
+    Faces(Id, TileSelector),
     /// The character has just stepped onto one of these tiles.
-    Stepped(Id, Tiles),
+    Stepped(Id, TileSelector),
 }
 
 /// Some tiles of the player's map.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Tiles {
+pub enum TileSelector {
     /// All of them.
     All,
     /// Those in this area.
@@ -54,20 +54,20 @@ pub enum Tiles {
 }
 
 impl Test {
-    pub(super) fn parts_read(&self) -> Vec<Part> {
+    pub(super) fn parts_read(&self) -> Vec<StatePart> {
         match self {
             Self::IsTrue(name) | Self::OneOf(name, _) => vec![Aspect::Variable.of(name)],
             Self::Compares(part, ..) => vec![part.clone()],
             Self::InRoom(_) => vec![Aspect::Room.into()],
             Self::Visited(room) => vec![Aspect::Visited.of(room)],
-            Self::Carries(item) | Self::At(item, _) => vec![Aspect::Place.of(item)],
+            Self::HasItem(item) | Self::ItemAt(item, _) => vec![Aspect::Place.of(item)],
             Self::Alive(monster) => vec![Aspect::Monster.of(monster)],
             Self::InFight => [Aspect::Room, Aspect::Monster, Aspect::Position]
-                .map(Part::from)
+                .map(StatePart::from)
                 .into(),
             Self::GameOver => vec![Aspect::Outcome.into()],
             Self::PlayerFree => [Aspect::Controls, Aspect::Dialogue, Aspect::Outcome]
-                .map(Part::from)
+                .map(StatePart::from)
                 .into(),
             // Whether anything else answers depends on what is in front of the player.
             Self::Pressed => vec![
@@ -86,9 +86,9 @@ impl Test {
     }
 }
 
-impl Tiles {
+impl TileSelector {
     /// What decides whether `who` is on one of them.
-    fn parts_read(&self, who: &Id) -> Vec<Part> {
+    fn parts_read(&self, who: &Id) -> Vec<StatePart> {
         let whereabouts = |who: &Id| [Aspect::Presence.of(who), Aspect::Position.of(who)];
         let mut parts = Vec::from(whereabouts(who));
         match self {

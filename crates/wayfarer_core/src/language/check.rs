@@ -7,10 +7,10 @@ use bevy::{
     prelude::default,
 };
 
-use super::{Entry, Language, Languages, Shared, TextsFile, uses::no_text};
+use super::{Entry, Language, LanguageUsesInternals, Languages, Shared, TextsFile, uses::no_text};
 use crate::{
     Catalogue, Diagnostic, Diagnostics, FilePlace, Id,
-    document::{Document, Node},
+    document::{Document, DocumentNode},
     internal::{DiagnosticsInternals, LanguagesInternals, Template},
 };
 
@@ -277,7 +277,7 @@ impl Language {
         (self.messages).extend(catalogue.check_messages(&file.messages, node, problems));
     }
 
-    fn repeated(&self, key: &Id, node: Node<'_>) -> Diagnostic {
+    fn repeated(&self, key: &Id, node: DocumentNode<'_>) -> Diagnostic {
         let message = format!("another file of `{}` has `{key}` too", self.id);
         Diagnostic::error("repeated", node.key_place(), message)
     }

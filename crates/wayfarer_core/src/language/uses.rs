@@ -7,7 +7,7 @@ use bevy::prelude::default;
 use super::{Languages, keys_in};
 use crate::{
     Diagnostic, Diagnostics, FilePlace,
-    document::Node,
+    document::DocumentNode,
     internal::{DiagnosticsInternals, LanguagesInternals, MAX_TEXT_BYTES},
 };
 
@@ -15,16 +15,10 @@ use crate::{
 const MOST_COPIED_BYTES: usize = 256 << 20;
 
 impl Languages {
-    /// Checks each `{@key}` in the strings under `node`, which are to be
-    /// [translated](Self::translate).
-    pub fn check_uses(&self, node: Node<'_>, problems: &mut Diagnostics) {
-        self.check_all_uses([node], &[], problems);
-    }
-
     /// Takes what the keys stand for from `bytes_left`, which is `None` once that was too much.
     fn check_under(
         &self,
-        node: Node<'_>,
+        node: DocumentNode<'_>,
         (filled_fields, is_filled): (&[&str], bool),
         bytes_left: &mut Option<usize>,
         problems: &mut Diagnostics,
@@ -95,9 +89,9 @@ impl Languages {
 /// Checks the keys that worlds and scripts use.
 #[easy_ext::ext(LanguageUsesInternals)]
 pub impl Languages {
-    /// As [`check_uses`](Languages::check_uses) for several files. Returns whether their
+    /// As `check_uses` for several files. Returns whether their
     /// translation is small enough to make. The texts under `filled_fields` may show variables.
-    fn check_all_uses<'a, I: IntoIterator<Item = Node<'a>>>(
+    fn check_all_uses<'a, I: IntoIterator<Item = DocumentNode<'a>>>(
         &self,
         roots: I,
         filled_fields: &[&str],
@@ -153,6 +147,12 @@ pub impl Languages {
                 });
             }
         }
+    }
+
+    /// Checks each `{@key}` in the strings under `node`, which are to be
+    /// [translated](Self::translate).
+    fn check_uses(&self, node: DocumentNode<'_>, problems: &mut Diagnostics) {
+        self.check_all_uses([node], &[], problems);
     }
 }
 

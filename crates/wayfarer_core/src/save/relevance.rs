@@ -1,11 +1,11 @@
 //! What the solver tells each saved part about the differences that matter.
 
-use crate::{Id, footprint::Part};
+use crate::{Id, footprint::StatePart};
 
 /// What can matter in the game that is being solved. See [`SavedPart::reduce`](super::SavedPart::reduce).
 pub trait Relevance: RelevanceInternals {
     /// Whether a script, or the game's own code, may read any of `part`. Built-in rules do not count.
-    fn reads(&self, part: Part) -> bool;
+    fn reads(&self, part: StatePart) -> bool;
 }
 
 /// What only the built-in parts ask. It also seals [`Relevance`].

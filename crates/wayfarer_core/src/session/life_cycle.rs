@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use bevy::prelude::*;
+use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{Session, SessionHooks, history::History, requests, saving};
 use crate::{
@@ -36,9 +36,19 @@ pub struct Beginning;
 
 /// A run condition that holds while the rules run: the game has begun, is not paused, and waits for
 /// no file.
-pub fn is_playing(session: Res<Session>, state: Res<PlayState>, status: Res<LoadStatus>) -> bool {
-    session.is_playing(*state, &status)
+pub fn is_playing(status: PlayStatus) -> bool {
+    status.session.is_playing(*status.state, &status.loading)
 }
+
+/// What [`is_playing`] reads.
+#[derive(SystemParam)]
+pub struct PlayStatus<'w> {
+    session: Res<'w, Session>,
+    state: Res<'w, PlayState>,
+    loading: Res<'w, LoadStatus>,
+}
+
+crate::opaque_debug!(PlayStatus<'_>);
 
 impl Session {
     fn is_playing(&self, state: PlayState, status: &LoadStatus) -> bool {

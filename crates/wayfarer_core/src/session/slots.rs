@@ -1,6 +1,6 @@
 //! Saves under names that the player gives.
 
-use std::{cmp::Reverse, io, sync::Arc, time::SystemTime};
+use std::{cmp::Reverse, io, panic::AssertUnwindSafe, sync::Arc, time::SystemTime};
 
 use bevy::prelude::*;
 use unicode_ident::is_xid_continue;
@@ -20,7 +20,8 @@ const LONGEST_FILE_NAME: usize = 255;
 /// One game's saves.
 #[derive(Clone)]
 pub struct SaveSlots {
-    storage: Arc<dyn SaveStorage>,
+    /// A storage keeps each file whole through a crash, so a panic leaves it usable.
+    storage: Arc<AssertUnwindSafe<Arc<dyn SaveStorage>>>,
     #[cfg(not(target_family = "wasm"))]
     folder: std::path::PathBuf,
     title: String,
@@ -51,7 +52,7 @@ impl SaveSlots {
         let session = world.get_resource::<Session>();
         let title = session.and_then(|it| it.title().ok()).unwrap_or_default();
         Self {
-            storage: storage::of(world, title),
+            storage: Arc::new(AssertUnwindSafe(storage::of(world, title))),
             #[cfg(not(target_family = "wasm"))]
             folder: storage::path_of(world, title),
             title: title.into(),
@@ -67,7 +68,7 @@ impl SaveSlots {
 
     /// Where the slots are kept. Settings may go there too, under names that do not end in `.save.ron`.
     pub fn storage(&self) -> &dyn SaveStorage {
-        &*self.storage
+        &*self.storage.0
     }
 
     /// The saves that this game can load, newest first.
@@ -99,11 +100,12 @@ impl SaveSlots {
     /// Puts a save in a slot. Whatever happens meanwhile, the slot holds either this save or the
     /// one before, whole. A save of another game or of a newer format is not overwritten.
     pub fn write(&self, name: &str, save: &str) -> Result<(), SaveError> {
-        match self.read(name) {
-            Err(SaveError::NoSuchSlot(_)) => {}
+        let file = self.file(name)?;
+        match self.storage.read(&file) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             earlier => format::check_replaceable(&earlier?, &self.title)?,
         }
-        Ok(self.storage.write(&self.file(name)?, save)?)
+        Ok(self.storage.write(&file, save)?)
     }
 
     /// Empties a slot.

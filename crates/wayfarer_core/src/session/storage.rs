@@ -5,7 +5,7 @@ mod browser;
 #[cfg(not(target_family = "wasm"))]
 mod folder;
 
-use std::{io, panic::RefUnwindSafe, sync::Arc, time::SystemTime};
+use std::{io, sync::Arc, time::SystemTime};
 
 use bevy::prelude::*;
 
@@ -22,7 +22,7 @@ pub(super) use folder::{of, path_of};
 /// By default they go to a folder on the desktop, and to `localStorage` in a browser. Give another
 /// storage to [`set_save_storage`](super::PlayAppExt::set_save_storage). Its methods are called
 /// during a frame, so a slow service needs a local copy. The player is shown any error.
-pub trait SaveStorage: RefUnwindSafe + Send + Sync + 'static {
+pub trait SaveStorage: Send + Sync + 'static {
     /// The name of each file, and when it was last written.
     fn list(&self) -> io::Result<Vec<(String, SystemTime)>>;
 

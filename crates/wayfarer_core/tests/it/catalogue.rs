@@ -1,6 +1,6 @@
 use wayfarer_core::{
     Catalogue, Diagnostic, Diagnostics,
-    document::{Node, Table},
+    document::{DocumentNode, Table},
     internal::CatalogueInternals,
 };
 
@@ -12,7 +12,7 @@ fn reworded(texts: &[(&str, &str)]) -> (Catalogue, Vec<String>) {
         .map(|&(key, text)| (key, text.into()))
         .collect();
     let mut problems = Diagnostics::default();
-    let wording = catalogue.check(&texts, Node::default(), &mut problems);
+    let wording = catalogue.check(&texts, DocumentNode::default(), &mut problems);
     catalogue.set_wording(wording);
     (
         catalogue,

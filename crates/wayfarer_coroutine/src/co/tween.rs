@@ -21,6 +21,7 @@ use crate::{CoroutineError, IntoDuration, time::Pace};
 
 /// How a [`tween`] ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum TweenEnd {
     /// The field reached its goal.
     Finished,

@@ -107,7 +107,11 @@ impl<'a> ActionContext<'a> {
     /// # Errors
     ///
     /// If there is no such event, or the action is running outside the engine.
-    pub fn call(&mut self, event: &EventKey, arguments: Arguments) -> Result {
+    pub fn call(
+        &mut self,
+        event: &EventKey,
+        arguments: impl IntoIterator<Item = (Id, Value)>,
+    ) -> Result {
         self.event().ok_or(NEEDS_ENGINE)?;
         let index = self
             .world
@@ -116,7 +120,7 @@ impl<'a> ActionContext<'a> {
             .index
             .get(event);
         let index = *index.ok_or_else(|| format!("there is no event `{event}`"))?;
-        self.run.call = Some(Box::new((index, arguments)));
+        self.run.call = Some(Box::new((index, arguments.into_iter().collect())));
         Ok(())
     }
 

@@ -59,7 +59,7 @@ struct Enter;
 
 impl DeclareFootprint for Enter {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        Footprint::new().starts_on(Cause::Arrival)
+        Footprint::new().starts_on(Cause::Enter)
     }
 }
 
@@ -70,7 +70,7 @@ struct Called;
 
 impl DeclareFootprint for Called {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        Footprint::new().starts_on(Cause::Call)
+        Footprint::new().starts_on(Cause::Called)
     }
 }
 
@@ -167,8 +167,8 @@ struct LockControls {
 impl DeclareFootprint for LockControls {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
         Footprint::new().does(match self.keep {
-            Some(Keep::Keep) => Effect::KeepsLock,
-            None => Effect::Locks,
+            Some(Keep::Keep) => Effect::KeepsControlLock,
+            None => Effect::LocksControls,
         })
     }
 }
@@ -195,7 +195,7 @@ struct UnlockControls;
 
 impl DeclareFootprint for UnlockControls {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        Footprint::new().does(Effect::Unlocks)
+        Footprint::new().does(Effect::UnlocksControls)
     }
 }
 
@@ -222,7 +222,7 @@ struct Luck {
 
 impl DeclareFootprint for Luck {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        Footprint::new().reads(Aspect::Luck)
+        Footprint::new().reads(Aspect::Chance)
     }
 }
 

@@ -17,8 +17,8 @@ use crate::{
 pub(super) fn plugin(app: &mut App) {
     app.add_action::<Move>("entity_move")
         .add_action::<MoveBy>("entity_move_by")
-        .add_action::<Turn>("entity_turn")
-        .add_action::<TurnBy>("entity_turn_by")
+        .add_action::<Rotate>("entity_rotate")
+        .add_action::<RotateBy>("entity_rotate_by")
         .add_action::<Scale>("entity_scale")
         .add_function::<Vector>("vec");
 }
@@ -47,10 +47,10 @@ struct MoveBy {
     ease: EaseFunction,
 }
 
-/// Turns an entity the shortest way to an angle in degrees: anticlockwise about z, or `x:y:z`.
+/// Rotates an entity the shortest way to an angle in degrees: anticlockwise about z, or `x:y:z`.
 #[derive(Params)]
 #[param(footprint)]
-struct Turn {
+struct Rotate {
     entity: NamedEntity,
     to: Angles,
     #[param(default = 0)]
@@ -59,10 +59,10 @@ struct Turn {
     ease: EaseFunction,
 }
 
-/// Turns an entity about its own axes by an angle, which may be several whole turns.
+/// Rotates an entity about its own axes by an angle, which may be several whole turns.
 #[derive(Params)]
 #[param(footprint)]
-struct TurnBy {
+struct RotateBy {
     entity: NamedEntity,
     by: Angles,
     #[param(default = 0)]
@@ -133,7 +133,7 @@ impl Change for MoveBy {
     }
 }
 
-impl Change for Turn {
+impl Change for Rotate {
     fn ends(&self, start: &Transform, _: &World) -> Result<[Vec4; 2]> {
         Ok([start.rotation, rotation(self.to.0)].map(Vec4::from))
     }
@@ -144,7 +144,7 @@ impl Change for Turn {
     }
 }
 
-impl Change for TurnBy {
+impl Change for RotateBy {
     fn ends(&self, start: &Transform, _: &World) -> Result<[Vec4; 2]> {
         Ok([start.rotation.into(), self.by.0.extend(0.0)])
     }
@@ -234,7 +234,7 @@ macro_rules! tweens {
     )*};
 }
 
-tweens!(Move, MoveBy, Turn, TurnBy, Scale);
+tweens!(Move, MoveBy, Rotate, RotateBy, Scale);
 
 impl Tween {
     fn update(

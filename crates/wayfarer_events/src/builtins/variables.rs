@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use wayfarer_core::{
     Chance, Diagnostic, Id,
-    footprint::{Aspect, Effect, Footprint, Part, Test},
+    footprint::{Aspect, Effect, Footprint, StatePart, Test},
 };
 
 use crate::{
@@ -24,7 +24,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_condition::<VariableIs>("variable_is");
 }
 
-fn part(variable: Variable, resolver: &Resolver<'_>) -> Part {
+fn part(variable: Variable, resolver: &Resolver<'_>) -> StatePart {
     Aspect::Variable.of(resolver.name_of(variable))
 }
 
@@ -49,7 +49,7 @@ fn check_type(variable: Variable, ty: Type, resolver: &Resolver<'_>) -> Result<(
 /// The footprint of giving a variable one of `values`.
 fn assignment(name: Id, values: &[&Literal]) -> Footprint {
     let footprint = match fixed_values(values.iter().copied()) {
-        Some(values) => Footprint::new().for_each(values, |footprint, value| {
+        Some(values) => Footprint::new().with_each(values, |footprint, value| {
             footprint.does(Effect::Sets(name.clone(), value))
         }),
         None => Footprint::new().writes(Aspect::Variable.of(name)),
@@ -70,7 +70,7 @@ fn arithmetic(variable: Variable, resolver: &Resolver<'_>) -> Footprint {
 /// The footprint of asking whether a variable has one of `values`.
 fn membership<'a>(name: Id, values: impl IntoIterator<Item = &'a Literal>) -> Footprint {
     match fixed_values(values) {
-        Some(values) => Footprint::new().tests(Test::OneOf(name, values)),
+        Some(values) => Footprint::new().holds_when(Test::OneOf(name, values)),
         None => Footprint::new().reads(Aspect::Variable.of(name)),
     }
 }
@@ -240,7 +240,7 @@ struct RandomInteger {
 impl DeclareFootprint for RandomInteger {
     fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
         let footprint = Footprint::new()
-            .reads(Aspect::Luck)
+            .reads(Aspect::Chance)
             .writes(part(self.name, resolver));
         match self.low.fixed().and(self.high.fixed()) {
             Some(_) => footprint,
@@ -285,7 +285,7 @@ struct SetRandomVariable {
 impl DeclareFootprint for SetRandomVariable {
     fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
         let values: Vec<_> = [&self.value].into_iter().chain(&self.more).collect();
-        assignment(resolver.name_of(self.name), &values).reads(Aspect::Luck)
+        assignment(resolver.name_of(self.name), &values).reads(Aspect::Chance)
     }
 }
 
@@ -318,7 +318,7 @@ impl DeclareFootprint for VariableSet {
         let name = resolver.name_of(self.name);
         match &self.value {
             Some(value) => membership(name, [value]),
-            None => Footprint::new().tests(Test::IsTrue(name)),
+            None => Footprint::new().holds_when(Test::IsTrue(name)),
         }
     }
 }
@@ -378,7 +378,9 @@ impl DeclareFootprint for VariableIs {
     fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
         let part = part(self.name, resolver);
         let footprint = match self.operand.fixed() {
-            Some(value) => Footprint::new().tests(Test::Compares(part, self.cmp, value.clone())),
+            Some(value) => {
+                Footprint::new().holds_when(Test::Compares(part, self.cmp, value.clone()))
+            }
             None => Footprint::new().reads(part),
         };
         match self.cmp {

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use wayfarer_core::{CurrentRoom, LoadStatus};
 
 use super::{EventEngine, trace::Trace};
-use crate::{Arguments, EventKey, Trigger, summary::Origin};
+use crate::{Arguments, EventKey, Trigger, engine::EventEngineInternals, summary::Origin};
 
 impl EventEngine {
     /// Fires each event in the player's room whose trigger is a `T` that `fits`. Those whose
@@ -15,17 +15,8 @@ impl EventEngine {
     /// An event that is running, queued or yet to be loaded misses it, and the log says so once.
     /// With [`FireExt::fire`](crate::FireExt::fire) the firing waits.
     pub fn fire<T: Trigger>(world: &mut World, fits: impl Fn(&T, &World) -> bool) {
-        Self::fire_with(world, |trigger, world| {
-            fits(trigger, world).then(Arguments::new)
-        });
-    }
-
-    /// As [`fire`](Self::fire), where `fits` gives values for each event's parameters.
-    pub fn fire_with<T: Trigger>(
-        world: &mut World,
-        fits: impl Fn(&T, &World) -> Option<Arguments>,
-    ) {
-        Self::warn_of_missed(world, &fits);
+        let fits = |trigger: &T, world: &World| fits(trigger, world).then(Arguments::new);
+        Self::warn_of_missed(world, fits);
         for (event, arguments) in Self::fitting(world, fits) {
             world.resource_mut::<Self>().fire_index(event, arguments);
         }
@@ -40,22 +31,6 @@ impl EventEngine {
         Self::fire_first_with(world, |trigger, world| {
             Some((fits(trigger, world)?, Arguments::new()))
         })
-    }
-
-    /// As [`fire_first`](Self::fire_first), where `fits` also gives values for the event's parameters.
-    pub fn fire_first_with<T: Trigger, R>(
-        world: &mut World,
-        fits: impl Fn(&T, &World) -> Option<(R, Arguments)>,
-    ) -> Option<(EventKey, R)> {
-        let script = world.resource::<Self>().script.clone();
-        let mut fitting = Self::fitting(world, fits).into_iter();
-        let (first, (found, arguments)) =
-            fitting.find(|(event, (_, it))| Self::may_start(world, &script.events[*event], it))?;
-        let mut engine = world.resource_mut::<Self>();
-        engine.arguments.insert(first, arguments);
-        engine.enqueue(first);
-        engine.disturbed = true;
-        Some((script.events[first].key.clone(), found))
     }
 
     pub(super) fn fitting<T: Trigger, R>(

@@ -10,11 +10,12 @@ use crate::{
 };
 
 fn keeps(line: &LineSummary) -> bool {
-    (line.footprint.effects()).any(|it| matches!(it, Effect::KeepsLock))
+    (line.footprint.effects()).any(|it| matches!(it, Effect::KeepsControlLock))
 }
 
 fn keeps_or_unlocks(line: &LineSummary) -> bool {
-    (line.footprint.effects()).any(|it| matches!(it, Effect::KeepsLock | Effect::Unlocks))
+    (line.footprint.effects())
+        .any(|it| matches!(it, Effect::KeepsControlLock | Effect::UnlocksControls))
 }
 
 /// A checksum of the lines that keep or release a lock, and of what starts their events.
@@ -50,7 +51,12 @@ impl Run {
     pub(super) fn drop_unwritten_lock(&mut self, script: &Script) {
         let may_lock = |line: &LineSummary| {
             let mut effects = line.footprint.effects();
-            effects.any(|it| matches!(it, Effect::Locks | Effect::KeepsLock | Effect::Calls(_)))
+            effects.any(|it| {
+                matches!(
+                    it,
+                    Effect::LocksControls | Effect::KeepsControlLock | Effect::Calls(_)
+                )
+            })
         };
         let events = &script.summary().events;
         if !(self.activations()).any(|event| events[event].lines.iter().any(may_lock)) {

@@ -63,7 +63,7 @@ impl Typed {
     /// Says that it is true only if these tests give these answers.
     fn needing(self, answers: impl IntoIterator<Item = (Test, bool)>) -> Self {
         let footprint =
-            (self.footprint).for_each(answers, |it, (test, answer)| it.needs(test, answer));
+            (self.footprint).with_each(answers, |it, (test, answer)| it.needs(test, answer));
         Self { footprint, ..self }
     }
 }
@@ -283,7 +283,7 @@ impl<'a, 'r> Checker<'a, 'r> {
         let parts = typed.expr.parts();
         let is_constant = !parts.is_empty()
             && parts.iter().all(|it| matches!(it, Expr::Value(_)))
-            && !typed.footprint.may_read(Aspect::Luck);
+            && !typed.footprint.may_read(Aspect::Chance);
         if !is_constant {
             return typed;
         }

@@ -98,7 +98,7 @@ impl Braces {
     }
 
     pub(super) fn add_footprint(&mut self, footprint: Footprint) {
-        self.footprint = Some(footprint.for_each(self.footprint.take(), Footprint::and));
+        self.footprint = Some(footprint.with_each(self.footprint.take(), Footprint::and));
     }
 
     /// The next slot's source, if the line is being read again.
@@ -169,7 +169,7 @@ impl Resolver<'_> {
             }
             expr => {
                 let (temporary, footprint) = (self.compute(expr), footprint.without_test());
-                if footprint.may_fail() || footprint.may_read(Aspect::Luck) {
+                if footprint.may_fail() || footprint.may_read(Aspect::Chance) {
                     self.braces.add_footprint(footprint);
                 } else {
                     self.braces.shown.push((temporary, footprint));

@@ -4,11 +4,12 @@ use std::mem::take;
 
 use wayfarer_core::{
     Comparison, Id,
-    footprint::{Aspect, Effect, Footprint, Part, Subject, Test},
+    footprint::{Aspect, Effect, Footprint, StatePart, Subject, Test},
+    internal::FootprintInternals,
 };
 
 use super::Resolver;
-use crate::summary::{Mention, Note};
+use crate::summary::{LocatedMention, Mention};
 
 /// Says what an action, condition or trigger reads and writes. `#[param(footprint)]` on derived
 /// [`Params`](super::Params) asks for it; without that, the word reads and writes everything.
@@ -57,7 +58,7 @@ impl Resolver<'_> {
         if is_cosmetic && !footprint.is_declared() {
             footprint = Footprint::new().writes(Aspect::Screen);
         }
-        footprint.for_each(self.braces.footprint.take(), Footprint::and)
+        footprint.with_each(self.braces.footprint.take(), Footprint::and)
     }
 
     /// Notes the mentions that follow from a footprint, so that no word has to give both.
@@ -101,8 +102,8 @@ impl Resolver<'_> {
                 self.note(Mention::Reads(name));
             }
             Effect::Calls(event) | Effect::Starts(event) => self.note(Mention::Starts(event)),
-            Effect::KeepsLock => self.note(Mention::KeepsLock),
-            Effect::Unlocks => self.note(Mention::Unlocks),
+            Effect::KeepsControlLock => self.note(Mention::KeepsLock),
+            Effect::UnlocksControls => self.note(Mention::Unlocks),
             Effect::Moves(Subject::Id(thing), to) | Effect::Summons(thing, to) => {
                 self.note(Mention::Moves(thing, to.id().cloned()));
             }
@@ -116,7 +117,7 @@ impl Resolver<'_> {
     /// Notes a use of a variable. If a parameter has named the variable, and so noted a plain read
     /// or write of it, that note is made exact instead, and keeps its place.
     fn note_once(&mut self, mention: Mention) {
-        let is_same_variable = |note: &&mut Note| match (&note.mention, &mention) {
+        let is_same_variable = |note: &&mut LocatedMention| match (&note.mention, &mention) {
             (Mention::Reads(old) | Mention::Writes(old), Mention::Reads(name)) => old == name,
             (Mention::Writes(old), _) => mention.written() == Some(old),
             _ => false,
@@ -128,6 +129,6 @@ impl Resolver<'_> {
     }
 }
 
-fn variable(part: &Part) -> Option<&Id> {
+fn variable(part: &StatePart) -> Option<&Id> {
     (part.subject.id()).filter(|_| part.aspect == Aspect::Variable)
 }

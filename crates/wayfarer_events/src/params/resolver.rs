@@ -21,7 +21,7 @@ use crate::{
     EventEngine, Variable, Variables,
     line::Line,
     script::{EventIndex, Script, expressions::Compiled},
-    summary::{Mention, Note, Origin, Role},
+    summary::{LocatedMention, Mention, Origin, Role},
     variables::Hidden,
     vocabulary::Externals,
 };
@@ -49,7 +49,7 @@ pub struct Resolver<'a> {
     /// The line being read, its part in its event, and what it has mentioned so far.
     pub(crate) line: Line,
     pub(crate) role: Role,
-    pub(crate) notes: Vec<Note>,
+    pub(crate) notes: Vec<LocatedMention>,
     /// What its word has declared, and what its parameters add to that.
     pub(crate) declared: Footprint,
     pub(crate) of_params: Footprint,
@@ -203,7 +203,7 @@ impl<'a> Resolver<'a> {
             return;
         }
         let bytes = self.in_line(bytes);
-        self.notes.push(Note {
+        self.notes.push(LocatedMention {
             mention,
             line: self.arg.0.clone(),
             bytes: bytes.start as u32..bytes.end as u32,
@@ -337,7 +337,7 @@ impl<'a> Resolver<'a> {
     pub(crate) fn quietly<T>(
         &mut self,
         read: impl FnOnce(&mut Self) -> Option<T>,
-    ) -> (Option<T>, Vec<Note>) {
+    ) -> (Option<T>, Vec<LocatedMention>) {
         let (faults, notes) = (self.faults, mem::take(&mut self.notes));
         let was_quiet = mem::replace(&mut self.is_quiet, true);
         let value = self.apart(read).filter(|_| self.faults == faults);

@@ -118,21 +118,6 @@ impl Resolver<'_> {
         Some(id.to_string().into())
     }
 
-    /// Whether the line is in a behaviour. One that nothing holds is checked without a holder.
-    pub fn is_in_behaviour(&self) -> bool {
-        self.scope.event_prefix.is_some()
-    }
-
-    /// For a trigger that [hands a value](crate::EventEngine::fire_with) to its event: gives that
-    /// a parameter of this name and type, such as `int` or `thing`, unless it declares one.
-    pub fn supply(&mut self, name: &str, kind: &str) {
-        let name = Id::new(name);
-        self.scope.supplied.push(name.clone());
-        if self.scope.locals.iter().all(|it| it.name != name) {
-            self.add_local(name, Type::of_kind(kind), None, &self.place());
-        }
-    }
-
     pub(crate) fn add_local(
         &mut self,
         name: Id,
@@ -201,5 +186,24 @@ impl Resolver<'_> {
                 .copied()
         };
         local.or_else(declared).unwrap_or_default()
+    }
+}
+
+/// What the other crates need to know of the event that is being compiled.
+#[easy_ext::ext(ScopeInternals)]
+pub impl Resolver<'_> {
+    /// For a trigger that hands a value to its event: gives that
+    /// a parameter of this name and type, such as `int` or `thing`, unless it declares one.
+    fn supply(&mut self, name: &str, kind: &str) {
+        let name = Id::new(name);
+        self.scope.supplied.push(name.clone());
+        if self.scope.locals.iter().all(|it| it.name != name) {
+            self.add_local(name, Type::of_kind(kind), None, &self.place());
+        }
+    }
+
+    /// Whether the line is in a behaviour. One that nothing holds is checked without a holder.
+    fn is_in_behaviour(&self) -> bool {
+        self.scope.event_prefix.is_some()
     }
 }

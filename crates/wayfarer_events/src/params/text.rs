@@ -94,10 +94,7 @@ impl ScriptText {
             .iter()
             .zip(ends)
             .filter_map(|(&(tag, start), end)| match tag {
-                Tag::Start(colour) if start < end => Some(Highlight {
-                    bytes: start..end,
-                    colour,
-                }),
+                Tag::Start(colour) if start < end => Some(Highlight::new(start..end, colour)),
                 _ => None,
             });
         let highlights = highlights.collect();

@@ -230,7 +230,9 @@ impl Script {
 
     fn note_writes(&mut self) {
         let of_lines = self.summary.lines().flat_map(|(_, line)| line.mentions());
-        for name in (self.summary.outside_lines().chain(of_lines)).filter_map(Mention::written) {
+        for name in
+            (self.summary.mentions_outside_events().chain(of_lines)).filter_map(Mention::written)
+        {
             self.declarations
                 .written
                 .get_or_insert_with(name, Id::clone);

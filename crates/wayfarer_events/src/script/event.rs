@@ -122,7 +122,7 @@ impl Compiler<'_> {
         let locals = self.resolver.scope.locals.iter();
         let parts = locals.map(|it| Aspect::Variable.of(self.resolver.name_of(it.variable)));
         if let Some(trigger) = self.lines.last_mut() {
-            trigger.footprint = take(&mut trigger.footprint).for_each(parts, Footprint::writes);
+            trigger.footprint = take(&mut trigger.footprint).with_each(parts, Footprint::writes);
         }
     }
 

@@ -12,10 +12,10 @@ use crate::{
     expression::{BareIds, Expr, Formula, Type},
     line::Line,
     params::{Resolver, braces::in_braces, scope::Scope, text::ShownText},
-    summary::{Note, Role},
+    summary::{LocatedMention, Role},
 };
 
-/// A text, a number or some conditions that were added to the [`ScriptParts`](crate::ScriptParts).
+/// A text, a number or some conditions that were added to the [`ScriptBuilder`](crate::ScriptBuilder).
 ///
 /// It may be worked out at any time and any number of times, so it cannot draw on luck. It belongs
 /// to the version of the game that it was added to.
@@ -127,7 +127,11 @@ impl<T> fmt::Debug for Expression<T> {
 
 impl Compiler<'_> {
     /// Adds what it mentions to `notes`.
-    pub(super) fn outside_line(&mut self, def: &ExpressionDef, notes: &mut Vec<Note>) -> Compiled {
+    pub(super) fn outside_line(
+        &mut self,
+        def: &ExpressionDef,
+        notes: &mut Vec<LocatedMention>,
+    ) -> Compiled {
         let constant = |(name, value): &(Id, Value)| match Type::of(value) {
             Type::Text => (name.clone(), value.clone(), Type::Id),
             ty => (name.clone(), value.clone(), ty),
@@ -162,7 +166,7 @@ impl Compiler<'_> {
                     .map(|it| it.footprint.clone().without_test());
                 (
                     Some(Code::Conditions(checks)),
-                    Footprint::new().for_each(footprints, Footprint::and),
+                    Footprint::new().with_each(footprints, Footprint::and),
                 )
             }
         };

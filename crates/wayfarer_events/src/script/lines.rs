@@ -122,7 +122,7 @@ impl<'a> Compiler<'a> {
         };
         summary.negated = negated;
         if (condition.as_ref()).is_some_and(|it| it.nature() == Nature::Random) {
-            summary.footprint = take(&mut summary.footprint).reads(Aspect::Luck);
+            summary.footprint = take(&mut summary.footprint).reads(Aspect::Chance);
         }
         Some(Check {
             condition: condition?,
@@ -235,7 +235,8 @@ impl<'a> Compiler<'a> {
         resolver.role = Role::Option;
         resolver.point_at(line, 0..line.text.len());
         let text = ShownText::read(&line.text, resolver);
-        let footprint = Footprint::new().for_each(resolver.braces.footprint.take(), Footprint::and);
+        let footprint =
+            Footprint::new().with_each(resolver.braces.footprint.take(), Footprint::and);
         resolver.braces.clear();
         (text, footprint)
     }

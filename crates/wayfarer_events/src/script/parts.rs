@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use bevy::prelude::*;
 use wayfarer_core::{
     Diagnostics, EventKey, FilePlace, Id,
-    document::{Document, Node},
+    document::{Document, DocumentNode},
 };
 
 use super::expressions::{Expression, ExpressionDef, Form};
@@ -19,7 +19,7 @@ use crate::{
 /// The variables, events and expressions that a game's own kind of file adds
 /// to a game's script. They are checked with the rest of it, and faults are reported where they are written.
 #[derive(Default)]
-pub struct ScriptParts {
+pub struct ScriptBuilder {
     file: EventsFile,
     outside: OutsideLines,
     problems: Diagnostics,
@@ -32,16 +32,16 @@ pub struct OutsideLines {
     pub(super) mentions: Vec<Mention>,
 }
 
-/// An event that is being added to the [`ScriptParts`].
+/// An event that is being added to the [`ScriptBuilder`].
 pub struct EventBuilder<'a> {
     def: &'a mut EventDef,
     problems: &'a mut Diagnostics,
 }
 
-wayfarer_core::opaque_debug!(ScriptParts);
+wayfarer_core::opaque_debug!(ScriptBuilder);
 wayfarer_core::opaque_debug!(EventBuilder<'_>);
 
-impl ScriptParts {
+impl ScriptBuilder {
     /// Declares a variable with its starting value.
     pub fn declare(&mut self, name: impl Into<Id>, value: impl Into<Value>, place: FilePlace) {
         self.file.variables.push(name.into(), value.into(), place);
@@ -71,7 +71,7 @@ impl ScriptParts {
     /// `constants` are names with fixed values, such as `self`.
     pub fn text(
         &mut self,
-        node: Node<'_>,
+        node: DocumentNode<'_>,
         default: &str,
         constants: &[(&str, Value)],
     ) -> Expression<String> {
@@ -82,7 +82,7 @@ impl ScriptParts {
     /// Reads a number, or an expression in braces that gives one.
     pub fn number(
         &mut self,
-        node: Node<'_>,
+        node: DocumentNode<'_>,
         default: &str,
         constants: &[(&str, Value)],
     ) -> Expression<f64> {
@@ -94,12 +94,16 @@ impl ScriptParts {
     }
 
     /// Reads a list of conditions, which must all hold.
-    pub fn conditions(&mut self, node: Node<'_>, constants: &[(&str, Value)]) -> Expression<bool> {
+    pub fn conditions(
+        &mut self,
+        node: DocumentNode<'_>,
+        constants: &[(&str, Value)],
+    ) -> Expression<bool> {
         let form = Form::Conditions(read(node, &mut self.problems));
         self.expression(form, constants)
     }
 
-    fn line(&mut self, node: Node<'_>, default: &str) -> Line {
+    fn line(&mut self, node: DocumentNode<'_>, default: &str) -> Line {
         let written: Option<Line> = read(node, &mut self.problems);
         written.unwrap_or_else(|| Line::new(default, node.place()))
     }
@@ -147,7 +151,7 @@ impl EventBuilder<'_> {
     }
 
     /// Adds the list of lines and blocks that is written at `node`, if any is.
-    pub fn steps(self, node: Node<'_>) -> Self {
+    pub fn steps(self, node: DocumentNode<'_>) -> Self {
         self.def
             .actions
             .extend(read::<Vec<StepDef>>(node, self.problems));
@@ -175,7 +179,7 @@ impl EventBuilder<'_> {
 
 /// Reads lines with their places. What is not written, or has a fault, is the default.
 fn read<T: serde::de::DeserializeOwned + Locate + Default>(
-    node: Node<'_>,
+    node: DocumentNode<'_>,
     problems: &mut Diagnostics,
 ) -> T {
     if !node.is_written() {
@@ -190,8 +194,8 @@ fn read<T: serde::de::DeserializeOwned + Locate + Default>(
 }
 
 /// Hands the parts to the compiler.
-#[easy_ext::ext(ScriptPartsInternals)]
-pub impl ScriptParts {
+#[easy_ext::ext(ScriptBuilderInternals)]
+pub impl ScriptBuilder {
     /// Also reports the faults in their shape.
     fn finish(self, problems: &mut Diagnostics) -> (Document<EventsFile>, OutsideLines) {
         problems.extend(self.problems);

@@ -1,20 +1,20 @@
 //! Tells a loop that waits for something else from one that works towards its own end.
 
-use wayfarer_core::footprint::{Aspect, Part};
+use wayfarer_core::footprint::{Aspect, StatePart};
 
 use crate::summary::{LineSummary, Origin, Role};
 
 /// Whether a loop with these conditions and this body may go on until something else ends it.
 /// If it `can_leave` by `break` or `return`, the tests in its body may be what ends it.
 pub(super) fn polls(conditions: &[LineSummary], body: &[LineSummary], can_leave: bool) -> bool {
-    let is_written = |part: &Part| {
+    let is_written = |part: &StatePart| {
         let mut written = body.iter().flat_map(|line| line.footprint.parts_written());
         written.any(|it| it.overlaps(part))
     };
-    let is_awaited = |part: Part| match part.aspect {
+    let is_awaited = |part: StatePart| match part.aspect {
         _ if is_where_player_is(&part) => true,
         // Many conditions read these in passing, and luck changes by itself.
-        Aspect::Room | Aspect::Presence | Aspect::Luck => false,
+        Aspect::Room | Aspect::Presence | Aspect::Chance => false,
         _ => !is_written(&part),
     };
     let is_test = |line: &&LineSummary| line.role != Role::Action;
@@ -40,6 +40,6 @@ pub(super) fn awaits_player(action: &LineSummary) -> bool {
         && !footprint.may_write(Aspect::Position.of("player"))
 }
 
-fn is_where_player_is(part: &Part) -> bool {
+fn is_where_player_is(part: &StatePart) -> bool {
     matches!(part.aspect, Aspect::Position | Aspect::Facing) && part.subject.may_be("player")
 }

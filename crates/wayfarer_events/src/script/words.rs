@@ -216,8 +216,8 @@ impl<'a> Resolver<'a> {
             self.own_word.get_or_insert((name.clone(), origin));
         }
         let expr = expr?;
-        let luck = (expr.nature() == Nature::Random).then_some(Aspect::Luck);
-        let footprint = footprint.for_each(luck, Footprint::reads);
+        let luck = (expr.nature() == Nature::Random).then_some(Aspect::Chance);
+        let footprint = footprint.with_each(luck, Footprint::reads);
         Some(Typed {
             expr,
             ty,

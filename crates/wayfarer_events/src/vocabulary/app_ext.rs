@@ -16,6 +16,7 @@ use crate::{
     condition::system::{SharedSystem, Written},
     expression::Type,
     firing::Observed,
+    function::IntoValue,
     params::{Param, Params},
     summary::Mention,
     trigger::Start,

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use serde::Deserialize;
 use wayfarer_core::{
     Diagnostic, Diagnostics, FilePlace, Id,
-    document::{Node, Table},
+    document::{DocumentNode, Table},
     internal::DiagnosticsInternals,
 };
 
@@ -58,7 +58,7 @@ impl Externals {
     /// Checks the declarations written at `node`.
     pub fn check(
         declared: &ExternalDeclarations,
-        node: Node<'_>,
+        node: DocumentNode<'_>,
         vocabulary: &Vocabulary,
         problems: &mut Diagnostics,
     ) -> Self {
@@ -91,8 +91,8 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    fn refuse_contradictions(&mut self, declared: &ExternalDeclarations, node: Node<'_>) {
-        let mut refuse = |node: Node<'_>, message: &str| {
+    fn refuse_contradictions(&mut self, declared: &ExternalDeclarations, node: DocumentNode<'_>) {
+        let mut refuse = |node: DocumentNode<'_>, message: &str| {
             let place = node.field("cosmetic").key_place();
             (self.problems).push(Diagnostic::error("bad-value", place, message));
         };
@@ -112,7 +112,7 @@ impl Checker<'_> {
     fn words<T: 'static>(
         &mut self,
         declared: &Table<Declaration>,
-        node: Node<'_>,
+        node: DocumentNode<'_>,
         effect: &str,
         stand_in: fn(Absent) -> T,
     ) -> Words<T> {
@@ -162,7 +162,7 @@ impl Checker<'_> {
     fn params(
         &mut self,
         declaration: &Declaration,
-        node: Node<'_>,
+        node: DocumentNode<'_>,
     ) -> Option<Vec<(ParamInfo, ReadParam)>> {
         let mut params = Vec::new();
         for (index, (text, node)) in declaration.params.iter().zip(node.items()).enumerate() {

@@ -8,14 +8,14 @@ use wayfarer_events::prelude::*;
 use crate::stage::*;
 
 #[derive(Params, Clone)]
-struct Note {
+struct LocatedMention {
     #[param(default = "-")]
     tag: String,
     #[param(holder)]
     me: NamedEntity,
 }
 
-impl Note {
+impl LocatedMention {
     /// Logs what it sees, and counts itself in the run's shared values.
     fn take(&self, world: &mut World) {
         let mut run = world.resource_mut::<RunContext>();
@@ -37,23 +37,26 @@ struct Whose {
 
 fn stage(file: &str) -> Stage {
     let mut stage = Stage::with_file(file);
-    let lasting = |(note, _): (InRef<Note>, InMut<()>), world: &mut World| {
+    let lasting = |(note, _): (InRef<LocatedMention>, InMut<()>), world: &mut World| {
         note.take(world);
         ActionProgress::Done
     };
     stage
         .add_plugins(CoroutinePlugin)
-        .add_action_system("instant", |note: InRef<Note>, world: &mut World| {
-            note.take(world)
-        })
+        .add_action_system(
+            "instant",
+            |note: InRef<LocatedMention>, world: &mut World| note.take(world),
+        )
         .add_lasting_action_system("lasting", lasting)
-        .add_async_action("later", OnSave::Restart, async |note: Note| {
+        .add_async_action("later", OnSave::Restart, async |note: LocatedMention| {
             co::with_world(|world| note.take(world));
             co::next_frame().await;
             co::with_world(|world| note.take(world));
             Ok(())
         })
-        .add_condition_system("named", |it: InRef<Note>| *it.me.name() == *it.tag)
+        .add_condition_system("named", |it: InRef<LocatedMention>| {
+            *it.me.name() == *it.tag
+        })
         .add_plain_condition("has_notes", |run: Res<RunContext>| !run.shared().is_empty())
         .add_function_system("whose", |it: InRef<Whose>, run: Res<RunContext>| {
             format!(

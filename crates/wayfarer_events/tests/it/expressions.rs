@@ -163,7 +163,7 @@ fn an_async_action_keeps_its_values() {
 }
 
 #[derive(Params)]
-struct Note {
+struct LocatedMention {
     text: String,
 }
 
@@ -174,9 +174,10 @@ struct Twice {
 
 fn with_own_words(mut stage: Stage) -> Stage {
     stage
-        .add_action_system("note", |note: InRef<Note>, mut log: ResMut<Log>| {
-            log.push(note.text.clone())
-        })
+        .add_action_system(
+            "note",
+            |note: InRef<LocatedMention>, mut log: ResMut<Log>| log.push(note.text.clone()),
+        )
         .add_function_system("twice", |it: InRef<Twice>| it.number * 2)
         .add_condition_system("even", |it: InRef<Twice>| it.number % 2 == 0);
     stage

@@ -79,12 +79,15 @@ fn a_trigger_or_rust_hands_values_to_parameters() {
         r#"(name: "rung", trigger: Bell, params: ["times:int"], conditions: ["{times > 1}"], actions: ["say {times}"])"#,
     );
     stage.frame();
-    let times = |times: i32| vec![("times".into(), times.into())];
     for (rings, said) in [(1, vec![]), (3, vec!["3"])] {
-        EventEngine::fire_with::<Bell>(stage.world_mut(), |_, _| Some(times(rings)));
+        stage
+            .world_mut()
+            .fire(Firing::matching(|_: &Bell| true).with("times", rings));
         assert_eq!(stage.frame(), said);
     }
-    stage.engine().start_with("rung", times(5)).unwrap();
+    stage
+        .world_mut()
+        .fire(Firing::event("rung").with("times", 5));
     assert_eq!(stage.frame(), ["5"]);
 }
 

@@ -63,9 +63,9 @@ fn a_move_to_an_entity_allows_for_the_parents_of_both() {
 #[test]
 fn a_turn_to_takes_the_shortest_way_and_a_turn_by_the_whole_way() {
     let degrees = |it: Transform| it.right().xy().to_angle().to_degrees().round();
-    let mut short = stage(r#""entity_turn cart,270,0.5""#);
+    let mut short = stage(r#""entity_rotate cart,270,0.5""#);
     assert_eq!(track(&mut short, 3, degrees), [0.0, -45.0, -90.0]);
-    let mut whole = stage(r#""entity_turn_by cart,480,1""#);
+    let mut whole = stage(r#""entity_rotate_by cart,480,1""#);
     assert_eq!(
         track(&mut whole, 5, degrees),
         [0.0, 120.0, -120.0, 0.0, 120.0]
@@ -77,7 +77,7 @@ fn they_run_in_parallel_take_expressions_and_are_saved_mid_way() {
     let actions = r#""set_variable far,10", "set_variable who,cart", (parallel: [
         ["entity_move {who},{vec(far, far * 2)},1,back_out"],
         ["entity_scale cart,{far / 5},{far / 10}"],
-        ["entity_turn cart,10:20:30,1"],
+        ["entity_rotate cart,10:20:30,1"],
     ])"#;
     let (mut first, mut second) = (stage(actions), stage(actions));
     first.frames(2);
@@ -187,7 +187,7 @@ fn their_mistakes_are_found_at_load() {
 fn moves_and_turns_by_an_amount_add_up() {
     let mut stage = stage(
         r#"(parallel: [["entity_move_by cart,8:0,1"], ["entity_move_by cart,0:4,0.5"],
-            ["entity_turn_by cart,60,1"], ["entity_turn_by cart,30,0.5"]])"#,
+            ["entity_rotate_by cart,60,1"], ["entity_rotate_by cart,30,0.5"]])"#,
     );
     stage.frames(5);
     assert_eq!(cart(&stage).translation, vec3(12.0, 4.0, 7.0));

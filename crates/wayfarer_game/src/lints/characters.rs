@@ -43,7 +43,7 @@ pub(super) fn check(game: &Survey<'_>, report: &mut Report<'_>) {
         };
         let needs_tile = line.role != Role::Trigger;
         let is_here = |haunts: &Haunts<'_>| rooms.iter().any(|it| haunts.include(it, needs_tile));
-        for note in line.notes() {
+        for note in line.located_mentions() {
             // One that is not in the cast at all is an error already.
             if let Mention::Character(id) = &note.mention
                 && let Some(haunts) = cast.get(id).filter(|it| !is_here(it))

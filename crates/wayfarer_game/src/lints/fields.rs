@@ -3,13 +3,16 @@
 use std::collections::BTreeSet;
 
 use wayfarer_core::Diagnostic;
-use wayfarer_events::{internal::FieldUse, summary::Note};
+use wayfarer_events::{internal::FieldUse, summary::LocatedMention};
 
 use super::{Report, Survey};
 
 pub(super) fn check(game: &Survey<'_>, report: &mut Report<'_>) {
-    let notes = game.script.lines().flat_map(|(_, line)| line.notes());
-    let uses: Vec<(&FieldUse, &Note)> = notes
+    let notes = game
+        .script
+        .lines()
+        .flat_map(|(_, line)| line.located_mentions());
+    let uses: Vec<(&FieldUse, &LocatedMention)> = notes
         .chain(&game.script.by_expressions)
         .filter_map(|it| Some((it.mention.other()?, it)))
         .collect();

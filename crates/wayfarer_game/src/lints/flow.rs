@@ -45,7 +45,7 @@ fn check_locks(game: &Survey<'_>, report: &mut Report<'_>) {
     // A misspelt action may be the missing unlock.
     let is_misspelt =
         |line: &LineSummary| line.role == Role::Action && line.origin == Origin::Unknown;
-    if (game.script.outside_lines()).any(|it| matches!(it, Mention::Unlocks))
+    if (game.script.mentions_outside_events()).any(|it| matches!(it, Mention::Unlocks))
         || game.script.lines().any(|(_, line)| is_misspelt(line))
     {
         return;
@@ -65,7 +65,7 @@ fn check_locks(game: &Survey<'_>, report: &mut Report<'_>) {
         }
         let (running, room) = ([Release::Running(index)], event.key.room.as_ref());
         let (here, somewhere, anywhere) = match event.cause() {
-            Some(Cause::Arrival) => (
+            Some(Cause::Enter) => (
                 Release::Arriving(room),
                 Release::Arriving(None),
                 Release::ArrivingAnywhere,
@@ -93,7 +93,7 @@ fn check_locks(game: &Survey<'_>, report: &mut Report<'_>) {
             continue;
         }
         // Another `Enter` event of the same arrival may be yet to run.
-        let arrives = matches!(event.cause(), Some(Cause::Arrival | Cause::Call));
+        let arrives = matches!(event.cause(), Some(Cause::Enter | Cause::Called));
         let rooms = whereabouts.at_end(index).known();
         let rooms = rooms.map_or(vec![None], |it| it.iter().copied().map(Some).collect());
         let waits =
@@ -161,7 +161,7 @@ fn keeps_lock(line: &LineSummary) -> bool {
 /// Whether the event cannot start by itself while the controls are locked.
 fn needs_player(event: &EventSummary) -> bool {
     let is_asked =
-        |cause: &Cause| cause.takes_input() || matches!(cause, Cause::Step(_) | Cause::Call);
+        |cause: &Cause| cause.takes_input() || matches!(cause, Cause::Step(_) | Cause::Called);
     event.cause().is_some_and(is_asked)
         || (event.required_tests()).any(|test| matches!(test, Test::Pressed | Test::PlayerFree))
 }

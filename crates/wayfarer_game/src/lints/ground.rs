@@ -3,9 +3,9 @@
 use bevy::platform::collections::{HashMap, HashSet};
 use wayfarer_core::{
     Diagnostic, FilePlace, Heading, Id,
-    footprint::{Aspect, Cause, Effect, Test, Tiles},
+    footprint::{Aspect, Cause, Effect, Test, TileSelector},
 };
-use wayfarer_events::summary::{EventSummary, LineSummary, Mention, Note, Origin, Role};
+use wayfarer_events::summary::{EventSummary, LineSummary, LocatedMention, Mention, Origin, Role};
 use wayfarer_tiles::{Area, Grid, Habit, Sides, Tile};
 
 use super::{Report, Survey, is_opaque, line_of, locks_controls, whereabouts::Rooms, wide};
@@ -158,10 +158,10 @@ impl<'a> Checker<'a> {
         });
         report.extend(area.or_else(|| unused_area(self.game, event)));
         for (line, rooms) in lines.by_ref().filter(|(line, _)| line.role == Role::Action) {
-            is_locked = !line.footprint.has_effect(&Effect::Unlocks)
+            is_locked = !line.footprint.has_effect(&Effect::UnlocksControls)
                 && (is_locked || (locks_controls(line) && !line.in_block));
             let mut moves_player = false;
-            for note in line.notes() {
+            for note in line.located_mentions() {
                 let (who, end) = match (&note.mention, note.mention.other()) {
                     (&Mention::Teleports(ref to, tile), _) => {
                         let place = || place_of_tile(line, note);
@@ -376,13 +376,13 @@ fn unused_area(game: &Survey<'_>, event: &EventSummary) -> Option<Diagnostic> {
 /// The player's tile, if the event can start on only one.
 fn starting_tile(event: &EventSummary) -> Option<Tile> {
     let area = event.area.filter(|it| it.min == it.max)?;
-    let stands = Test::Stands("player".into(), Tiles::Area(area));
+    let stands = Test::Stands("player".into(), TileSelector::Area(area));
     let is_there = matches!(event.cause(), Some(Cause::Step(_)))
         || event.required_tests().any(|test| *test == stands);
     is_there.then_some(area.min)
 }
 
-fn place_of_tile(line: &LineSummary, note: &Note) -> FilePlace {
+fn place_of_tile(line: &LineSummary, note: &LocatedMention) -> FilePlace {
     match line.origin {
         Origin::BuiltIn => line.place_of_params(1..3),
         _ => note.place(),

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bevy::platform::collections::HashMap;
 use wayfarer_core::{
     Diagnostic, FilePlace, Id,
-    footprint::{Aspect, Test, Tiles},
+    footprint::{Aspect, Test, TileSelector},
 };
 use wayfarer_events::summary::{LineSummary, Origin};
 use wayfarer_tiles::Tile;
@@ -84,9 +84,9 @@ fn use_of(line: &LineSummary) -> Option<Use<'_>> {
         _ => None,
     });
     let (label, kinds, param) = noted.or_else(|| match line.footprint.test()? {
-        Test::Stands(_, Tiles::Labelled(label))
-        | Test::Faces(_, Tiles::Labelled(label))
-        | Test::Stepped(_, Tiles::Labelled(label)) => Some((label, &LabelKind::BOTH[..], 1)),
+        Test::Stands(_, TileSelector::Labelled(label))
+        | Test::Faces(_, TileSelector::Labelled(label))
+        | Test::Stepped(_, TileSelector::Labelled(label)) => Some((label, &LabelKind::BOTH[..], 1)),
         _ => None,
     })?;
     let place = match line.origin {

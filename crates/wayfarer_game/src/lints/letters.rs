@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
 use ttf_parser::Face;
-use wayfarer_core::{Diagnostic, FilePlace, Id, document::Node};
+use wayfarer_core::{Diagnostic, FilePlace, Id, document::DocumentNode};
 use wayfarer_events::summary::{LineSummary, Mention, Role};
 use wayfarer_tiles::{Medium, map::Drawing};
 
@@ -83,7 +83,7 @@ fn read(game: &Survey<'_>, name: &str) -> Option<Vec<u8>> {
 }
 
 impl Checker<'_> {
-    fn world(&mut self, root: Node<'_>) {
+    fn world(&mut self, root: DocumentNode<'_>) {
         for table in ["rooms", "items", "weapons", "characters", "monsters"] {
             for (id, def) in root.field(table).entries() {
                 // A thing without a name is called by its id.
@@ -99,7 +99,7 @@ impl Checker<'_> {
         }
     }
 
-    fn strings(&mut self, node: Node<'_>) {
+    fn strings(&mut self, node: DocumentNode<'_>) {
         node.entries().for_each(|(_, child)| self.strings(child));
         if node.entries().next().is_none()
             && let Ok(text) = node.read::<String>()

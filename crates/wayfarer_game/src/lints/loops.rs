@@ -6,6 +6,7 @@ use bevy::platform::collections::{HashMap, HashSet};
 use wayfarer_core::{
     Diagnostic, Id,
     footprint::{Aspect, Cause, Effect},
+    internal::FootprintInternals,
 };
 use wayfarer_events::{
     Value, Variables,
@@ -128,11 +129,11 @@ impl<'a> Checker<'a> {
         (game.script.by_host.iter().filter_map(mentioned_change))
             .for_each(|it| note(it, When::Ever));
         for (index, event) in game.script.events.iter().enumerate() {
-            if event.cause() == Some(&Cause::Call) {
+            if event.cause() == Some(&Cause::Called) {
                 facts.assume(Fact::IsCalled(index));
             }
             let has = |effect| event.lines.iter().any(|it| it.footprint.has_effect(effect));
-            if event.lines.iter().any(locks_controls) && !has(&Effect::Unlocks) {
+            if event.lines.iter().any(locks_controls) && !has(&Effect::UnlocksControls) {
                 facts.assume(Fact::Locks(index));
             }
             if has(&Effect::Returns) {
@@ -233,7 +234,7 @@ impl<'a> Checker<'a> {
                 .parts_read()
                 .all(|part| match (part.aspect, part.subject.id()) {
                     (Aspect::Variable, Some(name)) => self.is_steady(name, test, repeat),
-                    (Aspect::Variable | Aspect::Luck, _) => false,
+                    (Aspect::Variable | Aspect::Chance, _) => false,
                     // Much of the world follows from its other parts, so any change of it may do.
                     _ => !repeat.yields && !repeat.body.iter().any(changes_world),
                 })
@@ -283,7 +284,7 @@ impl<'a> Checker<'a> {
         }
         let writer = &self.game.script.events[index];
         let needs_no_turn = writer.background
-            || writer.cause() == Some(&Cause::Arrival)
+            || writer.cause() == Some(&Cause::Enter)
             || self.facts.holds(Fact::IsCalled(index));
         repeat.yields_to_all || (repeat.yields && needs_no_turn)
     }

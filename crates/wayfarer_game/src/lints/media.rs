@@ -12,7 +12,7 @@ use bevy::{
     prelude::*,
     tasks::{block_on, futures_lite::StreamExt},
 };
-use wayfarer_core::{Diagnostic, FilePlace, Id, document::Node, footprint::Effect};
+use wayfarer_core::{Diagnostic, FilePlace, Id, document::DocumentNode, footprint::Effect};
 use wayfarer_events::summary::{Mention, Role};
 use wayfarer_tiles::{
     Medium,
@@ -44,7 +44,9 @@ pub(super) fn check<'a>(game: &'a Survey<'a>, report: &'a mut Report<'_>) {
     for is_action in [true, false] {
         let lines = game.script.lines().map(|(_, line)| line);
         let lines = lines.filter(|line| (line.role == Role::Action) == is_action);
-        for (line, note) in lines.flat_map(|line| line.notes().iter().map(move |it| (line, it))) {
+        for (line, note) in
+            lines.flat_map(|line| line.located_mentions().iter().map(move |it| (line, it)))
+        {
             match note.mention.other() {
                 Some(OnMap::Shows(medium, name)) => checker.named(*medium, name, || note.place()),
                 Some(OnMap::DefaultSprite(id)) => {
@@ -75,7 +77,9 @@ impl<'a> Checker<'a, '_> {
             .map(|(id, def, node)| (Medium::Sprite, id, &def.sprite, def.tile, node));
         for (medium, id, sprite, tile, node) in items.chain(characters).chain(monsters) {
             match (sprite, tile) {
-                (Some(name), _) => self.named(medium, name, || Node::field(node, "sprite").place()),
+                (Some(name), _) => {
+                    self.named(medium, name, || DocumentNode::field(node, "sprite").place())
+                }
                 (None, Some(_)) => self.by_default(medium, id, || node.key_place()),
                 (None, None) => {}
             }

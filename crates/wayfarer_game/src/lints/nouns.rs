@@ -6,9 +6,9 @@
 use bevy::platform::collections::{HashMap, HashSet};
 use wayfarer_core::{
     Catalogue, Diagnostic, Id,
-    document::Node,
+    document::DocumentNode,
     footprint::{Aspect, Cause, Effect},
-    internal::unaccented,
+    internal::{FootprintInternals, unaccented},
 };
 use wayfarer_events::summary::Role;
 use wayfarer_world::internal::{VerbInfo, verbs};
@@ -93,7 +93,7 @@ impl Lexicon {
         lexicon
     }
 
-    fn add_world(&mut self, root: Node<'_>) {
+    fn add_world(&mut self, root: DocumentNode<'_>) {
         self.add_strings(root);
         for (id, _) in root.field("rooms").entries() {
             self.add(&id, None);
@@ -142,7 +142,7 @@ impl Lexicon {
         }
     }
 
-    fn add_strings(&mut self, node: Node<'_>) {
+    fn add_strings(&mut self, node: DocumentNode<'_>) {
         node.entries()
             .for_each(|(_, child)| self.add_strings(child));
         if node.entries().next().is_none()

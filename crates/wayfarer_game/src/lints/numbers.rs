@@ -6,7 +6,7 @@ use bevy::platform::collections::{HashMap, HashSet};
 use wayfarer_core::{Diagnostic, FilePlace, Id};
 use wayfarer_events::{
     Value, Variables,
-    summary::{EventSummary, LineSummary, Mention, Note, Origin},
+    summary::{EventSummary, LineSummary, LocatedMention, Mention, Origin},
 };
 
 use super::{Report, Survey, line_of, only_writes_variable, wide};
@@ -116,7 +116,9 @@ fn contents<'a>(game: &Survey<'a>) -> HashMap<&'a Id, Contents> {
             _ => held.may_be_number = true,
         }
     };
-    game.script.outside_lines().for_each(|it| add(it, None));
+    game.script
+        .mentions_outside_events()
+        .for_each(|it| add(it, None));
     for (_, line) in game.script.lines() {
         line.mentions().for_each(|it| add(it, Some(line)));
     }
@@ -137,7 +139,7 @@ fn filled_text(line: &LineSummary) -> Option<Assignment> {
 }
 
 /// The event's uses of variables as numbers, unless it tests them for other values too.
-fn unguarded_uses(event: &EventSummary) -> impl Iterator<Item = (&Note, &Id)> {
+fn unguarded_uses(event: &EventSummary) -> impl Iterator<Item = (&LocatedMention, &Id)> {
     let mentions = event.lines.iter().flat_map(LineSummary::mentions);
     let guarded: HashSet<_> = mentions
         .filter_map(|mention| match mention {

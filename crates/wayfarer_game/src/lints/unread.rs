@@ -2,7 +2,7 @@
 
 use bevy::platform::collections::{HashMap, HashSet};
 use wayfarer_core::{Diagnostic, Id};
-use wayfarer_events::summary::{LineSummary, Mention, Note, Origin};
+use wayfarer_events::summary::{LineSummary, LocatedMention, Mention, Origin};
 
 use super::{Report, Survey, only_writes_variable, wide};
 
@@ -60,7 +60,7 @@ pub(super) fn check<'a>(game: &Survey<'a>, report: &mut Report<'_>) -> HashSet<&
 
 fn count_uses<'a>(game: &Survey<'a>) -> HashMap<&'a Id, Uses> {
     let mut uses = HashMap::<_, Uses>::new();
-    for mention in game.script.outside_lines() {
+    for mention in game.script.mentions_outside_events() {
         if let Mention::Reads(name) = mention {
             uses.entry(name).or_default().reads += 1;
         } else if let Some(name) = mention.written() {
@@ -96,9 +96,9 @@ fn count_uses<'a>(game: &Survey<'a>) -> HashMap<&'a Id, Uses> {
 }
 
 /// What a built-in word writes. A game's own word may well set more than the scripts need.
-fn plain_writes(line: &LineSummary) -> impl Iterator<Item = (&Note, &Id)> {
+fn plain_writes(line: &LineSummary) -> impl Iterator<Item = (&LocatedMention, &Id)> {
     let notes = line
-        .notes()
+        .located_mentions()
         .iter()
         .filter(|_| line.origin == Origin::BuiltIn);
     notes.filter_map(|note| Some((note, note.mention.written()?)))

@@ -8,7 +8,7 @@ use wayfarer_core::{
 use wayfarer_events::{
     Value, Variables, Vocabulary,
     params::Comparison,
-    summary::{EventSummary, LineSummary, Mention, Note, Role},
+    summary::{EventSummary, LineSummary, LocatedMention, Mention, Role},
 };
 
 use super::{Report, Survey, locks_controls, only_waits, some_of};
@@ -33,7 +33,7 @@ pub(super) fn check(game: &Survey<'_>, misspelt: &HashSet<&Id>, report: &mut Rep
     for (index, event) in game.script.events.iter().enumerate() {
         for line in event.lines.iter().filter(|line| !line.is_faulty) {
             checker.reads(
-                line.notes(),
+                line.located_mentions(),
                 |note, name| line.place_of_name(note, name),
                 misspelt,
                 report,
@@ -101,8 +101,8 @@ impl<'a> Checker<'a> {
 
     fn reads(
         &self,
-        notes: &[Note],
-        place_of: impl Fn(&Note, &Id) -> FilePlace,
+        notes: &[LocatedMention],
+        place_of: impl Fn(&LocatedMention, &Id) -> FilePlace,
         misspelt: &HashSet<&Id>,
         report: &mut Report<'_>,
     ) {
@@ -134,7 +134,7 @@ impl<'a> Checker<'a> {
 
     fn tests(&self, line: &LineSummary, report: &mut Report<'_>) {
         let test = Test::of(line).map(|(_, test)| test);
-        for note in line.notes() {
+        for note in line.located_mentions() {
             let (Mention::Reads(name) | Mention::Tests(name, _) | Mention::Compares(name, ..)) =
                 &note.mention
             else {
@@ -232,7 +232,7 @@ fn unwritten(
     wanted: &str,
     spelt: Option<&Value>,
     values: &[&Value],
-    note: &Note,
+    note: &LocatedMention,
     report: &mut Report<'_>,
 ) {
     let message = format!("the variable `{name}` is never set to {wanted}");

@@ -6,6 +6,7 @@ use bevy::platform::collections::{HashMap, HashSet};
 use wayfarer_core::{
     Diagnostic, FilePlace, Id,
     footprint::{Aspect, Test},
+    internal::FootprintInternals,
 };
 use wayfarer_events::summary::{LineSummary, Mention, Origin};
 use wayfarer_world::{RoomDef, internal::other_side};
@@ -98,7 +99,7 @@ impl<'a> Ways<'a> {
         const MOST_GUARDS: usize = 16;
 
         let game = self.game;
-        for mention in game.script.outside_lines() {
+        for mention in game.script.mentions_outside_events() {
             self.add_mention(mention, &Rooms::Any, Vec::new);
         }
         for (event, line, rooms) in game.lines() {
@@ -110,7 +111,7 @@ impl<'a> Ways<'a> {
                     .guards(line)
                     .take(MOST_GUARDS)
                     .filter_map(|test| match test {
-                        Test::Carries(item) => Some(Fact::PassesTest(item)),
+                        Test::HasItem(item) => Some(Fact::PassesTest(item)),
                         _ => None,
                     });
                 carried.collect()

@@ -88,14 +88,18 @@ impl<'a> Whereabouts<'a> {
         let mut roots: Vec<_> = (0..events.len())
             .filter(|&at| {
                 starts_any
-                    || events[at].cause() != Some(&Cause::Call)
+                    || events[at].cause() != Some(&Cause::Called)
                     || doubts.cover(&events[at].key.name)
             })
             .collect();
-        roots.extend(script.outside_lines().filter_map(|mention| match mention {
-            Mention::Starts(key) => found.index.get(key),
-            _ => None,
-        }));
+        roots.extend(
+            script
+                .mentions_outside_events()
+                .filter_map(|mention| match mention {
+                    Mention::Starts(key) => found.index.get(key),
+                    _ => None,
+                }),
+        );
         found.follow_calls(roots);
         found.live = found.lines.iter().map(|it| !it.is_empty()).collect();
         // As if something started them, so that one fault gives one warning.
@@ -204,7 +208,7 @@ fn destinations(line: &LineSummary) -> Option<Rooms<'_>> {
 
 /// Whether the player may walk to another room during the line, and the event go on.
 fn lets_player_leave(event: &EventSummary, line: &LineSummary) -> bool {
-    let outlasts_room = event.key.room.is_none() && event.cause() != Some(&Cause::Call);
+    let outlasts_room = event.key.room.is_none() && event.cause() != Some(&Cause::Called);
     line.footprint.has_effect(&Effect::Proceeds)
         || (outlasts_room && only_waits(line) && !event.lines.iter().any(locks_controls))
 }

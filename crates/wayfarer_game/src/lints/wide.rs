@@ -1,7 +1,10 @@
 //! The lines whose subject only play can tell, such as `teleport {back}`.
 
 use bevy::platform::collections::HashSet;
-use wayfarer_core::footprint::{Aspect, Effect, Part, Subject};
+use wayfarer_core::{
+    footprint::{Aspect, Effect, StatePart, Subject},
+    internal::FootprintInternals,
+};
 use wayfarer_events::summary::{LineSummary, Origin, Summary};
 
 use super::is_opaque;
@@ -67,6 +70,6 @@ fn own_lines(script: &Summary) -> impl Iterator<Item = &LineSummary> {
     lines.filter(|it| it.origin != Origin::BuiltIn)
 }
 
-fn is_any_variable(part: &Part) -> bool {
+fn is_any_variable(part: &StatePart) -> bool {
     *part == Aspect::Variable.into()
 }

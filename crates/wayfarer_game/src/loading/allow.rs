@@ -1,6 +1,8 @@
 //! The `allow` field of a game file.
 
-use wayfarer_core::{Diagnostic, Diagnostics, document::Node, internal::DiagnosticsInternals};
+use wayfarer_core::{
+    Diagnostic, Diagnostics, document::DocumentNode, internal::DiagnosticsInternals,
+};
 
 /// The code of each warning about a game's files.
 pub const WARNINGS: &[&str] = &[
@@ -51,7 +53,7 @@ pub const WARNINGS: &[&str] = &[
 /// Makes `problems` leave out the warnings that the entries at `node` name.
 pub(crate) fn apply(
     entries: &[String],
-    node: Node<'_>,
+    node: DocumentNode<'_>,
     own_codes: impl Iterator<Item = &'static str>,
     problems: &mut Diagnostics,
 ) {

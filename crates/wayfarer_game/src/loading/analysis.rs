@@ -3,11 +3,13 @@
 use bevy::{asset::AssetPath, prelude::*};
 use wayfarer_core::{
     Catalogue, Diagnostic, Diagnostics, FilePlace, Id, Kind, Languages,
-    document::{Document, FileFormat, Node},
-    internal::{CatalogueInternals, LanguageCheckInternals, TextsFile, Wording},
+    document::{Document, DocumentNode, FileFormat},
+    internal::{
+        CatalogueInternals, LanguageCheckInternals, LanguageUsesInternals, TextsFile, Wording,
+    },
 };
 use wayfarer_events::internal::{
-    EventsFile, Externals, Holder, Script, ScriptPartsInternals, ScriptSources,
+    EventsFile, Externals, Holder, Script, ScriptBuilderInternals, ScriptSources,
 };
 use wayfarer_tiles::Media;
 use wayfarer_world::{WorldFile, internal::Staged};
@@ -216,7 +218,7 @@ fn all_holders(
 }
 
 /// Looked for first, since a newer file may have faults only in this version's eyes.
-fn newer_format(root: Node<'_>) -> Option<Diagnostic> {
+fn newer_format(root: DocumentNode<'_>) -> Option<Diagnostic> {
     let node = root.field("format");
     let format = node
         .read::<u32>()
@@ -259,7 +261,7 @@ fn start_room(
     staged: &Staged,
     overrides: &GameOverrides,
     file: &GameFile,
-    root: Node<'_>,
+    root: DocumentNode<'_>,
     whole_file: impl Fn() -> FilePlace,
 ) -> Result<Id, Diagnostic> {
     let (start, place) = match (&overrides.start, &file.start, staged.first_room()) {
@@ -288,7 +290,7 @@ fn start_room(
 fn wording(
     world: &mut World,
     file: &GameFile,
-    root: Node<'_>,
+    root: DocumentNode<'_>,
     texts: &[Document<TextsFile>],
     problems: &mut Diagnostics,
 ) -> (Wording, Languages) {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bevy::prelude::default;
 use wayfarer_core::{
     Id, Value,
-    document::{Document, Node, Table},
-    internal::NodeInternals,
+    document::{Document, DocumentNode, Table},
+    internal::DocumentNodeInternals,
 };
 use wayfarer_events::internal::{DeclaredVariables, Holder, Line};
 use wayfarer_world::{WorldFile, internal::FILLED_FIELDS};
@@ -43,10 +43,10 @@ pub(super) fn of_world(document: &Document<WorldFile>) -> Vec<Holder> {
 
 fn of_table<D>(
     table: &Table<Arc<D>>,
-    node: Node<'_>,
+    node: DocumentNode<'_>,
     declared: fn(&D) -> (&Table<Value>, &Vec<String>),
 ) -> Vec<Holder> {
-    let holder = |((id, def), node): (&(Id, Arc<D>), Node<'_>)| {
+    let holder = |((id, def), node): (&(Id, Arc<D>), DocumentNode<'_>)| {
         let ((variables, behaviours), texts) = (declared(def), texts_with_braces(node));
         if variables.is_empty() && behaviours.is_empty() && texts.is_empty() {
             return None;
@@ -65,7 +65,7 @@ fn of_table<D>(
     table.iter().zip(node.items()).filter_map(holder).collect()
 }
 
-fn texts_with_braces(def: Node<'_>) -> Vec<Line> {
+fn texts_with_braces(def: DocumentNode<'_>) -> Vec<Line> {
     let fields = def
         .entries()
         .filter(|(key, node)| node.has_brace() && FILLED_FIELDS.contains(&&**key));

@@ -8,7 +8,7 @@ use wayfarer_core::{
     document::{Document, FileFormat},
     internal::{DocumentAppExt, Sealed, WatchedFile},
 };
-use wayfarer_events::ScriptParts;
+use wayfarer_events::ScriptBuilder;
 use wayfarer_tiles::Medium;
 
 /// Adds kinds of file that a game file can list.
@@ -42,20 +42,20 @@ pub struct FileContext<'a> {
     /// that an error about an unknown id would mislead.
     pub directory: Option<&'a Directory>,
     /// Takes the variables, events and expressions that the files hold.
-    pub script: &'a mut ScriptParts,
+    pub script: &'a mut ScriptBuilder,
     media: &'a mut Vec<(Medium, String, FilePlace)>,
 }
 
 impl FileContext<'_> {
     /// Says that a file names this picture or sound, so that `check` looks for it.
-    pub fn uses(&mut self, medium: Medium, name: &str, place: FilePlace) {
+    pub fn require_media(&mut self, medium: Medium, name: &str, place: FilePlace) {
         self.media.push((medium, name.into(), place));
     }
 }
 
 /// What files add to the game through their [`FileContext`].
 pub(super) struct Additions {
-    pub script: ScriptParts,
+    pub script: ScriptBuilder,
     pub media: Vec<(Medium, String, FilePlace)>,
     /// False if a fault may have hidden some of that.
     pub is_whole: bool,

@@ -78,7 +78,7 @@ fn return_to_put_tile(world: &mut World, character: Entity) {
             .contains(&id);
         let mut board = world.resource_mut::<Board>();
         if let Ok(figure) = board.character_mut(&id) {
-            figure.through |= was_left;
+            figure.walk_through |= was_left;
         }
         board.place(&id, tile).ok();
     }

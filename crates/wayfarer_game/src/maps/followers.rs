@@ -54,7 +54,7 @@ pub(crate) fn stop(world: &mut World, id: &Id) -> Result<bool> {
     }
     let figure = board.character_mut(id)?;
     figure.set_habit(Habit::Stand);
-    figure.through = true;
+    figure.walk_through = true;
     board.place(id, tile)?;
     let tile = board.character(id).map_or(tile, MapCharacter::tile);
     if let Some(thing) = character_of_world(world, id) {

@@ -104,7 +104,7 @@ pub(crate) fn check(
 ) {
     let notes = || {
         summary.lines().flat_map(|(event, line)| {
-            line.notes()
+            line.located_mentions()
                 .iter()
                 .map(|note| (event.key.room.as_ref(), note))
         })

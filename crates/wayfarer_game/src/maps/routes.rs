@@ -92,9 +92,9 @@ impl Journey<'_> {
         let drawn = self.drawn(world).filter(|it| it.tile() == goal).cloned();
         let mut board = world.resource_mut::<Board>();
         let figure = board.character_mut(self.id)?;
-        figure.through = false;
+        figure.walk_through = false;
         if let Some(drawn) = drawn {
-            (figure.through, figure.facing) = (drawn.through, drawn.facing);
+            (figure.walk_through, figure.facing) = (drawn.walk_through, drawn.facing);
             figure.set_habit(drawn.habit().clone());
         }
         board.place(self.id, goal)?;
@@ -106,7 +106,7 @@ impl Journey<'_> {
     fn step_towards(&self, world: &mut World, here: Entity, goal: Tile) -> Result<bool> {
         let mut board = world.resource_mut::<Board>();
         let figure = board.character_mut(self.id)?;
-        figure.through = true;
+        figure.walk_through = true;
         figure.set_habit(Habit::Stand);
         let has_stepped = board.step_towards(self.id, &Goal::Tile(goal))?;
         let tile = board.character(self.id).map(MapCharacter::tile);
@@ -151,7 +151,7 @@ impl Journey<'_> {
             add_to_board(world, &layout, self.who);
             let mut board = world.resource_mut::<Board>();
             if let Ok(figure) = board.character_mut(self.id) {
-                figure.through |= layout.doors.iter().any(|it| it.area.contains(tile));
+                figure.walk_through |= layout.doors.iter().any(|it| it.area.contains(tile));
                 board.place(self.id, tile).ok();
             }
         }

@@ -6,7 +6,7 @@ use wayfarer_core::{Heading, Id, NarrateExt, NarrationKind};
 use wayfarer_tiles::{Area, Board, Goal, Tile, internal::BoardInternals};
 use wayfarer_world::{
     Object,
-    intercept::{self, Command},
+    intercept::{self, ParsedCommand},
     internal::{has_same_words, id_of},
     rules,
 };
@@ -29,9 +29,9 @@ pub(crate) enum AfterWalk {
     /// Only in saves, where it stands for the wait at a door.
     TakeDoorIfThere,
     /// Carries out the command that needed the walk.
-    Command(Command),
+    Command(ParsedCommand),
     /// As `Command`, once this character has turned to the player.
-    Talk(Id, Command),
+    Talk(Id, ParsedCommand),
 }
 
 /// What the map does about a command.
@@ -46,7 +46,7 @@ pub(super) enum Plan {
 
 /// Gives the world a command that needs no walk, as if it had been typed.
 pub(super) fn give(world: &mut World, verb: &str, object: Object) {
-    intercept::offer(world, Command::new(world, verb, &object));
+    intercept::set_command(world, ParsedCommand::new(world, verb, &object));
 }
 
 /// The character that this frame's command talks to, in the world or only on the map.
@@ -63,7 +63,7 @@ pub(crate) fn talked_to(world: &World) -> Option<Id> {
 /// Answers a talk that no event took, if it is to a character that exists only on the map.
 pub(crate) fn answer_silent_character(world: &mut World) {
     if talked_to(world).is_some_and(|id| rules::thing(world, id).is_none()) {
-        intercept::withdraw(world);
+        intercept::discard_command(world);
         if !press::leave_to_conditions(world) {
             world.narrate_key(NarrationKind::Story, "map.silent", &[]);
         }
@@ -74,7 +74,7 @@ pub(crate) fn answer_silent_character(world: &mut World) {
 /// Takes this frame's typed command, if the map has a part in it.
 pub(super) fn plan_typed(world: &mut World) {
     if let Some(plan) = intercept::command(world).and_then(|command| plan(world, command)) {
-        intercept::withdraw(world);
+        intercept::discard_command(world);
         carry_out(world, plan);
     }
 }
@@ -126,9 +126,9 @@ pub(super) fn end_walk(world: &mut World, goal: &Goal, then: AfterWalk) {
         AfterWalk::Press => _ = press::press(world),
         AfterWalk::Talk(id, command) => {
             press::turn_to_player(world, &id);
-            intercept::offer(world, command);
+            intercept::set_command(world, command);
         }
-        AfterWalk::Command(command) => intercept::offer(world, command),
+        AfterWalk::Command(command) => intercept::set_command(world, command),
     }
 }
 
@@ -136,7 +136,10 @@ pub(super) fn end_walk(world: &mut World, goal: &Goal, then: AfterWalk) {
 fn go_to_closed_door(world: &World, goal: &Goal) -> Option<Plan> {
     let &Goal::Tile(tile) = goal else { return None };
     let way = layout::closed_exit_at(world, tile)?;
-    plan(world, Command::new(world, "go", &Object::Direction(way)))
+    plan(
+        world,
+        ParsedCommand::new(world, "go", &Object::Direction(way)),
+    )
 }
 
 /// Whether the player walks to a door before the verb with this id is given its direction.
@@ -144,7 +147,7 @@ pub fn walks_to_doors(verb: &str) -> bool {
     matches!(verb, "go" | "back" | "open" | "close")
 }
 
-fn plan(world: &World, command: Command) -> Option<Plan> {
+fn plan(world: &World, command: ParsedCommand) -> Option<Plan> {
     let objects = command.objects(world);
     let own_plan = match (command.verb(), &objects[..]) {
         (Some(verb), [Object::Direction(way), ..]) if walks_to_doors(verb) => {
@@ -175,7 +178,7 @@ fn plan(world: &World, command: Command) -> Option<Plan> {
 }
 
 /// Whether an event has a phrase such as `go to bed` for the command. One with a `*` leaves walks be.
-fn is_spelled_out_by_event(world: &World, command: &Command) -> bool {
+fn is_spelled_out_by_event(world: &World, command: &ParsedCommand) -> bool {
     let command_events = (triggers(world).command_events)(world, command);
     let mut takers = command_events.iter().filter(|it| it.may_start);
     // A walk to a tile must always work, since it stands for the keys.
@@ -186,7 +189,7 @@ fn is_spelled_out_by_event(world: &World, command: &Command) -> bool {
 }
 
 /// Of several things the player walks to the first that is not at hand, but must have a way to all.
-fn walk_into_reach(world: &World, command: Command, objects: &[Object]) -> Option<Plan> {
+fn walk_into_reach(world: &World, command: ParsedCommand, objects: &[Object]) -> Option<Plan> {
     let board = board(world);
     let things = objects.iter().filter_map(Object::thing);
     let goals = things.filter_map(|thing| approach(world, thing));

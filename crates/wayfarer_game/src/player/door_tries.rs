@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{Id, footprint::Effect};
 use wayfarer_events::summary::LineSummary;
-use wayfarer_world::{Object, intercept::Command};
+use wayfarer_world::{Object, intercept::ParsedCommand};
 
 use super::triggers;
 
@@ -28,7 +28,7 @@ pub(super) fn may_try(world: &World, direction: &Id) -> bool {
 
 /// Whether an event would take the `go` that can run again, and never lets it proceed.
 fn is_barred(world: &World, direction: &Id) -> bool {
-    let go = Command::new(world, "go", &Object::Direction(direction.clone()));
+    let go = ParsedCommand::new(world, "go", &Object::Direction(direction.clone()));
     let proceeds = |line: &LineSummary| line.footprint.has_effect(&Effect::Proceeds);
     let mut events = (triggers(world).command_events)(world, &go).into_iter();
     let taker = events.find(|it| it.may_start).map(|it| it.event);

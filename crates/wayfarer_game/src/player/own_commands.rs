@@ -3,11 +3,11 @@
 use bevy::prelude::*;
 use wayfarer_core::{
     Id,
-    footprint::{Aspect, Test, Tiles},
+    footprint::{Aspect, Test, TileSelector},
 };
 use wayfarer_events::summary::{EventSummary, Role};
 use wayfarer_tiles::{Board, Goal, internal::BoardInternals};
-use wayfarer_world::{Object, intercept::Command, internal, rules};
+use wayfarer_world::{Object, intercept::ParsedCommand, internal, rules};
 
 use super::{CommandEvent, commands::character_called, triggers};
 use crate::maps::positions::{approach, steps_to};
@@ -16,7 +16,7 @@ use crate::maps::positions::{approach, steps_to};
 const LONGEST_NAME: usize = 8;
 
 /// Where to walk for the words of a command that the parser did not take for things.
-pub(crate) fn goals(world: &World, command: &Command) -> Vec<Goal> {
+pub(crate) fn goals(world: &World, command: &ParsedCommand) -> Vec<Goal> {
     let objects = command.objects(world);
     let mut unresolved = objects.iter().filter_map(|object| match object {
         Object::Words(words) => Some(words),
@@ -70,7 +70,7 @@ fn asks_where_player_is(event: &EventSummary) -> bool {
                 .footprint
                 .parts_read()
                 .any(|part| part.overlaps(&position)),
-            (Role::Test, Some(Test::Stands(who, Tiles::Area(_)))) => *who == "player",
+            (Role::Test, Some(Test::Stands(who, TileSelector::Area(_)))) => *who == "player",
             _ => false,
         })
 }

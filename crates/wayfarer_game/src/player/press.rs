@@ -4,7 +4,10 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{Id, Intent, Intents};
 use wayfarer_events::{EventEngine, internal::EventEngineInternals};
-use wayfarer_tiles::{Board, Tile, internal::BoardInternals};
+use wayfarer_tiles::{
+    Board, Tile,
+    internal::{BoardInternals, TerrainInternals},
+};
 use wayfarer_world::{Character, Closed, Item, Object, Shining, intercept, rules};
 
 use super::{commands, locks::is_free, triggers};

@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 use wayfarer_core::{Catalogue, Heading, Id, NarrateExt, NarrationKind};
-use wayfarer_tiles::{Board, Goal};
-use wayfarer_world::{Deed, Object, intercept::Command, internal};
+use wayfarer_tiles::{Board, Goal, internal::TerrainInternals};
+use wayfarer_world::{Deed, Object, intercept::ParsedCommand, internal};
 
 use super::{
     commands::{self, AfterWalk, Plan},
@@ -45,7 +45,7 @@ pub(crate) fn set_enabled(world: &mut World, enabled: bool) {
 }
 
 /// The plan for one of these verbs, unless an event takes it by a phrase that names the verb.
-pub(super) fn plan_unless_taken(world: &World, command: &Command) -> Option<Plan> {
+pub(super) fn plan_unless_taken(world: &World, command: &ParsedCommand) -> Option<Plan> {
     let verb = command
         .verb()
         .filter(|verb| internal::is_map_verb(world, verb))?;

@@ -33,8 +33,10 @@ struct RandomEncounter {
 
 impl DeclareFootprint for RandomEncounter {
     fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
-        let footprint = Footprint::new().reads(Aspect::Luck).reads(Aspect::Monster);
-        footprint.for_each(&self.monsters, |footprint, monster| {
+        let footprint = Footprint::new()
+            .reads(Aspect::Chance)
+            .reads(Aspect::Monster);
+        footprint.with_each(&self.monsters, |footprint, monster| {
             footprint
                 .does(Effect::Summons(monster.id().clone(), Subject::Here))
                 .and(on_maps(resolver, || comes_or_goes(monster.id())))

@@ -37,7 +37,7 @@ pub(super) fn on_maps(resolver: &Resolver<'_>, footprint: impl FnOnce() -> Footp
 pub(super) fn is_placed(who: &Id) -> Footprint {
     let others = OBSTACLES.map(|aspect| aspect.of(Subject::AllBut(who.clone())));
     Footprint::new()
-        .for_each(others, Footprint::reads)
+        .with_each(others, Footprint::reads)
         // A wanderer makes way for one who does not wander.
         .reads(Aspect::Habit.of(who))
 }
@@ -55,12 +55,12 @@ pub(super) fn leaves(monster: &Id) -> Footprint {
 pub(super) fn comes_or_goes(who: &Id) -> Footprint {
     leaves(who)
         .reads(Aspect::Place.of(who))
-        .for_each(OBSTACLES, Footprint::reads)
+        .with_each(OBSTACLES, Footprint::reads)
 }
 
 /// Any monster may spawn or vanish.
 pub(super) fn spawns(resolver: &Resolver<'_>) -> Footprint {
-    Footprint::new().for_each(ids_of(Kind::Monster, resolver), |footprint, monster| {
+    Footprint::new().with_each(ids_of(Kind::Monster, resolver), |footprint, monster| {
         footprint.and(comes_or_goes(monster))
     })
 }
@@ -71,7 +71,7 @@ pub(super) fn enters(resolver: &Resolver<'_>) -> Footprint {
     let characters = ids_of(Kind::Character, resolver).into_iter();
     is_placed(&"player".into())
         .reads(Aspect::Doors)
-        .for_each(characters.map(|it| Aspect::Place.of(it)), Footprint::reads)
+        .with_each(characters.map(|it| Aspect::Place.of(it)), Footprint::reads)
 }
 
 fn ids_of<'a>(kind: Kind, resolver: &Resolver<'a>) -> Vec<&'a Id> {

@@ -204,7 +204,7 @@ impl DeclareFootprint for MoneyIs {
         let part = Aspect::Variable.of(self.wallet.name(resolver));
         let footprint = Footprint::new().can_fail();
         match self.amount.fixed() {
-            Some(amount) => footprint.tests(Test::Compares(part, self.cmp, amount.into())),
+            Some(amount) => footprint.holds_when(Test::Compares(part, self.cmp, amount.into())),
             None => footprint.reads(part),
         }
     }

@@ -103,7 +103,7 @@ struct MonsterAlive {
 
 impl DeclareFootprint for MonsterAlive {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        Footprint::new().tests(Test::Alive(self.monster.id().clone()))
+        Footprint::new().holds_when(Test::Alive(self.monster.id().clone()))
     }
 }
 
@@ -124,7 +124,7 @@ struct InFight {
 impl DeclareFootprint for InFight {
     fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
         let Some(monster) = self.monster.as_ref().map(MonsterRef::id) else {
-            return Footprint::new().tests(Test::InFight);
+            return Footprint::new().holds_when(Test::InFight);
         };
         let in_range = || {
             let parts = [
@@ -132,7 +132,7 @@ impl DeclareFootprint for InFight {
                 Aspect::Position.of(monster),
                 Aspect::Position.of("player"),
             ];
-            Footprint::new().for_each(parts, Footprint::reads)
+            Footprint::new().with_each(parts, Footprint::reads)
         };
         (Footprint::new()
             .reads(Aspect::Room)

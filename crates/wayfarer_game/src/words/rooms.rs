@@ -109,7 +109,7 @@ fn on_each_side(
     let sides = [(room.id(), direction)]
         .into_iter()
         .chain(beyond.map(|it| (&it.room, &it.direction)));
-    Footprint::new().for_each(sides, |footprint, (room, way)| {
+    Footprint::new().with_each(sides, |footprint, (room, way)| {
         footprint.does(effect(room.into(), Some(way.clone())))
     })
 }
@@ -220,7 +220,7 @@ struct InRoom {
 
 impl DeclareFootprint for InRoom {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        Footprint::new().tests(Test::InRoom(self.room.id().clone()))
+        Footprint::new().holds_when(Test::InRoom(self.room.id().clone()))
     }
 }
 
@@ -240,7 +240,7 @@ struct Visited {
 
 impl DeclareFootprint for Visited {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        Footprint::new().tests(Test::Visited(self.room.id().clone()))
+        Footprint::new().holds_when(Test::Visited(self.room.id().clone()))
     }
 }
 

@@ -36,7 +36,7 @@ struct OpenShop {
 impl DeclareFootprint for OpenShop {
     fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
         let footprint = Footprint::new().writes(Aspect::Dialogue).can_fail();
-        footprint.for_each(&self.wares, |footprint, ware| {
+        footprint.with_each(&self.wares, |footprint, ware| {
             let (item, money) = (ware.item.id(), ware.wallet.name(resolver));
             let balance = Aspect::Variable.of(&money);
             (footprint.asks(Test::Compares(
@@ -45,8 +45,8 @@ impl DeclareFootprint for OpenShop {
                 ware.price.into(),
             )))
             .does(Effect::Adds(money, -ware.price))
-            .asks(Test::At(item.clone(), "storage".into()))
-            .asks(Test::Carries(item.clone()))
+            .asks(Test::ItemAt(item.clone(), "storage".into()))
+            .asks(Test::HasItem(item.clone()))
             .does(Effect::Moves(item.into(), "player".into()))
         })
     }
@@ -81,7 +81,7 @@ impl Param for Ware {
 
 impl Ware {
     fn is_in_stock(&self, world: &World) -> bool {
-        rules::stock(world, *self.item) > 0
+        rules::count_in_storage(world, *self.item) > 0
     }
 
     fn name(&self, world: &World) -> String {
@@ -95,7 +95,7 @@ impl Ware {
         let (mut key, mut money) = ("shop.too_dear", self.wallet.balance(cx.variables())?);
         if money >= self.price {
             (key, money) = ("shop.bought", money - self.price);
-            rules::hand_over_one(cx.world_mut(), *self.item)?;
+            wayfarer_world::internal::hand_over_one(cx.world_mut(), *self.item)?;
             self.wallet.add(-self.price, cx)?;
         }
         let item = self.name(cx.world());

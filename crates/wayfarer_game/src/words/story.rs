@@ -116,7 +116,7 @@ struct ScoreIs {
 
 impl DeclareFootprint for ScoreIs {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        Footprint::new().tests(Test::Compares(
+        Footprint::new().holds_when(Test::Compares(
             Aspect::Score.into(),
             self.cmp,
             self.points.into(),
@@ -141,7 +141,7 @@ struct TurnIs {
 impl DeclareFootprint for TurnIs {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
         let turns = i64::try_from(self.turns).unwrap_or(i64::MAX);
-        Footprint::new().tests(Test::Compares(Aspect::Turn.into(), self.cmp, turns.into()))
+        Footprint::new().holds_when(Test::Compares(Aspect::Turn.into(), self.cmp, turns.into()))
     }
 }
 
@@ -211,7 +211,7 @@ struct GameOver;
 
 impl DeclareFootprint for GameOver {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        Footprint::new().tests(Test::GameOver)
+        Footprint::new().holds_when(Test::GameOver)
     }
 }
 

@@ -39,7 +39,7 @@ impl Destination<'_> {
             .does(Effect::Teleports(self.room.id().clone(), tile))
             .and(on_maps(resolver, || enters(resolver)));
         // A room without a map has no tiles.
-        footprint.for_each(tile, |footprint, _| footprint.can_fail())
+        footprint.with_each(tile, |footprint, _| footprint.can_fail())
     }
 }
 

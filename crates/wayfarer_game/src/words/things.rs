@@ -135,14 +135,14 @@ struct GiveItem {
 impl DeclareFootprint for GiveItem {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
         let item = self.item.id();
-        (Footprint::new().asks(Test::Carries(item.clone())))
+        (Footprint::new().asks(Test::HasItem(item.clone())))
             .does(Effect::Moves(item.into(), "player".into()))
     }
 }
 
 impl Change for GiveItem {
     fn apply(&self, world: &mut World) -> Result<bool> {
-        Ok(rules::give(world, *self.item, self.amount.into())?)
+        Ok(rules::give_item(world, *self.item, self.amount.into())?)
     }
 }
 
@@ -163,7 +163,7 @@ impl DeclareFootprint for AddToStack {
 
         let (item, place) = (self.item.id(), self.place.id());
         let footprint = match *place == "player" {
-            true => (Footprint::new().asks(Test::Carries(item.clone())))
+            true => (Footprint::new().asks(Test::HasItem(item.clone())))
                 .does(Effect::Moves(item.into(), place.into())),
             false => move_footprint(item, *self.item, &self.place, resolver),
         };
@@ -296,7 +296,7 @@ struct HasItem {
 
 impl DeclareFootprint for HasItem {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        Footprint::new().tests(Test::Carries(self.item.id().clone()))
+        Footprint::new().holds_when(Test::HasItem(self.item.id().clone()))
     }
 }
 
@@ -317,7 +317,7 @@ struct ItemCount {
 
 impl DeclareFootprint for ItemCount {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        Footprint::new().asks(Test::Carries(self.item.id().clone()))
+        Footprint::new().asks(Test::HasItem(self.item.id().clone()))
     }
 }
 
@@ -340,7 +340,9 @@ impl DeclareFootprint for ItemAt {
     fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
         let id = self.item.id();
         match item(**self.item, resolver) {
-            Some(_) => Footprint::new().tests(Test::At(id.clone(), self.place.id().clone())),
+            Some(_) => {
+                Footprint::new().holds_when(Test::ItemAt(id.clone(), self.place.id().clone()))
+            }
             None => (Footprint::new().reads(Aspect::Place.of(id))).reads(Aspect::Monster.of(id)),
         }
     }
@@ -386,8 +388,8 @@ impl DeclareFootprint for InReach {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
         let of_thing = [Aspect::Place, Aspect::Monster].map(|it| it.of(self.thing.id()));
         Footprint::new()
-            .for_each(of_thing, Footprint::reads)
-            .for_each(
+            .with_each(of_thing, Footprint::reads)
+            .with_each(
                 [Aspect::Room, Aspect::Light, Aspect::Open],
                 Footprint::reads,
             )

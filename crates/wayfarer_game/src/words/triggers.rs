@@ -94,7 +94,7 @@ impl Command {
 /// The `Command` events of the player's room that have a phrase for `typed`, in written order.
 pub(super) fn command_events<'w>(
     world: &'w World,
-    typed: &intercept::Command,
+    typed: &intercept::ParsedCommand,
 ) -> Vec<CommandEvent<'w>> {
     let matching = EventEngine::candidates(world, |command: &Command, world| {
         let matched = (command.phrases()).filter_map(|it| matched_phrase(world, typed, &it.parsed));

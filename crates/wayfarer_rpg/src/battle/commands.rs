@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::Id;
-use wayfarer_game::Screen;
+use wayfarer_game::CardScreen;
 
 use super::moves::Move;
 use crate::{
@@ -30,15 +30,15 @@ pub(super) fn screen(
     rules: &Rules,
     battle: &Battle,
     acting: Option<&Id>,
-) -> Result<Screen> {
-    let mut screen = Screen::default();
+) -> Result<CardScreen> {
+    let mut screen = CardScreen::default();
     screen.backdrop.clone_from(&battle.backdrop);
-    screen.figures = battle
+    screen.large_cards = battle
         .fighters(rules)
         .map(|it| cards::brief(world, rules, it))
         .collect::<Result<_>>()?;
     screen.cards = cards::party(world, rules)?;
-    for card in screen.figures.iter_mut().chain(&mut screen.cards) {
+    for card in screen.large_cards.iter_mut().chain(&mut screen.cards) {
         card.is_active = Some(&card.id) == acting;
     }
     Ok(screen)
@@ -76,7 +76,7 @@ pub(super) fn sheet(
             }
         }
         _ => {
-            let standing = sheet.screen.figures.iter().filter(|it| !it.is_faded);
+            let standing = sheet.screen.large_cards.iter().filter(|it| !it.is_faded);
             sheet.lines = standing
                 .chain(&sheet.screen.cards)
                 .map(cards::line)

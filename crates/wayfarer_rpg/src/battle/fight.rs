@@ -1,22 +1,23 @@
 //! One battle, from its first round to its end. It is the saved state of the action `battle`.
 
-use std::{cmp::Reverse, collections::VecDeque, time::Duration};
+mod turns;
+
+use std::{collections::VecDeque, time::Duration};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use wayfarer_core::{Activity, Chance, ControlLock, EventKey, Id, save::Restored};
+use wayfarer_core::{Activity, ControlLock, EventKey, Id, footprint::BattleMode, save::Restored};
 use wayfarer_events::{ActionContext, EventEngine, OpenPrompt, Prompt, Variables};
-use wayfarer_game::{Screen, internal::BattleMode};
+use wayfarer_game::CardScreen;
 use wayfarer_tiles::{Stage, stage::Music};
 
 use super::{
     Autoplay, NAME, Outcome, RESULT, ROUND,
     commands::{self, Page},
-    ending, monsters, tactics,
+    ending, monsters,
 };
 use crate::{
-    effects::tell_of_status,
-    fighter::{Fighter, MAX_HP, MAX_MP, SPEED, add, clear, held_id, number, set},
+    fighter::{Fighter, MAX_HP, MAX_MP, clear, held_id, number, set},
     menu::{Call, OpenPage},
     rules::{Battle, Rules},
     wording::{tell, text, word},
@@ -253,7 +254,7 @@ impl Fight {
             stage.music = music;
         }
         clear(world, &NAME.into());
-        world.remove_resource::<Screen>();
+        world.remove_resource::<CardScreen>();
         hold_player(world, false);
     }
 
@@ -276,11 +277,11 @@ impl Fight {
                 Some(Task::Pause) if world.contains_resource::<Autoplay>() => {}
                 Some(Task::Pause) => {
                     self.show(world, at)?;
-                    let seconds = rules.settings()?.pace.get(world)?.clamp(0.0, 10.0);
+                    let seconds = rules.settings()?.pause_seconds.get(world)?.clamp(0.0, 10.0);
                     self.wait = Wait::Pause(Duration::from_secs_f64(seconds));
                 }
                 Some(Task::CountDown(who)) => {
-                    count_down(world, &rules, rules.fighters.require(&who)?)?
+                    turns::count_down(world, &rules, rules.fighters.require(&who)?)?
                 }
                 Some(Task::Move(who)) => {
                     self.take_turn(world, at, rules.fighters.require(&who)?)?
@@ -377,130 +378,6 @@ impl Fight {
         }
     }
 
-    /// The fastest go first, and at equal speed the party does.
-    fn begin_round(&mut self, world: &mut World, at: Setting<'_>) {
-        add(world, &ROUND.into(), 1);
-        let repeating = at.battle.events.iter().filter(|it| it.each_round);
-        self.events_run
-            .retain(|key| repeating.clone().all(|it| it.event != *key));
-        let mut fighters = at.rules.party(world);
-        fighters.extend(at.battle.fighters(at.rules));
-        fighters.sort_by_cached_key(|it| Reverse(it.stat(world, SPEED)));
-        self.order = fighters.into_iter().map(|it| it.id.clone()).collect();
-    }
-
-    fn begin_turn(&mut self, world: &mut World, at: Setting<'_>, id: &Id) -> Result {
-        let Some(who) = at.rules.fighters.get(id).filter(|it| at.can_act(world, it)) else {
-            return Ok(());
-        };
-        self.acting = Some(id.clone());
-        let mut hindrance = None;
-        for (index, status) in at
-            .rules
-            .statuses
-            .values()
-            .enumerate()
-            .filter(|(at, _)| who.has_status(world, *at))
-        {
-            hindrance = hindrance.or(status.skips_turn.then_some(index));
-            if let Some(event) = status.each_turn.clone() {
-                let call = Call {
-                    event,
-                    user: id.clone(),
-                    target: id.clone(),
-                };
-                self.tasks.extend([Task::Run(call), Task::Pause]);
-            }
-        }
-        self.tasks.push_back(Task::CountDown(id.clone()));
-        let Some(status) = hindrance else {
-            self.tasks.push_back(Task::Move(id.clone()));
-            return Ok(());
-        };
-        self.tasks.push_front(Task::Pause);
-        tell_of_status(world, at.rules, who, "rpg.battle.skips", status)
-    }
-
-    fn take_turn(&mut self, world: &mut World, at: Setting<'_>, who: &Fighter) -> Result {
-        if !at.can_act(world, who) || at.outcome(world).is_some() {
-            return Ok(());
-        }
-        if who.actor().is_some() && !world.contains_resource::<Autoplay>() {
-            return self.open_menu(world, at, who, Page::Commands);
-        }
-        match tactics::choose(world, at.rules, who)? {
-            Some(plan) => self.make_move(world, at, who, plan),
-            None => Ok(()),
-        }
-    }
-
-    fn open_menu(
-        &mut self,
-        world: &mut World,
-        at: Setting<'_>,
-        who: &Fighter,
-        page: Page,
-    ) -> Result {
-        let sheet = commands::sheet(world, at.rules, at.battle, who, &page)?;
-        self.wait = Wait::Menu(OpenPage::open(world, page, sheet));
-        Ok(())
-    }
-
-    /// `shown` is the page that it was chosen from.
-    fn answer(&mut self, world: &mut World, at: Setting<'_>, choice: Page, shown: Page) -> Result {
-        let who = at
-            .rules
-            .fighters
-            .require(self.acting.as_ref().ok_or("no one has the turn")?)?;
-        let (what, target) = match choice {
-            Page::Flee => return self.flee(world, at),
-            Page::Targets(what) => (what, None),
-            Page::Use(what, target) => (what, Some(target)),
-            page => return self.open_menu(world, at, who, page),
-        };
-        if what.refuse(world, at.rules, who)? {
-            return self.open_menu(world, at, who, shown);
-        }
-        let mut targets = what.candidates(world, at.rules, who)?;
-        targets.retain(|it| target.as_ref().is_none_or(|id| it.id == *id));
-        match targets.len() != 1 && what.is_aimed(at.rules)? {
-            true => self.open_menu(world, at, who, Page::Targets(what)),
-            false => self.make_move(world, at, who, (what, targets)),
-        }
-    }
-
-    fn make_move(
-        &mut self,
-        world: &mut World,
-        at: Setting<'_>,
-        who: &Fighter,
-        (what, targets): tactics::Plan<'_>,
-    ) -> Result {
-        let calls = what.begin(world, at.rules, who, &targets)?;
-        self.tasks
-            .extend(calls.into_iter().map(Task::Run).chain([Task::Pause]));
-        Ok(())
-    }
-
-    fn flee(&mut self, world: &mut World, at: Setting<'_>) -> Result {
-        let chance = at.rules.settings()?.flee_chance.get(world)?;
-        let escapes = world.resource_mut::<Chance>().happens(chance);
-        if escapes {
-            set(world, &RESULT.into(), Outcome::Fled.name());
-        }
-        self.tasks.push_back(Task::Pause);
-        tell(world, |world| {
-            Ok(word(
-                world,
-                if escapes {
-                    "rpg.battle.fled"
-                } else {
-                    "rpg.battle.no_escape"
-                },
-            ))
-        })
-    }
-
     /// Hands out any spoils, and reports the result.
     fn conclude(&mut self, world: &mut World, at: Setting<'_>, outcome: Outcome) -> Result {
         set(world, &RESULT.into(), outcome.name());
@@ -508,7 +385,7 @@ impl Fight {
         let report = match outcome {
             _ if world.contains_resource::<Autoplay>() => return Ok(()),
             Outcome::Won => ending::reward(world, at.rules, at.battle)?,
-            Outcome::Lost if at.battle.can_lose => word(world, "rpg.battle.lost"),
+            Outcome::Lost if at.battle.continue_on_defeat => word(world, "rpg.battle.lost"),
             Outcome::Lost | Outcome::Fled => return Ok(()),
         };
         self.show(world, at)?;
@@ -520,7 +397,7 @@ impl Fight {
         if self.has_monster {
             monsters::settle(cx.world_mut(), at.id, at.battle, outcome)?;
         }
-        if outcome == Outcome::Lost && !at.battle.can_lose {
+        if outcome == Outcome::Lost && !at.battle.continue_on_defeat {
             let last_words = word(cx.world(), "rpg.battle.lost");
             wayfarer_world::rules::lose(cx.world_mut(), &last_words);
             cx.cancel_event();
@@ -566,18 +443,4 @@ fn bring_on(world: &mut World, foe: &Fighter) {
     {
         set(world, name, value);
     }
-}
-
-fn count_down(world: &mut World, rules: &Rules, who: &Fighter) -> Result {
-    for (index, status) in rules.statuses.values().enumerate() {
-        let left = number(world, &who.variables.statuses[index]);
-        if let (Some(turns), 1..) = (status.turns, left) {
-            who.set_status(world, rules, index, left - 1);
-            // One that lasts a single turn, as a guard does, goes without saying.
-            if left == 1 && turns > 1 {
-                tell_of_status(world, rules, who, "rpg.cured", index)?;
-            }
-        }
-    }
-    Ok(())
 }

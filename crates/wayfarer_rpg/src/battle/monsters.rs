@@ -5,27 +5,27 @@ use wayfarer_core::{
     FilePlace, Id, Identity, Kind,
     footprint::{Aspect, Footprint},
 };
-use wayfarer_events::{FireExt, Firing, ScriptParts, params::Resolver};
-use wayfarer_world::{FightOverride, rules};
+use wayfarer_events::{FireExt, Firing, ScriptBuilder, params::Resolver};
+use wayfarer_world::{WorldAppExt, rules};
 
 use super::Outcome;
 use crate::rules::{Battle, Rules};
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(FightOverride {
-        applies: |world, monster| {
+    app.add_fight_rule(
+        |world, monster| {
             let id = world.get::<Identity>(monster).map(|it| &it.id);
             id.is_some_and(|id| {
                 Rules::of(world).battles.get(id).is_some() && is_fighting(world, id)
             })
         },
         // The first battle starts by itself. This is for a player who has fled, and turns back.
-        attack: |world, monster| {
+        |world, monster| {
             if let Some(name) = world.get::<Identity>(monster).map(|it| event_name(&it.id)) {
                 world.fire(Firing::event(&name));
             }
         },
-    });
+    );
 }
 
 fn event_name(monster: &Id) -> String {
@@ -33,7 +33,7 @@ fn event_name(monster: &Id) -> String {
 }
 
 /// Adds the event that starts the battle as the monster comes into range.
-pub(crate) fn define(script: &mut ScriptParts, monster: &Id, place: FilePlace) {
+pub(crate) fn define(script: &mut ScriptBuilder, monster: &Id, place: FilePlace) {
     (script
         .event(&event_name(monster), place)
         .trigger("Rising", [""; 0]))
@@ -66,13 +66,13 @@ pub(super) fn footprint(id: &Id, resolver: &Resolver<'_>) -> Footprint {
         Aspect::Presence,
         Aspect::Position,
     ];
-    Footprint::new().for_each(
+    Footprint::new().with_each(
         resolver.directory().get(Kind::Monster, id),
         |footprint, _| {
             (footprint
                 .reads(Aspect::Room)
                 .reads(Aspect::Position.of("player")))
-            .for_each(aspects.map(|it| it.of(id)), |it, part| {
+            .with_each(aspects.map(|it| it.of(id)), |it, part| {
                 it.reads(part.clone()).writes(part)
             })
             .writes(Aspect::Screen)

@@ -26,7 +26,7 @@ pub(crate) enum Move {
 
 /// That of a word which may make these moves.
 pub(crate) fn footprint(rules: &Rules, moves: impl IntoIterator<Item = Move>) -> Footprint {
-    changes_variables().for_each(moves, |footprint, what| match (what.effect(rules), &what) {
+    changes_variables().with_each(moves, |footprint, what| match (what.effect(rules), &what) {
         (Err(_), _) => footprint,
         (Ok(effect), Move::Skill(_)) => {
             footprint.does(footprint::Effect::Calls(effect.event.clone()))

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use wayfarer_core::{Id, Kind, document::Node};
+use wayfarer_core::{Id, Kind, document::DocumentNode};
 use wayfarer_events::summary::Mention;
 use wayfarer_tiles::Medium;
 
@@ -44,7 +44,7 @@ impl<'a> Definer<'a, '_> {
         }
     }
 
-    fn battle(&mut self, id: &Id, def: &BattleDef, node: Node<'_>, foes: &mut Foes<'a>) {
+    fn battle(&mut self, id: &Id, def: &BattleDef, node: DocumentNode<'_>, foes: &mut Foes<'a>) {
         let events = def.events.iter().zip(node.field("events").items()).zip(1..);
         let events = events.map(|((def, node), number)| BattleEvent {
             is_due: self.game.script.conditions(node.field("if"), &[]),
@@ -65,7 +65,7 @@ impl<'a> Definer<'a, '_> {
             ),
             music: self.picture(Medium::Music, def.music.as_ref(), node.field("music")),
             can_flee: def.can_flee.unwrap_or(true),
-            can_lose: def.can_lose,
+            continue_on_defeat: def.continue_on_defeat,
             monster_returns: def.monster_returns,
         };
         self.rules.battles.add(id.clone(), battle);
@@ -89,7 +89,7 @@ impl<'a> Definer<'a, '_> {
         }
     }
 
-    fn battle_event(&mut self, name: &str, node: Node<'_>) -> wayfarer_core::EventKey {
+    fn battle_event(&mut self, name: &str, node: DocumentNode<'_>) -> wayfarer_core::EventKey {
         let key = self
             .game
             .script
@@ -101,7 +101,7 @@ impl<'a> Definer<'a, '_> {
     }
 
     /// The ids of a battle's foes. Two rats are `rat_a` and `rat_b`.
-    fn line_up(&mut self, kinds: &[Id], list: Node<'_>, foes: &mut Foes<'a>) -> Vec<Id> {
+    fn line_up(&mut self, kinds: &[Id], list: DocumentNode<'_>, foes: &mut Foes<'a>) -> Vec<Id> {
         if !(1..=MOST_FOES).contains(&kinds.len()) {
             self.error(
                 "bad-value",

@@ -2,7 +2,7 @@
 
 use wayfarer_core::{
     Diagnostic, Id,
-    document::{Node, Table},
+    document::{DocumentNode, Table},
 };
 use wayfarer_events::summary::Mention;
 use wayfarer_tiles::Medium;
@@ -67,11 +67,13 @@ impl Definer<'_, '_> {
                 .value()
                 .into_iter()
                 .flat_map(|it| entries(&it.items, file.root().field("items")));
-            items.for_each(|(_, def, node)| self.check_actors(&def.only, node.field("only")));
+            items.for_each(|(_, def, node)| {
+                self.check_actors(&def.equippable_by, node.field("equippable_by"))
+            });
         }
     }
 
-    fn check_actors(&mut self, ids: &[Id], list: Node<'_>) {
+    fn check_actors(&mut self, ids: &[Id], list: DocumentNode<'_>) {
         for (id, node) in ids.iter().zip(list.items()) {
             if self.rules.fighters.get(id).is_none() {
                 self.unknown_id("actor", id, node.place(), actor_ids);
@@ -80,7 +82,13 @@ impl Definer<'_, '_> {
     }
 
     /// Gives an actor's variables their starting values, with what their equipment adds.
-    fn declare_actor(&mut self, who: &Fighter, def: &ActorDef, node: Node<'_>, is_in_party: bool) {
+    fn declare_actor(
+        &mut self,
+        who: &Fighter,
+        def: &ActorDef,
+        node: DocumentNode<'_>,
+        is_in_party: bool,
+    ) {
         let (variables, mut bonuses) = (&who.variables, vec![0; who.first_stats.len()]);
         let mut filled = Vec::new();
         for (id, node) in def.equipment.iter().zip(node.field("equipment").items()) {
@@ -172,9 +180,9 @@ impl Definer<'_, '_> {
         &mut self,
         medium: Medium,
         name: Option<&String>,
-        node: Node<'_>,
+        node: DocumentNode<'_>,
     ) -> Option<String> {
-        self.game.uses(medium, name?, node.place());
+        self.game.require_media(medium, name?, node.place());
         name.cloned()
     }
 
@@ -223,7 +231,7 @@ impl Definer<'_, '_> {
         who: &Id,
         is_actor: bool,
         def: &TacticDef,
-        node: Node<'_>,
+        node: DocumentNode<'_>,
     ) -> Option<Tactic> {
         let what = match (&def.skill, &def.item) {
             (Some(id), None) => self
@@ -258,11 +266,11 @@ impl Definer<'_, '_> {
             what,
             applies: self.game.script.conditions(node.field("if"), &itself(who)),
             chance: self.probability(def.chance.unwrap_or(1.0), node.field("chance")),
-            aims_at_weakest: def.weakest,
+            aims_at_weakest: def.aim == crate::file::Aim::Weakest,
         })
     }
 
-    fn add_fighter(&mut self, fighter: Fighter, node: Node<'_>) {
+    fn add_fighter(&mut self, fighter: Fighter, node: DocumentNode<'_>) {
         let id = fighter.id.clone();
         let is_reserved = GROUPS
             .iter()

@@ -1,6 +1,6 @@
 //! Shops, quests, and the rows of the pause menu.
 
-use wayfarer_core::{Id, document::Node};
+use wayfarer_core::{Id, document::DocumentNode};
 use wayfarer_events::{Expression, summary::Mention};
 
 use super::{Definer, entries};
@@ -40,8 +40,8 @@ impl Definer<'_, '_> {
                     }),
                 }
             }
-            // With an `offer` of 0 it buys nothing, and so has no "Sell".
-            let offer = node.field("offer");
+            // With an `sell_price` of 0 it buys nothing, and so has no "Sell".
+            let offer = node.field("sell_price");
             for item in priced
                 .iter()
                 .filter(|_| offer.read::<f64>().ok() != Some(0.0))
@@ -53,7 +53,7 @@ impl Definer<'_, '_> {
         }
     }
 
-    fn price(&mut self, item: &Id, node: Node<'_>, default: &str) -> Expression<f64> {
+    fn price(&mut self, item: &Id, node: DocumentNode<'_>, default: &str) -> Expression<f64> {
         let price = self.rules.items.get(item).map_or(0, |it| it.price);
         self.game.script.number(
             node,

@@ -51,7 +51,7 @@ pub(crate) fn footprint(resolver: &Resolver<'_>) -> Footprint {
     let rules = Rules::of(resolver.world());
     let formulas = (rules.actors().filter_map(Fighter::actor))
         .flat_map(|it| it.growth.iter().map(|it| it.1).chain([it.next_level]));
-    changes_variables().for_each(formulas.map(|it| it.footprint(resolver)), Footprint::and)
+    changes_variables().with_each(formulas.map(|it| it.footprint(resolver)), Footprint::and)
 }
 
 /// Gives what there is to tell the player.

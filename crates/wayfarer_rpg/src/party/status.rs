@@ -57,7 +57,7 @@ impl Menu for OpenStatus {
             Rules::of(world),
             Sheet::titled(word(world, "rpg.status.title")),
         );
-        sheet.screen.corner = money(world, bag::money(world));
+        sheet.screen.header_note = money(world, bag::money(world));
         let mut party = rules.party(world);
         let shown = party
             .iter()

@@ -24,7 +24,7 @@ pub struct MapCharacter {
     pub speed: f32,
     /// Whether others can walk through it.
     #[serde(default, skip_serializing_if = "crate::is_default")]
-    pub through: bool,
+    pub walk_through: bool,
     pub(super) tile: Tile,
     /// A step that the rules have taken at once, and that is still being drawn.
     #[serde(skip)]
@@ -123,7 +123,7 @@ impl MapCharacter {
             id,
             facing: Heading::Down,
             speed: WALK_SPEED,
-            through: false,
+            walk_through: false,
             tile,
             glide: None,
             step: None,
@@ -210,7 +210,7 @@ impl MapCharacter {
 
     /// Whether it keeps others off its tile.
     pub fn is_solid(&self) -> bool {
-        !self.through && !self.is_follower()
+        !self.walk_through && !self.is_follower()
     }
 
     /// What it does when left alone.

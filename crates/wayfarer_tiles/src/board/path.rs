@@ -6,7 +6,7 @@ use bevy::platform::collections::HashSet;
 use serde::{Deserialize, Serialize};
 use wayfarer_core::{Heading, Id};
 
-use super::{Board, BoardError, PLAYER, StepCause};
+use super::{Board, BoardError, PLAYER, StepCause, terrain::TerrainInternals};
 use crate::{Tile, internal::RetreatInternals};
 
 /// How often a blocked walk tries again before it ends.

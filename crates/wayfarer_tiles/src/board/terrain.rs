@@ -102,18 +102,6 @@ impl Board {
         self.marks.get(&tile).copied()
     }
 
-    /// The tiles from which someone on `tile` is faced across a counter.
-    pub fn across_counters(&self, tile: Tile) -> impl Iterator<Item = Tile> {
-        let is_counter = move |way: &Heading| self.is_counter(tile.step(*way));
-        (Heading::ALL.into_iter().filter(is_counter)).map(move |way| tile.step(way).step(way))
-    }
-
-    /// Whether someone behind this tile can be talked to across it.
-    pub fn is_counter(&self, tile: Tile) -> bool {
-        let cell = self.map.as_ref().and_then(|map| map.grid.cell(tile));
-        cell.is_some_and(|it| it.is_counter)
-    }
-
     pub(super) fn is_taken(&self, tile: Tile) -> bool {
         let is_there = |it: &MapCharacter| it.takes_up(tile) && self.is_obstacle(it);
         self.crowd_on(tile) > 0 && self.characters().iter().any(is_there)
@@ -127,5 +115,21 @@ impl Board {
     fn key(&self, tile: Tile) -> Option<&Id> {
         let given = self.state.changes.keys.get(&tile);
         given.or_else(|| self.map.as_ref()?.grid.key(tile))
+    }
+}
+
+/// Tiles with the property `talk_across`, such as a shop's counter.
+#[easy_ext::ext(TerrainInternals)]
+pub impl Board {
+    /// The tiles from which someone on `tile` is faced across a counter.
+    fn across_counters(&self, tile: Tile) -> impl Iterator<Item = Tile> {
+        let is_counter = move |way: &Heading| self.is_counter(tile.step(*way));
+        (Heading::ALL.into_iter().filter(is_counter)).map(move |way| tile.step(way).step(way))
+    }
+
+    /// Whether someone behind this tile can be talked to across it.
+    fn is_counter(&self, tile: Tile) -> bool {
+        let cell = self.map.as_ref().and_then(|map| map.grid.cell(tile));
+        cell.is_some_and(|it| it.is_counter)
     }
 }

@@ -23,7 +23,7 @@ pub struct Decoration {
 
 impl Decoration {
     /// Where a point of its box is once it is turned.
-    pub fn turn(&self, point: Vec2) -> Vec2 {
+    pub fn rotate_point(&self, point: Vec2) -> Vec2 {
         self.pivot + Vec2::from_angle(self.rotation).rotate(point - self.pivot)
     }
 }

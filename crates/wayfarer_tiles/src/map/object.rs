@@ -97,7 +97,7 @@ pub impl MapObject {
         if let Some(speed) = properties.get("speed", problems) {
             character.speed = speed;
         }
-        character.through = properties.is_true("walk_through");
+        character.walk_through = properties.is_true("walk_through");
         character.set_animated(properties.get("animate", problems));
         let range = properties.get("range", problems).unwrap_or(RANGE);
         let period = properties.get::<Duration>("wander", problems);

@@ -3,7 +3,10 @@
 use std::{collections::HashSet, io, path::Path};
 
 use bevy::{asset::AssetMetaCheck, prelude::*};
-use wayfarer_core::{Diagnostic, FilePlace, Severity, internal::Source};
+use wayfarer_core::{
+    Diagnostic, FilePlace, Severity,
+    internal::{DiagnosticInternals, Source},
+};
 use wayfarer_game::prelude::*;
 
 use super::{

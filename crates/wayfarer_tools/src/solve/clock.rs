@@ -1,7 +1,10 @@
 //! Which turns a search tells apart.
 
 use bevy::prelude::*;
-use wayfarer_core::footprint::{Aspect, Cause, Footprint, Test};
+use wayfarer_core::{
+    footprint::{Aspect, Cause, Footprint, Test},
+    internal::FootprintInternals,
+};
 use wayfarer_world::{
     Monster, SpawnTime,
     internal::{self, turn_unwatched},

@@ -277,7 +277,7 @@ fn fits_into_day(player: &Player, moves: u32) -> bool {
 }
 
 fn reductions_used(player: &Player, graph: &Graph, is_symbolic: bool) -> Vec<Reduction> {
-    let all = Reduction::NAMED.iter().map(|&(_, reduction)| reduction);
+    let all = Reduction::ALL.iter().copied();
     let applies = |&reduction: &Reduction| match reduction {
         Reduction::Symbolic => is_symbolic,
         Reduction::Relaxed => !graph.hopeless.is_empty(),

@@ -8,8 +8,8 @@ use std::{
 use bevy::prelude::*;
 use wayfarer_core::{
     Id,
-    footprint::{Aspect, Part},
-    internal::SnapshotInternals,
+    footprint::{Aspect, StatePart},
+    internal::{FootprintInternals, SnapshotInternals},
     save::Snapshot,
 };
 use wayfarer_events::{
@@ -38,7 +38,7 @@ const MOST_OF_FLAG: usize = 4;
 /// Something that multiplies the states of a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Growth {
+pub struct GrowthCause {
     /// What it is, such as "`gold` has at least 312 values".
     pub about: String,
     /// The variables, items, characters or events that it is about.
@@ -46,7 +46,7 @@ pub struct Growth {
     /// The lines that make the search tell them apart, each as `file:line: text`.
     pub lines: Vec<String>,
     /// What to do about it.
-    pub advice: &'static str,
+    pub advice: String,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,7 +62,7 @@ enum Kind {
 /// For each thing that varies, the values that it has in the sample.
 type Values = BTreeMap<(Kind, Id), BTreeSet<String>>;
 
-pub(super) fn causes(player: &mut Player, graph: &Graph) -> Vec<Growth> {
+pub(super) fn causes(player: &mut Player, graph: &Graph) -> Vec<GrowthCause> {
     let (mut values, mut parts) = (Values::new(), PartCache::new(player));
     for node in graph.nodes().skip(1).step_by(graph.len().div_ceil(SAMPLES)) {
         if let Ok(pieces) = parts.pieces(graph, node) {
@@ -136,7 +136,7 @@ fn sample(player: &Player, values: &mut Values) {
     }
 }
 
-fn describe(scripts: &Scripts<'_>, kind: &Kind, mut all: Vec<(usize, Id)>) -> Growth {
+fn describe(scripts: &Scripts<'_>, kind: &Kind, mut all: Vec<(usize, Id)>) -> GrowthCause {
     all.sort_by_key(|it| Reverse(it.0));
     let most = all[0].0;
     let names: Vec<_> = all
@@ -185,7 +185,7 @@ fn describe(scripts: &Scripts<'_>, kind: &Kind, mut all: Vec<(usize, Id)>) -> Gr
             "Prove a chapter at a time, with `--goal` and `--from`.",
         ),
     };
-    let is_about = |part: Part| {
+    let is_about = |part: StatePart| {
         part.aspect == aspect
             && (names.is_empty() || names.iter().any(|it| part.subject.may_be(it)))
     };
@@ -220,10 +220,10 @@ fn describe(scripts: &Scripts<'_>, kind: &Kind, mut all: Vec<(usize, Id)>) -> Gr
             line.text()
         )
     };
-    Growth {
+    GrowthCause {
         about,
         lines: lines.into_iter().take(MOST_NAMED).map(show).collect(),
         names,
-        advice,
+        advice: advice.into(),
     }
 }

@@ -1,9 +1,8 @@
 //! What a search of a game cannot see, and what it takes for granted.
 
 use bevy::prelude::*;
-use wayfarer_core::footprint::Aspect;
+use wayfarer_core::footprint::{Aspect, BattleMode};
 use wayfarer_events::summary::Mention;
-use wayfarer_game::internal::BattleMode;
 use wayfarer_tiles::{Habit, Maps};
 use wayfarer_world::{Monster, Room, SpawnTime, internal};
 
@@ -158,7 +157,8 @@ pub(super) fn assumptions(
         "ignored-types",
         "No rule reads the types that the solver was told to ignore",
     );
-    for &(name, reduction) in Reduction::NAMED {
+    for &reduction in Reduction::ALL {
+        let name = reduction.name();
         assume(
             reductions.takes_on_trust(reduction),
             "forced-reduction",

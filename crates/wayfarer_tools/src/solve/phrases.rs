@@ -3,6 +3,8 @@
 //! Two lines that mean the same to the rules differ only in their [`Signature`], so one of each is
 //! enough.
 
+mod book;
+mod commands;
 mod filling;
 
 use std::{cell::RefCell, rc::Rc};
@@ -12,10 +14,10 @@ use bevy::{
     prelude::*,
 };
 use wayfarer_core::{
-    Id, Value,
-    footprint::{Aspect, Cause, Effect},
+    Id,
+    footprint::{Cause, Effect},
 };
-use wayfarer_events::summary::{EventSummary, Role};
+use wayfarer_events::summary::EventSummary;
 use wayfarer_game::internal::walks_to_doors;
 use wayfarer_tiles::Maps;
 use wayfarer_world::{
@@ -25,32 +27,18 @@ use wayfarer_world::{
 };
 
 use super::{
-    language,
     noun::Noun,
-    scripts::{EventFacts, Scripts, SlotUses, constants, noted_slots},
+    scripts::{EventFacts, SlotUses, noted_slots},
 };
+pub(super) use book::Phrasebook;
 use filling::{Filled, Filler, Situation};
 
 const STAR: &str = "*";
 /// The first of these that means nothing in the game stands for any words that mean nothing.
 const NONSENSE: [&str; 3] = ["nothing", "zzyzx", "qqxqq"];
-/// How many commands' lines are kept for one room.
-const CAPACITY: usize = 10_000;
-/// How many situations the lines of phrases with slots are kept for.
-const MOST_SITUATIONS: usize = 1024;
 
 /// Which events' phrases match a line, and whether it takes a turn. `None` if the parser asks a question.
 type Signature = Option<(Vec<bool>, bool)>;
-
-#[derive(Default)]
-pub(super) struct Phrasebook {
-    /// The events of each room that have phrases. The global ones are under `None`.
-    written: HashMap<Option<Id>, Vec<Listener>>,
-    /// By language and room. The rooms without phrases of their own share `None`.
-    rooms: HashMap<(Option<Id>, Option<Id>, Situation), Rc<RoomPhrases>>,
-    /// The numbers and texts in the scripts' expressions, if a slot can matter in any way.
-    constants: Vec<Value>,
-}
 
 /// A `Command` event.
 #[derive(Clone)]
@@ -89,13 +77,32 @@ pub(super) struct RoomPhrases {
     pub verbs: HashSet<Id>,
     /// The verbs of the phrases that have a second noun, or words after a `*`.
     two_noun_verbs: HashSet<Id>,
-    /// The verbs of the phrases that have slots, or `None` for any.
-    slot_verbs: HashSet<Option<Id>>,
-    /// Those that an event with a `*` and other effects may `proceed` to. `None` is for all.
-    prepared_verbs: HashSet<Option<Id>>,
+    /// The verbs of the phrases that have slots.
+    slot_verbs: VerbSet,
+    /// Those that an event with a `*` and other effects may `proceed` to.
+    prepared_verbs: VerbSet,
     /// Why some lines that could matter are missing.
     pub doubts: Vec<String>,
     lines: RefCell<HashMap<(Id, Vec<Noun>), Rc<[String]>>>,
+}
+
+#[derive(Default)]
+struct VerbSet {
+    ids: HashSet<Id>,
+    has_all: bool,
+}
+
+impl VerbSet {
+    /// Adds the verbs of a phrase's readings, or every verb if any may begin the phrase.
+    fn add(&mut self, readings: &[(Id, Vec<String>)], begins_with_any: bool) {
+        self.ids
+            .extend(readings.iter().map(|(verb, _)| verb.clone()));
+        self.has_all |= begins_with_any;
+    }
+
+    fn contains(&self, verb: &Id) -> bool {
+        self.has_all || self.ids.contains(verb)
+    }
 }
 
 pub(super) struct IdleLine {
@@ -128,69 +135,6 @@ pub(super) fn wordings_of(
         slots.for_each(|word| *word = STAR.into());
         wording
     })
-}
-
-impl Phrasebook {
-    pub fn of(scripts: &Scripts<'_>) -> Self {
-        let mut book = Self::default();
-        if scripts.slot_uses.iter().any(|it| !it.open.is_empty()) {
-            for value in scripts
-                .summary
-                .lines()
-                .flat_map(|(_, line)| constants(line))
-            {
-                if !book.constants.contains(&value) {
-                    book.constants.push(value);
-                }
-            }
-        }
-        for ((event, facts), uses) in scripts.events().zip(&scripts.slot_uses) {
-            let phrases: Vec<_> = phrases_of(event).collect();
-            if !phrases.is_empty() {
-                let listeners = book.written.entry(event.key.room.clone()).or_default();
-                let has_conditions = event.lines_of(Role::Condition).next().is_some();
-                listeners.push(Listener {
-                    phrases,
-                    facts: *facts,
-                    uses: uses.clone(),
-                    asks_position: event.lines.iter().any(|line| {
-                        let mut whereabouts = [Aspect::Position, Aspect::Facing].into_iter();
-                        line.role != Role::Action
-                            && whereabouts.any(|it| line.footprint.may_read(it.of("player")))
-                    }),
-                    always_starts: !(has_conditions
-                        || event.once
-                        || event.background
-                        || event.area.is_some()),
-                });
-            }
-        }
-        book
-    }
-
-    pub fn room(
-        &mut self,
-        world: &World,
-        verbs: &[VerbInfo],
-        room: Option<&Id>,
-        in_reach: &[Entity],
-    ) -> Rc<RoomPhrases> {
-        let room = room
-            .cloned()
-            .filter(|it| self.written.contains_key(&Some(it.clone())));
-        let lists = room.clone().map(Some).into_iter().chain([None]);
-        let written = lists.filter_map(|it| self.written.get(&it)).flatten();
-        let situation = Situation::of(world, written.clone(), in_reach, &self.constants);
-        if self.rooms.len() > self.written.len() + MOST_SITUATIONS {
-            self.rooms.clear();
-        }
-        let key = (language::current(world).cloned(), room, situation);
-        let phrases = self.rooms.entry(key).or_insert_with_key(|(.., situation)| {
-            let written: Vec<_> = written.cloned().collect();
-            Rc::new(RoomPhrases::new(world, verbs, &written, situation.clone()))
-        });
-        phrases.clone()
-    }
 }
 
 impl RoomPhrases {
@@ -235,9 +179,8 @@ impl RoomPhrases {
                 }
             }
             if has_slots {
-                let verbs = wording.readings.iter().map(|(verb, _)| Some(verb.clone()));
                 let is_any = wording.words[0] == STAR || wording.words[0] == Slot::Words.word();
-                room.slot_verbs.extend(verbs.chain(is_any.then_some(None)));
+                room.slot_verbs.add(&wording.readings, is_any);
             }
         }
         room.doubts = filler.doubts;
@@ -261,8 +204,8 @@ impl RoomPhrases {
             self.rest_of_list = Some(nonsense.clone());
         }
         if facts.adds_to_command && text.contains(STAR) {
-            let verbs = wording.readings.iter().map(|(verb, _)| Some(verb.clone()));
-            (self.prepared_verbs).extend(verbs.chain(text.starts_with(STAR).then_some(None)));
+            self.prepared_verbs
+                .add(&wording.readings, text.starts_with(STAR));
         }
         if text == STAR {
             return;
@@ -433,22 +376,10 @@ impl RoomPhrases {
         lines
     }
 
-    /// Whether an event without effect always takes the line, and none with an effect may.
-    fn always_refuses(&self, signature: &Signature) -> bool {
-        let matches = signature.iter().flat_map(|(matches, _)| matches);
-        let takers = || {
-            self.listeners
-                .iter()
-                .zip(matches.clone())
-                .filter(|(_, it)| **it)
-        };
-        takers().any(|(it, _)| it.always_starts) && takers().all(|(it, _)| !it.facts.has_effect)
-    }
-
     /// Whether an event may change the game before the verb's rule runs, and so make it apply to a
     /// thing that it does not apply to now.
     pub fn prepares(&self, verb: &Id) -> bool {
-        self.prepared_verbs.contains(&None) || self.prepared_verbs.contains(&Some(verb.clone()))
+        self.prepared_verbs.contains(verb)
     }
 
     /// Whether a phrase may take the verb with a second noun otherwise than with none.
@@ -467,8 +398,7 @@ impl RoomPhrases {
     /// Whether the order of a list decides that of events with effects, as it does once a slot
     /// fits one of its members.
     pub fn follows_list_order(&self, verb: &Id) -> bool {
-        (self.slot_verbs.contains(&None) || self.slot_verbs.contains(&Some(verb.clone())))
-            && self.listeners.iter().any(|it| it.facts.has_effect)
+        self.slot_verbs.contains(verb) && self.listeners.iter().any(|it| it.facts.has_effect)
     }
 
     fn signature(&self, world: &World, line: &str) -> Signature {
@@ -484,79 +414,6 @@ impl RoomPhrases {
             && self
                 .signature(world, line)
                 .is_none_or(|it| it.0.contains(&true))
-    }
-
-    /// The ways to give this command that the phrases can tell apart, the usual one first.
-    pub fn lines(&self, world: &World, verb: &VerbInfo, nouns: &[Noun]) -> Rc<[String]> {
-        let (key, mut cache) = ((verb.id.clone(), nouns.to_vec()), self.lines.borrow_mut());
-        if cache.len() > CAPACITY {
-            cache.clear();
-        }
-        let lines = cache
-            .entry(key)
-            .or_insert_with(|| self.find_lines(world, verb, nouns).into());
-        lines.clone()
-    }
-
-    fn find_lines(&self, world: &World, verb: &VerbInfo, nouns: &[Noun]) -> Vec<String> {
-        let mut namings = vec![Vec::new()];
-        for noun in nouns {
-            let names = noun.names(world);
-            let longer = namings.iter().flat_map(|before: &Vec<String>| {
-                names
-                    .iter()
-                    .map(|name| [&before[..], std::slice::from_ref(name)].concat())
-            });
-            namings = longer.collect();
-        }
-        // What a shared name means depends on the state, so each is worth a try.
-        let is_exact = nouns.iter().all(|noun| noun.has_own_name(world));
-        let means_it = |line: &String| {
-            internal::parse(world, line).is_none_or(|command| {
-                let mut pairs = nouns.iter().zip(command.objects(world));
-                command.verb() == Some(&verb.id)
-                    && (!is_exact || pairs.all(|(noun, it)| noun.is(&it)))
-            })
-        };
-        let mut lines = Vec::new();
-        for names in &namings {
-            let names: Vec<_> = names.iter().map(String::as_str).collect();
-            let mut spellings: Vec<_> = internal::spellings(world, &verb.id, &names).collect();
-            match nouns {
-                // A verb without a noun ignores any words after it.
-                [] => spellings.extend(
-                    spellings
-                        .first()
-                        .map(|it| format!("{it} {}", self.nonsense)),
-                ),
-                [Noun::Way(_)] if verb.footprint.has_effect(&Effect::Goes) => {
-                    spellings.push(names[0].into())
-                }
-                // A rule may ignore a second noun, which gets the line past a phrase for the first.
-                [_] if self.has_leading_star => {
-                    let nouns = [names[0], &self.nonsense];
-                    spellings.extend(internal::spellings(world, &verb.id, &nouns));
-                }
-                _ => {}
-            }
-            let mut seen = HashSet::new();
-            let usable = (spellings.into_iter())
-                .filter(|line| !is_about_the_session(world, line) && means_it(line))
-                .filter(|line| seen.insert(self.signature(world, line)));
-            lines.extend(usable.take(if self.listeners.is_empty() {
-                1
-            } else {
-                usize::MAX
-            }));
-            if is_exact && !lines.is_empty() {
-                break;
-            }
-        }
-        // The phrase's own line stands for these, which would otherwise fill lists too.
-        if is_exact && verb.takes_lists {
-            lines.retain(|line| !self.always_refuses(&self.signature(world, line)));
-        }
-        lines
     }
 }
 

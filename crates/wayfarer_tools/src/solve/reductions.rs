@@ -34,19 +34,35 @@ pub enum Reduction {
 }
 
 impl Reduction {
-    /// Each, with its name on the command line.
-    pub const NAMED: &[(&str, Self)] = &[
-        ("score", Self::Score),
-        ("turns", Self::Turns),
-        ("night", Self::Night),
-        ("variables", Self::Variables),
-        ("items", Self::Items),
-        ("keys", Self::Keys),
-        ("walks", Self::Walks),
-        ("slice", Self::Slice),
-        ("symbolic", Self::Symbolic),
-        ("relaxed", Self::Relaxed),
+    /// Every reduction.
+    pub const ALL: &[Self] = &[
+        Self::Score,
+        Self::Turns,
+        Self::Night,
+        Self::Variables,
+        Self::Items,
+        Self::Keys,
+        Self::Walks,
+        Self::Slice,
+        Self::Symbolic,
+        Self::Relaxed,
     ];
+
+    /// Its name on the command line and in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Score => "score",
+            Self::Turns => "turns",
+            Self::Night => "night",
+            Self::Variables => "variables",
+            Self::Items => "items",
+            Self::Keys => "keys",
+            Self::Walks => "walks",
+            Self::Slice => "slice",
+            Self::Symbolic => "symbolic",
+            Self::Relaxed => "relaxed",
+        }
+    }
 
     /// What it forgets, unless a footprint reads it.
     fn aspects(self) -> &'static [Aspect] {
@@ -152,8 +168,8 @@ impl Reductions {
     /// What something other than the scripts' footprints is taken to read.
     pub fn assumed_reads(&self) -> PartSet {
         let mut parts = PartSet::default();
-        let unused = Reduction::NAMED.iter().filter(|&&(_, it)| !self.uses(it));
-        parts.extend(unused.flat_map(|(_, it)| it.aspects()).copied());
+        let unused = Reduction::ALL.iter().filter(|&&it| !self.uses(it));
+        parts.extend(unused.flat_map(|it| it.aspects()).copied());
         parts.extend(self.is_opaque().then_some(Aspect::Daytime));
         parts.extend(self.is_plain.then_some(Aspect::PreviousRoom));
         parts

@@ -11,7 +11,8 @@ use bevy::{
 };
 use wayfarer_core::{
     Heading, Id,
-    footprint::{Aspect, Cause, Test, Tiles},
+    footprint::{Aspect, Cause, Test, TileSelector},
+    internal::FootprintInternals,
 };
 use wayfarer_events::summary::{EventSummary, LineSummary, Role};
 use wayfarer_tiles::{
@@ -193,7 +194,7 @@ impl Watch {
         // Whether it can only start where the player has arrived, or beside what they use.
         let mut starts_in_place = true;
         match event.cause() {
-            Some(&Cause::Press(area)) => self.presses.extend(area),
+            Some(&Cause::Interact(area)) => self.presses.extend(area),
             Some(&Cause::Step(Some(area))) => self.areas.push(area),
             // Someone who is not on the map can be talked to from anywhere.
             Some(Cause::Talk(character)) => {
@@ -205,7 +206,7 @@ impl Watch {
                 self.characters.push(character.clone());
                 self.touched.push(character.clone());
             }
-            Some(Cause::Arrival) => {}
+            Some(Cause::Enter) => {}
             cause => {
                 let is_on_any_step = matches!(cause, Some(Cause::Step(None) | Cause::Turn));
                 self.answers_any_step |= is_on_any_step;
@@ -235,16 +236,16 @@ impl Watch {
         };
         let is_player = *who == "player";
         match tiles {
-            &Tiles::Area(area) if is_player && matches!(test, Test::Faces(..)) => {
+            &TileSelector::Area(area) if is_player && matches!(test, Test::Faces(..)) => {
                 self.areas.push(Area::between(
                     area.min.step(Heading::Up).step(Heading::Left),
                     area.max.step(Heading::Down).step(Heading::Right),
                 ));
             }
-            &Tiles::Area(area) if is_player => self.areas.push(area),
-            Tiles::Labelled(label) if is_player => self.labels.push(label.clone()),
-            Tiles::Under(other) if is_player => self.characters.push(other.clone()),
-            Tiles::Under(other) if *other == "player" => self.characters.push(who.clone()),
+            &TileSelector::Area(area) if is_player => self.areas.push(area),
+            TileSelector::Labelled(label) if is_player => self.labels.push(label.clone()),
+            TileSelector::Under(other) if is_player => self.characters.push(other.clone()),
+            TileSelector::Under(other) if *other == "player" => self.characters.push(who.clone()),
             _ => {}
         }
     }
@@ -266,8 +267,8 @@ fn places_player(test: &Test) -> bool {
     match test {
         Test::Stands(who, tiles) | Test::Faces(who, tiles) | Test::Stepped(who, tiles) => {
             match tiles {
-                Tiles::All => false,
-                Tiles::Under(other) => *who == "player" || *other == "player",
+                TileSelector::All => false,
+                TileSelector::Under(other) => *who == "player" || *other == "player",
                 _ => *who == "player",
             }
         }

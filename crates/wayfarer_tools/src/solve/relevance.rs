@@ -11,8 +11,8 @@ use bevy::{
 };
 use wayfarer_core::{
     Directory, Id,
-    footprint::{Aspect, Cause, Effect, Footprint, Part},
-    internal::EventTraits,
+    footprint::{Aspect, Cause, Effect, Footprint, StatePart},
+    internal::{EventTraits, FootprintInternals},
 };
 use wayfarer_events::{
     EventKey,
@@ -180,7 +180,7 @@ impl Relevance {
             }
             _ => {}
         }
-        let is_asked_for = |cause: &Cause| cause.takes_input() || *cause == Cause::Call;
+        let is_asked_for = |cause: &Cause| cause.takes_input() || *cause == Cause::Called;
         room.uses_position |= facts.uses_position && !event.cause().is_some_and(is_asked_for);
     }
 
@@ -195,7 +195,7 @@ impl Relevance {
         }
     }
 
-    pub fn reads(&self, part: impl Into<Part>) -> bool {
+    pub fn reads(&self, part: impl Into<StatePart>) -> bool {
         self.read.overlaps(&part.into())
     }
 

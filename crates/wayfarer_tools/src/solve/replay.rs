@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 use wayfarer_core::{
     Chance, CurrentRoom,
+    footprint::BattleMode,
     internal::{ChanceInternals, Draw, SnapshotInternals},
     save::{SaveError, Snapshot},
 };
-use wayfarer_game::internal::BattleMode;
 use wayfarer_tiles::Board;
 use wayfarer_world::{
     Outcome,

@@ -12,7 +12,7 @@ use wayfarer_core::{
 };
 use wayfarer_events::EventKey;
 
-use super::{Assumption, Growth, Reduction};
+use super::{Assumption, GrowthCause, Reduction};
 use crate::{
     files::{at, refuse_detour},
     json_line,
@@ -62,7 +62,7 @@ pub struct SolveReport {
     /// Why it did not.
     pub unknown: Vec<String>,
     /// What multiplies the states, the weightiest first, if the search ran into a limit.
-    pub growth: Vec<Growth>,
+    pub growth: Vec<GrowthCause>,
     /// How many states it told apart, or `usize::MAX` if they are more.
     pub states: usize,
     /// How many moves it tried.
@@ -139,8 +139,9 @@ impl SolveReport {
         let growth: Vec<_> = (self.growth.iter())
             .map(|it| json!({"about": it.about, "names": it.names, "lines": it.lines, "advice": it.advice}))
             .collect();
-        let reductions: Vec<_> = (Reduction::NAMED.iter())
-            .filter_map(|(name, it)| self.reductions.contains(it).then_some(name))
+        let reductions: Vec<_> = (Reduction::ALL.iter())
+            .filter(|it| self.reductions.contains(it))
+            .map(|it| it.name())
             .collect();
         json_line(&json!({
             "winnable": self.winnable,
@@ -300,7 +301,7 @@ impl fmt::Display for SolveReport {
             (self.unknown.iter()).try_for_each(|reason| writeln!(f, "{}", indented(reason)))?;
             writeln!(f)?;
         }
-        for Growth {
+        for GrowthCause {
             about,
             lines,
             advice,

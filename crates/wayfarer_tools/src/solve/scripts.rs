@@ -8,7 +8,7 @@ mod variables;
 
 use bevy::prelude::*;
 use wayfarer_core::{
-    footprint::{Aspect, Cause, Effect, Footprint, Part, Test},
+    footprint::{Aspect, Cause, Effect, Footprint, StatePart, Test},
     internal::FootprintInternals,
 };
 use wayfarer_events::{
@@ -182,17 +182,17 @@ impl<'a> Scripts<'a> {
     }
 
     /// Whether a script, or a verb of the game's own, reads any of `part`.
-    pub fn reads(&self, part: impl Into<Part>) -> bool {
+    pub fn reads(&self, part: impl Into<StatePart>) -> bool {
         self.read.overlaps(&part.into())
     }
 
     /// Whether a change to `part` could change what happens later.
-    pub fn matters(&self, part: &Part) -> bool {
+    pub fn matters(&self, part: &StatePart) -> bool {
         READ_BY_RULES.contains(&part.aspect) || self.read.overlaps(part)
     }
 
     /// Whether a script, or a verb of the game's own, is declared to write any of `part`.
-    pub fn writes(&self, part: impl Into<Part>) -> bool {
+    pub fn writes(&self, part: impl Into<StatePart>) -> bool {
         let part = part.into();
         let mut written = self.footprints().flat_map(Footprint::parts_written);
         written.any(|written| written.overlaps(&part))
@@ -226,7 +226,7 @@ impl<'a> Scripts<'a> {
                 && footprint.effects().all(|it| it.event_started().is_some())
         };
         // A replay must be asked for the same luck as the search was.
-        footprint.may_read(Aspect::Luck)
+        footprint.may_read(Aspect::Chance)
             || line.role == Role::Option
             || (self.has_timers && footprint.may_take_time() && !is_only_background(event))
             || (!only_starts_events() && footprint.parts_written().any(|it| self.matters(&it)))
@@ -243,12 +243,12 @@ pub(super) fn needed_by(condition: &LineSummary) -> Vec<(&Test, bool)> {
 
 /// A `call` runs any event inside its caller, which may be in the foreground.
 fn is_only_background(event: &EventSummary) -> bool {
-    event.background && event.cause() != Some(&Cause::Call)
+    event.background && event.cause() != Some(&Cause::Called)
 }
 
 /// What a word without a footprint is taken to read, where the solver is told to trust it.
 fn named_by_parameters(line: &LineSummary) -> Footprint {
-    Footprint::new().for_each(line.mentions(), |footprint, mention| match mention {
+    Footprint::new().with_each(line.mentions(), |footprint, mention| match mention {
         Mention::Reads(name) | Mention::Writes(name) => footprint.reads(Aspect::Variable.of(name)),
         Mention::Room(room) => footprint.reads(Aspect::Visited.of(room)),
         Mention::Thing(thing) => (footprint.reads(Aspect::Place.of(thing)))

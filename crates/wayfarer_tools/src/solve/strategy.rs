@@ -1,9 +1,11 @@
 //! Which kinds of search a game gets, and in what order.
 
 use bevy::prelude::*;
-use wayfarer_core::{Diagnostics, footprint::Aspect};
+use wayfarer_core::{
+    Diagnostics,
+    footprint::{BattleMode, Effect},
+};
 use wayfarer_events::EventEngine;
-use wayfarer_game::internal::{BattleMode, HasBattles};
 
 use super::{
     Reduction, SolveReport, Solver,
@@ -30,8 +32,7 @@ enum Found {
 fn has_battles(player: &Player) -> bool {
     let world = player.app.world();
     let mut lines = world.resource::<EventEngine>().summary().lines();
-    (world.get_resource::<HasBattles>()).is_some_and(|it| it.0(world))
-        && lines.any(|(_, it)| it.footprint.may_read(Aspect::Luck) && it.footprint.may_take_time())
+    lines.any(|(_, it)| it.footprint.has_effect(&Effect::RunsBattle))
 }
 
 impl Solver {

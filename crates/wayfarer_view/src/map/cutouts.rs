@@ -78,7 +78,7 @@ impl Placed {
         (cutout.colour).set_alpha(cutout.colour.alpha() * object.opacity);
         Some(Self {
             cutout,
-            corner: object.turn(area.center()) - area.half_size(),
+            corner: object.rotate_point(area.center()) - area.half_size(),
         })
     }
 

@@ -42,7 +42,8 @@ pub(super) fn draw(
                     continue;
                 };
                 let scale = zoom.min(MAX_FONT_SIZE / text.size);
-                let point = object.turn(object.frame.min + object.frame.size() * text.alignment);
+                let point =
+                    object.rotate_point(object.frame.min + object.frame.size() * text.alignment);
                 let z = depth_in_layer(map, index, nth, layer.decorations.len());
                 let place = Transform::from_translation(flip(lens.snap(origin + point)).extend(z))
                     .with_rotation(Quat::from_rotation_z(-object.rotation))

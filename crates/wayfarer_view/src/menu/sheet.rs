@@ -149,7 +149,7 @@ fn pause(world: &World, look: &Look) -> Sheet {
         if facts.outcome.is_none()
             && world
                 .get_resource::<Interface>()
-                .is_none_or(|it| it.may_save(world))
+                .is_none_or(|it| it.can_save(world))
         {
             sheet.offer_word(look, "view.menu.save", Act::Open(Page::Save));
         }
@@ -185,7 +185,7 @@ fn ending(world: &World, look: &Look, last_words: &[String]) -> Sheet {
         if !won
             && world
                 .get_resource::<Interface>()
-                .is_none_or(|it| it.may_undo(world))
+                .is_none_or(|it| it.can_undo(world))
         {
             sheet.offer_word(look, "view.menu.undo", Act::Session(Intent::Undo));
         }

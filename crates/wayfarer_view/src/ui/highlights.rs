@@ -20,6 +20,7 @@ impl Look<'_> {
         for Highlight {
             bytes: marked,
             colour,
+            ..
         } in highlights
         {
             let marked = marked.start.max(done)..marked.end.min(bytes.end);

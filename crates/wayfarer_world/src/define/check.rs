@@ -9,7 +9,7 @@ use std::{ops::Range, sync::Arc};
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use wayfarer_core::{
     Catalogue, Diagnostic, Diagnostics, Directory, FilePlace, Id, Kind,
-    document::{Document, Node, Table},
+    document::{Document, DocumentNode, Table},
     internal::{DirectoryInternals, LanguageUsesInternals},
 };
 
@@ -76,7 +76,7 @@ struct Declared<'a, D> {
     entity: Entity,
     id: &'a Id,
     def: D,
-    node: Node<'a>,
+    node: DocumentNode<'a>,
 }
 
 struct Checker<'a> {
@@ -120,31 +120,33 @@ pub(super) fn check(world: &World, documents: &[Document<WorldFile>]) -> (Plan, 
     (checker.plan, checker.problems)
 }
 
-fn files(documents: &[Document<WorldFile>]) -> impl Iterator<Item = (&WorldFile, Node<'_>)> {
+fn files(
+    documents: &[Document<WorldFile>],
+) -> impl Iterator<Item = (&WorldFile, DocumentNode<'_>)> {
     (documents.iter()).filter_map(|document| Some((document.value()?, document.root())))
 }
 
 fn entries<'a, D>(
     table: &'a Table<D>,
-    node: Node<'a>,
-) -> impl Iterator<Item = (&'a Id, &'a D, Node<'a>)> {
+    node: DocumentNode<'a>,
+) -> impl Iterator<Item = (&'a Id, &'a D, DocumentNode<'a>)> {
     (table.iter().zip(node.items())).map(|((id, def), node)| (id, def, node))
 }
 
 fn room_entries<'a>(
-    (file, root): (&'a WorldFile, Node<'a>),
-) -> impl Iterator<Item = (&'a Id, &'a Arc<RoomDef>, Node<'a>)> {
+    (file, root): (&'a WorldFile, DocumentNode<'a>),
+) -> impl Iterator<Item = (&'a Id, &'a Arc<RoomDef>, DocumentNode<'a>)> {
     entries(&file.rooms, root.field("rooms"))
 }
 
 fn thing_entries<'a>(
-    (file, root): (&'a WorldFile, Node<'a>),
-) -> impl Iterator<Item = (&'a Id, ThingDef, Node<'a>)> {
+    (file, root): (&'a WorldFile, DocumentNode<'a>),
+) -> impl Iterator<Item = (&'a Id, ThingDef, DocumentNode<'a>)> {
     fn of<'a, D>(
         table: &'a Table<Arc<D>>,
-        node: Node<'a>,
+        node: DocumentNode<'a>,
         wrap: fn(Arc<D>) -> ThingDef,
-    ) -> impl Iterator<Item = (&'a Id, ThingDef, Node<'a>)> {
+    ) -> impl Iterator<Item = (&'a Id, ThingDef, DocumentNode<'a>)> {
         entries(table, node).map(move |(id, def, node)| (id, wrap(def.clone()), node))
     }
 
@@ -239,7 +241,7 @@ impl<'a> Checker<'a> {
         kind: Kind,
         id: &'a Id,
         def: D,
-        node: Node<'a>,
+        node: DocumentNode<'a>,
     ) -> Option<Declared<'a, D>> {
         let message = match id.as_str() {
             "" => "an id cannot be empty".to_owned(),
@@ -275,10 +277,10 @@ impl<'a> Checker<'a> {
         entity
     }
 
-    fn repeated(&mut self, kind: Kind, id: &Id, node: Node<'_>) {
+    fn repeated(&mut self, kind: Kind, id: &Id, node: DocumentNode<'_>) {
         fn place_of<'a, D>(
             id: &Id,
-            mut all: impl Iterator<Item = (&'a Id, D, Node<'a>)>,
+            mut all: impl Iterator<Item = (&'a Id, D, DocumentNode<'a>)>,
         ) -> Option<FilePlace> {
             all.find(|entry| entry.0 == id)
                 .map(|entry| entry.2.key_place())
@@ -310,7 +312,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn extras(&mut self, extra: &crate::Extra, owner: Node<'_>) -> Vec<Insertion> {
+    fn extras(&mut self, extra: &crate::Extra, owner: DocumentNode<'_>) -> Vec<Insertion> {
         (self.world.resource::<ExtraTypes>()).read(extra, owner, &mut self.problems)
     }
 
@@ -332,7 +334,7 @@ impl<'a> Checker<'a> {
         may
     }
 
-    fn bad_value(&mut self, node: Node<'_>, message: impl Into<String>) {
+    fn bad_value(&mut self, node: DocumentNode<'_>, message: impl Into<String>) {
         (self.problems).push(Diagnostic::error("bad-value", node.place(), message));
     }
 }

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use serde::de::DeserializeOwned;
-use wayfarer_core::{Diagnostic, Diagnostics, Id, document::Node};
+use wayfarer_core::{Diagnostic, Diagnostics, Id, document::DocumentNode};
 
 use crate::Extra;
 
@@ -14,7 +14,7 @@ pub(super) type Insertion = Box<dyn FnOnce(&mut EntityWorldMut) + Send + Sync>;
 pub(crate) struct ExtraTypes(BTreeMap<Id, ExtraType>);
 
 struct ExtraType {
-    read: fn(Node<'_>) -> Result<Insertion, Diagnostic>,
+    read: fn(DocumentNode<'_>) -> Result<Insertion, Diagnostic>,
     remove: fn(&mut EntityWorldMut),
 }
 
@@ -34,7 +34,7 @@ impl ExtraTypes {
     pub(super) fn read(
         &self,
         extra: &Extra,
-        owner: Node<'_>,
+        owner: DocumentNode<'_>,
         problems: &mut Diagnostics,
     ) -> Vec<Insertion> {
         let mut insertions = Vec::new();

@@ -13,9 +13,9 @@ use crate::{
 /// A command with its nouns resolved. It names things by id, so it can be saved.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Command(pub(crate) Box<PlayerCommand>);
+pub struct ParsedCommand(pub(crate) Box<PlayerCommand>);
 
-impl Command {
+impl ParsedCommand {
     /// The verb with this id, done to `object`, whatever the game's language.
     pub fn new(world: &World, verb: &str, object: &Object) -> Self {
         let verb = Id::new(verb);
@@ -74,17 +74,17 @@ impl Command {
 }
 
 /// This frame's command, if nothing has taken it yet.
-pub fn command(world: &World) -> Option<Command> {
-    super::current(world).map(|it| Command(Box::new(it.clone())))
+pub fn command(world: &World) -> Option<ParsedCommand> {
+    super::current(world).map(|it| ParsedCommand(Box::new(it.clone())))
 }
 
 /// Drops this frame's command, so that no rule runs and no turn passes.
-pub fn withdraw(world: &mut World) {
+pub fn discard_command(world: &mut World) {
     world.resource_mut::<Conversation>().current = None;
 }
 
 /// Makes this the frame's command, in place of any other. Call it after
 /// [`InterceptSystems::Parse`](wayfarer_core::InterceptSystems::Parse) and before the world's turn.
-pub fn offer(world: &mut World, command: Command) {
+pub fn set_command(world: &mut World, command: ParsedCommand) {
     world.resource_mut::<Conversation>().current = Some(*command.0);
 }

@@ -11,7 +11,7 @@ use super::{
     words::is_break,
 };
 use crate::{
-    Thing, intercept::Command, progress::id_of, rules, verbs::GO, wording::direction_name,
+    Thing, intercept::ParsedCommand, progress::id_of, rules, verbs::GO, wording::direction_name,
 };
 
 /// One way of writing a script's phrase, in the player's language.
@@ -44,10 +44,10 @@ pub fn walk_to(world: &World, words: &str) -> Option<String> {
 }
 
 /// What the parser would make of one command now, unless it would have to ask.
-pub fn parse(world: &World, line: &str) -> Option<Command> {
+pub fn parse(world: &World, line: &str) -> Option<ParsedCommand> {
     let scope = Scope::new(world);
     let words = scope.vocabulary.read_line(line);
-    Some(Command(Box::new(understand(&scope, &words).ok()?)))
+    Some(ParsedCommand(Box::new(understand(&scope, &words).ok()?)))
 }
 
 /// Each wording of a phrase.

@@ -38,7 +38,7 @@ pub fn count_in(world: &World, thing: Entity, holder: Entity) -> u64 {
 }
 
 /// How many of a thing are in storage: 0 or 1, unless it is a stack.
-pub fn stock(world: &World, thing: Entity) -> u32 {
+pub fn count_in_storage(world: &World, thing: Entity) -> u32 {
     match world
         .get::<Thing>(thing)
         .and_then(|it| it.first_stock(thing))
@@ -53,7 +53,7 @@ fn set_stock(world: &mut World, stack: Entity, stock: u32) {
 }
 
 /// Gives the player an item from wherever it is, or this many new ones of a stack.
-pub fn give(world: &mut World, item: Entity, count: u32) -> Result<bool, RuleError> {
+pub fn give_item(world: &mut World, item: Entity, count: u32) -> Result<bool, RuleError> {
     let player = player(world);
     match world.get::<Item>(item) {
         _ if count == 0 => Ok(false),
@@ -69,7 +69,7 @@ pub fn hand_over_one(world: &mut World, thing: Entity) -> Result<bool, RuleError
     if stack_of(world, thing) != Some(thing) {
         return move_thing(world, thing, player(world));
     }
-    let left = stock(world, thing).saturating_sub(1);
+    let left = count_in_storage(world, thing).saturating_sub(1);
     add_to_stack(world, thing, player(world), 1)?;
     set_stock(world, thing, left);
     Ok(true)
@@ -81,7 +81,7 @@ pub(super) fn move_stack(world: &mut World, stack: Entity, to: Entity) -> Result
         return Err(RuleError::CannotHold(label(world, to), label(world, stack)));
     }
     let mut piles: Vec<_> = piles_in(world, stack, player(world)).collect();
-    let (stocked, is_stored) = (stock(world, stack), has::<Storage>(world, to));
+    let (stocked, is_stored) = (count_in_storage(world, stack), has::<Storage>(world, to));
     if stocked > 0 && !is_stored && (piles.is_empty() || to == player(world)) {
         set_stock(world, stack, 0);
         return Ok(new_pile(world, stack, to, stocked)
@@ -110,7 +110,7 @@ pub(super) fn store_pile(world: &mut World, pile: Entity) {
         set_stock(
             world,
             stack,
-            stock(world, stack).saturating_add(count(world, pile)),
+            count_in_storage(world, stack).saturating_add(count(world, pile)),
         );
         set_count(world, pile, 0);
     }

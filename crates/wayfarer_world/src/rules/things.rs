@@ -64,7 +64,7 @@ pub fn item_at(world: &World, thing: Entity, place: Entity) -> bool {
     if stack_of(world, thing) != Some(thing) {
         location(world, thing) == Some(place) && count(world, thing) > 0
     } else if has::<Storage>(world, place) {
-        stock(world, thing) > 0
+        count_in_storage(world, thing) > 0
     } else {
         contents(world, place).iter().any(is_pile)
     }

@@ -13,8 +13,8 @@ use crate::{
 };
 
 fn moves_noun(to: impl Into<Subject>) -> Footprint {
-    let footprint = Footprint::new().reads(Aspect::Place.of(Subject::Noun));
-    footprint.does(Effect::Moves(Subject::Noun, to.into()))
+    let footprint = Footprint::new().reads(Aspect::Place.of(Subject::Thing));
+    footprint.does(Effect::Moves(Subject::Thing, to.into()))
 }
 
 /// Declares a verb that asks whether the player [has room](has_room_for).
@@ -38,7 +38,7 @@ fn has_room_for(world: &World, thing: Entity) -> bool {
 pub(super) fn declare_take(verb: Verb) -> Verb {
     let footprint = moves_noun("player")
         .reads(Aspect::Light)
-        .reads(Aspect::Monster.of(Subject::Noun));
+        .reads(Aspect::Monster.of(Subject::Thing));
     asking_load(verb, footprint).only_if(|world, noun, source| {
         noun.thing().is_some_and(|thing| {
             let holder = rules::location(world, thing);
@@ -170,7 +170,7 @@ pub(super) fn wear(world: &mut World, deed: &Deed) -> Ruling {
 pub(super) fn declare_remove(verb: Verb) -> Verb {
     asking_load(
         verb,
-        Footprint::new().writes(Aspect::Worn.of(Subject::Noun)),
+        Footprint::new().writes(Aspect::Worn.of(Subject::Thing)),
     )
     .only_if(|world, noun, _| noun.thing().is_some_and(|it| rules::is_worn(world, it)))
 }

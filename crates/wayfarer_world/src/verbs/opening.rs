@@ -23,7 +23,7 @@ struct Wording {
 fn with_key(verb: Verb, effect: Effect) -> Verb {
     let reads = [Aspect::Room, Aspect::Place, Aspect::Open];
     let footprint = Footprint::new()
-        .for_each(reads, Footprint::reads)
+        .with_each(reads, Footprint::reads)
         // A two-way door is also one of the room beyond.
         .writes(Aspect::Doors)
         .does(effect);
@@ -39,7 +39,7 @@ fn closable(world: &World, noun: &Object) -> Option<Entity> {
 }
 
 pub(super) fn declare_open(verb: Verb) -> Verb {
-    with_key(verb, Effect::Opens(Subject::Noun, None)).only_if(|world, noun, key| {
+    with_key(verb, Effect::Opens(Subject::Thing, None)).only_if(|world, noun, key| {
         *key == Object::Nothing
             && closable(world, noun).is_some_and(|it| !rules::is_open(world, it))
     })
@@ -60,7 +60,7 @@ pub(super) fn open(world: &mut World, deed: &Deed) -> Ruling {
 }
 
 pub(super) fn declare_close(verb: Verb) -> Verb {
-    with_key(verb, Effect::Closes(Subject::Noun, None)).only_if(|world, noun, key| {
+    with_key(verb, Effect::Closes(Subject::Thing, None)).only_if(|world, noun, key| {
         let can_close = |target| {
             rules::is_open(world, target)
                 && (!needs_key(world, target)

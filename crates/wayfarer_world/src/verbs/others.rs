@@ -60,10 +60,10 @@ pub(super) fn back(world: &mut World, _: &Deed) -> Ruling {
 
 pub(super) fn declare_attack(verb: Verb) -> Verb {
     // The best weapon may be anywhere on the player, outside a closed container.
-    let reads = [Aspect::Place, Aspect::Open, Aspect::Luck];
+    let reads = [Aspect::Place, Aspect::Open, Aspect::Chance];
     let footprint = Footprint::new()
-        .for_each(reads, Footprint::reads)
-        .writes(Aspect::Monster.of(Subject::Noun));
+        .with_each(reads, Footprint::reads)
+        .writes(Aspect::Monster.of(Subject::Thing));
     let verb = verb
         .footprint(footprint)
         .consulting(|world, target, thing| {

@@ -24,7 +24,7 @@ pub(super) fn declare_switch<const ON: bool>(verb: Verb) -> Verb {
         needs_switch: true,
         ..verb.preferring(can_switch::<ON>)
     };
-    (verb.footprint(Footprint::new().writes(Aspect::Shining.of(Subject::Noun))))
+    (verb.footprint(Footprint::new().writes(Aspect::Shining.of(Subject::Thing))))
         .only_if(|world, noun, _| noun.thing().is_some_and(|it| can_switch::<ON>(world, it)))
 }
 

@@ -1,6 +1,8 @@
 use std::collections::BTreeSet;
 
-use wayfarer_core::{Diagnostics, document::Node, internal::CatalogueInternals, prelude::*};
+use wayfarer_core::{
+    Diagnostics, document::DocumentNode, internal::CatalogueInternals, prelude::*,
+};
 
 use crate::support::*;
 
@@ -9,7 +11,7 @@ fn reword(game: &mut Game, entries: impl IntoIterator<Item = (String, String)>) 
     let mut catalogue = game.world_mut().resource_mut::<Catalogue>();
     let wording = catalogue.check(
         &entries.into_iter().collect(),
-        Node::default(),
+        DocumentNode::default(),
         &mut problems,
     );
     assert!(problems.is_empty(), "{problems}");

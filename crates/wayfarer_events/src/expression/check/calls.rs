@@ -63,7 +63,7 @@ impl Checker<'_, '_> {
             exprs.push(arg.expr);
         }
         if let MathFunction::Random = function {
-            footprint = footprint.reads(Aspect::Luck);
+            footprint = footprint.reads(Aspect::Chance);
         }
         Some(Typed {
             expr: Expr::Math(function, exprs.into()),

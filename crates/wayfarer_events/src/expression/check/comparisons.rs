@@ -22,7 +22,7 @@ impl Checker<'_, '_> {
         };
         let mut typed = combine(sides, Type::Bool, |it| Expr::Compare(cmp, it.into()));
         if let Some(test) = test {
-            typed.footprint = Footprint::new().tests(test);
+            typed.footprint = Footprint::new().holds_when(test);
         }
         if !is_equality {
             typed.footprint = typed.footprint.can_fail();

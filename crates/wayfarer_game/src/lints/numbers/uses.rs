@@ -4,16 +4,17 @@ use bevy::platform::collections::HashSet;
 use wayfarer_core::{
     Id,
     footprint::{Aspect, Effect},
+    internal::FootprintInternals,
 };
 use wayfarer_events::{
     internal::NumberUse,
-    summary::{LineSummary, Mention, Note, Origin},
+    summary::{LineSummary, LocatedMention, Mention, Origin},
 };
 
 use crate::lints::{only_waits, only_writes_variable};
 
 /// The variables that make the line fail unless they hold numbers.
-pub(super) fn uses(line: &LineSummary) -> impl Iterator<Item = (&Note, &Id)> {
+pub(super) fn uses(line: &LineSummary) -> impl Iterator<Item = (&LocatedMention, &Id)> {
     let counts = only_counts(line);
     let read: HashSet<_> = (line.mentions())
         .filter_map(|mention| match mention {
@@ -21,7 +22,7 @@ pub(super) fn uses(line: &LineSummary) -> impl Iterator<Item = (&Note, &Id)> {
             _ => None,
         })
         .collect();
-    line.notes().iter().filter_map(move |note| {
+    line.located_mentions().iter().filter_map(move |note| {
         let name = match &note.mention {
             Mention::Reads(name) | Mention::Writes(name) if counts && read.contains(name) => name,
             other => &other.other::<NumberUse>()?.0,

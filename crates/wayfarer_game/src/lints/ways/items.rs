@@ -4,8 +4,9 @@ use bevy::platform::collections::HashMap;
 use wayfarer_core::{
     Diagnostic, Id,
     footprint::{Aspect, Test},
+    internal::FootprintInternals,
 };
-use wayfarer_events::summary::{LineSummary, Mention, Note, Role};
+use wayfarer_events::summary::{LineSummary, LocatedMention, Mention, Role};
 use wayfarer_world::{ItemDef, internal::verbs};
 
 use super::{Fact, Report, Ways};
@@ -15,7 +16,7 @@ struct Need<'a> {
     item: &'a Id,
     def: &'a ItemDef,
     fact: Fact<'a>,
-    note: &'a Note,
+    note: &'a LocatedMention,
 }
 
 impl<'a> Ways<'a> {
@@ -67,7 +68,7 @@ fn needs<'a>(line: &'a LineSummary, defs: &HashMap<&'a Id, &'a ItemDef>) -> Vec<
     if !matches!(line.role, Role::Condition | Role::Test) || !line.footprint.is_declared() {
         return Vec::new();
     }
-    let need = |note: &'a Note| {
+    let need = |note: &'a LocatedMention| {
         let Mention::Thing(item) = &note.mention else {
             return None;
         };
@@ -77,8 +78,8 @@ fn needs<'a>(line: &'a LineSummary, defs: &HashMap<&'a Id, &'a ItemDef>) -> Vec<
                 .any(|it| *it == aspect.of(item))
         };
         let fact = match line.footprint.test() {
-            Some(Test::Carries(carried)) if carried == item => Fact::Holds(item),
-            Some(Test::At(placed, _)) if placed == item => Fact::Near(item),
+            Some(Test::HasItem(carried)) if carried == item => Fact::Holds(item),
+            Some(Test::ItemAt(placed, _)) if placed == item => Fact::Near(item),
             _ if reads(Aspect::Worn) => Fact::Holds(item),
             _ if reads(Aspect::Place) => Fact::Near(item),
             _ => return None,
@@ -91,5 +92,5 @@ fn needs<'a>(line: &'a LineSummary, defs: &HashMap<&'a Id, &'a ItemDef>) -> Vec<
             note,
         })
     };
-    line.notes().iter().filter_map(need).collect()
+    line.located_mentions().iter().filter_map(need).collect()
 }

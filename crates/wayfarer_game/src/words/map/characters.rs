@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use wayfarer_core::{
     Diagnostic,
-    footprint::{Aspect, Footprint, Part},
+    footprint::{Aspect, Footprint, StatePart},
 };
 use wayfarer_events::{
     params::{Resolver, Seconds},
@@ -52,7 +52,7 @@ impl DeclareFootprint for CreateNpc {
 }
 
 /// The player makes way for someone who would otherwise shut them into a dead end.
-fn steps_aside() -> Part {
+fn steps_aside() -> StatePart {
     Aspect::Position.of("player")
 }
 

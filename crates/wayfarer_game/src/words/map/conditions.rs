@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use wayfarer_core::{
     Id,
-    footprint::{Aspect, Footprint, Subject, Test, Tiles},
+    footprint::{Aspect, Footprint, Subject, Test, TileSelector},
 };
 use wayfarer_events::{Nature, params::Resolver, prelude::*};
 use wayfarer_tiles::{Area, Board, MapCharacter, Tile, internal::MapCharacterInternals};
@@ -22,7 +22,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_condition::<InArea<CharFacingTile>>("char_facing_tile")
         .add_condition::<CharFacingChar>("char_facing_char")
         .add_condition::<InArea<CharMoved>>("char_moved")
-        .add_condition::<InArea<Occupied>>("occupied")
+        .add_condition::<InArea<Occupied>>("area_occupied")
         .add_condition::<PlayerFree>("player_free")
         .add_condition::<ButtonPressed>("button_pressed");
 }
@@ -39,7 +39,7 @@ fn ask(
 
 /// The footprint of a condition that [`ask`]s this test.
 fn on_map(test: Test) -> Footprint {
-    Footprint::new().tests(test).reads(Aspect::Room)
+    Footprint::new().holds_when(test).reads(Aspect::Room)
 }
 
 /// The footprint of a condition that [`ask`]s about this aspect of a character.
@@ -51,8 +51,8 @@ pub(super) fn about(who: &Who, aspect: Aspect) -> Footprint {
 }
 
 /// The tiles of the event's area, of which there may be none.
-fn in_area(resolver: &Resolver<'_>) -> Tiles {
-    Tiles::Area((resolver.area()).unwrap_or(Area::sized(Tile::default(), 0, 0)))
+fn in_area(resolver: &Resolver<'_>) -> TileSelector {
+    TileSelector::Area((resolver.area()).unwrap_or(Area::sized(Tile::default(), 0, 0)))
 }
 
 /// A character stands inside the event's area, as a block does on a plate. The player does not count,
@@ -67,7 +67,7 @@ impl DeclareFootprint for Occupied {
         let others = aspects.map(|it| it.of(Subject::AllBut("player".into())));
         Footprint::new()
             .reads(Aspect::Room)
-            .for_each(others, Footprint::reads)
+            .with_each(others, Footprint::reads)
     }
 }
 
@@ -113,7 +113,7 @@ struct CharPosition {
 impl DeclareFootprint for CharPosition {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
         let area = Area::around(tile(self.x, self.y), 0);
-        on_map(Test::Stands(self.who.0.clone(), Tiles::Area(area)))
+        on_map(Test::Stands(self.who.0.clone(), TileSelector::Area(area)))
     }
 }
 
@@ -135,7 +135,7 @@ impl DeclareFootprint for CharIn {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
         on_map(Test::Stands(
             self.who.0.clone(),
-            Tiles::Labelled(self.label.clone()),
+            TileSelector::Labelled(self.label.clone()),
         ))
     }
 }
@@ -218,7 +218,7 @@ struct CharFacingTile {
 
 impl DeclareFootprint for CharFacingTile {
     fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
-        let tiles = (self.label.clone()).map_or_else(|| in_area(resolver), Tiles::Labelled);
+        let tiles = (self.label.clone()).map_or_else(|| in_area(resolver), TileSelector::Labelled);
         on_map(Test::Faces(self.who.0.clone(), tiles))
     }
 }
@@ -252,7 +252,7 @@ impl DeclareFootprint for CharFacingChar {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
         on_map(Test::Faces(
             self.who.0.clone(),
-            Tiles::Under(self.other.0.clone()),
+            TileSelector::Under(self.other.0.clone()),
         ))
     }
 }
@@ -277,7 +277,9 @@ impl DeclareFootprint for CharMoved {
     fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
         on_map(Test::Stepped(
             self.who.0.clone(),
-            resolver.area().map_or(Tiles::All, Tiles::Area),
+            resolver
+                .area()
+                .map_or(TileSelector::All, TileSelector::Area),
         ))
     }
 }
@@ -307,7 +309,7 @@ struct PlayerFree;
 
 impl DeclareFootprint for PlayerFree {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        Footprint::new().tests(Test::PlayerFree)
+        Footprint::new().holds_when(Test::PlayerFree)
     }
 }
 
@@ -325,7 +327,7 @@ struct ButtonPressed;
 
 impl DeclareFootprint for ButtonPressed {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
-        Footprint::new().tests(Test::Pressed)
+        Footprint::new().holds_when(Test::Pressed)
     }
 }
 

@@ -23,7 +23,7 @@ use crate::{
 pub(super) fn plugin(app: &mut App) {
     app.add_change::<Follow>("follow")
         .add_change::<Unfollow>("unfollow")
-        .add_change::<CharThrough>("char_through")
+        .add_change::<CharWalkThrough>("char_walk_through")
         .add_change::<CharChase>("char_chase");
 }
 
@@ -56,11 +56,11 @@ impl DeclareFootprint for Follow {
         let footprint = (needs_character(who).reads(Aspect::Room))
             .reads(Aspect::Position.of("player"))
             .reads(Aspect::Place.of(who))
-            .for_each(OBSTACLES, Footprint::reads)
+            .with_each(OBSTACLES, Footprint::reads)
             .writes(Aspect::Presence.of(who))
             .writes(Aspect::Habit.of(who));
         let thing = resolver.directory().thing(who);
-        footprint.for_each(thing, |it, _| {
+        footprint.with_each(thing, |it, _| {
             it.does(Effect::Moves(who.into(), Subject::Here))
         })
     }
@@ -107,28 +107,31 @@ impl Change for Unfollow {
 /// Says whether others can walk through a character, until the player leaves the map.
 #[derive(Params)]
 #[param(check, footprint)]
-struct CharThrough {
+struct CharWalkThrough {
     who: Who,
     #[param(default = true)]
-    through: bool,
+    walk_through: bool,
 }
 
-impl CheckParams for CharThrough {
+impl CheckParams for CharWalkThrough {
     fn check(&self, resolver: &mut Resolver<'_>) -> Result<(), Diagnostic> {
         check_mover(&self.who, resolver)
     }
 }
 
-impl DeclareFootprint for CharThrough {
+impl DeclareFootprint for CharWalkThrough {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
         // It opens or closes a way, as an obstacle that comes or goes does.
         (needs_character(&self.who).writes(Aspect::Habit.of(&*self.who))).writes(Aspect::Terrain)
     }
 }
 
-impl Change for CharThrough {
+impl Change for CharWalkThrough {
     fn apply(&self, world: &mut World) -> Result<bool> {
-        Ok(set(&mut character(world, &self.who)?.through, self.through))
+        Ok(set(
+            &mut character(world, &self.who)?.walk_through,
+            self.walk_through,
+        ))
     }
 }
 
@@ -153,7 +156,7 @@ impl DeclareFootprint for CharChase {
     fn footprint(&self, _: &Resolver<'_>) -> Footprint {
         let who = &*self.who;
         (Footprint::new().reads(Aspect::Room))
-            .for_each(OBSTACLES, Footprint::reads)
+            .with_each(OBSTACLES, Footprint::reads)
             .reads(Aspect::Position.of(who))
             .writes(Aspect::Position.of(who))
             .writes(Aspect::Facing.of(who))

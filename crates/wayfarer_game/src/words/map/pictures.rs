@@ -6,7 +6,7 @@ use wayfarer_core::{
     footprint::{Aspect, Footprint},
 };
 use wayfarer_events::{Abandoned, params::Resolver, prelude::*};
-use wayfarer_tiles::{Stage, stage::Picture};
+use wayfarer_tiles::{Stage, stage::ShownPicture};
 
 use super::{
     params::{PictureName, UpTo},
@@ -36,12 +36,12 @@ fn unfinished(picture: &str) -> String {
 #[param(footprint)]
 struct ShowPicture {
     name: PictureName,
-    /// From 0 at the left edge to 100 at the right.
-    #[param(default = 50)]
-    across: UpTo<100>,
-    /// From 0 at the top to 100 at the bottom.
-    #[param(default = 25)]
-    down: UpTo<100>,
+    /// From 0 at the left edge to 1 at the right.
+    #[param(default = 0.5)]
+    across: UpTo<1>,
+    /// From 0 at the top to 1 at the bottom.
+    #[param(default = 0.25)]
+    down: UpTo<1>,
 }
 
 impl DeclareFootprint for ShowPicture {
@@ -54,7 +54,7 @@ impl Action for ShowPicture {
     type State = ();
 
     fn start(&self, _: &mut (), cx: &mut ActionContext<'_>) -> Result {
-        let picture = Picture::new(&*self.name, self.across.0 / 100.0, self.down.0 / 100.0);
+        let picture = ShownPicture::new(&*self.name, self.across.0, self.down.0);
         cx.set_unfinished(&unfinished(&self.name), true);
         cx.change(|world| {
             let pictures = &mut stage(world).pictures;
@@ -88,7 +88,7 @@ impl Action for HidePicture {
         cx.change(|world| {
             let pictures = &mut stage(world).pictures;
             let is_named =
-                |it: &mut Picture| self.name.as_ref().is_none_or(|name| **name == it.name);
+                |it: &mut ShownPicture| self.name.as_ref().is_none_or(|name| **name == it.name);
             Ok(pictures.extract_if(.., is_named).count() > 0)
         })
     }

@@ -98,11 +98,11 @@ impl DeclareFootprint for Schedule {
             Aspect::Habit,
         ];
         (clock::reads_clock(resolver).reads(Aspect::Room))
-            .for_each(OBSTACLES, Footprint::reads)
+            .with_each(OBSTACLES, Footprint::reads)
             .reads(Aspect::Place.of(id))
-            .for_each(own.map(|it| it.of(id)), Footprint::writes)
+            .with_each(own.map(|it| it.of(id)), Footprint::writes)
             .writes(Aspect::Screen)
-            .for_each(&self.stops, |it, stop| {
+            .with_each(&self.stops, |it, stop| {
                 it.does(Effect::Moves(id.into(), stop.room.id().into()))
             })
     }

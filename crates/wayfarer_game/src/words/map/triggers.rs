@@ -36,7 +36,7 @@ struct Interact;
 
 impl DeclareFootprint for Interact {
     fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
-        Footprint::new().starts_on(Cause::Press(resolver.area()))
+        Footprint::new().starts_on(Cause::Interact(resolver.area()))
     }
 }
 

@@ -41,7 +41,7 @@ trait WalkParams: Params {
 /// The footprint of a walk by `who`, which anyone or anything on the map may block.
 fn walk_footprint(who: &Id, resolver: &Resolver<'_>) -> Footprint {
     let footprint = needs_map()
-        .for_each(OBSTACLES, Footprint::reads)
+        .with_each(OBSTACLES, Footprint::reads)
         .writes(Aspect::Position.of(who))
         .writes(Aspect::Facing.of(who));
     if *who != "player" {
@@ -50,7 +50,7 @@ fn walk_footprint(who: &Id, resolver: &Resolver<'_>) -> Footprint {
     // It may end on a door, which the player then takes as if by choice, once no lock is kept.
     let going = [Effect::Goes, Effect::PassesTurn];
     footprint
-        .for_each(going, Footprint::does)
+        .with_each(going, Footprint::does)
         .reads(Aspect::Controls)
         .and(enters(resolver))
 }

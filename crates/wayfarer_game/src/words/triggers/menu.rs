@@ -61,7 +61,7 @@ pub(super) fn fire(world: &mut World) -> bool {
     let fits = |menu: &Menu, world: &World| fits(menu, world).filter(|()| !is_own(world));
     let has_started = EventEngine::fire_first(world, fits).is_some();
     if has_started {
-        intercept::withdraw(world);
+        intercept::discard_command(world);
     }
     has_started
 }
@@ -128,7 +128,7 @@ pub fn item_commands(world: &World, item: Entity) -> Vec<MenuRow> {
 }
 
 /// Whether an event would take the command, by a phrase without a `*`.
-fn has_event(world: &World, command: &intercept::Command) -> bool {
+fn has_event(world: &World, command: &intercept::ParsedCommand) -> bool {
     let events = command_events(world, command);
     (events.iter()).any(|it| it.may_start && it.phrases.iter().any(|it| !it.has_star))
 }

@@ -7,7 +7,7 @@ use wayfarer_core::{
     internal::{LanguageUsesInternals, LanguagesInternals, as_session_intent},
 };
 use wayfarer_events::{
-    internal::ResolverInternals,
+    internal::{ResolverInternals, ScopeInternals},
     params::{Param, Resolver},
     summary::Mention,
 };

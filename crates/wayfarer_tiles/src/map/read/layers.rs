@@ -127,7 +127,7 @@ impl Reader<'_> {
             };
             let Rect { min, max } = it.frame;
             let corners = [min, max, min.with_x(max.x), max.with_x(min.x)];
-            Some((tile, bounds(corners.map(|corner| it.turn(corner)))))
+            Some((tile, bounds(corners.map(|corner| it.rotate_point(corner)))))
         };
         layer.content = Content::Decorations(layer.decorations.iter().filter_map(boxed).collect());
         if !layer.decorations.is_empty() {

@@ -50,7 +50,7 @@ impl Demands {
         };
         for (event, facts) in scripts.events() {
             let is_unasked =
-                (event.cause()).is_none_or(|it| !it.takes_input() && *it != Cause::Call);
+                (event.cause()).is_none_or(|it| !it.takes_input() && *it != Cause::Called);
             let room = room_of(event);
             let reads_world = |line: &LineSummary| {
                 let mut parts = line.footprint.parts_read();
@@ -67,7 +67,7 @@ impl Demands {
                 .flat_map(|line| things(line).into_iter().map(move |it| (line, it)))
             {
                 if !facts.is_goal || (!is_unasked && hides_another(world, scripts, event)) {
-                    let asks_where = !matches!(line.footprint.test(), Some(Test::Carries(_)));
+                    let asks_where = !matches!(line.footprint.test(), Some(Test::HasItem(_)));
                     let room = room.clone().filter(|_| !asks_where);
                     demands.asked_in.entry(thing).or_default().insert(room);
                 } else if is_unasked {

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use wayfarer_core::{
     Id,
     footprint::{Aspect, Cause, Effect, Footprint, Test},
+    internal::FootprintInternals,
 };
 use wayfarer_events::summary::EventSummary;
 use wayfarer_tiles::Maps;
@@ -120,7 +121,7 @@ fn is_simple(
         || (scripts.effects()).any(|it| matches!(it, Effect::Moves(_, to) if to.may_be(id)));
     // A thing in a holder is neither in the room itself, nor in the player's own hands.
     let asks_where = |footprint: &Footprint| {
-        matches!(footprint.test(), Some(Test::At(..)))
+        matches!(footprint.test(), Some(Test::ItemAt(..)))
             || footprint.plain_reads().any(|it| it.aspect == Aspect::Place)
     };
     let is_mobile = rules::is_takable(world, thing) || is_carried(world, thing);
@@ -151,7 +152,7 @@ fn lets_fetch(
             !wording.words.iter().any(|word| *word == "*")
                 && !wording.readings.iter().any(|(verb, _)| is_fetching(verb))
         }),
-        Some(Cause::Talk(_) | Cause::Call) => true,
+        Some(Cause::Talk(_) | Cause::Called) => true,
         Some(Cause::Rising) if event.key.room.is_none() && !asks_the_room => true,
         _ => facts.is_goal || !facts.has_effect,
     }

@@ -4,7 +4,8 @@ use bevy::prelude::*;
 use wayfarer_core::{Id, footprint::Effect};
 use wayfarer_game::internal::{exits_on_map, goals_of_own_command, tile_of, walks_to_doors};
 use wayfarer_tiles::{
-    Area, Board, Goal, Heading, MapCharacter, Tile, internal::MapCharacterInternals,
+    Area, Board, Goal, Heading, MapCharacter, Tile,
+    internal::{MapCharacterInternals, TerrainInternals},
 };
 use wayfarer_world::{Object, internal, rules};
 

@@ -1,7 +1,10 @@
 //! Each verb, with the nouns on which it could change something that matters.
 
 use bevy::prelude::*;
-use wayfarer_core::footprint::{Aspect, Effect, Part, Subject};
+use wayfarer_core::{
+    footprint::{Aspect, Effect, StatePart, Subject},
+    internal::FootprintInternals,
+};
 use wayfarer_game::internal::{exits_on_map, is_solid, walks_to_doors};
 use wayfarer_world::{Daytime, Door, Doors, Object, Stack, internal::VerbInfo, rules};
 
@@ -80,12 +83,12 @@ impl Builder<'_> {
     fn may_matter(&self, verb: &VerbInfo, changes: &Changes, first: &Object) -> bool {
         let (world, relevance) = (self.world, self.relevance);
         let id = first.thing().and_then(|thing| id_of(world, thing));
-        let matters = |part: &Part| match (part.aspect, &part.subject, first.thing()) {
-            (Aspect::Place, Subject::Noun, Some(thing)) => self.worth(thing) != Worth::Idle,
-            (Aspect::Worn, Subject::Noun, _) => {
+        let matters = |part: &StatePart| match (part.aspect, &part.subject, first.thing()) {
+            (Aspect::Place, Subject::Thing, Some(thing)) => self.worth(thing) != Worth::Idle,
+            (Aspect::Worn, Subject::Thing, _) => {
                 id.is_some_and(|id| relevance.read.contains(Aspect::Worn, id))
             }
-            (Aspect::Place, Subject::Noun, None) => false,
+            (Aspect::Place, Subject::Thing, None) => false,
             (Aspect::Monster, ..) => relevance.has_monsters,
             (Aspect::Score | Aspect::Visited, ..) => relevance.reads(part.aspect),
             _ => true,
@@ -138,7 +141,7 @@ impl Builder<'_> {
     fn kind(&mut self, verb: &VerbInfo, first: &Object) -> Option<Kind> {
         let (world, relevance) = (self.world, self.relevance);
         let kind = (verb.footprint.effects()).find_map(|effect| match effect {
-            Effect::Moves(Subject::Noun, Subject::Here) => {
+            Effect::Moves(Subject::Thing, Subject::Here) => {
                 let thing = first.thing()?;
                 let is_wanted =
                     (self.keys.as_mut()).is_none_or(|it| it.is_worth_dropping(world, thing));
@@ -150,7 +153,7 @@ impl Builder<'_> {
                 }))
             }
             // Even a key may be better off in something that is carried or sent elsewhere.
-            Effect::Moves(Subject::Noun, Subject::Other) => {
+            Effect::Moves(Subject::Thing, Subject::Other) => {
                 Some(self.keys.is_none().then_some(Kind::Setback))
             }
             Effect::Closes(..) => {
@@ -280,8 +283,10 @@ impl Builder<'_> {
     pub(super) fn depart(&mut self, Departure { ways, last, later }: Departure) {
         let world = self.world;
         for verb in self.relevance.verbs.iter().filter(|it| it.is_built_in) {
-            let moves_to =
-                |to: Subject| verb.footprint.has_effect(&Effect::Moves(Subject::Noun, to));
+            let moves_to = |to: Subject| {
+                verb.footprint
+                    .has_effect(&Effect::Moves(Subject::Thing, to))
+            };
             if verb.footprint.has_effect(&Effect::Goes) && verb.takes_ways {
                 ways.iter()
                     .for_each(|way| self.add(verb, std::slice::from_ref(way), default()));
@@ -309,7 +314,7 @@ pub(super) struct Departure {
 
 /// What a verb's footprint says, read once for all its nouns.
 struct Changes {
-    parts: Vec<Part>,
+    parts: Vec<StatePart>,
     talks: bool,
     goes_back: bool,
 }

@@ -105,10 +105,10 @@ impl Fact {
             Test::InRoom(room) => {
                 return rules::room(world, room).map(if answer { Self::In } else { Self::Outside });
             }
-            Test::Carries(id) => return Some(at(item(id)?, rules::player(world))),
+            Test::HasItem(id) => return Some(at(item(id)?, rules::player(world))),
             // What is in a bag is not directly on the player.
-            Test::At(_, holder) if *holder == "player" && !answer => return None,
-            Test::At(id, holder) => return Some(at(item(id)?, place(world, holder)?)),
+            Test::ItemAt(_, holder) if *holder == "player" && !answer => return None,
+            Test::ItemAt(id, holder) => return Some(at(item(id)?, place(world, holder)?)),
             Test::IsTrue(name) | Test::OneOf(name, _) => name,
             Test::Compares(part, ..) if part.aspect == Aspect::Variable => part.subject.id()?,
             _ => return None,

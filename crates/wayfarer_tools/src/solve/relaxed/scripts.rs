@@ -3,7 +3,8 @@
 use bevy::platform::collections::HashMap;
 use wayfarer_core::{
     Comparison, Id, Value,
-    footprint::{Aspect, Cause, Effect, Footprint, Part, Subject, Test},
+    footprint::{Aspect, Cause, Effect, Footprint, StatePart, Subject, Test},
+    internal::FootprintInternals,
 };
 use wayfarer_events::summary::{BlockKind, EventSummary, LineSummary, Role};
 use wayfarer_world::{Character, DoorOf, Room, internal, rules};
@@ -49,7 +50,7 @@ impl Builder<'_> {
                 needs.extend(who.map(Fact::InReach));
             }
             let guards = needs.clone();
-            if event.cause() != Some(&Cause::Call) {
+            if event.cause() != Some(&Cause::Called) {
                 self.add(
                     event.cause().is_some_and(Cause::takes_input).into(),
                     needs,
@@ -281,7 +282,7 @@ impl Builder<'_> {
     }
 
     /// The facts that any change to the part may make true.
-    fn facts_about(&self, part: &Part) -> Vec<Fact> {
+    fn facts_about(&self, part: &StatePart) -> Vec<Fact> {
         let world = self.world;
         let is_subject = |entity| id_of(world, entity).is_some_and(|id| part.subject.may_be(id));
         let is_door = |entity| world.get::<DoorOf>(entity).is_some();

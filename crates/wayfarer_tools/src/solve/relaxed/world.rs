@@ -68,7 +68,7 @@ impl Builder<'_> {
     fn events_that_take_things(&mut self) -> HashMap<Entity, Vec<Fact>> {
         let (world, scripts) = (self.world, self.scripts);
         let things: Vec<_> = all::<Item>(world).map(|(it, _)| it).collect();
-        let taking = Effect::Moves(Subject::Noun, "player".into());
+        let taking = Effect::Moves(Subject::Thing, "player".into());
         let take = scripts.verbs.iter().rfind(|it| {
             it.is_built_in
                 && it.footprint.has_effect(&taking)

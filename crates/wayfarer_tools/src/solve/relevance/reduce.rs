@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use wayfarer_core::{
     Chance, Id, Value,
-    footprint::{Aspect, Part},
+    footprint::{Aspect, StatePart},
     internal::{EventTraits, RelevanceInternals, reduce_parts},
     save,
 };
@@ -21,7 +21,7 @@ impl Relevance {
 }
 
 impl save::Relevance for Relevance {
-    fn reads(&self, part: Part) -> bool {
+    fn reads(&self, part: StatePart) -> bool {
         match part.aspect {
             Aspect::PreviousRoom => self.keeps_previous_room,
             Aspect::Saved if self.keeps_own_state => true,

@@ -7,6 +7,7 @@ use bevy::{
 use wayfarer_core::{
     Id,
     footprint::{Aspect, Effect, Footprint, Subject},
+    internal::FootprintInternals,
 };
 use wayfarer_events::summary::{LineSummary, Role};
 use wayfarer_world::{Dark, Item, Lock, Monster, Shining, Stack, Thing, internal, rules};

@@ -3,7 +3,7 @@
 use bevy::{platform::collections::HashMap, prelude::*};
 use wayfarer_core::{
     Id,
-    footprint::{Aspect, Cause, Effect, Footprint, Part, Test, Tiles},
+    footprint::{Aspect, Cause, Effect, Footprint, StatePart, Test, TileSelector},
     internal::{EventTraits, FootprintInternals},
 };
 use wayfarer_events::summary::{BlockKind, EventSummary, LineSummary, Mention, Role};
@@ -126,7 +126,7 @@ pub(super) fn facts(world: &World, scripts: &Scripts<'_>) -> Vec<EventFacts> {
             .questions()
             .into_iter()
             .all(|(part, test)| match test {
-                Some(test) if let Test::At(_, holder) = test => {
+                Some(test) if let Test::ItemAt(_, holder) = test => {
                     *holder != "player" && is_fixed(holder) && needed.contains(&(test, true))
                 }
                 _ => matches!(part.aspect, Aspect::Variable | Aspect::Room),
@@ -135,7 +135,7 @@ pub(super) fn facts(world: &World, scripts: &Scripts<'_>) -> Vec<EventFacts> {
     let is_carrying = |line: &LineSummary| {
         matches!(
             line.required_test(),
-            Some(Test::Carries(_) | Test::InRoom(_))
+            Some(Test::HasItem(_) | Test::InRoom(_))
         )
     };
     let has_cancels = scripts.effects().any(|it| matches!(it, Effect::Cancels(_)));
@@ -159,7 +159,7 @@ pub(super) fn facts(world: &World, scripts: &Scripts<'_>) -> Vec<EventFacts> {
         let is_restless = has_effect[at] && repeats && (pauses[at] || varies[at]);
         // While it runs it cannot start again, and a command that it has taken waits.
         let blocks_itself =
-            pauses[at] && !matches!(event.cause(), Some(Cause::Rising | Cause::Arrival));
+            pauses[at] && !matches!(event.cause(), Some(Cause::Rising | Cause::Enter));
         let is_in_background = event.background && (repeats || acts_later || blocks_itself);
 
         let may_go_otherwise = !callees.0[at].is_empty()
@@ -198,8 +198,8 @@ fn may_vary(footprint: &Footprint) -> bool {
             Effect::Adds(..) | Effect::PassesTurn | Effect::Starts(_)
         )
     };
-    let updates = |part: &Part| part.aspect == Aspect::Score || part.aspect == Aspect::Saved;
-    footprint.may_read(Aspect::Luck)
+    let updates = |part: &StatePart| part.aspect == Aspect::Score || part.aspect == Aspect::Saved;
+    footprint.may_read(Aspect::Chance)
         || footprint.effects().any(accumulates)
         || footprint.plain_writes().any(updates)
         || (footprint.parts_written()).any(|part| footprint.may_read(part))
@@ -223,7 +223,7 @@ fn uses_position(line: &LineSummary, reads_facing: bool) -> bool {
 pub fn asks_position_freely(line: &LineSummary) -> bool {
     match line.footprint.test() {
         Some(Test::Stands(who, tiles) | Test::Faces(who, tiles) | Test::Stepped(who, tiles)) => {
-            *who == "player" && *tiles == Tiles::All
+            *who == "player" && *tiles == TileSelector::All
         }
         Some(Test::InFight) => false,
         _ => {
@@ -239,7 +239,7 @@ fn only_wins(scripts: &Scripts<'_>, event: &EventSummary) -> bool {
         let footprint = &line.footprint;
         let is_sure = footprint.is_declared() && !footprint.may_fail() && !line.in_block;
         match line.role {
-            Role::Trigger => event.cause().is_some_and(|cause| *cause != Cause::Call),
+            Role::Trigger => event.cause().is_some_and(|cause| *cause != Cause::Called),
             Role::Condition => footprint.is_declared(),
             // Another event may end this one during a pause, and use up its only run.
             Role::Action if event.once && footprint.may_take_time() => false,

@@ -1,7 +1,7 @@
 use bevy::platform::collections::{HashMap, HashSet};
 use wayfarer_core::{
     Id,
-    footprint::{Aspect, Part},
+    footprint::{Aspect, StatePart},
 };
 
 /// Some parts of a game's state. A subject that only play can tell counts as any.
@@ -12,7 +12,7 @@ pub struct PartSet {
 }
 
 impl PartSet {
-    pub fn insert(&mut self, part: Part) {
+    pub fn insert(&mut self, part: StatePart) {
         match part.subject.id() {
             Some(id) => self
                 .by_id
@@ -23,7 +23,7 @@ impl PartSet {
         };
     }
 
-    pub fn overlaps(&self, part: &Part) -> bool {
+    pub fn overlaps(&self, part: &StatePart) -> bool {
         match part.subject.id() {
             Some(id) => self.contains(part.aspect, id),
             None => self.has_all(part.aspect) || self.by_id.contains_key(&part.aspect),
@@ -40,7 +40,7 @@ impl PartSet {
     }
 }
 
-impl<P: Into<Part>> Extend<P> for PartSet {
+impl<P: Into<StatePart>> Extend<P> for PartSet {
     fn extend<I: IntoIterator<Item = P>>(&mut self, parts: I) {
         parts.into_iter().for_each(|part| self.insert(part.into()));
     }

@@ -77,7 +77,9 @@ impl Slice {
                 || (line.footprint.may_take_time() && pauses_count())
         };
         let guarded = match line.role {
-            _ if line.footprint.may_fail() || line.footprint.may_read(Aspect::Luck) => return true,
+            _ if line.footprint.may_fail() || line.footprint.may_read(Aspect::Chance) => {
+                return true;
+            }
             Role::Action => return scripts.is_effect(event, line),
             Role::Test if self.tests[event_at] => guarded_by(event, at),
             Role::Condition if self.conditions[event_at] => Some(1..event.lines.len()),
@@ -145,7 +147,7 @@ fn hides_another(
                             .any(|it| is_rival(own, it))
                 })
         }
-        Some(Cause::Arrival | Cause::Turn | Cause::Rising | Cause::Call) => false,
+        Some(Cause::Enter | Cause::Turn | Cause::Rising | Cause::Called) => false,
         _ => true,
     }
 }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use bevy::platform::collections::HashMap;
 use wayfarer_core::{
     Id, Value,
-    footprint::{Aspect, Effect, Footprint, Part, Test},
+    footprint::{Aspect, Effect, Footprint, StatePart, Test},
     internal::FootprintInternals,
 };
 use wayfarer_events::Variables;
@@ -110,6 +110,6 @@ pub fn is_safe(value: &Value) -> bool {
     matches!(value, Value::Int(number) if number.unsigned_abs() <= SAFE_NUMBER)
 }
 
-fn variable(part: &Part) -> Option<&Id> {
+fn variable(part: &StatePart) -> Option<&Id> {
     (part.subject.id()).filter(|_| part.aspect == Aspect::Variable)
 }

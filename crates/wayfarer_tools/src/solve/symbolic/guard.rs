@@ -11,7 +11,7 @@ use bevy::{
     prelude::*,
 };
 use wayfarer_core::{
-    footprint::{Aspect, Effect, Footprint, Part, Subject, Test},
+    footprint::{Aspect, Effect, Footprint, StatePart, Subject, Test},
     internal::FootprintInternals,
 };
 use wayfarer_events::{
@@ -266,7 +266,7 @@ impl<'a> Guard<'a> {
         }
     }
 
-    fn reads(&mut self, part: &Part, test: Option<&Test>) {
+    fn reads(&mut self, part: &StatePart, test: Option<&Test>) {
         let thing = part
             .subject
             .id()
@@ -277,15 +277,15 @@ impl<'a> Guard<'a> {
                 counter.compared.extend(numbers_in(test));
                 counter.is_tested = true;
             }
-            (Aspect::Place, Some(Test::Carries(_)), Some(thing)) => self.carried(thing),
-            (Aspect::Place, Some(Test::At(_, holder)), Some(thing))
+            (Aspect::Place, Some(Test::HasItem(_)), Some(thing)) => self.carried(thing),
+            (Aspect::Place, Some(Test::ItemAt(_, holder)), Some(thing))
                 if let Some(holder) = place(self.world, holder) =>
             {
                 self.is_at(thing, holder);
             }
             (Aspect::Place, _, Some(thing)) => self.chain(thing),
             // The nouns of a command are in scope.
-            _ if matches!(part.subject, Subject::Noun | Subject::Other) => {}
+            _ if matches!(part.subject, Subject::Thing | Subject::Other) => {}
             _ => self
                 .cells_of(part)
                 .into_iter()
@@ -294,14 +294,14 @@ impl<'a> Guard<'a> {
     }
 
     /// The cells that may be this part.
-    fn cells_of(&self, part: &Part) -> Vec<usize> {
+    fn cells_of(&self, part: &StatePart) -> Vec<usize> {
         let world = self.world;
         if let (Aspect::Variable, Some(name)) = (part.aspect, part.subject.id()) {
             return Vec::from_iter(self.cells.find(&Cell::Variable(name.clone())));
         }
         let is_subject = |entity: Entity| match &part.subject {
             Subject::Here if part.aspect == Aspect::Doors => self.rooms.contains(&entity),
-            Subject::Noun | Subject::Other => false,
+            Subject::Thing | Subject::Other => false,
             subject => id_of(world, entity).is_some_and(|id| subject.may_be(id)),
         };
         let room_of = |door: Entity| world.get::<DoorOf>(door).map(|it| **it);
@@ -334,7 +334,7 @@ impl<'a> Guard<'a> {
             .collect()
     }
 
-    fn counter(&mut self, part: &Part) -> Option<&mut Counter> {
+    fn counter(&mut self, part: &StatePart) -> Option<&mut Counter> {
         let cell = self
             .cells
             .find(&Cell::Variable(part.subject.id()?.clone()))?;

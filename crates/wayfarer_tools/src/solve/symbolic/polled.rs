@@ -111,11 +111,11 @@ fn literal(
             cells.find(&Cell::Variable(name.clone()))?,
             signed(Codes::of([UNSET, FALSE]).complement()),
         ),
-        Test::At(item, holder) => {
+        Test::ItemAt(item, holder) => {
             let holder = place(world, holder)?;
             (place_of(item)?, signed(Codes::of(cells.code_of(holder))))
         }
-        Test::Carries(item) => {
+        Test::HasItem(item) => {
             let holders = carriers
                 .iter()
                 .copied()

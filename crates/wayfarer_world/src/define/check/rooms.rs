@@ -3,7 +3,8 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use wayfarer_core::{
     Diagnostic, Id, Kind,
-    document::{Node, Table},
+    document::{DocumentNode, Table},
+    internal::DocumentNodeInternals,
 };
 
 use super::{Checker, Declared, PlannedRoom};
@@ -12,13 +13,13 @@ use crate::{Door, RoomDef, file::lookup};
 /// One entry of one of a room's tables. Its place is looked up only for a fault.
 #[derive(Clone, Copy)]
 pub(super) struct EntryAt<'a> {
-    room: Node<'a>,
+    room: DocumentNode<'a>,
     spellings: &'static [&'static str],
     index: usize,
 }
 
 impl<'a> EntryAt<'a> {
-    pub fn node(self) -> Node<'a> {
+    pub fn node(self) -> DocumentNode<'a> {
         let mut entries = self.room.any_field(self.spellings).items();
         entries.nth(self.index).unwrap_or_default()
     }
@@ -26,7 +27,7 @@ impl<'a> EntryAt<'a> {
 
 pub(super) fn entries<'a, T>(
     table: &'a Table<T>,
-    room: Node<'a>,
+    room: DocumentNode<'a>,
     spellings: &'static [&'static str],
 ) -> impl Iterator<Item = (&'a Id, &'a T, EntryAt<'a>)> {
     let at = move |index| EntryAt {
@@ -86,7 +87,7 @@ impl Checker<'_> {
     }
 
     /// Fills `doors` with one door for each direction, beside that direction's rank.
-    fn doors(&mut self, def: &RoomDef, node: Node<'_>, doors: &mut Vec<(usize, Door)>) {
+    fn doors(&mut self, def: &RoomDef, node: DocumentNode<'_>, doors: &mut Vec<(usize, Door)>) {
         let usual = entries(&def.doors, node, &["doors"]).map(|entry| (false, entry));
         let hidden = entries(&def.hidden_doors, node, &["hidden_doors", "hiddendoors"]);
         for (is_hidden, (direction, to, at)) in usual.chain(hidden.map(|entry| (true, entry))) {

@@ -1,7 +1,7 @@
 use std::{num::NonZeroU32, sync::Arc};
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
-use wayfarer_core::{Diagnostic, Kind, document::Node, internal::NodeInternals};
+use wayfarer_core::{Diagnostic, Kind, document::DocumentNode, internal::DocumentNodeInternals};
 
 use super::{Checker, Declared, PlannedThing};
 use crate::{
@@ -23,7 +23,7 @@ const NATURE: &[&str] = &[
 ];
 
 /// Gives an item the nature that its faulty fields were meant to, so that its uses are no errors.
-pub(super) fn as_meant(mut def: ThingDef, node: Node<'_>) -> ThingDef {
+pub(super) fn as_meant(mut def: ThingDef, node: DocumentNode<'_>) -> ThingDef {
     if let ThingDef::Item(item) | ThingDef::Weapon(item) = &mut def
         && node.has_faulty(NATURE)
     {
@@ -121,7 +121,7 @@ impl Checker<'_> {
     pub(super) fn copy(
         &mut self,
         def: ThingDef,
-        node: Node<'_>,
+        node: DocumentNode<'_>,
         make: impl FnOnce(&ThingDef) -> ThingDef,
     ) -> ThingDef {
         const MOST_MIB: usize = 256;
@@ -139,7 +139,7 @@ impl Checker<'_> {
         made
     }
 
-    fn item(&mut self, item: &ItemDef, node: Node<'_>) {
+    fn item(&mut self, item: &ItemDef, node: DocumentNode<'_>) {
         let is_stack = item.count.is_some() || item.stack.is_some();
         let is_elsewhere = item
             .location
@@ -187,7 +187,7 @@ impl Checker<'_> {
         }
     }
 
-    fn monster(&mut self, monster: &MonsterDef, node: Node<'_>) {
+    fn monster(&mut self, monster: &MonsterDef, node: DocumentNode<'_>) {
         if !(0.0..=1.0).contains(&monster.spawn_prob) {
             let message = format!(
                 "a probability is from 0 to 1, and this is {}",

@@ -8,10 +8,14 @@ use std::ops::Range;
 use bevy::prelude::*;
 use wayfarer_core::{Id, Value};
 
-use super::{LONGEST_NAME, Matcher, STAR, Slot, Term};
+use super::{
+    STAR, Slot,
+    matcher::{Matcher, Term},
+};
 use crate::{
     parser::{
-        Class, Conversation, Noun, PlayerCommand, Referent, Scope, nouns::bare, words::is_break,
+        Class, Conversation, Noun, PlayerCommand, Referent, Scope, names::LONGEST_NAME,
+        nouns::bare, words::is_break,
     },
     progress::id_of,
     rules,

@@ -5,8 +5,14 @@ use std::sync::OnceLock;
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
-use super::{LONGEST_NAME, Matcher, STAR, Term};
-use crate::{parser::Referent, rules};
+use super::{
+    STAR,
+    matcher::{Matcher, Term},
+};
+use crate::{
+    parser::{Referent, names::LONGEST_NAME},
+    rules,
+};
 
 /// The positions of a command's things in its first noun, worked out on first use.
 #[derive(Debug, Default)]
