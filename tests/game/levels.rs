@@ -171,3 +171,23 @@ fn a_recording_is_replayed_across_a_pause_and_a_level() {
     assert_eq!(other.save(), host.save());
     assert_eq!(rules::inventory_ids(other.world()), ["coin", "lamp"]);
 }
+
+#[test]
+fn levels_are_checked_with_what_the_others_set() {
+    let with = |lines| format!(r#"(events: [(name: "intro", actions: [{lines}])])"#);
+    let folder = levels();
+    folder.write("one.events.ron", with(r#""set_variable heavy""#));
+    folder.write("two.events.ron", with(r#""say {heavy} {hevy}""#));
+    let setup = |app: &mut App| _ = app.add_plugins((folder.assets(), EventsPlugin));
+    let levels = ["one.events.ron", "two.events.ron", "broken.events.ron"];
+    let problems = bevy_wayfarer::tools::check_levels(setup, &levels);
+    let found = problems
+        .iter()
+        .map(|it| (it.place.file().unwrap(), it.code));
+    let expected = [
+        ("broken.events.ron", "unknown-action"),
+        ("two.events.ron", "unset-variable"),
+    ];
+    assert_eq!(Vec::from_iter(found), expected, "{problems}");
+    assert!(problems.to_string().contains("`hevy` is read"));
+}

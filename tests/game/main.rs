@@ -2,6 +2,7 @@
 
 mod alone;
 pub mod api;
+mod blessing;
 mod chains;
 mod choices;
 mod cloak;

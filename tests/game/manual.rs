@@ -80,9 +80,13 @@ fn first_example(page: &str) -> String {
 
 #[test]
 fn the_examples_check_clean() {
-    let readme = first_example("README.md");
-    let files = readme.split("// ").filter_map(|it| it.split_once('\n'));
-    assert_lints(&GameFolder::with_files(&Vec::from_iter(files)), &[]);
+    for page in ["README.md", "docs/text-adventures.md"] {
+        let game = first_example(page);
+        let files = game.split("// ").filter_map(|it| it.split_once('\n'));
+        let folder = GameFolder::with_files(&Vec::from_iter(files));
+        assert_lints(&folder, &[]);
+        bevy_wayfarer::tools::Solver::new().assert_winnable(|app| folder.set_up(app));
+    }
 
     assert_lints(&GameFolder::new(&first_example("docs/world.md"), ""), &[]);
 

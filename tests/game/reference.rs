@@ -6,13 +6,22 @@ mod view_words;
 
 use std::{env, fs, path::Path};
 
-use bevy::prelude::*;
-use bevy_wayfarer::{events::Vocabulary, prelude::*};
+use bevy::{app::Plugins, prelude::*};
+use bevy_wayfarer::{events::Vocabulary, prelude::*, rpg::RpgPlugin};
 
 const INTRODUCTION: &str = "# Vocabulary
 
 Every built-in word of [event scripts](events.md). After a parameter, `?` means that it is optional, `=` gives its default, and `...`
 takes the rest of the line.
+
+The `wayfarer` command has all of these words. In a Bevy app, the column *Needs* says what to add:
+
+| Needs | Plugin |
+|---|---|
+| events | `EventsPlugin` |
+| world | `WayfarerPlugins`, which has the events too |
+| maps | `WayfarerPlugins`, and a room with [a map](maps.md) |
+| rpg | `WayfarerPlugins`, [`RpgPlugin`](rpg.md) and an RPG file |
 
 This page is made from the words' declarations by `BLESS=1 cargo test --test game reference`.
 
@@ -33,11 +42,35 @@ fn assert_up_to_date(page: &str, text: &str) {
     );
 }
 
+fn reference_with<M>(plugins: impl Plugins<M>) -> String {
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, plugins));
+    app.world().resource::<Vocabulary>().reference()
+}
+
 #[test]
 fn the_reference_is_up_to_date() {
-    let mut app = App::new();
-    app.add_plugins((MinimalPlugins, WayfarerPlugins));
-    let page = INTRODUCTION.to_owned() + &app.world().resource::<Vocabulary>().reference();
+    let references = [
+        ("events", reference_with(EventsPlugin)),
+        (
+            "world",
+            reference_with(WayfarerPlugins.build().disable::<TilesPlugin>()),
+        ),
+        ("maps", reference_with(WayfarerPlugins)),
+        ("rpg", reference_with((WayfarerPlugins, RpgPlugin))),
+    ];
+    let mut page = INTRODUCTION.trim_end().to_owned() + "\n";
+    for table in references[3].1.split("## ").skip(1) {
+        let title = table.lines().next().unwrap();
+        page +=
+            &format!("\n## {title}\n\n| Needs | Name and parameters | Meaning |\n|---|---|---|\n");
+        let mut rows: Vec<_> = table.lines().filter(|row| row.starts_with("| `")).collect();
+        for (needs, reference) in &references {
+            for row in rows.extract_if(.., |row| reference.contains(*row)) {
+                page += &format!("| {needs} {row}\n");
+            }
+        }
+    }
     assert!(!page.contains("|  |"), "a word has no doc comment");
     assert_up_to_date("docs/vocabulary.md", &page);
 }
@@ -48,7 +81,7 @@ fn the_manual_lists_every_message() {
     app.add_plugins((
         MinimalPlugins,
         WayfarerPlugins,
-        bevy_wayfarer::rpg::RpgPlugin,
+        RpgPlugin,
         view_words::plugin,
     ));
     let mut page = read("docs/messages.md");

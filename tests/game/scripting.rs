@@ -321,3 +321,12 @@ fn a_pile_holds_its_own_behaviour() {
     );
     assert_eq!(folder.play().lines(&["bite coins"]).text, "Ow.");
 }
+
+#[test]
+fn a_name_takes_the_article_that_suits_it() {
+    let events = r#"(name: "e", trigger: Command(["name {thing}"]), actions: ["say {capital(the(thing))}; {a(thing)}."])"#;
+    let mut play = GameFolder::new(crate::folder::WORLD, events).play();
+    assert_eq!(play.lines(&["name key"]).text, "The iron key; an iron key.");
+    assert_eq!(play.lines(&["name coins"]).text, "The coin; a coin.");
+    assert_eq!(play.lines(&["east", "name ada"]).text, "Ada; Ada.");
+}

@@ -2,6 +2,7 @@
 
 mod demo;
 mod families;
+mod fiction;
 mod footprints;
 mod forgetting;
 mod large;

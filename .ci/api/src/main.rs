@@ -36,6 +36,8 @@ fn list(file: &Path) -> Result<Vec<String>, Box<dyn Error>> {
     // listed apart from its declaration.
     let path = Regex::new(r"\b(bevy_wayfarer|wayfarer_\w+)(::\w+|::<<.*>>)*")?;
     let home = Regex::new(r"\b(bevy_wayfarer|wayfarer_\w+)::([a-z_]+::)*")?;
+    // Rustdoc lists the impls of a public trait for a hidden type, and of a hidden trait.
+    let internal = Regex::new(r"\b(Speaking|TextsFile|WatchedAsset|FetchState)\b")?;
     let mut lines = Vec::new();
     for public in api.items() {
         let (item, line) = (&original.index[&public.id()], public.to_string());
@@ -44,7 +46,7 @@ fn list(file: &Path) -> Result<Vec<String>, Box<dyn Error>> {
         if is_only_path || (original.paths.contains_key(&item.id) && !is_variant) {
             lines.extend(path.find(&line).map(|it| format!("path {}", it.as_str())));
         }
-        if is_only_path || line.contains("Internals for ") {
+        if is_only_path || line.contains("Internals for ") || internal.is_match(&line) {
             continue;
         }
         let line = home.replace_all(&line, "").into_owned();

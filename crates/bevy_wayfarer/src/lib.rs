@@ -78,6 +78,7 @@ mod manual {
     struct Transcripts;
     #[doc = include_str!("../../../docs/tuxemon.md")]
     struct Tuxemon;
+    #[cfg(feature = "view")]
     #[doc = include_str!("../../../docs/your-game.md")]
     struct YourGame;
     #[cfg(feature = "rpg")]

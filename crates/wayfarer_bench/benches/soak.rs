@@ -1,4 +1,4 @@
-//! A million frames of random play, with saves, loads and reloads. It fails on a panic, or if the
+//! A million frames of random play of each demo, with saves, loads and reloads. It fails on a panic, or if the
 //! heap or the entities keep growing.
 
 #[path = "../../wayfarer_coroutine/tests/support/heap.rs"]
@@ -7,34 +7,63 @@ mod heap;
 use std::{fs, path::Path, time::Duration};
 
 use bevy::prelude::*;
-use bevy_wayfarer::{core::testing::TestAppExt, game::SaveFolder, prelude::*};
+use bevy_wayfarer::{core::testing::TestAppExt, game::SaveFolder, prelude::*, rpg::RpgPlugin};
 use tempfile::TempDir;
 
 const FRAMES: u32 = 1_000_000;
 const READINGS: u32 = 10;
 const RELOAD_EVERY: u32 = 10_000;
-const EDITED: &str = "events/point.events.ron";
-const WALKTHROUGH: &str = include_str!("../../../assets/demo/walkthrough.txt");
 
-fn copy_demo() -> TempDir {
-    let (demo, copy) = (
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets/demo"),
-        TempDir::new().unwrap(),
-    );
+struct Demo {
+    folder: &'static str,
+    /// The file that is edited and reloaded.
+    edited: &'static str,
+    /// A file with the commands that win it.
+    walkthrough: &'static str,
+}
+
+const DEMOS: [Demo; 2] = [
+    Demo {
+        folder: "demo",
+        edited: "events/point.events.ron",
+        walkthrough: "walkthrough.txt",
+    },
+    Demo {
+        folder: "mill",
+        edited: "village.events.ron",
+        walkthrough: "win.transcript",
+    },
+];
+
+fn copy_of(name: &str) -> TempDir {
+    let demo = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../../assets")
+        .join(name);
+    let copy = TempDir::new().unwrap();
     for folder in ["", "events", "maps"] {
         fs::create_dir_all(copy.path().join(folder)).unwrap();
-        for file in fs::read_dir(demo.join(folder))
-            .unwrap()
+        let files = fs::read_dir(demo.join(folder))
+            .into_iter()
             .flatten()
-            .filter(|it| it.path().is_file())
-        {
+            .flatten();
+        for file in files.filter(|it| it.path().is_file()) {
             fs::copy(file.path(), copy.path().join(folder).join(file.file_name())).unwrap();
         }
     }
     copy
 }
 
-fn random_intent(luck: &mut Chance) -> Option<Intent> {
+fn commands_in(path: &Path) -> Vec<String> {
+    let text = fs::read_to_string(path).unwrap();
+    let is_transcript = path.extension().is_some_and(|it| it == "transcript");
+    let mark = if is_transcript { "> " } else { "" };
+    (text
+        .lines()
+        .filter_map(|it| Some(it.strip_prefix(mark)?.to_owned())))
+    .collect()
+}
+
+fn random_intent(luck: &mut Chance, commands: &[String]) -> Option<Intent> {
     let mut below = |count: usize| luck.pick(count as u64) as usize;
     let slot = ["a", "b", "c"][below(3)].to_owned();
     Some(match below(2000) {
@@ -45,25 +74,22 @@ fn random_intent(luck: &mut Chance) -> Option<Intent> {
         7..30 => Intent::Steer(Heading::ALL.get(below(12)).copied()),
         30..40 => Intent::WalkTo(Tile::new(below(40) as i32, below(30) as i32)),
         40..100 => Intent::Choose(below(3)),
-        100..160 => WALKTHROUGH
-            .lines()
-            .nth(below(WALKTHROUGH.lines().count()))?
-            .into(),
+        100..160 => commands[below(commands.len())].clone().into(),
         160..500 => Intent::Confirm,
         _ => return None,
     })
 }
 
 /// Gives the file one more event than it has by itself, and waits until the game has it.
-fn reload(app: &mut App, folder: &Path, original: &str, number: u32) {
+fn reload(app: &mut App, folder: &Path, edited: &'static str, original: &str, number: u32) {
     let name = format!("extra {}", number % 2);
     let extra = format!(r#"events: [(name: "{name}", trigger: Turn, actions: ["wait 0.1"]),"#);
     fs::write(
-        folder.join(EDITED),
+        folder.join(edited),
         original.replacen("events: [", &extra, 1),
     )
     .unwrap();
-    app.world().resource::<AssetServer>().reload(EDITED);
+    app.world().resource::<AssetServer>().reload(edited);
     let has_it = |app: &App| {
         app.world()
             .resource::<EventEngine>()
@@ -81,8 +107,16 @@ fn reload(app: &mut App, folder: &Path, original: &str, number: u32) {
 }
 
 fn main() {
-    let (folder, start) = (copy_demo(), heap::held());
-    let original = fs::read_to_string(folder.path().join(EDITED)).unwrap();
+    for demo in &DEMOS {
+        println!("{}", demo.folder);
+        soak(demo);
+    }
+}
+
+fn soak(demo: &Demo) {
+    let (folder, start) = (copy_of(demo.folder), heap::held());
+    let commands = commands_in(&folder.path().join(demo.walkthrough));
+    let original = fs::read_to_string(folder.path().join(demo.edited)).unwrap();
     let file_path = folder.path().to_str().unwrap().into();
     let mut app = App::new();
     app.add_plugins((
@@ -92,6 +126,7 @@ fn main() {
             ..default()
         },
         WayfarerPlugins,
+        RpgPlugin,
     ))
     .insert_resource(SaveFolder(folder.path().join("saves")))
     .insert_resource(Chance::seeded(1))
@@ -104,7 +139,7 @@ fn main() {
     let (mut rooms, mut wins) = (std::collections::BTreeSet::new(), 0);
     for frame in 1..=FRAMES {
         let world = app.world_mut();
-        random_intent(&mut luck)
+        random_intent(&mut luck, &commands)
             .into_iter()
             .for_each(|it| world.resource_mut::<Intents>().send(it));
         rooms.extend(world.resource::<CurrentRoom>().id().cloned());
@@ -118,7 +153,13 @@ fn main() {
         }
         app.update();
         if frame % RELOAD_EVERY == 0 {
-            reload(&mut app, folder.path(), &original, frame / RELOAD_EVERY);
+            reload(
+                &mut app,
+                folder.path(),
+                demo.edited,
+                &original,
+                frame / RELOAD_EVERY,
+            );
         }
         if frame % (FRAMES / READINGS) == 0 {
             let (bytes, entities) = (

@@ -31,6 +31,9 @@ pub enum Intent {
     Confirm,
     /// Pick an option of the open choice, counted from 0.
     Choose(usize),
+    /// Hurry the foreground event to its end, or to its next choice. Every line still runs, but
+    /// dialogue closes by itself and each action is told that a long time has passed.
+    Skip,
     /// Save the game in the slot with this name.
     Save(String),
     /// Load the slot with this name.

@@ -39,7 +39,7 @@ pub use crate::{
     },
     source::{MAX_FILE_BYTES, Source, read_asset_to_limit, read_file, read_to_limit, require_file},
     template::{MAX_TEXT_BYTES, Template},
-    value::starting_values,
+    value::{PlainValue, starting_values},
     watch::{
         Watched, WatchedAsset, load_failure_cause,
         presence::{FileVersion, watch_presence},

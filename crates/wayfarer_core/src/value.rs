@@ -104,7 +104,9 @@ pub fn starting_values<'de, D: Deserializer<'de>>(from: D) -> Result<Table<Value
     Ok(table.0.into_iter().map(|(name, it)| (name, it.0)).collect())
 }
 
-struct PlainValue(Value);
+/// A value as a file writes it: `3`, `true` or `"text"`.
+#[derive(Debug)]
+pub struct PlainValue(pub Value);
 
 impl<'de> Deserialize<'de> for PlainValue {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {

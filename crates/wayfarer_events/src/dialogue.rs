@@ -75,8 +75,21 @@ struct Entry {
     open: OpenPrompt,
     answer: Option<usize>,
     announced: bool,
-    /// The line before a restored choice, which the player has not seen since the load.
-    question: Option<Prompt>,
+    question: Option<Question>,
+}
+
+/// The line before a choice.
+#[derive(Clone, Debug, Reflect)]
+pub(crate) struct Question {
+    line: Prompt,
+    /// The player has not seen it since a load, so it is told again.
+    is_unseen: bool,
+}
+
+impl Question {
+    pub fn new(line: Option<Prompt>, is_unseen: bool) -> Option<Self> {
+        line.map(|line| Self { line, is_unseen })
+    }
 }
 
 /// Written when another prompt is shown, or, with `None`, when the last one has closed.
@@ -112,16 +125,29 @@ impl Dialogue {
         }
     }
 
-    /// The line that came before the open choice, if that choice was restored by a load or an undo.
-    /// It is narrated again as the choice is shown.
-    pub fn restored_question(&self) -> Option<&Prompt> {
+    /// What the event of the open choice last said, to show above the options. After a load or an
+    /// undo, it is narrated again as the choice is shown.
+    pub fn question(&self) -> Option<&Prompt> {
         let current = self.entries.iter().find(|entry| entry.answer.is_none());
-        current?.question.as_ref()
+        current?.question.as_ref().map(|it| &it.line)
+    }
+
+    /// Whether the player has not seen the [`question`](Self::question), since the choice was restored.
+    pub fn is_question_unseen(&self) -> bool {
+        let current = self.entries.iter().find(|entry| entry.answer.is_none());
+        current.is_some_and(|it| it.question.as_ref().is_some_and(|it| it.is_unseen))
     }
 
     /// Whether `intent` picks an option of the open choice.
     fn is_answer(&self, intent: &Intent) -> bool {
         chosen(self.choices(), intent).is_some()
+    }
+
+    /// Answers the open prompt, which is a line.
+    pub(crate) fn close_line(&mut self) {
+        if let Some(entry) = self.current_mut() {
+            entry.answer = Some(0);
+        }
     }
 
     fn current_mut(&mut self) -> Option<&mut Entry> {
@@ -145,8 +171,12 @@ impl OpenPrompt {
         Self::open_after(world, prompt, None)
     }
 
-    /// As [`open`](Self::open), and tells the player `question` again before it is shown.
-    pub(crate) fn open_after(world: &mut World, prompt: Prompt, question: Option<Prompt>) -> Self {
+    /// As [`open`](Self::open), for a choice that answers `question`.
+    pub(crate) fn open_after(
+        world: &mut World,
+        prompt: Prompt,
+        question: Option<Question>,
+    ) -> Self {
         let last = world.resource::<Dialogue>().entries.last();
         let open = Self {
             ticket: last.map_or(0, |last| last.open.ticket.wrapping_add(1)),
@@ -163,8 +193,8 @@ impl OpenPrompt {
         self.reopen_after(world, None);
     }
 
-    /// As [`reopen`](Self::reopen), and tells the player `question` again before it is shown.
-    pub(crate) fn reopen_after(&self, world: &mut World, question: Option<Prompt>) {
+    /// As [`reopen`](Self::reopen), for a choice that answers `question`.
+    pub(crate) fn reopen_after(&self, world: &mut World, question: Option<Question>) {
         let entries = &mut world.resource_mut::<Dialogue>().entries;
         let place = entries.partition_point(|entry| entry.open.ticket < self.ticket);
         entries.insert(
@@ -198,8 +228,10 @@ impl OpenPrompt {
     /// Shows `prompt` in its place.
     pub fn reword(&mut self, world: &mut World, prompt: Prompt) {
         let mut entries = world.resource::<Dialogue>().entries.iter();
-        let unseen = entries.find(|entry| entry.open == *self && !entry.announced);
-        let question = unseen.and_then(|entry| entry.question.clone());
+        let question = entries.find(|entry| entry.open == *self).and_then(|entry| {
+            let Question { line, is_unseen } = entry.question.clone()?;
+            Question::new(Some(line), is_unseen && !entry.announced)
+        });
         self.close(world);
         (self.prompt, self.language) = (prompt, language(world).cloned());
         self.reopen_after(world, question);
@@ -225,7 +257,7 @@ fn answer(mut intents: ResMut<Intents>, mut dialogue: ResMut<Dialogue>, mut comm
     let answer = match (prompt, intent) {
         (Prompt::Line { .. }, Intent::Confirm) => Some(0),
         // A key that is let go during a choice must not stay held after it.
-        (Prompt::Line { .. }, _) | (_, Intent::Steer(_) | Intent::Run(_)) => return,
+        (Prompt::Line { .. }, _) | (_, Intent::Steer(_) | Intent::Run(_) | Intent::Skip) => return,
         (Prompt::Choice(options), intent) => {
             let (count, chosen) = (options.len(), chosen(options, intent));
             if chosen.is_none() && *intent != Intent::Confirm {
@@ -277,7 +309,14 @@ pub(crate) fn show(world: &mut World) {
     let (question, prompt) = match dialogue.current_mut() {
         Some(entry) if !entry.announced => {
             entry.announced = true;
-            (entry.question.clone(), Some(entry.open.prompt.clone()))
+            (
+                entry
+                    .question
+                    .clone()
+                    .filter(|it| it.is_unseen)
+                    .map(|it| it.line),
+                Some(entry.open.prompt.clone()),
+            )
         }
         None if showing => (None, None),
         _ => return,

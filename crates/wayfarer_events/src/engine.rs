@@ -16,6 +16,7 @@ mod position;
 mod run;
 mod saved;
 pub(crate) mod scene;
+mod skipping;
 mod starting;
 pub(crate) mod trace;
 mod watchers;
@@ -335,17 +336,20 @@ impl EventEngine {
     /// Lends a run to the [`RunContext`], or takes it back. While the engine ticks it has no runs,
     /// and the action lends its own.
     pub(crate) fn swap_run_context(world: &mut World, id: RunId) {
-        let runs = &mut world.resource_mut::<Self>().into_inner().runs;
-        let id_of = |run: &Option<Box<Run>>| run.as_ref().map(|it| it.state.id.0);
-        // They are nearly always in the order that they started.
-        let slot = runs.binary_search_by_key(&Some(id.0), id_of).ok();
-        let Some(slot) = slot.or_else(|| runs.iter().position(|it| id_of(it) == Some(id.0))) else {
-            return;
-        };
-        if let Some(mut run) = runs[slot].take() {
+        let mut engine = world.resource_mut::<Self>();
+        if let Some(slot) = engine.slot_of(id)
+            && let Some(mut run) = engine.runs[slot].take()
+        {
             crate::RunContext::swap(&mut run.state, world);
             world.resource_mut::<Self>().runs[slot] = Some(run);
         }
+    }
+
+    fn slot_of(&self, id: RunId) -> Option<usize> {
+        let id_of = |run: &Option<Box<Run>>| run.as_ref().map(|it| it.state.id.0);
+        // They are nearly always in the order that they started.
+        let slot = self.runs.binary_search_by_key(&Some(id.0), id_of).ok();
+        slot.or_else(|| self.runs.iter().position(|it| id_of(it) == Some(id.0)))
     }
 
     /// The runs that a save holds: all but the lone lines of coroutines.

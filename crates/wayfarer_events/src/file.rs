@@ -7,7 +7,7 @@ use serde::{Deserialize, de::IgnoredAny};
 use wayfarer_core::{
     Area, Diagnostic, FilePlace, Id, Tile, Value,
     document::{DocumentNode, FileFormat, ShortOrLong, Table},
-    internal::{DocumentNodeInternals, starting_values},
+    internal::{DocumentNodeInternals, PlainValue, starting_values},
 };
 
 use crate::line::Line;
@@ -360,16 +360,14 @@ impl TriggerDef {
         };
         let mut args = Vec::new();
         for value in values {
-            match value.read() {
-                Ok(line) => args.push(Line {
-                    place: value.place(),
-                    ..line
-                }),
-                Err(_) => {
-                    let mut lines: Vec<Line> = value.read()?;
-                    lines.locate(value);
-                    args.append(&mut lines);
-                }
+            let listed = value.read::<Vec<IgnoredAny>>().is_ok();
+            let items = match listed {
+                true => Vec::from_iter(value.items().take_while(|it| it.is_written())),
+                false => vec![value],
+            };
+            for item in items {
+                let PlainValue(value) = item.read()?;
+                args.push(Line::new(&value.to_string(), item.place()));
             }
         }
         Ok(Self {

@@ -8,6 +8,7 @@
 
 mod characters;
 mod default_font;
+mod drawn;
 mod endings;
 mod facts;
 mod fields;
@@ -21,6 +22,7 @@ mod media;
 mod nouns;
 mod numbers;
 mod own;
+mod reach;
 mod unread;
 mod used;
 mod variables;
@@ -109,6 +111,8 @@ pub(crate) fn run(parts: Parts<'_>, problems: &mut Diagnostics) {
         ground::check(&game, report);
         labels::check(&game, report);
         nouns::check(&game, report);
+        reach::check(&game, report);
+        drawn::check(&game, report);
         ways::check(&game, report);
         flow::check(&game, report);
         loops::check(&game, report);

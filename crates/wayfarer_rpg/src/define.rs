@@ -306,6 +306,11 @@ impl<'a> Definer<'a, '_> {
         false
     }
 
+    fn max_level(&self) -> u16 {
+        let mut files = self.files.iter().filter_map(Document::value);
+        files.find_map(|it| it.max_level).unwrap_or(99)
+    }
+
     fn skills(&mut self) {
         for (id, def, node) in self.table("skills", |it| &it.skills) {
             let effect = Effect {
@@ -369,12 +374,9 @@ impl<'a> Definer<'a, '_> {
                 "one of the `common_skills` must cost no MP, and not be for the fallen",
             );
         }
-        let max_level = self
-            .setting("max_level")
-            .0
-            .and_then(|it| it.max_level)
-            .unwrap_or(99)
-            .into();
+        // Reports a second file that has it.
+        self.setting("max_level");
+        let max_level = self.max_level().into();
         let [flee_chance, pause_seconds] =
             [("flee_chance", "0.6"), ("pause_seconds", "0.9")].map(|(field, default)| {
                 let node = self.setting(field).1;

@@ -23,6 +23,7 @@ const LAST_STAGES: [&str; 2] = ["done", "failed"];
 pub(crate) fn plugin(app: &mut App) {
     app.add_action::<SetQuest>("set_quest")
         .add_action::<OpenJournal>("open_journal")
+        .add_function::<QuestText>("quest_text")
         .add_condition::<QuestIs>("quest");
 }
 
@@ -138,6 +139,41 @@ impl Condition for QuestIs {
             Some(stage) => matches!(value, Some(Value::Text(text)) if *stage == text.as_str()),
             None => value.is_some_and(|it| *it != Value::Bool(false)),
         })
+    }
+}
+
+/// What the journal says of the quest's present stage. It is empty before the quest begins.
+#[derive(Params)]
+#[param(footprint)]
+struct QuestText {
+    quest: QuestRef,
+}
+
+impl DeclareFootprint for QuestText {
+    fn footprint(&self, resolver: &Resolver<'_>) -> Footprint {
+        let rules = Rules::of(resolver.world());
+        let texts = rules
+            .quests
+            .get(&self.quest)
+            .into_iter()
+            .flat_map(|it| it.stages.values());
+        (Footprint::new().reads(Aspect::Variable.of(variable(&self.quest))))
+            .with_each(texts.map(|it| it.footprint(resolver)), Footprint::and)
+    }
+}
+
+impl ScriptFunction for QuestText {
+    type Output = String;
+
+    fn value(&self, cx: &mut ConditionContext<'_>) -> Result<String> {
+        let (rules, stage) = (
+            Rules::of(cx.world()),
+            held_id(cx.world(), variable(&self.quest)),
+        );
+        let stages = &rules.quests.require(&self.quest)?.stages;
+        stage
+            .and_then(|it| stages.get(&it))
+            .map_or(Ok(default()), |it| it.get(cx.world()))
     }
 }
 

@@ -1,8 +1,11 @@
+use std::collections::HashSet;
+
 use bevy::prelude::*;
 use serde_json::json;
 use wayfarer_core::{
     Diagnostic, Diagnostics, LoadStatus, Severity, WayfarerSystems, testing::TestAppExt,
 };
+use wayfarer_events::{EventEngine, LoadEventsExt, VocabularyAppExt, summary::Mention};
 use wayfarer_game::{Game, Linting, internal::lint_without_game_file};
 
 use crate::{headless_app, json_line, plugins};
@@ -21,6 +24,40 @@ pub fn check(setup: impl Fn(&mut App) + Sync) -> Diagnostics {
         Ok(warnings)
     });
     outcome.unwrap_or_else(|problems| problems)
+}
+
+/// As [`check`], for a game that loads one level's events at a time. `setup` adds all but those.
+///
+/// Each level is checked with the events that stay loaded. It may read a variable that only another
+/// level sets.
+pub fn check_levels(setup: impl Fn(&mut App) + Sync, levels: &[&str]) -> Diagnostics {
+    let with_level = |app: &mut App, level: &str| {
+        setup(app);
+        app.load_events(level.to_owned());
+    };
+    let mentions_of = |level: &&str| {
+        let Ok((app, _)) = load_whole(|app| with_level(app, level)) else {
+            return Vec::new();
+        };
+        let lines = app.world().resource::<EventEngine>().summary().lines();
+        let mentions = lines.flat_map(|(_, line)| line.mentions());
+        let is_shared = |it: &&Mention| {
+            it.written().is_some() || matches!(it, Mention::Reads(_) | Mention::Starts(_))
+        };
+        mentions.filter(is_shared).cloned().collect()
+    };
+    let mentions: Vec<Vec<Mention>> = levels.iter().map(mentions_of).collect();
+    let (mut problems, mut seen) = (Diagnostics::default(), HashSet::new());
+    for (at, level) in levels.iter().enumerate() {
+        let of_others = [&mentions[..at], &mentions[at + 1..]].concat().concat();
+        let found = check(|app| {
+            with_level(app, level);
+            app.add_mentions(of_others.clone());
+        });
+        problems.extend(found.into_iter().filter(|it| seen.insert(it.to_string())));
+    }
+    problems.sort();
+    problems
 }
 
 /// The game as it is before any script has run, and its warnings.

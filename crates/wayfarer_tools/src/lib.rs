@@ -22,7 +22,7 @@ use bevy::{
 };
 use wayfarer_core::{Diagnostic, Diagnostics, internal::Session, testing::TestAppExt};
 
-pub use check::{check, problem_json};
+pub use check::{check, check_levels, problem_json};
 pub use import::{ImportOptions, ImportReport, import_tuxemon};
 pub use map::{RoomMap, map};
 pub use new::{Starter, new_game};

@@ -79,7 +79,10 @@ fn follow(
         } = std::mem::take(&mut *reading);
         match prompt {
             Some(Prompt::Choice(options)) => {
-                reading.line = match dialogue.restored_question().and_then(Line::of) {
+                let unseen = dialogue
+                    .question()
+                    .filter(|_| dialogue.is_question_unseen());
+                reading.line = match unseen.and_then(Line::of) {
                     Some(question) => Some(question.read_to_end()),
                     None => line.filter(|line| earlier.is_empty() && line.typed == line.rest.len()),
                 };

@@ -28,6 +28,7 @@ pub use crate::{
     },
     session::enter_start,
     verbs::{MapVerb, VerbInfo, is_carried, is_map_verb, set_map_verbs},
+    wording::{counted, the_counted},
 };
 
 /// Sets the clock, and announces nothing.

@@ -58,10 +58,15 @@ pub(crate) fn notify(world: &mut World, key: &str, slots: Slots<'_>) {
 
 /// "the lamp", "Mara", "the 3 coins".
 pub(crate) fn the(world: &World, entity: Entity) -> String {
+    the_counted(world, entity, rules::count(world, entity))
+}
+
+/// "the lamp", "Mara", or "the 3 coins" for that count.
+pub fn the_counted(world: &World, entity: Entity, count: u32) -> String {
     let Some(thing) = world.get::<Thing>(entity) else {
         return String::new();
     };
-    let name = match (rules::count(world, entity), thing.def.basics().definite) {
+    let name = match (count, thing.def.basics().definite) {
         (1, Some(definite)) => return definite.to_owned(),
         (1, None) if is_proper(world, entity) => return thing.name().to_owned(),
         (1, None) => thing.name().to_owned(),
@@ -75,7 +80,8 @@ pub(crate) fn indefinite(world: &World, thing: Entity) -> String {
     counted(world, thing, rules::count(world, thing))
 }
 
-pub(crate) fn counted(world: &World, entity: Entity, count: u32) -> String {
+/// "a lamp", "Mara", or "3 coins" for that count.
+pub fn counted(world: &World, entity: Entity, count: u32) -> String {
     let Some(thing) = world.get::<Thing>(entity) else {
         return String::new();
     };

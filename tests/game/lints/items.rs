@@ -99,3 +99,15 @@ fn a_missing_key_is_reported_once() {
     );
     assert_lints(&folder, &[("no-key", "1)", "offstage")]);
 }
+
+#[test]
+fn a_behaviour_that_nothing_holds_hands_over_no_key() {
+    let folder = GameFolder::new(&WORLD.replace(r#"key: 1, location: "quay""#, "key: 1"), "");
+    folder.write(
+        "a.events.ron",
+        r#"(behaviours: {"chest": (params: ["loot:item"], events: [
+            (name: "open", trigger: Command(["pry {self}"]), actions: ["give_item {loot}"]),
+        ])})"#,
+    );
+    assert_lints(&folder, &[("no-key", "1", "offstage")]);
+}

@@ -53,3 +53,24 @@ fn a_phrase_may_use_words_that_name_no_thing() {
         assert_events(&(command(phrases) + mention), &[]);
     }
 }
+
+#[test]
+fn a_phrase_that_acts_on_a_thing_from_anywhere_is_found() {
+    let event = |fields: &str, line: &str| {
+        format!(
+            r#"(name: "e", trigger: Command(["polish iron key"]), {fields} actions: ["{line}"])"#
+        )
+    };
+    assert_events(
+        &event("", "win"),
+        &[("no-reach", "Command", "`in_reach key`")],
+    );
+    assert_events(&event("", "say It gleams."), &[]);
+    for fields in [
+        r#"room: "quay","#,
+        r#"conditions: ["in_reach key"],"#,
+        r#"conditions: ["has_item key"],"#,
+    ] {
+        assert_events(&event(fields, "win"), &[]);
+    }
+}

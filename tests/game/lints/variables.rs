@@ -138,3 +138,23 @@ fn a_variable_of_a_thing_may_be_read_through_a_parameter() {
         (name: "b", trigger: Called, params: ["what:item"], actions: ["say {what.lit}"])"#;
     assert_events(events, &[("unread-variable", "spare", "")]);
 }
+
+#[test]
+fn a_whole_quotient_that_is_compared_with_a_fraction_is_found() {
+    let event = |test| {
+        format!(
+            r#"(name: "e", actions: ["set_variable hp,3", "set_variable most,4", (if: ["{test}"], then: [])])"#
+        )
+    };
+    assert_events(
+        &event("{hp / most < 0.5}"),
+        &[("doubtful-parameter", "hp / most", "1.0 * a / b")],
+    );
+    for test in [
+        "{1.0 * hp / most < 0.5}",
+        "{hp / most < 2}",
+        "{hp / 4.0 < most - 0.5}",
+    ] {
+        assert_events(&event(test), &[]);
+    }
+}

@@ -18,6 +18,7 @@ fn errors(folder: &GameFolder) -> Vec<String> {
 fn a_fault_in_an_rpg_file_is_one_error_at_its_place() {
     #[rustfmt::skip]
     let faults = [
+        (r#""bob": (stats"#, r#""bob": (level: 4, stats"#, "6:24: this is above `max_level`"),
         (r#"["ann"], pause_seconds"#, r#"["anne"], pause_seconds"#, "2:13: there is no actor `anne` in the RPG files"),
         (r#""blast": 1"#, r#""blasst": 1"#, "5:26: there is no skill `blasst` in the RPG files"),
         (r#""hp": 6,"#, r#""hp": 6, "luck": 1,"#, "6:34: there is no stat `luck` in the RPG files"),

@@ -76,3 +76,14 @@ fn the_journal_shows_present_values_and_puts_finished_quests_last() {
     let reply = play.lines(&["Close", "journal"]);
     assert_eq!(reply.choices, ["Errand", "The Hunt (done)", "Close"]);
 }
+
+#[test]
+fn a_script_can_show_the_text_of_a_quest() {
+    let folder =
+        game(r#""say [{quest_text(hunt)}]", "set_quest hunt,begun", "say [{quest_text(hunt)}]""#);
+    let text = open(&folder).lines(&["begin"]).text;
+    assert!(
+        text.starts_with("[]") && text.ends_with("[You have 0 of 2 fangs.]"),
+        "{text}"
+    );
+}

@@ -20,7 +20,7 @@ fn row(objects: &[String]) -> GameFolder {
         ),
         (
             "a.world.ron",
-            r#"(rooms: {"row": (description: "", map: "maps/row.tmx")})"#,
+            r#"(nighttime: None, rooms: {"row": (description: "", map: "maps/row.tmx")})"#,
         ),
         ("a.events.ron", SIGN),
         ("maps/t.tsx", TILESET),

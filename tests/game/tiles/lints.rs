@@ -419,3 +419,34 @@ fn what_the_player_can_carry_needs_a_picture_once_any_item_has_one() {
     text_game.write("items/key.png", PICTURE);
     assert_lints(&text_game, &[]);
 }
+
+#[test]
+fn a_world_that_disagrees_with_its_map_is_found() {
+    let world = |fields: &str, key: &str| {
+        format!(
+            r#"({fields} rooms: {{"hall": (map: "maps/hall.tmx", doors: {{"south": "shed"}}), "shed": ()}},
+                items: {{"key": ({key})}})"#
+        )
+    };
+    let (key, folder) = (object("item", "key", (1, 1), &[]), drawn(&[], ""));
+    let door = object("door", "", (3, 3), &[("direction", "south")]);
+    folder.write("main.game.ron", r#"(title: "T", files: ["a.world.ron"])"#);
+
+    folder.write("maps/hall.tmx", tmx(&HALL, std::slice::from_ref(&key)));
+    folder.write("a.world.ron", world("", ""));
+    assert_lints(
+        &folder,
+        &[
+            ("endless-night", "rooms", "`nighttime: None`"),
+            ("undrawn-door", "\"hall", "the `direction` `south`"),
+            ("unplaced-item", "<object", "`location: \"hall\"`"),
+        ],
+    );
+
+    folder.write("maps/hall.tmx", tmx(&HALL, &[key, door]));
+    folder.write(
+        "a.world.ron",
+        world("nighttime: None,", r#"location: "hall""#),
+    );
+    assert_lints(&folder, &[]);
+}

@@ -217,7 +217,9 @@ pub fn reduce_parts(world: &mut World, relevance: &dyn Relevance) {
 }
 
 fn damaged(part: &str, error: ron::Error) -> SaveError {
-    SaveError::Damaged(format!("in `{part}`: {error}"))
+    SaveError::Damaged(format!(
+        "in `{part}`: {error}; or the game now saves that in another shape"
+    ))
 }
 
 #[derive(Resource, Default)]

@@ -53,6 +53,9 @@ pub(crate) struct RunState {
     /// Its steps were edited while it ran, so those that would put `unfinished` right may be gone.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_edited: bool,
+    /// The player has asked to skip it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_skipped: bool,
     /// The checksums of lines that it ran before an edit, each of which it passes over once.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub lines_to_skip: Vec<u32>,
@@ -140,7 +143,8 @@ impl<'a> ActionContext<'a> {
         self.done
     }
 
-    /// The virtual time since the action's last update; zero on its first frame.
+    /// The virtual time since the action's last update; zero on its first frame. While its event is
+    /// [skipped](wayfarer_core::Intent::Skip) it is an hour, so that the action can go to its end.
     #[inline]
     pub fn delta(&self) -> Duration {
         self.delta

@@ -16,6 +16,7 @@ use crate::{
 pub(super) fn plugin(app: &mut App) {
     app.add_function::<Lower>("lower")
         .add_function::<Upper>("upper")
+        .add_function::<Capital>("capital")
         .add_function::<Text>("text");
 }
 
@@ -58,6 +59,29 @@ impl ScriptFunction for Upper {
 
     fn value(&self, _: &mut ConditionContext<'_>) -> Result<String> {
         Ok(self.text.to_uppercase())
+    }
+}
+
+/// The text with a capital first letter, to begin a sentence: `{capital(the(thing))}`.
+#[derive(Params)]
+#[param(footprint)]
+struct Capital {
+    text: String,
+}
+
+impl DeclareFootprint for Capital {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new()
+    }
+}
+
+impl ScriptFunction for Capital {
+    type Output = String;
+
+    fn value(&self, _: &mut ConditionContext<'_>) -> Result<String> {
+        let mut letters = self.text.chars();
+        let first = letters.next().into_iter().flat_map(char::to_uppercase);
+        Ok(first.chain(letters).collect())
     }
 }
 

@@ -14,6 +14,7 @@ use crate::{
     ConditionContext, Dialogue, Nature, OpenPrompt, Prompt, RunContext, Variables,
     action::RunState,
     condition::{MomentaryChecks, ask_all, ask_all_with_chance, steady},
+    dialogue::Question,
     script::{ChoiceOption, OpKind},
 };
 
@@ -79,7 +80,7 @@ impl Tick<'_> {
             prompt(self.world, written, &options).map_err(|cause| Halt::at(thread, cause))?;
         let last_line = state.last_line.clone();
         let is_unseen = std::mem::take(&mut state.is_line_unseen);
-        let question = last_line.clone().filter(|_| is_unseen);
+        let question = Question::new(last_line.clone(), is_unseen);
         thread.wait = Wait::Choice(Box::new(OpenChoice {
             prompt: OpenPrompt::open_after(self.world, prompt, question),
             last_line,

@@ -12,6 +12,7 @@ use super::{
     EventEnded, EventEngine, Scene, ScriptProblem,
     interpreter::{Halt, MAX_STEPS},
     run::Run,
+    skipping::{SKIPPED_TIME, skipped_slot},
     starting::Look,
     trace::Trace,
 };
@@ -48,13 +49,21 @@ pub(crate) fn tick(world: &mut World) {
         .unwrap_or_default();
     super::holders::follow_entities(world);
     super::backlog::address_firings(world);
+    let skipped = skipped_slot(world);
     Tick::with(world, |tick| {
         let under_way = tick.runs.len();
         tick.end_cancelled();
         tick.answer_arrival();
         tick.gather(Look::First);
         for slot in 0..under_way {
-            tick.update(slot, delta);
+            tick.update(
+                slot,
+                if skipped == Some(slot) {
+                    SKIPPED_TIME
+                } else {
+                    delta
+                },
+            );
         }
         tick.admit();
         tick.start_lines();

@@ -28,6 +28,7 @@ use super::{
 use crate::{
     ActionContext, Dialogue, EndReason,
     action::{Lock, RunState},
+    dialogue::Question,
     internal::Script,
     script::{OpKind, compile_step},
 };
@@ -433,7 +434,8 @@ impl Tick<'_> {
                         &mut ActionContext::new(tick.world, &mut run.state, Duration::ZERO),
                     ),
                     Wait::Choice(open) => {
-                        open.prompt.reopen_after(tick.world, open.last_line.clone());
+                        open.prompt
+                            .reopen_after(tick.world, Question::new(open.last_line.clone(), true));
                         Ok(())
                     }
                     Wait::Nothing | Wait::Branches => Ok(()),

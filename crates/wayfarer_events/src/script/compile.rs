@@ -262,9 +262,15 @@ impl Script {
         if let Some(position) = self.index.remove(&event.key) {
             self.index.params.remove(&position);
         }
-        let mentions = event.lines.iter().flat_map(|line| line.mentions());
-        let is_general = |it: &&Mention| !matches!(it, Mention::Character(_) | Mention::Other(_));
-        (self.summary.by_files).extend(mentions.filter(is_general).cloned());
+        for line in &event.lines {
+            let is_kept = |it: &&Mention| match it {
+                Mention::Character(_) | Mention::Other(_) => false,
+                // Or a `chest` that no one uses would hand over every item, and hide each lost key.
+                Mention::Moves(..) => !line.text().contains('{'),
+                _ => true,
+            };
+            (self.summary.by_files).extend(line.mentions().filter(is_kept).cloned());
+        }
     }
 
     pub(super) fn add_to_index(

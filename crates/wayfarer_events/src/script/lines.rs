@@ -85,6 +85,12 @@ impl<'a> Compiler<'a> {
                 }
                 None => suggest(problem, &id, registered.names().chain(declared.names())),
             };
+            let problem = match registered.get(&Id::new("win")) {
+                None if problem.help.is_empty() => problem.with_help(
+                    "add it with `add_action_system`; the built-in words for rooms, maps, the screen and sound need `WayfarerPlugins`",
+                ),
+                _ => problem,
+            };
             return self.refuse(Role::Action, line, problem);
         };
         let args = Args::of_line(line, name.end);

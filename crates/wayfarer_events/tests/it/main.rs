@@ -15,6 +15,7 @@ mod params;
 mod promises;
 mod random_scripts;
 mod saving;
+mod skipping;
 mod spawned;
 mod stage;
 mod systems;

@@ -163,3 +163,25 @@ fn explain_does_not_say_that_a_background_event_waits_for_the_foreground() {
     );
     assert_eq!(stage.frame(), ["Creak."]);
 }
+
+#[test]
+fn a_trigger_takes_numbers_and_flags_without_quotes() {
+    #[derive(Params, PartialEq)]
+    struct Below {
+        height: f32,
+        is_falling: bool,
+    }
+    impl wayfarer_events::Trigger for Below {}
+
+    let mut stage = Stage::empty();
+    stage.add_trigger::<Below>("Below");
+    stage.edit(
+        r#"(name: "a", trigger: Below(2.5, true), actions: ["say Low."]),
+           (name: "b", trigger: Below([-3, false]), actions: ["say Under."])"#,
+    );
+    stage.frame();
+    for (height, is_falling, said) in [(2.5, true, "Low."), (-3.0, false, "Under.")] {
+        stage.world_mut().fire(Below { height, is_falling });
+        assert_eq!(stage.frame(), [said]);
+    }
+}

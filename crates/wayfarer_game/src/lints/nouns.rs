@@ -185,7 +185,7 @@ impl Lexicon {
     }
 }
 
-fn words(text: &str) -> impl Iterator<Item = String> {
+pub(super) fn words(text: &str) -> impl Iterator<Item = String> {
     let words = text.split(|it: char| it.is_whitespace() || !(it.is_alphanumeric() || is_mark(it)));
     (words.filter(|it| !it.is_empty())).map(|it| unaccented(&Id::new(it)).into_owned())
 }
@@ -196,7 +196,7 @@ fn is_mark(letter: char) -> bool {
 }
 
 /// The words of a phrase. A slot such as `{thing}` counts as a number, which is always known.
-fn phrase_words(phrase: &str) -> Vec<String> {
+pub(super) fn phrase_words(phrase: &str) -> Vec<String> {
     let pieces = phrase.split(['{', '}']).enumerate();
     let pieces = pieces.map(|(at, piece)| if at % 2 == 0 { piece } else { "0" });
     pieces.flat_map(words).collect()

@@ -8,7 +8,7 @@ use wayfarer_core::{
 use wayfarer_events::{params::Resolver, prelude::*};
 use wayfarer_world::{
     Thing,
-    internal::{id_of, turn_unwatched},
+    internal::{counted, id_of, the_counted, turn_unwatched},
     rules,
 };
 
@@ -18,6 +18,8 @@ pub(super) fn plugin(app: &mut App) {
     app.add_function::<Here>("here")
         .add_function::<Location>("location")
         .add_function::<NameOf>("name")
+        .add_function::<The>("the")
+        .add_function::<Indefinite>("a")
         .add_function::<Count>("count")
         .add_function::<Carried>("carried")
         .add_function::<Turn>("turn")
@@ -102,6 +104,48 @@ impl ScriptFunction for NameOf {
             Named::Room(room) => rules::room_name(cx.world(), **room),
         };
         Ok(name.unwrap_or_default())
+    }
+}
+
+/// A thing's name with the definite article, if it takes one: "the lamp", "Mara".
+#[derive(Params)]
+#[param(footprint)]
+struct The {
+    thing: ThingRef,
+}
+
+impl DeclareFootprint for The {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().reads(Aspect::Language)
+    }
+}
+
+impl ScriptFunction for The {
+    type Output = String;
+
+    fn value(&self, cx: &mut ConditionContext<'_>) -> Result<String> {
+        Ok(the_counted(cx.world(), *self.thing, 1))
+    }
+}
+
+/// A thing's name with the indefinite article, if it takes one: "an apple", "some water", "Mara".
+#[derive(Params)]
+#[param(footprint)]
+struct Indefinite {
+    thing: ThingRef,
+}
+
+impl DeclareFootprint for Indefinite {
+    fn footprint(&self, _: &Resolver<'_>) -> Footprint {
+        Footprint::new().reads(Aspect::Language)
+    }
+}
+
+impl ScriptFunction for Indefinite {
+    type Output = String;
+
+    fn value(&self, cx: &mut ConditionContext<'_>) -> Result<String> {
+        Ok(counted(cx.world(), *self.thing, 1))
     }
 }
 

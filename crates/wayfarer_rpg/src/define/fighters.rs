@@ -27,7 +27,15 @@ impl Definer<'_, '_> {
         let first = Vec::from_iter(actors.first().map(|(id, ..)| (*id).clone()));
         let party = file.and_then(|it| it.party.as_ref()).unwrap_or(&first);
         let next_level = self.setting("next_level").1;
+        let max_level = self.max_level();
         for (id, def, node) in actors {
+            if def.level.is_some_and(|it| it > max_level) {
+                self.error(
+                    "bad-value",
+                    node.field("level"),
+                    "this is above `max_level`",
+                );
+            }
             let growth =
                 entries(&def.growth, node.field("growth")).filter_map(|(stat, _, node)| {
                     Some((

@@ -245,6 +245,7 @@ impl Graph {
     ) {
         let mut edges = Vec::with_capacity(expansion.edges.len());
         for (label, arrival) in expansion.edges {
+            let label = self.add_label(label);
             let to = match arrival {
                 Arrival::At(to) => to,
                 Arrival::New { parts, outlook } => {
@@ -254,15 +255,13 @@ impl Graph {
                             .as_ref()
                             .is_some_and(|it| it.estimate == Estimate::Hopeless);
                         self.hopeless.extend(is_hopeless.then_some(to));
-                        on_new(to, outlook);
+                        let is_lucky = self.labels[label as usize].is_alternative;
+                        on_new(to, outlook.map(|it| Outlook { is_lucky, ..it }));
                     }
                     to
                 }
             };
-            edges.push(Edge {
-                to,
-                label: self.add_label(label),
-            });
+            edges.push(Edge { to, label });
         }
         self.hopeless.extend(expansion.is_hopeless.then_some(node));
         self.moves_tried += expansion.tried;

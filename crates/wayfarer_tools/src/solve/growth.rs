@@ -91,7 +91,7 @@ pub(super) fn causes(player: &mut Player, graph: &Graph) -> Vec<GrowthCause> {
     let scripts = Scripts::new(player.app.world(), &player.reductions);
     let causes = kinds.into_iter().take(MOST_CAUSES);
     causes
-        .map(|(kind, all)| describe(&scripts, &kind, all))
+        .map(|(kind, all)| describe(&scripts, &kind, all, player.relevance.drops))
         .collect()
 }
 
@@ -136,7 +136,12 @@ fn sample(player: &Player, values: &mut Values) {
     }
 }
 
-fn describe(scripts: &Scripts<'_>, kind: &Kind, mut all: Vec<(usize, Id)>) -> GrowthCause {
+fn describe(
+    scripts: &Scripts<'_>,
+    kind: &Kind,
+    mut all: Vec<(usize, Id)>,
+    drops: bool,
+) -> GrowthCause {
     all.sort_by_key(|it| Reverse(it.0));
     let most = all[0].0;
     let names: Vec<_> = all
@@ -167,7 +172,7 @@ fn describe(scripts: &Scripts<'_>, kind: &Kind, mut all: Vec<(usize, Id)>) -> Gr
         Kind::Counter(_) => (
             format!("{listed} has at least {most} values"),
             Aspect::Variable,
-            "Give it a lowest and a highest value, and compare it only with constants.",
+            "Each value is another state. Count in fewer steps, or test it only against constants and change it with `variable_math`.",
         ),
         Kind::Flags => (
             format!("These variables vary: {listed}"),
@@ -177,7 +182,10 @@ fn describe(scripts: &Scripts<'_>, kind: &Kind, mut all: Vec<(usize, Id)>) -> Gr
         Kind::Items => (
             format!("These items lie in up to {most} places each: {listed}"),
             Aspect::Place,
-            "Try `--no-drops`, or check a winning play with `--along`.",
+            match drops {
+                true => "Try `--no-drops`, or check a winning play with `--along`.",
+                false => "Check a winning play with `--along`.",
+            },
         ),
         Kind::Figures => (
             format!("These characters stand on up to {most} tiles each: {listed}"),
@@ -210,7 +218,8 @@ fn describe(scripts: &Scripts<'_>, kind: &Kind, mut all: Vec<(usize, Id)>) -> Gr
         .collect();
     // Those that name it come before those that could mean anything.
     lines.sort_by_key(|line| !names.iter().any(|it| line.text().contains(it.as_str())));
-    lines.dedup_by_key(|line| (line.place().file(), line.place().line()));
+    let mut shown = BTreeSet::new();
+    lines.retain(|line| shown.insert((line.place().file(), line.place().line())));
     let show = |line: &LineSummary| {
         let place = line.place();
         format!(

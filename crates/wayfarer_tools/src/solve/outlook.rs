@@ -9,7 +9,7 @@ use bevy::{
 use wayfarer_core::{CurrentRoom, Id, Value, footprint::Effect};
 use wayfarer_events::Variables;
 use wayfarer_tiles::Board;
-use wayfarer_world::{Closed, Door, DoorOf, Thing, internal, rules};
+use wayfarer_world::{Closed, Door, DoorOf, Item, Shining, Thing, internal, rules};
 
 use super::{
     relaxed::Estimate,
@@ -26,6 +26,8 @@ pub(super) struct Outlook {
     pub facts: Vec<u64>,
     /// Whether the move to it was one of the relaxed plan of the state before.
     pub is_helpful: bool,
+    /// Whether chance gave that move other than its first answers, as in a random encounter.
+    pub is_lucky: bool,
     /// On a map, of which the relaxed game knows little: how much the player has done or gained.
     pub achievements: Option<u32>,
     pub estimate: Estimate,
@@ -92,7 +94,14 @@ impl Subjects {
                     holder(thing).map(|it| id_of(world, it)),
                 )));
             }
-            facts.extend(rules::is_open(world, thing).then(|| hash(id_of(world, thing))));
+            let states = [
+                rules::is_open(world, thing),
+                rules::is_worn(world, thing),
+                world.get::<Item>(thing).is_some_and(|it| it.switchable)
+                    && world.get::<Shining>(thing).is_some(),
+            ];
+            let held = states.into_iter().enumerate().filter(|it| it.1);
+            facts.extend(held.map(|(state, _)| hash((state, id_of(world, thing)))));
         }
         let board = world.resource::<Board>();
         let variables = world.resource::<Variables>().iter();
@@ -112,6 +121,7 @@ impl Subjects {
             facts,
             achievements,
             is_helpful: false,
+            is_lucky: false,
             estimate,
         }
     }

@@ -56,6 +56,8 @@ pub(super) struct RoomPhrases {
     listeners: Vec<Listener>,
     /// The signatures of the lines so far that only events without effect take.
     harmless: HashSet<Signature>,
+    /// Those of the lines so far that fill the slots of such events.
+    stock_replies: HashSet<Signature>,
     nonsense: String,
     /// Each phrase as it is written.
     pub literal: Vec<String>,
@@ -173,7 +175,9 @@ impl RoomPhrases {
             for filled in filler.fill(wording, &listener.uses) {
                 // There are many such lines, and no other way to word them.
                 if has_slots && filled.readings.is_empty() && !filled.text.contains(STAR) {
-                    room.literal.push(filled.text);
+                    if !room.repeats_stock_reply(world, listener, &filled.text) {
+                        room.literal.push(filled.text);
+                    }
                 } else {
                     room.add_wording(world, verbs, &filled, &listener.facts);
                 }
@@ -313,6 +317,22 @@ impl RoomPhrases {
             }
         }
         lines
+    }
+
+    /// Whether a line of a verb that only phrases know gets the same stock reply as an earlier line,
+    /// whatever things they name. `listener` is the event whose phrase it fills.
+    fn repeats_stock_reply(&mut self, world: &World, listener: &Listener, line: &str) -> bool {
+        let is_stock = |it: &Listener| it.facts.only_replies && !it.uses.decides;
+        // On a map, the player walks to what the line names.
+        if !is_stock(listener) || world.resource::<Maps>().iter().next().is_some() {
+            return false;
+        }
+        let has_rule = internal::parse(world, line).is_none_or(|it| it.verb().is_some());
+        let signature = self.signature(world, line);
+        let takers_are_stock = signature.as_ref().is_some_and(|(matches, _)| {
+            (self.listeners.iter().zip(matches)).all(|(it, matches)| !matches || is_stock(it))
+        });
+        takers_are_stock && !has_rule && !self.stock_replies.insert(signature)
     }
 
     /// Whether only events without effect take the line, and the same ones take an earlier line.

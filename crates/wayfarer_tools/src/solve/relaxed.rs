@@ -26,6 +26,9 @@ const MOST_OPERATORS: usize = 200_000;
 /// the relaxed game must allow all that could be.
 const DETOUR: u32 = 20;
 
+/// What it costs to do without a [`Fact::Guessed`]: more than any plan that makes it true.
+const GUESS_WAS_WRONG: u32 = 10_000;
+
 /// The place of [`Fact::Won`] among the facts.
 const WON: usize = 0;
 

@@ -40,8 +40,8 @@ use learner::{COST_OF_RUN, Learner};
 use model::{Model, Stage, States, of_control};
 use tour::Tour;
 
-/// The most work that it may take to find all states, and again those that can win. Each is
-/// about twelve seconds.
+/// The most work that it may take to find all states, and again those that can win, for each minute
+/// that the search is given. It is about twelve seconds.
 const BUDGET: i64 = 600_000_000;
 /// The diagram's functions recurse once for each cell.
 const MOST_CELLS: usize = 1000;
@@ -102,8 +102,9 @@ pub(super) fn decide(
         return Err(GaveUp);
     }
     let layout = Layout::of(world, &scripts, relevance, &cells);
-    let budget = i64::try_from(solver.max_states)
-        .map_or(BUDGET, |it| it.saturating_mul(COST_OF_RUN).min(BUDGET));
+    let minutes = (solver.max_time.as_secs() / 60).clamp(1, 1 << 20) as i64;
+    let for_states = i64::try_from(solver.max_states).unwrap_or(i64::MAX);
+    let budget = for_states.saturating_mul(COST_OF_RUN).min(BUDGET * minutes);
     let mut diagram = Diagram::new(budget, solver.max_memory);
     // The other half is for a search of single states, which can report what it has so far.
     diagram.deadline = monitor.started.checked_add(solver.max_time / 2);

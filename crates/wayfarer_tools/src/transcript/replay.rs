@@ -138,11 +138,30 @@ fn judge(
         _ if diffs.is_empty() => Verdict::Passed,
         TestMode::Compare => Verdict::Differs(diffs),
         TestMode::Bless => {
+            require_same_win(&transcript, &replies)?;
             replace(path, &transcript.blessed(&setting, &replies))
                 .map_err(|error| unwritable(path, &error))?;
             Verdict::Blessed
         }
     })
+}
+
+/// To bless a play that has lost its win would leave a test that proves nothing.
+fn require_same_win(transcript: &Transcript, replies: &[Vec<String>]) -> Result<(), Diagnostic> {
+    let is_win = |line: &str| {
+        line.strip_prefix("= ")
+            .is_some_and(|it| it.split(", ").any(|it| it == "won"))
+    };
+    let mut expected = transcript.exchanges.iter().flat_map(|it| &it.expected);
+    match expected.find(|(line, _)| is_win(line)) {
+        Some((_, place)) if !replies.iter().flatten().any(|it| is_win(it)) => {
+            let message = "these commands no longer win, so the transcript was not blessed";
+            let problem = Diagnostic::error("failed-replay", place.clone(), message);
+            Err(problem
+                .with_help("mend the commands, or delete this line to bless them as they are"))
+        }
+        _ => Ok(()),
+    }
 }
 
 pub(super) fn setting_of(game: &World, transcript: &Transcript) -> Result<Setting, Diagnostics> {

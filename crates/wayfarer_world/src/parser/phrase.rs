@@ -8,7 +8,10 @@ mod slots;
 use std::str::FromStr;
 
 use bevy::prelude::*;
-use wayfarer_core::{Catalogue, Id, Value, internal::LanguagesInternals};
+use wayfarer_core::{
+    Catalogue, Id, Value,
+    internal::{LanguagesInternals, unaccented},
+};
 
 use super::{
     PlayerCommand, Scope, Vocabulary, split_words,
@@ -80,6 +83,21 @@ fn words_of(text: &str) -> Option<Vec<Id>> {
     Some(words)
 }
 
+/// Whether the phrase starts with a word that can match only itself, and that was not typed. That
+/// rules out most phrases of a game, at a small part of the cost of matching them.
+fn has_other_verb(phrase: &[Id], world: &World, command: &PlayerCommand) -> bool {
+    let Some(first) = phrase.first().filter(|it| **it != STAR && !is_slot(it)) else {
+        return false;
+    };
+    let (vocabulary, bare) = (world.resource::<Vocabulary>(), unaccented(first));
+    !command.words.iter().any(|it| it == first || **it == *bare)
+        && vocabulary
+            .things_maybe_called(world, &phrase[..1])
+            .is_empty()
+        && vocabulary.leading_count(phrase).is_none()
+        && !vocabulary.is_grammar(first)
+}
+
 /// How much of a command a phrase matches.
 pub(crate) enum Extent {
     Whole,
@@ -144,7 +162,7 @@ impl Phrase {
                 }));
                 continue;
             }
-            if self.lacks_holder(&words, world) {
+            if self.lacks_holder(&words, world) || has_other_verb(&words, world, command) {
                 continue;
             }
             let matcher = self.matcher(&words, world, command);
@@ -163,7 +181,9 @@ impl Phrase {
     /// How the command fits each wording that has slots, flawed or not.
     pub(super) fn fillings(&self, world: &World, command: &PlayerCommand) -> Vec<Filling> {
         let wordings = self.wordings(world);
-        let with_slots = wordings.iter().filter(|words| words.iter().any(is_slot));
+        let with_slots = wordings
+            .iter()
+            .filter(|words| words.iter().any(is_slot) && !has_other_verb(words, world, command));
         (with_slots.flat_map(|words| self.matcher(words, world, command).fillings())).collect()
     }
 
@@ -312,7 +332,7 @@ impl Phrase {
         if words == [STAR] {
             return Some(Extent::Whole);
         }
-        if self.lacks_holder(words, world) {
+        if self.lacks_holder(words, world) || has_other_verb(words, world, command) {
             return None;
         }
         let matcher = self.matcher(words, world, command);

@@ -210,10 +210,14 @@ impl Vocabulary {
 
     /// Whether the word has any meaning, in a command or in the name of a thing.
     pub(super) fn knows(&self, world: &World, word: &Id) -> bool {
-        let mut names = self.things(world).keys().chain(self.directions.keys());
+        self.is_grammar(word) || self.things(world).keys().any(|name| name.contains(word))
+    }
+
+    /// Whether the word begins a verb, is part of a direction, or is in a class such as the articles.
+    pub(super) fn is_grammar(&self, word: &Id) -> bool {
         self.classes.iter().any(|class| class.contains(word))
             || self.first_words().any(|first| first == word)
-            || names.any(|name| name.contains(word))
+            || self.directions.keys().any(|name| name.contains(word))
     }
 
     /// The word by which `help` calls a verb.

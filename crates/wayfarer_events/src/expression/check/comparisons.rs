@@ -14,6 +14,7 @@ impl Checker<'_, '_> {
             true => self.alike(nodes, bytes)?,
             false => self.both(nodes, Type::Number)?,
         };
+        self.check_for_whole_quotient(&sides, bytes);
         let test = match [&sides[0].expr, &sides[1].expr] {
             [&Expr::Variable(variable), Expr::Value(value)] => {
                 self.test_of(variable, cmp, value, &nodes[1].bytes)
@@ -28,6 +29,25 @@ impl Checker<'_, '_> {
             typed.footprint = typed.footprint.can_fail();
         }
         Some(typed)
+    }
+
+    /// Warns of `hp / max_hp < 0.5`, whose left side is 0 for any `hp` below `max_hp`.
+    fn check_for_whole_quotient(&mut self, sides: &[Typed; 2], bytes: &Range<usize>) {
+        let is_whole = |it: &Expr| {
+            matches!(
+                it,
+                Expr::Variable(_) | Expr::Member(_) | Expr::Value(Value::Int(_))
+            )
+        };
+        let is_quotient = |it: &Typed| matches!(&it.expr, Expr::Arithmetic(Operator::Divide, parts) if parts.iter().all(is_whole));
+        let is_fraction = |it: &Typed| matches!(it.expr, Expr::Value(ref value) if value.as_f64().is_some_and(|it| it.fract() != 0.0));
+        if sides.iter().any(is_quotient) && sides.iter().any(is_fraction) {
+            let message =
+                "`/` of two whole numbers drops the fraction, and this compares it with one";
+            let problem = Diagnostic::warning("doubtful-parameter", self.place(bytes), message);
+            self.resolver
+                .report(problem.with_help("write `1.0 * a / b`"));
+        }
     }
 
     /// Notes the comparison of a variable with the `value` at `bytes`, and gives it as a test if

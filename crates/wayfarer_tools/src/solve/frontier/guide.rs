@@ -23,6 +23,9 @@ pub(super) struct Guide {
     in_latest: HashSet<Node>,
     /// Of the states on maps, by how much the player has achieved.
     richest: Order,
+    /// The same, of those that need no luck. Random battles would make the player ever richer.
+    richest_without_luck: Order,
+    by_luck: HashSet<Node>,
     nearest: Option<u32>,
     turn: usize,
 }
@@ -56,7 +59,13 @@ impl Guide {
             Estimate::Hopeless => return,
         };
         if let Some(achievements) = outlook.achievements {
-            self.richest.add(node, u32::MAX - achievements, outlook);
+            let distance = u32::MAX - achievements;
+            self.richest.add(node, distance, outlook);
+            if outlook.is_lucky || self.by_luck.contains(&from) {
+                self.by_luck.insert(node);
+            } else {
+                self.richest_without_luck.add(node, distance, outlook);
+            }
         }
         self.all.add(node, moves, outlook);
         if self.nearest.is_none_or(|it| moves < it) {
@@ -75,6 +84,7 @@ impl Guide {
             all,
             latest,
             richest,
+            richest_without_luck,
             ..
         } = self;
         let mut orders = vec![
@@ -88,6 +98,7 @@ impl Guide {
         orders.rotate_left(self.turn % 4);
         if is_on_map && !self.turn.is_multiple_of(3) {
             orders.insert(0, richest);
+            orders.insert(self.turn % 3 - 1, richest_without_luck);
         }
         orders.into_iter().find_map(|it| Some(it.queue.pop()?.0.2))
     }

@@ -149,7 +149,7 @@ impl<'a> Filler<'a> {
             if !self.are_enough(slot, wording, uses) {
                 let slot = slot.word();
                 (self.doubts).push(format!(
-                    "not every value of `{slot}` in `{text}` can be tried"
+                    "not every value of `{slot}` in `{text}` can be tried; use it only in text, or write a phrase for each value"
                 ));
             }
             let longer =

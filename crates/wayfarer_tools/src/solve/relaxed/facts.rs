@@ -5,9 +5,10 @@ use std::hash::{Hash, Hasher};
 use bevy::prelude::*;
 use wayfarer_core::{
     Id, Value,
-    footprint::{Aspect, Test},
+    footprint::{Aspect, StatePart, Test},
+    internal::FootprintInternals,
 };
-use wayfarer_events::{EventEngine, Variables, internal::EventMarks};
+use wayfarer_events::{EventEngine, Variables, internal::EventMarks, summary::LineSummary};
 use wayfarer_world::{Closed, Dark, Item, Shining, Stack, internal, rules};
 
 use crate::solve::relevance::place;
@@ -28,6 +29,7 @@ pub(super) enum Fact {
     Open(Entity),
     Revealed(Entity),
     Shining(Entity),
+    Worn(Entity),
     Lit(Entity),
     Variable(Question),
     /// The event at this position is not `once`, or has yet to run.
@@ -41,6 +43,8 @@ pub(super) enum Fact {
     Runs(usize, usize),
     /// One of its conditions fails, so it lets a command by.
     LetsBy(usize),
+    /// A condition probably needs this fact. A detour gives it too, so a wrong guess proves nothing.
+    Guessed(Box<Fact>),
 }
 
 /// A test of a variable, with the answer that is wanted.
@@ -118,6 +122,22 @@ impl Fact {
         (!name.starts_with('{')).then_some(Self::Variable(Question { name, test, answer }))
     }
 
+    /// What a condition without an exact test probably asks, to judge by what it reads.
+    pub fn guesses(world: &World, condition: &LineSummary) -> Vec<Self> {
+        let footprint = &condition.footprint;
+        let guess = |part: &StatePart| {
+            let thing = rules::thing(world, part.subject.id()?)?;
+            Some(match part.aspect {
+                Aspect::Worn => Self::Worn(thing),
+                Aspect::Open => Self::Open(thing),
+                Aspect::Place if footprint.may_read(Aspect::Room) => Self::InReach(thing),
+                _ => return None,
+            })
+        };
+        let parts = footprint.plain_reads().filter(|_| !condition.negated);
+        parts.filter_map(guess).collect()
+    }
+
     /// The room that these facts have the player in.
     pub fn room_among(facts: &[Self]) -> Option<Entity> {
         facts.iter().find_map(|fact| match *fact {
@@ -149,6 +169,7 @@ impl Fact {
             Self::Open(entity) => world.get::<Closed>(entity).is_none(),
             Self::Revealed(room) => internal::is_revealed(world, room),
             Self::Shining(thing) => world.get::<Shining>(thing).is_some(),
+            Self::Worn(thing) => rules::is_worn(world, thing),
             Self::Lit(room) => world.get::<Dark>(room).is_none(),
             Self::Variable(ref it) => it.accepts(world.resource::<Variables>().get(&it.name)),
             // The game's own code may have loaded other events.
@@ -160,6 +181,7 @@ impl Fact {
             Self::Fresh(event) => !EventMarks::of(world, event).is_done(),
             Self::UnderWay(event) => engine().is_pending(&engine().summary().events[event].key),
             Self::Won
+            | Self::Guessed(_)
             | Self::InReach(_)
             | Self::Called(_)
             | Self::Started(_)

@@ -121,11 +121,21 @@ impl Builder<'_> {
         }
     }
 
-    fn needs<'l>(&self, conditions: impl Iterator<Item = &'l LineSummary>) -> Vec<Fact> {
-        let answers = conditions.flat_map(needed_by);
-        answers
-            .filter_map(|(test, answer)| Fact::of_test(self.world, test, answer))
-            .collect()
+    fn needs<'l>(&mut self, conditions: impl Iterator<Item = &'l LineSummary>) -> Vec<Fact> {
+        let (world, mut needs) = (self.world, Vec::new());
+        for condition in conditions {
+            let answers = needed_by(condition).into_iter();
+            needs.extend(answers.filter_map(|(test, answer)| Fact::of_test(world, test, answer)));
+            for fact in Fact::guesses(world, condition) {
+                let guessed = Fact::Guessed(Box::new(fact.clone()));
+                if !self.relaxed.facts.contains(&guessed) {
+                    self.push(0, [fact], [guessed.clone()]);
+                    self.push(GUESS_WAS_WRONG, [], [guessed.clone()]);
+                }
+                needs.push(guessed);
+            }
+        }
+        needs
     }
 
     /// Adds what it takes for a `Command` event not to start, and gives that fact.

@@ -46,6 +46,7 @@ impl Builder<'_> {
                     let needs = [Fact::At(thing, player), Fact::InReach(to), Fact::Open(to)];
                     self.add(1, needs.into_iter().chain(room.map(Fact::In)), [fact]);
                 }
+                Fact::Worn(thing) => self.add(1, [Fact::At(thing, player)], [fact]),
                 // It is dropped, or taken from there.
                 Fact::NotAt(thing, _) => self.add(1, [Fact::At(thing, player)], [fact]),
                 _ => {}
@@ -61,7 +62,7 @@ impl Builder<'_> {
                 .get::<Item>(item)
                 .is_some_and(|it| it.key.is_some())
             || (asked.iter())
-                .any(|fact| matches!(*fact, Fact::At(it, _) | Fact::NotAt(it, _) | Fact::Brought(it, _) if it == item))
+                .any(|fact| matches!(*fact, Fact::At(it, _) | Fact::NotAt(it, _) | Fact::Brought(it, _) | Fact::InReach(it) | Fact::Worn(it) if it == item))
     }
 
     /// For each thing, what must be so for no event to take the command that takes it.

@@ -15,7 +15,9 @@ use crate::solve::relevance::{is_mobile, place};
 pub struct EventFacts {
     /// It can change what happens later.
     pub has_effect: bool,
-    /// It can do so while the game is at rest.
+    /// No line of it has an effect, though its trigger may fill a parameter that a line reads.
+    pub only_replies: bool,
+    /// It can change what happens later while the game is at rest.
     pub is_timer: bool,
     /// It does nothing but win, and carrying more never keeps it from that.
     pub is_goal: bool,
@@ -95,6 +97,9 @@ pub(super) fn facts(world: &World, scripts: &Scripts<'_>) -> Vec<EventFacts> {
     };
     let keeps_all = scripts.read.has_all(Aspect::Events);
     let has_effect = with_line(&|event, line| keeps_all || scripts.is_effect(event, line));
+    let acts = with_line(&|event, line| {
+        keeps_all || (line.role != Role::Trigger && scripts.is_effect(event, line))
+    });
     let pauses = with_line(&|_, line| line.role != Role::Trigger && line.footprint.may_take_time());
     let varies = with_line(&|_, line| may_vary(&line.footprint));
     let proceeds = with_line(&|_, line| line.footprint.has_effect(&Effect::Proceeds));
@@ -172,6 +177,7 @@ pub(super) fn facts(world: &World, scripts: &Scripts<'_>) -> Vec<EventFacts> {
         let can_only_win = !has_cancels && callees.0[at].is_empty() && only_wins(scripts, event);
         EventFacts {
             has_effect: has_effect[at],
+            only_replies: !acts[at],
             is_timer: is_restless || (has_effect[at] && is_in_background),
             is_goal: can_only_win && event.lines_of(Role::Condition).all(is_carrying),
             is_deposit: can_only_win && event.lines_of(Role::Condition).all(is_put_away),

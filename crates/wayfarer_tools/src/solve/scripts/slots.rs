@@ -19,6 +19,8 @@ pub struct SlotUses {
     pub compared: Vec<Value>,
     /// Those of the two whose value may matter in some other way too.
     pub open: BTreeSet<Slot>,
+    /// What fills its slots may decide whether it starts, what it calls, or how long it takes.
+    pub decides: bool,
 }
 
 impl SlotUses {
@@ -36,6 +38,15 @@ impl SlotUses {
                 }
             }
         }
+        let decides = |line: &LineSummary| match line.role {
+            Role::Trigger => false,
+            Role::Action => line
+                .footprint
+                .effects()
+                .any(|it| it.event_started().is_some()),
+            _ => line.mentions().any(|it| it.other::<LocalUse>().is_some()),
+        };
+        uses.decides = !uses.slots.is_empty() && (frames_count || event.lines.iter().any(decides));
         uses
     }
 
