@@ -179,15 +179,20 @@ fn levels_are_checked_with_what_the_others_set() {
     folder.write("one.events.ron", with(r#""set_variable heavy""#));
     folder.write("two.events.ron", with(r#""say {heavy} {hevy}""#));
     let setup = |app: &mut App| _ = app.add_plugins((folder.assets(), EventsPlugin));
-    let levels = ["one.events.ron", "two.events.ron", "broken.events.ron"];
-    let problems = bevy_wayfarer::tools::check_levels(setup, &levels);
-    let found = problems
-        .iter()
-        .map(|it| (it.place.file().unwrap(), it.code));
-    let expected = [
-        ("broken.events.ron", "unknown-action"),
-        ("two.events.ron", "unset-variable"),
-    ];
-    assert_eq!(Vec::from_iter(found), expected, "{problems}");
-    assert!(problems.to_string().contains("`hevy` is read"));
+    for (levels, expected) in [
+        (
+            ["one.events.ron", "two.events.ron"],
+            "the variable `hevy` is read",
+        ),
+        (
+            ["broken.events.ron", "two.events.ron"],
+            "there is no action `sya`",
+        ),
+    ] {
+        let problems = bevy_wayfarer::tools::check_levels(setup, &levels);
+        assert!(
+            problems.len() == 1 && problems.to_string().contains(expected),
+            "{problems}"
+        );
+    }
 }

@@ -366,8 +366,10 @@ impl TriggerDef {
                 false => vec![value],
             };
             for item in items {
-                let PlainValue(value) = item.read()?;
-                args.push(Line::new(&value.to_string(), item.place()));
+                args.push(match item.read()? {
+                    PlainValue(Value::Text(text)) => Line::new(&text, item.place()),
+                    _ => Line::new(item.source_text(), item.place()),
+                });
             }
         }
         Ok(Self {

@@ -321,8 +321,8 @@ impl<'a> Definer<'a, '_> {
             self.check_target(&effect, node);
             let skill = Skill {
                 name: self.name(id, node.field("name")),
-                about: self.game.script.text(node.field("details"), "", &[]),
-                verb: self.text(node.field("announcement")),
+                details: self.game.script.text(node.field("details"), "", &[]),
+                announcement: self.text(node.field("announcement")),
                 cost: def.cost.into(),
                 effect,
             };
@@ -436,7 +436,7 @@ impl<'a> Definer<'a, '_> {
                 reusable: def.reusable,
                 slot,
                 bonuses: self.bonuses(&def.stats, node),
-                only: def.equippable_by.clone(),
+                equippable_by: def.equippable_by.clone(),
             };
             self.rules.items.add(id.clone(), item);
         }

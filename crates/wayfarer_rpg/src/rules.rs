@@ -148,8 +148,8 @@ pub(crate) struct Effect {
 
 pub(crate) struct Skill {
     pub name: Name,
-    pub about: Expression<String>,
-    pub verb: Option<Expression<String>>,
+    pub details: Expression<String>,
+    pub announcement: Option<Expression<String>>,
     pub cost: i64,
     pub effect: Effect,
 }
@@ -162,7 +162,7 @@ pub(crate) struct Item {
     pub slot: Option<usize>,
     pub bonuses: Vec<Bonus>,
     /// The actors who can equip it. Without any, all can.
-    pub only: Vec<Id>,
+    pub equippable_by: Vec<Id>,
 }
 
 pub(crate) struct Battle {

@@ -36,17 +36,24 @@ pub fn check_levels(setup: impl Fn(&mut App) + Sync, levels: &[&str]) -> Diagnos
         app.load_events(level.to_owned());
     };
     let mentions_of = |level: &&str| {
-        let Ok((app, _)) = load_whole(|app| with_level(app, level)) else {
-            return Vec::new();
-        };
+        let (app, _) = load_whole(|app| with_level(app, level)).ok()?;
         let lines = app.world().resource::<EventEngine>().summary().lines();
         let mentions = lines.flat_map(|(_, line)| line.mentions());
         let is_shared = |it: &&Mention| {
             it.written().is_some() || matches!(it, Mention::Reads(_) | Mention::Starts(_))
         };
-        mentions.filter(is_shared).cloned().collect()
+        Some(Vec::from_iter(mentions.filter(is_shared).cloned()))
     };
-    let mentions: Vec<Vec<Mention>> = levels.iter().map(mentions_of).collect();
+    if levels.is_empty() {
+        return check(setup);
+    }
+    let mentions: Vec<_> = levels.iter().map(mentions_of).collect();
+    // What a level with an error sets is not known, so the warnings about the others might be false.
+    let has_errors = mentions.iter().any(Option::is_none);
+    let mentions: Vec<_> = mentions
+        .into_iter()
+        .map(Option::unwrap_or_default)
+        .collect();
     let (mut problems, mut seen) = (Diagnostics::default(), HashSet::new());
     for (at, level) in levels.iter().enumerate() {
         let of_others = [&mentions[..at], &mentions[at + 1..]].concat().concat();
@@ -54,7 +61,10 @@ pub fn check_levels(setup: impl Fn(&mut App) + Sync, levels: &[&str]) -> Diagnos
             with_level(app, level);
             app.add_mentions(of_others.clone());
         });
-        problems.extend(found.into_iter().filter(|it| seen.insert(it.to_string())));
+        let found = found
+            .into_iter()
+            .filter(|it| !has_errors || it.severity == Severity::Error);
+        problems.extend(found.filter(|it| seen.insert(it.to_string())));
     }
     problems.sort();
     problems

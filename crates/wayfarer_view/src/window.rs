@@ -51,7 +51,7 @@ fn name(
     if game.is_changed() || catalogue.is_changed() {
         let title = game.shown_title(&catalogue);
         #[cfg(target_family = "wasm")]
-        page::set_game_title(&title);
+        page::set_title(&title);
         window
             .reborrow()
             .map_unchanged(|it| &mut it.title)

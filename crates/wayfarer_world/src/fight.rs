@@ -73,6 +73,8 @@ impl Plugin for FightPlugin {
 
 /// Other rules for some monsters, from [`add_fight_rule`](crate::WorldAppExt::add_fight_rule).
 pub(crate) struct FightRule {
+    /// The type of `attack`, by which the solver tells a game's own rule.
+    pub name: &'static str,
     pub applies: Box<dyn Fn(&World, Entity) -> bool + Send + Sync>,
     pub attack: Box<dyn Fn(&mut World, Entity) + Send + Sync>,
 }

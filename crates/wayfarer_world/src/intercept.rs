@@ -4,8 +4,8 @@
 //! this frame's command and may [`hold`] it. Later commands then wait, for as many frames and
 //! across as many saves as it takes, until the holder calls [`proceed`] or [`finish`].
 //!
-//! It may instead take the [`ParsedCommand`] as a value, [`discard_command`] it, and [`set_command`] that or another
-//! on any later frame. Other commands go on meanwhile.
+//! It may instead copy the [`ParsedCommand`] and call [`discard_command`]. On any later frame, [`set_command`]
+//! carries out that command or another. Other commands go on meanwhile.
 
 mod command;
 

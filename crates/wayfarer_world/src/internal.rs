@@ -73,6 +73,12 @@ pub fn restricted_rooms(world: &World) -> impl Iterator<Item = &Id> {
     world.resource::<rules::Restrictions>().rooms()
 }
 
+/// The type of each rule that was given to `add_fight_rule`.
+pub fn fight_rules(world: &World) -> impl Iterator<Item = &'static str> {
+    let rules = world.get_resource::<crate::fight::FightRules>().into_iter();
+    rules.flat_map(|it| &it.0).map(|it| it.name)
+}
+
 /// While this resource exists, it records that [`rules::turn`] was called. The turn has no bound, so a
 /// search has to forget it, and learns in this way whether a game's own code would notice.
 #[derive(Resource, Debug, Default)]

@@ -115,6 +115,7 @@ impl WorldAppExt for App {
         attack: impl Fn(&mut World, Entity) + Send + Sync + 'static,
     ) -> &mut Self {
         let rule = FightRule {
+            name: std::any::type_name_of_val(&attack),
             applies: Box::new(applies),
             attack: Box::new(attack),
         };

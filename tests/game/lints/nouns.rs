@@ -66,6 +66,7 @@ fn a_phrase_that_acts_on_a_thing_from_anywhere_is_found() {
         &[("no-reach", "Command", "`in_reach key`")],
     );
     assert_events(&event("", "say It gleams."), &[]);
+    assert_events(&event("", "give_item key"), &[]);
     for fields in [
         r#"room: "quay","#,
         r#"conditions: ["in_reach key"],"#,

@@ -157,4 +157,11 @@ fn a_whole_quotient_that_is_compared_with_a_fraction_is_found() {
     ] {
         assert_events(&event(test), &[]);
     }
+    let folder = GameFolder::new(WORLD, "");
+    let events = format!(
+        r#"(variables: {{"hp": 7.5}}, events: [{}])"#,
+        event("{hp / most < 0.5}")
+    );
+    folder.write("a.events.ron", events);
+    assert_lints(&folder, &[]);
 }

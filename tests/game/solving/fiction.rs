@@ -61,3 +61,14 @@ fn a_stock_reply_is_tried_once_and_not_for_each_pair_of_things() {
         without.moves
     );
 }
+
+#[test]
+fn a_reply_that_fails_for_one_thing_is_tried_for_each() {
+    let count =
+        r#"(name: "count", trigger: Command(["count {thing}"]), actions: ["say {count(thing)}"]),"#;
+    let report = solve(&format!("{EVENTS}{count}"), 300);
+    assert!(
+        report.to_string().contains("there is no item `mate`"),
+        "{report}"
+    );
+}

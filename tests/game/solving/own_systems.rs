@@ -43,6 +43,23 @@ fn as_many_observers_in_place_of_the_fight_rule_are_noticed() {
 }
 
 #[test]
+fn a_fight_rule_of_the_games_own_may_do_anything() {
+    let events =
+        r#"(name: "end", conditions: ["variable_set charmed", "has_item rose"], actions: ["win"])"#;
+    let folder = GameFolder::new(ARENA, events);
+    let report = solve_with(solver(), |app| {
+        folder.set_up(app);
+        app.add_fight_rule(|_, _| false, |world, _| _ = rules::lose(world, ""))
+            .add_fight_rule(
+                |_, _| true,
+                |world, _| world.resource_mut::<Variables>().set("charmed", true),
+            );
+    });
+    assert_eq!(win(&report), "take rose; attack ogre");
+    assert_eq!(assumed(&report), ["own-code"]);
+}
+
+#[test]
 fn hit_points_that_a_cached_system_takes_are_decided() {
     #[derive(Resource, Clone, PartialEq, Serialize, Deserialize)]
     struct HitPoints(u8);

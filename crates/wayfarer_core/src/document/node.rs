@@ -75,11 +75,6 @@ impl<'a> DocumentNode<'a> {
         Reader::read(written).map_err(|fault| fault.diagnose(written.outline))
     }
 
-    /// The value as the file has it.
-    pub(crate) fn source_text(self) -> &'a str {
-        self.present().map_or("", Written::text)
-    }
-
     fn present(self) -> Option<Written<'a>> {
         self.written.filter(|_| !self.absent)
     }
@@ -129,6 +124,11 @@ pub impl<'a> DocumentNode<'a> {
     fn variant(self) -> Option<(Cow<'a, str>, Vec<DocumentNode<'a>>)> {
         let (name, values) = self.present()?.variant()?;
         Some((name, values.into_iter().map(Self::from).collect()))
+    }
+
+    /// The value as the file has it.
+    fn source_text(self) -> &'a str {
+        self.present().map_or("", Written::text)
     }
 }
 

@@ -8,7 +8,7 @@ use super::{Languages, keys_in};
 use crate::{
     Diagnostic, Diagnostics, FilePlace,
     document::DocumentNode,
-    internal::{DiagnosticsInternals, LanguagesInternals, MAX_TEXT_BYTES},
+    internal::{DiagnosticsInternals, DocumentNodeInternals, LanguagesInternals, MAX_TEXT_BYTES},
 };
 
 /// How much text all the keys of a world may stand for, since each use is a copy.

@@ -137,16 +137,16 @@ impl Tick<'_> {
                     continue;
                 }
                 self.drive(slot, |tick, run| {
-                    let mut is_skipped = false;
+                    let mut has_no_options = false;
                     for at in 0..run.threads.len() {
-                        is_skipped |= tick.with_locals(run, at, |tick, run| {
+                        has_no_options |= tick.with_locals(run, at, |tick, run| {
                             RunContext::swap(&mut run.state, tick.world);
-                            let is_skipped = tick.refresh_choice(&mut run.threads[at]);
+                            let has_no_options = tick.refresh_choice(&mut run.threads[at]);
                             RunContext::swap(&mut run.state, tick.world);
-                            is_skipped
+                            has_no_options
                         })?;
                     }
-                    if is_skipped && may_go_on {
+                    if has_no_options && may_go_on {
                         has_gone_on = true;
                         tick.advance(run, None)?;
                     }

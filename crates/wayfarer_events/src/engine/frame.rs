@@ -12,7 +12,7 @@ use super::{
     EventEnded, EventEngine, Scene, ScriptProblem,
     interpreter::{Halt, MAX_STEPS},
     run::Run,
-    skipping::{SKIPPED_TIME, skipped_slot},
+    skipping::{SKIPPED_TIME, skipped_slot, stop_at_choice},
     starting::Look,
     trace::Trace,
 };
@@ -74,6 +74,9 @@ pub(crate) fn tick(world: &mut World) {
             tick.gather(Look::Again);
         }
     });
+    if skipped.is_some() {
+        stop_at_choice(world);
+    }
     // An action may have spawned a holder and fired at it.
     super::backlog::address_firings(world);
     ChangeClock::advance(world, 1);

@@ -1,4 +1,4 @@
-//! Skipping a cutscene. All its lines run, so the game ends up as if it had been watched.
+//! Skipping a cutscene. All its lines still run, so none of its effects is lost.
 
 use std::time::Duration;
 
@@ -19,12 +19,30 @@ pub(super) fn skipped_slot(world: &mut World) -> Option<usize> {
     if !(is_asked || engine.runs[slot].as_ref()?.state.is_skipped) {
         return None;
     }
-    let mut dialogue = world.resource_mut::<Dialogue>();
-    let is_choosing = matches!(dialogue.current(), Some(Prompt::Choice(_)));
-    if !is_choosing {
-        dialogue.close_line();
+    world.resource_mut::<EventEngine>().runs[slot]
+        .as_mut()?
+        .state
+        .is_skipped = true;
+    if stop_at_choice(world) {
+        return None;
     }
-    let mut engine = world.resource_mut::<EventEngine>();
-    engine.runs[slot].as_mut()?.state.is_skipped = !is_choosing;
-    (!is_choosing).then_some(slot)
+    world.resource_mut::<Dialogue>().close_line();
+    Some(slot)
+}
+
+/// Ends the skip if a choice is open, and says whether one is. It may be answered before the next tick.
+pub(super) fn stop_at_choice(world: &mut World) -> bool {
+    let is_choosing = matches!(
+        world.resource::<Dialogue>().current(),
+        Some(Prompt::Choice(_))
+    );
+    if is_choosing {
+        let mut engine = world.resource_mut::<EventEngine>();
+        engine
+            .runs
+            .iter_mut()
+            .flatten()
+            .for_each(|run| run.state.is_skipped = false);
+    }
+    is_choosing
 }

@@ -17,6 +17,8 @@ const MOST_LOCALS: usize = 256;
 pub(crate) struct Declarations {
     /// Those with a starting value.
     pub types: HashMap<Id, Type>,
+    /// Those whose starting value is a decimal.
+    pub decimals: HashSet<Id>,
     /// Those that a line or the host program sets.
     pub written: HashSet<Id>,
     pub cast: Cast,
@@ -186,6 +188,10 @@ impl Resolver<'_> {
                 .copied()
         };
         local.or_else(declared).unwrap_or_default()
+    }
+
+    pub(crate) fn starts_as_decimal(&self, variable: Variable) -> bool {
+        self.declarations.decimals.contains(&self.name_of(variable))
     }
 }
 

@@ -223,6 +223,9 @@ impl Script {
             .types
             .try_insert(name.clone(), Type::of(value)))
         .is_ok();
+        if let Value::Decimal(_) = value {
+            self.declarations.decimals.insert(name.clone());
+        }
         self.starting
             .extend(is_new.then(|| (name.clone(), value.clone())));
         is_new

@@ -55,3 +55,16 @@ fn a_skip_goes_on_after_a_load() {
     loaded.frames(8);
     assert_eq!(loaded.dialogue().choices(), ["Yes"]);
 }
+
+#[test]
+fn a_skip_ends_at_a_choice_that_is_answered_at_once() {
+    let mut stage = Stage::running(
+        r#""dialog Well?", (choice: [(text: "Yes", then: ["wait 100", "set_variable agreed"])])"#,
+    );
+    stage.frame();
+    stage.send(Intent::Skip);
+    stage.send(Intent::Choose(0));
+    stage.frames(8);
+    assert!(stage.dialogue().current().is_none());
+    assert_eq!(stage.get("agreed"), None);
+}

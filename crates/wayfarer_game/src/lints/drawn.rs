@@ -1,7 +1,7 @@
 //! `undrawn-door`, `unplaced-item` and `endless-night`: where a game's maps and its world disagree.
 
 use bevy::platform::collections::HashSet;
-use wayfarer_core::{Diagnostic, Id, footprint::Aspect};
+use wayfarer_core::{Diagnostic, footprint::Aspect};
 use wayfarer_events::summary::Mention;
 
 use super::{Report, Survey, is_opaque};
@@ -49,14 +49,15 @@ fn doors(game: &Survey<'_>, report: &mut Report<'_>) {
 /// An object says only where on its map an item lies, and not that it starts in that room.
 fn items(game: &Survey<'_>, report: &mut Report<'_>) {
     let lines = || game.script.lines().map(|(_, line)| line);
-    if game.may_change_any(Aspect::Place) || lines().any(is_opaque) {
+    if game.may_change_any(Aspect::Place) || lines().any(|it| it.is_faulty || is_opaque(it)) {
         return;
     }
-    let may_move = |id: &Id| {
-        let moves = |it: &Mention| matches!(it, Mention::Moves(moved, _) if moved == id);
-        game.script.mentions_outside_events().any(moves)
-            || lines().any(|it| it.is_faulty || it.footprint.may_write(Aspect::Place.of(id)))
-    };
+    let moved: HashSet<_> = (game.mentions())
+        .filter_map(|(mention, _)| match mention {
+            Mention::Moves(item, _) => Some(item),
+            _ => None,
+        })
+        .collect();
     let offstage: HashSet<_> = (game.items())
         .filter(|(_, def, _)| def.location.is_none() && !def.worn)
         .map(|(id, ..)| id)
@@ -64,7 +65,7 @@ fn items(game: &Survey<'_>, report: &mut Report<'_>) {
     for (room, map) in game.maps.iter() {
         for object in map.objects_of("item") {
             let item = &object.name;
-            if offstage.contains(item) && !may_move(item) {
+            if offstage.contains(item) && !moved.contains(item) {
                 let message = format!("the item `{item}` is drawn here, but is never in this room");
                 let help = format!("give it `location: \"{room}\"` in the world file");
                 report.push(

@@ -3,7 +3,7 @@
 use bevy::platform::collections::HashMap;
 use wayfarer_core::{
     Diagnostic, Id,
-    footprint::{Aspect, Cause, Effect},
+    footprint::{Aspect, Cause, Effect, Subject},
 };
 use wayfarer_events::summary::{EventSummary, Role};
 
@@ -11,6 +11,9 @@ use super::{
     Report, Survey,
     nouns::{phrase_words, words},
 };
+
+/// In words.
+const LONGEST_NAME: usize = 8;
 
 pub(super) fn check(game: &Survey<'_>, report: &mut Report<'_>) {
     // On a map, the player walks to what a phrase names.
@@ -28,10 +31,18 @@ pub(super) fn check(game: &Survey<'_>, report: &mut Report<'_>) {
         let Some(Cause::Command(phrases)) = event.cause() else {
             continue;
         };
+        let effects = || event.lines.iter().flat_map(|it| it.footprint.effects());
+        // A wish for a thing, say, is made while it is elsewhere.
+        let is_fetched = |id: &Id| {
+            effects().any(|it| matches!(it, Effect::Moves(Subject::Id(moved), to) if moved == id && *to != "storage".into()))
+        };
         let named = phrases.iter().find_map(|phrase| {
             let words = phrase_words(phrase);
-            let mut nouns = (1..words.len()).flat_map(|length| words[1..].windows(length));
-            Some((phrase, *nouns.find_map(|it| things.get(it))?))
+            let nouns = words.get(1..)?;
+            let mut names = (1..=LONGEST_NAME)
+                .rev()
+                .flat_map(|length| nouns.windows(length));
+            Some((phrase, *names.find_map(|it| things.get(it))?)).filter(|it| !is_fetched(it.1))
         });
         if let Some((phrase, thing)) = named {
             let message = format!("`{thing}` need not be near for the phrase `{phrase}` to work");

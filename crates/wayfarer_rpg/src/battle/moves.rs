@@ -59,7 +59,7 @@ impl Move {
 
     pub fn about(&self, world: &World, rules: &Rules) -> Result<String> {
         match self {
-            Self::Skill(id) => rules.skills.require(id)?.about.get(world),
+            Self::Skill(id) => rules.skills.require(id)?.details.get(world),
             Self::Item(id) => Ok(bag::details(world, id)),
         }
     }
@@ -145,7 +145,7 @@ impl Move {
         tell(world, |world| {
             let who = user.shown_name(world)?;
             Ok(match self {
-                Self::Skill(id) if let Some(verb) = rules.skills.require(id)?.verb => text(
+                Self::Skill(id) if let Some(verb) = rules.skills.require(id)?.announcement => text(
                     world,
                     "rpg.does",
                     &[("who", &who), ("verb", &verb.get(world)?)],

@@ -40,7 +40,7 @@ impl Definer<'_, '_> {
                     }),
                 }
             }
-            // With an `sell_price` of 0 it buys nothing, and so has no "Sell".
+            // With a `sell_price` of 0 it buys nothing, and so has no "Sell".
             let offer = node.field("sell_price");
             for item in priced
                 .iter()

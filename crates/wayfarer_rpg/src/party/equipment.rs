@@ -27,7 +27,7 @@ pub(super) fn plugin(app: &mut App) {
 
 impl Item {
     pub fn suits(&self, actor: &Id) -> bool {
-        self.only.is_empty() || self.only.contains(actor)
+        self.equippable_by.is_empty() || self.equippable_by.contains(actor)
     }
 }
 

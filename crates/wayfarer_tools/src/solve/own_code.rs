@@ -106,6 +106,8 @@ impl OwnCode {
         code.add_observers(world);
         let rooms = internal::restricted_rooms(world);
         (code.undeclared).extend(rooms.map(|room| format!("the entry rule of `{room}`")));
+        let fight_rules = internal::fight_rules(world).filter(|it| is_own(it));
+        (code.undeclared).extend(fight_rules.map(|name| format!("the fight rule `{name}`")));
         if let Some(coroutine) = code.free_coroutine(world) {
             code.unseen.push(unseen_coroutine(&coroutine));
             code.undeclared.push(coroutine);

@@ -152,15 +152,16 @@ fn require_same_win(transcript: &Transcript, replies: &[Vec<String>]) -> Result<
         line.strip_prefix("= ")
             .is_some_and(|it| it.split(", ").any(|it| it == "won"))
     };
-    let mut expected = transcript.exchanges.iter().flat_map(|it| &it.expected);
-    match expected.find(|(line, _)| is_win(line)) {
-        Some((_, place)) if !replies.iter().flatten().any(|it| is_win(it)) => {
+    let expected = transcript.exchanges.iter().flat_map(|it| &it.expected);
+    let wins = replies.iter().flatten().filter(|it| is_win(it)).count();
+    match expected.filter(|(line, _)| is_win(line)).nth(wins) {
+        Some((_, place)) => {
             let message = "these commands no longer win, so the transcript was not blessed";
             let problem = Diagnostic::error("failed-replay", place.clone(), message);
             Err(problem
                 .with_help("mend the commands, or delete this line to bless them as they are"))
         }
-        _ => Ok(()),
+        None => Ok(()),
     }
 }
 

@@ -1,6 +1,6 @@
 // The page's side of `page.rs`.
 
-export function set_game_title(title) {
+export function set_title(title) {
   document.title = title;
 }
 

@@ -20,7 +20,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen(module = "/src/window/page.js")]
 extern "C" {
-    pub fn set_game_title(title: &str);
+    pub fn set_title(title: &str);
     fn log_filter() -> Option<String>;
     fn take_files() -> Option<Map>;
 }
@@ -48,7 +48,7 @@ impl Plugin for PackedFiles {
             panic!("{}", error.description)
         }));
         let root = Dir::default();
-        files.with_each(&mut |bytes, name| {
+        files.for_each(&mut |bytes, name| {
             let name = name.as_string().unwrap_or_default();
             root.insert_asset(Path::new(&name), Uint8Array::from(bytes).to_vec());
         });

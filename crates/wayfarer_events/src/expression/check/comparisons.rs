@@ -33,11 +33,9 @@ impl Checker<'_, '_> {
 
     /// Warns of `hp / max_hp < 0.5`, whose left side is 0 for any `hp` below `max_hp`.
     fn check_for_whole_quotient(&mut self, sides: &[Typed; 2], bytes: &Range<usize>) {
-        let is_whole = |it: &Expr| {
-            matches!(
-                it,
-                Expr::Variable(_) | Expr::Member(_) | Expr::Value(Value::Int(_))
-            )
+        let is_whole = |it: &Expr| match it {
+            &Expr::Variable(variable) => !self.resolver.starts_as_decimal(variable),
+            _ => matches!(it, Expr::Member(_) | Expr::Value(Value::Int(_))),
         };
         let is_quotient = |it: &Typed| matches!(&it.expr, Expr::Arithmetic(Operator::Divide, parts) if parts.iter().all(is_whole));
         let is_fraction = |it: &Typed| matches!(it.expr, Expr::Value(ref value) if value.as_f64().is_some_and(|it| it.fract() != 0.0));

@@ -19,7 +19,7 @@ pub struct SlotUses {
     pub compared: Vec<Value>,
     /// Those of the two whose value may matter in some other way too.
     pub open: BTreeSet<Slot>,
-    /// What fills its slots may decide whether it starts, what it calls, or how long it takes.
+    /// What fills its slots may decide whether it starts, what it calls, how long it takes or whether it fails.
     pub decides: bool,
 }
 
@@ -38,15 +38,8 @@ impl SlotUses {
                 }
             }
         }
-        let decides = |line: &LineSummary| match line.role {
-            Role::Trigger => false,
-            Role::Action => line
-                .footprint
-                .effects()
-                .any(|it| it.event_started().is_some()),
-            _ => line.mentions().any(|it| it.other::<LocalUse>().is_some()),
-        };
-        uses.decides = !uses.slots.is_empty() && (frames_count || event.lines.iter().any(decides));
+        uses.decides = !uses.slots.is_empty()
+            && (frames_count || !uses.open.is_empty() || event.lines.iter().any(depends_on_slots));
         uses
     }
 
@@ -75,6 +68,23 @@ impl SlotUses {
     pub fn takes_any_thing(&self) -> bool {
         let mut nouns = self.slots.iter().filter(|slot| slot.is_noun());
         nouns.any(|slot| !self.only.contains_key(slot))
+    }
+}
+
+/// Whether the line may do more with a slot than show it, or show its name.
+fn depends_on_slots(line: &LineSummary) -> bool {
+    let (footprint, locals) = (
+        &line.footprint,
+        line.mentions().filter_map(Mention::other::<LocalUse>),
+    );
+    let locals: Vec<_> = locals.map(|it| Aspect::Variable.of(&it.variable)).collect();
+    let only_names =
+        || (footprint.parts_read()).all(|it| it.aspect == Aspect::Language || locals.contains(&it));
+    match line.role {
+        Role::Trigger => false,
+        Role::Action if footprint.effects().any(|it| it.event_started().is_some()) => true,
+        Role::Action if !footprint.may_fail() || only_names() => false,
+        _ => !locals.is_empty(),
     }
 }
 
