@@ -117,14 +117,10 @@ fn set_up(folder: &Path) -> impl Fn(&mut App) + Sync {
     }
 }
 
-fn solver() -> Solver {
-    Solver::new().max_time(Duration::MAX)
-}
-
 /// Prints how long the game takes.
 fn decide(name: &str, folder: &Path) -> SolveReport {
     let started = Instant::now();
-    let report = solver().solve(set_up(folder)).unwrap();
+    let report = Solver::new().solve(set_up(folder)).unwrap();
     let seconds = started.elapsed().as_secs_f64();
     assert!(report.complete, "{name}:\n{report}");
     println!("{name}: {seconds:.2} s, {} states", report.states);
@@ -158,7 +154,8 @@ fn main() {
 
     // From the first report on, when the copies of the game have loaded.
     let mut readings = Vec::new();
-    let report = solver()
+    let report = Solver::new()
+        .max_time(Duration::MAX)
         .without(Reduction::Symbolic)
         .solve_watched(set_up(largest), |progress| {
             readings.extend((progress.states > 0).then(|| (heap::held(), progress.states)));

@@ -43,6 +43,8 @@ use tour::Tour;
 /// The most work that it may take to find all states, and again those that can win, for each minute
 /// that the search is given. It is about twelve seconds.
 const BUDGET: i64 = 600_000_000;
+/// So that a search with no time limit still comes to try single states.
+const MOST_MINUTES: u64 = 10;
 /// The diagram's functions recurse once for each cell.
 const MOST_CELLS: usize = 1000;
 
@@ -102,7 +104,7 @@ pub(super) fn decide(
         return Err(GaveUp);
     }
     let layout = Layout::of(world, &scripts, relevance, &cells);
-    let minutes = (solver.max_time.as_secs() / 60).clamp(1, 1 << 20) as i64;
+    let minutes = (solver.max_time.as_secs() / 60).clamp(1, MOST_MINUTES) as i64;
     let for_states = i64::try_from(solver.max_states).unwrap_or(i64::MAX);
     let budget = for_states.saturating_mul(COST_OF_RUN).min(BUDGET * minutes);
     let mut diagram = Diagram::new(budget, solver.max_memory);
