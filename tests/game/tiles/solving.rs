@@ -95,6 +95,26 @@ fn one_who_stands_blocks_the_way_and_one_who_wanders_does_not() {
 }
 
 #[test]
+fn a_win_is_replayed_though_the_one_to_talk_to_has_wandered_off() {
+    let folder = game_with(
+        &[object("character", "bo", (6, 2), &[("wander", "0.1")])],
+        r#"(name: "dawdle", room: "yard", trigger: Enter, actions: ["wait 7"]),
+        (name: "late", trigger: Turn, conditions: ["turn_is >,9"], actions: ["lose"]),
+        (name: "meet", trigger: Talk("bo"), actions: ["win"])"#,
+    );
+    folder.write(
+        "a.world.ron",
+        WORLD.replace(r#""hall", tile: (1, 1)"#, r#""yard""#),
+    );
+    for seed in 0..3 {
+        let report = solve_with(solver().no_drops().max_states(30).seed(seed), |app| {
+            folder.set_up(app)
+        });
+        assert_eq!(typed(&report.solution).unwrap(), "talk to bo");
+    }
+}
+
+#[test]
 fn an_idle_item_is_taken_if_it_is_in_the_way() {
     let folder = game_with(
         &[object("item", "hat", (4, 1), &[("solid", "true")])],

@@ -21,6 +21,7 @@ use super::{
 };
 use crate::transcript::Setting;
 
+const WIN: &str = "A win";
 /// The most losses, shut doors and failures that get a play, and the most doubts that are listed.
 pub(super) const MOST_LISTED: usize = 50;
 
@@ -65,6 +66,8 @@ struct Writer<'a> {
     luck: Vec<Vec<Draw>>,
     /// What the first play that went otherwise in a new game was to show.
     failed_replay: Option<String>,
+    /// The search ended at a limit.
+    is_cut_short: bool,
 }
 
 pub(super) fn conclude(
@@ -132,6 +135,7 @@ pub(super) fn conclude(
         report,
         luck: Vec::new(),
         failed_replay: None,
+        is_cut_short: stop.is_some(),
     };
     writer.solution();
     writer.dead_ends();
@@ -164,7 +168,7 @@ impl Writer<'_> {
             return;
         }
         // A win in a new game is a win, whatever the search failed to see on the way.
-        let Some((play, luck)) = path.and_then(|path| self.replay("A win", path)) else {
+        let Some((play, luck)) = path.and_then(|path| self.replay(WIN, path)) else {
             self.report.winnable.take_if(|winnable| *winnable);
             self.report.needs_luck = self.report.winnable;
             return;
@@ -243,7 +247,10 @@ impl Writer<'_> {
             }
             _ => Unsettled::Nothing,
         };
-        if let Some(about) = self.failed_replay.filter(|_| report.unknown.is_empty()) {
+        // Other doubts do not explain why a win that the search announced is missing.
+        let is_news =
+            |about: &String| report.unknown.is_empty() || (about == WIN && self.is_cut_short);
+        if let Some(about) = self.failed_replay.filter(is_news) {
             (report.unknown).push(format!("a play went otherwise in a new game ({about})"));
         } else if unsettled != Unsettled::Nothing && report.unknown.is_empty() {
             (report.unknown).push("the answer depends on the turn on which night falls".into());

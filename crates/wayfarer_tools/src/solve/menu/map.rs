@@ -1,5 +1,7 @@
 //! The walks, presses and talks of a map, and where on it each command is typed.
 
+use std::rc::Rc;
+
 use bevy::prelude::*;
 use wayfarer_core::{Id, footprint::Effect};
 use wayfarer_game::internal::{exits_on_map, goals_of_own_command, tile_of, walks_to_doors};
@@ -46,8 +48,16 @@ impl Builder<'_> {
             self.add_near(press_at(tile), &vec![vec![tile]], false);
         }
         for figure in &board.characters()[1..] {
+            // In a replay a wanderer has left that tile, and only a command finds them.
+            let alias = figure
+                .roams()
+                .then(|| self.talk_lines(figure.id()).first().cloned());
+            let press = Move {
+                alias: alias.flatten(),
+                ..press_at(figure.tile())
+            };
             if self.talk(figure) {
-                self.add_near(press_at(figure.tile()), &vec![vec![figure.tile()]], false);
+                self.add_near(press, &vec![vec![figure.tile()]], false);
             }
             if regions
                 .watches(board)
@@ -155,20 +165,30 @@ impl Builder<'_> {
     /// otherwise than a typed talk, as it takes no turn and no phrase takes it.
     fn talk(&mut self, figure: &MapCharacter) -> bool {
         let (world, id) = (self.world, figure.id());
-        let mut verbs = self.relevance.verbs.iter();
-        let talk = verbs.find(|it| it.footprint.has_effect(&Effect::Talks));
-        let (true, Some(talk)) = (self.relevance.is_worth_talking_to(id), talk) else {
-            return self.relevance.is_worth_talking_to(id);
-        };
-        let thing = rules::thing(world, id).filter(|it| self.in_reach.contains(it));
-        let noun = thing.map_or_else(|| Noun::Words(id.replace('_', " ")), Noun::Thing);
-        let lines = self.phrases.lines(world, talk, &[noun]);
+        if !self.relevance.is_worth_talking_to(id) {
+            return false;
+        }
+        let (lines, thing) = (self.talk_lines(id), self.thing_in_reach(id));
         for line in lines.iter().filter(|_| thing.is_none()) {
             self.add_near(Move::of_line(line), &vec![vec![figure.tile()]], false);
         }
         self.turns_count
             || self.relevance.reads_facing_of(id)
             || lines.iter().all(|line| self.phrases.may_take(world, line))
+    }
+
+    fn talk_lines(&self, id: &Id) -> Rc<[String]> {
+        let mut verbs = self.relevance.verbs.iter();
+        let talk = verbs.find(|it| it.footprint.has_effect(&Effect::Talks));
+        let noun = (self.thing_in_reach(id))
+            .map_or_else(|| Noun::Words(id.replace('_', " ")), Noun::Thing);
+        talk.map_or_else(Rc::default, |talk| {
+            self.phrases.lines(self.world, talk, &[noun])
+        })
+    }
+
+    fn thing_in_reach(&self, id: &Id) -> Option<Entity> {
+        rules::thing(self.world, id).filter(|it| self.in_reach.contains(it))
     }
 
     /// The search holds everyone still, so it would miss one who has to come to the player.
