@@ -150,7 +150,7 @@ pub impl Languages {
     }
 
     /// Checks each `{@key}` in the strings under `node`, which are to be
-    /// [translated](Self::translate).
+    /// [translated](Languages::translate).
     fn check_uses(&self, node: DocumentNode<'_>, problems: &mut Diagnostics) {
         self.check_all_uses([node], &[], problems);
     }
