@@ -97,7 +97,7 @@ fn one_who_stands_blocks_the_way_and_one_who_wanders_does_not() {
 #[test]
 fn a_win_is_replayed_though_the_one_to_talk_to_has_wandered_off() {
     let folder = game_with(
-        &[object("character", "bo", (6, 2), &[("wander", "0.1")])],
+        &[object("character", "bo", (3, 2), &[("wander", "0.1")])],
         r#"(name: "dawdle", room: "yard", trigger: Enter, actions: ["wait 7"]),
         (name: "late", trigger: Turn, conditions: ["turn_is >,9"], actions: ["lose"]),
         (name: "meet", trigger: Talk("bo"), actions: ["win"])"#,
@@ -107,10 +107,10 @@ fn a_win_is_replayed_though_the_one_to_talk_to_has_wandered_off() {
         WORLD.replace(r#""hall", tile: (1, 1)"#, r#""yard""#),
     );
     for seed in 0..3 {
-        let report = solve_with(solver().no_drops().max_states(30).seed(seed), |app| {
+        let report = solve_with(solver().no_drops().max_states(60).seed(seed), |app| {
             folder.set_up(app)
         });
-        assert_eq!(typed(&report.solution).unwrap(), "talk to bo");
+        assert_eq!(typed(&report.solution).unwrap(), "go to 2,2; talk to bo");
     }
 }
 
