@@ -113,8 +113,8 @@ impl Typed {
         if self.nouns[0].is_none() && !verb.may_write(Room) {
             return footprint;
         }
-        // The player first walks to the nouns.
-        (footprint.reads(Facing.of("player")))
+        // The player first walks to the nouns, by steps that depend on speed if one of them is moving.
+        (footprint.reads(Facing.of("player")).reads(Speed))
             .reads(Place.of(Subject::Thing))
             .reads(Place.of(Subject::Other))
             .writes(Position.of("player"))

@@ -43,7 +43,9 @@ impl Lines<'_> {
             ),
             "clock" => (dice.pick(["==", "!="]), "'6:00'".into()),
             "hour" | "minute" => (dice.pick([">=", "<"]), "12".into()),
-            "name" | "lower" | "upper" | "text" => (dice.pick(["==", "!="]), "'Text'".into()),
+            "name" | "the" | "a" | "capital" | "lower" | "upper" | "text" => {
+                (dice.pick(["==", "!="]), "'Text'".into())
+            }
             "facing" => ("==", literal(dice.pick(map::HEADINGS))),
             "turn" => (dice.pick(["==", ">="]), self.number("turns")?),
             _ => (dice.pick(["==", ">=", "<"]), dice.range(1..=2).to_string()),
