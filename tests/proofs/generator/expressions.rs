@@ -33,6 +33,11 @@ impl Lines<'_> {
     }
 
     fn function_test(&mut self, function: &Word) -> Option<String> {
+        // Its `x` and `y` are no tile, so it needs no map.
+        if function.name == "vec" {
+            self.usage.words.insert(function.label());
+            return Some(format!("vec(1, {}) == '1:1'", self.dice.range(1..=2)));
+        }
         let (dice, call) = (self.dice, function.call(&self.arguments(function)?));
         let room = dice.pick(&self.setting.rooms).id;
         let (cmp, value) = match function.name.as_str() {

@@ -18,7 +18,9 @@ impl Style {
         const RESTLESS_PARAMS: [&str; 8] = [
             "x", "seconds", "file", "dark", "time", "monster", "language", "stack",
         ];
-        let is_for_maps = (MAP_PARAMS.iter().any(|it| word.needs(it)) && !word.takes("phrase"))
+        let is_for_maps = (MAP_PARAMS.iter().any(|it| word.needs(it))
+            && !word.takes("phrase")
+            && word.name != "vec")
             || word.about.contains("area")
             || word.about.contains("action key");
         match self {
