@@ -65,6 +65,20 @@ fn a_bad_time_and_a_world_without_a_clock_are_reported() {
 }
 
 #[test]
+fn a_broken_file_invents_no_warnings_about_what_it_defines() {
+    let folder = with_clock(game(&on("late", r#""set_time 23""#)));
+    folder.write("a.world.ron", "(");
+    let fare_unset = GameFolder::new(r#"(rooms: {"quay": (description: "{fare}")})"#, "(");
+    for (folder, broken) in [(folder, "a.world.ron:"), (fare_unset, "a.events.ron:")] {
+        let found = folder.check();
+        assert!(
+            matches!(&found[..], [only] if only.starts_with(broken)),
+            "{found:?}"
+        );
+    }
+}
+
+#[test]
 fn a_character_walks_from_room_to_room_by_its_schedule() {
     let day = r#"(name: "day", trigger: Turn, background: true,
                   actions: ["schedule bo,6:00 hall,7:00 yard 6:2,9:00 shed"]),"#;

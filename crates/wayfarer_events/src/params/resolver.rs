@@ -263,7 +263,8 @@ impl<'a> Resolver<'a> {
 
     /// Reports a problem with a code or place of its own. An error makes the line faulty.
     pub fn report(&mut self, problem: Diagnostic) {
-        const REFERENCES: [&str; 7] = [
+        // A missing definition may be the only cause of these.
+        const CONSEQUENCES: [&str; 9] = [
             "unknown-room",
             "unknown-item",
             "unknown-monster",
@@ -271,10 +272,12 @@ impl<'a> Resolver<'a> {
             "unknown-event",
             "unknown-door",
             "unknown-entity",
+            "doubtful-parameter",
+            "plain-braces",
         ];
 
         let is_error = problem.severity == Severity::Error;
-        let is_doubtful = self.definitions_missing && REFERENCES.contains(&problem.code);
+        let is_doubtful = self.definitions_missing && CONSEQUENCES.contains(&problem.code);
         match is_error {
             _ if is_doubtful || self.is_quiet || self.is_full() => {}
             true => self.pending.push(problem),
