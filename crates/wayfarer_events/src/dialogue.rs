@@ -99,8 +99,7 @@ pub struct DialogueChanged(pub Option<Prompt>);
 impl Dialogue {
     /// The prompt that the player is being shown.
     pub fn current(&self) -> Option<&Prompt> {
-        let current = self.entries.iter().find(|entry| entry.answer.is_none());
-        current.map(|entry| &entry.open.prompt)
+        self.open_entry().map(|entry| &entry.open.prompt)
     }
 
     /// Fails if this much more text would be too much to keep waiting for the player.
@@ -128,14 +127,13 @@ impl Dialogue {
     /// What the event of the open choice last said, to show above the options. After a load or an
     /// undo, it is narrated again as the choice is shown.
     pub fn question(&self) -> Option<&Prompt> {
-        let current = self.entries.iter().find(|entry| entry.answer.is_none());
-        current?.question.as_ref().map(|it| &it.line)
+        self.open_entry()?.question.as_ref().map(|it| &it.line)
     }
 
     /// Whether the player has not seen the [`question`](Self::question), since the choice was restored.
     pub fn is_question_unseen(&self) -> bool {
-        let current = self.entries.iter().find(|entry| entry.answer.is_none());
-        current.is_some_and(|it| it.question.as_ref().is_some_and(|it| it.is_unseen))
+        let question = self.open_entry().and_then(|it| it.question.as_ref());
+        question.is_some_and(|it| it.is_unseen)
     }
 
     /// Whether `intent` picks an option of the open choice.
@@ -145,12 +143,16 @@ impl Dialogue {
 
     /// Answers the open prompt, which is a line.
     pub(crate) fn close_line(&mut self) {
-        if let Some(entry) = self.current_mut() {
+        if let Some(entry) = self.open_entry_mut() {
             entry.answer = Some(0);
         }
     }
 
-    fn current_mut(&mut self) -> Option<&mut Entry> {
+    fn open_entry(&self) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.answer.is_none())
+    }
+
+    fn open_entry_mut(&mut self) -> Option<&mut Entry> {
         self.entries.iter_mut().find(|entry| entry.answer.is_none())
     }
 }
@@ -273,7 +275,7 @@ fn answer(mut intents: ResMut<Intents>, mut dialogue: ResMut<Dialogue>, mut comm
         }
     };
     intents.take();
-    if let Some(entry) = dialogue.current_mut() {
+    if let Some(entry) = dialogue.open_entry_mut() {
         entry.answer = answer;
     }
 }
@@ -306,7 +308,7 @@ pub(crate) fn show(world: &mut World) {
     let mut resource = world.resource_mut::<Dialogue>();
     let dialogue = resource.bypass_change_detection();
     let showing = dialogue.showing;
-    let (question, prompt) = match dialogue.current_mut() {
+    let (question, prompt) = match dialogue.open_entry_mut() {
         Some(entry) if !entry.announced => {
             entry.announced = true;
             (

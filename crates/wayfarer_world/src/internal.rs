@@ -18,7 +18,7 @@ pub use crate::{
     define::{Staged, forget_world, stage, stage_again},
     file::OtherSide,
     parser::{
-        FirstTaker, MatchedPhrase, PhraseMatch, PhrasesInPlay, Slot, braced_names,
+        FirstTaker, LONGEST_NAME, MatchedPhrase, PhraseMatch, PhrasesInPlay, Slot, braced_names,
         drop_rest_of_line, spelling::*, trace::*,
     },
     progress::{force::*, id_of},

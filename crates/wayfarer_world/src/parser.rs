@@ -26,6 +26,7 @@ pub(crate) use command::{Noun, PlayerCommand, Referent};
 pub use conversation::drop_rest_of_line;
 pub(crate) use conversation::{Conversation, Question, mark_activity, others_are_busy};
 pub(crate) use deferring::Deferred;
+pub use names::LONGEST_NAME;
 pub(crate) use names::{Names, Scope};
 pub(crate) use phrase::Extent;
 pub use phrase::{EmptyPhrase, MatchedPhrase, Phrase, PhraseMatch, Slot, braced_names};

@@ -6,14 +6,12 @@ use wayfarer_core::{
     footprint::{Aspect, Cause, Effect, Subject},
 };
 use wayfarer_events::summary::{EventSummary, Role};
+use wayfarer_world::internal::LONGEST_NAME;
 
 use super::{
     Report, Survey,
     nouns::{phrase_words, words},
 };
-
-/// In words.
-const LONGEST_NAME: usize = 8;
 
 pub(super) fn check(game: &Survey<'_>, report: &mut Report<'_>) {
     // On a map, the player walks to what a phrase names.

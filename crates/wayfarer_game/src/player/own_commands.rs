@@ -12,9 +12,6 @@ use wayfarer_world::{Object, intercept::ParsedCommand, internal, rules};
 use super::{CommandEvent, commands::character_called, triggers};
 use crate::maps::positions::{approach, steps_to};
 
-/// The most words that are tried as one name.
-const LONGEST_NAME: usize = 8;
-
 /// Where to walk for the words of a command that the parser did not take for things.
 pub(crate) fn goals(world: &World, command: &ParsedCommand) -> Vec<Goal> {
     let objects = command.objects(world);
@@ -79,7 +76,7 @@ fn asks_where_player_is(event: &EventSummary) -> bool {
 fn first_named(world: &World, words: &[Id]) -> Option<Goal> {
     let mut start = 0;
     while start < words.len() {
-        let longest = words.len().min(start + LONGEST_NAME);
+        let longest = words.len().min(start + internal::LONGEST_NAME);
         let mut names = (start + 1..=longest).rev().map(|end| &words[start..end]);
         let found = names.find_map(|name| {
             let things = internal::things_named(world, name);

@@ -12,7 +12,7 @@ use super::{
 use crate::{Thing, progress::id_of, rules, wording::plural};
 
 /// The most words that are tried as one name.
-pub(super) const LONGEST_NAME: usize = 8;
+pub const LONGEST_NAME: usize = 8;
 
 /// The words by which a thing is known.
 #[derive(Clone, Debug)]
