@@ -11,8 +11,9 @@ use bevy_wayfarer::{
 
 /// Each with what the reference player found: whether it can be won, and whether it has a dead end.
 /// A game that asks where a wanderer looks has no sure answer.
-const GAMES: [(&str, Option<bool>, bool); 19] = [
+const GAMES: [(&str, Option<bool>, bool); 20] = [
     ("choice-at-a-door", Some(true), false),
+    ("door-command-in-the-dark", Some(true), false),
     ("follower-left-on-a-plate", None, false),
     ("interact-and-counter", Some(true), false),
     ("interact-off-the-map", Some(true), false),

@@ -229,12 +229,12 @@ impl Builder<'_> {
         };
         let verb = (self.relevance.verbs.iter()).find(|it| command.verb() == Some(&it.id));
         let mut objects = command.objects(self.world);
-        match objects.first() {
-            Some(Object::Direction(_)) if verb.is_some_and(|it| walks_to_doors(&it.id)) => {
-                objects.truncate(1)
-            }
-            _ => objects.retain(|it| !matches!(it, Object::Direction(_))),
+        let is_way = |it: &Object| matches!(it, Object::Direction(_));
+        // The player walks to the door, whatever else the line or a phrase for it names.
+        if objects.first().is_some_and(is_way) && verb.is_some_and(|it| walks_to_doors(&it.id)) {
+            return self.targets(objects.into_iter().take(1));
         }
+        objects.retain(|it| !is_way(it));
         let mut targets = self.targets(objects.into_iter());
         let board = self.world.resource::<Board>();
         let own = goals_of_own_command(self.world, &command)
