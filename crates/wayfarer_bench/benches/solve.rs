@@ -144,11 +144,10 @@ fn main() {
     decide_sample("mixed", &families::mixed(false));
     decide_sample("mixed, with a fault", &families::mixed(true));
     let games: Vec<_> = (0..GAMES).map(generate).collect();
-    let sizes = (games.iter().enumerate()).map(|(seed, game)| {
-        (
-            decide(&format!("game {seed}"), game.path()).states,
-            game.path(),
-        )
+    // What `symbolic` counts says nothing of how many single states a search would hold.
+    let sizes = (games.iter().enumerate()).filter_map(|(seed, game)| {
+        let report = decide(&format!("game {seed}"), game.path());
+        (!report.reductions.contains(&Reduction::Symbolic)).then_some((report.states, game.path()))
     });
     let (_, largest) = sizes.max().unwrap();
 

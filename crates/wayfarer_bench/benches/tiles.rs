@@ -1,6 +1,6 @@
 //! A frame of the map rules, as the crowd and the map grow.
 
-use std::{fmt::Write, sync::Arc, time::Duration};
+use std::{fmt::Write, io::ErrorKind, sync::Arc, time::Duration};
 
 use bevy::prelude::*;
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
@@ -22,7 +22,10 @@ fn map(side: i32) -> TileMap {
             <layer width="{side}" height="{side}"><data encoding="csv">{tiles}</data></layer>
         </map>"#
     );
-    let map = TileMap::read("field.tmx", |_| Ok(text.clone().into_bytes()));
+    let map = TileMap::read("field.tmx", |path| match path.ends_with("field.tmx") {
+        true => Ok(text.clone().into_bytes()),
+        false => Err(ErrorKind::NotFound.into()),
+    });
     assert!(map.problems.is_empty(), "{:?}", map.problems);
     map
 }
