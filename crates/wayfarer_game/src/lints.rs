@@ -22,6 +22,7 @@ mod media;
 mod nouns;
 mod numbers;
 mod own;
+mod phrases;
 mod reach;
 mod unread;
 mod used;
@@ -111,6 +112,7 @@ pub(crate) fn run(parts: Parts<'_>, problems: &mut Diagnostics) {
         ground::check(&game, report);
         labels::check(&game, report);
         nouns::check(&game, report);
+        phrases::check(&game, report);
         reach::check(&game, report);
         drawn::check(&game, report);
         ways::check(&game, report);

@@ -55,6 +55,18 @@ fn a_phrase_may_use_words_that_name_no_thing() {
 }
 
 #[test]
+fn synonyms_joined_in_one_phrase_are_found() {
+    for (phrases, words) in [
+        (r#""rub/polish lamp""#, "`/` is read as a space"),
+        (r#""rub lamp", "put lamp in / on box""#, "`put lamp in / on"),
+        (r#""rub lamp|take lamp""#, "`|` is read as a space"),
+    ] {
+        assert_events(&command(phrases), &[("joined-phrases", "Command", words)]);
+    }
+    assert_events(&command(r#""dial 1/2""#), &[]);
+}
+
+#[test]
 fn a_phrase_that_acts_on_a_thing_from_anywhere_is_found() {
     let event = |fields: &str, line: &str| {
         format!(

@@ -19,6 +19,7 @@ pub const WARNINGS: &[&str] = &[
     "external-missing",
     "ignored-feature",
     "in-wall",
+    "joined-phrases",
     "kept-lock",
     "missing-letters",
     "missing-media",
