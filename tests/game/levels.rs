@@ -75,6 +75,22 @@ fn a_broken_level_is_not_ready_and_the_last_one_does_not_go_on() {
 }
 
 #[test]
+fn input_is_not_played_late_once_a_broken_level_is_gone() {
+    let folder = levels();
+    let mut host = Host::with_game(&folder);
+    host.go_to(Screen::Game);
+    host.load_events("broken.events.ron");
+    host.frames(6);
+    assert!(host.world().resource::<LoadStatus>().has_failed());
+    host.world_mut().resource_mut::<Intents>().send("wave");
+    host.frames(2);
+
+    host.unload_events("broken.events.ron");
+    assert_eq!(host.frames(6), NOTHING);
+    assert_eq!(host.send("wave"), ["You wave."]);
+}
+
+#[test]
 fn a_save_brings_its_level_with_it() {
     let folder = levels();
     for open in [Host::with_game, Host::with_events] {

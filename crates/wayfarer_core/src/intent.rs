@@ -64,8 +64,9 @@ pub struct Intents {
 }
 
 impl Intents {
-    /// Queues an intent. The queue waits while files load. While the game is paused or stopped, it
-    /// takes only those that save, load, undo or restart, and the latest `Steer` and `Run`.
+    /// Queues an intent. The queue waits while files load. While the game is paused, stopped or halted
+    /// by a broken level, it takes only those that save, load, undo or restart, and the latest `Steer`
+    /// and `Run`.
     pub fn send(&mut self, intent: impl Into<Intent>) {
         self.waiting.push_back(intent.into());
     }

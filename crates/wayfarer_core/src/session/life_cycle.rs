@@ -250,9 +250,11 @@ fn begin(world: &mut World) {
     }
 }
 
-/// What is pressed in a menu must not be played afterwards. Which keys are held still counts.
-pub(super) fn drop_held_input(state: Res<PlayState>, mut intents: ResMut<Intents>) {
-    if *state != PlayState::Playing && intents.is_waiting() {
+/// What is pressed in a menu, or while a broken level halts the game, must not be played afterwards.
+/// Which keys are held still counts.
+pub(super) fn drop_held_input(status: PlayStatus<'_>, mut intents: ResMut<Intents>) {
+    let is_halted = || status.session.has_begun() && status.loading.has_failed();
+    if intents.is_waiting() && (*status.state != PlayState::Playing || is_halted()) {
         let mut held = Vec::new();
         intents.retain(|intent| {
             let kind = mem::discriminant(intent);
