@@ -13,7 +13,9 @@ pub(super) fn check(game: &Survey<'_>, report: &mut Report<'_>) {
         if !game.whereabouts.is_live(index) {
             let message = format!("nothing that can run calls the event `{}`", event.key);
             let warning = Diagnostic::warning("uncalled-event", event.place.clone(), message);
-            report.push(warning.with_help("its trigger is `Called`, so it never starts by itself"));
+            let warning =
+                warning.with_help("its trigger is `Called`, so it never starts by itself");
+            report.push(warning.with_help("if Rust starts it, declare that with `add_mentions`"));
         }
     }
     if game.script.lines().any(|(_, line)| keeps_lock(line)) {
