@@ -25,6 +25,7 @@ pub async fn run_event(name: impl AsRef<str>) -> Result<(), EventError> {
 /// Runs one script line, such as `dialog Hello`, in the background, and waits for its end.
 ///
 /// The line is checked when it starts. It ends with the coroutine, and no save holds it.
+/// A load, an undo, a restart or the game's stopping ends it with an error.
 pub async fn run_line(line: impl Into<String>) -> Result<(), EventError> {
     run_alone(line.into(), None).await
 }
